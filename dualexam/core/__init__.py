@@ -1,0 +1,58 @@
+"""The types and protocols that environments, agents and generators are written against."""
+
+from .actions import Action, Finish
+from .agents import Agent, Conversation, Reply, Tool, ToolCall, Turn, Usage
+from .case import Case
+from .environment import PLAYER, Environment, Shadow
+from .errors import CallError, InputError, InvalidError, StopRunError, TransientError, UnsupportedError
+from .generators import Abilities, Cue, Generation, Generator, Session, Start
+from .parts import Blob, Clip, Image, Observation, Text
+from .probes import Glyphs, View
+from .record import Journal, Reader, Record
+from .settings import Settings
+from .spec import Spec
+from .words import Ending, Frozen, Outcome, Verdict
+
+__all__ = [
+    "PLAYER",
+    "Abilities",
+    "Action",
+    "Agent",
+    "Blob",
+    "CallError",
+    "Case",
+    "Clip",
+    "Conversation",
+    "Cue",
+    "Ending",
+    "Environment",
+    "Finish",
+    "Frozen",
+    "Generation",
+    "Generator",
+    "Glyphs",
+    "Image",
+    "InputError",
+    "InvalidError",
+    "Journal",
+    "Observation",
+    "Outcome",
+    "Reader",
+    "Record",
+    "Reply",
+    "Session",
+    "Settings",
+    "Shadow",
+    "Spec",
+    "Start",
+    "StopRunError",
+    "Text",
+    "Tool",
+    "ToolCall",
+    "TransientError",
+    "Turn",
+    "UnsupportedError",
+    "Usage",
+    "Verdict",
+    "View",
+]

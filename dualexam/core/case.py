@@ -1,0 +1,72 @@
+"""A case: one spec at one seed."""
+
+from pathlib import Path
+
+from .actions import Action
+from .environment import Environment
+from .parts import Image
+from .photo import Photo
+from .plugins import load_class
+from .spec import Spec
+from .words import Frozen, digest, seed_from
+
+
+def environment_class(spec: Spec, source: Path) -> type[Environment]:
+    if spec.environment is None:
+        return Photo
+    found: type[Environment] = load_class("environment", spec.environment, beside=source.parent, base=Environment)
+    return found
+
+
+def allowed_actions(spec: Spec, environment: type[Environment]) -> dict[str, type[Action]]:
+    offered = environment.action_sets[spec.actions]
+    chosen = [action for action in offered if spec.allowed is None or action.name in spec.allowed]
+    return {action.name: action for action in (*chosen, environment.finish)}
+
+
+class Case(Frozen):
+    spec: Spec
+    index: int
+    split: str = "public"
+    domain: str
+    environment_version: int
+    photo: Image | None = None
+    source: Path
+    """The spec's file. A case is graded without it."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.spec.id}/{self.index:02d}"
+
+    @property
+    def seed(self) -> int:
+        return seed_from(self.split, self.spec.id, self.index)
+
+    @property
+    def cluster(self) -> str:
+        return self.spec.cluster or self.spec.id
+
+    @property
+    def hash(self) -> str:
+        """Leaves out defaults and the number of cases, so that neither a new key nor more cases change it."""
+        spec = self.spec.model_dump(mode="json", exclude_defaults=True, exclude={"cases"})
+        return digest(spec, self.seed, self.environment_version, self.photo and self.photo.sha256)
+
+    @property
+    def environment(self) -> type[Environment]:
+        return environment_class(self.spec, self.source)
+
+    @property
+    def actions(self) -> dict[str, type[Action]]:
+        return allowed_actions(self.spec, self.environment)
+
+    def start(self) -> Environment:
+        """A new environment at this case's initial condition. The caller closes it."""
+        kind = self.environment
+        environment = kind(self.photo or kind.Initial.model_validate(self.spec.initial), self.spec.actions)
+        try:
+            environment.start(self.seed)
+        except BaseException:
+            environment.close()
+            raise
+        return environment

@@ -1,0 +1,153 @@
+"""The reference environment: mechanics only. What counts as success is in the specs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, Literal
+
+import gymnasium
+import numpy as np
+from pydantic import BaseModel
+
+from .actions import Action, Finish
+from .parts import Image, Observation
+from .probes import View
+from .spaces import ActionSpace, ObservationSpace
+from .words import Frozen, JsonObject
+
+PLAYER = "player"
+"""The seat of a one-seat environment."""
+
+Observations = dict[str, Observation]
+
+
+class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
+    """A seeded world. Its module must import without its simulator, so that specs load anywhere.
+
+    Besides the methods below, a method `play_NAME(seat)` that yields actions is a way of playing.
+    `play_oracle` must solve every case; `dualexam cases check` uses the others to try shortcuts and break rules.
+    """
+
+    version: ClassVar[int]
+    replay: ClassVar[Literal["exact", "same_machine", "none"]] = "exact"
+    Initial: ClassVar[type[BaseModel]] = Frozen
+    """The type of a spec's `initial`."""
+    State: ClassVar[type[BaseModel]]
+    """The type of `state` in conditions."""
+    action_sets: ClassVar[Mapping[str, tuple[type[Action], ...]]] = {"default": ()}
+    finish: ClassVar[type[Finish]] = Finish
+    """A subclass may give `answer` a type."""
+
+    seats: tuple[str, ...] = (PLAYER,)
+    terminated: bool = False
+
+    def __init__(self, initial: Any = None, action_set: str = "default") -> None:
+        self.initial: Any = self.Initial() if initial is None else initial
+        self.action_set = action_set
+        self.observation_space = ObservationSpace()
+        self.action_space = ActionSpace(lambda rng: {seat: self.random_action(seat, rng) for seat in self.due()})
+
+    @classmethod
+    def missing(cls) -> list[str]:
+        """What this machine lacks, each with the command that installs it."""
+        return []
+
+    @classmethod
+    def offers(cls, kind: Literal["play", "recipe"]) -> dict[str, str]:
+        """The methods of one kind, by the names that specs use for them."""
+        methods = [name for name in dir(cls) if name.startswith(f"{kind}_")]
+        return {name.removeprefix(f"{kind}_").replace("_", "-"): name for name in methods}
+
+    @abstractmethod
+    def begin(self) -> None:
+        """Builds the initial condition from `self.initial` and `self.np_random`."""
+
+    @abstractmethod
+    def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
+        """Takes one joint action, and returns a message for each seat whose action it refused.
+
+        A seat that made no valid action is absent from `actions`.
+        """
+
+    @abstractmethod
+    def observe(self, seat: str) -> Observation: ...
+
+    @abstractmethod
+    def state(self) -> BaseModel: ...
+
+    @abstractmethod
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action: ...
+
+    @abstractmethod
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        """Each action is applied before the next is asked for. Running out of actions finishes the episode."""
+
+    def rules(self, seat: str) -> str:
+        """What an agent is told about this world, before the spec's instruction."""
+        return ""
+
+    def due(self) -> tuple[str, ...]:
+        """The seats that move in the next step."""
+        return self.seats
+
+    def files(self) -> Mapping[str, bytes]:
+        """The files that the episode leaves as evidence."""
+        return {}
+
+    def unfair(self) -> list[str]:
+        """Why this case, just begun, cannot be solved from what an agent is shown. Empty if it can."""
+        return []
+
+    def __exit__(self, *raised: Any) -> Literal[False]:
+        self.close()
+        return False
+
+    def start(self, seed: int | None) -> None:
+        """`reset` without rendering."""
+        super().reset(seed=seed)
+        self.terminated = False
+        self.begin()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observations, dict[str, Any]]:
+        self.start(seed)
+        return {seat: self.observe(seat) for seat in self.seats}, {}
+
+    def step(self, action: Mapping[str, Action]) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
+        refused = self.apply({seat: chosen for seat, chosen in action.items() if not isinstance(chosen, Finish)})
+        observations = {seat: self.observe(seat) for seat in self.seats}
+        return observations, 0.0, self.terminated, False, {"refused": dict(refused)}
+
+
+class Shadow(Environment):
+    """A one-seat environment that can stand behind a generator.
+
+    A method `recipe_NAME(steps, rng)` that yields actions is a script that specs can ask for.
+    """
+
+    Seen: ClassVar[type[BaseModel]]
+    """The part of `State` that probes read: the type of `state` in a world-model spec."""
+
+    @abstractmethod
+    def frame(self) -> Image:
+        """The true frame."""
+
+    @abstractmethod
+    def view(self) -> View | None:
+        """The probes for the current step, or None if nothing can be read."""
+
+    @abstractmethod
+    def words(self, action: Action) -> str:
+        """The action, not yet applied, as a prompt. It says nothing of the result."""
+
+    def uncovers(self, action: Action) -> str:
+        """What the action, not yet applied, will show that a generator cannot know. Scripts add it to the prompt."""
+        return ""
+
+    def controls(self, action: Action) -> JsonObject:
+        """The action, not yet applied, as keys, pointer or camera pose."""
+        return {}
+
+    def frames(self, count: int) -> Iterator[Image]:
+        """True frames spread evenly over the last action, ending with `frame()`. By default it took no time."""
+        return iter([self.frame()] * count)

@@ -1,0 +1,60 @@
+"""What a generator is: something that draws the world's answer to each step."""
+
+from collections.abc import Sequence
+from typing import Literal, Protocol
+
+from .agents import Usage
+from .parts import Clip, Image
+from .words import Frozen, JsonObject
+
+
+class Cue(Frozen):
+    """One step, as a generator is told it."""
+
+    step: int
+    prompt: str
+    action: JsonObject
+    seconds: float
+    controls: JsonObject = {}
+    """The action as keys, pointer or camera pose."""
+
+
+class Start(Frozen):
+    case: str
+    seed: int
+    frame: Image
+    earlier: tuple[tuple[Cue, Image], ...] = ()
+    """Steps already drawn, when an episode is resumed or continues a parent."""
+
+
+class Generation(Frozen):
+    """The first steps of those asked for: one step as an image, or one or more as a clip."""
+
+    clip: Image | Clip
+    ends: tuple[int, ...] = ()
+    """The index of each step's last frame. Left empty, all steps asked for share the clip by their seconds."""
+    usage: Usage | None = None
+    model: str | None = None
+    notes: JsonObject = {}
+    """Whatever else it takes to repeat the call, such as the sampling seed."""
+
+
+class Abilities(Frozen):
+    modality: Literal["image", "video"]
+    span: Literal["step", "script"] = "step"
+    """Whether `generate` is given one step at a time, or all that are left."""
+    inputs: frozenset[Literal["text", "keys", "poses"]] = frozenset({"text"})
+    restorable: bool = True
+    """Whether a session opened with `Start.earlier` goes on as the original would have."""
+
+
+class Session(Protocol):
+    def generate(self, cues: Sequence[Cue]) -> Generation:
+        """Draws from the session's own earlier output. May raise a `CallError`."""
+
+
+class Generator(Protocol):
+    @property
+    def abilities(self) -> Abilities: ...
+
+    def open(self, start: Start) -> Session: ...

@@ -1,0 +1,28 @@
+"""What a whole exam holds, whether or not its cases exist yet."""
+
+from functools import cache
+
+from .shipped import shipped
+from .words import Frozen, Track
+from .yamlfile import read_yaml
+
+
+class Inventory(Frozen):
+    version: int
+    domains: dict[str, dict[str, int]]
+    """The number of cases, by domain and category."""
+    suites: dict[str, tuple[str, ...]]
+    """Globs over case ids, by name."""
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {category: count for categories in self.domains.values() for category, count in categories.items()}
+
+    def domain_of(self, category: str) -> str | None:
+        return next((domain for domain, categories in self.domains.items() if category in categories), None)
+
+
+@cache
+def inventory(track: Track) -> Inventory:
+    document = read_yaml(shipped("tracks") / track / "inventory.yaml")
+    return document.parse(Inventory, document.data)

@@ -1,0 +1,172 @@
+"""The evidence of an episode: events, appended and never changed."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from functools import partial
+from typing import Annotated, Literal, Protocol, TypeVar
+
+from pydantic import BaseModel, Field
+
+from .agents import Reply, Tool, Usage
+from .case import Case
+from .generators import Cue, Generation
+from .parts import Blob, Image, Observation
+from .probes import View
+from .words import Ending, Frozen, JsonObject, Outcome
+
+
+class _Event(Frozen):
+    step: int
+    """The step that it belongs to, from 1. The start is step 0."""
+    time: datetime = Field(default_factory=partial(datetime.now, UTC))
+
+
+class Began(_Event):
+    """The episode was started, or taken up again."""
+
+    kind: Literal["began"] = "began"
+    versions: dict[str, str]
+
+
+class Briefed(_Event):
+    kind: Literal["briefed"] = "briefed"
+    briefings: dict[str, str]
+    """By seat."""
+    tools: tuple[Tool, ...]
+    frame: Image | None = None
+    """The first frame, when a generator answers."""
+
+
+class Observed(_Event):
+    kind: Literal["observed"] = "observed"
+    seat: str
+    observation: Observation
+
+
+class Replied(_Event):
+    kind: Literal["replied"] = "replied"
+    seat: str
+    reply: Reply
+
+
+class Move(Frozen):
+    action: JsonObject | None = None
+    """None if the seat gave nothing that parses as an allowed action."""
+    refused: str | None = None
+
+
+class Stepped(_Event):
+    """A joint action, and the true state after it. Step 0 has only the state."""
+
+    kind: Literal["stepped"] = "stepped"
+    moves: dict[str, Move] = {}
+    state: JsonObject
+    cue: Cue | None = None
+    view: View | None = None
+    seconds: float = 0.0
+    """Episode time so far."""
+
+
+class Generated(_Event):
+    kind: Literal["generated"] = "generated"
+    generation: Generation
+    frames: tuple[Image, ...]
+    """The last frame of each step that it covers, from `step` on."""
+
+
+class Judged(_Event):
+    """A judge's reply. It is kept for its cost and for review; the verdict is a reading."""
+
+    kind: Literal["judged"] = "judged"
+    question: str
+    reply: Reply
+
+
+class Failed(_Event):
+    """A call that gave no answer."""
+
+    kind: Literal["failed"] = "failed"
+    reason: str
+    usage: Usage | None = None
+
+
+class Ended(_Event):
+    kind: Literal["ended"] = "ended"
+    ending: Ending
+    outcome: Outcome = "scored"
+    reason: str | None = None
+    files: dict[str, Blob] = {}
+
+
+Event = Annotated[
+    Began | Briefed | Observed | Replied | Stepped | Generated | Judged | Failed | Ended, Field(discriminator="kind")
+]
+E = TypeVar("E", bound=_Event)
+
+
+class Record:
+    """A case and its events, including those that it shares with a parent."""
+
+    def __init__(self, case: Case, events: Iterable[Event] = ()) -> None:
+        self.case = case
+        self.events: list[Event] = []
+        self.steps: list[Stepped] = []
+        """By step; `steps[0]` is the start."""
+        self.frames: list[Image] = []
+        """By step, when a generator answers; `frames[0]` is the true first frame."""
+        self.ended: Ended | None = None
+        self.tokens = 0
+        for event in events:
+            self.add(event)
+
+    def add(self, event: Event) -> None:
+        self.events.append(event)
+        match event:
+            case Began():
+                self.ended = None
+            case Briefed(frame=Image() as frame):
+                self.frames.append(frame)
+            case Replied(reply=Reply(usage=usage)) if usage:
+                self.tokens += usage.tokens
+            case Stepped():
+                self.steps.append(event)
+            case Generated():
+                self.frames.extend(event.frames)
+            case Ended():
+                self.ended = event
+
+    def of(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def prefix(self, steps: int) -> list[Event]:
+        """What a child that shares the first `steps` steps inherits."""
+        return [
+            event.model_copy(update={"frames": event.frames[: steps - event.step + 1]})
+            if isinstance(event, Generated)
+            else event
+            for event in self.events
+            if event.step <= steps and not isinstance(event, Began | Judged | Failed | Ended)
+        ]
+
+
+class Journal(Protocol):
+    """Where one episode's events go."""
+
+    def append(self, *events: Event) -> None:
+        """Stores all of the events or none, before it returns."""
+
+
+Input = TypeVar("Input", bound=BaseModel, contravariant=True)
+Reading = TypeVar("Reading", bound=BaseModel, covariant=True)
+
+
+class Reader(Protocol[Input, Reading]):
+    """Turns evidence into a reading, which is stored under the evidence's hash and the reader's version."""
+
+    @property
+    def version(self) -> str: ...
+
+    @property
+    def reading(self) -> type[Reading]: ...
+
+    def read(self, evidence: Input) -> Reading: ...

@@ -1,0 +1,132 @@
+"""A spec: initial condition, permitted intervention, required change, protected state and evidence rule."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+
+from .words import Evidence, Frozen, JsonObject, Track
+
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=64)]
+Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts"]
+FORMS: tuple[Form, ...] = ("at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts")
+
+
+class Timed(Frozen):
+    step: PositiveInt
+    holds: str
+
+
+class Check(Frozen):
+    """A goal or a constraint, in exactly one time form. Under a judge its conditions are questions; otherwise, CEL."""
+
+    id: Name
+    at_end: str | None = None
+    always: str | None = None
+    ever: str | None = None
+    never: str | None = None
+    at_step: Timed | None = None
+    by_step: Timed | None = None
+    in_order: tuple[str, ...] | None = Field(default=None, min_length=2)
+    facts: Literal["change", "stay"] | None = Field(
+        default=None, description="For short: the facts that a step changes must change; the others must stay."
+    )
+    progress: str | None = Field(default=None, description="A number from 0 to 1 that gives a goal partial credit.")
+    weight: PositiveFloat = 1.0
+    evidence: Evidence | None = None
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if sum(getattr(self, form) is not None for form in FORMS) != 1:
+            raise ValueError(f"a check needs exactly one of {', '.join(FORMS)}")
+        return self
+
+    @property
+    def form(self) -> Form:
+        return next(form for form in FORMS if getattr(self, form) is not None)
+
+    @property
+    def timed(self) -> Timed | None:
+        return self.at_step or self.by_step
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        if self.timed:
+            return (self.timed.holds,)
+        single = (self.at_end, self.always, self.ever, self.never)
+        return self.in_order or tuple(condition for condition in single if condition is not None)
+
+
+class Budget(Frozen):
+    """Limits on one episode. Time spent waiting for a provider does not count."""
+
+    steps: PositiveInt = 100
+    tokens: PositiveInt | None = None
+    seconds: PositiveFloat | None = None
+
+
+class ScriptStep(Frozen):
+    action: JsonObject | None = Field(default=None, description="Such as {name: flag, cell: C4}.")
+    prompt: str | None = Field(default=None, description="Replaces the environment's words for the action.")
+    seconds: PositiveFloat = 2.0
+
+
+class Recipe(Frozen):
+    """A script that the environment writes for each seed."""
+
+    recipe: str
+    steps: PositiveInt
+    up_to: PositiveInt | None = Field(default=None, description="Each case draws its length from `steps` to this.")
+    seconds: PositiveFloat = 2.0
+
+    @model_validator(mode="after")
+    def _a_range(self) -> Self:
+        if self.up_to is not None and self.up_to < self.steps:
+            raise ValueError("`up_to` is less than `steps`")
+        return self
+
+
+class Spec(Frozen):
+    """A family of cases."""
+
+    id: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*(/[a-z0-9][a-z0-9_-]*)*$", max_length=120)
+    track: Track
+    category: Name = Field(description="An agent category, or a world-model scenario.")
+    cluster: str | None = Field(default=None, description="Related cases share one. By default, the spec's id.")
+    cases: int = Field(default=1, ge=1, le=10_000)
+
+    environment: str | None = Field(default=None, description="A registered name, or my_file.py:MyClass.")
+    initial: JsonObject = {}
+    photo: str | None = Field(default=None, description="The first frame of a spec with no environment.")
+
+    instruction: str = Field(default="", description="The agent's task, or the words that open each prompt.")
+    actions: str = Field(default="default", description="One of the environment's action sets.")
+    allowed: tuple[str, ...] | None = Field(default=None, description="By default, the whole set.")
+    budget: Budget = Budget()
+    script: Recipe | tuple[ScriptStep, ...] | None = None
+
+    goals: tuple[Check, ...] = Field(min_length=1)
+    constraints: tuple[Check, ...] = ()
+    scoring: Literal["strict", "graded"] | None = Field(
+        default=None, description="By default, graded if any goal has a progress or a weight."
+    )
+    evidence: Evidence | None = Field(default=None, description="By default: state, probes, or for a photo, judge.")
+
+    oracle: str = Field(default="oracle", description="The environment's play that solves these cases.")
+    shortcuts: tuple[str, ...] = Field(default=(), description="Tempting plays that must earn almost nothing.")
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return self.goals + self.constraints
+
+    @property
+    def graded(self) -> bool:
+        partial = any(goal.progress is not None or goal.weight != 1 for goal in self.goals)
+        return partial if self.scoring is None else self.scoring == "graded"
+
+    @property
+    def judged(self) -> bool:
+        return any(self.evidence_for(check) == "judge" for check in self.checks)
+
+    def evidence_for(self, check: Check) -> Evidence:
+        default: Evidence = "state" if self.track == "agent" else "probes" if self.environment else "judge"
+        return check.evidence or self.evidence or default

@@ -1,0 +1,59 @@
+"""Loads specs from YAML files, and expands them into cases."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from .case import Case, environment_class
+from .errors import InputError
+from .inventory import inventory
+from .parts import Image
+from .spec import Spec
+from .spec_rules import check_spec
+from .yamlfile import Document, read_yaml
+
+OWN_DOMAIN = "custom"
+"""The domain of a category that is in no inventory."""
+
+
+def spec_files(paths: Iterable[Path]) -> list[Path]:
+    """The files themselves, and the YAML files under each folder."""
+    found: list[Path] = []
+    for path in (path.expanduser() for path in paths):
+        if not path.is_dir():
+            found.append(path)
+        elif inside := sorted(file for file in path.rglob("[!.]*") if file.suffix.lower() in (".yaml", ".yml")):
+            found += inside
+        else:
+            raise InputError("holds no .yaml file", code="missing_file", file=path)
+    return list({path.resolve(): path for path in found}.values())
+
+
+def read_specs(paths: Iterable[Path]) -> list[tuple[Spec, Document]]:
+    """Parses specs without touching their environments."""
+    specs: dict[str, tuple[Spec, Document]] = {}
+    for path in spec_files(paths):
+        document = read_yaml(path)
+        spec = document.parse(Spec, document.data)
+        if spec.id in specs:
+            raise document.error(("id",), f"{specs[spec.id][1].path} has the id {spec.id!r} too", "bad_spec")
+        specs[spec.id] = spec, document
+    return list(specs.values())
+
+
+def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]) -> list[Case]:
+    """Checks the spec against its environment. Nothing is simulated or rendered."""
+    source = (document.path or Path("spec.yaml")).resolve()
+    with document.at("environment"):
+        environment = environment_class(spec, source)
+    check_spec(spec, environment, document)
+    photo = None
+    if spec.photo:
+        try:
+            photo = read_photo(source.parent / Path(spec.photo).expanduser())
+        except (OSError, ValueError) as error:
+            raise document.error(("photo",), f"cannot read the photo: {error}", "missing_file") from None
+    domain = inventory(spec.track).domain_of(spec.category) or OWN_DOMAIN
+    return [
+        Case(spec=spec, index=index, domain=domain, environment_version=environment.version, photo=photo, source=source)
+        for index in range(1, spec.cases + 1)
+    ]

@@ -1,0 +1,138 @@
+"""What a spec must satisfy beyond its schema: it has to fit its track and its environment."""
+
+from typing import Any, Literal
+
+from pydantic import create_model
+
+from .actions import Action, ActionError, parse_action
+from .case import allowed_actions
+from .conditions import check_condition
+from .environment import Environment, Shadow
+from .errors import unknown
+from .spec import Check, Recipe, Spec
+from .yamlfile import Document, Place
+
+
+def check_spec(spec: Spec, environment: type[Environment], document: Document) -> None:
+    """Raises `InputError` at the first fault."""
+    rules = _Rules(spec, environment, document)
+    rules.check_world()
+    rules.check_script()
+    seen: set[str] = set()
+    for group, checks in (("goals", spec.goals), ("constraints", spec.constraints)):
+        for index, check in enumerate(checks):
+            rules.require(check.id not in seen, (group, index, "id"), f"two checks have the id {check.id!r}")
+            seen.add(check.id)
+            rules.check_form(check, (group, index))
+            rules.check_conditions(check, (group, index))
+
+
+class _Rules:
+    def __init__(self, spec: Spec, environment: type[Environment], document: Document) -> None:
+        self.spec, self.environment, self.document = spec, environment, document
+
+    def require(self, holds: object, place: Place, message: str) -> None:
+        if not holds:
+            raise self.document.error(place, message, "bad_spec")
+
+    def require_name(self, kind: str, name: str, valid: Any, *place: str | int) -> None:
+        if name not in valid:
+            raise self.document.error(place, unknown(kind, name, valid), "unknown_name")
+
+    def check_world(self) -> None:
+        spec, environment = self.spec, self.environment
+        if spec.track == "agent":
+            self.require(spec.environment, (), "an agent spec needs an `environment`")
+            self.require(spec.instruction, ("instruction",), "an agent spec needs an `instruction`")
+            self.require(spec.script is None, ("script",), "only a world-model spec has a `script`")
+        else:
+            self.require(spec.environment or spec.photo, (), "a spec needs an `environment` or a `photo`")
+            message = f"{spec.environment} has no probes and no true frames, so it cannot test a world model"
+            self.require(issubclass(environment, Shadow), ("environment",), message)
+            self.require(spec.script, ("script",), "a world-model spec needs a `script`")
+            self.require(spec.scoring is None, ("scoring",), "world-model cases score effect times preservation")
+        self.require(not (spec.environment and spec.photo), ("photo",), "give an `environment` or a `photo`, not both")
+        self.document.parse(environment.Initial, spec.initial, "initial")
+        self.require_name("action set", spec.actions, environment.action_sets, "actions")
+        offered = [action.name for action in (*environment.action_sets[spec.actions], environment.finish)]
+        for index, name in enumerate(spec.allowed or ()):
+            self.require_name("action", name, offered, "allowed", index)
+        self.require_name("play", spec.oracle, environment.offers("play"), "oracle")
+        for index, name in enumerate(spec.shortcuts):
+            self.require_name("play", name, environment.offers("play"), "shortcuts", index)
+
+    def check_script(self) -> None:
+        script = self.spec.script
+        if isinstance(script, Recipe):
+            self.require_name("recipe", script.recipe, self.environment.offers("recipe"), "script", "recipe")
+            longest = script.up_to or script.steps
+        else:
+            longest = len(script or ())
+            actions = allowed_actions(self.spec, self.environment)
+            del actions["finish"]
+            for index, step in enumerate(script or ()):
+                if self.spec.photo:
+                    holds = step.prompt and not step.action
+                    self.require(holds, ("script", index), "a step on a photo has a `prompt` and no `action`")
+                    continue
+                self.require(step.action, ("script", index), "this step needs an `action`")
+                try:
+                    parse_action(step.action or {}, actions)
+                except ActionError as error:
+                    raise self.document.error(("script", index, "action"), str(error), "bad_spec") from None
+        self.require(longest <= self.spec.budget.steps, ("script",), "the script is longer than `budget.steps`")
+
+    def check_form(self, check: Check, place: Place) -> None:
+        spec, is_goal, at = self.spec, place[0] == "goals", (*place, check.form)
+        evidence = spec.evidence_for(check)
+        possible = ("state", "files") if spec.track == "agent" else ("judge",) if spec.photo else ("probes", "judge")
+        message = f"this spec's evidence can be {' or '.join(possible)}, not {evidence}"
+        self.require(evidence in possible, (*place, "evidence") if check.evidence else ("evidence",), message)
+        if is_goal:
+            message = f"`{check.form}` holds when nothing is done, so it belongs under `constraints`"
+            self.require(check.form not in ("always", "never") and check.facts != "stay", at, message)
+        self.require(is_goal or check.facts != "change", at, "`facts: change` belongs under `goals`")
+        self.require(not check.facts or evidence == "probes", at, "`facts` needs probes as evidence")
+        self.require(evidence != "files" or check.at_end, at, "files are read once, so check them with `at_end`")
+        for key, given in (("progress", check.progress is not None), ("weight", check.weight != 1)):
+            message = f"only a goal of a graded agent spec has a `{key}`"
+            self.require(not given or (is_goal and spec.track == "agent" and spec.graded), (*place, key), message)
+        if check.timed:
+            script = spec.script
+            last = script.steps if isinstance(script, Recipe) else len(script) if script else spec.budget.steps
+            self.require(check.timed.step <= last, at, f"step {check.timed.step} is past the last step, {last}")
+
+    def check_conditions(self, check: Check, place: Place) -> None:
+        if self.spec.evidence_for(check) == "judge":
+            return
+        scope = self._scope(check)
+        with self.document.at(*place, check.form):
+            for condition in check.conditions:
+                check_condition(condition, scope)
+        if check.progress is not None:
+            with self.document.at(*place, "progress"):
+                check_condition(check.progress, scope, number=True)
+
+    def _scope(self, check: Check) -> dict[str, Any]:
+        environment = self.environment
+        scope: dict[str, Any] = {"step": int, "action": Any}
+        state = environment.State
+        if self.spec.track == "wm" and issubclass(environment, Shadow):
+            state, scope["truth"] = environment.Seen, environment.State
+        elif len(environment.seats) == 1:
+            scope["answer"] = environment.finish.model_fields["answer"].annotation
+        else:
+            scope["answer"] = Any
+        if len(environment.seats) == 1:
+            scope["action"] = _any_of(allowed_actions(self.spec, environment))
+        if self.spec.evidence_for(check) == "files":
+            scope["files"] = dict[str, Any]
+        return scope | dict.fromkeys(("state", "prev", "start"), state)
+
+
+def _any_of(actions: dict[str, type[Action]]) -> type:
+    """The type of `action` in a condition: a name, and the arguments of every allowed action."""
+    names: Any = (*actions, "none", "invalid")
+    arguments: dict[str, Any] = {key: (Any, None) for action in actions.values() for key in action.model_fields}
+    literal: Any = Literal
+    return create_model("Action", name=(literal[names], ...), **arguments)

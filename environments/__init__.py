@@ -1,0 +1,1 @@
+"""The reference environments. The engine finds them only through entry points."""

@@ -1,0 +1,1 @@
+"""The shipped cases, as YAML."""

@@ -1,0 +1,1 @@
+"""Per track: its inventory, its prompts and example configs."""
