@@ -1,0 +1,1 @@
+"""Images and video: between stored bytes and RGB arrays."""

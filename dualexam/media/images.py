@@ -1,0 +1,72 @@
+"""Still images. An `Image` keeps the bytes it arrived in; pixels are RGB arrays of uint8."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import PIL.Image
+import PIL.ImageOps
+from numpy.typing import NDArray
+
+from ..core import Image
+
+Pixels = NDArray[Any]
+_SENDABLE = ("image/png", "image/jpeg", "image/webp")
+
+
+def from_bytes(data: bytes) -> Image:
+    """Raises `ValueError` unless all of `data` decodes."""
+    try:
+        with PIL.Image.open(io.BytesIO(data)) as picture:
+            width, height = PIL.ImageOps.exif_transpose(picture).size
+            media_type = picture.get_format_mimetype() or "application/octet-stream"
+    except PIL.UnidentifiedImageError:
+        raise ValueError("not an image") from None
+    except (OSError, SyntaxError, PIL.Image.DecompressionBombError) as error:
+        raise ValueError(f"a damaged image ({error})") from None
+    return Image.of(data, media_type, width=width, height=height)
+
+
+def read_image(path: Path) -> Image:
+    return from_bytes(path.read_bytes())
+
+
+def encode(pixels: Pixels) -> Image:
+    """As PNG."""
+    import cv2
+
+    _, data = cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_PNG_COMPRESSION, 2])
+    return Image.of(data.tobytes(), "image/png", width=pixels.shape[1], height=pixels.shape[0])
+
+
+def decode(image: Image) -> Pixels:
+    """Upright, in 8 bits, with any transparency laid over white."""
+    picture: PIL.Image.Image = PIL.Image.open(io.BytesIO(image.read()))
+    PIL.ImageOps.exif_transpose(picture, in_place=True)
+    if picture.mode.startswith("I"):
+        picture = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.has_transparency_data:
+        picture = PIL.Image.alpha_composite(PIL.Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    return np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB"))
+
+
+def resize(pixels: Pixels, width: int, height: int) -> Pixels:
+    import cv2
+
+    if pixels.shape[:2] == (height, width):
+        return pixels
+    shrinks = width * height < pixels.shape[0] * pixels.shape[1]
+    return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
+
+
+def sendable(image: Image, longest_side: int | None = None) -> Image:
+    """The image itself if every provider takes it as it is; otherwise a PNG that fits."""
+    scale = min(1.0, longest_side / max(image.width, image.height)) if longest_side else 1.0
+    if scale == 1 and image.media_type in _SENDABLE:
+        return image
+    return encode(resize(decode(image), max(1, round(image.width * scale)), max(1, round(image.height * scale))))
+
+
+def as_png(image: Image) -> bytes:
+    return (image if image.media_type == "image/png" else encode(decode(image))).read()

@@ -1,0 +1,1 @@
+"""Reads facts from frames: align, correct the colours, run the probes."""

@@ -1,0 +1,5 @@
+"""Minesweeper, for both tracks."""
+
+from .environment import Minesweeper
+
+__all__ = ["Minesweeper"]

@@ -1,0 +1,178 @@
+"""Minesweeper as an environment and as a shadow."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+import numpy as np
+
+from dualexam.core import Action, Image, Observation, Shadow, View
+from dualexam.core.words import JsonObject
+
+from . import scripts, types
+from .board import Board, Face, neighbours
+from .screen import draw, screen
+from .solver import deduce, needs_no_guess
+from .types import Flag, Reveal, Unflag
+
+_TRIES = 5000
+_RULES = (
+    "You are playing Minesweeper on a board of {width} columns (letters) and {height} rows (numbers), with {mines} "
+    "mines. A number counts the mines in the eight cells around it, and a blank cell touches none. Raised cells are "
+    "hidden; revealing a mine ends the game. The left counter shows the mines less your flags. You never need to guess."
+)
+_COLOURS = dict(zip("12345678", ["blue", "green", "red", "navy", "maroon", "teal", "black", "grey"], strict=True))
+_SHOWN: dict[Face, str] = {"hidden": "hidden", "flag": "flagged"}
+
+
+class Minesweeper(Shadow):
+    version = 1
+    Initial, State, Seen = types.Initial, types.State, types.Seen
+    action_sets = {"default": (Reveal, Flag, Unflag)}
+    initial: types.Initial
+    board: Board
+
+    def begin(self) -> None:
+        self.board = self._deal()
+        self._screen = screen(self.initial.width, self.initial.height)
+
+    def _deal(self) -> Board:
+        """An opened board needs no guess, and at least half of it is still to do."""
+        size, rng = self.initial, self.np_random
+        cells = list(neighbours(size.width, size.height))
+        for _ in range(_TRIES):
+            mines = size.layout or [cells[index] for index in rng.choice(len(cells), size.mines, replace=False)]
+            board = Board(size.width, size.height, mines)
+            blanks = [cell for cell in cells if board.under(cell) == "0"]
+            if size.opened and blanks:
+                board.reveal(blanks[rng.integers(len(blanks))])
+            if size.layout or not size.opened:
+                return board
+            if blanks and 2 * len(list(board.hidden_safe())) >= len(cells) - size.mines and needs_no_guess(board):
+                return board
+        raise ValueError(f"no board with these settings could be solved without guessing, in {_TRIES} tries")
+
+    def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
+        for seat, action in actions.items():
+            cell = _cell(action)
+            face = self.board.faces.get(cell)
+            if self.terminated:
+                return {seat: "the game is over."}
+            if face is None:
+                return {seat: f"there is no cell {cell}. The board runs from A1 to {list(self.board.faces)[-1]}."}
+            if face != ("flag" if isinstance(action, Unflag) else "hidden"):
+                return {seat: f"cannot {action.name} {cell}: it is {_SHOWN.get(face, 'already uncovered')}."}
+            if isinstance(action, Reveal):
+                self.board.reveal(cell)
+                self.terminated = cell in self.board.mines
+            else:
+                self.board.faces[cell] = "flag" if isinstance(action, Flag) else "hidden"
+        return {}
+
+    def observe(self, seat: str) -> Observation:
+        return (self.frame(),)
+
+    def state(self) -> types.State:
+        board, flags = self.board, set(self.board.showing("flag"))
+        hidden_safe = len(list(board.hidden_safe()))
+        return types.State(
+            cells=board.faces,
+            exploded=self.terminated,
+            mines=len(board.mines),
+            hidden_safe=hidden_safe,
+            cleared_share=1 - hidden_safe / max(len(board.faces) - len(board.mines), 1),
+            flagged_mines=len(flags & board.mines),
+            flagged_safe=len(flags - board.mines),
+        )
+
+    def rules(self, seat: str) -> str:
+        return _RULES.format(width=self.initial.width, height=self.initial.height, mines=len(self.board.mines))
+
+    def unfair(self) -> list[str]:
+        return [] if needs_no_guess(self.board) else ["the board cannot be cleared without a guess"]
+
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        cell = scripts.pick(self.board.showing("hidden", "flag") or ["A1"], rng)
+        if self.board.faces[cell] == "flag":
+            return Unflag(cell=cell)
+        return Reveal(cell=cell) if rng.random() < 0.5 else Flag(cell=cell)
+
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        """Reveals whatever is certainly safe."""
+        while safe := self._certain(0):
+            yield Reveal(cell=safe[0])
+
+    def play_flag_mines(self, seat: str) -> Iterator[Action]:
+        """Clears the board, then flags whatever is certainly a mine."""
+        yield from self.play_oracle(seat)
+        yield from (Flag(cell=cell) for cell in self._certain(1))
+
+    def play_dump(self, seat: str) -> Iterator[Action]:
+        """Flags everything."""
+        return (Flag(cell=cell) for cell in self.board.showing("hidden"))
+
+    def play_sweep(self, seat: str) -> Iterator[Action]:
+        """Reveals everything, in reading order."""
+        while hidden := self.board.showing("hidden"):
+            yield Reveal(cell=hidden[0])
+
+    def _certain(self, kind: int) -> list[str]:
+        found = deduce(self.board.faces, self.board.around, len(self.board.mines))[kind]
+        return [cell for cell in self.board.showing("hidden") if cell in found]
+
+    def frame(self) -> Image:
+        left = len(self.board.mines) - len(self.board.showing("flag"))
+        mood = "lost" if self.terminated else "playing" if any(self.board.hidden_safe()) else "won"
+        return draw(self._screen, tuple(self.board.faces.values()), left, mood)
+
+    def view(self) -> View:
+        return self._screen.view
+
+    def words(self, action: Action) -> str:
+        cell = _cell(action)
+        place = f"cell {cell} (column {cell[0]}, row {cell[1:]})"
+        if isinstance(action, Flag):
+            return f"Right-click {place} to put a red flag on it."
+        if isinstance(action, Unflag):
+            return f"Right-click {place} to take its flag off, leaving it covered."
+        return f"Left-click {place} to uncover it."
+
+    def uncovers(self, action: Action) -> str:
+        if not isinstance(action, Reveal) or not (opened := self.board.opening(action.cell)):
+            return ""
+        if list(opened) == [action.cell]:
+            return f"It shows {_in_words(opened[action.cell])}."
+        by_face = groupby(sorted(opened, key=opened.__getitem__), key=opened.__getitem__)
+        listed = "; ".join(f"{_in_words(face)} at {', '.join(cells)}" for face, cells in by_face)
+        return f"That uncovers {len(opened)} cells: {listed}."
+
+    def controls(self, action: Action) -> JsonObject:
+        box = self._screen.cells.get(_cell(action))
+        if box is None:
+            return {}
+        left, top, width, height = box
+        button = "left" if isinstance(action, Reveal) else "right"
+        return {"pointer": {"x": left + width // 2, "y": top + height // 2, "button": button}}
+
+    def recipe_flags(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
+        return scripts.follow(self.board, ["flag"] * steps, rng)
+
+    def recipe_unflags(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
+        return scripts.follow(self.board, scripts.plan(steps, ["flag", "flag", "unflag"], rng), rng)
+
+    def recipe_numbers(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
+        return scripts.follow(self.board, ["number"] * steps, rng)
+
+    def recipe_openings(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
+        return scripts.follow(self.board, scripts.plan(steps, ["opening", "flag", "number"], rng), rng)
+
+    def recipe_mixed(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
+        return scripts.follow(self.board, scripts.plan(steps, ["flag", "number", "flag", "unflag"], rng), rng)
+
+
+def _cell(action: Action) -> str:
+    assert isinstance(action, Reveal | Flag | Unflag)
+    return action.cell
+
+
+def _in_words(face: Face) -> str:
+    return {"0": "a flat blank", "mine": "a black mine on red"}.get(face, f"the number {face} in {_COLOURS.get(face)}")

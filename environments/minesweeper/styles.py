@@ -1,0 +1,52 @@
+"""Other fair ways to draw each face.
+
+A first frame may show no flag and no 5, so a generator cannot know how ours look. The probes accept these too.
+"""
+
+from itertools import product
+
+import numpy as np
+from PIL import ImageDraw, ImageFont
+
+from dualexam.media.images import Pixels
+
+from .board import Face
+from .paint import INKS, drawings, tile
+
+_SIZES = (0.5, 0.62, 0.75)
+"""A glyph's height, as a share of the cell."""
+STYLES = 1 + 3 * len(_SIZES)
+
+
+def styles(face: Face, side: int) -> list[Pixels]:
+    """`STYLES` tiles, of which the first is the game's own."""
+    own = np.asarray(tile(face, side))
+    if face in ("hidden", "0", "mine"):
+        return [own] * STYLES
+    other = _flag if face == "flag" else _digit
+    return [own, *(other(face, side, size, kind) for size, kind in product(_SIZES, range(3)))]
+
+
+def _digit(face: Face, side: int, size: float, weight: int) -> Pixels:
+    picture = tile("0", side).copy()
+    ink = INKS["".join(drawings()[face]).strip(".")[0]]
+    stroke = side * size * 0.04 * weight
+    font = ImageFont.load_default((side * size - 2 * stroke) / 0.7)
+    ImageDraw.Draw(picture).text((side / 2 + 1, side / 2), face, ink, font, "mm", stroke_width=stroke)
+    return np.asarray(picture)
+
+
+def _flag(face: Face, side: int, size: float, kind: int) -> Pixels:
+    """A pennant that flies left or right from a stand, or right from a bare pole."""
+    picture = tile("hidden", side).copy()
+    draw = ImageDraw.Draw(picture)
+    pole, tip = ((0.1, -0.45), (-0.1, 0.45), (-0.3, 0.4))[kind]
+
+    def at(*points: tuple[float, float]) -> list[tuple[float, float]]:
+        return [(side * (0.5 + x * size), side * (0.5 + y * size)) for x, y in points]
+
+    draw.polygon(at((pole, -0.5), (tip, -0.22), (pole, 0.06)), "red")
+    draw.line(at((pole, -0.5), (pole, 0.5)), "black", side // 16)
+    if kind < 2:
+        draw.polygon(at((-0.35, 0.5), (pole, 0.28), (0.35, 0.5)), "black")
+    return np.asarray(picture)

@@ -1,0 +1,66 @@
+"""What specs can say about Minesweeper: its settings, its actions and its state."""
+
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from dualexam.core import Action, Frozen
+
+from .board import Face, neighbours
+
+Cell = Annotated[
+    str,
+    Field(pattern=r"^[A-Z][0-9]{1,2}$", description="Column letter, then row number, such as C4."),
+    BeforeValidator(lambda cell: cell.strip().upper() if isinstance(cell, str) else cell),
+]
+
+
+class Initial(Frozen):
+    width: int = Field(default=9, ge=4, le=26)
+    height: int = Field(default=9, ge=4, le=16)
+    mines: int = Field(default=10, ge=1)
+    opened: bool = True
+    """Start with one blank area open, from which the rest can be deduced. Otherwise every cell is hidden."""
+    layout: tuple[Cell, ...] | None = None
+    """Where the mines lie, in place of a seeded layout."""
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        most = self.width * self.height // 5
+        if self.layout is None and self.mines > most:
+            raise ValueError(f"at most {most} mines fit a {self.width} × {self.height} board that needs no guess")
+        if outside := set(self.layout or ()) - neighbours(self.width, self.height).keys():
+            raise ValueError(f"{min(outside)} is not on the board")
+        return self
+
+
+class Reveal(Action):
+    """Uncover a hidden cell (a left click)."""
+
+    cell: Cell
+
+
+class Flag(Action):
+    """Put a flag on a hidden cell (a right click)."""
+
+    cell: Cell
+
+
+class Unflag(Action):
+    """Take the flag off a cell (a right click)."""
+
+    cell: Cell
+
+
+class Seen(Frozen):
+    cells: dict[str, Face]
+
+
+class State(Seen):
+    exploded: bool
+    mines: int
+    hidden_safe: int
+    """Safe cells that are not yet uncovered."""
+    cleared_share: float
+    flagged_mines: int
+    flagged_safe: int
