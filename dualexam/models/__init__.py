@@ -1,0 +1,1 @@
+"""Agents, generators and judges: one file per provider, and what they share."""

@@ -1,0 +1,1 @@
+"""Providers of agents. Any of them can also be a judge."""

@@ -1,0 +1,137 @@
+"""The context policy: how a long episode stays within a provider's limits.
+
+A conversation only grows, which keeps caches warm and reasoning blocks valid. When the next request would pass a
+limit, all earlier turns are folded into one log of text with the latest few images, and it grows again from there.
+Nothing is ever edited in the middle, and the cut is stored with each reply as `folded`.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from ...core import Clip, Conversation, Frozen, Image, Observation, Text, Turn, UnsupportedError
+from ...core.parts import Part
+from ...core.shipped import prompt
+from ...media.images import sendable
+
+_CHARACTERS_PER_TOKEN = 3
+_PATCH = 28
+_LOG_ENTRY = 2000
+"""The most characters that one text keeps in the log."""
+
+
+class Context(Frozen):
+    images: PositiveInt = Field(default=32, description="The most images in one request.")
+    tokens: PositiveInt = Field(default=100_000, description="The most input tokens in one request.")
+    megabytes: PositiveFloat = Field(default=20.0, description="The most encoded image data in one request.")
+    keep_images: NonNegativeInt = Field(default=4, description="The latest images that survive a fold.")
+    image_side: PositiveInt | None = Field(default=None, description="Larger images are shrunk to this.")
+    clip_fps: PositiveFloat = Field(default=1.0, description="The rate at which clips are sent as frames.")
+
+
+def fit(conversation: Conversation, limits: Context) -> tuple[Conversation, int]:
+    """The conversation to send, with clips as frames, and how many turns were folded."""
+    turns = [Turn(observation=_shown(turn.observation, limits), reply=turn.reply) for turn in conversation.turns]
+    latest = _shown(conversation.observation, limits)
+    if not _media_fit(latest, limits):
+        raise UnsupportedError("one observation holds more images or data than `context` allows in a request")
+    folded = turns[-1].reply.folded if turns else 0
+    kept, observation = _fold(turns, latest, folded, limits)
+    if kept and not _fits(conversation.briefing, kept, observation, limits):
+        folded = len(turns)
+        kept, observation = _fold(turns, latest, folded, limits)
+    return conversation.model_copy(update={"turns": tuple(kept), "observation": observation}), folded
+
+
+@lru_cache(maxsize=1024)
+def _shown(observation: Observation, limits: Context) -> Observation:
+    clips = sum(isinstance(part, Clip) for part in observation)
+    room = limits.images - sum(isinstance(part, Image) for part in observation)
+    parts: list[Part] = []
+    for part in observation:
+        if isinstance(part, Clip):
+            from ...media.video import sample
+
+            frames = sample(part, limits.clip_fps, max(1, room // clips))
+            parts.append(Text(text=f"A clip, as frames at {', '.join(f'{time:.1f}' for time, _ in frames)} seconds:"))
+            parts += [sendable(frame, limits.image_side) for _, frame in frames]
+        elif isinstance(part, Image):
+            parts.append(sendable(part, limits.image_side))
+        elif part.text.strip():
+            parts.append(part)
+    return tuple(parts)
+
+
+def _fold(turns: list[Turn], latest: Observation, cut: int, limits: Context) -> tuple[list[Turn], Observation]:
+    if cut == 0:
+        return turns, latest
+    if cut == len(turns):
+        return [], _log(turns, latest, limits)
+    first = Turn(observation=_log(turns[:cut], turns[cut].observation, limits), reply=turns[cut].reply)
+    return [first, *turns[cut + 1 :]], latest
+
+
+def _log(turns: Sequence[Turn], following: Observation, limits: Context) -> Observation:
+    """Built from the newest part back, in a quarter of the tokens, so that the conversation has room to grow."""
+    room = limits.tokens // 4
+    images: list[Part] = []
+    parts: list[Part] = []
+    for part in (part for turn in reversed(turns) for part in reversed((*turn.observation, _deed(turn)))):
+        if isinstance(part, Text):
+            part = Text(text=part.text[:_LOG_ENTRY])
+            if estimate_tokens([part]) > room:
+                break
+        elif (
+            len(images) < limits.keep_images
+            and estimate_tokens([part]) < room / 2
+            and _leaves_room(images, part, limits)
+        ):
+            if not _media_fit([*images, part, *following], limits):
+                continue
+            images.append(part)
+        else:
+            continue
+        room -= estimate_tokens([part])
+        parts.append(part)
+    return (*_joined([Text(text=prompt("agent", "log")), *reversed(parts)]), *following)
+
+
+def _leaves_room(images: Sequence[Part], another: Part, limits: Context) -> bool:
+    return _media_fit([*images, another] * 2, limits)
+
+
+def _deed(turn: Turn) -> Text:
+    calls = "; ".join(f"{call.name} {call.arguments}" for call in turn.reply.calls)
+    return Text(text=f"You did: {calls}" if calls else f"You said: {turn.reply.text}")
+
+
+def _joined(parts: Sequence[Part]) -> list[Part]:
+    joined: list[Part] = []
+    for part in parts:
+        if joined and isinstance(part, Text) and isinstance(last := joined[-1], Text):
+            joined[-1] = Text(text=f"{last.text}\n{part.text}")
+        else:
+            joined.append(part)
+    return joined
+
+
+def _fits(briefing: str, turns: Sequence[Turn], latest: Observation, limits: Context) -> bool:
+    earlier = [part for turn in turns for part in (*turn.observation, _deed(turn))]
+    reported = turns[-1].reply.usage
+    so_far = max(estimate_tokens([Text(text=briefing), *earlier]), reported.tokens if reported else 0)
+    return so_far + estimate_tokens(latest) <= limits.tokens and _media_fit([*earlier, *latest], limits)
+
+
+def _media_fit(parts: Sequence[Part], limits: Context) -> bool:
+    images = [part for part in parts if isinstance(part, Image)]
+    encoded = sum(len(image.read()) for image in images) * 4 / 3
+    return len(images) <= limits.images and encoded <= limits.megabytes * 1e6
+
+
+def estimate_tokens(parts: Sequence[Part]) -> int:
+    """An estimate on the high side of what the providers document."""
+    text = sum(len(part.text) for part in parts if isinstance(part, Text)) / _CHARACTERS_PER_TOKEN
+    images = (part for part in parts if isinstance(part, Image))
+    return math.ceil(text) + sum(math.ceil(each.width / _PATCH) * math.ceil(each.height / _PATCH) for each in images)

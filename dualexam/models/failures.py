@@ -1,0 +1,113 @@
+"""Sorts whatever an HTTP API sends in place of an answer, including what it sends with status 200."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from types import ModuleType
+from typing import Any
+
+from ..core import CallError, InvalidError, StopRunError, TransientError, UnsupportedError
+
+Json = dict[str, Any]
+
+_NO_CREDIT = re.compile(r"insufficient_quota|credit.balance|(spend|usage)_limit_(exceeded|reached)|billing_")
+_OVERFLOW = re.compile(
+    r"context_length_exceeded|exceed_context_size|prompt is too long|maximum context length|context window"
+    r"|exceed context limit|maximum model length"
+)
+_BLOCKED = re.compile(r"invalid_prompt|content_policy|content_filter|content filtering|_policy\b|moderation")
+_FOR_EVERY_CALL = re.compile(
+    r"invalid_api_key|authentication_error|permission_error|model_not_found|not_found_error"
+    r"|(unsupported|unknown)_(parameter|value)"
+)
+_BAD_IMAGE = re.compile(r"invalid_image|invalid_base64_image|image_too_large|image_parse_error")
+
+
+class ContextOverflowError(InvalidError):
+    """The conversation no longer fits. For an agent this is an ending, not a failure."""
+
+
+class RejectedError(StopRunError):
+    """A request was refused for no known reason. Once others were accepted, the fault is one episode's alone."""
+
+
+@contextmanager
+def sorted_failures(sdk: ModuleType) -> Iterator[None]:
+    """Turns the SDK's exceptions, and a response that lacks what its type promises, into `CallError`s."""
+    import httpx2
+
+    try:
+        yield
+    except sdk.APIStatusError as error:
+        raise failure(error.status_code, error.body, error.response.headers) from None
+    except (sdk.APITimeoutError, httpx2.TimeoutException):
+        raise TransientError("the call timed out") from None
+    except (sdk.APIConnectionError, httpx2.TransportError) as error:
+        raise TransientError(f"the connection failed: {error.__cause__ or error}") from None
+    except (LookupError, TypeError, AttributeError, AssertionError, ValueError, RuntimeError) as error:
+        raise TransientError(f"the response is not a whole answer ({type(error).__name__}: {error})") from None
+
+
+def parse_body(content: bytes) -> Json:
+    """The JSON object in a response with status 200, unless it is an error."""
+    try:
+        # Text that cannot be encoded and numbers that are not finite could not be stored or sent back.
+        body = json.loads(content, parse_constant=lambda _: None)
+        if b"\\ud" in content or b"\\uD" in content:
+            body = json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
+    except ValueError:
+        raise TransientError(f"HTTP 200 with a body that is not JSON: {content[:80]!r}") from None
+    if not isinstance(body, dict):
+        raise TransientError("HTTP 200 with a body that is not a JSON object")
+    if body.get("error"):
+        raise failure(200, body)
+    return body
+
+
+def failure(status: int, body: object, headers: Mapping[str, str] | None = None) -> CallError:
+    error = body.get("error") or body if isinstance(body, dict) else body
+    fields: Json = error if isinstance(error, dict) else {"message": error}
+    details = fields.get("details")
+    codes = [fields.get("type"), fields.get("code"), details.get("error_code") if isinstance(details, dict) else None]
+    named = ", ".join(dict.fromkeys(str(code) for code in codes if code))
+    message = f"HTTP {status}{named and f' ({named})'}: {fields.get('message') or fields.get('detail') or 'no message'}"
+    text = message.lower()
+    if status == 200 and isinstance(fields.get("code"), int):
+        status = fields["code"]  # A gateway passes on the status that it got.
+
+    if status in (401, 402) or _NO_CREDIT.search(text):
+        return StopRunError(message)
+    if status == 429 or "rate_limit" in named:
+        return TransientError(message, wait=_retry_after(headers or {}), rate_limited=True)
+    if _OVERFLOW.search(text):
+        return ContextOverflowError(message)
+    if status < 500 and _BLOCKED.search(text):
+        return UnsupportedError(f"blocked by the provider: {message}")
+    if status in (403, 404, 405) or _FOR_EVERY_CALL.search(named):
+        return StopRunError(message)
+    if status == 413 or _BAD_IMAGE.search(named):
+        return InvalidError(message)
+    if status in (200, 408, 409, 425, 499) or status >= 500:
+        return TransientError(message, wait=_retry_after(headers or {}))
+    return RejectedError(message)
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        if name not in headers:
+            continue
+        try:
+            seconds = float(headers[name]) * unit
+        except ValueError:
+            try:
+                when = parsedate_to_datetime(headers[name])
+            except ValueError:
+                continue
+            seconds = (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
+        if math.isfinite(seconds):
+            return max(seconds, 0.0)
+    return None

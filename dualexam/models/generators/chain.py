@@ -1,0 +1,25 @@
+"""A session for generators whose only memory is the frames that they are given."""
+
+from collections.abc import Callable, Sequence
+
+from ...core import Cue, Generation, Image, Start
+from ...core.words import seed_from
+
+Draw = Callable[[Sequence[Image], Cue, int], Generation]
+"""From the frames so far (the true first frame, then the generator's own), a step and a sampling seed."""
+
+
+class Chain:
+    def __init__(self, start: Start, draw: Draw) -> None:
+        self._seed, self._draw = start.seed, draw
+        self._frames = [start.frame, *(frame for _, frame in start.earlier)]
+
+    def generate(self, cues: Sequence[Cue]) -> Generation:
+        generation = self._draw(self._frames, cues[0], seed_from(self._seed, cues[0].step))
+        if isinstance(generation.clip, Image):
+            self._frames.append(generation.clip)
+        else:
+            from ...media.video import frames_at
+
+            self._frames += frames_at(generation.clip, generation.ends)
+        return generation

@@ -1,0 +1,203 @@
+"""Any diffusers pipeline that edits an image or animates one, in this process."""
+
+import hashlib
+import importlib.util
+import inspect
+import logging
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+import PIL.Image
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+
+from ...core import (
+    Abilities,
+    Cue,
+    Generation,
+    Image,
+    InputError,
+    Settings,
+    Start,
+    StopRunError,
+    UnsupportedError,
+    Usage,
+)
+from ...core.errors import describe, install_hint, unknown
+from ...core.words import JsonObject, digest
+from ...media import images
+from ..failures import RejectedError
+from .chain import Chain
+
+log = logging.getLogger(__name__)
+
+
+class DiffusersSettings(Settings):
+    free = True
+
+    model: str = Field(min_length=1, description="A folder, or a name on the Hugging Face Hub.")
+    pipeline: str | None = Field(default=None, description="A pipeline class. By default, the model's own.")
+    device: str = Field(default="auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
+    dtype: Literal["auto", "float32", "float16", "bfloat16"] = "auto"
+    offload: bool = Field(default=False, description="Keeps idle parts of the model off the GPU.")
+    width: PositiveInt | None = None
+    height: PositiveInt | None = None
+    fps: PositiveFloat = Field(default=16.0, description="The rate that a video model was trained at.")
+    options: JsonObject = Field(default={}, description="Keywords of the call, such as num_inference_steps.")
+
+    @model_validator(mode="after")
+    def _both_sides(self) -> Self:
+        if (self.width is None) != (self.height is None):
+            raise ValueError("give both `width` and `height`, or neither")
+        return self
+
+    def resolved(self, beside: Path) -> Self:
+        folder = (beside / Path(self.model).expanduser()).resolve()
+        if not folder.is_dir() and self.model.startswith((".", "/", "~")):
+            raise InputError(f"there is no folder {folder}", code="missing_file")
+        return self.model_copy(update={"model": str(folder)}) if folder.is_dir() else self
+
+
+class DiffusersGenerator:
+    Settings = DiffusersSettings
+
+    def __init__(self, settings: DiffusersSettings) -> None:
+        if not all(importlib.util.find_spec(module) for module in ("torch", "diffusers")):
+            raise InputError(f"diffusers is not installed. {install_hint('local')}", code="missing_dependency")
+        self.settings = settings
+        self.abilities = Abilities(modality="image")
+        self._one_at_a_time = threading.Lock()
+        self._is_placed = False
+
+    def prepare(self, cases: Sequence[str]) -> JsonObject:
+        """Loads the weights. They go to the device at the first call, so that several runs can be prepared."""
+        import diffusers
+        import torch
+
+        settings = self.settings
+        self._device = _device(settings.device)
+        on_gpu = "bfloat16" if self._device == "mps" or _has_bfloat16(torch, self._device) else "float16"
+        dtype = settings.dtype if settings.dtype != "auto" else "float32" if self._device == "cpu" else on_gpu
+        name = settings.pipeline or "DiffusionPipeline"
+        if name not in dir(diffusers):
+            raise InputError(unknown("pipeline", name, dir(diffusers)), code="unknown_name")
+        try:
+            kind = getattr(diffusers, name)
+            folder = Path(settings.model if Path(settings.model).is_dir() else kind.download(settings.model))
+            self._pipeline = kind.from_pretrained(folder, torch_dtype=getattr(torch, dtype))
+        except Exception as error:
+            raise InputError(f"cannot load {settings.model}: {describe(error)}", code="bad_model") from error
+        self._pipeline.set_progress_bar_config(disable=True)
+        self._accepts = inspect.signature(self._pipeline.__call__).parameters
+        self._check_arguments()
+        self.abilities = Abilities(modality="video" if "num_frames" in self._accepts else "image")
+        return {"pipeline": type(self._pipeline).__name__, "dtype": dtype, "weights": _hash_of(folder)}
+
+    def _check_arguments(self) -> None:
+        name = type(self._pipeline).__name__
+        if "image" not in self._accepts:
+            raise InputError(f"{name} takes no image. Set `pipeline` to the model's image-edit or image-to-video class")
+        if "prompt" not in self._accepts:
+            log.warning("%s takes no prompt, so it is not told the actions", name)
+        for option in self.settings.options:
+            if option in ("image", "prompt", "generator", "output_type", "return_dict"):
+                raise InputError(f"`options` cannot set {option!r}: each step sets it")
+            if option not in self._accepts:
+                raise InputError(f"{name}: {unknown('option', option, self._accepts)}", code="unknown_key")
+
+    def open(self, start: Start) -> Chain:
+        return Chain(start, self._draw)
+
+    def _draw(self, frames: Sequence[Image], cue: Cue, seed: int) -> Generation:
+        import torch
+
+        settings, pixels = self.settings, images.decode(frames[-1])
+        if settings.width and settings.height:
+            pixels = images.resize(pixels, settings.width, settings.height)
+        offered = {
+            "prompt": cue.prompt,
+            "width": settings.width,
+            "height": settings.height,
+            "num_frames": self._frame_count(cue.seconds),
+            "frame_rate": settings.fps,
+            "output_type": "np",
+        }
+        plain = {key: value for key, value in offered.items() if key in self._accepts and value} | settings.options
+        seeded = {"generator": torch.Generator("cpu").manual_seed(seed)} if "generator" in self._accepts else {}
+        result = self._call(image=PIL.Image.fromarray(pixels), **seeded, **plain)
+        if any(getattr(result, "nsfw_content_detected", None) or ()):
+            raise UnsupportedError("blocked by the pipeline's safety checker")
+        drawn = _frames_of(result)
+        notes: JsonObject = {"seed": seed, "device": self._device, **plain}
+        if self.abilities.modality == "image":
+            return Generation(clip=images.encode(drawn[0]), usage=Usage(), notes=notes)
+        from ...media import video
+
+        return Generation(clip=video.encode(drawn, settings.fps), ends=(len(drawn) - 1,), usage=Usage(), notes=notes)
+
+    def _call(self, **arguments: Any) -> Any:
+        import torch
+
+        with self._one_at_a_time:
+            try:
+                if not self._is_placed and self.settings.offload and self._device != "cpu":
+                    self._pipeline.enable_model_cpu_offload(device=self._device)
+                elif not self._is_placed:
+                    self._pipeline.to(self._device)
+                self._is_placed = True
+                return self._pipeline(**arguments)
+            except torch.OutOfMemoryError:
+                raise StopRunError(f"{self._device} is out of memory. Try `offload: true` or a smaller size") from None
+            except (ValueError, TypeError, RuntimeError) as error:
+                raise RejectedError(f"the pipeline failed: {describe(error)}") from error
+
+    def _frame_count(self, seconds: float) -> int:
+        """Video autoencoders take the first frame alone and the rest in groups."""
+        names = ("vae_scale_factor_temporal", "vae_temporal_compression_ratio")
+        group = next((int(getattr(self._pipeline, name)) for name in names if hasattr(self._pipeline, name)), 1)
+        return max(1, round(seconds * self.settings.fps / group)) * group + 1
+
+
+def devices() -> list[str]:
+    """Best first."""
+    import torch
+
+    cards = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    return [*cards, "mps", "cpu"] if torch.backends.mps.is_available() else [*cards, "cpu"]
+
+
+def _device(wanted: str) -> str:
+    present = devices()
+    device = {"auto": present[0], "cuda": "cuda:0"}.get(wanted, wanted)
+    if device not in present:
+        raise InputError(f"this machine has no device {wanted}. It has: {', '.join(present)}")
+    return device
+
+
+def _has_bfloat16(torch: Any, device: str) -> bool:
+    return device.startswith("cuda") and bool(torch.cuda.is_bf16_supported())
+
+
+def _frames_of(result: Any) -> list[images.Pixels]:
+    """The first sample's frames, from PIL images, arrays or tensors, in `images`, `frames`, `video` or `videos`."""
+    outputs = (getattr(result, name, None) for name in ("images", "frames", "video", "videos"))
+    batch = next((output for output in outputs if output is not None), None)
+    if batch is None:
+        raise StopRunError(f"{type(result).__name__} holds no images and no frames")
+    sample: Any = batch if isinstance(batch, PIL.Image.Image) else batch[0]
+    array = np.asarray(sample.float().cpu() if hasattr(sample, "cpu") else sample)
+    array = array if array.ndim == 4 else array[None]
+    array = array if array.shape[-1] == 3 else np.moveaxis(array, 1, -1)
+    return list(array if array.dtype == np.uint8 else (np.nan_to_num(array).clip(0, 1) * 255).round().astype(np.uint8))
+
+
+def _hash_of(folder: Path) -> str:
+    hashes = {}
+    for path in folder.rglob("*"):
+        relative = path.relative_to(folder)
+        if path.is_file() and not any(part.startswith(".") for part in relative.parts):
+            with path.open("rb") as file:
+                hashes[relative.as_posix()] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digest(hashes)

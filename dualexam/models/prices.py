@@ -1,0 +1,84 @@
+"""What a call costs: by the config's price, or else by genai-prices. An unknown cost is None, never 0."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from ..core import Settings, Usage
+from .hosted import Hosted
+
+
+class Prices:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    @property
+    def source(self) -> str | None:
+        """Where the price comes from, or None if there is none."""
+        if self._settings.price:
+            return "config"
+        if self._settings.free:
+            return "free"
+        if self._listing is None:
+            return None
+        import genai_prices
+
+        return f"genai-prices {genai_prices.__version__}: {self._listing[0]}/{self._listing[1]}"
+
+    def priced(self, usage: Usage | None) -> Usage:
+        """`usage` with its cost. A call that reported no tokens has a cost only if tokens cost nothing."""
+        if usage is not None and usage.usd is not None:
+            return usage
+        return (usage or Usage()).model_copy(update={"usd": self._cost(usage)})
+
+    def _cost(self, usage: Usage | None) -> float | None:
+        if price := self._settings.price:
+            if usage is None:
+                return None if price.input or price.output else price.call
+            cached = price.input if price.cached_input is None else price.cached_input
+            written = price.input if price.cache_write is None else price.cache_write
+            fresh = usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens
+            inputs = fresh * price.input + usage.cached_tokens * cached + usage.cache_write_tokens * written
+            return (inputs + usage.output_tokens * price.output) / 1e6 + price.call
+        if self._settings.free:
+            return 0.0
+        if usage is None or self._listing is None:
+            return None
+        import genai_prices
+
+        written_for = "1h_" if getattr(self._settings, "cache", None) == "1h" else ""
+        counts = {
+            "input_tokens": usage.input_tokens,
+            "output_tokens": usage.output_tokens,
+            "cache_read_tokens": usage.cached_tokens,
+            "cache_write_tokens": usage.cache_write_tokens,
+            f"cache_write_{written_for}tokens": usage.cache_write_tokens,
+            "input_image_tokens": usage.image_tokens,
+        }
+        provider, model = self._listing
+        try:
+            listed = genai_prices.Usage(**{name: count for name, count in counts.items() if count})
+            return float(genai_prices.calc_price(listed, model, provider_id=provider).total_price)
+        except (ValueError, LookupError):  # The server's counts do not add up.
+            return None
+
+    @cached_property
+    def _listing(self) -> tuple[str, str] | None:
+        if not isinstance(self._settings, Hosted):
+            return None
+        import genai_prices
+
+        for seller in self._sellers(self._settings):
+            try:
+                found = genai_prices.calc_price(genai_prices.Usage(input_tokens=1), self._settings.model, **seller)
+            except LookupError:
+                continue
+            return found.provider.id, self._settings.model
+        return None
+
+    @staticmethod
+    def _sellers(settings: Hosted) -> Iterator[dict[str, Any]]:
+        """The address says most about who sells the model; behind a proxy, its name has to do."""
+        if settings.base_url:
+            yield {"provider_api_url": settings.base_url}
+        yield {"provider_id": settings.provider} if settings.provider in ("openai", "anthropic") else {}

@@ -1,0 +1,78 @@
+"""A run's budget, and the signal that stops the run."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from ..core import Frozen, StopRunError, Usage
+
+
+class RunBudget(Frozen):
+    usd: PositiveFloat | None = Field(default=None, description="Dollars for the whole run.")
+    tokens: PositiveInt | None = Field(default=None, description="Input and output tokens for the whole run.")
+
+
+class Purse:
+    def __init__(self, budget: RunBudget, usd: float | None = 0.0, tokens: int = 0) -> None:
+        self.budget = budget
+        self.usd = usd
+        """Spent so far; None once a call's cost was unknown."""
+        self.tokens = tokens
+        self.reason: str | None = None
+        """Why the run was stopped."""
+        self._stopped = threading.Event()
+        self._changed = threading.Condition()
+        self._in_flight = 0
+        self._dearest: Usage | None = None
+
+    def stop(self, reason: str) -> None:
+        """Calls in flight go on, and no new one starts. The first reason stands."""
+        self.reason = self.reason or reason
+        self._stopped.set()
+
+    def check(self) -> None:
+        if self.reason is not None:
+            raise StopRunError(self.reason)
+
+    def sleep(self, seconds: float) -> None:
+        self._stopped.wait(seconds)
+        self.check()
+
+    @contextmanager
+    def admit(self) -> Iterator[None]:
+        """Lets one call through. Near a cap, calls go one at a time, so that a run overshoots by about one call."""
+        with self._changed:
+            while self.reason is None and self._in_flight and self._spent(self._in_flight):
+                self._changed.wait(0.2)
+            if reason := self._spent(0):
+                self.stop(reason)
+            self.check()
+            self._in_flight += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._in_flight -= 1
+                self._changed.notify_all()
+
+    def pay(self, usage: Usage) -> None:
+        with self._changed:
+            self.tokens += usage.tokens
+            self.usd = None if self.usd is None or usage.usd is None else self.usd + usage.usd
+            dearest = self._dearest or usage
+            usd = max(dearest.usd or 0.0, usage.usd or 0.0)
+            self._dearest = Usage(input_tokens=max(dearest.tokens, usage.tokens), usd=usd)
+
+    def _spent(self, more_calls: int) -> str | None:
+        """The cap that is reached once this many more calls are paid, each as dear as the dearest so far."""
+        dearest = self._dearest or Usage()
+        if self.budget.usd is not None:
+            if self.usd is None:
+                return "a call's cost is unknown, so the dollar budget cannot be kept"
+            if self.usd + more_calls * (dearest.usd or 0.0) >= self.budget.usd:
+                return f"the budget of ${self.budget.usd:g} is spent"
+        if self.budget.tokens is not None and self.tokens + more_calls * dearest.tokens >= self.budget.tokens:
+            return f"the budget of {self.budget.tokens:,} tokens is spent"
+        return None
