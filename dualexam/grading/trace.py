@@ -1,0 +1,123 @@
+"""What conditions see at each step of a record, and what they come to there."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from pydantic import JsonValue
+
+from ..core import Record, Verdict
+from ..core.conditions import UNREADABLE, ConditionError, evaluate, mentions
+from ..core.record import Briefed, Move
+from ..core.spec import Check
+from .readings import Readings
+
+_ANSWERS = {"yes": True, "no": False, "unknown": None}
+
+
+def value_at(state: JsonValue, path: str) -> JsonValue:
+    for key in path.split("."):
+        if not isinstance(state, dict) or key not in state:
+            raise ConditionError(f"a probe fills {path}, which the true state does not have")
+        state = state[key]
+    return state
+
+
+class Trace:
+    def __init__(self, record: Record, readings: Readings) -> None:
+        self.record, self.readings = record, readings
+        self.spec = record.case.spec
+        self.last = len(record.steps) - 1
+        briefed = record.of(Briefed)[0]
+        self._seats = list(briefed.briefings)
+        self._no_arguments = {name: None for tool in briefed.tools for name in tool.parameters["properties"]}
+
+    def in_view(self, step: int) -> list[str]:
+        view = self.record.steps[step].view
+        return view.paths if view else []
+
+    def verdict(self, check: Check, condition: str, step: int) -> Verdict:
+        """Whether the condition is as the check wants it at this step."""
+        evidence = self.spec.evidence_for(check)
+        if evidence == "judge":
+            value = _ANSWERS[self.readings.answers[condition, step].answer]
+        elif evidence == "probes" and self.readings.frames[step].lost:
+            return "fail"
+        else:
+            value = self.value(check, condition, step)
+        if value is None:
+            out_of_view = evidence == "probes" and evaluate(condition, self._variables(step, perfect=True)) is None
+            return "inapplicable" if out_of_view else "unknown"
+        if not isinstance(value, bool):
+            raise ConditionError(f"`{condition}` gave {value!r}, not true or false")
+        return "pass" if value != (check.form == "never") else "fail"
+
+    def value(self, check: Check, source: str, step: int) -> Any:
+        """None if it cannot be read. What the agent failed to supply never makes an episode invalid."""
+        variables = self._variables(step)
+        try:
+            return evaluate(source, variables)
+        except ConditionError:
+            if mentions(source, "files"):
+                return None  # A file is missing, or does not have the shape that was asked for.
+            if mentions(source, "answer") and not self._has_answer(step):
+                return False
+            raise
+
+    def _variables(self, step: int, *, perfect: bool = False) -> dict[str, Any]:
+        """With `perfect`, as if the probes had read everything that was in view."""
+        steps = self.record.steps
+        states = {"state": step, "prev": max(step - 1, 0), "start": 0}
+        variables: dict[str, Any] = {
+            name: self._seen(at, perfect) if self.readings.frames else steps[at].state for name, at in states.items()
+        }
+        files = {name: file.value if file.readable else UNREADABLE for name, file in self.readings.files.items()}
+        return variables | {
+            "step": step,
+            "truth": steps[step].state,
+            "action": self._by_seat({seat: self._action(steps[step].moves.get(seat)) for seat in self._seats}),
+            "answer": self._by_seat(self._answers(step)),
+            "files": files if step else {},
+        }
+
+    def _by_seat(self, values: Mapping[str, Any]) -> Any:
+        return values[self._seats[0]] if len(self._seats) == 1 else values
+
+    def _action(self, move: Move | None) -> dict[str, Any]:
+        """Every action has every argument, so that `action.cell == 'A1'` is simply false for `finish`."""
+        if move is None or move.action is None or move.refused:
+            return self._no_arguments | {"name": "invalid" if move else "none"}
+        return self._no_arguments | move.action
+
+    @cached_property
+    def _finishes(self) -> dict[str, tuple[int, JsonValue]]:
+        return {
+            seat: (stepped.step, move.action.get("answer"))
+            for stepped in self.record.steps
+            for seat, move in stepped.moves.items()
+            if move.action and move.action["name"] == "finish"
+        }
+
+    def _answers(self, step: int) -> dict[str, JsonValue]:
+        given = {seat: answer for seat, (at, answer) in self._finishes.items() if at <= step}
+        return {seat: given.get(seat) for seat in self._seats}
+
+    def _has_answer(self, step: int) -> bool:
+        return None not in self._answers(step).values()
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return list(dict.fromkeys(path for step in range(self.last + 1) for path in self.in_view(step)))
+
+    def _seen(self, step: int, perfect: bool) -> dict[str, Any]:
+        facts: Mapping[str, Any] = self.readings.frames[step].facts
+        if perfect:
+            facts = {path: value_at(self.record.steps[step].state, path) for path in self.in_view(step)}
+        state: dict[str, Any] = {}
+        for path in self._paths:
+            *parents, name = path.split(".")
+            level = state
+            for parent in parents:
+                level = level.setdefault(parent, {})
+            level[name] = facts.get(path, UNREADABLE)
+        return state

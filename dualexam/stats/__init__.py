@@ -1,0 +1,1 @@
+"""Indices, intervals and ranks: pure functions of scores."""

@@ -1,0 +1,107 @@
+"""Connects to the database, migrates it, and holds the locks that outlive no process."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+import sqlalchemy as sa
+
+from ..core import InputError, secrets
+from ..core.errors import describe, install_hint
+from ..core.words import seed_from
+
+HEAD = "0001"
+"""The latest revision. Knowing it here saves importing Alembic for a store that is up to date."""
+
+
+class LockHeldError(Exception):
+    pass
+
+
+def parse_url(text: str) -> sa.URL:
+    try:
+        url = sa.make_url(text)
+    except (sa.exc.ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("sqlite", "postgresql", "postgres"):
+        raise InputError("--store takes sqlite:///PATH or postgresql://USER@HOST/DATABASE", code="bad_store")
+    secrets.remember(url.password or "")
+    if url.get_backend_name() != "sqlite":
+        return url.set(drivername="postgresql+psycopg")
+    if url.database in (None, "", ":memory:"):
+        raise InputError("a SQLite store needs a file: sqlite:///PATH", code="bad_store")
+    return url.set(database=str(Path(url.database or "").expanduser().resolve()))
+
+
+class Database:
+    def __init__(self, url: sa.URL) -> None:
+        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        try:
+            self.engine = sa.create_engine(url, pool_timeout=300, pool_pre_ping=self.file is None, hide_parameters=True)
+        except ImportError:
+            message = f"PostgreSQL needs psycopg. {install_hint('cluster')}"
+            raise InputError(message, code="missing_dependency") from None
+        if self.file:
+            sa.event.listen(self.engine, "connect", _tune_sqlite)
+        try:
+            if self._revision() != HEAD:
+                with self.lock("migration", wait=120):
+                    self._migrate()
+        except (sa.exc.DBAPIError, OSError) as error:
+            reason = describe(getattr(error, "orig", error))
+            raise InputError(f"cannot open the store {self.file or url}: {reason}", code="bad_store") from None
+
+    def _revision(self) -> str | None:
+        with self.engine.connect() as connection:
+            if not sa.inspect(connection).has_table("alembic_version"):
+                return None
+            return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
+
+    def _migrate(self) -> None:
+        from alembic import command
+        from alembic.config import Config
+
+        if (revision := self._revision() or "") > HEAD:
+            raise InputError(f"this store (format {revision}) was written by a later dualexam", code="bad_store")
+        config = Config()
+        config.set_main_option("script_location", f"{__package__}:migrations")
+        with self.engine.begin() as connection:
+            if self.file:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")  # The driver would commit each CREATE TABLE alone.
+            config.attributes["connection"] = connection
+            command.upgrade(config, HEAD)
+
+    @contextmanager
+    def lock(self, name: str, wait: float = 0.0) -> Iterator[None]:
+        """Raises `LockHeldError` if another holder still has it after `wait` seconds. A killed process lets go."""
+        if self.file:
+            lock = filelock.FileLock(self.file.with_name(f"{self.file.name}-locks") / name, thread_local=False)
+            try:
+                lock.acquire(timeout=wait)
+            except filelock.Timeout:
+                raise LockHeldError(name) from None
+            try:
+                yield
+            finally:
+                lock.release()
+            return
+        deadline, key = time.monotonic() + wait, seed_from("dualexam", name)
+        with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            while not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(key))):
+                if time.monotonic() >= deadline:
+                    raise LockHeldError(name)
+                time.sleep(0.05)
+            try:
+                yield
+            finally:
+                connection.invalidate()  # Closing the connection frees the lock, even if the server has gone.
+
+
+def _tune_sqlite(connection: Any, record: object) -> None:
+    # With a write-ahead log, NORMAL loses no commit when the process is killed.
+    for pragma in ("busy_timeout = 60000", "synchronous = NORMAL", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,1 @@
+"""Alembic migrations. A store is brought up to date when it is opened."""

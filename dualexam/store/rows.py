@@ -1,0 +1,99 @@
+"""What goes into the store and comes out of it, besides cases and events."""
+
+from typing import Literal
+
+from ..core import Frozen
+from ..core.grade import Grade
+from ..core.words import JsonObject, Track, digest
+
+Status = Literal["running", "stopped", "finished"]
+
+
+class Selected(Frozen):
+    """Which cases a run set out to take."""
+
+    version: int
+    split: str
+    suite: str
+    hash: str
+    counts: dict[str, int]
+    """The inventory's cases by category, which weight the indices."""
+
+
+class RunInfo(Frozen):
+    """What makes a run what it is. It never changes."""
+
+    track: Track
+    name: str
+    control: bool
+    group: str
+    inventory: Selected
+    repeats: int
+    tags: dict[str, str]
+    model: JsonObject
+    """The agent's or the generator's settings, with every default written out."""
+    identity: JsonObject
+    """What the model said of itself once loaded, such as the hash of its weights."""
+    judge: JsonObject | None = None
+    judge_version: str | None = None
+    allow_partial: bool = False
+    episode_budget: JsonObject = {}
+    config_file: str | None = None
+    config: JsonObject = {}
+    """The file as it was written, by which `resume` tells what has changed in it."""
+
+
+class Launch(Frozen):
+    time: str
+    versions: dict[str, str]
+    concurrency: int
+    budget: JsonObject
+    prices: dict[str, str | None]
+    """Where the price of each model came from."""
+
+
+class StoredRun(Frozen):
+    id: str
+    created: str
+    status: Status
+    reason: str | None
+    info: RunInfo
+
+
+class EpisodeKey(Frozen):
+    run: str
+    case: str
+    variant: str | None = None
+    repeat: int = 1
+    attempt: int = 1
+    parent: str | None = None
+    shared_steps: int = 0
+    """How many of the parent's first steps it shares."""
+
+    @property
+    def id(self) -> str:
+        return digest(self.run, self.case, self.variant, self.repeat, self.attempt)[:16]
+
+
+class Grading(Frozen):
+    time: str
+    grader: str
+    grade: Grade
+
+
+class StoredEpisode(Frozen):
+    key: EpisodeKey
+    grade: Grade | None
+    """The latest; None while the episode is unfinished."""
+    grader: str | None
+
+
+class Spent(Frozen):
+    calls: int = 0
+    failed_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    usd: float | None = 0.0
+    """None if the cost of any call is unknown."""
+    served: tuple[str, ...] = ()
+    """The model names that servers gave."""
