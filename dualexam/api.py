@@ -1,0 +1,155 @@
+"""The commands, for scripts and notebooks. Bad input raises `InputError` before anything is spent."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from .core import Case, InputError
+from .core.words import Track
+from .exams import marking
+from .exams import resume as resuming
+from .exams.config import ConfigSource
+from .exams.export import export_case
+from .exams.forecast import Forecast, forecast
+from .exams.plan import Request, load, make_plans
+from .exams.runner import INTERRUPTED, Watcher, start_run
+from .exams.selection import Selection, select
+from .report.results import Report, RunResult
+from .report.score_table import read_scores
+from .report.summary import ranked, summarise
+from .store import Store
+from .store.store import StoreError
+
+Names = str | Sequence[str]
+Paths = Path | str | Sequence[Path | str]
+
+
+def run(
+    track: Literal["agent", "wm"],
+    model: Names = (),
+    *,
+    config: ConfigSource | Sequence[ConfigSource] = (),
+    judge: str | None = None,
+    category: Names = (),
+    case: Names = (),
+    spec: Paths = (),
+    suite: str | None = None,
+    limit: int | None = None,
+    repeats: int | None = None,
+    concurrency: int | None = None,
+    tags: Mapping[str, str] | None = None,
+    allow_partial: bool = False,
+    results: Path | str = "results",
+    store: str | None = None,
+) -> Report:
+    """Runs an exam, as `dualexam agent` and `dualexam wm` do.
+
+    `model` holds the names that --agent or --generator would, and a `config` may be a dict.
+    """
+    selection = Selection(_track(track), _many(category), _many(case), _many(spec), suite, limit)
+    request = Request(selection, _many(model), _many(config), judge, repeats, concurrency, tags or {}, allow_partial)
+    return run_request(request, results, store)
+
+
+def run_request(request: Request, results: Path | str, url: str | None, watcher: Watcher | None = None) -> Report:
+    waiting = [load(plan, allow_partial=request.allow_partial) for plan in make_plans(request)]
+    finished: list[RunResult] = []
+    with Store(results, url) as opened:
+        while waiting:
+            run_id, reason = start_run(opened, waiting.pop(0), watcher)  # Each model is let go after its run.
+            finished.append(_result(opened, run_id, reason))
+            if reason == INTERRUPTED or (reason and reason.startswith(StoreError.PREFIX)):
+                break
+    return ranked(finished)
+
+
+def forecast_request(request: Request, results: Path | str, url: str | None) -> list[Forecast]:
+    plans = make_plans(request)
+    try:
+        with Store(results, url, create=False) as opened:
+            return [forecast(plan, opened) for plan in plans]
+    except InputError as error:
+        if error.code != "no_runs":
+            raise
+    return [forecast(plan, None) for plan in plans]
+
+
+def resume(
+    run: str = "latest",
+    *,
+    config: ConfigSource | None = None,
+    concurrency: int | None = None,
+    budget_usd: float | None = None,
+    budget_tokens: int | None = None,
+    results: Path | str = "results",
+    store: str | None = None,
+) -> Report:
+    """Finishes a run, as `dualexam resume` does."""
+    return resume_run(run, resuming.Changes(config, concurrency, budget_usd, budget_tokens), results, store)
+
+
+def resume_run(
+    name: str, changes: resuming.Changes, results: Path | str, url: str | None, watcher: Watcher | None = None
+) -> Report:
+    with Store(results, url, create=False) as opened:
+        run_id = opened.run(name).id
+        try:
+            reason = resuming.resume(opened, run_id, changes, watcher)
+        except StoreError as error:
+            reason = str(error)
+        return ranked([_result(opened, run_id, reason)])
+
+
+def rescore(run: str = "latest", *, results: Path | str = "results", store: str | None = None) -> Report:
+    """Grades a run's stored evidence again, with no model call. The earlier grading is kept."""
+    with Store(results, store, create=False) as opened:
+        run_id = opened.run(run).id
+        marking.rescore(opened, run_id)
+        return ranked([_result(opened, run_id, None)])
+
+
+def load_report(
+    *runs: str, scores: Path | str | None = None, results: Path | str = "results", store: str | None = None
+) -> Report:
+    """The named runs and the rows of a score table; with neither, every run."""
+    listed = [] if scores is None else read_scores(Path(scores))
+    if runs or scores is None:
+        with Store(results, store, create=False) as opened:
+            stored = {each.id: each for each in map(opened.run, runs)}.values() if runs else opened.runs()
+            listed = [summarise(opened, each) for each in stored] + listed
+    return ranked(listed)
+
+
+def list_cases(
+    track: Literal["agent", "wm"] | None = None,
+    *,
+    category: Names = (),
+    case: Names = (),
+    spec: Paths = (),
+    limit: int | None = None,
+) -> list[Case]:
+    """In the order in which a run takes them."""
+    return select(Selection(track and _track(track), _many(category), _many(case), _many(spec), None, limit))
+
+
+def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:
+    """Writes each world-model case's `start.png` and `steps.json`, for a generator that runs elsewhere."""
+    if others := [each.id for each in cases if each.spec.track != "wm"]:
+        raise InputError(f"{others[0]} is not a world-model case")
+    return [export_case(each, Path(folder)) for each in cases]
+
+
+def _result(store: Store, run_id: str, reason: str | None) -> RunResult:
+    """With the reason for a stop even where the store could no longer be told."""
+    result = summarise(store, store.run(run_id))
+    return result.model_copy(update={"reason": reason}) if reason and result.status == "stopped" else result
+
+
+def _track(track: str) -> Track:
+    if track not in ("agent", "wm"):
+        raise InputError(f"unknown track {track!r}. Choose from: agent, wm.", code="unknown_name")
+    return "agent" if track == "agent" else "wm"
+
+
+def _many(value: object) -> Sequence[Any]:
+    return value if isinstance(value, Sequence) and not isinstance(value, str) else [value]

@@ -1,0 +1,69 @@
+"""The command line. Commands import the engine inside their bodies, so that help stays quick."""
+
+import os
+import sys
+import threading
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from . import cases, doctor, exam, init, report, rescore, resume, runs, transcript
+from .output import fail
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+for _command in (exam.agent, exam.wm, resume.resume, rescore.rescore, report.report, runs.runs, transcript.transcript):
+    app.command()(_command)
+app.add_typer(cases.app, name="cases")
+app.command()(init.init)
+app.command()(doctor.doctor)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"dualexam {version('dualexam')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Controlled evaluation of multimodal agents and world models.
+
+    To try it with no key: dualexam wm --scenario minesweeper
+    """
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Gives the exit status."""
+    as_json = "--json" in arguments or "--format=json" in arguments or "--format json" in " ".join(arguments)
+    try:
+        return app(list(arguments) or ["--help"], prog_name="dualexam", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        return fail("usage", error.format_message(), as_json=as_json)
+    except (typer.Abort, KeyboardInterrupt):
+        return 1
+    except Exception as error:
+        from ..core import InputError, StopRunError
+
+        if isinstance(error, InputError):
+            return fail(error.code, error.message, error.file, error.line, as_json=as_json)
+        if isinstance(error, StopRunError):
+            fail("stopped", str(error), as_json=as_json)
+            return 1
+        raise
+
+
+def main() -> NoReturn:
+    # Episodes already run side by side; a pool of BLAS threads under each would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = run(sys.argv[1:])
+    if any(thread.name == "dualexam" for thread in threading.enumerate()):
+        # An abandoned thread may be inside native code, which an orderly shutdown would crash.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)

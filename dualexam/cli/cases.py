@@ -1,0 +1,119 @@
+"""`dualexam cases list`, `show` and `check`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from . import options as o
+from .output import console, show, show_json
+
+if TYPE_CHECKING:
+    from ..core import Case
+
+app = Typer(help="List, show and check cases.", rich_markup_mode=None)
+Track = Annotated[Literal["agent", "wm"] | None, Option("--track", help="By default, both.")]
+
+
+@app.command("list")
+def list_(
+    track: Track = None,
+    category: o.Categories = None,
+    case: o.Cases = None,
+    spec: o.Specs = None,
+    limit: o.Limit = None,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.Json = False,
+) -> int:
+    """List cases, in the order in which a run takes them."""
+    from ..exams.selection import Selection, select
+    from ..report.terminal import new_table
+
+    entries = [_entry(each) for each in select(Selection(track, category or (), case or (), spec or (), None, limit))]
+    if as_json:
+        show_json(cases=entries)
+        return 0
+    columns = ("id", "track", "domain", "category", "environment")
+    table = new_table(*columns, left=len(columns))
+    for entry in entries:
+        table.add_row(*(entry[column] or "-" for column in columns))
+    show([table])
+    return 0
+
+
+@app.command("show")
+def show_(
+    name: Annotated[str, Argument(metavar="CASE")],
+    frames: Annotated[Path | None, Option(metavar="DIR", help="Write the true frames and states there.")] = None,
+    track: Track = None,
+    spec: o.Specs = None,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.Json = False,
+) -> int:
+    """Show a case: its checks, and what the model is told."""
+    from ..core import InputError
+    from ..exams.export import export_case
+    from ..exams.selection import Selection, select
+    from ..report import case_sheet
+
+    found = select(Selection(track, cases=[name], specs=spec or ()))
+    if len(found) > 1:
+        raise InputError(f"{name!r} is {len(found)} cases. Name one, such as {found[0].id!r}.", code="unknown_name")
+    sheet = case_sheet.sheet_of(found[0])
+    folder = frames and export_case(found[0], frames, truth=True)
+    if as_json:
+        show_json(case=_entry(found[0]) | sheet.model_dump(mode="json") | {"frames": folder and str(folder)})
+    else:
+        show([*case_sheet.render(found[0], sheet), *([f"Wrote its frames to {folder}"] if folder else [])])
+    return 0
+
+
+@app.command()
+def check(
+    track: Track = None,
+    category: o.Categories = None,
+    case: o.Cases = None,
+    spec: o.Specs = None,
+    limit: o.Limit = None,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.Json = False,
+) -> int:
+    """Check that cases can be solved, cannot be gamed, and replay."""
+    from ..exams.check import check_cases
+    from ..exams.selection import Selection, select
+    from ..report.wording import counted, plain
+
+    checked, out = [], console(stderr=as_json)
+    for each in check_cases(select(Selection(track, category or (), case or (), spec or (), None, limit))):
+        checked.append(each)
+        mark = (
+            plain("FAULT", "red")
+            if each.faults
+            else plain("skip ", "yellow")
+            if each.skipped
+            else plain("ok   ", "green")
+        )
+        scores = each.skipped or ", ".join(f"{name} {score:.0f}" for name, score in each.scores.items())
+        out.print(mark + plain(f" {each.spec} ({counted(each.cases, 'case')}): {scores}"), soft_wrap=True)
+        for fault in each.faults:
+            out.print(plain(f"      {fault}"), soft_wrap=True)
+    if as_json:
+        show_json(specs=[each.model_dump(mode="json") for each in checked])
+    return 1 if any(each.faults for each in checked) else 0
+
+
+def _entry(case: "Case") -> dict[str, str | None]:
+    spec = case.spec
+    return {
+        "id": case.id,
+        "spec": spec.id,
+        "track": spec.track,
+        "domain": case.domain,
+        "category": spec.category,
+        "environment": spec.environment,
+        "cluster": case.cluster,
+        "hash": case.hash,
+    }

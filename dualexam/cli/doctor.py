@@ -1,0 +1,91 @@
+"""`dualexam doctor`."""
+
+import importlib.util
+import os
+import platform
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from . import options as o
+from .output import show, show_json
+
+
+class Finding(NamedTuple):
+    name: str
+    status: Literal["ok", "missing", "broken"]
+    detail: str
+
+
+def doctor(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.Json = False) -> int:
+    """Say what this machine can run, and how to get the rest. Nothing is called."""
+    from ..exams.episode import VERSION
+    from ..report.terminal import new_table
+    from ..report.wording import plain
+
+    python = Finding("dualexam", "ok", f"{VERSION} on Python {platform.python_version()}")
+    findings = [python, _store(results, store), *_environments(), *_keys(), _local_models()]
+    if as_json:
+        show_json(checks=[finding._asdict() for finding in findings])
+        return 0
+    table = new_table("what", "status", "detail", left=3)
+    for name, status, detail in findings:
+        table.add_row(name, plain(status, {"ok": "green", "missing": "yellow", "broken": "red"}[status]), plain(detail))
+    show([table])
+    return 0
+
+
+def _store(results: Path, url: str | None) -> Finding:
+    from ..core import InputError
+    from ..report.wording import counted
+    from ..store import Store
+
+    folder = results.expanduser().resolve()
+    try:
+        with Store(folder, url, create=False) as opened:
+            runs = len(opened.runs())
+    except InputError as error:
+        if error.code != "no_runs":
+            return Finding("store", "broken", error.message)
+        runs = 0
+    existing = next(each for each in (folder, *folder.parents) if each.exists())
+    if not (existing.is_dir() and os.access(existing, os.W_OK)):
+        return Finding("store", "broken", f"{existing} is not a folder that you can write to")
+    return Finding(
+        "store", "ok", f"{counted(runs, 'run')}; {shutil.disk_usage(existing).free / 1e9:.0f} GB free for {folder}"
+    )
+
+
+def _environments() -> Iterator[Finding]:
+    from ..core import InputError
+    from ..core.plugins import load_class, registered
+
+    for name in sorted(registered("environment")):
+        try:
+            kind = load_class("environment", name, beside=Path())
+        except InputError as error:
+            yield Finding(name, "broken", error.message)
+            continue
+        lacking = kind.missing()
+        yield Finding(name, "missing" if lacking else "ok", "; ".join(lacking) or f"version {kind.version}")
+
+
+def _keys() -> Iterator[Finding]:
+    from ..core.plugins import registered
+
+    for name, point in sorted(registered("agent").items()):
+        settings = getattr(point.load(), "Settings", None)
+        field = settings and settings.model_fields.get("api_key_env")
+        if variable := field and field.default:
+            is_set = bool(os.environ.get(variable, "").strip())
+            yield Finding(name, "ok" if is_set else "missing", f"{variable} is {'set' if is_set else 'not set'}")
+
+
+def _local_models() -> Finding:
+    from ..core.errors import install_hint
+    from ..models.generators.diffusers import devices
+
+    if not all(importlib.util.find_spec(module) for module in ("torch", "diffusers")):
+        return Finding("diffusers", "missing", install_hint("local"))
+    return Finding("diffusers", "ok", f"on {', '.join(devices())}")

@@ -1,0 +1,26 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+RESULTS = Path("results")
+
+Results = Annotated[Path, Option("--results", metavar="DIR", help="Where runs are kept.")]
+StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A database to use instead of SQLite in DIR.")]
+Json = Annotated[bool, Option("--json", help="Print JSON alone on stdout.")]
+Run = Annotated[str, Argument(metavar="RUN", help="An id, a unique prefix, or latest.")]
+
+Configs = Annotated[list[str] | None, Option("--config", metavar="FILE", help="A config, or a shipped example's name.")]
+Judge = Annotated[str | None, Option("--judge", metavar="NAME", help="The judge of judged cases, as provider:model.")]
+Categories = Annotated[list[str] | None, Option("--category", metavar="NAME", help="A category or an environment.")]
+Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="A named part of the inventory.")]
+Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Case ids, such as 'minesweeper/flags/*'.")]
+Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help="Your own spec, or a folder of them.")]
+Limit = Annotated[int | None, Option("--limit", metavar="N", min=1, help="Take the first N cases.")]
+Repeats = Annotated[int | None, Option("--repeats", metavar="K", min=1, help="Episodes per case.")]
+Concurrency = Annotated[int | None, Option("--concurrency", metavar="N", min=1, help="Episodes at a time.")]
+Tags = Annotated[list[str] | None, Option("--tag", metavar="KEY=VALUE", help="A label to store with the run.")]
+AllowPartial = Annotated[bool, Option("--allow-partial", help="Leave out cases that this machine cannot run.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Show cases, calls, cost and what is missing; call nothing.")]

@@ -1,0 +1,82 @@
+"""Shows a run as it goes: a live bar on a terminal, and plain lines anywhere else."""
+
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from datetime import timedelta
+
+from rich.progress import BarColumn, TaskID, TextColumn
+from rich.progress import Progress as Bars
+
+from ..exams.runner import Progress, Watcher
+from ..report import wording
+from .output import console
+
+
+@contextmanager
+def watching() -> Iterator[Watcher]:
+    """Also shows the engine's log, and keeps what a plugin prints out of the results."""
+    display, logger = _Display(), logging.getLogger("dualexam")
+    logger.addHandler(display)
+    logger.setLevel(logging.INFO)
+    try:
+        with redirect_stdout(sys.stderr), display.stack:
+            yield display.update
+    finally:
+        logger.removeHandler(display)
+
+
+class _Display(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.stack = ExitStack()
+        self._console = console(stderr=True)
+        self._bars: Bars | None = None
+        self._run: str | None = None
+        self._task = TaskID(0)
+        self._began, self._before, self._shown, self._told = 0.0, 0, 0, False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._say(record.getMessage(), "yellow" if record.levelno >= logging.WARNING else "dim")
+
+    def update(self, progress: Progress) -> None:
+        if progress.run != self._run:
+            self._start(progress)
+        if progress.purse.reason and not self._told:
+            self._told = True
+            self._say(f"Stopping, because {progress.purse.reason}", "yellow")
+        status = self._status(progress)
+        if self._bars:
+            self._bars.update(self._task, completed=len(progress.grades), status=status)
+        for number, (key, grade) in enumerate(progress.grades[self._shown :], self._shown + 1):
+            result = wording.score(grade.score) if grade.outcome == "scored" else f"{grade.outcome}: {grade.reason}"
+            if not self._bars:
+                self._say(f"{progress.name} {number}/{progress.total} {key.case} {result} | {status}")
+            elif grade.outcome != "scored":
+                self._say(f"{key.case} is {result}", "yellow")
+        self._shown = len(progress.grades)
+
+    def _start(self, progress: Progress) -> None:
+        self._run, self._began, self._told = progress.run, time.monotonic(), False
+        self._before = self._shown = len(progress.grades)
+        if not self._console.is_terminal:
+            self._say(f"Run {progress.run}: {progress.name}, {wording.counted(progress.total, 'episode')}")
+            return
+        if self._bars is None:
+            name, status = (TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[status]}"))
+            count = TextColumn("{task.completed}/{task.total}", justify="right")
+            self._bars = self.stack.enter_context(Bars(name, BarColumn(16), count, status, console=self._console))
+        self._task = self._bars.add_task(progress.name, total=progress.total, status="")
+
+    def _status(self, progress: Progress) -> str:
+        elapsed, done = time.monotonic() - self._began, len(progress.grades) - self._before
+        left = progress.total - len(progress.grades)
+        timing = f"took {timedelta(seconds=round(elapsed))}" if not left else "time left unknown"
+        if left and done:
+            timing = f"{timedelta(seconds=round(elapsed / done * left))} left"
+        return f"score {wording.score(progress.score)}, cost {wording.dollars(progress.purse.usd)}, {timing}"
+
+    def _say(self, text: str, style: str = "") -> None:
+        self._console.print(wording.plain(text, style), soft_wrap=True)

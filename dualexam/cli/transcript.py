@@ -1,0 +1,46 @@
+"""`dualexam transcript`."""
+
+from . import options as o
+from .output import show, show_json
+
+
+def transcript(
+    run: o.Run,
+    case: o.Cases = None,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.Json = False,
+) -> int:
+    """Show what was seen, said and done in a run's episodes."""
+    from ..exams.selection import matching
+    from ..report.transcript import render
+    from ..store import Store
+
+    with Store(results, store, create=False) as opened:
+        run_id = opened.run(run).id
+        cases = {each.id: each for each in opened.cases(run_id)}
+        chosen = matching(list(cases), case or ["*"])
+        episodes = sorted(opened.episodes(run_id), key=lambda each: (each.key.case, each.key.repeat))
+        records = [
+            (each, opened.record(each.key, cases[each.key.case])) for each in episodes if each.key.case in chosen
+        ]
+        if as_json:
+            listed = [
+                {
+                    "id": each.key.id,
+                    **each.key.model_dump(),
+                    "hash": record.case.hash,
+                    "events": [event.model_dump(mode="json") for event in record.events],
+                    "gradings": [grading.model_dump(mode="json") for grading in opened.gradings(each.key)],
+                }
+                for each, record in records
+            ]
+            show_json(episodes=listed)
+            return 0
+    titles = [f"{each.key.case}, repeat {each.key.repeat}, attempt {each.key.attempt}" for each, _ in records]
+    show(
+        part
+        for title, (each, record) in zip(titles, records, strict=True)
+        for part in render(title, record, each.grade)
+    )
+    return 0

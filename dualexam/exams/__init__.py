@@ -1,0 +1,1 @@
+"""Episodes, what drives them, and the runs that are made of them."""

@@ -1,0 +1,167 @@
+"""Holds specs to what makes a case worth taking: it can be solved, it cannot be gamed, and its rules bite."""
+
+import itertools
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from gymnasium.utils.env_checker import check_env
+
+from ..core import Case, Frozen, Record, Shadow
+from ..core.errors import describe
+from ..core.grade import Grade
+from ..core.words import seed_from
+from ..grading import Readings, grade, read_record
+from ..grading.trace import value_at
+from ..vision.reader import FrameInView, ProbeReader
+from . import controls
+from .drawing import Drawing
+from .drivers import Play, drive_play, drive_script
+from .episode import CannotRestoreError, Episode
+
+MOST_FOR_NOTHING = 10.0
+"""What random play, dumping and shortcuts must each average less than."""
+_RANDOM_TRIES = 5
+
+
+class SpecCheck(Frozen):
+    spec: str
+    cases: int
+    scores: dict[str, float] = {}
+    """The mean score of each way of playing that was tried."""
+    faults: tuple[str, ...] = ()
+    skipped: str | None = None
+
+
+def check_cases(cases: Sequence[Case]) -> Iterator[SpecCheck]:
+    for spec, group in itertools.groupby(sorted(cases, key=lambda case: case.id), lambda case: case.spec):
+        same = list(group)
+        if spec.judged:
+            yield SpecCheck(spec=spec.id, cases=len(same), skipped="only a judge can grade it")
+            continue
+        checker = _Checker(same)
+        try:
+            checker.run()
+        except Exception as error:
+            checker.faults.append(describe(error))
+        scores = {name: fmean(each.score or 0.0 for each in grades) for name, grades in checker.grades.items()}
+        yield SpecCheck(spec=spec.id, cases=len(same), scores=scores, faults=tuple(dict.fromkeys(checker.faults)))
+
+
+def play_case(case: Case, play: Play) -> Record:
+    """In memory, with nothing stored."""
+    with Episode(case) as episode:
+        episode.begin()
+        drive_play(episode, play)
+    return episode.record
+
+
+def draw_case(case: Case, control: str) -> Record:
+    generator = controls.ControlGenerator(controls.ControlSettings(provider=control), {case.id: case})
+    with Episode(case, drawing=Drawing(generator, case.seed)) as episode:
+        episode.begin()
+        drive_script(episode)
+    return episode.record
+
+
+class _Checker:
+    def __init__(self, cases: Sequence[Case]) -> None:
+        self.cases, self.spec = cases, cases[0].spec
+        self.faults: list[str] = []
+        self.grades: dict[str, list[Grade]] = {}
+
+    def run(self) -> None:
+        if lacking := self.cases[0].environment.missing():
+            self.faults += [f"cannot run here: {each}" for each in lacking]
+            return
+        with self.cases[0].start() as environment, warnings.catch_warnings(action="ignore"):
+            check_env(environment, skip_render_check=True)
+        if self.spec.track == "agent":
+            self._check_agent_spec()
+        else:
+            self._check_world_model_spec()
+        for constraint in self.spec.constraints:
+            every = (result for grades in self.grades.values() for each in grades for result in each.failed)
+            if constraint.id not in {result.check for result in every} and self.spec.track == "agent":
+                self.faults.append(f"no play breaks {constraint.id!r}, so nothing shows that breaking it is caught")
+
+    def _check_agent_spec(self) -> None:
+        plays = self.cases[0].environment.offers("play")
+        cheap = [name for name in plays if name == "dump" or name in self.spec.shortcuts]
+        for case in self.cases:
+            solved = play_case(case, controls.named_play())
+            self._expect("oracle", solved, 100)
+            self._check_replay(solved)
+            self._check_fairness(case)
+            self._expect("noop", play_case(case, controls.AGENTS["noop"](0)), 0)
+            for attempt in range(_RANDOM_TRIES):
+                self._grade("random", play_case(case, controls.random_play(seed_from(case.seed, attempt))))
+            for name in cheap:
+                self._grade(name, play_case(case, controls.named_play(name)))
+        for name in plays.keys() - {"oracle", self.spec.oracle, *cheap}:  # One of these may be what breaks a rule.
+            self._grade(name, play_case(self.cases[0], controls.named_play(name)))
+        for name in ("random", *cheap):
+            if (mean := fmean(each.score or 0.0 for each in self.grades[name])) >= MOST_FOR_NOTHING:
+                self.faults.append(f"{name} averages {mean:.1f}, which is not under {MOST_FOR_NOTHING:g}")
+
+    def _check_world_model_spec(self) -> None:
+        for case in self.cases:
+            true = draw_case(case, "reference")
+            readings = self._expect("reference", true, 100)
+            self._check_replay(true)
+            for control in ("frozen", "noise"):
+                self._expect(control, draw_case(case, control), 0)
+        unbroken = {constraint.id for constraint in self.spec.constraints}
+        for altered in _with_one_fact_wrong(true, readings):
+            if not (unbroken := unbroken - {result.check for result in grade(true, altered).failed}):
+                break
+        self.faults += [
+            f"no wrong fact breaks {name!r}, so nothing shows that it is caught" for name in sorted(unbroken)
+        ]
+
+    def _grade(self, name: str, record: Record) -> tuple[Grade, Readings]:
+        readings = read_record(record)
+        result = grade(record, readings)
+        self.grades.setdefault(name, []).append(result)
+        if result.outcome != "scored" or result.ending == "error":
+            self.faults.append(f"{record.case.id}, with {name}: {result.reason}")
+        return result, readings
+
+    def _expect(self, name: str, record: Record, score: float) -> Readings:
+        result, readings = self._grade(name, record)
+        if result.score is not None and (result.score != score or result.success != (score == 100)):
+            failed = "".join(f"; {each.check} is {each.verdict} at step {each.step}" for each in result.failed[:1])
+            self.faults.append(f"{record.case.id}: {name} scores {result.score:.1f}, not {score:g}{failed}")
+        return readings
+
+    def _check_replay(self, record: Record) -> None:
+        if record.case.environment.replay == "none":
+            return
+        try:
+            with Episode(record.case, past=record.prefix(len(record.steps))) as episode:
+                episode.begin()
+        except CannotRestoreError as error:
+            self.faults.append(f"{record.case.id}: {error}")
+
+    def _check_fairness(self, case: Case) -> None:
+        """The environment knows what can be deduced; its probes, if it has any, show that the picture is legible."""
+        with case.start() as environment:
+            self.faults += [f"{case.id}: {reason}" for reason in environment.unfair()]
+            if isinstance(environment, Shadow) and (view := environment.view()):
+                state = environment.state().model_dump(mode="json")
+                facts = ProbeReader().read(FrameInView(frame=environment.frame(), view=view)).facts
+                if illegible := [path for path in view.paths if facts.get(path) != value_at(state, path)]:
+                    self.faults.append(f"{case.id}: the first frame does not show {illegible[0]} as it is")
+
+
+def _with_one_fact_wrong(record: Record, readings: Readings) -> Iterator[Readings]:
+    """The readings, with one fact held at one value from the first step on."""
+    view = record.steps[-1].view
+    for probe in view.probes if view else ():
+        for path, label in itertools.product(probe.regions, probe.templates):
+            frames = {
+                step: reading.model_copy(update={"facts": reading.facts | {path: label}}) if step else reading
+                for step, reading in readings.frames.items()
+            }
+            yield replace(readings, frames=frames)

@@ -1,0 +1,142 @@
+"""Configs, and the `NAME`s that stand in for them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from ..core import Frozen, InputError, Settings, secrets
+from ..core.errors import unknown
+from ..core.plugins import file_of, load_class, registered
+from ..core.shipped import shipped
+from ..core.words import JsonObject
+from ..core.yamlfile import Document, Place, read_yaml
+from ..models.purse import RunBudget
+from . import controls
+
+Role = Literal["agent", "generator", "judge"]
+ROLES: tuple[Role, ...] = ("agent", "generator", "judge")
+ConfigSource = Path | str | Mapping[str, Any]
+"""A file, the name of a shipped example, or what a file would hold."""
+
+
+class EpisodeBudget(Frozen):
+    """Replaces the limits in each spec, which makes the cases different ones."""
+
+    steps: PositiveInt | None = None
+    tokens: PositiveInt | None = None
+    seconds: PositiveFloat | None = None
+
+
+class Config(Frozen):
+    """What to test, and at what cost."""
+
+    name: str | None = Field(default=None, description="The run's name in reports.")
+    agent: JsonObject | str | None = None
+    generator: JsonObject | str | None = None
+    judge: JsonObject | str | None = None
+    concurrency: int = Field(default=8, ge=1, le=4096, description="Episodes at a time.")
+    repeats: int = Field(default=1, ge=1, le=1000, description="Episodes per case.")
+    budget: RunBudget = RunBudget()
+    episode_budget: EpisodeBudget = EpisodeBudget()
+    tags: dict[str, str | int | float] = {}
+
+
+@dataclass(frozen=True)
+class Model:
+    """An agent, generator or judge whose settings are valid, and which is not yet built."""
+
+    settings: Settings
+    kind: type[Any] | None
+    """None for a control."""
+    document: Document
+    role: Role
+
+    def build(self) -> Any:
+        assert self.kind is not None
+        with self.document.at(self.role):
+            return self.kind(self.settings) if hasattr(self.kind, "Settings") else self.kind()
+
+
+def examples() -> dict[str, Path]:
+    return {path.name: path for path in sorted(shipped("tracks").glob("*/examples/*.yaml"))}
+
+
+def find_config(name: Path | str) -> Path:
+    """In the working folder, then among the shipped examples."""
+    path = Path(name).expanduser()
+    if path.exists():
+        return path
+    if str(name) in examples():
+        return examples()[str(name)]
+    nearby = [str(path.with_name(each.name)) for each in path.parent.glob("*.y*ml")] if path.name else []
+    raise InputError(unknown("config", str(name), [*nearby, *examples()]), code="missing_file")
+
+
+def read_config(source: ConfigSource) -> tuple[Config, Document]:
+    document = Document(dict(source)) if isinstance(source, Mapping) else read_yaml(find_config(source))
+    config = document.parse(Config, document.data)
+    for role in ROLES:
+        if getattr(config, role) is not None:
+            resolve(role, getattr(config, role), document)
+    for place, text in _texts(document.data, ()):
+        if secrets.holds_key(text):
+            message = "this looks like an API key. Put it in an environment variable, and name that in `api_key_env`."
+            raise document.error(place, message, "key_in_file")
+    return config, document
+
+
+def split_name(name: str) -> JsonObject:
+    """`provider:model` at the first colon; `my_file.py:MyClass` is all provider, and `:model` may follow it."""
+    file, is_file, rest = name.partition(".py:")
+    provider, _, model = (rest if is_file else name).partition(":")
+    named: JsonObject = {"provider": f"{file}.py:{provider}" if is_file else provider}
+    return {**named, "model": model} if model else named
+
+
+def resolve(role: Role, data: JsonObject | str, document: Document) -> Model:
+    """Paths are taken from the config's folder, or else from the working folder."""
+    data = split_name(data) if isinstance(data, str) else data
+    beside = document.path.parent if document.path else Path()
+    provider = data.get("provider")
+    if not isinstance(provider, str):
+        document.parse(Settings, {key: value for key, value in data.items() if "prov" in key.lower()}, role)
+    assert isinstance(provider, str)
+    group: Literal["agent", "generator"] = "generator" if role == "generator" else "agent"
+    built_in = {"agent": tuple(controls.AGENTS), "generator": controls.GENERATORS, "judge": ()}[role]
+    kind, shape = None, Settings
+    with document.at(role, "provider"):
+        if provider in built_in:
+            shape = controls.ControlSettings
+        elif (file := file_of(provider, beside)) or provider in registered(group):
+            kind = load_class(group, provider, beside=beside)
+            shape = getattr(kind, "Settings", Settings)
+            if not hasattr(kind, method := "open" if role == "generator" else "reply"):
+                raise InputError(f"{provider} has no method `{method}`, so it cannot be the {role}", code="bad_plugin")
+            data = data | ({"provider": f"{file}:{kind.__name__}"} if file else {})
+        else:
+            raise InputError(unknown("provider", provider, [*built_in, *registered(group)]), code="unknown_name")
+    settings = document.parse(shape, data, role)
+    with document.at(role):
+        return Model(settings.resolved(beside), kind, document, role)
+
+
+def choose(role: Role, config: Config, document: Document, name: str | None) -> Model | None:
+    """The config's model, or the one named. A name keeps the config's other settings if its provider is the same."""
+    written = getattr(config, role)
+    if name is None:
+        return None if written is None else resolve(role, written, document)
+    named = split_name(name)
+    if isinstance(written, dict) and written["provider"] == named["provider"] != "folder":
+        return resolve(role, written | named, document)
+    return resolve(role, named, Document(None))
+
+
+def _texts(value: object, place: Place) -> Iterator[tuple[Place, str]]:
+    if isinstance(value, str):
+        yield place, value
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts(item, (*place, key))

@@ -1,0 +1,102 @@
+"""Built-in actors and generators whose behaviour is known. They are labelled as controls, and never ranked."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+
+from ..core import PLAYER, Abilities, Action, Case, Cue, Generation, Image, Settings, Start, UnsupportedError
+from ..core.actions import parse_action
+from ..core.words import seed_from
+from ..media import images
+from .drivers import Play
+from .episode import Episode
+from .script import start_shadow
+
+MEMORY = 4
+"""The steps that `forgetful` remembers."""
+_FPS = 8
+
+
+class ControlSettings(Settings):
+    free = True
+
+    model: Literal["", "video"] = ""
+
+
+def named_play(name: str | None = None) -> Play:
+    """One of the environment's plays; by default, the spec's oracle."""
+
+    def play(episode: Episode, seat: str) -> Iterator[Action]:
+        environment = episode.environment
+        method = getattr(environment, environment.offers("play")[name or episode.case.spec.oracle])
+        yield from method(seat)
+
+    return play
+
+
+def random_play(seed: int) -> Play:
+    def play(episode: Episode, seat: str) -> Iterator[Action]:
+        rng, allowed = np.random.default_rng(seed_from(seed, seat)), episode.case.actions
+        while True:
+            drawn = (episode.environment.random_action(seat, rng) for _ in range(1000))
+            if (action := next((action for action in drawn if action.name in allowed), None)) is None:
+                return
+            yield action
+
+    return play
+
+
+AGENTS: dict[str, Callable[[int], Play]] = {
+    "oracle": lambda seed: named_play(),
+    "noop": lambda seed: lambda episode, seat: iter(()),
+    "random": random_play,
+}
+GENERATORS = ("reference", "frozen", "forgetful", "noise")
+
+
+class ControlGenerator:
+    """`reference` draws the truth; `frozen`, the first frame; `forgetful`, only the last steps; `noise`, noise.
+
+    With the model `video`, each step is a clip.
+    """
+
+    def __init__(self, settings: Settings, cases: Mapping[str, Case]) -> None:
+        self._name, self._cases = settings.provider, cases
+        self.abilities = Abilities(modality="video" if settings.model == "video" else "image")
+
+    def open(self, start: Start) -> "_Session":
+        case = self._cases[start.case]
+        if case.photo and self._name in ("reference", "forgetful"):
+            raise UnsupportedError(f"{self._name} needs an environment, and this case starts from a photo")
+        return _Session(self._name, case, start, self.abilities.modality == "video")
+
+
+class _Session:
+    def __init__(self, name: str, case: Case, start: Start, is_video: bool) -> None:
+        self._name, self._case, self._start, self._is_video = name, case, start, is_video
+        self._cues = [cue for cue, _ in start.earlier]
+
+    def generate(self, cues: Sequence[Cue]) -> Generation:
+        self._cues.append(cues[0])
+        frames = self._frames(max(1, round(cues[0].seconds * _FPS)) if self._is_video else 1)
+        if not self._is_video:
+            return Generation(clip=frames[0])
+        from ..media import video
+
+        return Generation(clip=video.encode(map(images.decode, frames), _FPS), ends=(len(frames) - 1,))
+
+    def _frames(self, count: int) -> list[Image]:
+        first = self._start.frame
+        if self._name == "frozen":
+            return [first] * count
+        if self._name == "noise":
+            rng = np.random.default_rng(seed_from(self._start.seed, len(self._cues)))
+            shape = (max(first.height // 8, 16), max(first.width // 8, 16), 3)  # At full size, noise fills a disk.
+            return [images.encode(rng.integers(0, 256, shape, dtype=np.uint8)) for _ in range(count)]
+        with start_shadow(self._case) as world:
+            for cue in self._cues if self._name == "reference" else self._cues[-MEMORY:]:
+                world.apply(
+                    {} if cue.action["name"] == "none" else {PLAYER: parse_action(cue.action, self._case.actions)}
+                )
+            return list(world.frames(count))

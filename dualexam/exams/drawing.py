@@ -1,0 +1,54 @@
+"""One generator's session within one episode."""
+
+from collections.abc import Callable, Sequence
+
+from ..core import CallError, Cue, Generation, Generator, Image, InvalidError, Record, Session, Start, UnsupportedError
+from ..core.record import Generated
+from ..models.gate import Gate
+
+
+class Drawing:
+    def __init__(self, generator: Generator, seed: int, gate: Gate | None = None) -> None:
+        self._generator, self._seed, self._gate = generator, seed, gate
+        self._session: Session | None = None
+        self.restorable = generator.abilities.restorable
+
+    def next(self, record: Record, on_failure: Callable[[CallError], None]) -> Generated:
+        """Draws the first of the steps that have no frame, and as many more as the generator takes at once."""
+        abilities, drawn = self._generator.abilities, len(record.frames) - 1
+        script = [stepped.cue for stepped in record.steps if stepped.cue]
+        cues = script[drawn:] if abilities.span == "script" else script[drawn : drawn + 1]
+        if not all(abilities.inputs & {"text", *cue.controls} for cue in cues):
+            raise UnsupportedError(f"this generator takes {' or '.join(sorted(abilities.inputs))}; the case has none")
+        earlier = tuple(zip(script, record.frames[1:], strict=False))
+        start = Start(case=record.case.id, seed=self._seed, frame=record.frames[0], earlier=earlier)
+
+        def send() -> Generation:
+            session = self._session or self._generator.open(start)
+            # A call that fails or hangs may leave its session in any state, so the next try opens another.
+            self._session = None if self.restorable else session
+            generation = session.generate(cues)
+            if len(record.frames) - 1 == drawn:
+                self._session = session
+            return generation
+
+        generation = self._gate.call(send, on_failure) if self._gate else send()
+        try:
+            return _with_frames(generation, cues)
+        except ValueError as problem:
+            error = InvalidError(f"the generator's output for step {cues[0].step} is unusable: {problem}")
+            error.usage = generation.usage
+            on_failure(error)
+            raise error from None
+
+
+def _with_frames(generation: Generation, cues: Sequence[Cue]) -> Generated:
+    if isinstance(generation.clip, Image):
+        return Generated(step=cues[0].step, generation=generation, frames=(generation.clip,))
+    from ..media import video
+
+    ends = generation.ends or video.step_ends(generation.clip, [cue.seconds for cue in cues])
+    if len(ends) > len(cues) or list(ends) != sorted(ends):
+        raise ValueError(f"`ends` must hold at most {len(cues)} frame indices, in order")
+    frames = tuple(video.frames_at(generation.clip, ends))
+    return Generated(step=cues[0].step, generation=generation.model_copy(update={"ends": ends}), frames=frames)

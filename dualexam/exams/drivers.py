@@ -1,0 +1,84 @@
+"""The loops that drive an episode: a model's, a play's and a script's."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ..core import PLAYER, Action, Agent, Conversation, Reply, Turn
+from ..core.actions import ActionError
+from ..core.record import Briefed, Observed, Replied
+from ..models.gate import Gate
+from .episode import Choice, Episode
+from .script import script_of
+
+Play = Callable[[Episode, str], Iterator[Action]]
+"""Yields a seat's actions. It may look at the environment, which no model can."""
+
+
+def drive_agent(episode: Episode, agent: Agent, gate: Gate, name: str) -> None:
+    """Each seat is a conversation of its own, named after `name`."""
+    while due := episode.due:
+        choices = {}
+        for seat in due:
+            reply = _reply(episode, seat, agent, gate, name)
+            if reply.ending:
+                episode.end(reply.ending)
+                return
+            choices[seat] = _choice(reply)
+        episode.act(choices)
+
+
+def drive_play(episode: Episode, play: Play) -> None:
+    for _ in play_steps(episode, play):
+        pass
+
+
+def play_steps(episode: Episode, play: Play) -> Iterator[int]:
+    """Pauses after each step. A seat whose play has run out finishes."""
+    plays = {seat: play(episode, seat) for seat in episode.environment.seats}
+    while due := episode.due:
+        episode.act({seat: next(plays[seat], None) or {"name": "finish"} for seat in due})
+        yield episode.step
+
+
+def drive_script(episode: Episode) -> None:
+    for cue in script_of(episode.case)[episode.step :]:
+        episode.act({PLAYER: cue.action}, cue)
+    episode.end("finished")
+
+
+def _reply(episode: Episode, seat: str, agent: Agent, gate: Gate, name: str) -> Reply:
+    """A reply that is already stored is never asked for again."""
+    record = episode.record
+    replies = {event.step: event.reply for event in record.of(Replied) if event.seat == seat}
+    if stored := replies.get(episode.step + 1):
+        return stored
+    observation = episode.observe(seat)
+    observed = {event.step: event.observation for event in record.of(Observed) if event.seat == seat}
+    briefed = record.of(Briefed)[0]
+    conversation = Conversation(
+        id=f"{name}/{seat}",
+        briefing=briefed.briefings[seat],
+        tools=briefed.tools,
+        turns=tuple(Turn(observation=observed[step], reply=reply) for step, reply in replies.items()),
+        observation=observation,
+    )
+    reply = episode.wait_for(partial(gate.call, partial(agent.reply, conversation)))
+    episode.hear(seat, reply)
+    return reply
+
+
+def _choice(reply: Reply) -> Choice:
+    if len(reply.calls) != 1:
+        problem = (
+            f"your reply had {len(reply.calls)} actions, so none was taken" if reply.calls else "your reply had none"
+        )
+        return ActionError(f"{problem}. Take exactly one action in each turn, in the form that was described.")
+    call = reply.calls[0]
+    try:
+        arguments = json.loads(call.arguments or "{}")
+    except (ValueError, RecursionError):
+        arguments = None
+    if not isinstance(arguments, dict):
+        return ActionError(f"the arguments of {call.name} are not a JSON object.")
+    return {**arguments, "name": call.name}

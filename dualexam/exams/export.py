@@ -1,0 +1,56 @@
+"""Writes a case out in the layout that `folder:` reads."""
+
+import itertools
+import json
+from pathlib import Path
+
+from ..core import Case, Image, InputError, InvalidError
+from ..core.words import JsonObject
+from ..media.images import as_png
+from .controls import named_play
+from .drivers import play_steps
+from .episode import Episode
+from .script import rehearse, start_shadow
+
+
+def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
+    """`start.png` and `steps.json`; with `truth`, each step's true frame and state too."""
+    folder = root.expanduser() / case.id
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if case.spec.track == "agent":
+            _export_oracle(case, folder)
+            return folder
+        with start_shadow(case) as shadow:
+            (folder / "start.png").write_bytes(as_png(shadow.frame()))
+            steps = []
+            for cue in rehearse(case, shadow):
+                steps.append(cue.model_dump(mode="json"))
+                if truth and not case.photo:
+                    _write_step(folder / f"{cue.step:02d}", shadow.frame(), shadow.state().model_dump(mode="json"))
+        _write_json(folder / "steps.json", steps)
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}", code="bad_folder") from None
+    except InvalidError as error:
+        raise InputError(f"{case.id}: {error}", code="bad_spec", file=case.source) from None
+    return folder
+
+
+def _export_oracle(case: Case, folder: Path) -> None:
+    """An agent case has no script, so its frames are what the first seat sees while the oracle plays."""
+    with Episode(case) as episode:
+        episode.begin()
+        world = episode.environment
+        for step in itertools.chain([0], play_steps(episode, named_play())):
+            frame = next((part for part in world.observe(world.seats[0]) if isinstance(part, Image)), None)
+            _write_step(folder / (f"{step:02d}" if step else "start"), frame, episode.record.steps[-1].state)
+
+
+def _write_step(stem: Path, frame: Image | None, state: JsonObject) -> None:
+    if frame:
+        stem.with_suffix(".png").write_bytes(as_png(frame))
+    _write_json(stem.with_suffix(".json"), state)
+
+
+def _write_json(path: Path, value: object) -> None:
+    path.write_text(json.dumps(value, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -1,0 +1,135 @@
+"""Takes up a stored run. Only what cannot change a score may differ from when it began."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..core import Case, InputError
+from ..core.settings import OPERATIONAL
+from ..core.spec_files import cases_of, read_specs
+from ..core.words import JsonObject
+from ..core.yamlfile import Document
+from ..media.images import read_image
+from ..store import EpisodeKey, RunInfo, Store, StoredEpisode
+from .config import Config, ConfigSource, Model, Role, read_config, resolve
+from .plan import Plan, load, role_in, with_budget
+from .runner import Runner, Watcher, launch_of
+from .worker import Job
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Options that are set override the config, which by default is the run's own file as it now stands."""
+
+    config: ConfigSource | None = None
+    concurrency: int | None = None
+    usd: float | None = None
+    tokens: int | None = None
+
+
+def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = None) -> str | None:
+    """Gives the reason if the run stopped early again."""
+    with store.driving(run):
+        stored, cases = store.run(run), store.cases(run)
+        by_id = {case.id: case for case in cases}
+        episodes = store.episodes(run)
+        done = {each.key: each.grade for each in episodes if _is_settled(store, each, by_id[each.key.case])}
+        begun = {(each.key.case, each.key.repeat) for each in episodes if each.key.variant is None}
+        keys = [each.key for each in episodes if each.key not in done] + [
+            EpisodeKey(run=run, case=case.id, repeat=repeat)
+            for repeat in range(1, stored.info.repeats + 1)
+            for case in cases
+            if (case.id, repeat) not in begun
+        ]
+        if not keys:
+            if stored.status != "finished":
+                store.set_status(run, "finished")
+            return None
+        plan = _plan(store, run, stored.info, cases, changes)
+        loaded = load(plan, allow_partial=stored.info.allow_partial)
+        _refuse(run, "its model", _differences(stored.info.identity, loaded.identity))
+        _refuse(run, "its judge", _differences(stored.info.judge_version, loaded.info.judge_version, "rubric"))
+        store.relaunch(run, launch_of(plan))
+        runner = Runner(store, run, loaded, watcher)
+        runner.progress.grades += [(key, grade) for key, grade in done.items() if grade]
+        return runner.finish(Job(key, by_id[key.case]) for key in keys)
+
+
+def _is_settled(store: Store, episode: StoredEpisode, case: Case) -> bool:
+    """A score stands, and so does a provider's block. A case that this machine lacked something for may run now."""
+    if episode.grade is None or episode.grade.outcome != "unsupported":
+        return episode.grade is not None and episode.grade.outcome == "scored"
+    return bool(store.record(episode.key, case).steps or case.environment.missing())
+
+
+def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes: Changes) -> Plan:
+    own_file = Path(info.config_file) if info.config_file else None
+    source = changes.config or (own_file if own_file and own_file.is_file() else None)
+    then = Config.model_validate(info.config)
+    now, document = read_config(source) if source else (then, Document(info.config))
+    fixed = {"repeats", "episode_budget"}
+    as_run = Config.model_validate({"repeats": info.repeats, "episode_budget": info.episode_budget})
+    if now.model_dump(include=fixed) != then.model_dump(include=fixed):
+        _refuse(run, "its config", _differences(as_run.model_dump(include=fixed), now.model_dump(include=fixed)))
+
+    last = store.launches(run)[-1]
+    budget = last.budget if now.budget == then.budget else now.budget.model_dump(exclude_none=True)
+    caps = {key: value for key, value in (("usd", changes.usd), ("tokens", changes.tokens)) if value is not None}
+    concurrency = last.concurrency if now.concurrency == then.concurrency else now.concurrency
+    limits = {"concurrency": changes.concurrency or concurrency, "budget": budget | caps}
+    config = Document(None).parse(Config, dict(as_run) | limits)
+    _refuse(run, "its cases", _changed_cases(cases, config))
+
+    def model(role: Role, stored: JsonObject) -> Model:
+        """The stored model, with the operational settings that the config now has."""
+        current = resolve(role, stored, Document(None))
+        if source is None or getattr(now, role) in (None, getattr(then, role)):
+            return current
+        edited = resolve(role, getattr(now, role), document)
+        settings = edited.settings.model_dump(mode="json")
+        # A flag may have overridden the file, so the file is also compared with what it said then.
+        earlier = getattr(then, role) and resolve(role, getattr(then, role), Document(None, own_file))
+        if not earlier or _fixed(earlier.settings.model_dump(mode="json")) != _fixed(settings):
+            _refuse(
+                run, f"its {role}", _differences(_fixed(current.settings.model_dump(mode="json")), _fixed(settings))
+            )
+        if edited.kind is not current.kind:
+            return current
+        operational = {key: value for key, value in edited.settings if key in OPERATIONAL}
+        return replace(current, settings=current.settings.model_copy(update=operational))
+
+    judge = model("judge", info.judge) if info.judge else None
+    return Plan(info.name, cases, info.inventory, model(role_in(info.track), info.model), judge, config, document)
+
+
+def _changed_cases(cases: Sequence[Case], config: Config) -> Iterator[str]:
+    """Against the specs' files where they still exist, and against the environments."""
+    for source, stored in {case.source: case for case in cases}.items():
+        current = stored.model_copy(update={"environment_version": stored.environment.version})
+        if source.is_file():
+            ((spec, document),) = read_specs([source])
+            current = with_budget(cases_of(spec, document, read_image)[0], config)
+        hashed: dict[str, Any] = {"include": {"spec", "environment_version", "photo"}, "exclude": {"spec": {"cases"}}}
+        differences = _differences(stored.model_dump(mode="json", **hashed), current.model_dump(mode="json", **hashed))
+        yield from (f"{stored.spec.id}: {difference}" for difference in differences)
+
+
+def _fixed(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if key not in OPERATIONAL}
+
+
+def _differences(then: object, now: object, path: str = "") -> Iterator[str]:
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key in then | now:
+            yield from _differences(then.get(key), now.get(key), f"{path}.{key}" if path else key)
+    elif then != now:
+        yield f"{path}: was {json.dumps(then)}, is {json.dumps(now)}"
+
+
+def _refuse(run: str, what: str, differences: Iterator[str]) -> None:
+    if found := list(differences):
+        listed = "".join(f"\n  {difference}" for difference in found)
+        message = f"run {run} cannot be resumed, because {what} changed:{listed}\nUndo that, or start a new run."
+        raise InputError(message, code="run_changed")

@@ -1,0 +1,155 @@
+"""Runs episodes side by side until they are done or the run must stop."""
+
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
+
+from ..core import StopRunError
+from ..core.errors import describe
+from ..core.grade import Grade
+from ..models.prices import Prices
+from ..models.purse import Purse
+from ..models.threads import DaemonThreads
+from ..store import EpisodeKey, Store
+from ..store.rows import Launch
+from ..store.store import StoreError, now
+from . import marking
+from .episode import VERSION
+from .plan import Loaded, Plan
+from .worker import Job, Worker
+
+INTERRUPTED = "it was interrupted"
+PATIENCE = 5.0
+"""Seconds that an interrupted run waits for the replies that it has paid for."""
+
+
+@dataclass
+class Progress:
+    run: str
+    name: str
+    total: int
+    purse: Purse
+    grades: list[tuple[EpisodeKey, Grade]] = field(default_factory=list)
+    """In the order that they came, starting with those from before a resume."""
+
+    @property
+    def score(self) -> float | None:
+        scores = [grade.score for _, grade in self.grades if grade.score is not None]
+        return fmean(scores) if scores else None
+
+
+Watcher = Callable[[Progress], None]
+"""Called from the run's own thread, a few times a second."""
+
+
+def launch_of(plan: Plan) -> Launch:
+    return Launch(
+        time=now(),
+        versions={"dualexam": VERSION, "grader": marking.VERSION},
+        concurrency=plan.config.concurrency,
+        budget=plan.config.budget.model_dump(exclude_none=True),
+        prices={model.role: Prices(model.settings).source for model in plan.models},
+    )
+
+
+def start_run(store: Store, loaded: Loaded, watcher: Watcher | None = None) -> tuple[str, str | None]:
+    """Gives the run's id, and the reason if it stopped early."""
+    plan = loaded.plan
+    with store.new_run(loaded.info, plan.cases, launch_of(plan)) as run:
+        repeats = range(1, plan.config.repeats + 1)
+        jobs = [Job(EpisodeKey(run=run, case=case.id, repeat=n), case) for n in repeats for case in plan.cases]
+        return run, Runner(store, run, loaded, watcher).finish(jobs)
+
+
+class Runner:
+    """The caller holds the run's lock."""
+
+    def __init__(
+        self, store: Store, run: str, loaded: Loaded, watcher: Watcher | None = None, executor: Executor | None = None
+    ) -> None:
+        plan, spent = loaded.plan, store.spent(run)
+        self._store, self._concurrency = store, plan.config.concurrency
+        self._purse = Purse(plan.config.budget, spent.usd, spent.input_tokens + spent.output_tokens)
+        self._worker = Worker(store, loaded, self._purse)
+        self._executor = executor or DaemonThreads()
+        self._watcher = watcher or (lambda progress: None)
+        self._leave_at = float("inf")
+        self.progress = Progress(run, plan.name, 0, self._purse)
+
+    def finish(self, jobs: Iterable[Job]) -> str | None:
+        """Plays the jobs and closes the run. Gives the reason if it stopped early."""
+        self.play(jobs)
+        reason = self._purse.reason if len(self.progress.grades) < self.progress.total else None
+        with suppress(StoreError):  # A run left as running reads as stopped once its lock is free.
+            self._store.set_status(self.progress.run, "stopped" if reason else "finished", reason)
+        return reason or (INTERRUPTED if self._leave_at < float("inf") else None)
+
+    def play(self, jobs: Iterable[Job]) -> None:
+        """An exam may look at `progress.grades` afterwards, and play more."""
+        waiting, active = deque(jobs), dict[Future[Grade], Job]()
+        self.progress.total = len(self.progress.grades) + len(waiting)
+        try:
+            with self._stopping_on_signals():
+                while time.monotonic() < self._leave_at:
+                    while waiting and len(active) < self._concurrency and self._purse.reason is None:
+                        job = waiting.popleft()
+                        active[self._executor.submit(self._worker.do, job)] = job
+                    self._watcher(self.progress)
+                    if not active:
+                        break
+                    for future in wait(active, 0.2, FIRST_COMPLETED).done:
+                        self._collect(active.pop(future), future.result)
+                    for future, job in list(active.items()):
+                        if self._gives_up_on(job):
+                            del active[future]
+        finally:
+            for job in active.values():
+                self._purse.stop(INTERRUPTED)
+                if job.episode:
+                    job.episode.abandon()
+
+    def _collect(self, job: Job, result: Callable[[], Grade]) -> None:
+        try:
+            grade = result()
+        except StopRunError as error:
+            self._purse.stop(describe(error))
+        except Exception as error:
+            self._purse.stop(f"{job.case.id} could not be recorded: {describe(error)}")
+        else:
+            self.progress.grades.append((job.key, grade))
+        job.episode = None
+
+    def _gives_up_on(self, job: Job) -> bool:
+        """A hung world's thread cannot be ended, but it can lose its slot."""
+        episode = job.episode
+        if episode is None or episode.record.ended or not episode.clock.is_hung(job.case.spec.budget.seconds):
+            return False
+
+        def give_up() -> Grade:
+            episode.abandon(f"the environment did not answer in time at step {episode.step + 1}")
+            return self._worker.mark(job, episode.record)
+
+        self._collect(job, give_up)
+        return True
+
+    @contextmanager
+    def _stopping_on_signals(self) -> Iterator[None]:
+        def interrupt(number: int, frame: Any) -> None:
+            is_first = self._leave_at == float("inf")
+            self._leave_at = time.monotonic() + (PATIENCE if is_first else 0)
+            self._purse.stop(INTERRUPTED)
+
+        is_main = threading.current_thread() is threading.main_thread()
+        before = {each: signal.signal(each, interrupt) for each in (signal.SIGINT, signal.SIGTERM) if is_main}
+        try:
+            yield
+        finally:
+            for each, handler in before.items():
+                signal.signal(each, handler)

@@ -1,0 +1,56 @@
+"""A world-model case's script, as the cues that a generator is given."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..core import PLAYER, Action, Case, Cue, InvalidError, Shadow
+from ..core.actions import parse_action
+from ..core.photo import Say
+from ..core.spec import Recipe, ScriptStep
+from ..core.words import seed_from
+
+
+def cue_for(shadow: Shadow, step: int, action: Action | None) -> Cue:
+    """For an action that an agent chose: the generator is told what was done, never what came of it."""
+    seconds = ScriptStep().seconds
+    if action is None or action.name == "finish":
+        return Cue(step=step, prompt="Nothing is done.", action={"name": "none"}, seconds=seconds)
+    words, controls = shadow.words(action), shadow.controls(action)
+    return Cue(step=step, prompt=words, action=action.to_json(), seconds=seconds, controls=controls)
+
+
+def start_shadow(case: Case) -> Shadow:
+    shadow = case.start()
+    assert isinstance(shadow, Shadow)
+    return shadow
+
+
+def rehearse(case: Case, shadow: Shadow) -> Iterator[Cue]:
+    """Plays the script on a shadow that has just started, yielding each cue once its step is taken."""
+    for step, (action, written) in enumerate(_steps(case, shadow), 1):
+        cue = cue_for(shadow, step, action)
+        words = written.prompt or f"{cue.prompt} {shadow.uncovers(action)}".strip()
+        prompt = f"{case.spec.instruction}\n\n{words}".strip()
+        if refused := shadow.apply({PLAYER: action}):
+            raise InvalidError(f"a fault of the spec: step {step} of its script is refused: {refused[PLAYER]}")
+        yield cue.model_copy(update={"prompt": prompt, "seconds": written.seconds})
+
+
+def script_of(case: Case) -> list[Cue]:
+    with start_shadow(case) as shadow:
+        return list(rehearse(case, shadow))
+
+
+def _steps(case: Case, shadow: Shadow) -> Iterator[tuple[Action, ScriptStep]]:
+    script = case.spec.script or ()
+    if isinstance(script, Recipe):
+        # Its own generator, so that writing a script draws nothing from the world's.
+        rng = np.random.default_rng(seed_from(case.seed, "script"))
+        length = int(rng.integers(script.steps, (script.up_to or script.steps) + 1))
+        recipe = getattr(shadow, shadow.offers("recipe")[script.recipe])
+        yield from ((action, ScriptStep(seconds=script.seconds)) for action in recipe(length, rng))
+    else:
+        for written in script:
+            action = parse_action(written.action, case.actions) if written.action else Say(text=written.prompt or "")
+            yield action, written

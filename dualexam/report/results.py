@@ -1,0 +1,123 @@
+"""The results of runs. `Report` is the JSON that `--json` prints."""
+
+from typing import Literal
+
+from ..core import Ending, Frozen, Outcome
+from ..core.grade import CheckResult
+from ..core.words import JsonObject, Track
+from ..store.rows import Launch, Status
+
+
+class InventoryRef(Frozen):
+    version: int | None
+    split: str | None
+    suite: str
+    hash: str
+
+
+class Coverage(Frozen):
+    """Counts of cases. With repeats, a case is scored once all of them are."""
+
+    inventory: int
+    planned: int
+    scored: int
+    invalid: int
+    unsupported: int
+    full: bool
+
+
+class IndexResult(Frozen):
+    value: float | None
+    low: float | None
+    high: float | None
+    bounds: tuple[float, float]
+    """If every planned case that has no score had scored 0, and 100."""
+    rank: int | None = None
+
+
+class CategoryResult(Frozen):
+    domain: str
+    category: str
+    cases: int
+    """The inventory's count."""
+    planned: int
+    scored: int
+    score: float | None
+    low: float | None
+    high: float | None
+    bounds: tuple[float, float]
+    metrics: dict[str, float] = {}
+
+
+class RunUsage(Frozen):
+    calls: int = 0
+    failed_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    usd: float | None = None
+
+
+class EpisodeResult(Frozen):
+    id: str
+    case: str
+    variant: str | None
+    repeat: int
+    attempt: int
+    outcome: Outcome
+    ending: Ending
+    reason: str | None
+    score: float | None
+    success: bool | None
+    metrics: dict[str, float]
+    failed: tuple[CheckResult, ...]
+
+
+class Provenance(Frozen):
+    created: str
+    model: JsonObject
+    judge: JsonObject | None
+    identity: JsonObject
+    served: tuple[str, ...]
+    episode_budget: JsonObject
+    repeats: int
+    graders: tuple[str, ...]
+    launches: tuple[Launch, ...]
+
+
+class RunResult(Frozen):
+    id: str
+    track: Track
+    config: str
+    models: tuple[str, ...]
+    control: bool
+    status: Status
+    reason: str | None = None
+    """Why it stopped."""
+    group: str
+    tags: dict[str, str] = {}
+    inventory: InventoryRef
+    coverage: Coverage
+    indices: dict[str, IndexResult]
+    categories: tuple[CategoryResult, ...]
+    metrics: dict[str, float] = {}
+    endings: dict[str, int] = {}
+    """Of the scored episodes."""
+    usage: RunUsage = RunUsage()
+    provenance: Provenance | None = None
+    episodes: tuple[EpisodeResult, ...] = ()
+
+
+class Report(Frozen):
+    format: Literal[1] = 1
+    runs: tuple[RunResult, ...]
+
+    @property
+    def ok(self) -> bool:
+        """Whether every run finished with no invalid episode."""
+        episodes = (episode for run in self.runs for episode in run.episodes)
+        return all(run.status == "finished" for run in self.runs) and all(e.outcome != "invalid" for e in episodes)
+
+    def __str__(self) -> str:
+        from .terminal import as_text
+
+        return as_text(self)

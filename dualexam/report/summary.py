@@ -1,0 +1,142 @@
+"""From a run's gradings to its results."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from ..core import Case
+from ..core.words import Track
+from ..stats import indices, ranks
+from ..store import Store, StoredRun
+from .results import (
+    CategoryResult,
+    Coverage,
+    EpisodeResult,
+    IndexResult,
+    InventoryRef,
+    Provenance,
+    Report,
+    RunResult,
+    RunUsage,
+)
+
+WEIGHTINGS: dict[Track, tuple[indices.Weighting, ...]] = {
+    "agent": ("case_weighted", "equal_domain"),
+    "wm": ("overall", "case_weighted", "equal_domain"),
+}
+
+
+def summarise(store: Store, run: StoredRun) -> RunResult:
+    info, cases, spent = run.info, store.cases(run.id), store.spent(run.id)
+    stored = sorted(store.episodes(run.id), key=lambda each: (each.key.case, each.key.variant or "", each.key.repeat))
+    episodes = [
+        EpisodeResult(
+            id=each.key.id,
+            **each.key.model_dump(include={"case", "variant", "repeat", "attempt"}),
+            **grade.model_dump(exclude={"checks"}),
+            failed=tuple(grade.failed),
+        )
+        for each in stored
+        if (grade := each.grade)
+    ]
+    by_case: dict[str, list[EpisodeResult]] = {case.id: [] for case in cases}
+    for episode in episodes:
+        if episode.variant is None:  # Variants are compared with their case; they do not stand for it.
+            by_case[episode.case].append(episode)
+    scores = {case: [e.score for e in own] + [None] * (info.repeats - len(own)) for case, own in by_case.items()}
+    outcomes = [{episode.outcome for episode in own} for own in by_case.values()]
+
+    categories, results = [], []
+    for name, count in info.inventory.counts.items():
+        if within := [case for case in cases if case.spec.category == name]:
+            planned = [(case.cluster, scores[case.id]) for case in within]
+            categories.append(indices.category(within[0].domain, name, count, planned))
+            scored = sum(None not in scores[case.id] for case in within)
+            results.append(category_result(categories[-1], len(within), scored, _metrics(within, by_case)))
+    total, scored = sum(info.inventory.counts.values()), sum(result.scored for result in results)
+    return RunResult(
+        id=run.id,
+        track=info.track,
+        config=info.name,
+        models=(str(info.model["model"] if info.model["model"] and not info.control else info.model["provider"]),),
+        control=info.control,
+        status=run.status,
+        reason=run.reason,
+        group=info.group,
+        tags=info.tags,
+        inventory=InventoryRef(**info.inventory.model_dump(exclude={"counts"})),
+        coverage=Coverage(
+            inventory=total,
+            planned=len(cases),
+            scored=scored,
+            invalid=sum("invalid" in each for each in outcomes),
+            unsupported=sum("unsupported" in each and "invalid" not in each for each in outcomes),
+            full=scored == total and info.inventory.suite == "full",
+        ),
+        indices=index_results(info.track, categories),
+        categories=tuple(results),
+        metrics=_metrics(cases, by_case),
+        endings=Counter(episode.ending for episode in episodes if episode.outcome == "scored"),
+        usage=RunUsage(**spent.model_dump(exclude={"served"})),
+        provenance=Provenance(
+            **info.model_dump(include={"model", "judge", "identity", "episode_budget", "repeats"}),
+            created=run.created,
+            served=spent.served,
+            graders=tuple(sorted({each.grader for each in stored if each.grader})),
+            launches=tuple(store.launches(run.id)),
+        ),
+        episodes=tuple(episodes),
+    )
+
+
+def category_result(category: indices.Category, planned: int, scored: int, metrics: dict[str, float]) -> CategoryResult:
+    low, high = indices.index([category], "overall").interval or (None, None)
+    return CategoryResult(
+        domain=category.domain,
+        category=category.name,
+        cases=category.cases,
+        planned=planned,
+        scored=scored,
+        score=category.score,
+        low=low,
+        high=high,
+        bounds=category.bounds,
+        metrics=metrics,
+    )
+
+
+def index_results(track: Track, categories: Sequence[indices.Category]) -> dict[str, IndexResult]:
+    results: dict[str, IndexResult] = {}
+    for weighting in WEIGHTINGS[track]:
+        index = indices.index(categories, weighting)
+        low, high = index.interval or (None, None)
+        results[weighting] = IndexResult(value=index.value, low=low, high=high, bounds=index.bounds)
+    return results
+
+
+def ranked(runs: Iterable[RunResult]) -> Report:
+    """Ranks each run among the listed ones that took the same cases in the same group."""
+    listed = list(runs)
+    peers: dict[tuple[str, str], list[int]] = {}
+    for position, run in enumerate(listed):
+        has_every_category = all(category.score is not None for category in run.categories)
+        if not run.control and has_every_category and ranks.misses_little(run.coverage.planned, run.coverage.scored):
+            peers.setdefault((run.inventory.hash, run.group), []).append(position)
+    for positions in peers.values():
+        for name in listed[positions[0]].indices:
+            places = ranks.ranks([listed[position].indices[name].bounds[0] for position in positions])
+            for position, place in zip(positions, places, strict=True):
+                run = listed[position]
+                index = run.indices[name].model_copy(update={"rank": place})
+                listed[position] = run.model_copy(update={"indices": run.indices | {name: index}})
+    return Report(runs=tuple(listed))
+
+
+def _metrics(cases: Sequence[Case], by_case: dict[str, list[EpisodeResult]]) -> dict[str, float]:
+    """Means over the scored cases that have the metric, with repeats averaged first."""
+    means: dict[str, list[float]] = {}
+    for case in cases:
+        scored = [{"success": float(bool(e.success)), **e.metrics} for e in by_case[case.id] if e.outcome == "scored"]
+        for name in dict.fromkeys(name for metrics in scored for name in metrics):
+            means.setdefault(name, []).append(fmean(metrics[name] for metrics in scored if name in metrics))
+    return {name: fmean(values) for name, values in means.items()}

@@ -1,0 +1,162 @@
+"""A report for the terminal: what went wrong in each run, then the runs side by side."""
+
+import io
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from . import wording
+from .results import IndexResult, Report, RunResult
+from .score_table import GROUP
+from .wording import counted, plain
+
+_TRACKS = {"agent": "Agent track", "wm": "World-model track"}
+_INDICES = {"overall": "Overall", "case_weighted": "case-weighted", "equal_domain": "equal-domain"}
+_SAME = 4
+"""From this many cases on, the same failure is one line."""
+MOST_LINES = 50
+
+
+def new_table(*headers: str, left: int = 1) -> Table:
+    """The first `left` columns hold words, and the rest numbers."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, header in enumerate(headers):
+        table.add_column(header, justify="left" if index < left else "right", overflow="fold")
+    return table
+
+
+def as_text(report: Report) -> str:
+    buffer = io.StringIO()
+    Console(file=buffer, width=160).print(*render(report, failures=False), sep="\n")
+    return buffer.getvalue()
+
+
+def render(report: Report, *, failures: bool = True, most: int | None = MOST_LINES) -> Iterator[RenderableType]:
+    for run in report.runs if failures else ():
+        yield from _failures(run, most)
+    groups: dict[tuple[str, str], list[RunResult]] = {}
+    for run in report.runs:
+        groups.setdefault((run.inventory.hash, run.group), []).append(run)
+    for runs in groups.values():
+        runs.sort(key=_place)
+        yield from (_heading(runs[0]), _indices(runs), "")
+        if runs[0].group != GROUP:
+            yield from (_details(runs), "")
+            if len(runs[0].categories) > 1:
+                yield from (_categories(runs), "")
+    yield from _notes(report.runs)
+
+
+def _place(run: RunResult) -> tuple[bool, bool, float]:
+    first = next(iter(run.indices.values()))
+    return run.control, first.rank is None, first.rank or -(first.value or 0.0)
+
+
+def _name(run: RunResult) -> Text:
+    return plain(run.config) + Text(" (control)" if run.control else "", "dim")
+
+
+def _heading(run: RunResult) -> Text:
+    coverage, inventory = run.coverage, run.inventory
+    if run.group == GROUP:
+        about = f"a table of scores over {counted(coverage.planned, 'case')}"
+    elif inventory.suite == "custom":
+        about = f"{counted(coverage.planned, 'custom case')}, {run.group}"
+    else:
+        about = f"{coverage.planned:,} of {coverage.inventory:,} cases (inventory {inventory.version}), {run.group}"
+    is_partial = coverage.planned < coverage.inventory
+    return Text.assemble((_TRACKS[run.track], "bold"), f": {about}", (", partial" if is_partial else "", "yellow"))
+
+
+def _indices(runs: Sequence[RunResult]) -> Table:
+    names = list(runs[0].indices)
+    if len(runs[0].categories) == 1:  # Over one category, every index is that category's score.
+        names = names[:1]
+    table = new_table("config", *(part for name in names for part in (_INDICES[name], "rank")), "scored")
+    for run in runs:
+        cells = (cell for name in names for cell in (_index(run.indices[name]), str(run.indices[name].rank or "-")))
+        table.add_row(_name(run), *cells, _coverage(run))
+    return table
+
+
+def _index(index: IndexResult) -> Text:
+    text = Text(wording.score(index.value), "bold")
+    if index.low is not None:
+        text += Text(f" [{index.low:.1f}, {index.high:.1f}]".rjust(15), "not bold dim")
+    return text
+
+
+def _coverage(run: RunResult) -> Text:
+    coverage = run.coverage
+    if coverage.scored == coverage.planned:
+        return Text(f"{coverage.scored}/{coverage.planned}")
+    worst, best = next(iter(run.indices.values())).bounds
+    return Text(f"{coverage.scored}/{coverage.planned}, bounds {worst:.1f} to {best:.1f}", "yellow")
+
+
+def _details(runs: Sequence[RunResult]) -> Table:
+    is_wm = runs[0].track == "wm"
+    shares = ["success", *(["effect", "preservation", "lost_frames"] if is_wm else [])]
+    table = new_table("config", "run", *([] if is_wm else ["endings"]), *shares, "cost", left=2 if is_wm else 3)
+    for run in runs:
+        endings = [] if is_wm else [", ".join(f"{count} {ending}" for ending, count in sorted(run.endings.items()))]
+        figures = (wording.share(run.metrics.get(name)) for name in shares)
+        table.add_row(plain(run.config), run.id, *endings, *figures, wording.dollars(run.usage.usd))
+    return table
+
+
+def _categories(runs: Sequence[RunResult]) -> Table:
+    table = new_table("domain", "category", "cases", left=2)
+    for run in runs:
+        table.add_column(plain(run.config), justify="right")
+    for same in zip(*(run.categories for run in runs), strict=True):
+        scores = (wording.score(e.score) + (f" ({e.scored} scored)" if e.scored < e.planned else "") for e in same)
+        table.add_row(same[0].domain, same[0].category, str(same[0].planned), *scores)
+    return table
+
+
+def _failures(run: RunResult, most: int | None) -> Iterator[RenderableType]:
+    by_problem: dict[str, list[tuple[str, str]]] = {}
+    for episode in run.episodes:
+        is_expected = run.control and run.track == "agent" and episode.outcome == "scored"
+        if (problem := wording.first_problem(episode)) and not is_expected:
+            repeat = f" #{episode.repeat}" if run.provenance and run.provenance.repeats > 1 else ""
+            by_problem.setdefault(problem, []).append((episode.case + repeat, wording.score(episode.score)))
+    rows = []
+    for problem, cases in by_problem.items():
+        if most is not None and len(cases) >= _SAME and len({score for _, score in cases}) == 1:
+            cases = [(counted(len(cases), "episode"), cases[0][1])]
+        rows += [(case, score, problem) for case, score in cases]
+    if not rows:
+        return
+    rows.sort(key=lambda row: (row[1] != "-", row[0]))  # Those with no score come first.
+    table = new_table("case", "score")
+    table.add_column("first failure", overflow="fold")
+    for case, score, problem in rows[:most]:
+        table.add_row(case, score, plain(problem, "yellow" if score == "-" else ""))
+    yield from (Text.assemble(_name(run), style="bold"), table)
+    if most is not None and len(rows) > most:
+        yield Text(f"... and {len(rows) - most} more: dualexam report {run.id} --all", "dim")
+    yield ""
+
+
+def _notes(runs: Sequence[RunResult]) -> Iterator[RenderableType]:
+    for run in runs:
+        coverage = run.coverage
+        left = {"invalid": coverage.invalid, "unsupported": coverage.unsupported}
+        left["unfinished"] = coverage.planned - coverage.scored - coverage.invalid - coverage.unsupported
+        if run.group != GROUP and any(left.values()):
+            missing = ", ".join(f"{count} {what}" for what, count in left.items() if count)
+            state = {"stopped": f" It stopped because {run.reason}", "running": " It is running"}.get(run.status, "")
+            can_resume = run.status == "stopped" or (coverage.invalid and run.status == "finished")
+            advice = f" To go on: dualexam resume {run.id}" if can_resume else ""
+            yield plain(f"{run.config}: {missing}.{state and state.rstrip('.') + '.'}{advice}", "yellow")
+    if any(run.coverage.scored < run.coverage.planned for run in runs):
+        yield Text("A case with no score is not a zero: bounds put all of them at 0, and at 100.", "dim")
+    if any(run.group != GROUP for run in runs):
+        yield Text(
+            "[ ] is a 95% interval. These cases are dualexam's own: no score is comparable with a paper's.", "dim"
+        )

@@ -1,0 +1,82 @@
+"""One episode's record, as a person reads it."""
+
+import json
+from collections.abc import Iterator
+
+from pydantic import JsonValue
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ..core import Blob, Observation, Record, Reply
+from ..core import Text as TextPart
+from ..core.grade import Grade
+from ..core.record import Briefed, Ended, Event, Failed, Generated, Judged, Observed, Replied, Stepped
+from . import wording
+from .wording import plain
+
+_MOST_CHANGES = 8
+
+
+def render(title: str, record: Record, grade: Grade | None) -> Iterator[RenderableType]:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(justify="right", style="dim")
+    table.add_column(style="cyan")
+    table.add_column(overflow="fold")
+    has_seats = any(len(briefed.briefings) > 1 for briefed in record.of(Briefed))
+    for event in record.events:
+        seat = f" ({event.seat})" if has_seats and isinstance(event, Observed | Replied) else ""
+        for label, text in _lines(event, record):
+            table.add_row(str(event.step), plain(label + seat), plain(text))
+    yield from (plain(title, "bold"), table)
+    if grade is not None:
+        yield Text(f"{grade.outcome}, score {wording.score(grade.score)}", "bold")
+        yield from (plain(f"  {wording.failure(result)}") for result in grade.failed)
+    yield ""
+
+
+def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
+    match event:
+        case Briefed():
+            yield from (("briefed", text) for text in event.briefings.values() if event.frame is None)
+            yield from (("start", _blob(frame)) for frame in [event.frame] if frame)
+        case Observed():
+            yield "shown", _parts(event.observation)
+        case Replied():
+            yield "replied", _reply(event.reply)
+        case Stepped(step=step) if step > 0:
+            for move in event.moves.values():
+                yield ("invalid", move.refused) if move.refused else ("acted", json.dumps(move.action))
+            if event.cue:
+                yield "prompt", event.cue.prompt
+            changes = list(_changes(record.steps[step - 1].state, event.state))
+            more = f", and {len(changes) - _MOST_CHANGES} more" if len(changes) > _MOST_CHANGES else ""
+            yield "effect", ", ".join(changes[:_MOST_CHANGES]) + more or "none"
+        case Generated():
+            yield "drew", _blob(event.generation.clip)
+        case Judged():
+            yield "judged", f"{event.question} {_reply(event.reply)}"
+        case Failed():
+            yield "failed", event.reason
+        case Ended():
+            yield "ended", f"{event.ending}{f': {event.reason}' if event.reason else ''}"
+
+
+def _blob(blob: Blob) -> str:
+    return f"[{blob.media_type} {blob.sha256[:12]}]"
+
+
+def _parts(observation: Observation) -> str:
+    return " ".join(part.text if isinstance(part, TextPart) else _blob(part) for part in observation)
+
+
+def _reply(reply: Reply) -> str:
+    return "\n".join([reply.text.strip(), *(f"{call.name}({call.arguments})" for call in reply.calls)]).strip()
+
+
+def _changes(before: JsonValue, after: JsonValue, path: str = "") -> Iterator[str]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in sorted(before | after, key=lambda key: isinstance(after.get(key), dict)):
+            yield from _changes(before.get(key), after.get(key), f"{path}.{key}" if path else key)
+    elif before != after:
+        yield f"{path} = {f'{after:.4g}' if isinstance(after, float) else json.dumps(after)}"
