@@ -5,9 +5,9 @@ import json
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
-from pydantic import Field, JsonValue, ValidationError
+from pydantic import JsonValue, ValidationError, WithJsonSchema
 
 from .agents import Tool
 from .errors import unknown
@@ -35,7 +35,7 @@ class Action(Frozen):
 class Finish(Action):
     """End the task. Give your answer, if one was asked for."""
 
-    answer: JsonValue = Field(default=None, json_schema_extra={"type": "string"})
+    answer: Annotated[Any, WithJsonSchema({"type": "string"})] = None
 
 
 class ActionError(ValueError):
@@ -59,6 +59,9 @@ def parse_action(data: Mapping[str, JsonValue], allowed: Mapping[str, type[Actio
     name = str(arguments.pop("name", ""))
     if name not in allowed:
         raise ActionError(unknown("action", name, allowed))
+    if extra := [key for key in arguments if key not in allowed[name].model_fields]:
+        takes = ", ".join(allowed[name].model_fields) or "none"
+        raise ActionError(f"wrong arguments for {name}: there is no {extra[0]!r}. It takes: {takes}.")
     try:
         return allowed[name].model_validate_json(json.dumps(arguments, allow_nan=False))
     except ValidationError as error:

@@ -7,6 +7,7 @@ from .environment import Environment
 from .parts import Image
 from .photo import Photo
 from .plugins import load_class
+from .shipped import shipped
 from .spec import Spec
 from .words import Frozen, digest, seed_from
 
@@ -32,7 +33,11 @@ class Case(Frozen):
     environment_version: int
     photo: Image | None = None
     source: Path
-    """The spec's file. A case is graded without it."""
+    """The spec's file; for a shipped spec, relative to their folder. A case is graded without it."""
+
+    @property
+    def file(self) -> Path:
+        return shipped("specs") / self.source
 
     @property
     def id(self) -> str:
@@ -54,7 +59,7 @@ class Case(Frozen):
 
     @property
     def environment(self) -> type[Environment]:
-        return environment_class(self.spec, self.source)
+        return environment_class(self.spec, self.file)
 
     @property
     def actions(self) -> dict[str, type[Action]]:

@@ -40,9 +40,8 @@ def check_condition(source: str, scope: Mapping[str, Any], *, number: bool = Fal
         if re.fullmatch(r"[\w.]+", path) and path.split(".")[0] in scope and scalar in _SCALARS:
             types[path] = _SCALARS[scalar]
     faults, result = _faults(source, types)
-    for fault in faults:
-        if not _NUMBERS_COMPARED.search(fault):  # The checker objects to `0.5 < 1`, but it evaluates well.
-            raise InputError(f"in `{source}`: {_friendly(fault)}", code="bad_condition")
+    if faults:
+        raise InputError(f"in `{source}`: {_friendly(faults[0])}", code="bad_condition")
     if result not in ((cel.Type.DYN, cel.Type.INT, cel.Type.DOUBLE) if number else (cel.Type.DYN, cel.Type.BOOL)):
         raise InputError(f"`{source}` must give {'a number' if number else 'true or false'}", code="bad_condition")
 
@@ -83,7 +82,7 @@ def _runtime() -> cel.Env:
 @lru_cache(maxsize=4096)
 def _compile(source: str, with_guards: bool) -> cel.Expression:
     try:
-        return _runtime().compile(guarded(tokenize(source), READ) if with_guards else source)
+        return _runtime().compile(guarded(tokenize(source), READ) if with_guards else source, disable_check=True)
     except RuntimeError as error:
         raise ConditionError(f"in `{source}`: {_friendly(str(error))}") from None
 
@@ -92,7 +91,9 @@ def _faults(source: str, types: Mapping[str, cel.Type]) -> tuple[list[str], cel.
     try:
         return [], _environment(types).compile(source).return_type()
     except RuntimeError as error:
-        return re.findall(r"<input>:-?\d+:-?\d+: (.*)", str(error)) or [str(error)], cel.Type.DYN
+        faults = re.findall(r"<input>:-?\d+:-?\d+: (.*)", str(error)) or [str(error)]
+        # The checker objects to `0.5 < 1`, which evaluates as one would expect.
+        return [fault for fault in faults if not _NUMBERS_COMPARED.search(fault)], cel.Type.DYN
 
 
 def _friendly(fault: str) -> str:

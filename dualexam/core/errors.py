@@ -50,10 +50,14 @@ class UnsupportedError(CallError):
     """This configuration cannot take the case. It gets no score."""
 
 
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def describe(error: BaseException) -> str:
     """One line on an exception, safe to store and print."""
     text = str(error) if isinstance(error, CallError | InputError) else f"{type(error).__name__}: {error}"
-    return scrub_message(" ".join(text.split()))[:600]
+    return scrub_message(" ".join(printable(text).split()))[:600]
 
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ from .case import Case, environment_class
 from .errors import InputError
 from .inventory import inventory
 from .parts import Image
+from .shipped import shipped
 from .spec import Spec
 from .spec_rules import check_spec
 from .yamlfile import Document, read_yaml
@@ -52,6 +53,8 @@ def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]
             photo = read_photo(source.parent / Path(spec.photo).expanduser())
         except (OSError, ValueError) as error:
             raise document.error(("photo",), f"cannot read the photo: {error}", "missing_file") from None
+    folder = shipped("specs").resolve()
+    source = source.relative_to(folder) if source.is_relative_to(folder) else source
     domain = inventory(spec.track).domain_of(spec.category) or OWN_DOMAIN
     return [
         Case(spec=spec, index=index, domain=domain, environment_version=environment.version, photo=photo, source=source)

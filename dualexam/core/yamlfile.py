@@ -152,6 +152,8 @@ def _explain(model: type[BaseModel], data: Any, fault: ErrorDetails) -> tuple[Pl
         if name.lower().replace("-", "_") in ("api_key", "apikey", "key", "token"):
             message = "keys do not belong in files. Put it in an environment variable, and name that in `api_key_env`."
             return tuple(place), f"unknown key {name!r}: {message}", "unknown_key"
+        if name.isdigit() and data is None:  # YAML reads {usd: 1,5} as the keys usd and 5.
+            return tuple(place), "write a number with a point for decimals and no commas", "bad_value"
         valid = [key for shape in parent for key in shapes.fields(shape) or ()]
         return tuple(place), unknown("key", name, valid), "unknown_key"
     if fault["type"] == "missing":

@@ -32,7 +32,7 @@ def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}", code="bad_folder") from None
     except InvalidError as error:
-        raise InputError(f"{case.id}: {error}", code="bad_spec", file=case.source) from None
+        raise InputError(f"{case.id}: {error}", code="bad_spec", file=case.file) from None
     return folder
 
 

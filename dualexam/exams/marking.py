@@ -43,7 +43,7 @@ def rescore(store: Store, run: str) -> None:
     changed = [(each, new) for each, new in marked if each.grade and each.grade.score != new.score]
     for each, new in changed:
         log.warning("%s: the score was %s, and is %s", each.key.case, each.grade and each.grade.score, new.score)
-    log.info("Graded %d episodes again; %d scores changed.", len(marked), len(changed))
+    log.info("Graded %d episodes again; %d changed.", len(marked), len(changed))
 
 
 def _asker(store: Store, key: EpisodeKey, judge: Agent, gate: Gate) -> Callable[[Question, Conversation], Reply]:

@@ -106,7 +106,7 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
 
 def _changed_cases(cases: Sequence[Case], config: Config) -> Iterator[str]:
     """Against the specs' files where they still exist, and against the environments."""
-    for source, stored in {case.source: case for case in cases}.items():
+    for source, stored in {case.file: case for case in cases}.items():
         current = stored.model_copy(update={"environment_version": stored.environment.version})
         if source.is_file():
             ((spec, document),) = read_specs([source])

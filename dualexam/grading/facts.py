@@ -9,6 +9,7 @@ from .trace import Trace, value_at
 
 _NEVER_SEEN = object()
 LOST = "the scene is lost"
+ALREADY_SHOWN = "the frame before already showed it"
 
 
 @dataclass
@@ -47,9 +48,8 @@ def follow_facts(trace: Trace) -> Facts:
         if missed := [wrong[path] for path in asked if path in wrong]:
             facts.unmet.append(_worst(missed))
         elif asked and all(previous.get(path, _NEVER_SEEN) == truth[path] for path in asked):
-            note = "the frame before already showed it"
             facts.unmet.append(
-                _fault(step, asked[0], truth[asked[0]], seen[asked[0]]).model_copy(update={"note": note})
+                _fault(step, asked[0], truth[asked[0]], seen[asked[0]]).model_copy(update={"note": ALREADY_SHOWN})
             )
         if stray:
             facts.disturbed.append(_worst([wrong[path] for path in stray]))

@@ -3,10 +3,10 @@
 from statistics import fmean
 
 from ..core import Record
-from ..core.conditions import ConditionError
+from ..core.conditions import ConditionError, mentions
 from ..core.grade import CheckResult, Grade
 from ..core.spec import Check
-from .facts import Facts, follow_facts
+from .facts import ALREADY_SHOWN, Facts, follow_facts
 from .readings import Readings
 from .time_forms import settle, steps_asked
 from .trace import Trace
@@ -117,6 +117,8 @@ def _world_model(trace: Trace) -> _Scored:
 def _settle(check: Check, trace: Trace, facts: Facts) -> CheckResult:
     if check.facts is None:
         result = settle(check, trace.last, trace.verdict)
+        if _was_already_shown(check, trace) and result.verdict == "pass":
+            return result.model_copy(update={"verdict": "fail", "note": ALREADY_SHOWN})
         answer = trace.readings.answers.get((check.conditions[-1], result.step or 0))
         return result.model_copy(update={"note": answer.reason}) if answer else result
     # A fact that is wrong at the end only because its own change never appeared is the goal's fault alone.
@@ -129,6 +131,15 @@ def _settle(check: Check, trace: Trace, facts: Facts) -> CheckResult:
     if not faults:
         return CheckResult(check=check.id, verdict="pass", step=trace.last)
     return min(faults, key=lambda fault: fault.step or 0).model_copy(update={"check": check.id})
+
+
+def _was_already_shown(check: Check, trace: Trace) -> bool:
+    """For a goal that describes one step's frame and nothing else: did the frame before fit the description too?"""
+    if not check.at_step or check not in trace.spec.goals or trace.spec.evidence_for(check) != "probes":
+        return False
+    condition, step = check.at_step.holds, check.at_step.step
+    is_relative = any(mentions(condition, name) for name in ("prev", "truth", "action", "step"))
+    return not is_relative and step <= trace.last and trace.verdict(check, condition, step - 1) == "pass"
 
 
 def _breaches(rule: Check, result: CheckResult, trace: Trace) -> tuple[set[int], bool]:

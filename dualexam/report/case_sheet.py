@@ -30,7 +30,7 @@ def sheet_of(case: Case) -> CaseSheet:
             episode.begin()
         steps = script_of(case) if case.spec.track == "wm" else []
     except Exception as error:
-        raise InputError(f"{case.id}: {describe(error)}", code="bad_spec", file=case.source) from error
+        raise InputError(f"{case.id}: {describe(error)}", code="bad_spec", file=case.file) from error
     briefed = episode.record.of(Briefed)[0]
     definition = case.spec.model_dump(mode="json", exclude_defaults=True)
     return CaseSheet(
@@ -40,7 +40,7 @@ def sheet_of(case: Case) -> CaseSheet:
 
 def render(case: Case, sheet: CaseSheet) -> Iterator[RenderableType]:
     spec = case.spec
-    rows = [("track", f"{spec.track}, {case.domain}, {spec.category}"), ("spec", str(case.source))]
+    rows = [("track", f"{spec.track}, {case.domain}, {spec.category}"), ("spec", str(case.file))]
     rows += [("world", f"{spec.environment or spec.photo} {spec.initial or ''}"), ("seed", str(case.seed))]
     for label, checks in (("goal", spec.goals), ("constraint", spec.constraints)):
         for check in checks:

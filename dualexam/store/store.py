@@ -16,7 +16,7 @@ from pydantic import BaseModel, TypeAdapter
 from sqlmodel import Session, SQLModel, col, func, select
 
 from ..core import Case, InputError, Record, StopRunError, Usage, secrets
-from ..core.errors import describe, unknown
+from ..core.errors import describe, printable, unknown
 from ..core.grade import Grade
 from ..core.record import Event, Failed, Generated, Judged, Replied
 from .blobs import Blobs
@@ -294,7 +294,7 @@ def _use(event: Event) -> dict[str, Any]:
     model = None
     if isinstance(event, Replied | Judged | Generated):
         answer = event.generation if isinstance(event, Generated) else event.reply
-        usage, model = answer.usage, answer.model and secrets.scrub(answer.model)
+        usage, model = answer.usage, answer.model and printable(secrets.scrub(answer.model))
     elif isinstance(event, Failed):
         usage = event.usage
     return {name: getattr(usage, name, None) for name in ("input_tokens", "output_tokens", "usd")} | {"model": model}

@@ -10,7 +10,7 @@ from .board import Face, neighbours
 
 Cell = Annotated[
     str,
-    Field(pattern=r"^[A-Z][0-9]{1,2}$", description="Column letter, then row number, such as C4."),
+    Field(pattern=r"^[A-Z][0-9]{1,2}$", description="Column letter, then row number.", examples=["C4"]),
     BeforeValidator(lambda cell: cell.strip().upper() if isinstance(cell, str) else cell),
 ]
 

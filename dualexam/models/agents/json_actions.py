@@ -2,26 +2,49 @@
 
 import json
 import re
+from typing import Any
 
-from ...core import Conversation, Reply, ToolCall
+from ...core import Conversation, Reply, Text, Tool, ToolCall, Turn
 from ...core.shipped import prompt
 
 _NAME_KEYS = ("action", "name", "tool")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args")
+_BLANKS = {"string": '"..."', "array": "[...]", "object": "{...}"}
+_PLAIN = {"type", "description", "pattern", "examples"}
 _SEARCHED = 20_000
 """Only the end of a reply is searched, so that a runaway reply costs no more time than another."""
 
 
 def without_tools(conversation: Conversation) -> Conversation:
     """The same conversation, with the tools described in its briefing."""
-    actions = "\n".join(
-        f"- {tool.name}: {tool.description} {json.dumps(tool.parameters)}" for tool in conversation.tools
-    )
+    actions = "\n\n".join(map(_described, conversation.tools))
+    reminder = Text(text=prompt("agent", "json-reminder", names=", ".join(tool.name for tool in conversation.tools)))
     turns = tuple(
-        turn.model_copy(update={"reply": turn.reply.model_copy(update={"calls": ()})}) for turn in conversation.turns
+        Turn(observation=(*turn.observation, reminder), reply=turn.reply.model_copy(update={"calls": ()}))
+        for turn in conversation.turns
     )
     briefing = prompt("agent", "json-actions", briefing=conversation.briefing, actions=actions)
-    return conversation.model_copy(update={"briefing": briefing, "tools": (), "turns": turns})
+    latest = (*conversation.observation, reminder)
+    return Conversation(id=conversation.id, briefing=briefing, tools=(), turns=turns, observation=latest)
+
+
+def _described(tool: Tool) -> str:
+    """As a form to fill in. Small models copy a JSON Schema instead of obeying it, so it is given only if needed."""
+    arguments, required = tool.parameters["properties"], tool.parameters.get("required", ())
+    blanks = "".join(f', "{name}": {_blank(each)}' for name, each in arguments.items())
+    lines = [tool.description, f'{{"action": "{tool.name}"{blanks}}}']
+    for name, schema in arguments.items():
+        kind = schema.get("type") if schema.keys() <= _PLAIN else json.dumps(schema)
+        lines.append(
+            f"  {name} ({kind}{'' if name in required else ', optional'}) {schema.get('description', '')}".rstrip()
+        )
+    return "\n".join(
+        [*lines, *([f"  $defs: {json.dumps(shared)}"] if (shared := tool.parameters.get("$defs")) else [])]
+    )
+
+
+def _blank(schema: dict[str, Any]) -> str:
+    return json.dumps(schema["examples"][0]) if schema.get("examples") else _BLANKS.get(schema.get("type", ""), "...")
 
 
 def with_call(reply: Reply) -> Reply:

@@ -86,7 +86,7 @@ class DiffusersGenerator:
         try:
             kind = getattr(diffusers, name)
             folder = Path(settings.model if Path(settings.model).is_dir() else kind.download(settings.model))
-            self._pipeline = kind.from_pretrained(folder, torch_dtype=getattr(torch, dtype))
+            self._pipeline = kind.from_pretrained(folder, dtype=getattr(torch, dtype))
         except Exception as error:
             raise InputError(f"cannot load {settings.model}: {describe(error)}", code="bad_model") from error
         self._pipeline.set_progress_bar_config(disable=True)

@@ -8,6 +8,7 @@ agent:
   actions: json # It makes no native tool calls.
   max_tokens: 200
   context: {images: 1, tokens: 6000}
+  extra_body: {chat_template_kwargs: {do_image_splitting: false}} # One small view of each image: ten times faster.
   price: {input: 0, output: 0}
 concurrency: 1
 episode_budget: {steps: 3} # Remove this for a model that can play.

@@ -1,0 +1,171 @@
+"""Real pipelines, built from tiny configs with random weights, saved, and loaded as a user's would be."""
+
+import json
+import shutil
+
+import diffusers
+import pytest
+import torch
+import transformers
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+import dualexam as api
+from dualexam.core.record import Generated
+from dualexam.store import Store
+
+CASE = "minesweeper/numbers/01"
+pytestmark = pytest.mark.xdist_group("torch")
+
+
+def tokenizer():
+    words = Tokenizer(models.WordLevel({word: n for n, word in enumerate(["?", "pad", "cell", "1", "2", "3"])}, "?"))
+    words.pre_tokenizer = pre_tokenizers.Whitespace()
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=words, pad_token="pad", model_max_length=77)
+
+
+def t5(kind="T5"):
+    config = getattr(transformers, f"{kind}Config")(
+        vocab_size=8, d_model=16, d_kv=4, d_ff=16, num_layers=1, num_heads=2
+    )
+    return getattr(transformers, f"{kind}EncoderModel")(config)
+
+
+def pix2pix():
+    blocks = {"block_out_channels": (8, 8), "norm_num_groups": 4, "layers_per_block": 1}
+    text = transformers.CLIPTextConfig(
+        vocab_size=8, hidden_size=16, intermediate_size=16, num_hidden_layers=1, num_attention_heads=2
+    )
+    return diffusers.StableDiffusionInstructPix2PixPipeline(
+        unet=diffusers.UNet2DConditionModel(
+            in_channels=8,
+            down_block_types=("DownBlock2D", "CrossAttnDownBlock2D"),
+            up_block_types=("CrossAttnUpBlock2D", "UpBlock2D"),
+            cross_attention_dim=16,
+            attention_head_dim=2,
+            **blocks,
+        ),
+        vae=diffusers.AutoencoderKL(
+            down_block_types=("DownEncoderBlock2D",) * 2, up_block_types=("UpDecoderBlock2D",) * 2, **blocks
+        ),
+        scheduler=diffusers.EulerAncestralDiscreteScheduler(),
+        text_encoder=transformers.CLIPTextModel(text),
+        tokenizer=tokenizer(),
+        safety_checker=None,
+        feature_extractor=None,
+        requires_safety_checker=False,
+    )
+
+
+def wan():
+    return diffusers.WanImageToVideoPipeline(
+        transformer=diffusers.WanTransformer3DModel(
+            num_attention_heads=2,
+            attention_head_dim=12,
+            in_channels=36,
+            text_dim=16,
+            freq_dim=16,
+            ffn_dim=16,
+            num_layers=1,
+        ),
+        vae=diffusers.AutoencoderKLWan(base_dim=3, dim_mult=[1, 1, 1, 1], num_res_blocks=1),
+        scheduler=diffusers.FlowMatchEulerDiscreteScheduler(),
+        text_encoder=t5("UMT5"),
+        tokenizer=tokenizer(),
+    )
+
+
+def ltx():
+    """Saved as text-to-video, as the published weights are."""
+    levels = {
+        "block_out_channels": (8,) * 4,
+        "layers_per_block": (1,) * 5,
+        "spatio_temporal_scaling": (True, True, False, False),
+    }
+    return diffusers.LTXPipeline(
+        transformer=diffusers.LTXVideoTransformer3DModel(
+            8, 8, num_attention_heads=4, attention_head_dim=8, cross_attention_dim=32, num_layers=1, caption_channels=16
+        ),
+        vae=diffusers.AutoencoderKLLTXVideo(
+            latent_channels=8, patch_size=1, **levels, **{f"decoder_{key}": value for key, value in levels.items()}
+        ),
+        scheduler=diffusers.FlowMatchEulerDiscreteScheduler(),
+        text_encoder=t5(),
+        tokenizer=tokenizer(),
+    )
+
+
+@pytest.fixture(scope="module")
+def weights(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("weights")
+    for build in (pix2pix, wan, ltx):
+        torch.manual_seed(0)
+        build().save_pretrained(folder / build.__name__)
+    return folder
+
+
+def config(folder, **settings):
+    small = {"width": 32, "height": 32, "fps": 2, "options": {"num_inference_steps": 2}}
+    return {"generator": {"provider": "diffusers", "model": str(folder), **small, **settings}}
+
+
+def generations(run):
+    with Store() as store:
+        records = (store.record(each.key, store.cases(run.id)[0]) for each in store.episodes(run.id))
+        return sorted(
+            ([event.generation for event in record.of(Generated)] for record in records),
+            key=lambda each: each[0].notes["seed"],
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "group", "frames"),
+    [
+        ("pix2pix", {}, "image/probes", None),
+        ("wan", {}, "video/probes", 5),
+        ("ltx", {"pipeline": "LTXImageToVideoPipeline"}, "video/probes", 5),
+    ],
+)
+def test_a_pipeline_is_run_and_its_noise_scores_zero(weights, name, settings, group, frames):
+    run = api.run("wm", config=config(weights / name, **settings), case=CASE).runs[0]
+    (episode,) = run.episodes
+    assert (episode.outcome, episode.score, episode.metrics["lost_frames"], run.group) == ("scored", 0, 1, group)
+    assert (run.usage.calls, run.usage.usd, len(run.provenance.identity["weights"])) == (6, 0, 64)
+    (drawn,) = generations(run)
+    assert [each.notes.get("num_frames") for each in drawn] == [frames] * 6
+    assert len({each.clip for each in drawn}) == len({each.notes["seed"] for each in drawn}) == 6
+
+
+def test_seeds_repeat_between_runs_and_differ_between_repeats(weights):
+    one, two = (
+        generations(api.run("wm", config=config(weights / "pix2pix"), case=CASE, repeats=2).runs[0]) for _ in "12"
+    )
+    assert one == two
+    assert one[0][0].clip != one[1][0].clip
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "message"),
+    [
+        ("pix2pix", {"options": {"num_inference_step": 2}}, "Did you mean 'num_inference_steps'?"),
+        ("pix2pix", {"device": "cuda:99"}, "has no device cuda:99"),
+        ("ltx", {}, "LTXPipeline takes no image"),
+        ("ltx", {"pipeline": "LTXImageToVideoPipelin"}, "Did you mean 'LTXImageToVideoPipeline'?"),
+        ("absent", {}, "there is no folder"),
+        (".", {}, "cannot load"),
+    ],
+)
+def test_a_wrong_setting_is_found_before_the_run(weights, name, settings, message):
+    with pytest.raises(api.InputError) as raised:
+        api.run("wm", config=config(weights / name, **settings), case=CASE)
+    assert message in raised.value.message
+
+
+def test_an_option_that_the_pipeline_refuses_stops_the_run_and_changed_weights_cannot_resume_it(weights, tmp_path):
+    shutil.copytree(weights / "ltx", "mine")
+    settings = config("mine", pipeline="LTXImageToVideoPipeline", options={"num_videos_per_prompt": "many"})
+    run = api.run("wm", config=settings, limit=2).runs[0]
+    assert (run.status, run.episodes, "the pipeline failed" in run.reason) == ("stopped", (), True)
+    path = tmp_path / "mine" / "scheduler" / "scheduler_config.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"shift": 2.0}))
+    with pytest.raises(api.InputError, match="weights: was"):
+        api.resume()

@@ -1,0 +1,131 @@
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+from pathlib import Path
+
+import fsspec
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from loopback import Answer, error, players
+from sqlmodel import SQLModel
+
+import dualexam as api
+from dualexam.store import Store
+from dualexam.store.database import HEAD
+
+RELEASED = sorted((Path(__file__).parents[1] / "data").glob("store-*.zip"))
+
+
+@pytest.fixture(scope="module")
+def postgresql():
+    """A real server on a Unix socket. It refuses to run as root."""
+    programs = Path(shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))).parent
+    user = "nobody" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def run(program, *arguments):
+            command = [programs / program, "-D", f"{folder}/data", *arguments]
+            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+        run("initdb", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-sync")
+        run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", f"-k {folder} -c listen_addresses=''", "start")
+        yield f"postgresql://tester@/postgres?host={folder}"
+        run("pg_ctl", "-m", "immediate", "stop")
+
+
+def test_the_migrations_make_exactly_the_tables_and_end_at_head():
+    config = Config()
+    config.set_main_option("script_location", "dualexam.store:migrations")
+    assert ScriptDirectory.from_config(config).get_current_head() == HEAD
+    with Store(), sa.create_engine("sqlite:///results/dualexam.db").connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+
+
+def test_postgresql_gives_the_same_results_and_holds_the_same_lock(postgresql, server, counting, dualexam):
+    def policy(asked):
+        answer = players.counter(asked)
+        return error(402, "a NUL \x00 here") if len(server.asked) == 6 else Answer(answer.calls, "and \x00 here")
+
+    server.policy = policy
+    stopped = counting("--store", postgresql, limit=4).run
+    with Store(url=postgresql) as store, store.driving(stopped["id"]):
+        assert dualexam("resume", "latest", "--store", postgresql, "--json").json["error"]["code"] == "run_in_use"
+    resumed = dualexam("resume", "latest", "--store", postgresql, "--json").run
+    assert (stopped["status"], "402" in stopped["reason"], Path("results/dualexam.db").exists()) == (
+        "stopped",
+        True,
+        False,
+    )
+    local = counting(limit=4).run
+    assert (resumed["indices"], resumed["usage"]["calls"]) == (local["indices"], local["usage"]["calls"])
+    frozen = dualexam("wm", "--generator", "frozen", "--limit", 2, "--store", postgresql, "--json").run
+    assert frozen["indices"]["overall"]["value"] == 0
+
+
+def test_blobs_are_stored_once_and_may_live_at_a_url(monkeypatch):
+    monkeypatch.setenv("DUALEXAM_BLOBS", "memory://frames")
+    api.run("wm", "reference", limit=1)
+    stored = fsspec.filesystem("memory").find("frames")
+    api.run("wm", "frozen", limit=1)
+    assert (fsspec.filesystem("memory").find("frames"), Path("results/blobs").exists()) == (stored, False)
+    assert len(stored) > 6
+
+
+def test_a_damaged_blob_is_never_graded():
+    api.run("wm", "reference", limit=1)
+    max(Path("results/blobs").glob("*/*"), key=lambda path: path.stat().st_size).write_bytes(b"")
+    with sqlite3.connect("results/dualexam.db") as database:
+        database.execute("DELETE FROM reading")
+    (episode,) = api.rescore().runs[0].episodes
+    assert (episode.outcome, "is damaged" in episode.reason) == ("invalid", True)
+
+
+def test_a_store_from_a_later_version_or_a_file_that_is_none_is_refused(write):
+    api.run("agent", "noop", limit=1)
+    with sqlite3.connect("results/dualexam.db") as database:
+        database.execute("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(api.InputError, match="written by a later dualexam"):
+        api.load_report()
+    write("other/dualexam.db", "These are my notes. " * 100)
+    with pytest.raises(api.InputError, match="not a database"):
+        api.load_report(results="other")
+
+
+def holds(new, old):
+    """Later versions may add fields, and must keep every value."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == (pytest.approx(old) if isinstance(old, float) else old)
+
+
+@pytest.mark.parametrize("archive", RELEASED, ids=lambda path: path.stem)
+def test_every_released_store_opens_whole_and_can_be_rescored_and_resumed(dualexam, archive):
+    shutil.unpack_archive(archive, "results")
+    expected = json.loads(Path("results/expected.json").read_text())
+    assert holds(dualexam("report", "--json").json, expected["report"])
+    for run in expected["report"]["runs"]:
+        assert holds(dualexam("transcript", run["id"], "--json").json, expected["transcripts"][run["id"]])
+    with sqlite3.connect("results/dualexam.db") as database:
+        database.execute("DELETE FROM reading WHERE reader NOT LIKE 'judge/%'")
+    for run in expected["report"]["runs"]:
+        rescored = dualexam("rescore", run["id"], "--json").run
+        assert [each["score"] for each in rescored["episodes"]] == pytest.approx(
+            [each["score"] for each in run["episodes"]]
+        )
+    assert expected["report"]["runs"][-1]["status"] == "stopped"
+    assert dualexam("resume", "latest", "--json").run["indices"]["overall"]["bounds"] == [100, 100]
+
+
+def test_the_current_format_has_a_fixture():
+    assert f"store-{HEAD}" in [path.stem for path in RELEASED]

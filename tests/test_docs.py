@@ -1,0 +1,50 @@
+"""The examples in the docs run as they stand."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from dualexam.exams.config import read_config
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def test_the_plugins_work(dualexam, write):
+    for source in blocks("docs/plugins.md", "python"):
+        write(source.split()[1], source)
+    write("dial.yaml", blocks("docs/plugins.md", "yaml")[0])
+    assert dualexam("cases", "check", "--spec", "dial.yaml").status == 0
+    assert (
+        dualexam("agent", "--agent", "giver.py:GivesUp", "--spec", "dial.yaml", "--json").run["coverage"]["scored"] == 3
+    )
+    assert dualexam("wm", "--generator", "still.py:Still", "--limit", 1, "--json").run["episodes"][0]["score"] == 0
+
+
+@pytest.mark.parametrize("text", blocks("docs/specs.md", "yaml"), ids=lambda text: text.split()[1])
+def test_the_specs_pass_their_checks(dualexam, write, text):
+    Path("kitchen.jpg").write_bytes((ROOT / "docs/minesweeper.png").read_bytes())
+    assert dualexam("cases", "check", "--spec", write("my.yaml", text)).status == 0
+
+
+def test_the_config_the_table_and_the_script_load(dualexam, write, capsys):
+    assert read_config(write("my.yaml", blocks("docs/providers.md", "yaml")[0]))[0].budget.usd == 50
+    assert "29.6" in dualexam("report", "--scores", write("my.csv", blocks("docs/commands.md", "csv")[0])).out
+    exec(blocks("README.md", "python")[0])
+    assert 0 < float(capsys.readouterr().out) < 100
+
+
+def test_every_link_leads_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for file, _, anchor in (link.partition("#") for link in re.findall(r"]\((?!http)(.*?)\)", page.read_text())):
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else []
+            assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+                page.name,
+                anchor,
+            )

@@ -1,0 +1,90 @@
+"""The package works outside the checkout, and its layers hold."""
+
+import json
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    copy = tmp_path / "checkout"
+    for name in ("dualexam", "environments", "specs", "tracks"):
+        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, copy)
+    return copy
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+def as_wheel(checkout):
+    run(sys.executable, "-m", "build", "--outdir", "dist", checkout)
+    (wheel,) = Path("dist").glob("*.whl")
+    top_level = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
+    assert {name for name in top_level if not name.endswith(".dist-info")} == {"dualexam"}
+    return wheel
+
+
+def as_git_url(checkout):
+    for arguments in (
+        ["init"],
+        ["add", "."],
+        ["-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "all"],
+    ):
+        run("git", *arguments, cwd=checkout)
+    return f"git+{checkout.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [as_wheel, as_git_url])
+def test_both_tracks_run_from_an_installed_package(checkout, tmp_path, package):
+    fresh = tmp_path / "venv"
+    venv.create(fresh, symlinks=True)
+    run(sys.executable, "-m", "pip", "--python", fresh / "bin/python", "install", "--no-deps", package(checkout))
+    shutil.rmtree(checkout)
+    # The dependencies are borrowed. A path in a .pth file does not bring the editable install with it.
+    (next(fresh.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    where = run(fresh / "bin/python", "-c", "import dualexam.environments as e; print(e.__file__)")
+    assert Path(where.strip()).is_relative_to(fresh)
+    for arguments in (["agent", "--agent", "oracle"], ["wm", "--generator", "reference"]):
+        (result,) = json.loads(run(fresh / "bin/dualexam", *arguments, "--limit", "1", "--json"))["runs"]
+        assert result["episodes"][0]["score"] == 100
+    assert "local.yaml" in run(fresh / "bin/dualexam", "init", "local")
+
+
+@pytest.mark.parametrize(
+    ("file", "planted"),
+    [
+        ("environments/minesweeper/board.py", "from dualexam.store import Store"),
+        ("dualexam/core/words.py", "from ..media import images"),
+        ("dualexam/exams/plan.py", "import environments.minesweeper"),
+    ],
+)
+def test_an_import_across_the_layers_is_caught(checkout, file, planted):
+    with (checkout / file).open("a") as source:
+        source.write(f"\n{planted}\n")
+    linter = subprocess.run(
+        [Path(sys.executable).with_name("lint-imports"), "--no-cache"], cwd=checkout, capture_output=True, text=True
+    )
+    assert (linter.returncode, "1 broken" in linter.stdout) == (1, True)
+
+
+def test_an_import_of_an_environment_by_its_installed_name_is_caught(checkout):
+    (checkout / "dualexam/exams/planted.py").write_text("import dualexam.environments.minesweeper\n")
+    linter = subprocess.run([sys.executable, "-m", "ruff", "check"], cwd=checkout, capture_output=True, text=True)
+    assert linter.stdout.count("TID251") == 1
+
+
+def test_the_engine_names_no_environment_outside_its_help_text():
+    engine = (path for path in (ROOT / "dualexam").rglob("*.py") if path.parent.name != "cli")
+    assert [path.name for path in engine if "minesweeper" in path.read_text().lower()] == []
