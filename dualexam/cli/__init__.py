@@ -1,5 +1,6 @@
 """The command line. Commands import the engine inside their bodies, so that help stays quick."""
 
+import io
 import os
 import sys
 import threading
@@ -60,6 +61,8 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> NoReturn:
     # Episodes already run side by side; a pool of BLAS threads under each would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A model may write what this terminal cannot show.
     status = run(sys.argv[1:])
     if any(thread.name == "dualexam" for thread in threading.enumerate()):
         # An abandoned thread may be inside native code, which an orderly shutdown would crash.

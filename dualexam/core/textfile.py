@@ -1,6 +1,7 @@
 """Reads a text file however an editor or a spreadsheet saved it."""
 
 import codecs
+import unicodedata
 from pathlib import Path
 
 from .errors import InputError
@@ -32,7 +33,9 @@ def read_text(path: Path) -> str:
         line = data[: error.start].count(b"\n") + 1
         message = f"is not valid {encoding.upper()} (byte 0x{data[error.start]:02x}). Save it as UTF-8."
         raise InputError(message, code="bad_encoding", file=path, line=line) from None
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    # Text that looks the same reads the same, whether it was typed on a Mac or pasted from a web page.
+    text = unicodedata.normalize("NFC", text).lstrip("\ufeff").replace("\u00a0", " ")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _encoding(data: bytes) -> str:

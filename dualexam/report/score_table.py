@@ -55,6 +55,10 @@ def read_scores(path: Path) -> list[RunResult]:
             problem = unknown("domain", entry.domain, declared.domains)
         if problem:
             raise InputError(problem, code="bad_table", file=path, line=entry.line)
+    for category, entry in shape.items():
+        if category not in declared.counts and not all(category in rows for rows in by_config.values()):
+            problem = f"{unknown('category', category, declared.counts)} One of your own needs a row for every config."
+            raise InputError(problem, code="bad_table", file=path, line=entry.line)
     return [_result(track, shape, rows) for rows in by_config.values()]
 
 

@@ -120,6 +120,12 @@ def test_cases_show_gives_an_agent_cases_briefing_and_the_oracles_frames(dualexa
     assert (json.loads(last.read_text())["hidden_safe"], last.with_suffix(".png").exists()) == (0, True)
 
 
+def test_text_that_the_terminal_cannot_show_is_escaped(command, write):
+    write("s.csv", "config,domain,category,cases,score\nZo\u00eb,digital,web,74,1")
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert b"Zo\\xeb" in subprocess.check_output([*command, "report", "--scores", "s.csv"], env=environment)
+
+
 def test_progress_is_plain_lines_in_a_pipe_and_a_live_bar_on_a_terminal(dualexam, command):
     lines = dualexam("agent", "--agent", "oracle", "--limit", 3).err.splitlines()
     assert (len(lines), "\x1b" in "".join(lines)) == (4, False)

@@ -1,5 +1,6 @@
 import copy
 import json
+import unicodedata
 from pathlib import Path
 
 import jsonschema
@@ -65,6 +66,12 @@ def test_a_wrong_spec_gives_file_line_and_what_to_do(text, old, new, message):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_how_a_file_was_saved_changes_no_case(encoding, newline):
     assert [case.hash for case in load(WM.replace("\n", newline).encode(encoding))] == [case.hash for case in load(WM)]
+
+
+def test_spaces_and_accents_that_look_alike_change_no_case():
+    composed = AGENT.replace("Reveal every", "R\u00e9v\u00e8le every")
+    pasted = unicodedata.normalize("NFD", composed).replace(" ", "\u00a0")
+    assert [case.hash for case in load(pasted)] == [case.hash for case in load(composed)]
 
 
 BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(20))

@@ -73,6 +73,7 @@ def test_a_table_as_people_save_it_gives_the_clean_result(content):
         ("29.5", "inf", 2, "from 0 to 100"),
         ("A,digital,games,51", "A,digital,web,74", 3, "on line 2 too"),
         ("A,digital,games", "A,digital,gamess", 3, "Did you mean 'games'?"),
+        ("A,digital,games", "A,digital,<b>games</b>", 3, "a row for every config"),
         ("A,digital,games", ",digital,games", 3, "has no config"),
         ("B,digital,web,74", "B,digital,web,75", 4, "has 74 cases"),
         ("A,digital,web,74", "A,digital,web,1.074", 2, "a thousand times"),
