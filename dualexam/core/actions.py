@@ -7,11 +7,13 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, ClassVar
 
-from pydantic import JsonValue, ValidationError, WithJsonSchema
+from pydantic import BeforeValidator, JsonValue, ValidationError, WithJsonSchema
 
 from .agents import Tool
 from .errors import unknown
 from .words import Frozen, JsonObject
+
+_DEEPEST = 32
 
 
 class Action(Frozen):
@@ -32,10 +34,14 @@ class Action(Frozen):
         return {"name": self.name, **self.model_dump(mode="json")}
 
 
+def _as_text(answer: object) -> object:
+    return answer if answer is None or isinstance(answer, str) else json.dumps(answer)
+
+
 class Finish(Action):
     """End the task. Give your answer, if one was asked for."""
 
-    answer: Annotated[Any, WithJsonSchema({"type": "string"})] = None
+    answer: Annotated[Any, BeforeValidator(_as_text), WithJsonSchema({"type": "string"})] = None
 
 
 class ActionError(ValueError):
@@ -52,6 +58,20 @@ def tool_for(action: type[Action]) -> Tool:
         if argument.get("default", ...) is None:
             del argument["default"]
     return Tool(name=action.name, description=description, parameters=schema)
+
+
+def parse_arguments(text: str) -> JsonObject | None:
+    """A tool call's arguments, or None unless they are a JSON object that a record can hold."""
+    try:
+        arguments = json.loads(text or "{}")
+        return arguments if isinstance(arguments, dict) and _depth(arguments) <= _DEEPEST else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _depth(value: object) -> int:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
+    return 0 if inner is None else 1 + max(map(_depth, inner), default=0)
 
 
 def parse_action(data: Mapping[str, JsonValue], allowed: Mapping[str, type[Action]]) -> Action:

@@ -3,7 +3,6 @@
 import re
 
 HIDDEN = "[hidden]"
-_SHORTEST = 8  # Anything shorter is a local server's placeholder, and replacing it would damage ordinary text.
 _LOOKS_LIKE_KEY = re.compile(
     r"(?<![\w/-])(?:sk-[\w*-]{12,}|(?:gsk|hf|xai)[_-][A-Za-z0-9]{20,}|AIza[\w-]{20,})|(?<=Bearer )\S{8,}"
 )
@@ -11,9 +10,12 @@ _known: frozenset[str] = frozenset()
 
 
 def remember(secret: str) -> None:
-    """From now on, `scrub` hides this value."""
+    """From now on this value is hidden, unless it is a local server's placeholder, such as `EMPTY` or `anything`.
+
+    Replacing a plain word wherever it stands would damage the evidence.
+    """
     global _known
-    if len(secret) >= _SHORTEST:
+    if len(secret) >= 16 or (len(secret) >= 8 and not secret.isalpha()):
         _known |= {secret}
 
 

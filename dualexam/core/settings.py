@@ -26,10 +26,12 @@ class Settings(Frozen):
 
     free: ClassVar[bool] = False
     """Whether its calls are known to cost nothing."""
+    parallel: ClassVar[bool] = True
+    """Whether it can take several calls at once."""
 
     provider: str
     model: str = ""
-    timeout: PositiveFloat | None = Field(default=None, description="Seconds to wait for one call.")
+    timeout: PositiveFloat | None = Field(default=3600.0, description="Seconds to wait for one call.")
     retries: int = Field(default=5, ge=0, le=20, description="Further tries after a call fails.")
     price: Price | None = Field(default=None, description="Replaces the built-in price.")
 

@@ -8,6 +8,8 @@ STALL = 600.0
 """Seconds that a world may take over one step, where a spec sets no time limit."""
 GRACE = 2.0
 """Seconds past a time limit in which a step that is merely slow can still end."""
+CLOSING = 30.0
+"""Seconds that a world may take to close."""
 
 
 class Clock:
@@ -37,8 +39,13 @@ class Clock:
             self._origin += time.monotonic() - stopped_at
             self._stopped_at, self._is_watched = None, True
 
+    @property
+    def silent(self) -> float:
+        """Seconds since the last tick."""
+        return time.monotonic() - self._last_tick if self._is_watched else 0.0
+
     def is_hung(self, limit: float | None) -> bool:
-        silent = time.monotonic() - self._last_tick if self._is_watched else 0.0
+        silent = self.silent
         if limit is None or self._stopped_at is not None:
             return silent > max(STALL, limit or 0.0)
         return silent > GRACE and self.seconds > limit * 1.25 + GRACE

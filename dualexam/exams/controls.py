@@ -22,6 +22,7 @@ class ControlSettings(Settings):
     free = True
 
     model: Literal["", "video"] = ""
+    timeout: None = None
 
 
 def named_play(name: str | None = None) -> Play:

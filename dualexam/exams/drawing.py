@@ -23,16 +23,26 @@ class Drawing:
         earlier = tuple(zip(script, record.frames[1:], strict=False))
         start = Start(case=record.case.id, seed=self._seed, frame=record.frames[0], earlier=earlier)
 
+        tried: list[Session] = []
+        failed_cleanly: list[Session] = []
+
         def send() -> Generation:
-            session = self._session or self._generator.open(start)
             # A call that fails or hangs may leave its session in any state, so the next try opens another.
-            self._session = None if self.restorable else session
-            generation = session.generate(cues)
-            if len(record.frames) - 1 == drawn:
-                self._session = session
-            return generation
+            if not tried or self.restorable or drawn == 0:
+                tried.append((not tried and self._session) or self._generator.open(start))
+            elif len(failed_cleanly) == len(tried):
+                tried.append(tried[-1])
+            else:
+                raise InvalidError("a call timed out, and the generator's session cannot be restored")
+            session = tried[-1]
+            try:
+                return session.generate(cues)
+            except CallError:
+                failed_cleanly.append(session)
+                raise
 
         generation = self._gate.call(send, on_failure) if self._gate else send()
+        self._session = tried[-1]
         try:
             return _with_frames(generation, cues)
         except ValueError as problem:

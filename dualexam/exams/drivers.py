@@ -1,11 +1,10 @@
 """The loops that drive an episode: a model's, a play's and a script's."""
 
-import json
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from ..core import PLAYER, Action, Agent, Conversation, Reply, Turn
-from ..core.actions import ActionError
+from ..core.actions import ActionError, parse_arguments
 from ..core.record import Briefed, Observed, Replied
 from ..models.gate import Gate
 from .episode import Choice, Episode
@@ -75,10 +74,7 @@ def _choice(reply: Reply) -> Choice:
         )
         return ActionError(f"{problem}. Take exactly one action in each turn, in the form that was described.")
     call = reply.calls[0]
-    try:
-        arguments = json.loads(call.arguments or "{}")
-    except (ValueError, RecursionError):
-        arguments = None
-    if not isinstance(arguments, dict):
+    arguments = parse_arguments(call.arguments)
+    if arguments is None:
         return ActionError(f"the arguments of {call.name} are not a JSON object.")
     return {**arguments, "name": call.name}

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from mimetypes import guess_type
 from typing import Self, TypeVar
 
+import numpy as np
 from pydantic import JsonValue
 
 from ..core import (
@@ -31,7 +32,7 @@ from ..core.errors import describe
 from ..core.record import Began, Briefed, Ended, Event, Failed, Move, Observed, Replied, Stepped
 from ..core.shipped import prompt
 from ..core.words import JsonObject
-from .clock import Clock
+from . import clock
 from .drawing import Drawing
 from .script import cue_for
 
@@ -67,12 +68,12 @@ class Episode:
         `past` is what was stored earlier or is shared with a parent. An `atomic` episode is stored whole at its end.
         """
         self.case, self.record = case, Record(case, past)
-        self.clock = Clock(self.record.steps[-1].seconds if self.record.steps else 0.0)
+        self.clock = clock.Clock(self.record.steps[-1].seconds if self.record.steps else 0.0)
         self._journal, self._drawing, self._atomic = journal, drawing, atomic
         self._unwritten: list[Event] = []
         self._finished: set[str] = set()
         self._writing = threading.RLock()
-        self._abandoned = False
+        self._abandoned = self._is_closed = False
         self._note(Began(step=self.step, versions={"dualexam": VERSION, "environment": str(case.environment_version)}))
 
     @property
@@ -84,6 +85,17 @@ class Episode:
     def due(self) -> tuple[str, ...]:
         """The seats that must move next; none once the episode has ended."""
         return () if self.record.ended else tuple(seat for seat in self.environment.due() if seat not in self._finished)
+
+    @property
+    def is_hung(self) -> bool:
+        """Whether the world has stopped answering, in a step or while it closes."""
+        if self._is_closed:
+            return False
+        return (
+            self.clock.silent > clock.CLOSING
+            if self.record.ended
+            else self.clock.is_hung(self.case.spec.budget.seconds)
+        )
 
     def begin(self) -> None:
         """Starts the world, and brings it to where the past left it."""
@@ -141,7 +153,7 @@ class Episode:
         try:
             refused = self._apply(self.environment, moves)
         except Exception as error:
-            if self._drawing or not self._crashes_again(moves, type(error)):
+            if self._drawing or not self._is_the_actions_fault(moves, error):
                 raise
             self._write(
                 Ended(step=self.step, ending="error", reason=f"its action crashed the world: {describe(error)}")
@@ -179,6 +191,9 @@ class Episode:
                 self.environment.close()
         except Exception as error:  # The record is whole, and must not be lost over this.
             log.warning("%s: its environment did not close: %s", self.case.id, describe(error))
+        self._is_closed = True
+        if self._abandoned:
+            raise AbandonedError
 
     @property
     def _shadow(self) -> Shadow:
@@ -242,15 +257,26 @@ class Episode:
         if self.case.spec.script is None:
             self._end_if_over()
 
-    def _crashes_again(self, moves: Mapping[str, Move], crash: type[Exception]) -> bool:
-        with self.case.start() as environment:
-            for stepped in self.record.steps[1:]:
-                self._apply(environment, stepped.moves)
-            try:
-                self._apply(environment, moves)
-            except crash:
-                return True
-        return False
+    def _is_the_actions_fault(self, moves: Mapping[str, Move], crash: Exception) -> bool:
+        """They crash a fresh world in the same way, and some other actions do not: the machine is sound."""
+
+        def crashes(choose: Callable[[Environment], Mapping[str, Move]]) -> bool:
+            with self.case.start() as world:
+                for stepped in self.record.steps[1:]:
+                    self._apply(world, stepped.moves)
+                try:
+                    self._apply(world, choose(world))
+                except type(crash):
+                    return True
+            return False
+
+        def others(world: Environment) -> dict[str, Move]:
+            return {seat: self._parse(world.random_action(seat, rng)) for seat in moves}
+
+        rng = np.random.default_rng(self.case.seed)
+        if isinstance(crash, OSError | MemoryError):
+            return False
+        return crashes(lambda world: moves) and not all(crashes(others) for _ in range(3))
 
     def _draw(self) -> None:
         """Frames are drawn only when needed, so a generator that takes a whole script gets it whole."""

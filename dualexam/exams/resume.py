@@ -37,12 +37,15 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
         episodes = store.episodes(run)
         done = {each.key: each.grade for each in episodes if _is_settled(store, each, by_id[each.key.case])}
         begun = {(each.key.case, each.key.repeat) for each in episodes if each.key.variant is None}
-        keys = [each.key for each in episodes if each.key not in done] + [
+        # What failed before comes last, so that it cannot stop the run before anything else has had its turn.
+        left = {each.key: store.spent(run, each.key.id).failed_calls for each in episodes if each.key not in done}
+        fresh = [
             EpisodeKey(run=run, case=case.id, repeat=repeat)
             for repeat in range(1, stored.info.repeats + 1)
             for case in cases
             if (case.id, repeat) not in begun
         ]
+        keys = sorted([*left, *fresh], key=lambda key: left.get(key, 0) > 0)
         if not keys:
             if stored.status != "finished":
                 store.set_status(run, "finished")
@@ -61,7 +64,8 @@ def _is_settled(store: Store, episode: StoredEpisode, case: Case) -> bool:
     """A score stands, and so does a provider's block. A case that this machine lacked something for may run now."""
     if episode.grade is None or episode.grade.outcome != "unsupported":
         return episode.grade is not None and episode.grade.outcome == "scored"
-    return bool(store.record(episode.key, case).steps or case.environment.missing())
+    record = store.record(episode.key, case)
+    return bool(record.ended and record.ended.outcome == "unsupported" and (record.steps or case.environment.missing()))
 
 
 def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes: Changes) -> Plan:
@@ -85,6 +89,8 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
     def model(role: Role, stored: JsonObject) -> Model:
         """The stored model, with the operational settings that the config now has."""
         current = resolve(role, stored, Document(None))
+        again = current.settings.model_dump(mode="json", include=set(stored))  # The environment may give an address.
+        _refuse(run, f"its {role}", _differences(_fixed(stored), _fixed(again)))
         if source is None or getattr(now, role) in (None, getattr(then, role)):
             return current
         edited = resolve(role, getattr(now, role), document)

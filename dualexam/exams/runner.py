@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from ..core import StopRunError
+from ..core import StopRunError, Usage
 from ..core.errors import describe
 from ..core.grade import Grade
 from ..models.prices import Prices
 from ..models.purse import Purse
 from ..models.threads import DaemonThreads
-from ..store import EpisodeKey, Store
+from ..store import EpisodeKey, Spent, Store
 from ..store.rows import Launch
 from ..store.store import StoreError, now
 from . import marking
@@ -68,6 +68,15 @@ def start_run(store: Store, loaded: Loaded, watcher: Watcher | None = None) -> t
         return run, Runner(store, run, loaded, watcher).finish(jobs)
 
 
+def _purse_after(spent: Spent, plan: Plan) -> Purse:
+    """Earlier calls of unknown cost count as the average one did, or else at the price that the model has now."""
+    usage = Usage(input_tokens=spent.input_tokens, output_tokens=spent.output_tokens)
+    usd = spent.priced_usd * (spent.calls / spent.priced_calls) if spent.priced_calls else 0.0
+    if spent.calls and not spent.priced_calls:
+        usd = Prices(plan.model.settings).priced(usage).usd or 0.0
+    return Purse(plan.config.budget, usd, usage.tokens, is_known=spent.usd is not None)
+
+
 class Runner:
     """The caller holds the run's lock."""
 
@@ -76,8 +85,8 @@ class Runner:
     ) -> None:
         plan, spent = loaded.plan, store.spent(run)
         self._store, self._concurrency = store, plan.config.concurrency
-        self._purse = Purse(plan.config.budget, spent.usd, spent.input_tokens + spent.output_tokens)
-        self._worker = Worker(store, loaded, self._purse)
+        self._purse = _purse_after(spent, plan)
+        self._worker = Worker(store, loaded, self._purse, has_answered=spent.calls > 0)
         self._executor = executor or DaemonThreads()
         self._watcher = watcher or (lambda progress: None)
         self._leave_at = float("inf")
@@ -105,19 +114,21 @@ class Runner:
                     if not active:
                         break
                     for future in wait(active, 0.2, FIRST_COMPLETED).done:
-                        self._collect(active.pop(future), future.result)
+                        self._collect(active.pop(future), future)
                     for future, job in list(active.items()):
-                        if self._gives_up_on(job):
+                        if job.episode and job.episode.is_hung:  # Its thread cannot be ended, but can lose its slot.
                             del active[future]
+                            active[self._executor.submit(self._worker.give_up, job, job.episode)] = job
+                            job.episode = None
         finally:
             for job in active.values():
                 self._purse.stop(INTERRUPTED)
                 if job.episode:
                     job.episode.abandon()
 
-    def _collect(self, job: Job, result: Callable[[], Grade]) -> None:
+    def _collect(self, job: Job, future: Future[Grade]) -> None:
         try:
-            grade = result()
+            grade = future.result()
         except StopRunError as error:
             self._purse.stop(describe(error))
         except Exception as error:
@@ -125,19 +136,6 @@ class Runner:
         else:
             self.progress.grades.append((job.key, grade))
         job.episode = None
-
-    def _gives_up_on(self, job: Job) -> bool:
-        """A hung world's thread cannot be ended, but it can lose its slot."""
-        episode = job.episode
-        if episode is None or episode.record.ended or not episode.clock.is_hung(job.case.spec.budget.seconds):
-            return False
-
-        def give_up() -> Grade:
-            episode.abandon(f"the environment did not answer in time at step {episode.step + 1}")
-            return self._worker.mark(job, episode.record)
-
-        self._collect(job, give_up)
-        return True
 
     @contextmanager
     def _stopping_on_signals(self) -> Iterator[None]:

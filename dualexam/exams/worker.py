@@ -33,14 +33,17 @@ class Job:
 class Worker:
     """Shared by all the threads of a run."""
 
-    def __init__(self, store: Store, loaded: Loaded, purse: Purse) -> None:
+    def __init__(self, store: Store, loaded: Loaded, purse: Purse, *, has_answered: bool) -> None:
         plan = loaded.plan
         self._store, self._loaded, self._info = store, loaded, loaded.info
         self._unrunnable = plan.unrunnable()
-        self._gate = Gate(plan.model.settings, purse, plan.config.concurrency)
+        self._gate = Gate(plan.model.settings, purse, plan.config.concurrency, has_answered=has_answered)
         self._judge = None
         if plan.judge and loaded.judge:
-            self._judge = loaded.judge, Gate(plan.judge.settings, purse, plan.config.concurrency)
+            self._judge = (
+                loaded.judge,
+                Gate(plan.judge.settings, purse, plan.config.concurrency, has_answered=has_answered),
+            )
 
     def do(self, job: Job) -> Grade:
         """Raises `StopRunError`, leaving the episode unfinished, if the run stops first."""
@@ -51,10 +54,11 @@ class Worker:
             except CannotRestoreError as error:
                 self._start_over(job, error)
                 record = self._play(job, self._store.record(job.key, job.case), last_chance=True)
-        return self.mark(job, record)
-
-    def mark(self, job: Job, record: Record) -> Grade:
         return mark(self._store, self._info, job.key, record, self._judge)
+
+    def give_up(self, job: Job, episode: Episode) -> Grade:
+        episode.abandon(f"the environment did not answer in time at step {episode.step + 1}")
+        return mark(self._store, self._info, job.key, episode.record, self._judge)
 
     def _start_over(self, job: Job, error: CannotRestoreError) -> None:
         lost = self._store.spent(job.key.run, job.key.id)

@@ -24,12 +24,15 @@ class Facts:
     """Another fact equals neither the previous frame nor the truth."""
     at_last: dict[str, CheckResult | None] = field(default_factory=dict)
     """Each fact that the script or the generator ever changed, with its fault when it was last visible."""
+    mended: int = 0
+    """How many of those only the generator changed, and put right again."""
 
 
 def follow_facts(trace: Trace) -> Facts:
     facts, steps, frames = Facts(), trace.record.steps, trace.readings.frames
     previous: dict[str, Any] = {path: frames[0].facts.get(path, UNREADABLE) for path in trace.in_view(0)}
     changed: dict[str, None] = {}
+    scripted: set[str] = set()
     latest: dict[str, CheckResult | None] = {}
     for step in range(1, trace.last + 1):
         reading = frames[step]
@@ -54,6 +57,7 @@ def follow_facts(trace: Trace) -> Facts:
         if stray:
             facts.disturbed.append(_worst([wrong[path] for path in stray]))
         changed |= dict.fromkeys([*asked, *(path for path in stray if seen[path] is not UNREADABLE)])
+        scripted.update(asked)
         latest |= {path: wrong.get(path) for path in truth}
         previous |= {} if reading.lost else seen
     # What the script changed out of view counts too, and so does whatever is left unreadable.
@@ -63,6 +67,7 @@ def follow_facts(trace: Trace) -> Facts:
         if fault or value_at(steps[-1].state, path) != value_at(steps[0].state, path)
     }
     facts.at_last = {path: latest[path] for path in changed}
+    facts.mended = sum(fault is None and path not in scripted for path, fault in facts.at_last.items())
     return facts
 
 

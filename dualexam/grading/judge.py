@@ -1,6 +1,5 @@
 """Puts a question about one step to a judge, which is any agent. It is never told whose frames they are."""
 
-import json
 from collections.abc import Callable
 from typing import Literal
 
@@ -8,6 +7,7 @@ from pydantic import ValidationError
 
 from ..core import Action, Conversation, Frozen, Image, InvalidError, Reply, Settings, Text
 from ..core.actions import tool_for
+from ..core.secrets import scrub_message
 from ..core.settings import OPERATIONAL
 from ..core.shipped import prompt
 from ..core.words import digest
@@ -69,4 +69,6 @@ class JudgeReader:
                     return Verdict.model_validate_json(reply.calls[0].arguments)
                 except ValidationError:
                     continue
-        raise InvalidError(f"the judge gave no verdict in {_TRIES} replies. The last: {json.dumps(reply.text[:200])}")
+        raise InvalidError(
+            f"the judge gave no verdict in {_TRIES} replies. The last: {scrub_message(reply.text)[:200]}"
+        )

@@ -59,17 +59,14 @@ def _agent(trace: Trace) -> _Scored:
 
 
 def _holds_at_start(trace: Trace, goal: Check) -> bool:
-    try:
-        return goal.form in ("at_end", "ever", "by_step") and trace.verdict(goal, goal.conditions[0], 0) == "pass"
-    except ConditionError:  # It may need an action, and there is none yet.
-        return False
+    return goal.form in ("at_end", "ever", "by_step") and trace.verdict(goal, goal.conditions[0], 0) == "pass"
 
 
 def _progress(trace: Trace, goal: Check) -> float:
     """The share of the way that was left at the start, so that doing nothing earns nothing."""
     if goal.progress is None:
         return 0.0
-    start, end = (trace.value(goal, goal.progress, step) or 0.0 for step in (0, trace.last))
+    start, end = (trace.progress(goal.progress, step) for step in (0, trace.last))
     if not all(isinstance(value, int | float) and value == value for value in (start, end)) or start >= 1:
         raise ConditionError(f"`{goal.progress}` must be a number that starts below 1; it went from {start} to {end}")
     return min(1.0, max(0.0, float((end - start) / (1 - start))))
@@ -109,6 +106,8 @@ def _world_model(trace: Trace) -> _Scored:
         metrics["lost_frames"] = fmean(frame.lost for frame in frames)
     if drifts := [frame.drift for frame in frames if frame.drift is not None]:
         metrics["drift"] = fmean(drifts)
+    if has_facts:
+        metrics["mended_facts"] = float(facts.mended)
     if inapplicable := sum(result.verdict == "inapplicable" for result in results.values()):
         metrics["inapplicable_checks"] = float(inapplicable)
     return 100 * effect * preservation, metrics, list(results.values())

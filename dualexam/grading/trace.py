@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import JsonValue
 
 from ..core import Record, Verdict
+from ..core.accesses import tokenize
 from ..core.conditions import UNREADABLE, ConditionError, evaluate, mentions
 from ..core.record import Briefed, Move
 from ..core.spec import Check
@@ -44,7 +45,15 @@ class Trace:
         elif evidence == "probes" and self.readings.frames[step].lost:
             return "fail"
         else:
-            value = self.value(check, condition, step)
+            try:
+                value = self._value(condition, step)
+            except ConditionError:
+                # What an agent did or left undone never makes its episode invalid.
+                if self._needs_what_is_absent(condition, step):
+                    return "pass" if check.form in ("always", "never") else "fail"
+                if mentions(condition, "answer"):
+                    return "fail"
+                raise
         if value is None:
             out_of_view = evidence == "probes" and evaluate(condition, self._variables(step, perfect=True)) is None
             return "inapplicable" if out_of_view else "unknown"
@@ -52,17 +61,29 @@ class Trace:
             raise ConditionError(f"`{condition}` gave {value!r}, not true or false")
         return "pass" if value != (check.form == "never") else "fail"
 
-    def value(self, check: Check, source: str, step: int) -> Any:
-        """None if it cannot be read. What the agent failed to supply never makes an episode invalid."""
-        variables = self._variables(step)
+    def progress(self, source: str, step: int) -> Any:
+        """0 if it cannot be read, or needs an answer that was not given or is of no use."""
         try:
-            return evaluate(source, variables)
+            return self._value(source, step) or 0.0
+        except ConditionError:
+            if mentions(source, "answer"):
+                return 0.0
+            raise
+
+    def _value(self, source: str, step: int) -> Any:
+        try:
+            return evaluate(source, self._variables(step))
         except ConditionError:
             if mentions(source, "files"):
                 return None  # A file is missing, or does not have the shape that was asked for.
-            if mentions(source, "answer") and not self._has_answer(step):
-                return False
             raise
+
+    def _needs_what_is_absent(self, source: str, step: int) -> bool:
+        """An answer before it is given, or an argument that this step's action does not have."""
+        actions = [self._action(self.record.steps[step].moves.get(seat)) for seat in self._seats]
+        absent = {name for action in actions for name, value in action.items() if value is None}
+        lacks_argument = mentions(source, "action") and not absent.isdisjoint(tokenize(source))
+        return lacks_argument or (mentions(source, "answer") and None in self._answers(step).values())
 
     def _variables(self, step: int, *, perfect: bool = False) -> dict[str, Any]:
         """With `perfect`, as if the probes had read everything that was in view."""
@@ -101,9 +122,6 @@ class Trace:
     def _answers(self, step: int) -> dict[str, JsonValue]:
         given = {seat: answer for seat, (at, answer) in self._finishes.items() if at <= step}
         return {seat: given.get(seat) for seat in self._seats}
-
-    def _has_answer(self, step: int) -> bool:
-        return None not in self._answers(step).values()
 
     @cached_property
     def _paths(self) -> list[str]:

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from ..core import CallError, InvalidError, StopRunError, TransientError, UnsupportedError
+from ..core.secrets import scrub_message
 
 Json = dict[str, Any]
 
@@ -31,6 +32,10 @@ class ContextOverflowError(InvalidError):
     """The conversation no longer fits. For an agent this is an ending, not a failure."""
 
 
+class CallTimeoutError(TransientError):
+    """The provider may have finished the call, and billed it."""
+
+
 class RejectedError(StopRunError):
     """A request was refused for no known reason. Once others were accepted, the fault is one episode's alone."""
 
@@ -45,7 +50,7 @@ def sorted_failures(sdk: ModuleType) -> Iterator[None]:
     except sdk.APIStatusError as error:
         raise failure(error.status_code, error.body, error.response.headers) from None
     except (sdk.APITimeoutError, httpx2.TimeoutException):
-        raise TransientError("the call timed out") from None
+        raise CallTimeoutError("the call timed out") from None
     except (sdk.APIConnectionError, httpx2.TransportError) as error:
         raise TransientError(f"the connection failed: {error.__cause__ or error}") from None
     except (LookupError, TypeError, AttributeError, AssertionError, ValueError, RuntimeError) as error:
@@ -60,7 +65,8 @@ def parse_body(content: bytes) -> Json:
         if b"\\ud" in content or b"\\uD" in content:
             body = json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
     except ValueError:
-        raise TransientError(f"HTTP 200 with a body that is not JSON: {content[:80]!r}") from None
+        opening = scrub_message(content.decode(errors="replace"))[:80]
+        raise TransientError(f"HTTP 200 with a body that is not JSON: {opening}") from None
     if not isinstance(body, dict):
         raise TransientError("HTTP 200 with a body that is not a JSON object")
     if body.get("error"):
@@ -83,11 +89,13 @@ def failure(status: int, body: object, headers: Mapping[str, str] | None = None)
         return StopRunError(message)
     if status == 429 or "rate_limit" in named:
         return TransientError(message, wait=_retry_after(headers or {}), rate_limited=True)
-    if _OVERFLOW.search(text):
+    if _FOR_EVERY_CALL.search(named):
+        return StopRunError(message)
+    if _OVERFLOW.search(text if status < 500 else named):  # An outage's message may say anything.
         return ContextOverflowError(message)
     if status < 500 and _BLOCKED.search(text):
         return UnsupportedError(f"blocked by the provider: {message}")
-    if status in (403, 404, 405) or _FOR_EVERY_CALL.search(named):
+    if status in (403, 404, 405):
         return StopRunError(message)
     if status == 413 or _BAD_IMAGE.search(named):
         return InvalidError(message)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from ..core import CallError, Generation, InvalidError, Reply, Settings, StopRunError, TransientError
 from ..core.errors import describe
-from .failures import RejectedError
+from .failures import CallTimeoutError, RejectedError
 from .prices import Prices
 from .purse import Purse
 from .threads import DaemonThreads
@@ -23,10 +23,10 @@ OUTAGE = 30
 
 
 class Gate:
-    def __init__(self, settings: Settings, purse: Purse, concurrency: int = 1) -> None:
+    def __init__(self, settings: Settings, purse: Purse, concurrency: int = 1, *, has_answered: bool = False) -> None:
         self._settings, self._purse, self._prices = settings, purse, Prices(settings)
-        self._throttle = Throttle(concurrency, purse)
-        self._has_answered = False
+        self._throttle = Throttle(concurrency if settings.parallel else 1, purse)
+        self._has_answered = has_answered
         self._given_up = 0
 
     def call(self, send: Callable[[], Answer], on_failure: Callable[[CallError], None]) -> Answer:
@@ -53,7 +53,7 @@ class Gate:
         try:
             future.exception(timeout)
         except TimeoutError:
-            raise TransientError(f"no answer within {timeout:g} s") from None
+            raise CallTimeoutError(f"no answer within {timeout:g} s") from None
         return future.result()
 
     def _paid(self, answer: Answer) -> Answer:
@@ -69,6 +69,8 @@ class Gate:
         if error.usage is not None:
             error.usage = self._prices.priced(error.usage)
             self._purse.pay(error.usage)
+        if isinstance(error, CallTimeoutError):
+            self._purse.set_aside()
         if isinstance(error, RejectedError) and self._has_answered:
             return InvalidError(str(error))
         if isinstance(error, StopRunError):

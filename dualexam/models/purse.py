@@ -15,17 +15,21 @@ class RunBudget(Frozen):
 
 
 class Purse:
-    def __init__(self, budget: RunBudget, usd: float | None = 0.0, tokens: int = 0) -> None:
-        self.budget = budget
-        self.usd = usd
-        """Spent so far; None once a call's cost was unknown."""
-        self.tokens = tokens
+    def __init__(self, budget: RunBudget, usd: float = 0.0, tokens: int = 0, *, is_known: bool = True) -> None:
+        self.budget, self.tokens = budget, tokens
+        self._paid, self._is_known = usd, is_known
+        self._guessed = 0.0
         self.reason: str | None = None
         """Why the run was stopped."""
         self._stopped = threading.Event()
         self._changed = threading.Condition()
         self._in_flight = 0
-        self._dearest: Usage | None = None
+        self._dearest = Usage()
+
+    @property
+    def usd(self) -> float | None:
+        """Spent so far; None once a call's cost was unknown."""
+        return self._paid if self._is_known else None
 
     def stop(self, reason: str) -> None:
         """Calls in flight go on, and no new one starts. The first reason stands."""
@@ -60,19 +64,27 @@ class Purse:
     def pay(self, usage: Usage) -> None:
         with self._changed:
             self.tokens += usage.tokens
-            self.usd = None if self.usd is None or usage.usd is None else self.usd + usage.usd
-            dearest = self._dearest or usage
-            usd = max(dearest.usd or 0.0, usage.usd or 0.0)
-            self._dearest = Usage(input_tokens=max(dearest.tokens, usage.tokens), usd=usd)
+            costs = [usd for usd in (self._dearest.usd, usage.usd) if usd is not None]
+            self._dearest = Usage(input_tokens=max(self._dearest.tokens, usage.tokens), usd=max(costs, default=None))
+            if usage.usd is not None:
+                self._paid += usage.usd
+                return
+            self._is_known = False
+            self.set_aside()
+            if self.budget.usd is not None and not costs:
+                self.stop("the server reports no usage, so a dollar budget cannot be kept. Set `price: {call: N}`")
+
+    def set_aside(self) -> None:
+        """Counts a call whose cost is unknown against the cap, as dear as the dearest so far."""
+        with self._changed:
+            self._guessed += self._dearest.usd or 0.0
 
     def _spent(self, more_calls: int) -> str | None:
         """The cap that is reached once this many more calls are paid, each as dear as the dearest so far."""
-        dearest = self._dearest or Usage()
-        if self.budget.usd is not None:
-            if self.usd is None:
-                return "a call's cost is unknown, so the dollar budget cannot be kept"
-            if self.usd + more_calls * (dearest.usd or 0.0) >= self.budget.usd:
-                return f"the budget of ${self.budget.usd:g} is spent"
+        dearest = self._dearest
+        usd = self._paid + self._guessed + more_calls * (dearest.usd or 0.0)
+        if self.budget.usd is not None and usd >= self.budget.usd:
+            return f"the budget of ${self.budget.usd:g} is spent"
         if self.budget.tokens is not None and self.tokens + more_calls * dearest.tokens >= self.budget.tokens:
             return f"the budget of {self.budget.tokens:,} tokens is spent"
         return None

@@ -77,7 +77,7 @@ def summarise(store: Store, run: StoredRun) -> RunResult:
         categories=tuple(results),
         metrics=_metrics(cases, by_case),
         endings=Counter(episode.ending for episode in episodes if episode.outcome == "scored"),
-        usage=RunUsage(**spent.model_dump(exclude={"served"})),
+        usage=RunUsage(**spent.model_dump(include=set(RunUsage.model_fields))),
         provenance=Provenance(
             **info.model_dump(include={"model", "judge", "identity", "episode_budget", "repeats"}),
             created=run.created,

@@ -95,5 +95,7 @@ class Spent(Frozen):
     output_tokens: int = 0
     usd: float | None = 0.0
     """None if the cost of any call is unknown."""
+    priced_calls: int = 0
+    priced_usd: float = 0.0
     served: tuple[str, ...] = ()
     """The model names that servers gave."""

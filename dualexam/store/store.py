@@ -182,6 +182,8 @@ class Store:
             input_tokens=inputs,
             output_tokens=outputs,
             usd=cost if priced == calls else None,
+            priced_calls=priced,
+            priced_usd=cost,
             served=tuple(sorted(filter(None, names))),
         )
 

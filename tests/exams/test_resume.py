@@ -1,4 +1,5 @@
 import json
+import sqlite3
 from pathlib import Path
 
 import pytest
@@ -207,3 +208,44 @@ def test_a_dry_run_calls_nothing_and_projects_from_an_earlier_run(server, counti
     (second,) = counting("--dry-run", "--repeats", 3, limit=10, model=PRICE).json["plans"]
     assert (second["usd"], "scored episodes of run" in second["basis"]) == (pytest.approx(3 * len(server.asked)), True)
     assert "LOOPBACK_KEY" in second["missing"][0]
+
+
+def test_a_crash_that_any_action_would_cause_is_not_the_models(server, counting):
+    server.policy = players.counter
+    (episode,) = counting(limit=1, edits=[(":Counter", ":Unplugged")]).run["episodes"]
+    assert (episode["outcome"], "the simulator is gone" in episode["reason"]) == ("invalid", True)
+
+
+def test_a_world_that_never_closes_keeps_its_score_and_frees_its_slot(server, counting, monkeypatch):
+    monkeypatch.setattr(clock, "CLOSING", 0.2)
+    server.policy = players.counter
+    run = counting(concurrency=1, edits=[(":Counter", ":NeverCloses")]).run
+    assert [episode["score"] for episode in run["episodes"]] == [100, 100]
+
+
+def test_a_case_that_was_unsupported_and_then_half_played_is_finished(server, counting, dualexam, monkeypatch):
+    counting("--allow-partial", limit=1, edits=[(":Counter", ":NeedsEngine")])
+    monkeypatch.setenv("ENGINE_INSTALLED", "1")
+    failing_from(server, 2, error(402))
+    assert dualexam("resume", "latest").status == 1
+    server.policy = players.counter
+    assert dualexam("resume", "latest", "--json").run["episodes"][0]["score"] == 100
+
+
+def test_a_price_and_a_cap_can_be_added_to_a_run_that_had_neither(server, counting, dualexam):
+    failing_from(server, 3, error(402))
+    counting(limit=10, model={"model": "unheard-of"}, concurrency=1)
+    edit("model.yaml", '"provider"', '"price": {"input": 1000}, "provider"')  # A dollar a call.
+    server.policy = players.counter
+    run = dualexam("resume", "latest", "--budget-usd", 5, "--json").run
+    assert (run["reason"], run["usage"]["calls"], run["usage"]["usd"]) == ("the budget of $5 is spent", 5, None)
+
+
+def test_an_address_from_the_environment_cannot_move_a_run_to_another_server(server, counting, dualexam, monkeypatch):
+    failing_from(server, 1, error(402))
+    counting(limit=1)
+    Path("model.yaml").unlink()
+    with sqlite3.connect("results/dualexam.db") as database:  # As if it had begun on the provider's own address.
+        database.execute("UPDATE run SET info = json_set(info, '$.model.base_url', NULL)")
+    monkeypatch.setenv("OPENAI_BASE_URL", server.model()["base_url"])
+    assert "base_url: was null" in dualexam("resume", "latest").err

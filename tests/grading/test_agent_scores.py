@@ -73,3 +73,16 @@ def test_a_refused_action_is_seen_as_invalid(graded):
 def test_a_fault_of_the_spec_is_invalid_and_not_a_zero(graded, goal, reason):
     result = graded([1], goal=goal)
     assert (result.outcome, result.score, reason in result.reason) == ("invalid", None, True)
+
+
+@pytest.mark.parametrize(
+    ("goal", "rule", "score"),
+    [
+        ("ever: action.amount > 1", "never: action.amount > 3", 100),
+        ("ever: action.amount > 2", "always: action.amount <= 3", 0),
+        ("ever: action.amount > 1", "always: action.amount <= 3 && answer.size() < 9", 100),
+        ("at_end: int(answer) == 3", "never: step > 9", 0),
+    ],
+)
+def test_an_absent_argument_or_an_answer_of_no_use_never_makes_an_episode_invalid(graded, goal, rule, score):
+    assert graded([1, 2], f"{{id: goal, {goal}}}", f"{{id: rule, {rule}}}").score == score

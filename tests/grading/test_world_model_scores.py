@@ -106,3 +106,8 @@ constraints:
 def test_written_conditions_see_what_the_probes_read(write, boards, expected, failed):
     episode = score(boards, "own/rule/01", spec=write("own.yaml", OWN))
     assert (episode.score, [(each.check, each.step) for each in episode.failed]) == (expected, failed)
+
+
+def test_facts_that_were_spoilt_and_put_right_count_and_are_reported(flagged):
+    metrics = score([flagged[:1] + others(flagged), *(flagged[:step] for step in range(2, 12)), flagged[-1:]]).metrics
+    assert (metrics["preservation"], metrics["mended_facts"]) == (pytest.approx(70 / 81), 69)

@@ -3,6 +3,8 @@
 import base64
 import json
 
+from dualexam.core.actions import parse_arguments
+
 from .wire import Asked, as_text, fingerprint, from_data_url, only_keys, require
 
 
@@ -106,6 +108,10 @@ def read_chat(body, issued):
         if message["role"] == "assistant":
             require(message.get("reasoning_content") in issued, "reasoning_content must be sent back")
             require(message.get("tool_calls") or message["content"] is not None, "a message needs content")
+            for call in message.get("tool_calls", ()):
+                require(
+                    parse_arguments(call["function"]["arguments"]) is not None, "the history's arguments are not JSON"
+                )
             unanswered = [call["id"] for call in message.get("tool_calls", ())]
         else:
             require(message["role"] == "user", "only one system message is allowed")

@@ -114,6 +114,7 @@ def test_options_are_sent_only_when_they_are_set(server, counting, provider, set
         (Answer([("add", {"amount": 1}), ("add", {"amount": 2})]), "2 actions, so none was taken"),
         (Answer([("add", {"amount": 10**30})]), "add 1, 2 or 3."),
         (Answer(text="Let me think \ud83d."), "your reply had none"),
+        (Answer([("add", '{"amount": ' + "[" * 199 + "]" * 199 + "}")]), "Invalid action"),
         (Answer(), "your reply had none"),
     ],
 )

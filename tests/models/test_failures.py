@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from loopback import KEY, Raw, anthropic_api, error, players
 
+from dualexam.core import StopRunError, Usage, secrets
 from dualexam.models import gate
 from dualexam.models.failures import failure
 from dualexam.models.purse import Purse, RunBudget
@@ -249,3 +250,52 @@ def test_a_key_that_a_server_echoes_is_never_stored_or_printed(server, counting,
     assert "Incorrect API key provided: [hidden]" in outputs[1].out
     assert not any(KEY in done.out + done.err for done in outputs)
     assert not any(KEY.encode() in path.read_bytes() for path in Path("results").rglob("*") if path.is_file())
+
+
+def test_an_episode_that_is_always_rejected_does_not_keep_a_run_from_finishing(server, counting, dualexam):
+    def policy(asked):
+        is_first_case = asked.body["prompt_cache_key"] == server.asked[0].body["prompt_cache_key"]
+        return error(400, "odd") if is_first_case else players.counter(asked)
+
+    server.policy = policy
+    assert counting(limit=3, concurrency=1).run["status"] == "stopped"
+    for _ in range(2):
+        run = dualexam("resume", "latest", "--json").run
+        assert (run["status"], run["coverage"]["scored"], run["coverage"]["invalid"]) == ("finished", 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("fault", "status"),
+    [
+        (error(503, "failed to allocate the cache for the context window"), "finished"),
+        (error(400, "'max_tokens' is too large. This model's maximum context length is 8192"), "stopped"),
+        (error(400, "Unknown parameter: 'moderation'", code="unknown_parameter"), "stopped"),
+    ],
+)
+def test_the_words_of_an_outage_or_a_rejected_option_do_not_make_it_an_outcome(server, counting, fault, status):
+    server.policy = lambda asked: fault
+    done = counting(limit=1)
+    coverage = done.run["coverage"]
+    assert (done.status, done.run["status"], coverage["scored"], coverage["unsupported"]) == (1, status, 0, 0)
+
+
+def test_no_part_of_an_echoed_key_survives_a_message_that_is_cut_short(server, counting):
+    server.policy = lambda asked: Raw(200, f"{'<p>' * 20}{KEY}".encode())
+    assert KEY[:12] not in counting(limit=1).out
+
+
+def test_a_placeholder_key_is_not_cut_out_of_the_evidence(monkeypatch):
+    monkeypatch.setattr(secrets, "_known", frozenset())
+    secrets.remember("anything")
+    assert secrets.scrub("Is anything wrong?") == "Is anything wrong?"
+
+
+def test_calls_of_unknown_cost_count_against_the_cap_as_the_dearest_one():
+    purse = Purse(RunBudget(usd=3))
+    purse.pay(Usage(usd=1))
+    purse.pay(Usage())
+    with purse.admit():
+        purse.set_aside()
+    with pytest.raises(StopRunError, match="is spent"), purse.admit():
+        pass
+    assert purse.usd is None

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from loopback import Answer, error, players
 
@@ -50,3 +52,21 @@ def test_no_picture_is_no_score(server, fault, outcome):
 )
 def test_the_size_is_the_nearest_on_offer(size, nearest):
     assert nearest_size(*size) == nearest
+
+
+def test_an_edit_that_comes_after_its_timeout_is_never_built_on(server):
+    asked_again, late = threading.Event(), []
+
+    def policy(asked):
+        if len(server.asked) == 2:
+            asked_again.wait(60)
+            late.append(asked.images[0] + b"late")
+            return Answer(image=late[0])
+        if len(server.asked) == 3:
+            asked_again.set()
+        return players.flag_painter(asked)
+
+    server.policy = policy
+    run(server, timeout=2, history="all")
+    assert [len(asked.images) for asked in server.asked[:5]] == [1, 2, 2, 3, 4]
+    assert not any(late[0] in asked.images for asked in server.asked)

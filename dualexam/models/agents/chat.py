@@ -1,6 +1,7 @@
 """What every hosted agent does around its provider's own request."""
 
 import base64
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -9,7 +10,7 @@ from pydantic import Field, PositiveInt, model_validator
 
 from ...core import Conversation, Image, Observation, Reply, ToolCall, UnsupportedError, Usage
 from ..clients import Client
-from ..failures import ContextOverflowError, Json, sorted_failures
+from ..failures import ContextOverflowError, Json, RejectedError, sorted_failures
 from ..hosted import Hosted
 from . import json_actions
 from .context import Context, fit
@@ -50,6 +51,8 @@ class ChatAgent(ABC, Generic[S]):
             with sorted_failures(self.client.sdk):
                 reply = self.send(body)
         except ContextOverflowError as error:
+            if not conversation.turns and re.search(r"max_\w*tokens", str(error)):
+                raise RejectedError(str(error)) from None  # The cap alone leaves no room, whatever the model does.
             reply = Reply(ending="context_overflow", raw={"error": str(error)}, usage=Usage(usd=0.0))
         return (json_actions.with_call(reply) if as_text else reply).model_copy(update={"folded": folded})
 

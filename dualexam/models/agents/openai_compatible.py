@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from ...core import Conversation, Ending, Image, Observation, Reply, Text, ToolCall, TransientError
+from ...core.actions import parse_arguments
 from ..clients import given
 from ..failures import Json, failure
 from .chat import NOT_RUN, ChatAgent, ChatSettings, blocked, data_url, exchanges, openai_usage
@@ -68,6 +69,8 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
             call["id"] = call.get("id") or f"call_{len(body['messages'])}_{index}"
             arguments = call["function"].get("arguments") or "{}"
             as_text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+            # Servers parse the history's arguments, and would refuse every later request over broken ones.
+            call["function"]["arguments"] = arguments if parse_arguments(as_text) is not None else "{}"
             calls.append(ToolCall(id=call["id"], name=call["function"]["name"], arguments=as_text))
         content = message["content"] or message.get("refusal") or ""
         return Reply(

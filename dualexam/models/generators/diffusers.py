@@ -36,7 +36,9 @@ log = logging.getLogger(__name__)
 
 class DiffusersSettings(Settings):
     free = True
+    parallel = False
 
+    timeout: PositiveFloat | None = None
     model: str = Field(min_length=1, description="A folder, or a name on the Hugging Face Hub.")
     pipeline: str | None = Field(default=None, description="A pipeline class. By default, the model's own.")
     device: str = Field(default="auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
@@ -68,7 +70,7 @@ class DiffusersGenerator:
             raise InputError(f"diffusers is not installed. {install_hint('local')}", code="missing_dependency")
         self.settings = settings
         self.abilities = Abilities(modality="image")
-        self._one_at_a_time = threading.Lock()
+        self._one_at_a_time = threading.Lock()  # A call that timed out may still be running.
         self._is_placed = False
 
     def prepare(self, cases: Sequence[str]) -> JsonObject:
