@@ -46,8 +46,17 @@ def run(
 
     `model` holds the names that --agent or --generator would, and a `config` may be a dict.
     """
-    selection = Selection(_track(track), _many(category), _many(case), _many(spec), suite, limit)
-    request = Request(selection, _many(model), _many(config), judge, repeats, concurrency, tags or {}, allow_partial)
+    selection = Selection(_track(track), _many(category), _many(case), _many(spec, str | Path), suite, limit)
+    request = Request(
+        selection,
+        _many(model),
+        _many(config, str | Path | Mapping),
+        judge,
+        repeats,
+        concurrency,
+        tags or {},
+        allow_partial,
+    )
     return run_request(request, results, store)
 
 
@@ -129,12 +138,14 @@ def list_cases(
     limit: int | None = None,
 ) -> list[Case]:
     """In the order in which a run takes them."""
-    return select(Selection(track and _track(track), _many(category), _many(case), _many(spec), None, limit))
+    return select(
+        Selection(track and _track(track), _many(category), _many(case), _many(spec, str | Path), None, limit)
+    )
 
 
 def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:
     """Writes each world-model case's `start.png` and `steps.json`, for a generator that runs elsewhere."""
-    if others := [each.id for each in cases if each.spec.track != "wm"]:
+    if others := [each.id for each in _many(cases, Case) if each.spec.track != "wm"]:
         raise InputError(f"{others[0]} is not a world-model case")
     return [export_case(each, Path(folder)) for each in cases]
 
@@ -151,5 +162,8 @@ def _track(track: str) -> Track:
     return "agent" if track == "agent" else "wm"
 
 
-def _many(value: object) -> Sequence[Any]:
-    return value if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+def _many(value: object, kinds: Any = str) -> Sequence[Any]:
+    values = value if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+    if wrong := [each for each in values if not isinstance(each, kinds)]:
+        raise InputError(f"expected {getattr(kinds, '__name__', 'a name or a path')}, not {wrong[0]!r}")
+    return values

@@ -44,7 +44,7 @@ def run(arguments: Sequence[str]) -> int:
     try:
         return app(list(arguments) or ["--help"], prog_name="dualexam", standalone_mode=False) or 0
     except typer.TyperException as error:
-        return fail("usage", error.format_message(), as_json=as_json)
+        return fail("usage", error.format_message().replace("Value error, ", ""), as_json=as_json)
     except (typer.Abort, KeyboardInterrupt):
         return 1
     except Exception as error:

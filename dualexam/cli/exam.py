@@ -1,5 +1,6 @@
 """`dualexam agent` and `dualexam wm`."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -65,7 +66,7 @@ def wm(
 ) -> int:
     """Test an image or video generator on fixed actions.
 
-    With no generator and no config, the four controls run side by side.
+    With no generator named, the four controls run side by side.
     """
     from ..exams.plan import Request
     from ..exams.selection import Selection, select
@@ -75,6 +76,7 @@ def wm(
         request = Request(selection, names or (), config or (), judge, repeats, concurrency, _tags(tag), allow_partial)
         return _take(request, dry_run, results, store, as_json)
     from ..exams.export import export_case
+    from ..report.wording import counted
 
     folders = {
         each.id: str(export_inputs / each.id if dry_run else export_case(each, export_inputs))
@@ -83,9 +85,13 @@ def wm(
     if as_json:
         show_json(exported=[{"case": each, "folder": folder} for each, folder in folders.items()])
     else:
-        print(f"{'Would write' if dry_run else 'Wrote'} {len(folders)} cases to {export_inputs}.")
+        print(f"{'Would write' if dry_run else 'Wrote'} {counted(len(folders), 'case')} to {export_inputs}.")
         print("Put 01.png, 02.png, ... or one video beside each start.png, then score them:")
-        print(f"  dualexam wm --generator folder:{export_inputs}")
+        chosen = {"--scenario": scenario, "--case": case, "--spec": spec, "--suite": [suite], "--limit": [limit]}
+        flags = [
+            str(word) for flag, values in chosen.items() for value in values or () if value for word in (flag, value)
+        ]
+        print(f"  {shlex.join(['dualexam', 'wm', '--generator', f'folder:{export_inputs}', *flags])}")
     return 0
 
 

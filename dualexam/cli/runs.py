@@ -11,7 +11,7 @@ def runs(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.Js
     from ..api import load_report
     from ..core import InputError
     from ..report import wording
-    from ..report.terminal import new_table
+    from ..report.terminal import coverage, new_table
 
     try:
         listed = load_report(results=results, store=store).runs
@@ -32,7 +32,7 @@ def runs(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.Js
             run.track,
             wording.plain(run.config) + wording.plain(" (control)" * run.control + tags, "dim"),
             run.status,
-            f"{run.coverage.scored}/{run.coverage.planned}",
+            coverage(run),
             wording.score(next(iter(run.indices.values())).value),
             wording.dollars(run.usage.usd),
         )

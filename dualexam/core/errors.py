@@ -1,11 +1,19 @@
 """What can go wrong, sorted by what should happen next."""
 
 import difflib
-from collections.abc import Iterable
+import sysconfig
+import traceback
+from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
 
 from .agents import Usage
 from .secrets import scrub_message
+
+SPEC_FAULT = "a fault of the spec"
+T = TypeVar("T")
 
 
 class InputError(Exception):
@@ -57,7 +65,33 @@ def printable(text: str) -> str:
 def describe(error: BaseException) -> str:
     """One line on an exception, safe to store and print."""
     text = str(error) if isinstance(error, CallError | InputError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, ValidationError):
+        fault = error.errors()[0]
+        text = f"{'.'.join([error.title, *map(str, fault['loc'])])}: {fault['msg']}"
     return scrub_message(" ".join(printable(text).split()))[:600]
+
+
+def origin(error: BaseException) -> tuple[str, int | None]:
+    """Where an exception came from: the innermost line that is neither the engine's nor a library's, if any is."""
+    frames = traceback.extract_tb(error.__traceback__)
+    elsewhere = (str(Path(__file__).parents[1]), sysconfig.get_path("purelib"), sysconfig.get_path("stdlib"), "<")
+    frame = next((each for each in reversed(frames) if not each.filename.startswith(elsewhere)), frames[-1])
+    return frame.filename, frame.lineno
+
+
+def describe_crash(error: BaseException) -> str:
+    """Also says where it happened, since no traceback is shown."""
+    if isinstance(error, CallError | InputError):
+        return describe(error)
+    file, line = origin(error)
+    return f"{describe(error)} ({Path(file).name}:{line})"
+
+
+def returned(value: T, kind: Any, method: str, wanted: str | None = None) -> T:
+    """Checks what a plugin's method gave, so that a slip is named where it was made."""
+    if not isinstance(value, kind):
+        raise InvalidError(f"`{method}` must return {wanted or f'a {kind.__name__}'}, not {type(value).__name__}")
+    return value
 
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
@@ -74,3 +108,9 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
 
 def install_hint(extra: str) -> str:
     return f'In a clone of dualexam, run: pip install ".[{extra}]"'
+
+
+def misspelt(kind: str, name: str, known: Collection[str]) -> str | None:
+    """For names that may be a user's own: a message only if this one is a slip away from a known one."""
+    is_slip = name not in known and difflib.get_close_matches(name, known, cutoff=0.8)
+    return unknown(kind, name, known) if is_slip else None

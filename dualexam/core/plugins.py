@@ -3,14 +3,15 @@
 import importlib.util
 import sys
 import threading
-import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
 
-from .errors import InputError, describe, unknown
+from .errors import InputError, describe, origin, unknown
 from .words import digest
 
 Kind = Literal["environment", "agent", "generator"]
@@ -56,10 +57,18 @@ def _import(file: Path) -> ModuleType:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))  # A user's file may import its neighbours, as a script would.
-    try:
+    with running_plugin():
         spec.loader.exec_module(module)
-    except Exception as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
-        line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
-        raise InputError(describe(error), code="bad_plugin", file=file, line=line) from error
     return module
+
+
+@contextmanager
+def running_plugin() -> Iterator[None]:
+    """Before a run starts, whatever a user's code raises is bad input, with its file and line."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        file, line = (error.filename, error.lineno) if isinstance(error, SyntaxError) else origin(error)
+        raise InputError(describe(error), code="bad_plugin", file=file, line=line) from error

@@ -13,7 +13,7 @@ from .parts import Clip, Image, Observation, Text
 class ObservationSpace(Space[dict[str, Observation]]):
     def contains(self, x: Any) -> bool:
         return isinstance(x, dict) and all(
-            isinstance(parts, tuple) and all(isinstance(part, Text | Image | Clip) for part in parts)
+            isinstance(parts, tuple | list) and all(isinstance(part, Text | Image | Clip) for part in parts)
             for parts in x.values()
         )
 

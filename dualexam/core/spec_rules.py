@@ -1,14 +1,17 @@
 """What a spec must satisfy beyond its schema: it has to fit its track and its environment."""
 
+import inspect
 from typing import Any, Literal
 
-from pydantic import create_model
+from pydantic import BaseModel, create_model
 
 from .actions import Action, ActionError, parse_action
 from .case import allowed_actions
 from .conditions import check_condition
 from .environment import Environment, Shadow
-from .errors import unknown
+from .errors import misspelt, unknown
+from .inventory import inventory
+from .shapes import is_a
 from .spec import Check, Recipe, Spec
 from .yamlfile import Document, Place
 
@@ -16,6 +19,7 @@ from .yamlfile import Document, Place
 def check_spec(spec: Spec, environment: type[Environment], document: Document) -> None:
     """Raises `InputError` at the first fault."""
     rules = _Rules(spec, environment, document)
+    rules.check_environment()
     rules.check_world()
     rules.check_script()
     seen: set[str] = set()
@@ -39,8 +43,23 @@ class _Rules:
         if name not in valid:
             raise self.document.error(place, unknown(kind, name, valid), "unknown_name")
 
+    def check_environment(self) -> None:
+        kind, at = self.environment, ("environment",)
+        sets, state = kind.action_sets.values(), getattr(kind, "State", None)
+        are_actions = all(isinstance(each, tuple | list) and all(is_a(one, Action) for one in each) for each in sets)
+        self.require(
+            are_actions, at, f"{kind.__name__}.action_sets must hold tuples of Action classes, such as (Move,)"
+        )
+        self.require(isinstance(getattr(kind, "version", None), int), at, f"{kind.__name__} needs a whole `version`")
+        self.require(is_a(state, BaseModel), at, f"{kind.__name__} needs `State`, a pydantic model")
+        self.require(inspect.ismethod(kind.missing), at, f"{kind.__name__}.missing must be a classmethod")
+        lacking = ", ".join(sorted(kind.__abstractmethods__))
+        self.require(not lacking, at, f"{kind.__name__} lacks these methods: {lacking}")
+
     def check_world(self) -> None:
         spec, environment = self.spec, self.environment
+        if slip := misspelt("category", spec.category, inventory(spec.track).counts):
+            raise self.document.error(("category",), slip, "unknown_name")
         if spec.track == "agent":
             self.require(spec.environment, (), "an agent spec needs an `environment`")
             self.require(spec.instruction, ("instruction",), "an agent spec needs an `instruction`")

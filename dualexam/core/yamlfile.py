@@ -71,6 +71,7 @@ def read_yaml(path: Path) -> Document:
         mark = error.problem_mark or error.context_mark
         problem = " ".join(filter(None, [error.context, error.problem]))
         hint = " Indent with spaces, not tabs." if "'\\t'" in problem else ""
+        hint = " Put a value that starts with '!' in quotes." if "a tag" in problem else hint
         raise InputError(
             f"not valid YAML: {problem}.{hint}", code="bad_yaml", file=path, line=mark.line + 1 if mark else None
         ) from None

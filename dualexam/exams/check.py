@@ -9,7 +9,7 @@ from statistics import fmean
 from gymnasium.utils.env_checker import check_env
 
 from ..core import Case, Frozen, Record, Shadow
-from ..core.errors import describe
+from ..core.errors import describe_crash
 from ..core.grade import Grade
 from ..core.words import seed_from
 from ..grading import Readings, grade, read_record
@@ -44,7 +44,7 @@ def check_cases(cases: Sequence[Case]) -> Iterator[SpecCheck]:
         try:
             checker.run()
         except Exception as error:
-            checker.faults.append(describe(error))
+            checker.faults.append(describe_crash(error))
         scores = {name: fmean(each.score or 0.0 for each in grades) for name, grades in checker.grades.items()}
         yield SpecCheck(spec=spec.id, cases=len(same), scores=scores, faults=tuple(dict.fromkeys(checker.faults)))
 
@@ -75,12 +75,16 @@ class _Checker:
         if lacking := self.cases[0].environment.missing():
             self.faults += [f"cannot run here: {each}" for each in lacking]
             return
-        with self.cases[0].start() as environment, warnings.catch_warnings(action="ignore"):
-            check_env(environment, skip_render_check=True)
+        with Episode(self.cases[0]) as episode:  # The plays below never look.
+            episode.begin()
+            for seat in episode.due:
+                episode.observe(seat)
         if self.spec.track == "agent":
             self._check_agent_spec()
         else:
             self._check_world_model_spec()
+        with self.cases[0].start() as environment, warnings.catch_warnings(action="ignore"):
+            check_env(environment, skip_render_check=True)
         for constraint in self.spec.constraints:
             every = (result for grades in self.grades.values() for each in grades for result in each.failed)
             if constraint.id not in {result.check for result in every} and self.spec.track == "agent":
@@ -132,6 +136,8 @@ class _Checker:
         result, readings = self._grade(name, record)
         if result.score is not None and (result.score != score or result.success != (score == 100)):
             failed = "".join(f"; {each.check} is {each.verdict} at step {each.step}" for each in result.failed[:1])
+            refused = [move.refused for stepped in record.steps for move in stepped.moves.values() if move.refused]
+            failed += "".join(f"; an action was refused: {message}" for message in refused[:1])
             self.faults.append(f"{record.case.id}: {name} scores {result.score:.1f}, not {score:g}{failed}")
         return readings
 

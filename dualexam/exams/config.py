@@ -1,5 +1,6 @@
 """Configs, and the `NAME`s that stand in for them."""
 
+import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from ..core import Frozen, InputError, Settings, secrets
 from ..core.errors import unknown
-from ..core.plugins import file_of, load_class, registered
+from ..core.plugins import file_of, load_class, registered, running_plugin
 from ..core.shipped import shipped
 from ..core.words import JsonObject
 from ..core.yamlfile import Document, Place, read_yaml
@@ -56,8 +57,18 @@ class Model:
 
     def build(self) -> Any:
         assert self.kind is not None
-        with self.document.at(self.role):
-            return self.kind(self.settings) if hasattr(self.kind, "Settings") else self.kind()
+        takes_settings = hasattr(self.kind, "Settings")
+        with self.document.at(self.role), running_plugin():
+            try:
+                inspect.signature(self.kind).bind(*[self.settings] * takes_settings)
+            except TypeError:
+                problem = "has `Settings`, so it is built with them" if takes_settings else "is built with no arguments"
+                raise InputError(f"{self.kind.__name__} {problem}, which its __init__ does not allow") from None
+            return self.kind(self.settings) if takes_settings else self.kind()
+
+    @property
+    def file(self) -> Path | None:
+        return file_of(self.settings.provider, Path())
 
 
 def examples() -> dict[str, Path]:
@@ -117,7 +128,9 @@ def resolve(role: Role, data: JsonObject | str, document: Document) -> Model:
                 raise InputError(f"{provider} has no method `{method}`, so it cannot be the {role}", code="bad_plugin")
             data = data | ({"provider": f"{file}:{kind.__name__}"} if file else {})
         else:
-            raise InputError(unknown("provider", provider, [*built_in, *registered(group)]), code="unknown_name")
+            message = unknown("provider", provider, [*built_in, *registered(group)])
+            forms = "" if "Did you" in message else " A name is provider:model, or my_file.py:MyClass."
+            raise InputError(message + forms, code="unknown_name")
     settings = document.parse(shape, data, role)
     with document.at(role):
         return Model(settings.resolved(beside), kind, document, role)

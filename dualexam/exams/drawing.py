@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ..core import CallError, Cue, Generation, Generator, Image, InvalidError, Record, Session, Start, UnsupportedError
+from ..core.errors import returned
 from ..core.record import Generated
 from ..models.gate import Gate
 
@@ -35,8 +36,10 @@ class Drawing:
             else:
                 raise InvalidError("a call timed out, and the generator's session cannot be restored")
             session = tried[-1]
+            if not hasattr(session, "generate"):
+                raise InvalidError("`open` must return a session, which has a method `generate`")
             try:
-                return session.generate(cues)
+                return returned(session.generate(cues), Generation, "generate")
             except CallError:
                 failed_cleanly.append(session)
                 raise
@@ -58,7 +61,7 @@ def _with_frames(generation: Generation, cues: Sequence[Cue]) -> Generated:
     from ..media import video
 
     ends = generation.ends or video.step_ends(generation.clip, [cue.seconds for cue in cues])
-    if len(ends) > len(cues) or list(ends) != sorted(ends):
-        raise ValueError(f"`ends` must hold at most {len(cues)} frame indices, in order")
+    if len(ends) > len(cues) or list(ends) != sorted(set(ends)):
+        raise ValueError(f"at most {len(cues)} steps must each end on a later frame, and they end on {list(ends)}")
     frames = tuple(video.frames_at(generation.clip, ends))
     return Generated(step=cues[0].step, generation=generation.model_copy(update={"ends": ends}), frames=frames)

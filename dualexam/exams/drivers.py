@@ -5,6 +5,7 @@ from functools import partial
 
 from ..core import PLAYER, Action, Agent, Conversation, Reply, Turn
 from ..core.actions import ActionError, parse_arguments
+from ..core.errors import returned
 from ..core.record import Briefed, Observed, Replied
 from ..models.gate import Gate
 from .episode import Choice, Episode
@@ -46,6 +47,10 @@ def drive_script(episode: Episode) -> None:
     episode.end("finished")
 
 
+def ask_agent(agent: Agent, conversation: Conversation) -> Reply:
+    return returned(agent.reply(conversation), Reply, "reply")
+
+
 def _reply(episode: Episode, seat: str, agent: Agent, gate: Gate, name: str) -> Reply:
     """A reply that is already stored is never asked for again."""
     record = episode.record
@@ -62,7 +67,7 @@ def _reply(episode: Episode, seat: str, agent: Agent, gate: Gate, name: str) -> 
         turns=tuple(Turn(observation=observed[step], reply=reply) for step, reply in replies.items()),
         observation=observation,
     )
-    reply = episode.wait_for(partial(gate.call, partial(agent.reply, conversation)))
+    reply = episode.wait_for(partial(gate.call, partial(ask_agent, agent, conversation)))
     episode.hear(seat, reply)
     return reply
 

@@ -8,7 +8,7 @@ from mimetypes import guess_type
 from typing import Self, TypeVar
 
 import numpy as np
-from pydantic import JsonValue
+from pydantic import BaseModel, JsonValue
 
 from ..core import (
     Action,
@@ -28,7 +28,7 @@ from ..core import (
     Text,
 )
 from ..core.actions import ActionError, parse_action, tool_for
-from ..core.errors import describe
+from ..core.errors import describe, describe_crash, returned
 from ..core.record import Began, Briefed, Ended, Event, Failed, Move, Observed, Replied, Stepped
 from ..core.shipped import prompt
 from ..core.words import JsonObject
@@ -40,6 +40,7 @@ Choice = Action | Mapping[str, JsonValue] | ActionError
 """An action, typed or as JSON; or what was wrong with an attempt at one, which costs a step like any other."""
 T = TypeVar("T")
 log = logging.getLogger(__name__)
+_PARTS = "a tuple of Text, Image and Clip parts"
 VERSION = version("dualexam")
 
 
@@ -84,7 +85,10 @@ class Episode:
     @property
     def due(self) -> tuple[str, ...]:
         """The seats that must move next; none once the episode has ended."""
-        return () if self.record.ended else tuple(seat for seat in self.environment.due() if seat not in self._finished)
+        if self.record.ended:
+            return ()
+        seats = returned(self.environment.due(), tuple | list, "due", "a tuple of seats")
+        return tuple(seat for seat in seats if seat not in self._finished)
 
     @property
     def is_hung(self) -> bool:
@@ -122,7 +126,11 @@ class Episode:
             if isinstance(event, Observed) and (event.step, event.seat) == (self.step + 1, seat):
                 return event.observation
         self._draw()
-        world = (self.record.frames[-1],) if self._drawing else self.environment.observe(seat)
+        world = (
+            (self.record.frames[-1],)
+            if self._drawing
+            else returned(self.environment.observe(seat), tuple | list, "observe", _PARTS)
+        )
         move = next((each.moves[seat] for each in reversed(self.record.steps) if seat in each.moves), Move())
         # Behind a generator, whether an action worked is for the picture to show.
         told = move.refused and (move.action is None or not self._drawing)
@@ -156,7 +164,7 @@ class Episode:
             if self._drawing or not self._is_the_actions_fault(moves, error):
                 raise
             self._write(
-                Ended(step=self.step, ending="error", reason=f"its action crashed the world: {describe(error)}")
+                Ended(step=self.step, ending="error", reason=f"its action crashed the world: {describe_crash(error)}")
             )
             return
         moves |= {seat: moves[seat].model_copy(update={"refused": message}) for seat, message in refused.items()}
@@ -218,10 +226,11 @@ class Episode:
         self._finished |= finishing
         if finishing == moves.keys():
             return {}
-        return environment.apply({seat: action for seat, action in taken.items() if seat not in finishing})
+        refused = environment.apply({seat: action for seat, action in taken.items() if seat not in finishing})
+        return returned(refused, Mapping, "apply", "a dict of messages by seat, which is {} if it refused nothing")
 
     def _state(self) -> JsonObject:
-        return self.environment.state().model_dump(mode="json")
+        return returned(self.environment.state(), BaseModel, "state", "its `State`").model_dump(mode="json")
 
     def _stepped(self, step: int, moves: dict[str, Move], cue: Cue | None) -> Stepped:
         view = self._drawing and self._shadow.view()
@@ -274,7 +283,7 @@ class Episode:
             return {seat: self._parse(world.random_action(seat, rng)) for seat in moves}
 
         rng = np.random.default_rng(self.case.seed)
-        if isinstance(crash, OSError | MemoryError):
+        if isinstance(crash, OSError | MemoryError | CallError):
             return False
         return crashes(lambda world: moves) and not all(crashes(others) for _ in range(3))
 

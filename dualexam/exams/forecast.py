@@ -28,6 +28,7 @@ class Forecast(Frozen):
     """Expected, by the same method as the cost."""
     most_calls: int
     usd: float | None
+    budget_usd: float | None
     basis: str
     missing: tuple[str, ...]
 
@@ -46,6 +47,7 @@ def forecast(plan: Plan, store: Store | None) -> Forecast:
         calls=round(calls * repeats),
         most_calls=most * repeats,
         usd=None if usd is None else usd * repeats,
+        budget_usd=plan.config.budget.usd,
         basis=basis,
         missing=(*sorted(set(lacking.values())), *_obstacles(plan)),
     )
@@ -107,7 +109,7 @@ def _from_the_cases(plan: Plan, cases: Sequence[Case], most: int) -> tuple[float
     limit = getattr(plan.model.settings, "context", Context()).tokens
     by_spec = {spec: _oracle_calls(case, limit) for spec, case in {case.spec.id: case for case in cases}.items()}
     calls = [usage for case in cases for usage in by_spec[case.spec.id]]
-    basis = f"a rough guess: the oracle's steps, {_REPLY_TOKENS} tokens a reply, no caching"
+    basis = f"a rough guess: the oracle's steps, {_REPLY_TOKENS} tokens a reply, a warm cache"
     return len(calls), _total([prices.priced(usage).usd for usage in calls]), basis
 
 
@@ -116,10 +118,14 @@ def _oracle_calls(case: Case, limit: int) -> list[Usage]:
     with case.start() as environment:
         per_turn = estimate_tokens(environment.observe(environment.seats[0])) + _REPLY_TOKENS
     briefing = estimate_tokens([Text(text=next(iter(record.of(Briefed)[0].briefings.values())))])
-    return [
-        Usage(input_tokens=min(briefing + stepped.step * per_turn, limit), output_tokens=_REPLY_TOKENS)
+    sizes = (
+        (stepped.step, min(briefing + stepped.step * per_turn, limit))
         for stepped in record.steps
         for _ in stepped.moves
+    )
+    return [
+        Usage(input_tokens=size, cached_tokens=max(size - per_turn, 0) * (step > 1), output_tokens=_REPLY_TOKENS)
+        for step, size in sizes
     ]
 
 

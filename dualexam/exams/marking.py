@@ -13,6 +13,7 @@ from ..grading.judge import JudgeReader, Question
 from ..models.gate import Gate
 from ..store import EpisodeKey, RunInfo, Store
 from ..vision.reader import ProbeReader
+from .drivers import ask_agent
 
 log = logging.getLogger(__name__)
 VERSION = f"{GRADER} ({ProbeReader.version})"
@@ -23,12 +24,17 @@ def mark(
 ) -> Grade:
     """Adds a grading. If a reader fails, the episode is invalid until it is marked again; it is not played again."""
     assert record.ended is not None
-    reader = JudgeReader(info.judge_version, judge and _asker(store, key, *judge)) if info.judge_version else None
+    # A judge is sampled, and its name may stand for other weights another day: its answers belong to one episode.
+    reader = (
+        JudgeReader(f"{info.judge_version}/{key.id}", judge and _asker(store, key, *judge))
+        if info.judge_version
+        else None
+    )
     try:
         result = grade(record, read_record(record, store, reader))
     except StopRunError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         result = Grade(outcome="invalid", ending=record.ended.ending, reason=f"a reader failed: {describe(error)}")
     store.add_grading(key, VERSION, result)
     return result
@@ -43,7 +49,7 @@ def rescore(store: Store, run: str) -> None:
     changed = [(each, new) for each, new in marked if each.grade and each.grade.score != new.score]
     for each, new in changed:
         log.warning("%s: the score was %s, and is %s", each.key.case, each.grade and each.grade.score, new.score)
-    log.info("Graded %d episodes again; %d changed.", len(marked), len(changed))
+    log.info("Episodes graded again: %d, of which %d changed.", len(marked), len(changed))
 
 
 def _asker(store: Store, key: EpisodeKey, judge: Agent, gate: Gate) -> Callable[[Question, Conversation], Reply]:
@@ -53,7 +59,7 @@ def _asker(store: Store, key: EpisodeKey, judge: Agent, gate: Gate) -> Callable[
         def on_failure(error: CallError) -> None:
             journal.append(Failed(step=question.step, reason=f"the judge: {describe(error)}", usage=error.usage))
 
-        reply = gate.call(partial(judge.reply, conversation), on_failure)
+        reply = gate.call(partial(ask_agent, judge, conversation), on_failure)
         journal.append(Judged(step=question.step, question=question.text, reply=reply))
         return reply
 

@@ -1,12 +1,15 @@
 """A run before it starts. Everything that can be wrong with the input is found here, before anything is spent."""
 
+import json
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from ..core import Agent, Case, InputError
 from ..core.inventory import inventory
+from ..core.plugins import running_plugin
 from ..core.shipped import shipped
 from ..core.words import JsonObject, Track, digest
 from ..core.yamlfile import Document
@@ -113,7 +116,7 @@ def make_plans(request: Request) -> list[Plan]:
         config = Document(None).parse(Config, dict(written) | overrides | {"tags": {**written.tags, **request.tags}})
         if role == "generator" and config.episode_budget.model_dump(exclude_none=True):
             raise document.error(("episode_budget",), "a script has a fixed length: `episode_budget` is for agents")
-        controls_wanted = role == "generator" and not request.configs
+        controls_wanted = role == "generator" and config.generator is None and config.agent is None
         names: Sequence[str | None] = request.names or (controls.GENERATORS if controls_wanted else [None])
         for name in names:
             model = choose(role, config, document, name)
@@ -121,7 +124,9 @@ def make_plans(request: Request) -> list[Plan]:
                 problem = f"this config has no `{role}`" if request.configs else "no agent is named"
                 raise document.error((), f"{problem}. Give --{role} NAME, or a --config that has one.", "missing_key")
             settings, own = model.settings, name is None or (len(names) == 1 and getattr(config, role) is None)
-            label = (own and config.name) or name or ":".join(filter(None, [settings.provider, settings.model]))
+            label = (
+                (own and config.name) or name or ":".join(filter(None, [Path(settings.provider).name, settings.model]))
+            )
             for judged in (False, True):
                 if part := [with_budget(case, config) for case in cases if case.spec.judged == judged]:
                     judge = _judge(config, document, request.judge, part) if judged else None
@@ -147,8 +152,10 @@ def load(plan: Plan, *, allow_partial: bool = False) -> Loaded:
     if model.kind is not None:
         player = model.build()
         if hasattr(player, "prepare"):
-            with model.document.at(model.role):
-                identity = player.prepare([case.id for case in plan.cases]) or {}
+            with model.document.at(model.role), running_plugin():
+                identity = json.loads(json.dumps(player.prepare([case.id for case in plan.cases]) or {}, default=str))
+            if not isinstance(identity, dict):
+                raise InputError(f"{model.kind.__name__}.prepare must return a dict or None", code="bad_plugin")
         if plan.track == "wm" and not hasattr(player, "abilities"):
             raise InputError(f"{model.settings.provider} declares no `abilities`", code="bad_plugin")
     elif plan.track == "wm":

@@ -1,6 +1,7 @@
 """Takes up a stored run. Only what cannot change a score may differ from when it began."""
 
 import json
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +18,8 @@ from .config import Config, ConfigSource, Model, Role, read_config, resolve
 from .plan import Plan, load, role_in, with_budget
 from .runner import Runner, Watcher, launch_of
 from .worker import Job
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,10 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
         loaded = load(plan, allow_partial=stored.info.allow_partial)
         _refuse(run, "its model", _differences(stored.info.identity, loaded.identity))
         _refuse(run, "its judge", _differences(stored.info.judge_version, loaded.info.judge_version, "rubric"))
-        store.relaunch(run, launch_of(plan))
+        launch, earlier = launch_of(plan), store.launches(run)[-1].versions
+        if changed := [name for name, version in launch.versions.items() if earlier.get(name) != version]:
+            log.warning("Changed since this run last went, and recorded with it: %s", ", ".join(changed))
+        store.relaunch(run, launch)
         runner = Runner(store, run, loaded, watcher)
         runner.progress.grades += [(key, grade) for key, grade in done.items() if grade]
         return runner.finish(Job(key, by_id[key.case]) for key in keys)

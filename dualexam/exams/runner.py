@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from statistics import fmean
 from typing import Any
 
@@ -50,9 +51,10 @@ Watcher = Callable[[Progress], None]
 
 
 def launch_of(plan: Plan) -> Launch:
+    files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
     return Launch(
         time=now(),
-        versions={"dualexam": VERSION, "grader": marking.VERSION},
+        versions={"dualexam": VERSION, "grader": marking.VERSION} | files,
         concurrency=plan.config.concurrency,
         budget=plan.config.budget.model_dump(exclude_none=True),
         prices={model.role: Prices(model.settings).source for model in plan.models},

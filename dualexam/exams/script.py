@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core import PLAYER, Action, Case, Cue, InvalidError, Shadow
 from ..core.actions import parse_action
+from ..core.errors import SPEC_FAULT
 from ..core.photo import Say
 from ..core.spec import Recipe, ScriptStep
 from ..core.words import seed_from
@@ -33,7 +34,7 @@ def rehearse(case: Case, shadow: Shadow) -> Iterator[Cue]:
         words = written.prompt or f"{cue.prompt} {shadow.uncovers(action)}".strip()
         prompt = f"{case.spec.instruction}\n\n{words}".strip()
         if refused := shadow.apply({PLAYER: action}):
-            raise InvalidError(f"a fault of the spec: step {step} of its script is refused: {refused[PLAYER]}")
+            raise InvalidError(f"{SPEC_FAULT}: step {step} of its script is refused: {refused[PLAYER]}")
         yield cue.model_copy(update={"prompt": prompt, "seconds": written.seconds})
 
 

@@ -47,7 +47,9 @@ def select(selection: Selection) -> list[Case]:
         if selection.suite not in suites:
             raise InputError(unknown("suite", selection.suite, suites), code="unknown_name")
         chosen &= {case for glob in suites[selection.suite] for case in _matches(ids, glob)}
-    if not chosen or (selection.limit is not None and selection.limit < 1):
+    if selection.limit is not None and not (isinstance(selection.limit, int) and selection.limit > 0):
+        raise InputError("the limit must be a whole number from 1")
+    if not chosen:
         raise InputError("these options leave no case to take", code="no_cases")
     wanted = {case.rpartition("/")[0] for case in chosen}
     cases = [case for spec in specs if spec.id in wanted for case in cases_of(spec, documents[spec.id], read_image)]

@@ -1,12 +1,10 @@
 """Takes one episode of a run from wherever it stands to its grade."""
 
 import logging
-import traceback
 from dataclasses import dataclass
-from pathlib import Path
 
-from ..core import CallError, Case, Record, StopRunError, UnsupportedError
-from ..core.errors import describe
+from ..core import Case, Record, StopRunError, UnsupportedError
+from ..core.errors import describe, describe_crash
 from ..core.grade import Grade
 from ..core.words import seed_from
 from ..models.gate import Gate
@@ -91,16 +89,8 @@ class Worker:
             raise
         except UnsupportedError as error:
             episode.exclude("unsupported", describe(error))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if isinstance(error, CannotRestoreError) and not last_chance:
                 raise
-            episode.exclude("invalid", _reason(error))
+            episode.exclude("invalid", describe_crash(error))
         return episode.record
-
-
-def _reason(error: Exception) -> str:
-    """A crash also says where it happened, since no traceback is shown."""
-    if isinstance(error, CallError):
-        return describe(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{describe(error)} ({Path(frame.filename).name}:{frame.lineno})"

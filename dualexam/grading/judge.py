@@ -69,6 +69,5 @@ class JudgeReader:
                     return Verdict.model_validate_json(reply.calls[0].arguments)
                 except ValidationError:
                     continue
-        raise InvalidError(
-            f"the judge gave no verdict in {_TRIES} replies. The last: {scrub_message(reply.text)[:200]}"
-        )
+        problem = f"the judge gave no verdict in {_TRIES} replies (one that makes no tool calls needs `actions: json`)"
+        raise InvalidError(f"{problem}. The last: {scrub_message(reply.text)[:200]}")

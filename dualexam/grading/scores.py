@@ -4,6 +4,7 @@ from statistics import fmean
 
 from ..core import Record
 from ..core.conditions import ConditionError, mentions
+from ..core.errors import SPEC_FAULT
 from ..core.grade import CheckResult, Grade
 from ..core.spec import Check
 from .facts import ALREADY_SHOWN, Facts, follow_facts
@@ -26,7 +27,7 @@ def grade(record: Record, readings: Readings) -> Grade:
     try:
         score, metrics, results = _agent(trace) if trace.spec.track == "agent" else _world_model(trace)
     except ConditionError as error:
-        return Grade(outcome="invalid", ending=ended.ending, reason=f"a fault of the spec: {error}")
+        return Grade(outcome="invalid", ending=ended.ending, reason=f"{SPEC_FAULT}: {error}")
     return Grade(
         outcome="scored",
         ending=ended.ending,

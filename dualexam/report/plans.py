@@ -23,5 +23,9 @@ def render(forecasts: Sequence[Forecast]) -> Iterator[RenderableType]:
         yield plain(f"{each.config}: {counted(len(each.cases), 'case')}, {counted(each.episodes, 'episode')}", "bold")
         cost = "cost unknown: the model has no price" if each.usd is None else f"about {dollars(each.usd)}"
         yield plain(f"  {calls}, {cost}; from {each.basis}" if each.most_calls else "  no calls, no cost")
+        if each.usd and each.budget_usd and each.usd > each.budget_usd:
+            yield plain(
+                f"  That is over the budget of {dollars(each.budget_usd)}, so the run may stop early.", "yellow"
+            )
         yield from (plain(f"  missing: {missing}", "yellow") for missing in each.missing)
     yield "Nothing was run."

@@ -1,12 +1,11 @@
 """Indexes a table of category scores that were measured elsewhere."""
 
-import difflib
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..core import InputError
-from ..core.errors import unknown
+from ..core.errors import misspelt, unknown
 from ..core.inventory import inventory
 from ..core.words import Track, digest
 from ..stats.indices import Category
@@ -44,15 +43,17 @@ def read_scores(path: Path) -> list[RunResult]:
     for entry in entries:
         first = shape.setdefault(entry.category, entry)
         same = by_config.setdefault(entry.config.casefold(), {}).setdefault(entry.category, entry)
-        problem = None
+        problem: str | None
         if same is not entry:
             problem = f"{entry.config} has a score for {entry.category} on line {same.line} too"
         elif (first.domain, first.cases) != (entry.domain, entry.cases):
             problem = f"{entry.category} has {first.cases} cases in the domain {first.domain} on line {first.line}"
-        elif _is_misspelt(entry.category, list(declared.counts)):
-            problem = unknown("category", entry.category, declared.counts)
-        elif _is_misspelt(entry.domain, list(declared.domains)):
-            problem = unknown("domain", entry.domain, declared.domains)
+        else:
+            slips = (
+                misspelt("category", entry.category, declared.counts),
+                misspelt("domain", entry.domain, declared.domains),
+            )
+            problem = slips[0] or slips[1]
         if problem:
             raise InputError(problem, code="bad_table", file=path, line=entry.line)
     for category, entry in shape.items():
@@ -60,11 +61,6 @@ def read_scores(path: Path) -> list[RunResult]:
             problem = f"{unknown('category', category, declared.counts)} One of your own needs a row for every config."
             raise InputError(problem, code="bad_table", file=path, line=entry.line)
     return [_result(track, shape, rows) for rows in by_config.values()]
-
-
-def _is_misspelt(name: str, declared: list[str]) -> bool:
-    """A table may have categories of its own, but not ones that are a slip away from ours."""
-    return name not in declared and bool(difflib.get_close_matches(name, declared, cutoff=0.85))
 
 
 def _entry(row: Row, path: Path) -> _Entry:

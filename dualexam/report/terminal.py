@@ -1,6 +1,7 @@
 """A report for the terminal: what went wrong in each run, then the runs side by side."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 
 from rich import box
@@ -8,8 +9,9 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from ..core.errors import SPEC_FAULT
 from . import wording
-from .results import IndexResult, Report, RunResult
+from .results import EpisodeResult, IndexResult, Report, RunResult
 from .score_table import GROUP
 from .wording import counted, plain
 
@@ -78,7 +80,7 @@ def _indices(runs: Sequence[RunResult]) -> Table:
     table = new_table("config", *(part for name in names for part in (_INDICES[name], "rank")), "scored")
     for run in runs:
         cells = (cell for name in names for cell in (_index(run.indices[name]), str(run.indices[name].rank or "-")))
-        table.add_row(_name(run), *cells, _coverage(run))
+        table.add_row(_name(run), *cells, coverage(run))
     return table
 
 
@@ -89,12 +91,12 @@ def _index(index: IndexResult) -> Text:
     return text
 
 
-def _coverage(run: RunResult) -> Text:
-    coverage = run.coverage
-    if coverage.scored == coverage.planned:
-        return Text(f"{coverage.scored}/{coverage.planned}")
+def coverage(run: RunResult) -> Text:
+    scored = f"{run.coverage.scored}/{run.coverage.planned}"
+    if run.coverage.scored == run.coverage.planned:
+        return Text(scored)
     worst, best = next(iter(run.indices.values())).bounds
-    return Text(f"{coverage.scored}/{coverage.planned}, bounds {worst:.1f} to {best:.1f}", "yellow")
+    return Text(f"{scored}, bounds {worst:.1f} to {best:.1f}", "yellow")
 
 
 def _details(runs: Sequence[RunResult]) -> Table:
@@ -121,7 +123,7 @@ def _categories(runs: Sequence[RunResult]) -> Table:
 def _failures(run: RunResult, most: int | None) -> Iterator[RenderableType]:
     by_problem: dict[str, list[tuple[str, str]]] = {}
     for episode in run.episodes:
-        is_expected = run.control and run.track == "agent" and episode.outcome == "scored"
+        is_expected = run.control and run.track == "agent" and episode.reason is None
         if (problem := wording.first_problem(episode)) and not is_expected:
             repeat = f" #{episode.repeat}" if run.provenance and run.provenance.repeats > 1 else ""
             by_problem.setdefault(problem, []).append((episode.case + repeat, wording.score(episode.score)))
@@ -143,6 +145,10 @@ def _failures(run: RunResult, most: int | None) -> Iterator[RenderableType]:
     yield ""
 
 
+def _may_mend(episode: EpisodeResult) -> bool:
+    return episode.outcome == "invalid" and not (episode.reason or "").startswith(SPEC_FAULT)
+
+
 def _notes(runs: Sequence[RunResult]) -> Iterator[RenderableType]:
     for run in runs:
         coverage = run.coverage
@@ -151,8 +157,10 @@ def _notes(runs: Sequence[RunResult]) -> Iterator[RenderableType]:
         if run.group != GROUP and any(left.values()):
             missing = ", ".join(f"{count} {what}" for what, count in left.items() if count)
             state = {"stopped": f" It stopped because {run.reason}", "running": " It is running"}.get(run.status, "")
-            can_resume = run.status == "stopped" or (coverage.invalid and run.status == "finished")
-            advice = f" To go on: dualexam resume {run.id}" if can_resume else ""
+            can_resume = run.status == "stopped" or (run.status == "finished" and any(map(_may_mend, run.episodes)))
+            cap = re.search(r"budget of (\$)?", run.reason or "")
+            flag = (" --budget-usd DOLLARS" if cap[1] else " --budget-tokens N") if cap else ""
+            advice = f" To go on: dualexam resume {run.id}{flag}" if can_resume else ""
             yield plain(f"{run.config}: {missing}.{state and state.rstrip('.') + '.'}{advice}", "yellow")
     if any(run.coverage.scored < run.coverage.planned for run in runs):
         yield Text("A case with no score is not a zero: bounds put all of them at 0, and at 100.", "dim")

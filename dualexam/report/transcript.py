@@ -20,8 +20,8 @@ _MOST_CHANGES = 8
 
 def render(title: str, record: Record, grade: Grade | None) -> Iterator[RenderableType]:
     table = Table.grid(padding=(0, 1))
-    table.add_column(justify="right", style="dim")
-    table.add_column(style="cyan")
+    table.add_column(justify="right", style="dim", no_wrap=True)
+    table.add_column(style="cyan", no_wrap=True)
     table.add_column(overflow="fold")
     has_seats = any(len(briefed.briefings) > 1 for briefed in record.of(Briefed))
     for event in record.events:
@@ -38,7 +38,8 @@ def render(title: str, record: Record, grade: Grade | None) -> Iterator[Renderab
 def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
     match event:
         case Briefed():
-            yield from (("briefed", text) for text in event.briefings.values() if event.frame is None)
+            for seat, text in event.briefings.items() if event.frame is None else ():
+                yield f"briefed ({seat})" if len(event.briefings) > 1 else "briefed", text
             yield from (("start", _blob(frame)) for frame in [event.frame] if frame)
         case Observed():
             yield "shown", _parts(event.observation)

@@ -25,7 +25,7 @@ def share(value: float | None) -> str:
 
 
 def dollars(usd: float | None) -> str:
-    return "unknown" if usd is None else f"${usd:,.4f}" if 0 < usd < 0.1 else f"${usd:,.2f}"
+    return "unknown" if usd is None else f"${usd:,.4f}" if 0 < usd < 0.01 else f"${usd:,.2f}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -40,7 +40,8 @@ def failure(result: CheckResult) -> str:
         detail = f"{result.fact} should become {_value(result.expected)}: {result.note}"
         detail = f"{result.fact} is unreadable, expected {_value(result.expected)}" if result.seen is None else detail
     else:
-        detail = result.note or {"fail": "fails", "unknown": "cannot be read"}[result.verdict]
+        detail = result.note or "fails"
+        detail = f"unknown ({result.note or 'it cannot be read'})" if result.verdict == "unknown" else detail
     return f"step {result.step}, {result.check}: {detail}"
 
 

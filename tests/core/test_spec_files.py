@@ -30,6 +30,8 @@ def load(text):
         (AGENT, "track: agent", "track: Agent", "Did you mean 'agent'?"),
         (AGENT, "environment: minesweeper", "environment: minesweper", "Did you mean 'minesweeper'?"),
         (AGENT, "environment: minesweeper", "environment: none.py:World", "there is no file"),
+        (AGENT, "category: games", "category: gmaes", "Did you mean 'games'?"),
+        (AGENT, '"!state.exploded"', "!state.exploded", "in quotes"),
         (AGENT, "width: 9", "widht: 9", "Did you mean 'width'?"),
         (AGENT, "mines: 10", "mines: 80", "at most 16 mines"),
         (AGENT, "[reveal, flag,", "[reveal, flagg,", "Did you mean 'flag'?"),

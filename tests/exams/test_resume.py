@@ -238,7 +238,7 @@ def test_a_price_and_a_cap_can_be_added_to_a_run_that_had_neither(server, counti
     edit("model.yaml", '"provider"', '"price": {"input": 1000}, "provider"')  # A dollar a call.
     server.policy = players.counter
     run = dualexam("resume", "latest", "--budget-usd", 5, "--json").run
-    assert (run["reason"], run["usage"]["calls"], run["usage"]["usd"]) == ("the budget of $5 is spent", 5, None)
+    assert (run["reason"], run["usage"]["calls"], run["usage"]["usd"]) == ("the budget of $5.00 is spent", 5, None)
 
 
 def test_an_address_from_the_environment_cannot_move_a_run_to_another_server(server, counting, dualexam, monkeypatch):

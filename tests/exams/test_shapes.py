@@ -211,3 +211,11 @@ except dualexam.InputError as error:
     after, proof = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
     assert json.loads(after)["episodes"] == before.model_dump(mode="json")["episodes"]
     assert proof == "missing_dependency"
+
+
+def test_a_judges_answers_are_never_carried_into_another_run(server, judged):
+    server.policy = sees_no_lamp
+    assert judged().run["episodes"][0]["score"] == 50
+    server.policy = lambda asked: Answer([("verdict", {"reason": "Too dark.", "answer": "unknown"})])
+    (episode,) = judged().run["episodes"]
+    assert (episode["score"], {each["verdict"] for each in episode["failed"]}) == (0, {"unknown"})

@@ -90,6 +90,8 @@ def test_each_step_may_be_a_video_that_is_graded_on_its_last_frame(frames, score
         (lambda path: path.unlink(), "no frame for step 3"),
         (lambda path: path.write_text("not a picture"), "03.png is not an image"),
         (lambda path: shutil.copy(path, path.with_name("3.png")), "2 files for step 3"),
+        (lambda path: shutil.copy(path, path.with_name("07.png")), "frames up to 7, for 6 steps"),
+        (lambda path: path.with_name("steps.json").write_text('[{"action": {}}]'), "not this case's script"),
         (lambda path: path.rename(path.with_suffix(".mp4")).write_text("?"), "does not decode"),
     ],
 )
@@ -111,6 +113,13 @@ def test_a_missing_case_is_named_first_and_scored_once_it_is_there(frames, score
     assert done.run["indices"]["overall"]["bounds"] == [50, 100]
     dualexam("cases", "show", "minesweeper/numbers/02", "--frames", "my frames")
     assert dualexam("resume", "latest", "--json").run["indices"]["overall"]["bounds"] == [100, 100]
+
+
+def test_a_video_with_fewer_frames_than_steps_is_invalid(frames, score):
+    (FOLDER / "out.mp4").write_bytes(video.encode(map(pixels, frames[:3]), 8).read())
+    for path in frames:
+        path.unlink()
+    assert "3 frames cannot show 6 steps" in score().run["episodes"][0]["reason"]
 
 
 def test_an_empty_folder_shows_the_expected_layout(score):

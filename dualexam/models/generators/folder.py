@@ -1,5 +1,6 @@
 """Frames made elsewhere: `DIR/<case id>/01.png`, `02.png` and so on, or one video per case."""
 
+import json
 import logging
 import re
 from collections.abc import Sequence
@@ -72,11 +73,23 @@ class _Reader:
         self._earlier = [cue.seconds for cue, _ in start.earlier]
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
+        self._check_script(cues)
         if WHOLE in self._files:
             return self._read(self._file(WHOLE), [*self._earlier, *(cue.seconds for cue in cues)], len(cues))
         # Nothing is taken until every step is there, so that a folder that is filled in later is read whole.
         paths = [self._file(cue.step) for cue in cues]
+        if (last := max(self._files)) > cues[-1].step:
+            raise InvalidError(f"{self._folder} has frames up to {last}, for {cues[-1].step} steps. 01 is after step 1")
         return self._read(paths[0], [cues[0].seconds], 1)
+
+    def _check_script(self, cues: Sequence[Cue]) -> None:
+        """Frames that were made for another version of the case would score as a bad model's do."""
+        try:
+            exported = [step["action"] for step in json.loads((self._folder / "steps.json").read_bytes())]
+        except (OSError, ValueError, LookupError, TypeError):
+            return
+        if exported[cues[0].step - 1 :] != [cue.action for cue in cues]:
+            raise InvalidError(f"{self._folder / 'steps.json'} is not this case's script. Export the inputs again")
 
     def _file(self, step: int) -> Path:
         paths = self._files.get(step, [])
@@ -95,7 +108,10 @@ class _Reader:
             from ...media import video
 
             clip = video.read_clip(path)
-            return Generation(clip=clip, ends=video.step_ends(clip, seconds)[-steps:], notes={"file": path.name})
+            ends = video.step_ends(clip, seconds)
+            if len(set(ends)) < len(ends):
+                raise ValueError(f"too short: {ends[-1] + 1} frames cannot show {len(ends)} steps")
+            return Generation(clip=clip, ends=ends[-steps:], notes={"file": path.name})
         except OSError as error:
             raise InvalidError(f"{path} cannot be read: {error.strerror}") from None
         except ValueError as error:
