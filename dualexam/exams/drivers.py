@@ -8,8 +8,9 @@ from ..core.actions import ActionError, parse_arguments
 from ..core.errors import returned
 from ..core.record import Briefed, Observed, Replied
 from ..models.gate import Gate
-from .episode import Choice, Episode
+from .episode import Episode
 from .script import script_of
+from .world import Choice
 
 Play = Callable[[Episode, str], Iterator[Action]]
 """Yields a seat's actions. It may look at the environment, which no model can."""

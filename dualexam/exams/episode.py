@@ -7,18 +7,13 @@ from importlib.metadata import version
 from mimetypes import guess_type
 from typing import Self, TypeVar
 
-import numpy as np
-from pydantic import BaseModel, JsonValue
-
 from ..core import (
-    Action,
     Blob,
     CallError,
     Case,
     Cue,
     Ending,
     Environment,
-    Finish,
     Journal,
     Observation,
     Outcome,
@@ -27,20 +22,17 @@ from ..core import (
     Shadow,
     Text,
 )
-from ..core.actions import ActionError, parse_action, tool_for
-from ..core.errors import describe, describe_crash, returned
+from ..core.actions import tool_for
+from ..core.errors import describe, describe_crash
 from ..core.record import Began, Briefed, Ended, Event, Failed, Move, Observed, Replied, Stepped
 from ..core.shipped import prompt
-from ..core.words import JsonObject
 from . import clock
 from .drawing import Drawing
 from .script import cue_for
+from .world import Choice, World, is_the_moves_fault
 
-Choice = Action | Mapping[str, JsonValue] | ActionError
-"""An action, typed or as JSON; or what was wrong with an attempt at one, which costs a step like any other."""
 T = TypeVar("T")
 log = logging.getLogger(__name__)
-_PARTS = "a tuple of Text, Image and Clip parts"
 VERSION = version("dualexam")
 
 
@@ -53,7 +45,7 @@ class AbandonedError(Exception):
 
 
 class Episode:
-    environment: Environment
+    _world: World
 
     def __init__(
         self,
@@ -72,7 +64,6 @@ class Episode:
         self.clock = clock.Clock(self.record.steps[-1].seconds if self.record.steps else 0.0)
         self._journal, self._drawing, self._atomic = journal, drawing, atomic
         self._unwritten: list[Event] = []
-        self._finished: set[str] = set()
         self._writing = threading.RLock()
         self._abandoned = self._is_closed = False
         self._note(Began(step=self.step, versions={"dualexam": VERSION, "environment": str(case.environment_version)}))
@@ -85,30 +76,28 @@ class Episode:
     @property
     def due(self) -> tuple[str, ...]:
         """The seats that must move next; none once the episode has ended."""
-        if self.record.ended:
-            return ()
-        seats = returned(self.environment.due(), tuple | list, "due", "a tuple of seats")
-        return tuple(seat for seat in seats if seat not in self._finished)
+        return () if self.record.ended else self._world.due
+
+    @property
+    def environment(self) -> Environment:
+        return self._world.environment
 
     @property
     def is_hung(self) -> bool:
         """Whether the world has stopped answering, in a step or while it closes."""
         if self._is_closed:
             return False
-        return (
-            self.clock.silent > clock.CLOSING
-            if self.record.ended
-            else self.clock.is_hung(self.case.spec.budget.seconds)
-        )
+        if self.record.ended:
+            return self.clock.silent > clock.CLOSING
+        return self.clock.is_hung(self.case.spec.budget.seconds)
 
     def begin(self) -> None:
         """Starts the world, and brings it to where the past left it."""
-        self._actions = self.case.actions
-        self.environment = environment = self.case.start()
+        self._world = World(self.case)
         if self.record.steps:
             self._restore()
             return
-        spec = self.case.spec
+        spec, environment = self.case.spec, self.environment
         steps = "one turn" if spec.budget.steps == 1 else f"at most {spec.budget.steps} turns"
         briefings = {
             seat: prompt("agent", "briefing", rules=environment.rules(seat), instruction=spec.instruction, steps=steps)
@@ -116,7 +105,7 @@ class Episode:
             else spec.instruction
             for seat in environment.seats
         }
-        tools = tuple(map(tool_for, self._actions.values()))
+        tools = tuple(map(tool_for, self.case.actions.values()))
         self._note(Briefed(step=0, briefings=briefings, tools=tools, frame=self._drawing and self._shadow.frame()))
         self._write(self._stepped(0, {}, None))
 
@@ -126,16 +115,12 @@ class Episode:
             if isinstance(event, Observed) and (event.step, event.seat) == (self.step + 1, seat):
                 return event.observation
         self._draw()
-        world = (
-            (self.record.frames[-1],)
-            if self._drawing
-            else returned(self.environment.observe(seat), tuple | list, "observe", _PARTS)
-        )
+        shown = (self.record.frames[-1],) if self._drawing else self._world.observe(seat)
         move = next((each.moves[seat] for each in reversed(self.record.steps) if seat in each.moves), Move())
         # Behind a generator, whether an action worked is for the picture to show.
         told = move.refused and (move.action is None or not self._drawing)
         heading = f"Turn {self.step + 1} of {self.case.spec.budget.steps}."
-        observation = (Text(text=f"Invalid action: {move.refused}\n{heading}" if told else heading), *world)
+        observation = (Text(text=f"Invalid action: {move.refused}\n{heading}" if told else heading), *shown)
         self._note(Observed(step=self.step + 1, seat=seat, observation=observation))
         return observation
 
@@ -145,29 +130,29 @@ class Episode:
 
     def wait_for(self, call: Callable[[Callable[[CallError], None]], T]) -> T:
         """Makes a call to a provider with the clock stopped, giving it the means to record each failed try."""
+
+        def on_failure(error: CallError) -> None:
+            self._write(Failed(step=self.step + 1, reason=describe(error), usage=error.usage))
+
         with self.clock.stopped():
-            return call(
-                lambda error: self._write(Failed(step=self.step + 1, reason=describe(error), usage=error.usage))
-            )
+            return call(on_failure)
 
     def act(self, choices: Mapping[str, Choice], cue: Cue | None = None) -> None:
         """Takes one step: a choice for each seat that is due. A script gives its own `cue`, and has no budget."""
         if not self.due or set(choices) != set(self.due):
             raise ValueError("the episode has ended" if self.record.ended else f"due to move: {', '.join(self.due)}")
-        moves = {seat: self._parse(choice) for seat, choice in choices.items()}
+        moves = {seat: self._world.parse(choice) for seat, choice in choices.items()}
         step, scripted = self.step + 1, cue is not None
         if self._drawing and cue is None:
-            cue = cue_for(self._shadow, step, next(iter(self._taken(moves).values()), None))
+            cue = cue_for(self._shadow, step, next(iter(self._world.actions(moves).values()), None))
         try:
-            refused = self._apply(self.environment, moves)
+            moves = self._world.apply(moves)
         except Exception as error:
-            if self._drawing or not self._is_the_actions_fault(moves, error):
+            if self._drawing or not is_the_moves_fault(self.case, self.record.steps[1:], moves, error):
                 raise
-            self._write(
-                Ended(step=self.step, ending="error", reason=f"its action crashed the world: {describe_crash(error)}")
-            )
+            reason = f"its action crashed the world: {describe_crash(error)}"
+            self._write(Ended(step=self.step, ending="error", reason=reason))
             return
-        moves |= {seat: moves[seat].model_copy(update={"refused": message}) for seat, message in refused.items()}
         self._write(self._stepped(step, moves, cue))
         if not scripted:
             self._end_if_over()
@@ -195,7 +180,7 @@ class Episode:
 
     def __exit__(self, *raised: object) -> None:
         try:
-            if hasattr(self, "environment"):
+            if hasattr(self, "_world"):
                 self.environment.close()
         except Exception as error:  # The record is whole, and must not be lost over this.
             log.warning("%s: its environment did not close: %s", self.case.id, describe(error))
@@ -208,33 +193,11 @@ class Episode:
         assert isinstance(self.environment, Shadow)
         return self.environment
 
-    def _parse(self, choice: Choice) -> Move:
-        try:
-            if isinstance(choice, ActionError):
-                raise choice
-            data = choice.to_json() if isinstance(choice, Action) else choice
-            return Move(action=parse_action(data, self._actions).to_json())
-        except ActionError as error:
-            return Move(refused=str(error))
-
-    def _taken(self, moves: Mapping[str, Move]) -> dict[str, Action]:
-        return {seat: parse_action(move.action, self._actions) for seat, move in moves.items() if move.action}
-
-    def _apply(self, environment: Environment, moves: Mapping[str, Move]) -> Mapping[str, str]:
-        taken = self._taken(moves)
-        finishing = {seat for seat, action in taken.items() if isinstance(action, Finish)}
-        self._finished |= finishing
-        if finishing == moves.keys():
-            return {}
-        refused = environment.apply({seat: action for seat, action in taken.items() if seat not in finishing})
-        return returned(refused, Mapping, "apply", "a dict of messages by seat, which is {} if it refused nothing")
-
-    def _state(self) -> JsonObject:
-        return returned(self.environment.state(), BaseModel, "state", "its `State`").model_dump(mode="json")
-
     def _stepped(self, step: int, moves: dict[str, Move], cue: Cue | None) -> Stepped:
         view = self._drawing and self._shadow.view()
-        return Stepped(step=step, moves=moves, state=self._state(), cue=cue, view=view, seconds=self.clock.seconds)
+        return Stepped(
+            step=step, moves=moves, state=self._world.state(), cue=cue, view=view, seconds=self.clock.seconds
+        )
 
     def _end_if_over(self) -> None:
         budget = self.case.spec.budget
@@ -260,32 +223,11 @@ class Episode:
         with self.clock.stopped(watched=True):
             for stepped in self.record.steps:
                 if stepped.step:
-                    self._apply(self.environment, stepped.moves)
-                if self._state() != stepped.state:
+                    self._world.apply(stepped.moves)
+                if self._world.state() != stepped.state:
                     raise CannotRestoreError(f"its replay differs at step {stepped.step}")
         if self.case.spec.script is None:
             self._end_if_over()
-
-    def _is_the_actions_fault(self, moves: Mapping[str, Move], crash: Exception) -> bool:
-        """They crash a fresh world in the same way, and some other actions do not: the machine is sound."""
-
-        def crashes(choose: Callable[[Environment], Mapping[str, Move]]) -> bool:
-            with self.case.start() as world:
-                for stepped in self.record.steps[1:]:
-                    self._apply(world, stepped.moves)
-                try:
-                    self._apply(world, choose(world))
-                except type(crash):
-                    return True
-            return False
-
-        def others(world: Environment) -> dict[str, Move]:
-            return {seat: self._parse(world.random_action(seat, rng)) for seat in moves}
-
-        rng = np.random.default_rng(self.case.seed)
-        if isinstance(crash, OSError | MemoryError | CallError):
-            return False
-        return crashes(lambda world: moves) and not all(crashes(others) for _ in range(3))
 
     def _draw(self) -> None:
         """Frames are drawn only when needed, so a generator that takes a whole script gets it whole."""

@@ -77,6 +77,8 @@ def _indices(runs: Sequence[RunResult]) -> Table:
     names = list(runs[0].indices)
     if len(runs[0].categories) == 1:  # Over one category, every index is that category's score.
         names = names[:1]
+    elif "overall" in names and len({category.cases for category in runs[0].categories}) == 1:
+        names.remove("case_weighted")  # With equal counts it is Overall again.
     table = new_table("config", *(part for name in names for part in (_INDICES[name], "rank")), "scored")
     for run in runs:
         cells = (cell for name in names for cell in (_index(run.indices[name]), str(run.indices[name].rank or "-")))

@@ -38,8 +38,9 @@ def render(title: str, record: Record, grade: Grade | None) -> Iterator[Renderab
 def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
     match event:
         case Briefed():
-            for seat, text in event.briefings.items() if event.frame is None else ():
-                yield f"briefed ({seat})" if len(event.briefings) > 1 else "briefed", text
+            for seat, text in event.briefings.items():
+                if text:
+                    yield f"briefed ({seat})" if len(event.briefings) > 1 else "briefed", text
             yield from (("start", _blob(frame)) for frame in [event.frame] if frame)
         case Observed():
             yield "shown", _parts(event.observation)
@@ -49,7 +50,7 @@ def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
             for move in event.moves.values():
                 yield ("invalid", move.refused) if move.refused else ("acted", json.dumps(move.action))
             if event.cue:
-                yield "prompt", event.cue.prompt
+                yield "prompt", event.cue.prompt.removeprefix(record.case.spec.instruction).strip()
             changes = list(_changes(record.steps[step - 1].state, event.state))
             more = f", and {len(changes) - _MOST_CHANGES} more" if len(changes) > _MOST_CHANGES else ""
             yield "effect", ", ".join(changes[:_MOST_CHANGES]) + more or "none"

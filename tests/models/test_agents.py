@@ -150,3 +150,8 @@ def test_the_openai_key_is_not_sent_to_another_server_unless_it_is_named(server,
     monkeypatch.setenv("OPENAI_API_KEY", "loopback-secret-7f3a9c51")
     done = counting(provider="openai-compatible", model={"api_key_env": None})
     assert "401" in done.run["reason"]
+
+
+def test_an_anthropic_address_may_end_in_v1_as_an_openai_one_does(server, counting):
+    server.policy = players.counter
+    assert counting(provider="anthropic", model={"base_url": server.model()["base_url"]}).run["coverage"]["scored"] == 2

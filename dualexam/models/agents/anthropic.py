@@ -3,7 +3,7 @@
 import json
 from typing import Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveInt, field_validator
 
 from ...core import Conversation, Ending, Image, Observation, Reply, Text, ToolCall, TransientError, Usage
 from ..clients import given
@@ -27,6 +27,12 @@ class AnthropicSettings(ChatSettings):
     cache: Literal["5m", "1h", "off"] = Field(default="5m", description="How long the prompt stays cached.")
     stream: bool = Field(default=False, description="Keeps the connection busy during long replies.")
     context: Context = Context(images=100, tokens=160_000, megabytes=28, image_side=2000)
+
+    @field_validator("base_url")
+    @classmethod
+    def _without_the_version(cls, url: str | None) -> str | None:
+        """OpenAI's SDK wants /v1 in the address, and this one adds it."""
+        return url and url.rstrip("/").removesuffix("/v1")
 
 
 class AnthropicAgent(ChatAgent[AnthropicSettings]):
