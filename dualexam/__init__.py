@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import export_inputs, list_cases, load_report, rescore, resume, run
+    from .api import compare, export_inputs, list_cases, load_report, rescore, resume, run
     from .core import InputError
     from .report.results import Report
 
-__all__ = ["InputError", "Report", "export_inputs", "list_cases", "load_report", "rescore", "resume", "run"]
+__all__ = ["InputError", "Report", "compare", "export_inputs", "list_cases", "load_report", "rescore", "resume", "run"]
 
 
 def __getattr__(name: str) -> Any:

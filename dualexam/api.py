@@ -14,6 +14,7 @@ from .exams.forecast import Forecast, forecast
 from .exams.plan import Request, load, make_plans
 from .exams.runner import INTERRUPTED, Watcher, start_run
 from .exams.selection import Selection, select
+from .report.comparison import Comparison, compare_runs
 from .report.results import Report, RunResult
 from .report.score_table import read_scores
 from .report.summary import ranked, summarise
@@ -127,6 +128,12 @@ def load_report(
             stored = {each.id: each for each in map(opened.run, runs)}.values() if runs else opened.runs()
             listed = [summarise(opened, each) for each in stored] + listed
     return ranked(listed)
+
+
+def compare(*runs: str, results: Path | str = "results", store: str | None = None) -> Comparison:
+    """Paired differences between each two of the runs, on the cases that both scored."""
+    with Store(results, store, create=False) as opened:
+        return compare_runs(opened, [opened.run(name) for name in runs])
 
 
 def list_cases(

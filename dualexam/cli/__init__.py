@@ -9,11 +9,20 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import cases, doctor, exam, init, report, rescore, resume, runs, transcript
+from . import cases, compare, doctor, exam, init, report, rescore, resume, runs, transcript
 from .output import fail
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _command in (exam.agent, exam.wm, resume.resume, rescore.rescore, report.report, runs.runs, transcript.transcript):
+for _command in (
+    exam.agent,
+    exam.wm,
+    resume.resume,
+    rescore.rescore,
+    report.report,
+    compare.compare,
+    runs.runs,
+    transcript.transcript,
+):
     app.command()(_command)
 app.add_typer(cases.app, name="cases")
 app.command()(init.init)

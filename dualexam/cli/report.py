@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from . import options as o
-from .output import show_report
+from .output import show, show_json, show_report
 
 
 def report(
     runs: Annotated[list[str] | None, Argument(metavar="[RUN]...", help="By default, every run.")] = None,
     scores: Annotated[Path | None, Option(metavar="FILE", help="Index a table of category scores.")] = None,
-    form: Annotated[Literal["table", "json"], Option("--format")] = "table",
+    form: Annotated[Literal["table", "json", "csv", "md", "html"], Option("--format")] = "table",
+    trend: Annotated[str | None, Option(metavar="TAG", help="Follow the score across the values of a tag.")] = None,
     every_line: Annotated[bool, Option("--all", help="List every episode's first failure.")] = False,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
@@ -20,7 +21,19 @@ def report(
 ) -> int:
     """Show runs side by side, with indices, ranks and coverage."""
     from ..api import load_report
+    from ..report import documents, trends
 
     loaded = load_report(*runs or (), scores=scores, results=results, store=store)
-    show_report(loaded, as_json or form == "json", failures=bool(runs) or every_line, every_line=every_line)
+    followed = trends.trends(loaded, trend) if trend else []
+    if (as_json or form == "json") and trend:
+        show_json(**loaded.model_dump(mode="json"), trends=[each.model_dump(mode="json") for each in followed])
+    elif as_json or form == "json" or (form == "table" and not trend):
+        show_report(loaded, as_json or form == "json", failures=bool(runs) or every_line, every_line=every_line)
+    elif form == "table":
+        show(trends.render(followed))
+    else:
+        print(
+            {"csv": documents.as_csv, "md": documents.as_markdown, "html": documents.as_html}[form](loaded, followed),
+            end="",
+        )
     return 0

@@ -13,6 +13,8 @@ from .agents import Usage
 from .secrets import scrub_message
 
 SPEC_FAULT = "a fault of the spec"
+BLOCKED = "blocked by"
+"""The words that open a reason, by which reports tell these from others."""
 T = TypeVar("T")
 
 

@@ -55,7 +55,12 @@ def _agent(trace: Trace) -> _Scored:
     ]
     share = fmean(credits, [goal.weight for goal in spec.goals]) if spec.graded else float(all(map(_is_met, goals)))
     moves = [move for stepped in trace.record.steps for move in stepped.moves.values()]
-    metrics = {"steps": float(trace.last), "invalid_actions": float(sum(bool(move.refused) for move in moves))}
+    invalid = sum(bool(move.refused) for move in moves)
+    metrics = {
+        "steps": float(trace.last),
+        "valid_actions": float(len(moves) - invalid),
+        "invalid_actions": float(invalid),
+    }
     return 100 * share if all(map(_is_met, constraints)) else 0.0, metrics, constraints + goals
 
 

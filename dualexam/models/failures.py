@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from ..core import CallError, InvalidError, StopRunError, TransientError, UnsupportedError
+from ..core.errors import BLOCKED
 from ..core.secrets import scrub_message
 
 Json = dict[str, Any]
@@ -94,7 +95,7 @@ def failure(status: int, body: object, headers: Mapping[str, str] | None = None)
     if _OVERFLOW.search(text if status < 500 else named):  # An outage's message may say anything.
         return ContextOverflowError(message)
     if status < 500 and _BLOCKED.search(text):
-        return UnsupportedError(f"blocked by the provider: {message}")
+        return UnsupportedError(f"{BLOCKED} the provider: {message}")
     if status in (403, 404, 405):
         return StopRunError(message)
     if status == 413 or _BAD_IMAGE.search(named):

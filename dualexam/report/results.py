@@ -84,6 +84,17 @@ class Provenance(Frozen):
     launches: tuple[Launch, ...]
 
 
+class Repeats(Frozen):
+    """Over the cases whose repeats were all scored."""
+
+    count: int
+    cases: int
+    pass_k: tuple[float, ...]
+    """For k from 1: the chance that k repeats of a case all succeed."""
+    spread: dict[str, float]
+    """Each index's standard deviation from one repeat to the next."""
+
+
 class RunResult(Frozen):
     id: str
     track: Track
@@ -102,6 +113,9 @@ class RunResult(Frozen):
     metrics: dict[str, float] = {}
     endings: dict[str, int] = {}
     """Of the scored episodes."""
+    did_not_play: dict[str, int] = {}
+    """Episodes with a `refusal`, `blocked` by the provider, or with `no_valid_action`."""
+    repeats: Repeats | None = None
     usage: RunUsage = RunUsage()
     provenance: Provenance | None = None
     episodes: tuple[EpisodeResult, ...] = ()

@@ -1,13 +1,15 @@
 """From a run's gradings to its results."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from statistics import fmean
+from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean, stdev
 
 from ..core import Case
+from ..core.errors import BLOCKED
 from ..core.words import Track
 from ..stats import indices, ranks
-from ..store import Store, StoredRun
+from ..stats.repeats import pass_k
+from ..store import RunInfo, Store, StoredRun
 from .results import (
     CategoryResult,
     Coverage,
@@ -15,6 +17,7 @@ from .results import (
     IndexResult,
     InventoryRef,
     Provenance,
+    Repeats,
     Report,
     RunResult,
     RunUsage,
@@ -46,13 +49,11 @@ def summarise(store: Store, run: StoredRun) -> RunResult:
     scores = {case: [e.score for e in own] + [None] * (info.repeats - len(own)) for case, own in by_case.items()}
     outcomes = [{episode.outcome for episode in own} for own in by_case.values()]
 
-    categories, results = [], []
-    for name, count in info.inventory.counts.items():
-        if within := [case for case in cases if case.spec.category == name]:
-            planned = [(case.cluster, scores[case.id]) for case in within]
-            categories.append(indices.category(within[0].domain, name, count, planned))
-            scored = sum(None not in scores[case.id] for case in within)
-            results.append(category_result(categories[-1], len(within), scored, _metrics(within, by_case)))
+    categories, results = categories_of(info, cases, lambda case: scores[case.id]), []
+    for category in categories:
+        within = [case for case in cases if case.spec.category == category.name]
+        scored = sum(None not in scores[case.id] for case in within)
+        results.append(category_result(category, len(within), scored, _metrics(within, by_case)))
     total, scored = sum(info.inventory.counts.values()), sum(result.scored for result in results)
     return RunResult(
         id=run.id,
@@ -77,6 +78,8 @@ def summarise(store: Store, run: StoredRun) -> RunResult:
         categories=tuple(results),
         metrics=_metrics(cases, by_case),
         endings=Counter(episode.ending for episode in episodes if episode.outcome == "scored"),
+        did_not_play=Counter(filter(None, map(_why_it_did_not_play, episodes))),
+        repeats=_repeats(info, cases, by_case),
         usage=RunUsage(**spent.model_dump(include=set(RunUsage.model_fields))),
         provenance=Provenance(
             **info.model_dump(include={"model", "judge", "identity", "episode_budget", "repeats"}),
@@ -87,6 +90,17 @@ def summarise(store: Store, run: StoredRun) -> RunResult:
         ),
         episodes=tuple(episodes),
     )
+
+
+def categories_of(
+    info: RunInfo, cases: Sequence[Case], scores: Callable[[Case], Sequence[float | None]]
+) -> list[indices.Category]:
+    """Those that have any of `cases`, in the inventory's order."""
+    return [
+        indices.category(within[0].domain, name, count, [(case.cluster, scores(case)) for case in within])
+        for name, count in info.inventory.counts.items()
+        if (within := [case for case in cases if case.spec.category == name])
+    ]
 
 
 def category_result(category: indices.Category, planned: int, scored: int, metrics: dict[str, float]) -> CategoryResult:
@@ -140,3 +154,32 @@ def _metrics(cases: Sequence[Case], by_case: dict[str, list[EpisodeResult]]) -> 
         for name in dict.fromkeys(name for metrics in scored for name in metrics):
             means.setdefault(name, []).append(fmean(metrics[name] for metrics in scored if name in metrics))
     return {name: fmean(values) for name, values in means.items()}
+
+
+def _repeats(info: RunInfo, cases: Sequence[Case], by_case: dict[str, list[EpisodeResult]]) -> Repeats | None:
+    whole = [case for case in cases if sum(each.outcome == "scored" for each in by_case[case.id]) == info.repeats]
+    if info.repeats < 2 or not whole:
+        return None
+
+    def one_repeat(number: int) -> list[indices.Category]:
+        return categories_of(info, whole, lambda case: [by_case[case.id][number].score])
+
+    each_repeat = [one_repeat(number) for number in range(info.repeats)]
+    successes = [sum(bool(each.success) for each in by_case[case.id]) for case in whole]
+    return Repeats(
+        count=info.repeats,
+        cases=len(whole),
+        pass_k=tuple(pass_k(successes, info.repeats, k) for k in range(1, info.repeats + 1)),
+        spread={
+            name: stdev(indices.index(each, name).value or 0.0 for each in each_repeat)
+            for name in WEIGHTINGS[info.track]
+        },
+    )
+
+
+def _why_it_did_not_play(episode: EpisodeResult) -> str | None:
+    if episode.ending == "refusal":
+        return "refusal"
+    if episode.outcome == "unsupported" and (episode.reason or "").startswith(BLOCKED):
+        return "blocked"
+    return "no_valid_action" if episode.metrics.get("valid_actions") == 0 else None

@@ -11,12 +11,11 @@ from rich.text import Text
 
 from ..core.errors import SPEC_FAULT
 from . import wording
+from .boards import INDICES, Board, boards, footnotes
 from .results import EpisodeResult, IndexResult, Report, RunResult
 from .score_table import GROUP
 from .wording import counted, plain
 
-_TRACKS = {"agent": "Agent track", "wm": "World-model track"}
-_INDICES = {"overall": "Overall", "case_weighted": "case-weighted", "equal_domain": "equal-domain"}
 _SAME = 4
 """From this many cases on, the same failure is one line."""
 MOST_LINES = 50
@@ -39,66 +38,36 @@ def as_text(report: Report) -> str:
 def render(report: Report, *, failures: bool = True, most: int | None = MOST_LINES) -> Iterator[RenderableType]:
     for run in report.runs if failures else ():
         yield from _failures(run, most)
-    groups: dict[tuple[str, str], list[RunResult]] = {}
-    for run in report.runs:
-        groups.setdefault((run.inventory.hash, run.group), []).append(run)
-    for runs in groups.values():
-        runs.sort(key=_place)
-        yield from (_heading(runs[0]), _indices(runs), "")
-        if runs[0].group != GROUP:
-            yield from (_details(runs), "")
-            if len(runs[0].categories) > 1:
-                yield from (_categories(runs), "")
+    for board in boards(report):
+        yield from (Text.assemble((board.track, "bold"), f": {board.about}"), _indices(board), "")
+        if not board.is_score_table:
+            yield from (_details(board.runs), "")
+            if len(board.runs[0].categories) > 1:
+                yield from (_categories(board.runs), "")
     yield from _notes(report.runs)
-
-
-def _place(run: RunResult) -> tuple[bool, bool, float]:
-    first = next(iter(run.indices.values()))
-    return run.control, first.rank is None, first.rank or -(first.value or 0.0)
 
 
 def _name(run: RunResult) -> Text:
     return plain(run.config) + Text(" (control)" if run.control else "", "dim")
 
 
-def _heading(run: RunResult) -> Text:
-    coverage, inventory = run.coverage, run.inventory
-    if run.group == GROUP:
-        about = f"a table of scores over {counted(coverage.planned, 'case')}"
-    elif inventory.suite == "custom":
-        about = f"{counted(coverage.planned, 'custom case')}, {run.group}"
-    else:
-        about = f"{coverage.planned:,} of {coverage.inventory:,} cases (inventory {inventory.version}), {run.group}"
-    is_partial = coverage.planned < coverage.inventory
-    return Text.assemble((_TRACKS[run.track], "bold"), f": {about}", (", partial" if is_partial else "", "yellow"))
-
-
-def _indices(runs: Sequence[RunResult]) -> Table:
-    names = list(runs[0].indices)
-    if len(runs[0].categories) == 1:  # Over one category, every index is that category's score.
-        names = names[:1]
-    elif "overall" in names and len({category.cases for category in runs[0].categories}) == 1:
-        names.remove("case_weighted")  # With equal counts it is Overall again.
-    table = new_table("config", *(part for name in names for part in (_INDICES[name], "rank")), "scored")
-    for run in runs:
-        cells = (cell for name in names for cell in (_index(run.indices[name]), str(run.indices[name].rank or "-")))
-        table.add_row(_name(run), *cells, coverage(run))
+def _indices(board: Board) -> Table:
+    table = new_table("config", *(part for name in board.indices for part in (INDICES[name], "rank")), "scored")
+    for runs in (board.ranked, board.unranked, board.controls):
+        for run in runs:
+            cells = (cell for name in board.indices for cell in (_index(run.indices[name]), board.rank(run, name)))
+            table.add_row(_name(run), *cells, coverage(run))
     return table
 
 
 def _index(index: IndexResult) -> Text:
-    text = Text(wording.score(index.value), "bold")
-    if index.low is not None:
-        text += Text(f" [{index.low:.1f}, {index.high:.1f}]".rjust(15), "not bold dim")
-    return text
+    return Text(wording.score(index.value), "bold") + Text(
+        wording.interval(index).rjust(15 if index.low is not None else 0), "not bold dim"
+    )
 
 
 def coverage(run: RunResult) -> Text:
-    scored = f"{run.coverage.scored}/{run.coverage.planned}"
-    if run.coverage.scored == run.coverage.planned:
-        return Text(scored)
-    worst, best = next(iter(run.indices.values())).bounds
-    return Text(f"{scored}, bounds {worst:.1f} to {best:.1f}", "yellow")
+    return Text(wording.coverage(run), "yellow" if run.coverage.scored < run.coverage.planned else "")
 
 
 def _details(runs: Sequence[RunResult]) -> Table:
@@ -106,7 +75,7 @@ def _details(runs: Sequence[RunResult]) -> Table:
     shares = ["success", *(["effect", "preservation", "lost_frames"] if is_wm else [])]
     table = new_table("config", "run", *([] if is_wm else ["endings"]), *shares, "cost", left=2 if is_wm else 3)
     for run in runs:
-        endings = [] if is_wm else [", ".join(f"{count} {ending}" for ending, count in sorted(run.endings.items()))]
+        endings = [] if is_wm else [wording.tally(run.endings)]
         figures = (wording.share(run.metrics.get(name)) for name in shares)
         table.add_row(plain(run.config), run.id, *endings, *figures, wording.dollars(run.usage.usd))
     return table
@@ -164,9 +133,5 @@ def _notes(runs: Sequence[RunResult]) -> Iterator[RenderableType]:
             flag = (" --budget-usd DOLLARS" if cap[1] else " --budget-tokens N") if cap else ""
             advice = f" To go on: dualexam resume {run.id}{flag}" if can_resume else ""
             yield plain(f"{run.config}: {missing}.{state and state.rstrip('.') + '.'}{advice}", "yellow")
-    if any(run.coverage.scored < run.coverage.planned for run in runs):
-        yield Text("A case with no score is not a zero: bounds put all of them at 0, and at 100.", "dim")
-    if any(run.group != GROUP for run in runs):
-        yield Text(
-            "[ ] is a 95% interval. These cases are dualexam's own: no score is comparable with a paper's.", "dim"
-        )
+        yield from (plain(f"{run.config}: {note}.") for note in wording.remarks(run))
+    yield from (Text(note, "dim") for note in footnotes(runs))

@@ -2,18 +2,23 @@
 
 import json
 import re
+from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
 from ..core.grade import CheckResult
-from .results import EpisodeResult
+from .results import CategoryResult, EpisodeResult, IndexResult, RunResult
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def plain(text: str, style: str = "") -> Text:
     """Text from a model, a server or a file is data: neither markup nor terminal codes."""
-    return Text(_CONTROL_CHARACTERS.sub("\ufffd", text), style)
+    return Text(inert(text), style)
+
+
+def inert(text: str) -> str:
+    return _CONTROL_CHARACTERS.sub("\ufffd", text)
 
 
 def score(value: float | None) -> str:
@@ -30,6 +35,28 @@ def dollars(usd: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def interval(estimate: IndexResult | CategoryResult) -> str:
+    return "" if estimate.low is None else f"[{estimate.low:.1f}, {estimate.high:.1f}]"
+
+
+def coverage(run: RunResult) -> str:
+    scored = f"{run.coverage.scored}/{run.coverage.planned}"
+    worst, best = next(iter(run.indices.values())).bounds
+    return scored if run.coverage.scored == run.coverage.planned else f"{scored}, bounds {worst:.1f} to {best:.1f}"
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in sorted(counts.items()))
+
+
+def remarks(run: RunResult) -> Iterator[str]:
+    if run.did_not_play:
+        yield f"episodes that the model did not play: {tally(run.did_not_play)}"
+    if repeats := run.repeats:
+        passes = ", ".join(f"pass^{k} {share(repeats.pass_k[k - 1])}" for k in (1, repeats.count))
+        yield f"over {repeats.count} repeats, {passes}; run-to-run deviation {next(iter(repeats.spread.values())):.1f}"
 
 
 def failure(result: CheckResult) -> str:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 from pydantic import Field, PositiveInt, model_validator
 
 from ...core import Conversation, Image, Observation, Reply, ToolCall, UnsupportedError, Usage
+from ...core.errors import BLOCKED
 from ..clients import Client
 from ..failures import ContextOverflowError, Json, RejectedError, sorted_failures
 from ..hosted import Hosted
@@ -81,7 +82,7 @@ def data_url(image: Image) -> str:
 
 
 def blocked(usage: Usage | None) -> UnsupportedError:
-    error = UnsupportedError("blocked by the provider's content filter")
+    error = UnsupportedError(f"{BLOCKED} the provider's content filter")
     error.usage = usage
     return error
 

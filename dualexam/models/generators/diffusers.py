@@ -25,7 +25,7 @@ from ...core import (
     UnsupportedError,
     Usage,
 )
-from ...core.errors import describe, install_hint, unknown
+from ...core.errors import BLOCKED, describe, install_hint, unknown
 from ...core.words import JsonObject, digest
 from ...media import images
 from ..failures import RejectedError
@@ -130,7 +130,7 @@ class DiffusersGenerator:
         seeded = {"generator": torch.Generator("cpu").manual_seed(seed)} if "generator" in self._accepts else {}
         result = self._call(image=PIL.Image.fromarray(pixels), **seeded, **plain)
         if any(getattr(result, "nsfw_content_detected", None) or ()):
-            raise UnsupportedError("blocked by the pipeline's safety checker")
+            raise UnsupportedError(f"{BLOCKED} the pipeline's safety checker")
         drawn = _frames_of(result)
         notes: JsonObject = {"seed": seed, "device": self._device, **plain}
         if self.abilities.modality == "image":

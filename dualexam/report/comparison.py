@@ -1,0 +1,144 @@
+"""Paired comparisons of runs."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Literal
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ..core import Case, Frozen, InputError
+from ..stats import differences, indices
+from ..store import Store, StoredRun
+from .boards import INDICES
+from .summary import WEIGHTINGS, categories_of
+from .terminal import MOST_LINES, new_table
+from .wording import counted, plain
+
+
+class Difference(Frozen):
+    """The first run's score less the second's."""
+
+    value: float
+    low: float | None
+    high: float | None
+    p: float | None
+    p_holm: float | None
+
+
+class Flip(Frozen):
+    case: str
+    successes: tuple[float, float]
+    """The share of each run's repeats."""
+    scores: tuple[float, float]
+
+
+class Pair(Frozen):
+    runs: tuple[str, str]
+    configs: tuple[str, str]
+    cases: int
+    """That both scored."""
+    left_out: int
+    """That either planned, and not both scored."""
+    indices: dict[str, Difference]
+    categories: dict[str, Difference]
+    flipped: tuple[Flip, ...]
+
+
+class Comparison(Frozen):
+    format: Literal[1] = 1
+    pairs: tuple[Pair, ...]
+
+
+@dataclass(frozen=True)
+class _Side:
+    run: StoredRun
+    cases: dict[str, Case]
+    """By hash, as are the others."""
+    scores: dict[str, float]
+    successes: dict[str, float]
+
+
+def compare_runs(store: Store, runs: Sequence[StoredRun]) -> Comparison:
+    if len(runs) < 2 or len({run.id for run in runs}) < len(runs):
+        raise InputError("name two or more different runs")
+    if len(kinds := sorted({f"{run.info.track} ({run.info.group})" for run in runs})) > 1:
+        raise InputError(f"runs of different kinds cannot be compared: {', '.join(kinds)}", code="not_comparable")
+    pairs = [_pair(*sides) for sides in itertools.combinations([_side(store, run) for run in runs], 2)]
+    for name in pairs[0].indices:
+        _correct([(pair.indices, name) for pair in pairs])
+    _correct([(pair.categories, name) for pair in pairs for name in pair.categories])
+    return Comparison(pairs=tuple(pairs))
+
+
+def _side(store: Store, run: StoredRun) -> _Side:
+    cases = {case.hash: case for case in store.cases(run.id)}
+    hashes = {case.id: case_hash for case_hash, case in cases.items()}
+    results: dict[str, list[tuple[float, bool]]] = {}
+    for each in store.episodes(run.id):
+        if each.key.variant is None and each.grade and each.grade.score is not None:
+            results.setdefault(hashes[each.key.case], []).append((each.grade.score, bool(each.grade.success)))
+    scores, successes = ({case: fmean(each[part] for each in own) for case, own in results.items()} for part in (0, 1))
+    return _Side(run, cases, scores, successes)
+
+
+def _pair(first: _Side, second: _Side) -> Pair:
+    both = sorted(first.scores.keys() & second.scores.keys(), key=lambda case: first.cases[case].id)
+    if not both:
+        raise InputError(f"runs {first.run.id} and {second.run.id} scored no case in common", code="not_comparable")
+    info, gaps = first.run.info, {first.cases[case].id: first.scores[case] - second.scores[case] for case in both}
+    categories = categories_of(info, [first.cases[case] for case in both], lambda case: [gaps[case.id]])
+    return Pair(
+        runs=(first.run.id, second.run.id),
+        configs=(info.name, second.run.info.name),
+        cases=len(both),
+        left_out=len(first.cases.keys() | second.cases.keys()) - len(both),
+        indices={name: _difference(categories, name) for name in WEIGHTINGS[info.track]},
+        categories={category.name: _difference([category], "overall") for category in categories},
+        flipped=tuple(
+            Flip(case=first.cases[case].id, successes=successes, scores=(first.scores[case], second.scores[case]))
+            for case in both
+            if len(set(successes := (first.successes[case], second.successes[case]))) > 1
+        ),
+    )
+
+
+def _difference(categories: Sequence[indices.Category], weighting: indices.Weighting) -> Difference:
+    found = differences.paired([each.clusters for each in categories], indices.weights(categories, weighting))
+    low, high = found.interval or (None, None)
+    return Difference(value=found.value, low=low, high=high, p=found.p, p_holm=None)
+
+
+def _correct(family: Sequence[tuple[dict[str, Difference], str]]) -> None:
+    adjusted = differences.holm([among[name].p for among, name in family])
+    for (among, name), p in zip(family, adjusted, strict=True):
+        among[name] = among[name].model_copy(update={"p_holm": p})
+
+
+def render(comparison: Comparison) -> Iterator[RenderableType]:
+    for pair in comparison.pairs:
+        first, second = (f"{config} ({run})" for config, run in zip(pair.configs, pair.runs, strict=True))
+        left_out = f"; {pair.left_out} left out, which only one or neither scored" if pair.left_out else ""
+        yield plain(f"{first} minus {second}", "bold") + Text(
+            f", on {counted(pair.cases, 'case')}{left_out}", "not bold"
+        )
+        table = new_table("", "difference", "95% interval", "p", "p (Holm)")
+        whole = {INDICES[name]: each for name, each in pair.indices.items()} if len(pair.categories) > 1 else {}
+        for name, each in [*whole.items(), *pair.categories.items()]:
+            interval = "one cluster" if each.low is None else f"[{each.low:+.1f}, {each.high:+.1f}]"
+            table.add_row(name, f"{each.value:+.1f}", interval, _p(each.p), _p(each.p_holm))
+        yield from (table, "")
+        if pair.flipped:
+            flips = new_table("flipped", "successes", "scores")
+            for flip in pair.flipped[:MOST_LINES]:
+                flips.add_row(
+                    flip.case, "{:.0%} vs {:.0%}".format(*flip.successes), "{:.1f} vs {:.1f}".format(*flip.scores)
+                )
+            more = len(pair.flipped) - MOST_LINES
+            yield from (flips, f"... and {more} more in --json\n" if more > 0 else "")
+
+
+def _p(value: float | None) -> str:
+    return "-" if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"

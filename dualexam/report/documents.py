@@ -1,0 +1,108 @@
+"""Leaderboards as CSV, Markdown and HTML. Whatever a user or a model named stays text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import jinja2
+
+from . import wording
+from .boards import INDICES, Board, boards, footnotes
+from .results import Report, RunResult
+from .trends import Trend
+
+
+def as_csv(report: Report, trends: Sequence[Trend] = ()) -> str:
+    """One row per run. Tags are columns, so a trend needs nothing more."""
+    rows = [_row(run, board) for board in boards(report) for run in board.runs]
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n")
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    lines: list[Sequence[object]] = [columns, *([row.get(column) for column in columns] for row in rows)]
+    for cells in lines:
+        writer.writerow([_no_formula(cell) if isinstance(cell, str) else cell for cell in cells])
+    return buffer.getvalue()
+
+
+def _row(run: RunResult, board: Board) -> dict[str, object]:
+    row: dict[str, object] = {
+        "run": run.id,
+        **run.model_dump(include={"track", "config", "control", "status", "group"}),
+    }
+    row |= {f"inventory_{key}": value for key, value in run.inventory}
+    for name, index in run.indices.items():
+        row |= {name: index.value, f"{name}_low": index.low, f"{name}_high": index.high, f"{name}_rank": index.rank}
+        row |= {f"{name}_worst": index.bounds[0], f"{name}_best": index.bounds[1]}
+    groups = {
+        "cases": dict(run.coverage),
+        "metric": run.metrics,
+        "ending": run.endings,
+        "did_not_play": run.did_not_play,
+        "category": {category.category: category.score for category in run.categories},
+        "tag": run.tags,
+    }
+    row |= {f"{group}_{key}": value for group, values in groups.items() for key, value in values.items()}
+    return row | dict(run.usage) | {"note": list(footnotes(board.runs))[-1]}
+
+
+def _no_formula(text: str) -> str:
+    text = wording.inert(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
+    blocks = []
+    for board in boards(report):
+        blocks.append(f"## {board.track}: {_escaped(board.about)}")
+        header = ["config", *(cell for name in board.indices for cell in (INDICES[name], "rank")), "scored"]
+        header += [] if board.is_score_table else ["success", "endings", "cost"]
+        for title, runs in (("", board.ranked), ("Not ranked", board.unranked), ("Controls", board.controls)):
+            if runs:
+                blocks += [f"### {title}"] * bool(title) + [_table(header, (list(_cells(run, board)) for run in runs))]
+        blocks += [_escaped(f"{run.config}: {remark}.") for run in board.runs for remark in wording.remarks(run)]
+    for trend in trends:
+        rows = (
+            [p.config, p.value, f"{wording.score(p.index.value)} {wording.interval(p.index)}", p.coverage]
+            for p in trend.points
+        )
+        blocks += [
+            f"## {_escaped(f'{trend.title}, by {trend.tag}')}",
+            _table(["config", trend.tag, INDICES[trend.index], "scored"], rows),
+        ]
+    return "\n\n".join([*blocks, *map(_escaped, footnotes(report.runs))]) + "\n"
+
+
+def _cells(run: RunResult, board: Board) -> Iterator[str]:
+    yield run.config
+    for name in board.indices:
+        yield f"{wording.score(run.indices[name].value)} {wording.interval(run.indices[name])}".strip()
+        yield board.rank(run, name)
+    yield wording.coverage(run)
+    if not board.is_score_table:
+        yield from (
+            wording.share(run.metrics.get("success")),
+            wording.tally(run.endings),
+            wording.dollars(run.usage.usd),
+        )
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [f"| {' | '.join(map(_escaped, cells))} |" for cells in (header, *rows)]
+    return "\n".join([lines[0], "|---" + "|---:" * (len(header) - 1) + "|", *lines[1:]])
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|#&~$!])", r"\\\1", " ".join(wording.inert(text).split()))
+
+
+def as_html(report: Report, trends: Sequence[Trend] = ()) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("dualexam.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = templates.get_template("leaderboard.html")
+    return page.render(boards=boards(report), trends=trends, notes=footnotes(report.runs), names=INDICES, say=wording)

@@ -1,0 +1,92 @@
+"""A score across the values of a tag, such as the steps of a training run."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ..core import Frozen, InputError
+from ..core.errors import unknown
+from . import wording
+from .boards import INDICES, boards
+from .results import IndexResult, Report
+from .sheet import number
+from .terminal import new_table
+
+_WIDTH = 25
+
+
+class Point(Frozen):
+    config: str
+    value: str
+    """The tag's."""
+    position: float
+    """From 0 to 1: in proportion to the value if all are numbers, and otherwise evenly."""
+    run: str
+    index: IndexResult
+    coverage: str
+
+
+class Trend(Frozen):
+    title: str
+    tag: str
+    index: str
+    points: tuple[Point, ...]
+
+
+def trends(report: Report, tag: str) -> list[Trend]:
+    """One for each board that has runs with the tag."""
+    found = []
+    for board in boards(report):
+        if not (runs := [run for run in board.runs if tag in run.tags]):
+            continue
+        name = board.indices[0]
+        in_order = sorted(runs, key=lambda run: run.provenance.created if run.provenance else "")
+        positions = _positions([run.tags[tag] for run in in_order])
+        points = [
+            Point(
+                config=run.config,
+                value=run.tags[tag],
+                position=at,
+                run=run.id,
+                index=run.indices[name],
+                coverage=wording.coverage(run),
+            )
+            for run, at in zip(in_order, positions, strict=True)
+        ]
+        points.sort(key=lambda point: (point.config, point.position))
+        found.append(Trend(title=f"{board.track}: {board.about}", tag=tag, index=name, points=tuple(points)))
+    if not found:
+        raise InputError(unknown("tag", tag, {key for run in report.runs for key in run.tags}), code="unknown_name")
+    return found
+
+
+def _positions(values: Sequence[str]) -> list[float]:
+    """Values that are not all numbers keep the order in which they were first run."""
+    places = [place for value in values if (place := number(value)) is not None]
+    if len(places) < len(values):
+        places = [list(dict.fromkeys(values)).index(value) for value in values]
+    low, high = min(places), max(places)
+    return [(place - low) / (high - low) if high > low else 0.5 for place in places]
+
+
+def render(followed: Sequence[Trend]) -> Iterator[RenderableType]:
+    for trend in followed:
+        table = new_table("config", left=1)
+        table.add_column(wording.plain(trend.tag), justify="right")
+        table.add_column(INDICES[trend.index], justify="right")
+        table.add_column(f"0{'100':>{_WIDTH - 1}}", no_wrap=True)
+        table.add_column("scored", justify="right")
+        for point in trend.points:
+            score = f"{wording.score(point.index.value)} {wording.interval(point.index):>14}"
+            table.add_row(
+                wording.plain(point.config), wording.plain(point.value), score, _plot(point.index), point.coverage
+            )
+        yield from (Text(trend.title, "bold"), table, "")
+
+
+def _plot(index: IndexResult) -> str:
+    if index.value is None:
+        return ""
+    low, at, high = (round((each or 0.0) / 100 * (_WIDTH - 1)) for each in (index.low, index.value, index.high))
+    return " " * low + "-" * (at - low) + "o" + "-" * (high - at)

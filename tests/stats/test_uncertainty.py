@@ -1,0 +1,64 @@
+import itertools
+
+import numpy as np
+import pytest
+from scipy import stats
+from simulation import TARGETS, coverage
+from statsmodels.regression.linear_model import OLS
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
+
+from dualexam.stats.differences import holm, paired
+from dualexam.stats.intervals import cluster_interval, estimate, wilson
+from dualexam.stats.repeats import pass_k
+
+
+@pytest.mark.parametrize(("successes", "n"), [(0, 7), (3, 10), (99, 100), (5, 5)])
+def test_wilson_matches_statsmodels(successes, n):
+    assert wilson(successes / n, n) == pytest.approx(proportion_confint(successes, n, method="wilson"), abs=1e-12)
+
+
+def test_one_success_in_five_clusters_gets_the_exact_bound():
+    low, high = cluster_interval([[[100.0], [0.0], [0.0], [0.0], [0.0]]], [1])
+    assert (low, high) == pytest.approx((100 * (1 - 0.95 ** (1 / 5)), 100 * wilson(0.2, 5)[1]))
+
+
+def test_the_variance_between_clusters_matches_statsmodels():
+    rng = np.random.default_rng(0)
+    clusters = [rng.uniform(0, 100, size).tolist() for size in (3, 8, 1, 5, 5)]
+    scores, groups = np.concatenate(clusters) / 100, np.repeat(range(5), (3, 8, 1, 5, 5))
+    fit = OLS(scores, np.ones(len(scores))).fit(cov_type="cluster", cov_kwds={"groups": groups})
+    found = estimate([clusters], [1])
+    assert (found.mean, found.variance) == pytest.approx((fit.params[0], fit.bse[0] ** 2))
+
+
+def test_a_paired_interval_is_a_t_interval_with_a_floor_under_its_variance():
+    gaps = np.random.default_rng(0).uniform(-30, 50, 12)
+    error = np.hypot(stats.sem(gaps), 100 / 12)
+    found = paired([[[gap] for gap in gaps]], [1])
+    assert found.interval == pytest.approx(stats.t.interval(0.95, 11, gaps.mean(), error))
+    assert found.p == pytest.approx(2 * stats.t.sf(abs(gaps.mean()) / error, 11))
+    assert paired([[gaps.tolist()]], [1]).interval is None
+
+
+def test_holm_matches_statsmodels_and_passes_over_what_was_not_tested():
+    p_values = [0.01, 0.04, 0.03, 0.005, 0.8]
+    assert holm([*p_values, None]) == pytest.approx([*multipletests(p_values, method="holm")[1], None])
+
+
+@pytest.mark.parametrize("k", [1, 2, 4])
+def test_pass_k_is_the_share_of_draws_that_all_succeed(k):
+    cases = [[1, 1, 0, 1], [0, 0, 0, 0], [1, 1, 1, 1]]
+    draws = [all(draw) for repeats in cases for draw in itertools.combinations(repeats, k)]
+    assert pass_k([3, 0, 4], 4, k) == pytest.approx(np.mean(draws))
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("setting", [(0.3, 0.3, False), (0.02, 0.8, False), (0.5, 0.3, True)])
+def test_intervals_hold_the_truth_in_simulated_exams(target, setting):
+    assert coverage(target, *setting, exams=600)[0] >= 0.93
+    assert coverage(target, *setting, exams=600, against=setting[0] / 2)[0] >= 0.93
+
+
+def test_the_agent_index_is_at_most_11_points_wide():
+    assert coverage("agent, case-weighted", 0.3, 0.3, False, exams=200)[1] <= 11
