@@ -1,6 +1,7 @@
 """Still images. An `Image` keeps the bytes it arrived in; pixels are RGB arrays of uint8."""
 
 import io
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,11 @@ def sendable(image: Image, longest_side: int | None = None) -> Image:
     scale = min(1.0, longest_side / max(image.width, image.height)) if longest_side else 1.0
     if scale == 1 and image.media_type in _SENDABLE:
         return image
+    return _scaled(image, scale)
+
+
+@lru_cache(maxsize=256)
+def _scaled(image: Image, scale: float) -> Image:
     return encode(resize(decode(image), max(1, round(image.width * scale)), max(1, round(image.height * scale))))
 
 

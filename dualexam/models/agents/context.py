@@ -45,16 +45,13 @@ def fit(conversation: Conversation, limits: Context) -> tuple[Conversation, int]
     return conversation.model_copy(update={"turns": tuple(kept), "observation": observation}), folded
 
 
-@lru_cache(maxsize=1024)
 def _shown(observation: Observation, limits: Context) -> Observation:
     clips = sum(isinstance(part, Clip) for part in observation)
     room = limits.images - sum(isinstance(part, Image) for part in observation)
     parts: list[Part] = []
     for part in observation:
         if isinstance(part, Clip):
-            from ...media.video import sample
-
-            frames = sample(part, limits.clip_fps, max(1, room // clips))
+            frames = _sampled(part, limits.clip_fps, max(1, room // clips))
             parts.append(Text(text=f"A clip, as frames at {', '.join(f'{time:.1f}' for time, _ in frames)} seconds:"))
             parts += [sendable(frame, limits.image_side) for _, frame in frames]
         elif isinstance(part, Image):
@@ -62,6 +59,14 @@ def _shown(observation: Observation, limits: Context) -> Observation:
         elif part.text.strip():
             parts.append(part)
     return tuple(parts)
+
+
+@lru_cache(maxsize=128)
+def _sampled(clip: Clip, fps: float, most: int) -> list[tuple[float, Image]]:
+    """Every later turn sends the clip's frames again."""
+    from ...media.video import sample
+
+    return sample(clip, fps, most)
 
 
 def _fold(turns: list[Turn], latest: Observation, cut: int, limits: Context) -> tuple[list[Turn], Observation]:
