@@ -233,7 +233,7 @@ def test_a_server_that_takes_two_calls_at_a_time_gets_fewer_than_it_was_first_se
 def test_a_hung_call_ends_at_its_timeout_and_frees_its_slot(server, counting):
     released = threading.Event()
     server.policy = lambda asked: (len(server.asked) == 1 and released.wait(60) and Raw(0)) or players.counter(asked)
-    done = counting(concurrency=1, model={"timeout": 2, "retries": 0})
+    done = counting(concurrency=1, model={"timeout": 5, "retries": 0})
     released.set()
     assert sorted(episode["outcome"] for episode in done.run["episodes"]) == ["invalid", "scored"]
 

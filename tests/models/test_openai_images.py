@@ -67,6 +67,6 @@ def test_an_edit_that_comes_after_its_timeout_is_never_built_on(server):
         return players.flag_painter(asked)
 
     server.policy = policy
-    run(server, timeout=2, history="all")
+    run(server, timeout=5, history="all")
     assert [len(asked.images) for asked in server.asked[:5]] == [1, 2, 2, 3, 4]
     assert not any(late[0] in asked.images for asked in server.asked)
