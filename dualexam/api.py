@@ -18,7 +18,7 @@ from .report.comparison import Comparison, compare_runs
 from .report.results import Report, RunResult
 from .report.score_table import read_scores
 from .report.summary import ranked, summarise
-from .store import Store
+from .store import NoRunsError, Store
 from .store.store import StoreError
 
 Names = str | Sequence[str]
@@ -78,10 +78,8 @@ def forecast_request(request: Request, results: Path | str, url: str | None) -> 
     try:
         with Store(results, url, create=False) as opened:
             return [forecast(plan, opened) for plan in plans]
-    except InputError as error:
-        if error.code != "no_runs":
-            raise
-    return [forecast(plan, None) for plan in plans]
+    except NoRunsError:
+        return [forecast(plan, None) for plan in plans]
 
 
 def resume(

@@ -1,6 +1,5 @@
 """`dualexam doctor`."""
 
-import importlib.util
 import os
 import platform
 import shutil
@@ -39,16 +38,16 @@ def doctor(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.
 def _store(results: Path, url: str | None) -> Finding:
     from ..core import InputError
     from ..report.wording import counted
-    from ..store import Store
+    from ..store import NoRunsError, Store
 
     folder = results.expanduser().resolve()
     try:
         with Store(folder, url, create=False) as opened:
             runs = len(opened.runs())
-    except InputError as error:
-        if error.code != "no_runs":
-            return Finding("store", "broken", error.message)
+    except NoRunsError:
         runs = 0
+    except InputError as error:
+        return Finding("store", "broken", error.message)
     existing = next(each for each in (folder, *folder.parents) if each.exists())
     if not (existing.is_dir() and os.access(existing, os.W_OK)):
         return Finding("store", "broken", f"{existing} is not a folder that you can write to")
@@ -84,8 +83,8 @@ def _keys() -> Iterator[Finding]:
 
 def _local_models() -> Finding:
     from ..core.errors import install_hint
-    from ..models.generators.diffusers import devices
+    from ..models.generators.diffusers import devices, is_installed
 
-    if not all(importlib.util.find_spec(module) for module in ("torch", "diffusers")):
+    if not is_installed():
         return Finding("diffusers", "missing", install_hint("local"))
     return Finding("diffusers", "ok", f"on {', '.join(devices())}")

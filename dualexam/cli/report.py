@@ -21,19 +21,19 @@ def report(
 ) -> int:
     """Show runs side by side, with indices, ranks and coverage."""
     from ..api import load_report
-    from ..report import documents, trends
+    from ..report import trends
 
     loaded = load_report(*runs or (), scores=scores, results=results, store=store)
     followed = trends.trends(loaded, trend) if trend else []
-    if (as_json or form == "json") and trend:
-        show_json(**loaded.model_dump(mode="json"), trends=[each.model_dump(mode="json") for each in followed])
-    elif as_json or form == "json" or (form == "table" and not trend):
-        show_report(loaded, as_json or form == "json", failures=bool(runs) or every_line, every_line=every_line)
-    elif form == "table":
+    if as_json or form == "json":
+        plotted = {"trends": [each.model_dump(mode="json") for each in followed]} if trend else {}
+        show_json(**loaded.model_dump(mode="json"), **plotted)
+    elif form != "table":
+        from ..report.documents import as_csv, as_html, as_markdown
+
+        print({"csv": as_csv, "md": as_markdown, "html": as_html}[form](loaded, followed), end="")
+    elif trend:
         show(trends.render(followed))
     else:
-        print(
-            {"csv": documents.as_csv, "md": documents.as_markdown, "html": documents.as_html}[form](loaded, followed),
-            end="",
-        )
+        show_report(loaded, as_json=False, failures=bool(runs) or every_line, every_line=every_line)
     return 0

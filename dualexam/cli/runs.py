@@ -9,15 +9,13 @@ from .output import show, show_json
 def runs(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.Json = False) -> int:
     """List the stored runs."""
     from ..api import load_report
-    from ..core import InputError
     from ..report import wording
     from ..report.terminal import coverage, new_table
+    from ..store import NoRunsError
 
     try:
         listed = load_report(results=results, store=store).runs
-    except InputError as error:
-        if error.code != "no_runs":
-            raise
+    except NoRunsError:
         listed = ()
     if as_json:
         show_json(runs=[run.model_dump(mode="json", exclude={"episodes"}) for run in listed])

@@ -19,6 +19,7 @@ from . import controls
 
 Role = Literal["agent", "generator", "judge"]
 ROLES: tuple[Role, ...] = ("agent", "generator", "judge")
+CONTROLS: dict[Role, tuple[str, ...]] = {"agent": tuple(controls.AGENTS), "generator": controls.GENERATORS, "judge": ()}
 ConfigSource = Path | str | Mapping[str, Any]
 """A file, the name of a shipped example, or what a file would hold."""
 
@@ -116,10 +117,9 @@ def resolve(role: Role, data: JsonObject | str, document: Document) -> Model:
         document.parse(Settings, {key: value for key, value in data.items() if "prov" in key.lower()}, role)
     assert isinstance(provider, str)
     group: Literal["agent", "generator"] = "generator" if role == "generator" else "agent"
-    built_in = {"agent": tuple(controls.AGENTS), "generator": controls.GENERATORS, "judge": ()}[role]
     kind, shape = None, Settings
     with document.at(role, "provider"):
-        if provider in built_in:
+        if provider in CONTROLS[role]:
             shape = controls.ControlSettings
         elif (file := file_of(provider, beside)) or provider in registered(group):
             kind = load_class(group, provider, beside=beside)
@@ -128,7 +128,7 @@ def resolve(role: Role, data: JsonObject | str, document: Document) -> Model:
                 raise InputError(f"{provider} has no method `{method}`, so it cannot be the {role}", code="bad_plugin")
             data = data | ({"provider": f"{file}:{kind.__name__}"} if file else {})
         else:
-            message = unknown("provider", provider, [*built_in, *registered(group)])
+            message = unknown("provider", provider, [*CONTROLS[role], *registered(group)])
             forms = "" if "Did you" in message else " A name is provider:model, or my_file.py:MyClass."
             raise InputError(message + forms, code="unknown_name")
     settings = document.parse(shape, data, role)

@@ -36,8 +36,9 @@ class Forecast(Frozen):
 def forecast(plan: Plan, store: Store | None) -> Forecast:
     lacking = plan.unrunnable()
     cases = [case for case in plan.cases if case.id not in lacking]
-    most = sum(_most_calls(plan, case) for case in cases)
-    calls, usd, basis = (store and _from_an_earlier_run(plan, cases, store)) or _from_the_cases(plan, cases, most)
+    steps = [len(script_of(case)) for case in cases] if plan.track == "wm" else []
+    most = _most_calls(plan, cases, steps)
+    calls, usd, basis = (store and _from_an_earlier_run(plan, cases, store)) or _from_the_cases(plan, cases, steps)
     repeats = plan.config.repeats
     return Forecast(
         config=plan.name,
@@ -65,12 +66,13 @@ def _obstacles(plan: Plan) -> list[str]:
     return found
 
 
-def _most_calls(plan: Plan, case: Case) -> int:
-    """Retries aside."""
+def _most_calls(plan: Plan, cases: Sequence[Case], steps: Sequence[int]) -> int:
+    """Retries aside. `steps` has the length of each case's script, if they have scripts."""
     if plan.track == "agent":
-        return 0 if plan.model.kind is None else case.spec.budget.steps * len(case.environment.seats)
-    steps = len(script_of(case))
-    return (0 if plan.model.kind is None else steps) + _questions(case, steps)
+        own, judged = sum(case.spec.budget.steps * len(case.environment.seats) for case in cases), 0
+    else:
+        own, judged = sum(steps), sum(map(_questions, cases, steps))
+    return (0 if plan.model.kind is None else own) + judged
 
 
 def _questions(case: Case, steps: int) -> int:
@@ -96,14 +98,13 @@ def _from_an_earlier_run(plan: Plan, cases: Sequence[Case], store: Store) -> tup
     return None
 
 
-def _from_the_cases(plan: Plan, cases: Sequence[Case], most: int) -> tuple[float, float | None, str]:
+def _from_the_cases(plan: Plan, cases: Sequence[Case], steps: Sequence[int]) -> tuple[float, float | None, str]:
     prices = Prices(plan.model.settings)
     if plan.track == "wm":
-        steps = [len(script_of(case)) for case in cases]
         costs = [prices.priced(_EDIT).usd] * sum(steps)
         if plan.judge:
             costs += [Prices(plan.judge.settings).priced(_VERDICT).usd] * sum(map(_questions, cases, steps))
-        return most, _total(costs), "a rough guess at the tokens of one call"
+        return _most_calls(plan, cases, steps), _total(costs), "a rough guess at the tokens of one call"
     if plan.model.kind is None:
         return 0, 0.0, "a control makes no calls"
     limit = getattr(plan.model.settings, "context", Context()).tokens

@@ -6,8 +6,7 @@ from pydantic.json_schema import models_json_schema
 
 from ..core import Settings, Spec
 from ..core.plugins import registered
-from . import controls
-from .config import ROLES, Config
+from .config import CONTROLS, ROLES, Config
 
 
 def spec_schema() -> dict[str, Any]:
@@ -25,8 +24,7 @@ def config_schema() -> dict[str, Any]:
     schema: dict[str, Any] = definitions["$defs"].pop("Config") | definitions
     for role in ROLES:
         by_name = providers["generator" if role == "generator" else "agent"]
-        built_in = {"agent": controls.AGENTS, "generator": controls.GENERATORS, "judge": ()}[role]
-        names = {"anyOf": [{"enum": [*by_name, *built_in]}, {"type": "string", "pattern": r"\.py:\w+$"}]}
+        names = {"anyOf": [{"enum": [*by_name, *CONTROLS[role]]}, {"type": "string", "pattern": r"\.py:\w+$"}]}
         branches = [
             {"if": {"properties": {"provider": {"const": name}}}, "then": references[shape, "validation"]}
             for name, shape in by_name.items()

@@ -53,10 +53,9 @@ def _name(run: RunResult) -> Text:
 
 def _indices(board: Board) -> Table:
     table = new_table("config", *(part for name in board.indices for part in (INDICES[name], "rank")), "scored")
-    for runs in (board.ranked, board.unranked, board.controls):
-        for run in runs:
-            cells = (cell for name in board.indices for cell in (_index(run.indices[name]), board.rank(run, name)))
-            table.add_row(_name(run), *cells, coverage(run))
+    for run in board.runs:
+        cells = (cell for name in board.indices for cell in (_index(run.indices[name]), board.rank(run, name)))
+        table.add_row(_name(run), *cells, coverage(run))
     return table
 
 

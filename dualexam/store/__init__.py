@@ -1,6 +1,6 @@
 """Where runs are kept: rows in SQLite or PostgreSQL, and blobs named by their hash."""
 
 from .rows import EpisodeKey, RunInfo, Spent, StoredEpisode, StoredRun
-from .store import Store
+from .store import NoRunsError, Store
 
-__all__ = ["EpisodeKey", "RunInfo", "Spent", "Store", "StoredEpisode", "StoredRun"]
+__all__ = ["EpisodeKey", "NoRunsError", "RunInfo", "Spent", "Store", "StoredEpisode", "StoredRun"]

@@ -34,6 +34,10 @@ class StoreError(StopRunError):
     PREFIX = "the store cannot be written"
 
 
+class NoRunsError(InputError):
+    """The store does not exist yet."""
+
+
 class Store:
     def __init__(self, results: Path | str = "results", url: str | None = None, *, create: bool = True) -> None:
         folder = Path(results).expanduser().resolve()
@@ -41,7 +45,7 @@ class Store:
         if address.get_backend_name() == "sqlite":
             file = Path(address.database or "")
             if not create and not file.is_file():
-                raise InputError(f"there are no runs in {file if url else folder}", code="no_runs")
+                raise NoRunsError(f"there are no runs in {file if url else folder}", code="no_runs")
             try:
                 file.parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:

@@ -66,7 +66,7 @@ class DiffusersGenerator:
     Settings = DiffusersSettings
 
     def __init__(self, settings: DiffusersSettings) -> None:
-        if not all(importlib.util.find_spec(module) for module in ("torch", "diffusers")):
+        if not is_installed():
             raise InputError(f"diffusers is not installed. {install_hint('local')}", code="missing_dependency")
         self.settings = settings
         self.abilities = Abilities(modality="image")
@@ -160,6 +160,10 @@ class DiffusersGenerator:
         names = ("vae_scale_factor_temporal", "vae_temporal_compression_ratio")
         group = next((int(getattr(self._pipeline, name)) for name in names if hasattr(self._pipeline, name)), 1)
         return max(1, round(seconds * self.settings.fps / group)) * group + 1
+
+
+def is_installed() -> bool:
+    return all(importlib.util.find_spec(module) for module in ("torch", "diffusers"))
 
 
 def devices() -> list[str]:
