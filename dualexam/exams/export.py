@@ -4,36 +4,39 @@ import itertools
 import json
 from pathlib import Path
 
-from ..core import Case, Image, InputError, InvalidError
+from ..core import Case, Image, InputError
 from ..core.words import JsonObject
 from ..media.images import as_png
 from .controls import named_play
 from .drivers import play_steps
 from .episode import Episode
-from .script import rehearse, start_shadow
+from .script import previewing, rehearse, start_shadow
 
 
 def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
     """`start.png` and `steps.json`; with `truth`, each step's true frame and state too."""
     folder = root.expanduser() / case.id
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if case.spec.track == "agent":
-            _export_oracle(case, folder)
-            return folder
-        with start_shadow(case) as shadow:
-            (folder / "start.png").write_bytes(as_png(shadow.frame()))
-            steps = []
-            for cue in rehearse(case, shadow):
-                steps.append(cue.model_dump(mode="json"))
-                if truth and not case.photo:
-                    _write_step(folder / f"{cue.step:02d}", shadow.frame(), shadow.state().model_dump(mode="json"))
-        _write_json(folder / "steps.json", steps)
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}", code="bad_folder") from None
-    except InvalidError as error:
-        raise InputError(f"{case.id}: {error}", code="bad_spec", file=case.file) from None
+    with previewing(case):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if case.spec.track == "agent":
+                _export_oracle(case, folder)
+            else:
+                _export_script(case, folder, truth)
+        except OSError as error:
+            raise InputError(f"cannot write to {folder}: {error.strerror}", code="bad_folder") from None
     return folder
+
+
+def _export_script(case: Case, folder: Path, truth: bool) -> None:
+    with start_shadow(case) as shadow:
+        (folder / "start.png").write_bytes(as_png(shadow.frame()))
+        steps = []
+        for cue in rehearse(case, shadow):
+            steps.append(cue.model_dump(mode="json"))
+            if truth and not case.photo:
+                _write_step(folder / f"{cue.step:02d}", shadow.frame(), shadow.state().model_dump(mode="json"))
+    _write_json(folder / "steps.json", steps)
 
 
 def _export_oracle(case: Case, folder: Path) -> None:

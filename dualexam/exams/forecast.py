@@ -12,7 +12,7 @@ from ..store import Store
 from .check import play_case
 from .controls import named_play
 from .plan import Plan, check_prices
-from .script import script_of
+from .script import previewing, script_of
 
 _REPLY_TOKENS = 500
 _EDIT = Usage(input_tokens=1300, image_tokens=1200, output_tokens=1500)
@@ -36,7 +36,7 @@ class Forecast(Frozen):
 def forecast(plan: Plan, store: Store | None) -> Forecast:
     lacking = plan.unrunnable()
     cases = [case for case in plan.cases if case.id not in lacking]
-    steps = [len(script_of(case)) for case in cases] if plan.track == "wm" else []
+    steps = list(map(_script_length, cases)) if plan.track == "wm" else []
     most = _most_calls(plan, cases, steps)
     calls, usd, basis = (store and _from_an_earlier_run(plan, cases, store)) or _from_the_cases(plan, cases, steps)
     repeats = plan.config.repeats
@@ -52,6 +52,11 @@ def forecast(plan: Plan, store: Store | None) -> Forecast:
         basis=basis,
         missing=(*sorted(set(lacking.values())), *_obstacles(plan)),
     )
+
+
+def _script_length(case: Case) -> int:
+    with previewing(case):
+        return len(script_of(case))
 
 
 def _obstacles(plan: Plan) -> list[str]:
@@ -115,8 +120,8 @@ def _from_the_cases(plan: Plan, cases: Sequence[Case], steps: Sequence[int]) -> 
 
 
 def _oracle_calls(case: Case, limit: int) -> list[Usage]:
-    record = play_case(case, named_play())
-    with case.start() as environment:
+    with previewing(case), case.start() as environment:
+        record = play_case(case, named_play())
         per_turn = estimate_tokens(environment.observe(environment.seats[0])) + _REPLY_TOKENS
     briefing = estimate_tokens([Text(text=next(iter(record.of(Briefed)[0].briefings.values())))])
     sizes = (

@@ -1,12 +1,13 @@
 """A world-model case's script, as the cues that a generator is given."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
-from ..core import PLAYER, Action, Case, Cue, InvalidError, Shadow
+from ..core import PLAYER, Action, Case, Cue, InputError, InvalidError, Shadow
 from ..core.actions import parse_action
-from ..core.errors import SPEC_FAULT
+from ..core.errors import SPEC_FAULT, describe_crash
 from ..core.photo import Say
 from ..core.spec import Recipe, ScriptStep
 from ..core.words import seed_from
@@ -19,6 +20,17 @@ def cue_for(shadow: Shadow, step: int, action: Action | None) -> Cue:
         return Cue(step=step, prompt="Nothing is done.", action={"name": "none"}, seconds=seconds)
     words, controls = shadow.words(action), shadow.controls(action)
     return Cue(step=step, prompt=words, action=action.to_json(), seconds=seconds, controls=controls)
+
+
+@contextmanager
+def previewing(case: Case) -> Iterator[None]:
+    """Outside a run there is no episode to make invalid, so a case that cannot be played is bad input."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{case.id}: {describe_crash(error)}", code="bad_spec", file=case.file) from error
 
 
 def start_shadow(case: Case) -> Shadow:

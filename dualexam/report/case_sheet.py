@@ -6,11 +6,10 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from ..core import Case, Cue, Frozen, InputError, Tool
-from ..core.errors import describe
 from ..core.record import Briefed
 from ..core.words import JsonObject
 from ..exams.episode import Episode
-from ..exams.script import script_of
+from ..exams.script import previewing, script_of
 from .wording import plain
 
 
@@ -25,12 +24,10 @@ class CaseSheet(Frozen):
 def sheet_of(case: Case) -> CaseSheet:
     if lacking := case.environment.missing():
         raise InputError(f"{case.id} cannot start here: {'; '.join(lacking)}", code="missing_dependency")
-    try:
+    with previewing(case):
         with Episode(case) as episode:
             episode.begin()
         steps = script_of(case) if case.spec.track == "wm" else []
-    except Exception as error:
-        raise InputError(f"{case.id}: {describe(error)}", code="bad_spec", file=case.file) from error
     briefed = episode.record.of(Briefed)[0]
     definition = case.spec.model_dump(mode="json", exclude_defaults=True)
     return CaseSheet(

@@ -85,3 +85,26 @@ def test_the_advice_after_a_stop_or_an_export_is_a_command_that_helps(server, co
     assert "--budget-tokens N" in dualexam("report", "latest").out
     exported = dualexam("wm", "--export-inputs", "my inputs", "--case", "*/flags/*", "--limit", 1).out
     assert "dualexam wm --generator 'folder:my inputs' --case '*/flags/*' --limit 1" in exported
+
+
+@pytest.mark.parametrize("command", ["wm --dry-run", "wm --export-inputs out", "cases show own/stuck/01"])
+def test_a_script_that_cannot_be_played_is_bad_input_outside_a_run(dualexam, write, command):
+    script, goals = [{"action": {"name": "unflag", "cell": "A1"}}], [{"id": "effect", "facts": "change"}]
+    write(
+        "my.yaml",
+        {
+            "id": "own/stuck",
+            "track": "wm",
+            "category": "game",
+            "environment": "minesweeper",
+            "script": script,
+            "goals": goals,
+        },
+    )
+    done = dualexam(*command.split(), "--spec", "my.yaml")
+    assert (done.status, "step 1 of its script is refused" in done.err) == (2, True)
+
+
+def test_a_dry_run_names_an_environment_that_crashes(counting):
+    done = counting("--dry-run", edits=[(":Counter", ":Unplugged")])
+    assert (done.status, "the simulator is gone (worlds.py:" in done.err) == (2, True)
