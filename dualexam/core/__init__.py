@@ -4,8 +4,8 @@ from .actions import Action, Finish
 from .agents import Agent, Conversation, Reply, Tool, ToolCall, Turn, Usage
 from .case import Case
 from .environment import PLAYER, Environment, Shadow
-from .errors import CallError, InputError, InvalidError, StopRunError, TransientError, UnsupportedError
-from .generators import Abilities, Cue, Generation, Generator, Session, Start
+from .errors import CallError, InputError, InvalidError, JobFailedError, StopRunError, TransientError, UnsupportedError
+from .generators import Abilities, Cue, Generation, Generator, JobSession, Session, Start
 from .parts import Blob, Clip, Image, Observation, Text
 from .probes import Glyphs, View
 from .record import Journal, Reader, Record
@@ -34,6 +34,8 @@ __all__ = [
     "Image",
     "InputError",
     "InvalidError",
+    "JobFailedError",
+    "JobSession",
     "Journal",
     "Observation",
     "Outcome",

@@ -17,6 +17,8 @@ class Usage(Frozen):
     cache_write_tokens: int = 0
     image_tokens: int = 0
     reasoning_tokens: int = 0
+    video_seconds: float = 0.0
+    """Of the video that was made, for services that bill by the second."""
     usd: float | None = None
     """None if unknown. The engine fills it in where it has a price."""
 
@@ -65,6 +67,8 @@ class Conversation(Frozen):
     tools: tuple[Tool, ...]
     turns: tuple[Turn, ...] = ()
     observation: Observation
+    structured: bool = False
+    """Whether the one tool in `tools` is the form of the answer. The reply is a call to it all the same."""
 
 
 class Agent(Protocol):

@@ -37,15 +37,34 @@ class CallError(Exception):
 
     usage: Usage | None = None
     """What the call used all the same, if the provider said."""
+    ends_job = False
+    """Whether the job that was being collected will never give anything."""
+    job: str | None = None
+    """That job. The engine fills it in."""
 
 
 class TransientError(CallError):
     """Worth another try: an outage, a rate limit, a garbled response."""
 
-    def __init__(self, message: str, *, wait: float | None = None, rate_limited: bool = False) -> None:
+    def __init__(
+        self, message: str, *, wait: float | None = None, rate_limited: bool = False, turned_away: bool = False
+    ) -> None:
+        """`turned_away` says that the provider surely did not take the request, so it cannot have billed it."""
         super().__init__(message)
         self.wait = wait
         self.rate_limited = rate_limited
+        self.turned_away = turned_away
+
+
+class JobFailedError(TransientError):
+    """The service says that a job failed, has expired or is unknown. Nothing else makes the engine order again."""
+
+    ends_job = True
+
+    def __init__(self, message: str, *, billed: bool = False) -> None:
+        """`billed` says that the job may have been paid for all the same."""
+        super().__init__(message)
+        self.billed = billed
 
 
 class StopRunError(CallError):

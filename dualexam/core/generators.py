@@ -46,6 +46,8 @@ class Abilities(Frozen):
     inputs: frozenset[Literal["text", "keys", "poses"]] = frozenset({"text"})
     restorable: bool = True
     """Whether a session opened with `Start.earlier` goes on as the original would have."""
+    jobs: bool = False
+    """Whether its sessions are `JobSession`s."""
 
 
 class Session(Protocol):
@@ -53,8 +55,18 @@ class Session(Protocol):
         """Draws from the session's own earlier output. May raise a `CallError`."""
 
 
+class JobSession(Protocol):
+    """For a service that is paid when a job is ordered. It is opened for each job, so it keeps no state."""
+
+    def order(self, cues: Sequence[Cue]) -> str:
+        """Starts a job, and gives its id without waiting for it. May raise a `CallError`."""
+
+    def collect(self, job: str, cues: Sequence[Cue]) -> Generation | None:
+        """Asks once, and gives None while the job runs. Raises `JobFailedError` if it will never give anything."""
+
+
 class Generator(Protocol):
     @property
     def abilities(self) -> Abilities: ...
 
-    def open(self, start: Start) -> Session: ...
+    def open(self, start: Start) -> Session | JobSession: ...

@@ -67,6 +67,13 @@ class Stepped(_Event):
     """Episode time so far."""
 
 
+class Ordered(_Event):
+    """A job was ordered for this step, and must be paid for whether or not it is collected."""
+
+    kind: Literal["ordered"] = "ordered"
+    job: str
+
+
 class Generated(_Event):
     kind: Literal["generated"] = "generated"
     generation: Generation
@@ -88,6 +95,8 @@ class Failed(_Event):
     kind: Literal["failed"] = "failed"
     reason: str
     usage: Usage | None = None
+    job: str | None = None
+    """The job that is over with it, if any."""
 
 
 class Ended(_Event):
@@ -99,7 +108,8 @@ class Ended(_Event):
 
 
 Event = Annotated[
-    Began | Briefed | Observed | Replied | Stepped | Generated | Judged | Failed | Ended, Field(discriminator="kind")
+    Began | Briefed | Observed | Replied | Stepped | Ordered | Generated | Judged | Failed | Ended,
+    Field(discriminator="kind"),
 ]
 E = TypeVar("E", bound=_Event)
 
@@ -145,7 +155,7 @@ class Record:
             if isinstance(event, Generated)
             else event
             for event in self.events
-            if event.step <= steps and not isinstance(event, Began | Judged | Failed | Ended)
+            if event.step <= steps and not isinstance(event, Began | Ordered | Judged | Failed | Ended)
         ]
 
 

@@ -12,13 +12,14 @@ OPERATIONAL = frozenset({"api_key_env", "timeout", "retries", "price", "stream"}
 
 
 class Price(Frozen):
-    """In dollars per million tokens, and per call."""
+    """In dollars per million tokens, per call, and per second of video made."""
 
     input: NonNegativeFloat = 0.0
     output: NonNegativeFloat = 0.0
     cached_input: NonNegativeFloat | None = None
     cache_write: NonNegativeFloat | None = None
     call: NonNegativeFloat = 0.0
+    second: NonNegativeFloat = 0.0
 
 
 class Settings(Frozen):

@@ -132,7 +132,7 @@ class Episode:
         """Makes a call to a provider with the clock stopped, giving it the means to record each failed try."""
 
         def on_failure(error: CallError) -> None:
-            self._write(Failed(step=self.step + 1, reason=describe(error), usage=error.usage))
+            self._write(Failed(step=self.step + 1, reason=describe(error), usage=error.usage, job=error.job))
 
         with self.clock.stopped():
             return call(on_failure)
@@ -232,7 +232,7 @@ class Episode:
     def _draw(self) -> None:
         """Frames are drawn only when needed, so a generator that takes a whole script gets it whole."""
         while (drawing := self._drawing) and len(self.record.frames) < len(self.record.steps):
-            self._write(self.wait_for(lambda on_failure: drawing.next(self.record, on_failure)))
+            self._write(self.wait_for(lambda on_failure: drawing.next(self.record, on_failure, self._write)))
 
     def _note(self, event: Event) -> None:
         """Records an event that can wait for the next write."""

@@ -124,7 +124,7 @@ class Runner:
                             job.episode = None
         finally:
             for job in active.values():
-                self._purse.stop(INTERRUPTED)
+                self._purse.interrupt(INTERRUPTED)
                 if job.episode:
                     job.episode.abandon()
 
@@ -144,7 +144,7 @@ class Runner:
         def interrupt(number: int, frame: Any) -> None:
             is_first = self._leave_at == float("inf")
             self._leave_at = time.monotonic() + (PATIENCE if is_first else 0)
-            self._purse.stop(INTERRUPTED)
+            self._purse.interrupt(INTERRUPTED)
 
         is_main = threading.current_thread() is threading.main_thread()
         before = {each: signal.signal(each, interrupt) for each in (signal.SIGINT, signal.SIGTERM) if is_main}

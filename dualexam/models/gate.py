@@ -15,6 +15,7 @@ from .purse import Purse
 from .threads import DaemonThreads
 
 Answer = TypeVar("Answer", Reply, Generation)
+T = TypeVar("T")
 FIRST_WAIT = 0.5
 LONGEST_BACKOFF = 30.0
 LONGEST_RETRY_AFTER = 600.0
@@ -24,18 +25,23 @@ OUTAGE = 30
 
 class Gate:
     def __init__(self, settings: Settings, purse: Purse, concurrency: int = 1, *, has_answered: bool = False) -> None:
-        self._settings, self._purse, self._prices = settings, purse, Prices(settings)
+        self.settings, self._purse, self._prices = settings, purse, Prices(settings)
         self._throttle = Throttle(concurrency if settings.parallel else 1, purse)
         self._has_answered = has_answered
         self._given_up = 0
 
-    def call(self, send: Callable[[], Answer], on_failure: Callable[[CallError], None]) -> Answer:
-        """The answer with its cost, or a `CallError` that is not transient. `on_failure` hears of each failed try."""
+    def call(
+        self, send: Callable[[], Answer], on_failure: Callable[[CallError], None], *, timed: bool = True
+    ) -> Answer:
+        """The answer with its cost, or a `CallError` that is not transient. `on_failure` hears of each failed try.
+
+        A `send` that is not `timed` makes several requests, and passes each through `timed` itself.
+        """
         tries = 0
         while True:
             with self._throttle.slot() as began, self._purse.admit():
                 try:
-                    return self._paid(self._within_timeout(send))
+                    return self._paid(self.timed(send) if timed else send())
                 except CallError as caught:
                     error = self._account(caught)
             on_failure(error)
@@ -44,9 +50,17 @@ class Gate:
                 raise error
             self._back_off(error, tries, began)
 
-    def _within_timeout(self, send: Callable[[], Answer]) -> Answer:
+    def wait(self, seconds: float) -> None:
+        """Between two polls of a job. Raises `StopRunError` at once if the run is interrupted."""
+        self._purse.wait(seconds)
+
+    def set_aside(self) -> None:
+        """Counts against the budget a call that gave nothing and may have been billed."""
+        self._purse.set_aside()
+
+    def timed(self, send: Callable[[], T]) -> T:
         """An SDK's timeout is per read, so a server that trickles bytes would never meet it."""
-        timeout = self._settings.timeout
+        timeout = self.settings.timeout
         if timeout is None:
             return send()
         future = DaemonThreads().submit(send)
@@ -59,7 +73,7 @@ class Gate:
     def _paid(self, answer: Answer) -> Answer:
         self._has_answered, self._given_up = True, 0
         self._throttle.speed_up()
-        if answer.usage is None and self._settings.free:
+        if answer.usage is None and self.settings.free:
             return answer
         usage = self._prices.priced(answer.usage)
         self._purse.pay(usage)
@@ -72,25 +86,30 @@ class Gate:
         if isinstance(error, CallTimeoutError):
             self._purse.set_aside()
         if isinstance(error, RejectedError) and self._has_answered:
-            return InvalidError(str(error))
+            invalid = InvalidError(str(error))
+            invalid.usage, invalid.job = error.usage, error.job
+            return invalid
         if isinstance(error, StopRunError):
             self._purse.stop(describe(error))
         return error
 
     def _back_off(self, error: TransientError, tries: int, began: float) -> None:
-        wait = min(FIRST_WAIT * 2 ** (tries - 1), LONGEST_BACKOFF) * random.uniform(0.75, 1.0)
-        wait = wait if error.wait is None else error.wait
+        wait = backoff(tries) if error.wait is None else error.wait
         if wait > LONGEST_RETRY_AFTER:
             self._purse.stop(f"the provider asks for a wait of {wait / 60:.0f} minutes: {describe(error)}")
         if error.rate_limited:
             self._throttle.slow_down(began, error.wait or 0.0)
-        if tries > self._settings.retries * (2 if error.rate_limited else 1):
+        if tries > self.settings.retries * (2 if error.rate_limited else 1):
             self._given_up += 1
             if self._given_up >= OUTAGE:
                 self._purse.stop(f"{OUTAGE} calls in a row got no answer. The last: {describe(error)}")
             self._purse.check()
             raise InvalidError(f"no answer in {tries} {'try' if tries == 1 else 'tries'}: {error}")
         self._purse.sleep(wait)
+
+
+def backoff(tries: int) -> float:
+    return min(FIRST_WAIT * 2.0 ** (tries - 1), LONGEST_BACKOFF) * random.uniform(0.75, 1.0)
 
 
 class Throttle:

@@ -34,15 +34,17 @@ class Prices:
     def _cost(self, usage: Usage | None) -> float | None:
         if price := self._settings.price:
             if usage is None:
-                return None if price.input or price.output else price.call
+                return None if price.input or price.output or price.second else price.call
+            if usage.video_seconds and not usage.tokens and (price.input or price.output):
+                return None  # The price is by the token, and the service counted none.
             cached = price.input if price.cached_input is None else price.cached_input
             written = price.input if price.cache_write is None else price.cache_write
             fresh = usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens
             inputs = fresh * price.input + usage.cached_tokens * cached + usage.cache_write_tokens * written
-            return (inputs + usage.output_tokens * price.output) / 1e6 + price.call
+            return (inputs + usage.output_tokens * price.output) / 1e6 + price.call + usage.video_seconds * price.second
         if self._settings.free:
             return 0.0
-        if usage is None or self._listing is None:
+        if usage is None or self._listing is None or (usage.video_seconds and not usage.tokens):
             return None
         import genai_prices
 

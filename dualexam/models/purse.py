@@ -21,7 +21,7 @@ class Purse:
         self._guessed = 0.0
         self.reason: str | None = None
         """Why the run was stopped."""
-        self._stopped = threading.Event()
+        self._stopped, self._interrupted = threading.Event(), threading.Event()
         self._changed = threading.Condition()
         self._in_flight = 0
         self._dearest = Usage()
@@ -35,6 +35,16 @@ class Purse:
         """Calls in flight go on, and no new one starts. The first reason stands."""
         self.reason = self.reason or reason
         self._stopped.set()
+
+    def interrupt(self, reason: str) -> None:
+        """Also ends the waits for jobs."""
+        self.stop(reason)
+        self._interrupted.set()
+
+    def wait(self, seconds: float) -> None:
+        """For a job that is paid for: like any call in flight, it goes on when the budget is spent."""
+        if self._interrupted.wait(seconds):
+            self.check()
 
     def check(self) -> None:
         if self.reason is not None:
