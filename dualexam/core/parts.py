@@ -1,8 +1,11 @@
 """Text, images and clips: what observations are made of."""
 
 import hashlib
+import io
+import weakref
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, Protocol, Self
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO, Literal, Protocol, Self
 
 from pydantic import Field, PrivateAttr, SerializationInfo, SerializerFunctionWrapHandler, model_serializer
 
@@ -10,9 +13,18 @@ from .words import Frozen
 
 
 class BlobStore(Protocol):
+    """One that also has `put_stream(sha256, open)` and `open(sha256)` never holds a whole blob in memory."""
+
     def put(self, sha256: str, read: Callable[[], bytes]) -> None: ...
 
     def get(self, sha256: str) -> bytes: ...
+
+
+class _File:
+    def __init__(self, path: Path, temporary: bool) -> None:
+        self.path = path
+        if temporary:
+            weakref.finalize(self, path.unlink, missing_ok=True)
 
 
 class Blob(Frozen):
@@ -24,7 +36,7 @@ class Blob(Frozen):
 
     sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
     media_type: str
-    _source: bytes | BlobStore | None = PrivateAttr(default=None)
+    _source: bytes | _File | BlobStore | None = PrivateAttr(default=None)
 
     @classmethod
     def of(cls, data: bytes, media_type: str, **fields: Any) -> Self:
@@ -32,18 +44,38 @@ class Blob(Frozen):
         blob._source = data
         return blob
 
+    @classmethod
+    def of_file(cls, path: Path, media_type: str, *, temporary: bool = False, **fields: Any) -> Self:
+        """The file must stay as it is until the blob is stored. A `temporary` one is deleted with the blob."""
+        with path.open("rb") as file:
+            blob = cls(sha256=hashlib.file_digest(file, "sha256").hexdigest(), media_type=media_type, **fields)
+        blob._source = _File(path.absolute(), temporary)
+        return blob
+
     def read(self) -> bytes:
         source = self._source
         if source is None:
             raise LookupError(f"blob {self.sha256} was loaded without its store")
+        if isinstance(source, _File):
+            return source.path.read_bytes()
         return source if isinstance(source, bytes) else source.get(self.sha256)
+
+    def open(self) -> BinaryIO:
+        """A seekable stream, for bytes that may be too many to `read`."""
+        source = self._source
+        if isinstance(source, _File):
+            return source.path.open("rb")
+        streamed: Callable[[str], BinaryIO] | None = getattr(source, "open", None)
+        return streamed(self.sha256) if streamed else io.BytesIO(self.read())
 
     def model_post_init(self, context: BlobStore | None, /) -> None:
         self._source = context
 
     @model_serializer(mode="wrap")
     def _keep_bytes(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo[BlobStore | None]) -> Any:
-        if info.context is not None:
+        if (put_stream := getattr(info.context, "put_stream", None)) and not isinstance(self._source, bytes):
+            put_stream(self.sha256, self.open)
+        elif info.context is not None:
             info.context.put(self.sha256, self.read)
         return dump(self)
 

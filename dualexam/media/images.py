@@ -43,8 +43,12 @@ def encode(pixels: Pixels) -> Image:
 
 def decode(image: Image) -> Pixels:
     """Upright, in 8 bits, with any transparency laid over white."""
-    picture: PIL.Image.Image = PIL.Image.open(io.BytesIO(image.read()))
+    picture = PIL.Image.open(io.BytesIO(image.read()))
     PIL.ImageOps.exif_transpose(picture, in_place=True)
+    return flatten(picture)
+
+
+def flatten(picture: PIL.Image.Image) -> Pixels:
     if picture.mode.startswith("I"):
         picture = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     if picture.has_transparency_data:

@@ -3,21 +3,33 @@
 import bisect
 import io
 import itertools
+import math
 import mimetypes
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
+from statistics import fmean
 
 import av
 import numpy as np
+import PIL.Image
 
 from ..core import Clip, Image
-from . import images
+from . import animations, containers, images
 from .images import Pixels
 
+_COVER = av.stream.Disposition.attached_pic
+_HELD = 1.6
+"""A frame that lasts this many times as long as the shortest is held, and stands for several."""
 
-def read_clip(path: Path) -> Clip:
-    return Clip.of(path.read_bytes(), mimetypes.guess_type(path.name.lower())[0] or "video/mp4")
+
+def read_clip(path: Path, *, temporary: bool = False) -> Clip:
+    """A video or an animated image, which stays on disk. Raises `ValueError` if only part of the file is there."""
+    if containers.is_cut(path):
+        raise ValueError("cut short, or still being written")
+    guessed = mimetypes.guess_type(path.name.lower())[0] or ""
+    media_type = animations.media_type(path) or (guessed if guessed.startswith("video/") else "video/mp4")
+    return Clip.of_file(path, media_type, temporary=temporary)
 
 
 def encode(frames: Iterable[Pixels], fps: float) -> Clip:
@@ -51,22 +63,39 @@ def frames_at(clip: Clip, indices: Sequence[int]) -> list[Image]:
     wanted, found = set(indices), {}
     for index, frame in enumerate(itertools.islice(_decode(clip), max(indices) + 1)):
         if index in wanted:
-            upright = np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90))
-            found[index] = images.encode(np.ascontiguousarray(upright))
+            found[index] = images.encode(_pixels(frame))
     if missing := wanted - found.keys():
         raise ValueError(f"the clip has no frame {min(missing)}")
     return [found[index] for index in indices]
 
 
 def step_ends(clip: Clip, seconds: Sequence[float]) -> tuple[int, ...]:
-    """The last frame of each step, when the steps share the whole clip in proportion to their seconds.
+    """The last frame of each step, when the steps share the whole clip in proportion to their seconds."""
+    return shared_ends(timestamps(clip), seconds)
 
-    Rounding down makes this right whether or not the clip opens with the start frame.
-    """
-    times = timestamps(clip)
-    slack = times[-1] / len(times) / (2 * len(seconds))  # Containers round their timestamps.
+
+def shared_ends(times: Sequence[float], seconds: Sequence[float]) -> tuple[int, ...]:
+    """`step_ends`, from timestamps. Rounding down is right whether or not the clip opens with the start frame."""
+    slack = times[-1] / _ticks(times) / (2 * len(seconds))  # Containers round their timestamps.
     ends = (times[-1] * elapsed / sum(seconds) + slack for elapsed in itertools.accumulate(seconds))
     return tuple(bisect.bisect_right(times, end) - 1 for end in ends)
+
+
+def planned_ends(times: Sequence[float], ends: Sequence[int], planned: int) -> tuple[int, ...]:
+    """Where frames of a plan of `planned` frames lie in a clip that may have more or fewer, or hold some."""
+    ticks = _ticks(times)
+    scaled = [round(end * (ticks - 1) / (planned - 1)) for end in ends]
+    if ticks == len(times):
+        return tuple(scaled)
+    return tuple(bisect.bisect_right(times, (tick + 0.5) * times[-1] / (ticks - 1)) - 1 for tick in scaled)
+
+
+def can_show(times: Sequence[float], ends: Sequence[int]) -> bool:
+    """Whether each step has a moment of its own. Only a frame that is held can end two."""
+    gaps = _gaps(times)
+    shared = (end for end, following in itertools.pairwise(ends) if end >= following)
+    is_ordered = list(ends) == sorted(ends)
+    return is_ordered and all(0 <= end < len(gaps) and gaps[end] > _HELD * _shortest(gaps) for end in shared)
 
 
 def sample(clip: Clip, fps: float, most: int) -> list[tuple[float, Image]]:
@@ -78,11 +107,41 @@ def sample(clip: Clip, fps: float, most: int) -> list[tuple[float, Image]]:
     return list(zip((times[index] for index in indices), frames_at(clip, indices), strict=True))
 
 
+def _gaps(times: Sequence[float]) -> list[float]:
+    return [later - earlier for earlier, later in itertools.pairwise(times)]
+
+
+def _shortest(gaps: Sequence[float]) -> float:
+    return min((gap for gap in gaps if gap > 0), default=math.inf)
+
+
+def _ticks(times: Sequence[float]) -> int:
+    """The frames that the clip would have at a constant rate."""
+    gaps = _gaps(times)
+    shortest = _shortest(gaps)
+    single = [gap for gap in gaps if 0 < gap <= _HELD * shortest]
+    return max(len(times), round(times[-1] / fmean(single)) + 1) if single else len(times)
+
+
+def _pixels(frame: av.VideoFrame) -> Pixels:
+    """Upright, in 8 bits, with any transparency laid over white."""
+    if any(component.is_alpha for component in frame.format.components):
+        pixels = images.flatten(PIL.Image.fromarray(frame.to_ndarray(format="rgba")))
+    else:
+        pixels = frame.to_ndarray(format="rgb24")
+    return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)))
+
+
 def _decode(clip: Clip) -> Iterator[av.VideoFrame]:
     try:
-        with av.open(io.BytesIO(clip.read()), "r") as container:
-            if not container.streams.video:
-                raise ValueError("a file with no video in it")
-            yield from container.decode(video=0)
+        with clip.open() as file:
+            if clip.media_type.startswith("image/"):
+                yield from animations.frames(file)
+                return
+            with av.open(file, "r") as container:
+                streams = [each for each in container.streams.video if not each.disposition & _COVER]
+                if not streams:
+                    raise ValueError("a file with no video in it")
+                yield from container.decode(streams[0])
     except av.FFmpegError as error:
         raise ValueError(f"a video that does not decode ({error.strerror})") from None
