@@ -1,0 +1,85 @@
+"""How camera-controlled world models take a script: the frame counts that each allows, and the files that it reads."""
+
+import itertools
+import json
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from .poses import Array, Track
+
+CAMERAS = "_cameras"
+"""The folder of an export that holds a tree for each format. No case id starts like this."""
+FRAME_MAP = "frames.json"
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Format:
+    fps: float
+    write: Callable[[Track, Size, Path], None]
+    """Given the size of the first frame, and a folder."""
+    latent: int = 1
+    """Frames that the model draws as one. The first frame is a latent of its own."""
+    block: int = 1
+    """Latents come in blocks of this many."""
+    first_in_block: bool = False
+
+    def ends(self, seconds: Sequence[float]) -> tuple[int, ...]:
+        """Each step's last frame, which ends a latent. The script is stretched to the nearest length allowed."""
+        steps, total, lead = len(seconds), sum(seconds), int(self.first_in_block)
+        nearest = round((total * self.fps / self.latent + lead) / self.block)
+        latents = max(nearest, math.ceil((steps + lead) / self.block)) * self.block - lead
+        ends = [0]
+        for step, elapsed in enumerate(itertools.accumulate(seconds), 1):
+            ends.append(min(max(round(latents * elapsed / total), ends[-1] + 1), latents - (steps - step)))
+        return tuple(end * self.latent for end in ends[1:])
+
+
+def plain(fps: float) -> Format:
+    """For a model that takes any number of frames."""
+    return Format(fps, _everything)
+
+
+def _everything(track: Track, size: Size, folder: Path) -> None:
+    _save(folder, poses=track.poses, intrinsics=track.intrinsics(*size))
+    _matrix_game(track, size, folder)
+
+
+def _worldplay(track: Track, size: Size, folder: Path) -> None:
+    latents = zip(track.poses[::4].round(9).tolist(), track.intrinsics(*size)[::4].tolist(), strict=True)
+    poses = {
+        str(index): {"extrinsic": pose, "K": [[fx, 0.0, cx], [0.0, fy, cy], [0.0, 0.0, 1.0]]}
+        for index, (pose, (fx, fy, cx, cy)) in enumerate(latents)
+    }
+    (folder / "pose.json").write_text(json.dumps(poses) + "\n", encoding="utf-8")
+
+
+def _lingbot(track: Track, size: Size, folder: Path) -> None:
+    _save(folder, poses=track.poses, intrinsics=track.intrinsics(832, 480))
+
+
+def _sana(track: Track, size: Size, folder: Path) -> None:
+    _save(folder, c2w=track.poses, intrinsics=track.intrinsics(*size))
+
+
+def _matrix_game(track: Track, size: Size, folder: Path) -> None:
+    keyboard, mouse = track.keys()
+    _save(folder, keyboard=keyboard, mouse=mouse)
+
+
+def _save(folder: Path, **arrays: Array) -> None:
+    for name, array in arrays.items():
+        # Rounded, because some models scale the longest step to 1, even if it is only rounding error.
+        np.save(folder / f"{name}.npy", array.round(7).astype(np.float32))
+
+
+FORMATS = {
+    "hy-worldplay": Format(24, _worldplay, latent=4, block=4, first_in_block=True),
+    "lingbot-world": Format(16, _lingbot, latent=4),
+    "sana-wm": Format(16, _sana, latent=8, block=3),
+    "matrix-game-2": Format(12, _matrix_game, latent=4, block=3, first_in_block=True),
+}

@@ -1,0 +1,95 @@
+"""A script's camera, frame by frame. Every model's format is derived from this one track."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..core.camera import Pose, Shot
+
+Array = NDArray[Any]
+MOUSE = 0.1
+"""How far the mouse moves in each frame of a turn."""
+_STILL = 1e-5
+_MINOR = np.sin(np.pi / 8)
+"""A direction with less than this share of a move presses no key, which leaves eight equal sectors."""
+
+
+@dataclass(frozen=True)
+class Track:
+    """Frame 0 is the frame that the first step starts from."""
+
+    poses: Array
+    """(F, 4, 4), camera-to-world."""
+    lenses: Array
+    """(F, 4): fx, fy, cx and cy as shares of the frame."""
+
+    @classmethod
+    def of(cls, shots: Sequence[Shot], ends: Sequence[int]) -> Self:
+        """`ends` holds each step's last frame."""
+        counts = [end - start for start, end in itertools.pairwise([0, *ends])]
+        moves = (along(shot, np.arange(1, count + 1) / count) for shot, count in zip(shots, counts, strict=True))
+        lenses = np.repeat([shot.lens.pixels(1, 1) for shot in shots], [counts[0] + 1, *counts[1:]], axis=0)
+        return cls(np.concatenate([along(shots[0], [0.0]), *moves]), lenses)
+
+    def intrinsics(self, width: int, height: int) -> Array:
+        """(F, 4): fx, fy, cx and cy in pixels."""
+        return self.lenses * np.array([width, height, width, height])
+
+    def keys(self) -> tuple[Array, Array]:
+        """What is held on the way into each frame. Keys tell the direction of a move, and not how far it goes.
+
+        The keyboard, (F, 4), is forward, back, left and right; the mouse, (F, 2), is up and right.
+        """
+        moves = np.linalg.solve(self.poses[:-1], self.poses[1:])
+        right, _, forward = _directions(moves[:, :3, 3]).T
+        pitch, yaw, _ = _directions(_turns(moves)).T
+        keyboard = np.column_stack([forward > 0, forward < 0, right < 0, right > 0]).astype(float)
+        mouse = np.column_stack([pitch, yaw]) * MOUSE
+        return np.concatenate([keyboard[:1], keyboard]), np.concatenate([mouse[:1], mouse])
+
+
+def along(shot: Shot, shares: ArrayLike) -> Array:
+    """The poses at these shares of the step, from 0 to 1."""
+    at, path = np.asarray(shares, float), np.array([pose.matrix for pose in shot.path])
+    poses = np.repeat(path[:1], len(at), axis=0)
+    if len(path) > 1:
+        from scipy.spatial.transform import Rotation, Slerp
+
+        times = np.linspace(0, 1, len(path))
+        poses[:, :3, :3] = Slerp(times, Rotation.from_matrix(path[:, :3, :3]))(at).as_matrix()
+        poses[:, :3, 3] = np.column_stack([np.interp(at, times, axis) for axis in path[:, :3, 3].T])
+    return poses
+
+
+def part_of(shot: Shot, index: int, count: int) -> Shot:
+    """One of `count` equal parts of a step, from 0. Every corner of the path stays a corner."""
+    if len(shot.path) == 1:
+        return shot
+    shares = np.linspace(index / count, (index + 1) / count, len(shot.path))
+    return shot.model_copy(update={"path": tuple(map(Pose.of, along(shot, shares)))})
+
+
+def has_keys(shot: Shot) -> bool:
+    """Keys cannot tell a camera to rise or to roll."""
+    if len(shot.path) == 1:
+        return True
+    path = np.array([pose.matrix for pose in shot.path])
+    moves = np.linalg.solve(path[:-1], path[1:])
+    shifts, turns = _directions(moves[:, :3, 3]), _directions(_turns(moves))
+    rises = (shifts[:, 1] != 0) & ~shifts[:, (0, 2)].any(axis=1)
+    return not (rises.any() or ((turns[:, 2] != 0) & ~turns[:, :2].any(axis=1)).any())
+
+
+def _turns(moves: Array) -> Array:
+    """Each rotation's axis, scaled by twice the sine of its angle."""
+    turns: Array = moves[:, (2, 0, 1), (1, 2, 0)] - moves[:, (1, 2, 0), (2, 0, 1)]
+    return turns
+
+
+def _directions(vectors: Array) -> Array:
+    least = np.maximum(_STILL, _MINOR * np.linalg.norm(vectors, axis=1, keepdims=True))
+    return np.where(np.abs(vectors) > least, np.sign(vectors), 0.0)
