@@ -30,7 +30,8 @@ def run(
     model: Names = (),
     *,
     config: ConfigSource | Sequence[ConfigSource] = (),
-    judge: str | None = None,
+    judge: Names | None = None,
+    evidence: Literal["judge"] | None = None,
     category: Names = (),
     case: Names = (),
     spec: Paths = (),
@@ -52,11 +53,12 @@ def run(
         selection,
         _many(model),
         _many(config, str | Path | Mapping),
-        judge,
+        _many(judge or ()),
         repeats,
         concurrency,
         tags or {},
         allow_partial,
+        evidence,
     )
     return run_request(request, results, store)
 

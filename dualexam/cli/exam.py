@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Option
@@ -22,7 +22,7 @@ def agent(
     names: Annotated[list[str] | None, Option("--agent", metavar="NAME", help=_AGENT)] = None,
     config: o.Configs = None,
     category: o.Categories = None,
-    judge: o.Judge = None,
+    judge: o.Judges = None,
     suite: o.Suite = None,
     case: o.Cases = None,
     spec: o.Specs = None,
@@ -41,7 +41,9 @@ def agent(
     from ..exams.selection import Selection
 
     selection = Selection("agent", category or (), case or (), spec or (), suite, limit)
-    request = Request(selection, names or (), config or (), judge, repeats, concurrency, _tags(tag), allow_partial)
+    request = Request(
+        selection, names or (), config or (), judge or (), repeats, concurrency, _tags(tag), allow_partial
+    )
     return _take(request, dry_run, results, store, as_json)
 
 
@@ -50,7 +52,8 @@ def wm(
     config: o.Configs = None,
     scenario: Annotated[list[str] | None, Option(metavar="NAME", help="A scenario or an environment.")] = None,
     export_inputs: Annotated[Path | None, Option(metavar="DIR", help=_EXPORT)] = None,
-    judge: o.Judge = None,
+    evidence: Annotated[Literal["judge"] | None, Option(help="Have the judge grade in place of the probes.")] = None,
+    judge: o.Judges = None,
     suite: o.Suite = None,
     case: o.Cases = None,
     spec: o.Specs = None,
@@ -73,7 +76,9 @@ def wm(
 
     selection = Selection("wm", scenario or (), case or (), spec or (), suite, limit)
     if export_inputs is None:
-        request = Request(selection, names or (), config or (), judge, repeats, concurrency, _tags(tag), allow_partial)
+        request = Request(
+            selection, names or (), config or (), judge or (), repeats, concurrency, _tags(tag), allow_partial, evidence
+        )
         return _take(request, dry_run, results, store, as_json)
     from ..exams.export import export_case
     from ..report.wording import counted

@@ -13,7 +13,7 @@ Json = Annotated[bool, Option("--json", help="Print JSON alone on stdout.")]
 Run = Annotated[str, Argument(metavar="RUN", help="An id, a unique prefix, or latest.")]
 
 Configs = Annotated[list[str] | None, Option("--config", metavar="FILE", help="A config, or a shipped example's name.")]
-Judge = Annotated[str | None, Option("--judge", metavar="NAME", help="The judge of judged cases, as provider:model.")]
+Judges = Annotated[list[str] | None, Option("--judge", metavar="NAME", help="provider:model. Several judges vote.")]
 Categories = Annotated[list[str] | None, Option("--category", metavar="NAME", help="A category or an environment.")]
 Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="A named part of the inventory.")]
 Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Case ids, such as 'minesweeper/flags/*'.")]

@@ -21,6 +21,14 @@ class CheckResult(Frozen):
     note: str | None = Field(default=None, exclude_if=_is_none)
 
 
+class ByProbes(Frozen):
+    """What the probes make of an episode that a judge graded in their place."""
+
+    score: float
+    verdicts: tuple[int, int, int, int]
+    """At how many steps of its checks both pass it, the probes alone, the judge alone, and neither."""
+
+
 class Grade(Frozen):
     outcome: Outcome
     ending: Ending
@@ -29,6 +37,7 @@ class Grade(Frozen):
     success: bool | None = None
     metrics: dict[str, float] = {}
     checks: tuple[CheckResult, ...] = ()
+    by_probes: ByProbes | None = Field(default=None, exclude_if=_is_none)
 
     @property
     def failed(self) -> list[CheckResult]:

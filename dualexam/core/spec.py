@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
+from .camera import CameraMove
 from .words import Evidence, Frozen, JsonObject, Track
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=64)]
@@ -33,6 +34,7 @@ class Check(Frozen):
     progress: str | None = Field(default=None, description="A number from 0 to 1 that gives a goal partial credit.")
     weight: PositiveFloat = 1.0
     evidence: Evidence | None = None
+    question: str | None = Field(default=None, description="The condition in words, for a judge that stands in.")
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -68,6 +70,17 @@ class ScriptStep(Frozen):
     action: JsonObject | None = Field(default=None, description="Such as {name: flag, cell: C4}.")
     prompt: str | None = Field(default=None, description="Replaces the environment's words for the action.")
     seconds: PositiveFloat = 2.0
+    camera: CameraMove | None = Field(
+        default=None,
+        exclude_if=lambda move: move is None,
+        description="On a photo: the step moves the camera, and does nothing else. Such as {yaw: -40}.",
+    )
+
+    @model_validator(mode="after")
+    def _one_mover(self) -> Self:
+        if self.action and self.camera:
+            raise ValueError("`camera` is for a step on a photo. An environment moves its camera by its actions")
+        return self
 
 
 class Recipe(Frozen):

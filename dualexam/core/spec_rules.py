@@ -111,7 +111,12 @@ class _Rules:
             message = f"`{check.form}` holds when nothing is done, so it belongs under `constraints`"
             self.require(check.form not in ("always", "never") and check.facts != "stay", at, message)
         self.require(is_goal or check.facts != "change", at, "`facts: change` belongs under `goals`")
-        self.require(not check.facts or evidence == "probes", at, "`facts` needs probes as evidence")
+        self.require(not check.facts or not (spec.photo or spec.track == "agent"), at, "`facts` needs probes")
+        kinds = {spec.evidence_for(other) for other in spec.checks if other.facts}
+        self.require(not check.facts or len(kinds) == 1, at, "all the checks on `facts` need the same evidence")
+        can_be_asked = evidence == "probes" and check.form not in ("facts", "in_order")
+        message = "only a single condition on probes has a `question`"
+        self.require(check.question is None or can_be_asked, (*place, "question"), message)
         self.require(evidence != "files" or check.at_end, at, "files are read once, so check them with `at_end`")
         for key, given in (("progress", check.progress is not None), ("weight", check.weight != 1)):
             message = f"only a goal of a graded agent spec has a `{key}`"

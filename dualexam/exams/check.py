@@ -13,7 +13,7 @@ from ..core.errors import describe_crash
 from ..core.grade import Grade
 from ..core.words import seed_from
 from ..grading import Readings, grade, read_record
-from ..grading.trace import value_at
+from ..grading.states import value_at
 from ..vision.reader import FrameInView, ProbeReader
 from . import controls
 from .drawing import Drawing

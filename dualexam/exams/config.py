@@ -1,10 +1,10 @@
 """Configs, and the `NAME`s that stand in for them."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
@@ -38,7 +38,10 @@ class Config(Frozen):
     name: str | None = Field(default=None, description="The run's name in reports.")
     agent: JsonObject | str | None = None
     generator: JsonObject | str | None = None
-    judge: JsonObject | str | None = None
+    judge: JsonObject | str | Annotated[list[JsonObject | str], Field(min_length=1)] | None = Field(
+        default=None, description="One judge, or a list of those that vote."
+    )
+    evidence: Literal["judge"] | None = Field(default=None, description="Has the judge grade in place of the probes.")
     concurrency: int = Field(default=8, ge=1, le=4096, description="Episodes at a time.")
     repeats: int = Field(default=1, ge=1, le=1000, description="Episodes per case.")
     budget: RunBudget = RunBudget()
@@ -91,8 +94,7 @@ def read_config(source: ConfigSource) -> tuple[Config, Document]:
     document = Document(dict(source)) if isinstance(source, Mapping) else read_yaml(find_config(source))
     config = document.parse(Config, document.data)
     for role in ROLES:
-        if getattr(config, role) is not None:
-            resolve(role, getattr(config, role), document)
+        written_models(role, config, document)
     for place, text in _texts(document.data, ()):
         if secrets.holds_key(text):
             message = "this looks like an API key. Put it in an environment variable, and name that in `api_key_env`."
@@ -108,17 +110,24 @@ def split_name(name: str) -> JsonObject:
     return {**named, "model": model} if model else named
 
 
-def resolve(role: Role, data: JsonObject | str, document: Document) -> Model:
+def written_models(role: Role, config: Config, document: Document) -> list[Model]:
+    written = getattr(config, role)
+    if isinstance(written, list):
+        return [resolve(role, each, document, seat) for seat, each in enumerate(written)]
+    return [] if written is None else [resolve(role, written, document)]
+
+
+def resolve(role: Role, data: JsonObject | str, document: Document, *seat: int) -> Model:
     """Paths are taken from the config's folder, or else from the working folder."""
     data = split_name(data) if isinstance(data, str) else data
     beside = document.path.parent if document.path else Path()
     provider = data.get("provider")
     if not isinstance(provider, str):
-        document.parse(Settings, {key: value for key, value in data.items() if "prov" in key.lower()}, role)
+        document.parse(Settings, {key: value for key, value in data.items() if "prov" in key.lower()}, role, *seat)
     assert isinstance(provider, str)
     group: Literal["agent", "generator"] = "generator" if role == "generator" else "agent"
     kind, shape = None, Settings
-    with document.at(role, "provider"):
+    with document.at(role, *seat, "provider"):
         if provider in CONTROLS[role]:
             shape = controls.ControlSettings
         elif (file := file_of(provider, beside)) or provider in registered(group):
@@ -131,8 +140,8 @@ def resolve(role: Role, data: JsonObject | str, document: Document) -> Model:
             message = unknown("provider", provider, [*CONTROLS[role], *registered(group)])
             forms = "" if "Did you" in message else " A name is provider:model, or my_file.py:MyClass."
             raise InputError(message + forms, code="unknown_name")
-    settings = document.parse(shape, data, role)
-    with document.at(role):
+    settings = document.parse(shape, data, role, *seat)
+    with document.at(role, *seat):
         return Model(settings.resolved(beside), kind, document, role)
 
 
@@ -145,6 +154,12 @@ def choose(role: Role, config: Config, document: Document, name: str | None) -> 
     if isinstance(written, dict) and written["provider"] == named["provider"] != "folder":
         return resolve(role, written | named, document)
     return resolve(role, named, Document(None))
+
+
+def choose_judges(config: Config, document: Document, names: Sequence[str]) -> list[Model]:
+    """Those named, or else the config's."""
+    named = (choose("judge", config, document, name) for name in names)
+    return list(filter(None, named)) or written_models("judge", config, document)
 
 
 def _texts(value: object, place: Place) -> Iterator[tuple[Place, str]]:

@@ -1,15 +1,21 @@
-"""Grades a stored episode, asking the judge where its answers are not yet stored."""
+"""Grades a stored episode, asking the judges where their answers are not yet stored."""
 
 import logging
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
-from ..core import Agent, CallError, Conversation, Record, Reply, StopRunError
+from ..core import Agent, CallError, Conversation, Journal, Record, Reply, StopRunError
 from ..core.errors import describe
-from ..core.grade import Grade
+from ..core.grade import ByProbes, Grade
 from ..core.record import Failed, Judged
-from ..grading import GRADER, grade, read_record
-from ..grading.judge import JudgeReader, Question
+from ..core.rubric import rubric
+from ..grading import GRADER, Readings, grade, read_record
+from ..grading.judge import Ask, JudgeReader, Panel, Question
+from ..grading.questions import for_a_judge
+from ..grading.readings import ReadingStore
+from ..grading.timeline import timelines
+from ..grading.trace import Trace
 from ..models.gate import Gate
 from ..store import EpisodeKey, RunInfo, Store
 from ..vision.reader import ProbeReader
@@ -20,24 +26,46 @@ VERSION = f"{GRADER} ({ProbeReader.version})"
 
 
 def mark(
-    store: Store, info: RunInfo, key: EpisodeKey, record: Record, judge: tuple[Agent, Gate] | None = None
+    store: Store, info: RunInfo, key: EpisodeKey, record: Record, judges: Sequence[tuple[Agent, Gate]] = ()
 ) -> Grade:
     """Adds a grading. If a reader fails, the episode is invalid until it is marked again; it is not played again."""
+    journal = judges and store.journal(key)
+    result = graded(store, info, key, record, [_asker(journal, *judge) for judge in judges] if journal else ())
+    store.add_grading(key, VERSION, result)
+    return result
+
+
+def graded(store: ReadingStore, info: RunInfo, key: EpisodeKey, record: Record, asks: Sequence[Ask] = ()) -> Grade:
     assert record.ended is not None
-    # A judge is sampled, and its name may stand for other weights another day: its answers belong to one episode.
-    reader = (
-        JudgeReader(f"{info.judge_version}/{key.id}", judge and _asker(store, key, *judge))
-        if info.judge_version
-        else None
-    )
+    if record.ended.outcome != "scored":
+        return grade(record, Readings())
     try:
-        result = grade(record, read_record(record, store, reader))
+        trace = trace_of(store, info, key, record, asks)
+        result = grade(trace.record, trace.readings)
+        if info.judges_all and result.outcome == "scored" and not record.case.spec.judged:
+            result = result.model_copy(
+                update={"by_probes": _by_probes(Trace(record, read_record(record, store)), trace)}
+            )
     except StopRunError:
         raise
     except (Exception, SystemExit) as error:
-        result = Grade(outcome="invalid", ending=record.ended.ending, reason=f"a reader failed: {describe(error)}")
-    store.add_grading(key, VERSION, result)
+        return Grade(outcome="invalid", ending=record.ended.ending, reason=f"a reader failed: {describe(error)}")
     return result
+
+
+def trace_of(store: ReadingStore, info: RunInfo, key: EpisodeKey, record: Record, asks: Sequence[Ask] = ()) -> Trace:
+    """The record with the checks and the readings by which this run grades it."""
+    if info.judges_all:
+        record = Record(for_a_judge(record.case), record.events)
+    panel = None
+    if info.judge_version:
+        # A judge is sampled, and its name may stand for other weights another day: its answers belong to one episode.
+        version, used = f"{info.judge_version}/{key.id}", info.rubric or rubric(1)
+        versions = [version, *(f"{version}/{seat}" for seat, _ in enumerate(info.other_judges, 2))]
+        panel = Panel(
+            used, [JudgeReader(each, used, asks[seat] if asks else None) for seat, each in enumerate(versions)]
+        )
+    return Trace(record, read_record(record, store, panel))
 
 
 def rescore(store: Store, run: str) -> None:
@@ -52,9 +80,19 @@ def rescore(store: Store, run: str) -> None:
     log.info("Episodes graded again: %d, of which %d changed.", len(marked), len(changed))
 
 
-def _asker(store: Store, key: EpisodeKey, judge: Agent, gate: Gate) -> Callable[[Question, Conversation], Reply]:
-    journal = store.journal(key)
+def _by_probes(probed: Trace, judged: Trace) -> ByProbes | None:
+    score, ours = grade(probed.record, probed.readings).score, timelines(probed)
+    pairs = Counter(
+        (ours[check][step] == "pass", verdict == "pass")
+        for check, timeline in timelines(judged).items()
+        for step, verdict in timeline.items()
+        if ours[check].get(step, "inapplicable") != "inapplicable"
+    )
+    counts = pairs[True, True], pairs[True, False], pairs[False, True], pairs[False, False]
+    return None if score is None else ByProbes(score=score, verdicts=counts)
 
+
+def _asker(journal: Journal, judge: Agent, gate: Gate) -> Ask:
     def ask(question: Question, conversation: Conversation) -> Reply:
         def on_failure(error: CallError) -> None:
             journal.append(Failed(step=question.step, reason=f"the judge: {describe(error)}", usage=error.usage))

@@ -10,16 +10,18 @@ from typing import Any
 from ..core import Agent, Case, InputError
 from ..core.inventory import inventory
 from ..core.plugins import running_plugin
+from ..core.rubric import rubric
 from ..core.shipped import shipped
 from ..core.words import JsonObject, Track, digest
 from ..core.yamlfile import Document
 from ..grading.judge import judge_version
+from ..grading.questions import for_a_judge
 from ..models.prices import Prices
 from ..models.purse import RunBudget
 from ..store import RunInfo
 from ..store.rows import Selected
 from . import controls
-from .config import Config, ConfigSource, Model, Role, choose, read_config
+from .config import Config, ConfigSource, Model, Role, choose, choose_judges, read_config
 from .selection import Selection, select
 
 log = logging.getLogger(__name__)
@@ -32,11 +34,12 @@ class Request:
     selection: Selection
     names: Sequence[str] = ()
     configs: Sequence[ConfigSource] = ()
-    judge: str | None = None
+    judges: Sequence[str] = ()
     repeats: int | None = None
     concurrency: int | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
     allow_partial: bool = False
+    evidence: str | None = None
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Plan:
     cases: Sequence[Case]
     inventory: Selected
     model: Model
-    judge: Model | None
+    judges: Sequence[Model]
     config: Config
     document: Document
 
@@ -54,8 +57,12 @@ class Plan:
         return self.cases[0].spec.track
 
     @property
+    def judge(self) -> Model | None:
+        return self.judges[0] if self.judges else None
+
+    @property
     def models(self) -> list[Model]:
-        return [self.model, self.judge] if self.judge else [self.model]
+        return [self.model, *self.judges]
 
     def unrunnable(self) -> dict[str, str]:
         """What this machine lacks, by case."""
@@ -70,14 +77,15 @@ class Loaded:
     plan: Plan
     player: Any
     """An agent or a generator; None for a control agent."""
-    judge: Agent | None
+    judges: Sequence[Agent]
     identity: JsonObject
     allow_partial: bool
 
     @property
     def info(self) -> RunInfo:
         plan, config = self.plan, self.plan.config
-        evidence = "judge" if plan.judge else "state" if plan.track == "agent" else "probes"
+        evidence = "judge" if plan.judges else "state" if plan.track == "agent" else "probes"
+        judges = [judge.settings.model_dump(mode="json") for judge in plan.judges]
         return RunInfo(
             track=plan.track,
             name=plan.name,
@@ -88,8 +96,11 @@ class Loaded:
             tags={key: str(value) for key, value in config.tags.items()},
             model=plan.model.settings.model_dump(mode="json"),
             identity=self.identity,
-            judge=plan.judge and plan.judge.settings.model_dump(mode="json"),
-            judge_version=plan.judge and judge_version(plan.judge.settings),
+            judge=judges[0] if judges else None,
+            judge_version=judge_version(plan.judges[0].settings, rubric()) if judges else None,
+            other_judges=tuple(judges[1:]),
+            rubric=rubric() if judges else None,
+            judges_all=config.evidence == "judge",
             allow_partial=self.allow_partial,
             episode_budget=config.episode_budget.model_dump(exclude_none=True),
             config_file=plan.document.path and str(plan.document.path.resolve()),
@@ -106,7 +117,7 @@ def make_plans(request: Request) -> list[Plan]:
     read = [read_config(source) for source in request.configs] or [(Config(), Document(None))]
     cases = select(request.selection)
     role = role_in(cases[0].spec.track)
-    flags = {"repeats": request.repeats, "concurrency": request.concurrency}
+    flags = {"repeats": request.repeats, "concurrency": request.concurrency, "evidence": request.evidence}
     plans = []
     for written, document in read:
         if document.path:
@@ -116,6 +127,8 @@ def make_plans(request: Request) -> list[Plan]:
         config = Document(None).parse(Config, dict(written) | overrides | {"tags": {**written.tags, **request.tags}})
         if role == "generator" and config.episode_budget.model_dump(exclude_none=True):
             raise document.error(("episode_budget",), "a script has a fixed length: `episode_budget` is for agents")
+        if role == "agent" and config.evidence:
+            raise document.error(("evidence",), "an agent's episodes are graded on exact state, never by a judge")
         controls_wanted = role == "generator" and config.generator is None and config.agent is None
         names: Sequence[str | None] = request.names or (controls.GENERATORS if controls_wanted else [None])
         for name in names:
@@ -128,10 +141,10 @@ def make_plans(request: Request) -> list[Plan]:
                 (own and config.name) or name or ":".join(filter(None, [Path(settings.provider).name, settings.model]))
             )
             for judged in (False, True):
-                if part := [with_budget(case, config) for case in cases if case.spec.judged == judged]:
-                    judge = _judge(config, document, request.judge, part) if judged else None
+                if part := [with_budget(case, config) for case in cases if _is_judged(case, config) == judged]:
+                    judges = _judges(config, document, request.judges, part) if judged else ()
                     selected = _selected(part, request.selection, config)
-                    plans.append(Plan(label, part, selected, model, judge, config, document))
+                    plans.append(Plan(label, part, selected, model, judges, config, document))
     return plans
 
 
@@ -162,7 +175,7 @@ def load(plan: Plan, *, allow_partial: bool = False) -> Loaded:
         player = controls.ControlGenerator(model.settings, {case.id: case for case in plan.cases})
     else:
         player = None
-    return Loaded(plan, player, plan.judge.build() if plan.judge else None, identity, allow_partial)
+    return Loaded(plan, player, [judge.build() for judge in plan.judges], identity, allow_partial)
 
 
 def check_prices(models: Sequence[Model], budget: RunBudget, document: Document) -> None:
@@ -174,12 +187,19 @@ def check_prices(models: Sequence[Model], budget: RunBudget, document: Document)
             raise document.error(("budget", "usd"), message, "no_price")
 
 
-def _judge(config: Config, document: Document, name: str | None, cases: Sequence[Case]) -> Model:
-    judge = choose("judge", config, document, name)
-    if judge is None:
+def _is_judged(case: Case, config: Config) -> bool:
+    if config.evidence == "judge" and not for_a_judge(case).spec.goals:
+        raise InputError(
+            f"{case.spec.id} has no goal that a judge can be asked. Give one a `question`.", file=case.file
+        )
+    return case.spec.judged or config.evidence == "judge"
+
+
+def _judges(config: Config, document: Document, names: Sequence[str], cases: Sequence[Case]) -> list[Model]:
+    if not (judges := choose_judges(config, document, names)):
         message = f"{cases[0].spec.id} is graded by a judge. Give --judge NAME, or `judge:` in the config."
         raise InputError(message, code="missing_key")
-    return judge
+    return judges
 
 
 def _selected(cases: Sequence[Case], selection: Selection, config: Config) -> Selected:

@@ -14,7 +14,7 @@ from ..core.words import JsonObject
 from ..core.yamlfile import Document
 from ..media.images import read_image
 from ..store import EpisodeKey, RunInfo, Store, StoredEpisode
-from .config import Config, ConfigSource, Model, Role, read_config, resolve
+from .config import Config, ConfigSource, Model, Role, read_config, resolve, written_models
 from .plan import Plan, load, role_in, with_budget
 from .runner import Runner, Watcher, launch_of
 from .worker import Job
@@ -56,7 +56,6 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
         plan = _plan(store, run, stored.info, cases, changes)
         loaded = load(plan, allow_partial=stored.info.allow_partial)
         _refuse(run, "its model", _differences(stored.info.identity, loaded.identity))
-        _refuse(run, "its judge", _differences(stored.info.judge_version, loaded.info.judge_version, "rubric"))
         launch, earlier = launch_of(plan), store.launches(run)[-1].versions
         if changed := [name for name, version in launch.versions.items() if earlier.get(name) != version]:
             log.warning("Changed since this run last went, and recorded with it: %s", ", ".join(changed))
@@ -79,8 +78,8 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
     source = changes.config or (own_file if own_file and own_file.is_file() else None)
     then = Config.model_validate(info.config)
     now, document = read_config(source) if source else (then, Document(info.config))
-    fixed = {"repeats", "episode_budget"}
-    as_run = Config.model_validate({"repeats": info.repeats, "episode_budget": info.episode_budget})
+    fixed = {"repeats", "episode_budget", "evidence"}
+    as_run = Config.model_validate(info.model_dump(include=fixed) | {"evidence": "judge" if info.judges_all else None})
     if now.model_dump(include=fixed) != then.model_dump(include=fixed):
         _refuse(run, "its config", _differences(as_run.model_dump(include=fixed), now.model_dump(include=fixed)))
 
@@ -92,18 +91,23 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
     config = Document(None).parse(Config, dict(as_run) | limits)
     _refuse(run, "its cases", _changed_cases(cases, config))
 
-    def model(role: Role, stored: JsonObject) -> Model:
+    voters = [info.judge, *info.other_judges] if info.judge else []
+
+    def model(role: Role, stored: JsonObject, seat: int = 0) -> Model:
         """The stored model, with the operational settings that the config now has."""
         current = resolve(role, stored, Document(None))
         again = current.settings.model_dump(mode="json", include=set(stored))  # The environment may give an address.
         _refuse(run, f"its {role}", _differences(_fixed(stored), _fixed(again)))
         if source is None or getattr(now, role) in (None, getattr(then, role)):
             return current
-        edited = resolve(role, getattr(now, role), document)
+        written = written_models(role, now, document)
+        if role == "judge":
+            _refuse(run, "its judges", _differences(len(voters), len(written), "their number"))
+        edited = written[seat]
         settings = edited.settings.model_dump(mode="json")
         # A flag may have overridden the file, so the file is also compared with what it said then.
-        earlier = getattr(then, role) and resolve(role, getattr(then, role), Document(None, own_file))
-        if not earlier or _fixed(earlier.settings.model_dump(mode="json")) != _fixed(settings):
+        earlier = written_models(role, then, Document(None, own_file))[seat:]
+        if not earlier or _fixed(earlier[0].settings.model_dump(mode="json")) != _fixed(settings):
             _refuse(
                 run, f"its {role}", _differences(_fixed(current.settings.model_dump(mode="json")), _fixed(settings))
             )
@@ -112,8 +116,8 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
         operational = {key: value for key, value in edited.settings if key in OPERATIONAL}
         return replace(current, settings=current.settings.model_copy(update=operational))
 
-    judge = model("judge", info.judge) if info.judge else None
-    return Plan(info.name, cases, info.inventory, model(role_in(info.track), info.model), judge, config, document)
+    judges = [model("judge", stored, seat) for seat, stored in enumerate(voters)]
+    return Plan(info.name, cases, info.inventory, model(role_in(info.track), info.model), judges, config, document)
 
 
 def _changed_cases(cases: Sequence[Case], config: Config) -> Iterator[str]:

@@ -52,12 +52,13 @@ Watcher = Callable[[Progress], None]
 
 def launch_of(plan: Plan) -> Launch:
     files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
+    roles = [plan.model.role, "judge", *(f"judge {seat}" for seat in range(2, len(plan.judges) + 1))]
     return Launch(
         time=now(),
         versions={"dualexam": VERSION, "grader": marking.VERSION} | files,
         concurrency=plan.config.concurrency,
         budget=plan.config.budget.model_dump(exclude_none=True),
-        prices={model.role: Prices(model.settings).source for model in plan.models},
+        prices={name: Prices(model.settings).source for name, model in zip(roles, plan.models, strict=False)},
     )
 
 
@@ -88,7 +89,7 @@ class Runner:
         plan, spent = loaded.plan, store.spent(run)
         self._store, self._concurrency = store, plan.config.concurrency
         self._purse = _purse_after(spent, plan)
-        self._worker = Worker(store, loaded, self._purse, has_answered=spent.calls > 0)
+        self._worker = Worker(store, store.run(run).info, loaded, self._purse, has_answered=spent.calls > 0)
         self._executor = executor or DaemonThreads()
         self._watcher = watcher or (lambda progress: None)
         self._leave_at = float("inf")

@@ -30,5 +30,7 @@ def config_schema() -> dict[str, Any]:
             for name, shape in by_name.items()
         ]
         model = {"type": "object", "required": ["provider"], "properties": {"provider": names}, "allOf": branches}
-        schema["properties"][role] = {"anyOf": [model, {"type": "string", "description": "provider:model"}]}
+        one: list[Any] = [model, {"type": "string", "description": "provider:model"}]
+        several = [{"type": "array", "minItems": 1, "items": {"anyOf": one}}] if role == "judge" else []
+        schema["properties"][role] = {"anyOf": one + several}
     return schema

@@ -9,7 +9,7 @@ from ..core.grade import Grade
 from ..core.words import seed_from
 from ..models.gate import Gate
 from ..models.purse import Purse
-from ..store import EpisodeKey, Store
+from ..store import EpisodeKey, RunInfo, Store
 from . import controls
 from .drawing import Drawing
 from .drivers import drive_agent, drive_play, drive_script
@@ -31,17 +31,15 @@ class Job:
 class Worker:
     """Shared by all the threads of a run."""
 
-    def __init__(self, store: Store, loaded: Loaded, purse: Purse, *, has_answered: bool) -> None:
+    def __init__(self, store: Store, info: RunInfo, loaded: Loaded, purse: Purse, *, has_answered: bool) -> None:
         plan = loaded.plan
-        self._store, self._loaded, self._info = store, loaded, loaded.info
+        self._store, self._loaded, self._info = store, loaded, info
         self._unrunnable = plan.unrunnable()
         self._gate = Gate(plan.model.settings, purse, plan.config.concurrency, has_answered=has_answered)
-        self._judge = None
-        if plan.judge and loaded.judge:
-            self._judge = (
-                loaded.judge,
-                Gate(plan.judge.settings, purse, plan.config.concurrency, has_answered=has_answered),
-            )
+        self._judges = [
+            (judge, Gate(model.settings, purse, plan.config.concurrency, has_answered=has_answered))
+            for judge, model in zip(loaded.judges, plan.judges, strict=True)
+        ]
 
     def do(self, job: Job) -> Grade:
         """Raises `StopRunError`, leaving the episode unfinished, if the run stops first."""
@@ -52,11 +50,11 @@ class Worker:
             except CannotRestoreError as error:
                 self._start_over(job, error)
                 record = self._play(job, self._store.record(job.key, job.case), last_chance=True)
-        return mark(self._store, self._info, job.key, record, self._judge)
+        return mark(self._store, self._info, job.key, record, self._judges)
 
     def give_up(self, job: Job, episode: Episode) -> Grade:
         episode.abandon(f"the environment did not answer in time at step {episode.step + 1}")
-        return mark(self._store, self._info, job.key, episode.record, self._judge)
+        return mark(self._store, self._info, job.key, episode.record, self._judges)
 
     def _start_over(self, job: Job, error: CannotRestoreError) -> None:
         lost = self._store.spent(job.key.run, job.key.id)

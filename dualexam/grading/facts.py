@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..core import Verdict
 from ..core.conditions import UNREADABLE
 from ..core.grade import CheckResult
-from .trace import Trace, value_at
+from .questions import Asked, fact_questions
+from .states import changed_in_view, value_at
+from .trace import Trace
 
 _NEVER_SEEN = object()
 LOST = "the scene is lost"
@@ -29,6 +32,30 @@ class Facts:
 
 
 def follow_facts(trace: Trace) -> Facts:
+    kinds = {trace.spec.evidence_for(check) for check in trace.spec.checks if check.facts}
+    return _judged(trace) if "judge" in kinds else _probed(trace) if kinds else Facts()
+
+
+def _judged(trace: Trace) -> Facts:
+    """One step's changes count as one fact, and so does all the rest, if it did not stay."""
+    assert trace.readings.rubric is not None
+    asked = fact_questions(trace.record, trace.readings.rubric)
+
+    def fault(question: Asked) -> CheckResult | None:
+        said = trace.readings.answers[question]
+        verdict: Verdict = "fail" if said.answer == "no" else "unknown"
+        return (
+            None if said.answer == "yes" else CheckResult(check="", step=question[1], verdict=verdict, note=said.reason)
+        )
+
+    at_last = {each[0]: fault(each) for each in asked.kept} | {
+        each[0]: fault(each) for each in asked.rest if fault(each)
+    }
+    unmet, disturbed = (list(filter(None, map(fault, each))) for each in (asked.change, asked.stay))
+    return Facts({step for _, step in asked.change}, unmet, disturbed, at_last)
+
+
+def _probed(trace: Trace) -> Facts:
     facts, steps, frames = Facts(), trace.record.steps, trace.readings.frames
     previous: dict[str, Any] = {path: frames[0].facts.get(path, UNREADABLE) for path in trace.in_view(0)}
     changed: dict[str, None] = {}
@@ -39,7 +66,7 @@ def follow_facts(trace: Trace) -> Facts:
         truth = {path: value_at(steps[step].state, path) for path in trace.in_view(step)}
         seen: dict[str, Any] = {path: reading.facts.get(path, UNREADABLE) for path in truth}
         wrong = {path: _fault(step, path, truth[path], seen[path]) for path in truth if seen[path] != truth[path]}
-        asked = [path for path in truth if truth[path] != value_at(steps[step - 1].state, path)]
+        asked = changed_in_view(steps[step - 1], steps[step])
         stray = [path for path in wrong if path not in asked and seen[path] != previous.get(path, _NEVER_SEEN)]
         if asked:
             facts.requested.add(step)

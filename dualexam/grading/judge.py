@@ -1,18 +1,28 @@
 """Puts a question about one step to a judge, which is any agent. It is never told whose frames they are."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError, field_validator
 
-from ..core import Action, Conversation, Frozen, Image, InvalidError, Reply, Settings, Text
+from ..core import Action, Clip, Conversation, Frozen, Image, InvalidError, Observation, Record, Reply, Settings, Text
 from ..core.actions import tool_for
+from ..core.rubric import Rubric
 from ..core.secrets import scrub_message
 from ..core.settings import OPERATIONAL
-from ..core.shipped import prompt
+from ..core.shots import shot_of
 from ..core.words import digest
 
 _TRIES = 2
+
+
+class During(Frozen):
+    """Frames of a clip by their index, since decoders differ in the pixels that they give."""
+
+    clip: Clip
+    indices: tuple[int, ...]
 
 
 class Question(Frozen):
@@ -22,6 +32,10 @@ class Question(Frozen):
     start: Image
     before: Image
     after: Image
+    during: During | None = Field(default=None, exclude_if=lambda during: during is None)
+
+
+Ask = Callable[[Question, Conversation], Reply]
 
 
 class Verdict(Action):
@@ -30,44 +44,101 @@ class Verdict(Action):
     reason: str
     answer: Literal["yes", "no", "unknown"]
 
+    @field_validator("answer", mode="before")
+    @classmethod
+    def _in_any_case(cls, answer: object) -> object:
+        word = answer.strip().lower() if isinstance(answer, str) else None
+        return {"pass": "yes", "fail": "no"}.get(word, word) if word else answer
 
-def judge_version(settings: Settings) -> str:
+
+def judge_version(settings: Settings, rubric: Rubric) -> str:
     """Changes with the rubric and with whatever may change the judge's answers."""
     chosen = settings.model_dump(mode="json", exclude=set(OPERATIONAL))
-    return f"judge/{digest(prompt('wm', 'judge'), chosen)[:16]}"
+    return f"judge/{digest(rubric.model_dump(), chosen)[:16]}"
+
+
+def question_on(record: Record, step: int, text: str, rubric: Rubric) -> Question:
+    cue, (before, after) = record.steps[step].cue, record.frames[step - 1 : step + 1]
+    during = None
+    if rubric.frames_during and (shot := shot_of(record, step)):
+        parts, span = rubric.frames_during + 1, shot.last - shot.first + 1
+        indices = sorted({shot.first + span * part // parts for part in range(1, parts)} - {shot.last})
+        during = During(clip=shot.clip, indices=tuple(indices)) if indices else None
+    prompt = cue.prompt if cue else ""
+    return Question(
+        text=text, step=step, prompt=prompt, start=record.frames[0], before=before, after=after, during=during
+    )
+
+
+def verdict_in(reply: Reply) -> Verdict | None:
+    if reply.ending is not None or [call.name for call in reply.calls] != [Verdict.name]:
+        return None
+    try:
+        return Verdict.model_validate_json(reply.calls[0].arguments)
+    except ValidationError:
+        return None
 
 
 class JudgeReader:
     reading = Verdict
 
-    def __init__(self, version: str, ask: Callable[[Question, Conversation], Reply] | None) -> None:
+    def __init__(self, version: str, rubric: Rubric, ask: Ask | None) -> None:
         """Without `ask`, only stored readings can be used."""
-        self.version, self._ask = version, ask
+        self.version, self._rubric, self._ask = version, rubric, ask
 
     def read(self, evidence: Question) -> Verdict:
         if self._ask is None:
-            raise InvalidError("the judge's answer is not stored")
-        observation = (
-            Text(text="The first frame:"),
-            evidence.start,
-            Text(text=f"The frame before step {evidence.step}:"),
-            evidence.before,
-            Text(text=f"Step {evidence.step} asked for: {evidence.prompt}\nThe frame after it:"),
-            evidence.after,
-            Text(text=f"The question: {evidence.text}"),
-        )
+            raise InvalidError(f"the judge's answer on the frames of step {evidence.step} is not stored")
         conversation = Conversation(
             id=evidence.start.sha256,
-            briefing=prompt("wm", "judge"),
+            briefing=self._rubric.briefing,
             tools=(tool_for(Verdict),),
-            observation=observation,
+            observation=_shown(evidence),
+            structured=self._rubric.version > 1,
         )
         for _ in range(_TRIES):
             reply = self._ask(evidence, conversation)
-            if reply.ending is None and [call.name for call in reply.calls] == [Verdict.name]:
-                try:
-                    return Verdict.model_validate_json(reply.calls[0].arguments)
-                except ValidationError:
-                    continue
-        problem = f"the judge gave no verdict in {_TRIES} replies (one that makes no tool calls needs `actions: json`)"
-        raise InvalidError(f"{problem}. The last: {scrub_message(reply.text)[:200]}")
+            if verdict := verdict_in(reply):
+                return verdict
+        problem = f"the judge gave no verdict in {_TRIES} replies (one with no structured output needs `actions: json`)"
+        last = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)
+        raise InvalidError(f"{problem}. The last: {scrub_message(last)[:200]}")
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One judge, or several that vote."""
+
+    rubric: Rubric
+    judges: Sequence[JudgeReader]
+
+
+def majority(votes: Sequence[Verdict]) -> Verdict:
+    """Yes or no takes more than half of all the votes."""
+    if len(votes) == 1:
+        return votes[0]
+    counts = Counter(vote.answer for vote in votes)
+    ((answer, count),) = counts.most_common(1)
+    tally = ", ".join(f"{count} {answer}" for answer, count in counts.most_common())
+    if 2 * count <= len(votes):
+        return Verdict(answer="unknown", reason=f"no majority: {tally}")
+    return Verdict(answer=answer, reason=f"{tally}: {next(vote.reason for vote in votes if vote.answer == answer)}")
+
+
+def _shown(question: Question) -> Observation:
+    during: Observation = ()
+    if question.during:
+        from ..media.video import frames_at
+
+        during = (Text(text="Frames during it:"), *frames_at(question.during.clip, question.during.indices))
+    return (
+        Text(text="The first frame:"),
+        question.start,
+        Text(text=f"The frame before step {question.step}:"),
+        question.before,
+        Text(text=f"Step {question.step} asked for: {question.prompt}"),
+        *during,
+        Text(text="The frame after it:"),
+        question.after,
+        Text(text=f"The question: {question.text}"),
+    )

@@ -6,11 +6,12 @@ from typing import Protocol, TypeVar
 from pydantic import BaseModel
 
 from ..core import InvalidError, Reader, Record
+from ..core.rubric import Rubric
 from ..core.words import digest
 from ..vision.reader import FrameInView, FrameReading, ProbeReader
 from .files import File, FileReader, FileReading
-from .judge import JudgeReader, Question, Verdict
-from .time_forms import steps_asked
+from .judge import Panel, Verdict, majority, question_on
+from .questions import Asked, questions
 
 E = TypeVar("E", bound=BaseModel)
 R = TypeVar("R", bound=BaseModel)
@@ -27,13 +28,15 @@ class Readings:
     frames: dict[int, FrameReading] = field(default_factory=dict)
     """By step, from 0."""
     files: dict[str, FileReading] = field(default_factory=dict)
-    answers: dict[tuple[str, int], Verdict] = field(default_factory=dict)
-    """By question and step."""
+    answers: dict[Asked, Verdict] = field(default_factory=dict)
+    votes: dict[Asked, list[Verdict]] = field(default_factory=dict)
+    """Each judge's own answer."""
+    rubric: Rubric | None = None
 
 
-def read_record(record: Record, store: ReadingStore | None = None, judge: JudgeReader | None = None) -> Readings:
+def read_record(record: Record, store: ReadingStore | None = None, panel: Panel | None = None) -> Readings:
     """Raises a `CallError` if a reader fails."""
-    spec, readings = record.case.spec, Readings()
+    spec, readings = record.case.spec, Readings(rubric=panel.rubric if panel else None)
     if record.ended is None or record.ended.outcome != "scored":
         return readings
     kinds = {spec.evidence_for(check) for check in spec.checks}
@@ -44,19 +47,13 @@ def read_record(record: Record, store: ReadingStore | None = None, judge: JudgeR
     if "files" in kinds:
         for name, blob in record.ended.files.items():
             readings.files[name] = _read(FileReader(), File(name=name, blob=blob), store)
-    for check in spec.checks:
-        if spec.evidence_for(check) != "judge":
-            continue
-        if judge is None:
+    if spec.judged:
+        if panel is None:
             raise InvalidError("this case needs a judge")
-        for step in steps_asked(check, len(record.steps) - 1):
-            cue, (before, after) = record.steps[step].cue, record.frames[step - 1 : step + 1]
-            for text in check.conditions:
-                prompt = cue.prompt if cue else ""
-                asked = Question(
-                    text=text, step=step, prompt=prompt, start=record.frames[0], before=before, after=after
-                )
-                readings.answers[text, step] = _read(judge, asked, store)
+        for text, step in dict.fromkeys(questions(record, panel.rubric)):
+            question = question_on(record, step, text, panel.rubric)
+            readings.votes[text, step] = [_read(judge, question, store) for judge in panel.judges]
+            readings.answers[text, step] = majority(readings.votes[text, step])
     return readings
 
 

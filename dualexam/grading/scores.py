@@ -81,7 +81,7 @@ def _progress(trace: Trace, goal: Check) -> float:
 def _world_model(trace: Trace) -> _Scored:
     spec, last = trace.spec, trace.last
     has_facts = any(check.facts for check in spec.checks)
-    facts = follow_facts(trace) if has_facts else Facts()
+    facts = follow_facts(trace)
     results = {check.id: _settle(check, trace, facts) for check in spec.checks}
 
     requested: set[int] = set()
@@ -112,7 +112,7 @@ def _world_model(trace: Trace) -> _Scored:
         metrics["lost_frames"] = fmean(frame.lost for frame in frames)
     if drifts := [frame.drift for frame in frames if frame.drift is not None]:
         metrics["drift"] = fmean(drifts)
-    if has_facts:
+    if has_facts and trace.readings.frames:
         metrics["mended_facts"] = float(facts.mended)
     if inapplicable := sum(result.verdict == "inapplicable" for result in results.values()):
         metrics["inapplicable_checks"] = float(inapplicable)

@@ -12,16 +12,9 @@ from ..core.conditions import UNREADABLE, ConditionError, evaluate, mentions
 from ..core.record import Briefed, Move
 from ..core.spec import Check
 from .readings import Readings
+from .states import in_view, value_at
 
 _ANSWERS = {"yes": True, "no": False, "unknown": None}
-
-
-def value_at(state: JsonValue, path: str) -> JsonValue:
-    for key in path.split("."):
-        if not isinstance(state, dict) or key not in state:
-            raise ConditionError(f"a probe fills {path}, which the true state does not have")
-        state = state[key]
-    return state
 
 
 class Trace:
@@ -34,8 +27,7 @@ class Trace:
         self._no_arguments = {name: None for tool in briefed.tools for name in tool.parameters["properties"]}
 
     def in_view(self, step: int) -> list[str]:
-        view = self.record.steps[step].view
-        return view.paths if view else []
+        return in_view(self.record.steps[step])
 
     def verdict(self, check: Check, condition: str, step: int) -> Verdict:
         """Whether the condition is as the check wants it at this step."""

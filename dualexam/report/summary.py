@@ -9,7 +9,7 @@ from ..core.errors import BLOCKED
 from ..core.words import Track
 from ..stats import indices, ranks
 from ..stats.repeats import pass_k
-from ..store import RunInfo, Store, StoredRun
+from ..store import Archive, RunInfo, StoredEpisode, StoredRun
 from .results import (
     CategoryResult,
     Coverage,
@@ -29,9 +29,13 @@ WEIGHTINGS: dict[Track, tuple[indices.Weighting, ...]] = {
 }
 
 
-def summarise(store: Store, run: StoredRun) -> RunResult:
-    info, cases, spent = run.info, store.cases(run.id), store.spent(run.id)
-    stored = sorted(store.episodes(run.id), key=lambda each: (each.key.case, each.key.variant or "", each.key.repeat))
+def summarise(store: Archive, run: StoredRun) -> RunResult:
+    return summary_of(store, run, store.cases(run.id), store.episodes(run.id))
+
+
+def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: Iterable[StoredEpisode]) -> RunResult:
+    info, spent = run.info, store.spent(run.id)
+    stored = sorted(graded, key=lambda each: (each.key.case, each.key.variant or "", each.key.repeat))
     episodes = [
         EpisodeResult(
             id=each.key.id,

@@ -4,6 +4,7 @@ from typing import Literal
 
 from ..core import Frozen
 from ..core.grade import Grade
+from ..core.rubric import Rubric
 from ..core.words import JsonObject, Track, digest
 
 Status = Literal["running", "stopped", "finished"]
@@ -36,6 +37,12 @@ class RunInfo(Frozen):
     """What the model said of itself once loaded, such as the hash of its weights."""
     judge: JsonObject | None = None
     judge_version: str | None = None
+    other_judges: tuple[JsonObject, ...] = ()
+    """Those that vote with `judge`."""
+    rubric: Rubric | None = None
+    """None if there is no judge, or the rubric is the first."""
+    judges_all: bool = False
+    """Whether the judges grade what the specs leave to probes."""
     allow_partial: bool = False
     episode_budget: JsonObject = {}
     config_file: str | None = None

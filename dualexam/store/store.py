@@ -16,9 +16,10 @@ from pydantic import BaseModel, TypeAdapter
 from sqlmodel import Session, SQLModel, col, func, select
 
 from ..core import Case, InputError, Record, StopRunError, Usage, secrets
-from ..core.errors import describe, printable, unknown
+from ..core.errors import describe, printable
 from ..core.grade import Grade
 from ..core.record import Event, Failed, Generated, Judged, Replied
+from .archive import run_named
 from .blobs import Blobs
 from .database import Database, LockHeldError, parse_url
 from .rows import EpisodeKey, Grading, Launch, RunInfo, Spent, Status, StoredEpisode, StoredRun
@@ -110,13 +111,13 @@ class Store:
 
     def run(self, name: str) -> StoredRun:
         """By its id, a unique prefix of it, or `latest`."""
-        ids: list[str] = self._all(select(RunRow.id).order_by(col(RunRow.created)))
-        matches = ids[-1:] if name == "latest" else [run for run in ids if name and run.startswith(name)]
-        if len(matches) > 1:
-            raise InputError(f"{name!r} could be any of these runs: {', '.join(matches)}", code="unknown_run")
-        if not matches:
-            raise InputError(unknown("run", name, [*ids, "latest"] if ids else []), code="unknown_run")
-        return self._stored(self._all(select(RunRow).where(RunRow.id == matches[0]))[0])
+        run = run_named(name, self._all(select(RunRow.id).order_by(col(RunRow.created))))
+        return self._stored(self._all(select(RunRow).where(RunRow.id == run))[0])
+
+    def revisions(self) -> dict[str, tuple[int, ...]]:
+        """By run: numbers that change whenever it gains an episode or a grading."""
+        counts = select(EpisodeRow.run_id, func.count(), func.count(col(GradingRow.id))).outerjoin(GradingRow)
+        return {run: tuple(numbers) for run, *numbers in self._all(counts.group_by(EpisodeRow.run_id))}
 
     def _stored(self, row: RunRow) -> StoredRun:
         if row.status == "running":
@@ -150,20 +151,30 @@ class Store:
         if key.parent is not None:
             parent = _key(self._all(select(EpisodeRow).where(EpisodeRow.id == key.parent))[0])
             inherited = self.record(parent, case).prefix(key.shared_steps)
+        return Record(case, [*inherited, *self.events(key)])
+
+    def events(self, key: EpisodeKey) -> list[Event]:
+        """Its own, without those that it shares with a parent."""
         query = select(EventRow.payload).where(EventRow.episode_id == key.id).order_by(col(EventRow.position))
-        own = (_events().validate_json(payload, context=self.blobs) for payload in self._all(query))
-        return Record(case, [*inherited, *own])
+        return [_events().validate_json(payload, context=self.blobs) for payload in self._all(query)]
 
     def episodes(self, run: str) -> list[StoredEpisode]:
         """Each episode's latest attempt, with its latest grading."""
-        gradings = select(GradingRow).join(EpisodeRow).where(EpisodeRow.run_id == run).order_by(col(GradingRow.id))
-        graded = {row.episode_id: row for row in self._all(gradings)}
-        attempts = self._all(select(EpisodeRow).where(EpisodeRow.run_id == run).order_by(col(EpisodeRow.attempt)))
-        latest = {(row.case_id, row.variant, row.repeat): (row, graded.get(row.id)) for row in attempts}
+        of_run = select(GradingRow.episode_id, GradingRow.grader, GradingRow.payload).join(EpisodeRow)
+        graded = {row[0]: row for row in self._all(of_run.where(EpisodeRow.run_id == run).order_by(col(GradingRow.id)))}
+        latest = {(row.case_id, row.variant, row.repeat): (row, graded.get(row.id)) for row in self._attempts(run)}
         return [
             StoredEpisode(key=_key(row), grade=last and self._load(Grade, last.payload), grader=last and last.grader)
             for row, last in latest.values()
         ]
+
+    def attempts(self, run: str) -> list[EpisodeKey]:
+        """Every one, whatever became of it; first attempts first."""
+        return [_key(row) for row in self._attempts(run)]
+
+    def _attempts(self, run: str) -> list[Any]:
+        columns = sa.select(*sa.inspect(EpisodeRow).columns)  # Bare rows load several times faster than models.
+        return self._all(columns.where(col(EpisodeRow.run_id) == run).order_by(col(EpisodeRow.attempt)))
 
     def spent(self, run: str, episode: str | None = None) -> Spent:
         """Over every attempt, whatever became of it."""
@@ -227,6 +238,8 @@ class Store:
         with _write_errors():
             for sha256, read in blobs.items():
                 self.blobs.put(sha256, read)
+            for sha256, opener in blobs.streams.items():
+                self.blobs.put_stream(sha256, opener)
         return secrets.scrub(text)
 
     def _load(self, kind: type[M], payload: str) -> M:
@@ -250,7 +263,11 @@ class _Journal:
         key, episode = self._key, self._key.id
         rows = [
             dict(
-                episode_id=episode, position=position, kind=event.kind, payload=self._store._dump(event), **_use(event)
+                episode_id=episode,
+                position=position,
+                kind=event.kind,
+                payload=self._store._dump(event),
+                **use_of(event),
             )
             for position, event in enumerate(events, self._stored)
         ]
@@ -265,8 +282,14 @@ class _Journal:
 class _Collector(dict[str, Any]):
     """Notes blobs during a dump. They are written after it, since pydantic would wrap a disk's error in its own."""
 
+    def __init__(self) -> None:
+        self.streams: dict[str, Any] = {}
+
     def put(self, sha256: str, read: Any) -> None:
         self[sha256] = read
+
+    def put_stream(self, sha256: str, opener: Any) -> None:
+        self.streams[sha256] = opener
 
 
 def now() -> str:
@@ -291,11 +314,12 @@ def _insert(connection: sa.Connection, table: type[SQLModel], *rows: dict[str, A
 
 
 def _key(row: EpisodeRow) -> EpisodeKey:
-    rest = row.model_dump(include={"variant", "repeat", "attempt", "shared_steps"})
+    rest = {name: getattr(row, name) for name in ("variant", "repeat", "attempt", "shared_steps")}
     return EpisodeKey(run=row.run_id, case=row.case_id, parent=row.parent_id, **rest)
 
 
-def _use(event: Event) -> dict[str, Any]:
+def use_of(event: Event) -> dict[str, Any]:
+    """What the call behind an event used, by column."""
     usage: Usage | None = None
     model = None
     if isinstance(event, Replied | Judged | Generated):
