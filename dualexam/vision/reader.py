@@ -26,7 +26,7 @@ class FrameReading(Frozen):
 
 
 class ProbeReader:
-    version = "probes/1"
+    version = "probes/2"
     reading = FrameReading
 
     def read(self, evidence: FrameInView) -> FrameReading:
