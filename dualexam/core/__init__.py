@@ -2,6 +2,7 @@
 
 from .actions import Action, Finish
 from .agents import Agent, Conversation, Reply, Tool, ToolCall, Turn, Usage
+from .camera import Camera, CameraPath, Lens, Pose
 from .case import Case
 from .environment import PLAYER, Environment, Shadow
 from .errors import CallError, InputError, InvalidError, JobFailedError, StopRunError, TransientError, UnsupportedError
@@ -20,6 +21,8 @@ __all__ = [
     "Agent",
     "Blob",
     "CallError",
+    "Camera",
+    "CameraPath",
     "Case",
     "Clip",
     "Conversation",
@@ -37,8 +40,10 @@ __all__ = [
     "JobFailedError",
     "JobSession",
     "Journal",
+    "Lens",
     "Observation",
     "Outcome",
+    "Pose",
     "Reader",
     "Record",
     "Reply",

@@ -90,11 +90,11 @@ class CameraMove(Frozen):
     pitch: float = Field(default=0.0, ge=-180, le=180, description="Upward.")
 
 
-class Shot(Frozen):
+class CameraPath(Frozen):
     """The camera during one step, in a world whose axes are the camera's in the episode's first frame."""
 
     lens: Lens
-    path: tuple[Pose, ...] = Field(default=(Pose(),), min_length=1)
+    poses: tuple[Pose, ...] = Field(default=(Pose(),), min_length=1)
     """At even times from the step's start to its end, joined by the shortest ways. A still camera has one."""
     is_whole_step: bool = False
     """Whether the step does nothing else, so that a generator needs no words for it."""

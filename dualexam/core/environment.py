@@ -1,7 +1,7 @@
 """The reference environment: mechanics only. What counts as success is in the specs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
 import gymnasium
@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from .actions import Action, Finish
+from .camera import Camera, Pose
 from .parts import Image, Observation
 from .probes import View
 from .spaces import ActionSpace, ObservationSpace
@@ -145,8 +146,19 @@ class Shadow(Environment):
         return ""
 
     def controls(self, action: Action) -> JsonObject:
-        """The action, not yet applied, as keys, pointer or camera pose."""
+        """The action, not yet applied, as keys or pointer."""
         return {}
+
+    def camera(self) -> Camera | None:
+        """The camera that takes `frame()`, in any world axes. None for a screen."""
+        return None
+
+    def camera_path(self, action: Action) -> Sequence[Pose]:
+        """For an action, not yet applied, that only moves or holds the camera: its poses at even times, to the end.
+
+        Such a step needs no words. For any other, the camera goes the shortest way to where it is found afterwards.
+        """
+        return ()
 
     def frames(self, count: int) -> Iterator[Image]:
         """True frames spread evenly over the last action, ending with `frame()`. By default it took no time."""

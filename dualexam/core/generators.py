@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
+from pydantic import Field, PositiveFloat, PositiveInt
+
 from .agents import Usage
+from .camera import CameraPath, Lens
 from .parts import Clip, Image
 from .words import Frozen, JsonObject
 
@@ -16,7 +19,15 @@ class Cue(Frozen):
     action: JsonObject
     seconds: float
     controls: JsonObject = {}
-    """The action as keys, pointer or camera pose."""
+    """The action as keys or pointer."""
+    camera: CameraPath | None = Field(default=None, exclude_if=lambda camera: camera is None)
+    """Never None for a generator that takes poses or keys."""
+    part: tuple[int, int] | None = Field(default=None, exclude_if=lambda part: part is None)
+    """(2, 3) for the second third of a step that is longer than the generator's clip."""
+
+    def camera_path(self, first_frame: Image) -> CameraPath:
+        """A case that states no camera has one that stands still."""
+        return self.camera or CameraPath(lens=Lens.of(first_frame.width, first_frame.height))
 
 
 class Start(Frozen):
@@ -48,9 +59,15 @@ class Abilities(Frozen):
     """Whether a session opened with `Start.earlier` goes on as the original would have."""
     jobs: bool = False
     """Whether its sessions are `JobSession`s."""
+    clip_seconds: PositiveFloat | None = None
+    """Its longest clip. A longer script or step is drawn in several, each from the last frame of the one before."""
+    sessions: PositiveInt | None = None
+    """The most episodes that it can hold at once."""
 
 
 class Session(Protocol):
+    """It may have a `close()`, which is called when its episode ends or a call is given up."""
+
     def generate(self, cues: Sequence[Cue]) -> Generation:
         """Draws from the session's own earlier output. May raise a `CallError`."""
 

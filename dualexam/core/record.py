@@ -79,6 +79,10 @@ class Generated(_Event):
     generation: Generation
     frames: tuple[Image, ...]
     """The last frame of each step that it covers, from `step` on."""
+    midway: Image | None = Field(default=None, exclude_if=lambda frame: frame is None)
+    """The last frame of a clip that stops short of its step's end, and so has no `frames`."""
+    seam: bool = Field(default=False, exclude_if=lambda seam: not seam)
+    """Whether it was chained to the clip before by that one's last frame."""
 
 
 class Judged(_Event):
@@ -147,6 +151,11 @@ class Record:
 
     def of(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def seams(self) -> list[int]:
+        """For each clip that was chained to another, the step in which it starts."""
+        return [event.step for event in self.of(Generated) if event.seam]
 
     def prefix(self, steps: int) -> list[Event]:
         """What a child that shares the first `steps` steps inherits."""

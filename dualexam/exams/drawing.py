@@ -1,11 +1,12 @@
 """One generator's session within one episode."""
 
-from collections.abc import Callable, Sequence
+import logging
+import threading
+from collections.abc import Callable
 from typing import cast
 
 from ..core import (
     CallError,
-    Cue,
     Generation,
     Generator,
     Image,
@@ -13,80 +14,134 @@ from ..core import (
     JobSession,
     Record,
     Session,
-    Start,
     UnsupportedError,
 )
-from ..core.errors import returned
+from ..core.errors import describe, returned
 from ..core.record import Generated, Ordered
+from ..models.failures import CallTimeoutError
 from ..models.gate import Gate
+from .capabilities import why_unfit
+from .chaining import Call, next_call, starts_anew
 from .orders import Order
+
+log = logging.getLogger(__name__)
 
 
 class Drawing:
-    def __init__(self, generator: Generator, seed: int, gate: Gate | None = None) -> None:
-        self._generator, self._seed, self._gate = generator, seed, gate
+    def __init__(
+        self, generator: Generator, seed: int, gate: Gate | None = None, places: threading.Semaphore | None = None
+    ) -> None:
+        """From its first call until it is closed, it holds one of the `places`."""
+        self._generator, self._seed, self._gate, self._places = generator, seed, gate, places
         self._session: Session | None = None
-        self.restorable = generator.abilities.restorable
+        self._turn = 0
+        """Counts the sessions that were ended, so that one that opens too late is not taken for the current one."""
+        self._has_place = False
+        self.restorable = generator.abilities.restorable or starts_anew(generator.abilities)
 
     def next(
         self, record: Record, on_failure: Callable[[CallError], None], on_order: Callable[[Ordered], None]
     ) -> Generated:
         """Draws the first of the steps that have no frame, and as many more as the generator takes at once."""
-        abilities, drawn = self._generator.abilities, len(record.frames) - 1
-        script = [stepped.cue for stepped in record.steps if stepped.cue]
-        cues = script[drawn:] if abilities.span == "script" else script[drawn : drawn + 1]
-        if not all(abilities.inputs & {"text", *cue.controls} for cue in cues):
-            raise UnsupportedError(f"this generator takes {' or '.join(sorted(abilities.inputs))}; the case has none")
-        earlier = tuple(zip(script, record.frames[1:], strict=False))
-        start = Start(case=record.case.id, seed=self._seed, frame=record.frames[0], earlier=earlier)
+        abilities = self._generator.abilities
+        if reason := why_unfit(abilities.inputs, [each.cue for each in record.steps[len(record.frames) :] if each.cue]):
+            raise UnsupportedError(reason)
+        call = next_call(record, abilities, self._seed)
+        if self._places and not self._has_place:
+            self._has_place = self._places.acquire()
         if abilities.jobs and self._gate:
             order = Order(
-                lambda: cast(JobSession, self._generator.open(start)), cues, record, self._gate, on_order, on_failure
+                lambda: cast(JobSession, self._generator.open(call.start)),
+                call.cues,
+                _since_last_clip(record),
+                self._gate,
+                on_order,
+                on_failure,
             )
             generation, job = order.fill(), order.job
         else:
-            generation, job = self._generate(start, cues, on_failure), None
+            generation, job = self._generate(call, on_failure), None
         try:
-            return _with_frames(generation, cues)
+            return _with_frames(generation, call)
         except ValueError as problem:
-            error = InvalidError(f"the generator's output for step {cues[0].step} is unusable: {problem}")
+            error = InvalidError(f"the generator's output for step {call.cues[0].step} is unusable: {problem}")
             error.usage, error.job = generation.usage, job
             on_failure(error)
             raise error from None
 
-    def _generate(self, start: Start, cues: Sequence[Cue], on_failure: Callable[[CallError], None]) -> Generation:
-        tried: list[Session] = []
-        failed_cleanly: list[Session] = []
+    def close(self) -> None:
+        self._end_session()
+        if self._places and self._has_place:
+            self._has_place = False
+            self._places.release()
+
+    def _generate(self, call: Call, on_failure: Callable[[CallError], None]) -> Generation:
+        can_reopen = self.restorable or not call.start.earlier
+        if starts_anew(self._generator.abilities):
+            self._end_session()
+        turn = self._turn
 
         def send() -> Generation:
-            # A call that fails or hangs may leave its session in any state, so the next try opens another.
-            if not tried or self.restorable or not start.earlier:
-                tried.append((not tried and self._session) or cast(Session, self._generator.open(start)))
-            elif len(failed_cleanly) == len(tried):
-                tried.append(tried[-1])
-            else:
+            if turn != self._turn and not can_reopen:
                 raise InvalidError("a call timed out, and the generator's session cannot be restored")
-            session = tried[-1]
-            if not hasattr(session, "generate"):
-                raise InvalidError("`open` must return a session, which has a method `generate`")
-            try:
-                return returned(session.generate(cues), Generation, "generate")
-            except CallError:
-                failed_cleanly.append(session)
-                raise
+            return returned((self._session or self._open(call)).generate(call.cues), Generation, "generate")
 
-        generation = self._gate.call(send, on_failure) if self._gate else send()
-        self._session = tried[-1]
-        return generation
+        def failed(error: CallError) -> None:
+            # A call that fails or hangs may leave its session in any state, so the next try opens another.
+            if can_reopen or isinstance(error, CallTimeoutError):
+                self._end_session()
+            on_failure(error)
+
+        return self._gate.call(send, failed) if self._gate else send()
+
+    def _open(self, call: Call) -> Session:
+        turn = self._turn
+        session = cast(Session, self._generator.open(call.start))
+        if not hasattr(session, "generate"):
+            raise InvalidError("`open` must return a session, which has a method `generate`")
+        if turn != self._turn:
+            close(session)
+            raise InvalidError("the session opened after its call was given up")
+        self._session = session
+        return session
+
+    def _end_session(self) -> None:
+        session, self._session, self._turn = self._session, None, self._turn + 1
+        close(session)
 
 
-def _with_frames(generation: Generation, cues: Sequence[Cue]) -> Generated:
-    if isinstance(generation.clip, Image):
-        return Generated(step=cues[0].step, generation=generation, frames=(generation.clip,))
-    from ..media import video
+def close(plugin: object) -> None:
+    """A generator or a session may have a `close`. What it has drawn must not be lost if that fails."""
+    try:
+        getattr(plugin, "close", lambda: None)()
+    except Exception as error:
+        log.warning("%s did not close: %s", type(plugin).__name__, describe(error))
 
-    ends = generation.ends or video.step_ends(generation.clip, [cue.seconds for cue in cues])
-    if len(ends) > len(cues) or list(ends) != sorted(set(ends)):
-        raise ValueError(f"at most {len(cues)} steps must each end on a later frame, and they end on {list(ends)}")
-    frames = tuple(video.frames_at(generation.clip, ends))
-    return Generated(step=cues[0].step, generation=generation.model_copy(update={"ends": ends}), frames=frames)
+
+def _since_last_clip(record: Record) -> Record:
+    """A step that is drawn in parts has a job for each, and those that gave their clip are over."""
+    last = max((index for index, event in enumerate(record.events) if isinstance(event, Generated)), default=-1)
+    return Record(record.case, record.events[last + 1 :])
+
+
+def _with_frames(generation: Generation, call: Call) -> Generated:
+    first, clip, ends = call.cues[0], generation.clip, generation.ends
+    if isinstance(clip, Image):
+        frames: tuple[Image, ...] = (clip,)
+    else:
+        from ..media import video
+
+        ends = ends or video.step_ends(clip, [cue.seconds for cue in call.cues])
+        is_ordered = list(ends) == sorted(set(ends)) or video.can_show(video.timestamps(clip), ends)
+        if len(ends) > len(call.cues) or not is_ordered:
+            steps = len(call.cues)
+            raise ValueError(f"at most {steps} steps must each end on a later frame, and they end on {list(ends)}")
+        frames = tuple(video.frames_at(clip, ends))
+    is_midway = first.part is not None and first.part[0] < first.part[1]
+    return Generated(
+        step=first.step,
+        generation=generation.model_copy(update={"ends": () if is_midway else ends}),
+        frames=() if is_midway else frames,
+        midway=frames[0] if is_midway else None,
+        seam=call.is_seam,
+    )

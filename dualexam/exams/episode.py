@@ -24,10 +24,11 @@ from ..core import (
 )
 from ..core.actions import tool_for
 from ..core.errors import describe, describe_crash
-from ..core.record import Began, Briefed, Ended, Event, Failed, Move, Observed, Replied, Stepped
+from ..core.record import Began, Briefed, Ended, Event, Failed, Generated, Move, Observed, Replied, Stepped
 from ..core.shipped import prompt
 from . import clock
 from .drawing import Drawing
+from .rig import Rig
 from .script import cue_for
 from .world import Choice, World, is_the_moves_fault
 
@@ -46,6 +47,7 @@ class AbandonedError(Exception):
 
 class Episode:
     _world: World
+    _rig: Rig
 
     def __init__(
         self,
@@ -94,6 +96,8 @@ class Episode:
     def begin(self) -> None:
         """Starts the world, and brings it to where the past left it."""
         self._world = World(self.case)
+        if self._drawing:
+            self._rig = Rig(self._shadow)
         if self.record.steps:
             self._restore()
             return
@@ -142,9 +146,10 @@ class Episode:
         if not self.due or set(choices) != set(self.due):
             raise ValueError("the episode has ended" if self.record.ended else f"due to move: {', '.join(self.due)}")
         moves = {seat: self._world.parse(choice) for seat, choice in choices.items()}
-        step, scripted = self.step + 1, cue is not None
+        step, scripted, intended = self.step + 1, cue is not None, None
         if self._drawing and cue is None:
-            cue = cue_for(self._shadow, step, next(iter(self._world.actions(moves).values()), None))
+            action = next(iter(self._world.actions(moves).values()), None)
+            cue, intended = cue_for(self._shadow, step, action), self._rig.intended(action)
         try:
             moves = self._world.apply(moves)
         except Exception as error:
@@ -153,6 +158,8 @@ class Episode:
             reason = f"its action crashed the world: {describe_crash(error)}"
             self._write(Ended(step=self.step, ending="error", reason=reason))
             return
+        if cue and intended:
+            cue = cue.model_copy(update={"camera": self._rig.taken(intended)})
         self._write(self._stepped(step, moves, cue))
         if not scripted:
             self._end_if_over()
@@ -162,6 +169,9 @@ class Episode:
         self._draw()
         files = self.environment.files()
         blobs = {name: Blob.of(data, guess_type(name)[0] or "application/octet-stream") for name, data in files.items()}
+        if reason is None and (seams := self.record.seams):
+            steps = ", ".join(map(str, dict.fromkeys(seams)))
+            reason = f"chained from {len(seams) + 1} clips by their last frames, with seams at steps {steps}"
         self._write(Ended(step=self.step, ending=ending, reason=reason, files=blobs))
 
     def exclude(self, outcome: Outcome, reason: str, ending: Ending = "error") -> None:
@@ -179,6 +189,8 @@ class Episode:
         return self
 
     def __exit__(self, *raised: object) -> None:
+        if self._drawing:
+            self._drawing.close()
         try:
             if hasattr(self, "_world"):
                 self.environment.close()
@@ -218,7 +230,7 @@ class Episode:
     def _restore(self) -> None:
         if self.environment.replay == "none" and (self.step or self.record.of(Observed)):
             raise CannotRestoreError("its environment does not replay")
-        if self._drawing and not self._drawing.restorable and len(self.record.frames) > 1:
+        if self._drawing and not self._drawing.restorable and self.record.of(Generated):
             raise CannotRestoreError("its generator's session cannot be restored")
         with self.clock.stopped(watched=True):
             for stepped in self.record.steps:

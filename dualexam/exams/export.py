@@ -2,11 +2,15 @@
 
 import itertools
 import json
+import os
+from collections.abc import Sequence
 from pathlib import Path
 
-from ..core import Case, Image, InputError
+from ..core import Case, Cue, Image, InputError
 from ..core.words import JsonObject
+from ..media.camera_formats import CAMERAS, FORMATS, FRAME_MAP
 from ..media.images import as_png
+from ..media.poses import Track
 from .controls import named_play
 from .drivers import play_steps
 from .episode import Episode
@@ -14,7 +18,7 @@ from .script import previewing, rehearse, start_shadow
 
 
 def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
-    """`start.png` and `steps.json`; with `truth`, each step's true frame and state too."""
+    """`start.png` and `steps.json`; with `truth`, each step's true frame and state, and otherwise the cameras."""
     folder = root.expanduser() / case.id
     with previewing(case):
         try:
@@ -22,21 +26,39 @@ def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
             if case.spec.track == "agent":
                 _export_oracle(case, folder)
             else:
-                _export_script(case, folder, truth)
+                _export_script(case, root.expanduser(), truth)
         except OSError as error:
             raise InputError(f"cannot write to {folder}: {error.strerror}", code="bad_folder") from None
     return folder
 
 
-def _export_script(case: Case, folder: Path, truth: bool) -> None:
+def _export_script(case: Case, root: Path, truth: bool) -> None:
+    folder, cues = root / case.id, []
     with start_shadow(case) as shadow:
-        (folder / "start.png").write_bytes(as_png(shadow.frame()))
-        steps = []
+        first = shadow.frame()
+        (folder / "start.png").write_bytes(as_png(first))
         for cue in rehearse(case, shadow):
-            steps.append(cue.model_dump(mode="json"))
+            cues.append(cue)
             if truth and not case.photo:
                 _write_step(folder / f"{cue.step:02d}", shadow.frame(), shadow.state().model_dump(mode="json"))
-    _write_json(folder / "steps.json", steps)
+    _write_json(folder / "steps.json", [cue.model_dump(mode="json") for cue in cues])
+    for name in FORMATS if cues and not truth else ():
+        _export_camera(name, cues, first, folder / "start.png", root / CAMERAS / name / case.id)
+
+
+def _export_camera(name: str, cues: Sequence[Cue], first: Image, start: Path, folder: Path) -> None:
+    form = FORMATS[name]
+    ends = form.ends([cue.seconds for cue in cues])
+    folder.mkdir(parents=True, exist_ok=True)
+    form.write(Track.of([cue.camera_path(first) for cue in cues], ends), (first.width, first.height), folder)
+    steps = [
+        cue.model_dump(mode="json", exclude={"controls"}) | {"first_frame": before + 1, "last_frame": last}
+        for cue, (before, last) in zip(cues, itertools.pairwise([0, *ends]), strict=True)
+    ]
+    image = Path(os.path.relpath(start, folder)).as_posix()
+    _write_json(
+        folder / FRAME_MAP, {"format": name, "image": image, "fps": form.fps, "frames": ends[-1] + 1, "steps": steps}
+    )
 
 
 def _export_oracle(case: Case, folder: Path) -> None:

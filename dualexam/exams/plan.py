@@ -21,6 +21,7 @@ from ..models.purse import RunBudget
 from ..store import RunInfo
 from ..store.rows import Selected
 from . import controls
+from .capabilities import survey
 from .config import Config, ConfigSource, Model, Role, choose, choose_judges, read_config
 from .selection import Selection, select
 
@@ -171,6 +172,9 @@ def load(plan: Plan, *, allow_partial: bool = False) -> Loaded:
                 raise InputError(f"{model.kind.__name__}.prepare must return a dict or None", code="bad_plugin")
         if plan.track == "wm" and not hasattr(player, "abilities"):
             raise InputError(f"{model.settings.provider} declares no `abilities`", code="bad_plugin")
+        with running_plugin():
+            for finding in survey(player, plan.cases) if plan.track == "wm" else ():
+                log.warning("%s", finding)
     elif plan.track == "wm":
         player = controls.ControlGenerator(model.settings, {case.id: case for case in plan.cases})
     else:

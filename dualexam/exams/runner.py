@@ -22,6 +22,7 @@ from ..store import EpisodeKey, Spent, Store
 from ..store.rows import Launch
 from ..store.store import StoreError, now
 from . import marking
+from .drawing import close
 from .episode import VERSION
 from .plan import Loaded, Plan
 from .worker import Job, Worker
@@ -52,6 +53,7 @@ Watcher = Callable[[Progress], None]
 
 def launch_of(plan: Plan) -> Launch:
     files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
+    files |= getattr(plan.model.settings, "hashes", dict)()
     roles = [plan.model.role, "judge", *(f"judge {seat}" for seat in range(2, len(plan.judges) + 1))]
     return Launch(
         time=now(),
@@ -88,6 +90,7 @@ class Runner:
     ) -> None:
         plan, spent = loaded.plan, store.spent(run)
         self._store, self._concurrency = store, plan.config.concurrency
+        self._generator = loaded.player if plan.track == "wm" else None
         self._purse = _purse_after(spent, plan)
         self._worker = Worker(store, store.run(run).info, loaded, self._purse, has_answered=spent.calls > 0)
         self._executor = executor or DaemonThreads()
@@ -97,7 +100,10 @@ class Runner:
 
     def finish(self, jobs: Iterable[Job]) -> str | None:
         """Plays the jobs and closes the run. Gives the reason if it stopped early."""
-        self.play(jobs)
+        try:
+            self.play(jobs)
+        finally:
+            close(self._generator)
         reason = self._purse.reason if len(self.progress.grades) < self.progress.total else None
         with suppress(StoreError):  # A run left as running reads as stopped once its lock is free.
             self._store.set_status(self.progress.run, "stopped" if reason else "finished", reason)

@@ -11,6 +11,7 @@ from ..core.errors import SPEC_FAULT, describe_crash
 from ..core.photo import Say
 from ..core.spec import Recipe, ScriptStep
 from ..core.words import seed_from
+from .rig import PhotoRig, Rig
 
 
 def cue_for(shadow: Shadow, step: int, action: Action | None) -> Cue:
@@ -41,13 +42,15 @@ def start_shadow(case: Case) -> Shadow:
 
 def rehearse(case: Case, shadow: Shadow) -> Iterator[Cue]:
     """Plays the script on a shadow that has just started, yielding each cue once its step is taken."""
+    rig, photo_rig = Rig(shadow), case.photo and PhotoRig(case.photo)
     for step, (action, written) in enumerate(_steps(case, shadow), 1):
-        cue = cue_for(shadow, step, action)
+        cue, intended = cue_for(shadow, step, action), rig.intended(action)
         words = written.prompt or f"{cue.prompt} {shadow.uncovers(action)}".strip()
         prompt = f"{case.spec.instruction}\n\n{words}".strip()
         if refused := shadow.apply({PLAYER: action}):
             raise InvalidError(f"{SPEC_FAULT}: step {step} of its script is refused: {refused[PLAYER]}")
-        yield cue.model_copy(update={"prompt": prompt, "seconds": written.seconds})
+        camera = photo_rig.move(written.camera) if photo_rig else rig.taken(intended, must_arrive=True)
+        yield cue.model_copy(update={"prompt": prompt, "seconds": written.seconds, "camera": camera})
 
 
 def script_of(case: Case) -> list[Cue]:

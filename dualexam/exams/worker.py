@@ -1,6 +1,7 @@
 """Takes one episode of a run from wherever it stands to its grade."""
 
 import logging
+import threading
 from dataclasses import dataclass
 
 from ..core import Case, Record, StopRunError, UnsupportedError
@@ -35,6 +36,8 @@ class Worker:
         plan = loaded.plan
         self._store, self._loaded, self._info = store, loaded, info
         self._unrunnable = plan.unrunnable()
+        sessions = loaded.player.abilities.sessions if plan.track == "wm" else None
+        self._places = threading.Semaphore(sessions) if sessions else None
         self._gate = Gate(plan.model.settings, purse, plan.config.concurrency, has_answered=has_answered)
         self._judges = [
             (judge, Gate(model.settings, purse, plan.config.concurrency, has_answered=has_answered))
@@ -68,7 +71,7 @@ class Worker:
         job.episode = episode = Episode(
             job.case,
             self._store.journal(key),
-            drawing=Drawing(player, seed, self._gate) if is_wm else None,
+            drawing=Drawing(player, seed, self._gate, self._places) if is_wm else None,
             past=past.events,
             atomic=player is None,  # A control costs nothing to play again, and its plays cannot be taken up midway.
         )

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..core.camera import Pose, Shot
+from ..core.camera import CameraPath, Pose
 
 Array = NDArray[Any]
 MOUSE = 0.1
@@ -28,16 +28,16 @@ class Track:
     """(F, 4): fx, fy, cx and cy as shares of the frame."""
 
     @classmethod
-    def of(cls, shots: Sequence[Shot], ends: Sequence[int]) -> Self:
+    def of(cls, cameras: Sequence[CameraPath], ends: Sequence[int]) -> Self:
         """`ends` holds each step's last frame."""
         counts = [end - start for start, end in itertools.pairwise([0, *ends])]
-        moves = (along(shot, np.arange(1, count + 1) / count) for shot, count in zip(shots, counts, strict=True))
-        lenses = np.repeat([shot.lens.pixels(1, 1) for shot in shots], [counts[0] + 1, *counts[1:]], axis=0)
-        return cls(np.concatenate([along(shots[0], [0.0]), *moves]), lenses)
+        moves = (along(camera, np.arange(1, count + 1) / count) for camera, count in zip(cameras, counts, strict=True))
+        lenses = np.repeat([camera.lens.pixels(1, 1) for camera in cameras], [counts[0] + 1, *counts[1:]], axis=0)
+        return cls(np.concatenate([along(cameras[0], [0.0]), *moves]), lenses)
 
     def intrinsics(self, width: int, height: int) -> Array:
         """(F, 4): fx, fy, cx and cy in pixels."""
-        return self.lenses * np.array([width, height, width, height])
+        return np.asarray(self.lenses * (width, height, width, height))
 
     def keys(self) -> tuple[Array, Array]:
         """What is held on the way into each frame. Keys tell the direction of a move, and not how far it goes.
@@ -52,9 +52,9 @@ class Track:
         return np.concatenate([keyboard[:1], keyboard]), np.concatenate([mouse[:1], mouse])
 
 
-def along(shot: Shot, shares: ArrayLike) -> Array:
+def along(camera: CameraPath, shares: ArrayLike) -> Array:
     """The poses at these shares of the step, from 0 to 1."""
-    at, path = np.asarray(shares, float), np.array([pose.matrix for pose in shot.path])
+    at, path = np.asarray(shares, float), np.array([pose.matrix for pose in camera.poses])
     poses = np.repeat(path[:1], len(at), axis=0)
     if len(path) > 1:
         from scipy.spatial.transform import Rotation, Slerp
@@ -65,19 +65,19 @@ def along(shot: Shot, shares: ArrayLike) -> Array:
     return poses
 
 
-def part_of(shot: Shot, index: int, count: int) -> Shot:
+def part_of(camera: CameraPath, index: int, count: int) -> CameraPath:
     """One of `count` equal parts of a step, from 0. Every corner of the path stays a corner."""
-    if len(shot.path) == 1:
-        return shot
-    shares = np.linspace(index / count, (index + 1) / count, len(shot.path))
-    return shot.model_copy(update={"path": tuple(map(Pose.of, along(shot, shares)))})
+    if len(camera.poses) == 1:
+        return camera
+    shares = np.linspace(index / count, (index + 1) / count, len(camera.poses))
+    return camera.model_copy(update={"poses": tuple(map(Pose.of, along(camera, shares)))})
 
 
-def has_keys(shot: Shot) -> bool:
+def has_keys(camera: CameraPath) -> bool:
     """Keys cannot tell a camera to rise or to roll."""
-    if len(shot.path) == 1:
+    if len(camera.poses) == 1:
         return True
-    path = np.array([pose.matrix for pose in shot.path])
+    path = np.array([pose.matrix for pose in camera.poses])
     moves = np.linalg.solve(path[:-1], path[1:])
     shifts, turns = _directions(moves[:, :3, 3]), _directions(_turns(moves))
     rises = (shifts[:, 1] != 0) & ~shifts[:, (0, 2)].any(axis=1)

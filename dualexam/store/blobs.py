@@ -1,6 +1,7 @@
 """Frames, clips and files, named by their SHA-256: in a local folder, or at any fsspec URL."""
 
 import hashlib
+import io
 import shutil
 import tempfile
 import uuid
@@ -57,7 +58,7 @@ class Blobs:
         with ExitStack() as stack:
             try:
                 if self._is_local:
-                    file: BinaryIO = stack.enter_context(Path(path).open("rb"))
+                    file: io.BufferedReader | io.BufferedRandom = stack.enter_context(Path(path).open("rb"))
                 else:
                     file = stack.enter_context(tempfile.TemporaryFile())
                     with self._files.open(path, "rb") as remote:

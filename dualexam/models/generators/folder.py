@@ -1,24 +1,24 @@
 """Frames made elsewhere: `DIR/<case id>/01.png`, `02.png` and so on, or one video per case."""
 
 import json
-import logging
-import re
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
 from pydantic import Field
 
-from ...core import Abilities, Cue, Generation, InputError, InvalidError, Settings, Start
+from ...core import Abilities, CameraPath, Cue, Generation, InputError, InvalidError, Pose, Settings, Start
 from ...core.words import JsonObject
 from ...media import images
+from ...media.camera_formats import CAMERAS, FORMATS, FRAME_MAP
+from .folder_files import Files, find, is_clip
+from .folder_maps import map_for
 
-log = logging.getLogger(__name__)
-IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
-VIDEOS = (".mp4", ".webm", ".mov", ".mkv", ".avi", ".m4v")
-_STEP = re.compile(r"(?:step|frame)?[-_ ]?([0-9]+)", re.IGNORECASE)
-WHOLE = 0
-"""Stands for the step of a video that covers them all."""
+_LISTED = 30
+"""The most faulty cases that are listed before a run. Each episode gives its own reason."""
 
 
 class FolderSettings(Settings):
@@ -40,79 +40,152 @@ class FolderGenerator:
             raise InputError(f"there is no folder {self.root}", code="missing_file")
 
     def prepare(self, cases: Sequence[str]) -> JsonObject:
-        found = {case: files for case in cases if (files := self._files(case))}
-        if not found:
-            layout = f"{self.root / cases[0] / '01.png'}, 02.png and so on, or one video, {self.root / cases[0]}.mp4"
-            raise InputError(f"{self.root} has no frames for these cases. Expected {layout}", code="missing_file")
-        if missing := [case for case in cases if case not in found]:
-            named = ", ".join(missing[:5]) + (", ..." if len(missing) > 5 else "")
-            log.warning("%d of %d cases have no frames, and will get no score: %s", len(missing), len(cases), named)
-        paths = (path for files in found.values() for same_step in files.values() for path in same_step)
-        if all(path.suffix.lower() in VIDEOS for path in paths):
+        used = [path for case in cases for path in find(self.root, case).used]
+        if not used:
+            raise InputError(self._layout(cases), code="missing_file")
+        if all(map(is_clip, used)):
             self.abilities = Abilities(modality="video", span="script")
         return {}
 
-    def open(self, start: Start) -> "_Reader":
-        return _Reader(self.root / start.case, self._files(start.case), start)
+    def survey(self, scripts: Mapping[str, Sequence[Cue]]) -> list[str]:
+        """What is missing, doubled or unreadable. Every file is decoded to the end."""
+        found = {case: files for case in scripts if (files := find(self.root, case)).used}
+        if not found:
+            return [self._layout(list(scripts))]
+        lines = []
+        if missing := [case for case in scripts if case not in found]:
+            named = ", ".join(missing[:_LISTED]) + (", ..." if len(missing) > _LISTED else "")
+            lines.append(f"{len(missing)} of {len(scripts)} cases have no frames, and will get no score: {named}")
+        readers = {case: _Reader(self.root, case, files, ()) for case, files in found.items() if scripts[case]}
+        if faulty := {case: faults for case in readers if (faults := readers[case].faults(scripts[case]))}:
+            listed = "".join(f"\n  {case}: {'; '.join(faults)}" for case, faults in list(faulty.items())[:_LISTED])
+            more = f"\n  and {len(faulty) - _LISTED} more" if len(faulty) > _LISTED else ""
+            lines.append(
+                f"{len(faulty)} of {len(scripts)} cases have faulty files, and will get no score:{listed}{more}"
+            )
+        if both := [files.wholes[0] for files in found.values() if files.steps and files.wholes]:
+            lines.append(f"Where each step has a file, a whole video is ignored: {both[0]}{', ...' * (len(both) > 1)}")
+        return lines
 
-    def _files(self, case: str) -> dict[int, list[Path]]:
-        """By step. A whole video is used only where there are no files for single steps."""
-        folder, found = self.root / case, dict[int, list[Path]]()
-        for path in sorted(folder.glob("[!.]*")):
-            step = _STEP.fullmatch(path.stem)
-            if step and int(step[1]) > 0 and path.suffix.lower() in IMAGES + VIDEOS:
-                found.setdefault(int(step[1]), []).append(path)
-        beside = (path for path in folder.parent.glob("*") if path.stem == folder.name)
-        videos = [path for path in (*folder.glob("[!.]*"), *beside) if path.suffix.lower() in VIDEOS]
-        return found or ({WHOLE: sorted(videos)} if videos else {})
+    def open(self, start: Start) -> "_Reader":
+        return _Reader(self.root, start.case, find(self.root, start.case), [cue for cue, _ in start.earlier])
+
+    def _layout(self, cases: Sequence[str]) -> str:
+        folder = self.root / cases[0]
+        layout = f"{folder / '01.png'}, 02.png and so on, or one video, {folder}.mp4"
+        trees = [self.root / CAMERAS / name for name in FORMATS]
+        filled = next((tree for tree in trees if any(find(tree, case).used for case in cases)), None)
+        hint = f". There are some in folder:{filled}" if filled else ""
+        return f"{self.root} has no frames for these cases. Expected {layout}{hint}"
 
 
 class _Reader:
-    def __init__(self, folder: Path, files: dict[int, list[Path]], start: Start) -> None:
-        self._folder, self._files = folder, files
-        self._earlier = [cue.seconds for cue, _ in start.earlier]
+    def __init__(self, root: Path, case: str, files: Files, earlier: Sequence[Cue]) -> None:
+        self._root, self._case, self._files, self._earlier = root, case, files, earlier
+        self._is_checked = False
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
-        self._check_script(cues)
-        if WHOLE in self._files:
-            return self._read(self._file(WHOLE), [*self._earlier, *(cue.seconds for cue in cues)], len(cues))
-        # Nothing is taken until every step is there, so that a folder that is filled in later is read whole.
-        paths = [self._file(cue.step) for cue in cues]
-        if (last := max(self._files)) > cues[-1].step:
-            raise InvalidError(f"{self._folder} has frames up to {last}, for {cues[-1].step} steps. 01 is after step 1")
-        return self._read(paths[0], [cues[0].seconds], 1)
-
-    def _check_script(self, cues: Sequence[Cue]) -> None:
-        """Frames that were made for another version of the case would score as a bad model's do."""
-        try:
-            exported = [step["action"] for step in json.loads((self._folder / "steps.json").read_bytes())]
-        except (OSError, ValueError, LookupError, TypeError):
-            return
-        if exported[cues[0].step - 1 :] != [cue.action for cue in cues]:
-            raise InvalidError(f"{self._folder / 'steps.json'} is not this case's script. Export the inputs again")
-
-    def _file(self, step: int) -> Path:
-        paths = self._files.get(step, [])
-        if not paths:
-            raise InvalidError(f"{self._folder} has no frame for step {step}: expected {step:02d}.png")
-        if len(paths) > 1:
-            what = "videos" if step == WHOLE else f"files for step {step}"
-            raise InvalidError(f"{self._folder} has {len(paths)} {what}: {', '.join(path.name for path in paths)}")
-        return paths[0]
-
-    @staticmethod
-    def _read(path: Path, seconds: Sequence[float], steps: int) -> Generation:
-        try:
-            if path.suffix.lower() in IMAGES:
+        # Nothing is taken until every step is sound, so that a folder that is mended later is read whole.
+        if not self._is_checked and (faults := self.faults(cues)):
+            raise InvalidError(f"{self._files.folder}: {'; '.join(faults)}")
+        self._is_checked = True
+        path = self._files.steps[cues[0].step][0] if self._files.steps else self._files.wholes[0]
+        with _reading(path):
+            if not is_clip(path):
                 return Generation(clip=images.read_image(path), notes={"file": path.name})
             from ...media import video
 
-            clip = video.read_clip(path)
-            ends = video.step_ends(clip, seconds)
-            if len(set(ends)) < len(ends):
-                raise ValueError(f"too short: {ends[-1] + 1} frames cannot show {len(ends)} steps")
-            return Generation(clip=clip, ends=ends[-steps:], notes={"file": path.name})
-        except OSError as error:
-            raise InvalidError(f"{path} cannot be read: {error.strerror}") from None
-        except ValueError as error:
-            raise InvalidError(f"{path} is {error}") from None
+            ends, notes = self._whole(path, cues) if not self._files.steps else ((len(_times(path)) - 1,), {})
+            return Generation(clip=video.read_clip(path), ends=ends, notes={"file": path.name, **notes})
+
+    def faults(self, cues: Sequence[Cue]) -> list[str]:
+        """Of the files for these steps, which are the script's last."""
+        files, found = self._files, list(self._other_script(cues))
+        if files.wholes and not files.steps:
+            groups = {"videos": files.wholes}
+        else:
+            groups = {f"files for step {cue.step}": files.steps[cue.step] for cue in cues if cue.step in files.steps}
+            found += self._miscounts(cues)
+        for what, paths in groups.items():
+            try:
+                if len(paths) > 1:
+                    raise InvalidError(f"{len(paths)} {what}: {_names(paths)}")
+                with _reading(paths[0]):
+                    _times(paths[0])
+                    if not files.steps:
+                        self._whole(paths[0], cues)
+            except InvalidError as fault:
+                found.append(str(fault))
+        return found
+
+    def _miscounts(self, cues: Sequence[Cue]) -> Iterator[str]:
+        files, steps = self._files, cues[-1].step
+        if missing := [cue.step for cue in cues if cue.step not in files.steps]:
+            unread = f" (not taken for frames: {_names(files.others)})" if files.others else ""
+            is_one_clip = len(files.used) == 1 and is_clip(files.used[0])
+            hint = ". A video of the whole script needs a name that is not a number" if is_one_clip else unread
+            yield f"no frame for step {', '.join(map(str, missing))}: expected {missing[0]:02d}.png{hint}"
+        if (last := max(files.steps, default=0)) > steps:
+            yield f"frames up to {last}, for {steps} steps. 01 is after step 1"
+
+    def _other_script(self, cues: Sequence[Cue]) -> Iterator[str]:
+        """Frames that were made for another version of the case would score as a bad model's do."""
+        for name in ("steps.json", FRAME_MAP):
+            try:
+                written = json.loads((self._files.folder / name).read_bytes())
+                steps = written["steps"] if name == FRAME_MAP else written
+                exported = [(step["action"], step.get("camera")) for step in steps]
+            except (OSError, ValueError, LookupError, TypeError):
+                continue
+            if len(exported) != cues[-1].step or not all(_is_same(cue, *exported[cue.step - 1]) for cue in cues):
+                yield f"{name} is not this case's script. Export the inputs again"
+
+    def _whole(self, path: Path, cues: Sequence[Cue]) -> tuple[tuple[int, ...], JsonObject]:
+        from ...media import video
+
+        times, seconds = _times(path), [cue.seconds for cue in (*self._earlier, *cues)]
+        planned = map_for(path, self._root, self._case, self._files.folder, times, seconds)
+        ends = video.planned_ends(times, planned.ends, planned.frames) if planned else video.shared_ends(times, seconds)
+        if not video.can_show(times, ends):
+            raise ValueError(f"too short: {len(times)} frames cannot show {len(ends)} steps")
+        notes: JsonObject = {"map": planned.format, "planned": planned.frames, "frames": len(times)} if planned else {}
+        return ends[-len(cues) :], notes
+
+
+def _is_same(cue: Cue, action: object, camera: object) -> bool:
+    try:
+        then = CameraPath.model_validate(camera).poses if camera else ()
+    except ValueError:
+        return False
+    now = cue.camera.poses if camera and cue.camera else ()
+    return action == cue.action and len(then) == len(now) and all(map(Pose.is_near, then, now))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InvalidError(f"{path.name} cannot be read: {error.strerror}") from None
+    except ValueError as error:
+        raise InvalidError(f"{path.name} is {error}") from None
+
+
+def _times(path: Path) -> Sequence[float]:
+    """Decodes the whole file, once for the survey and the episode unless it changes in between."""
+    status = path.stat()
+    return _decoded(path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=8192)
+def _decoded(path: Path, version: object) -> Sequence[float]:
+    if not is_clip(path):
+        images.read_image(path)
+        return (0.0,)
+    from ...media import video
+
+    return array("d", video.timestamps(video.read_clip(path)))
+
+
+def _names(paths: Sequence[Path]) -> str:
+    return ", ".join(path.name for path in paths[:4]) + (", ..." if len(paths) > 4 else "")

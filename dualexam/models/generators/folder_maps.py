@@ -1,0 +1,68 @@
+"""Which frame of a whole video ends each step."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
+
+from ...core.errors import describe
+from ...media.camera_formats import CAMERAS, FORMATS, FRAME_MAP
+from .folder_files import format_named_by
+
+_LEEWAY = 0.2
+"""A video that is further than this share from its plan, in frames and in seconds too, was made for another."""
+
+
+class _Step(BaseModel):
+    last_frame: PositiveInt
+
+
+class FrameMap(BaseModel):
+    """What a reader needs of an exported `frames.json`."""
+
+    format: str = FRAME_MAP
+    fps: PositiveFloat
+    frames: int = Field(ge=2)
+    steps: list[_Step]
+
+    @property
+    def ends(self) -> tuple[int, ...]:
+        return tuple(step.last_frame for step in self.steps)
+
+
+def map_for(
+    video: Path, root: Path, case: str, folder: Path, times: Sequence[float], seconds: Sequence[float]
+) -> FrameMap | None:
+    """The map in the case's folder; or of the format that the video is named after; or of an export that it fits."""
+    if (folder / FRAME_MAP).is_file():
+        return _checked(_read(folder / FRAME_MAP), times, len(seconds))
+    if name := format_named_by(video):
+        ends = FORMATS[name].ends(seconds)
+        steps = [_Step(last_frame=end) for end in ends]
+        planned = FrameMap(format=name, fps=FORMATS[name].fps, frames=ends[-1] + 1, steps=steps)
+        return _checked(planned, times, len(seconds))
+    exported = (_read(path) for name in FORMATS if (path := root / CAMERAS / name / case / FRAME_MAP).is_file())
+    fitting = [
+        each
+        for each in exported
+        if (each.frames, len(each.steps)) == (len(times), len(seconds))
+        and abs(times[-1] * each.fps - (each.frames - 1)) < 1
+    ]
+    return fitting[0] if len({each.ends for each in fitting}) == 1 else None
+
+
+def _read(path: Path) -> FrameMap:
+    try:
+        return FrameMap.model_validate_json(path.read_text(encoding="utf-8-sig"))
+    except ValidationError as error:
+        raise ValueError(f"mapped by {path}, which is damaged ({describe(error)})") from None
+
+
+def _checked(planned: FrameMap, times: Sequence[float], steps: int) -> FrameMap:
+    if len(planned.steps) != steps or max(planned.ends) >= planned.frames:
+        raise ValueError(f"mapped by a {FRAME_MAP} that does not fit {steps} steps in {planned.frames} frames")
+    seconds = (planned.frames - 1) / planned.fps
+    if abs(len(times) - planned.frames) > _LEEWAY * planned.frames and abs(times[-1] - seconds) > _LEEWAY * seconds:
+        plan = f"{planned.format} plans {planned.frames} in {seconds:.1f} s"
+        raise ValueError(f"{len(times)} frames in {times[-1]:.1f} s, and {plan}. Ask the model for that many")
+    return planned
