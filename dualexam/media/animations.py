@@ -1,5 +1,7 @@
 """Animated GIF, WebP and PNG, as the frames of a clip."""
 
+import itertools
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -17,6 +19,8 @@ _FORMATS = ("GIF", "WEBP", "PNG")
 """Not JPEG or TIFF, whose further frames are previews and pages."""
 _UNTIMED = 100
 """Milliseconds for which browsers show a frame that has no duration."""
+_SHORTEST = 30
+"""Milliseconds. Durations with no larger common part differ by rounding, and not by merging."""
 _DAMAGE = (OSError, SyntaxError, EOFError, IndexError, PIL.Image.DecompressionBombError)
 
 
@@ -30,19 +34,25 @@ def media_type(path: Path) -> str | None:
 
 
 def frames(file: BinaryIO) -> Iterator["av.VideoFrame"]:
-    """Encoders merge equal frames into one long one, so a long last frame comes again where it ends."""
-    elapsed, durations = 0, []
+    """Encoders merge equal frames into one long one, so a long frame is given as often as it stands for."""
     try:
         with PIL.Image.open(file) as picture:
-            for each in PIL.ImageSequence.Iterator(picture):
-                pixels = flatten(each)
-                yield _timed(pixels, elapsed)
-                durations.append(round(each.info.get("duration", 0)) or _UNTIMED)
-                elapsed += durations[-1]
+            durations = [_duration(each) for each in PIL.ImageSequence.Iterator(picture)]
+        common = math.gcd(*durations)
+        single = common if common >= _SHORTEST else max(min(durations), _SHORTEST)
+        file.seek(0)
+        with PIL.Image.open(file) as picture:
+            starts = itertools.accumulate(durations, initial=0)
+            for each, start, duration in zip(PIL.ImageSequence.Iterator(picture), starts, durations, strict=False):
+                pixels, count = flatten(each), max(1, round(duration / single))
+                yield from (_timed(pixels, start + duration * index // count) for index in range(count))
     except _DAMAGE as error:
         raise ValueError(f"a damaged animation ({error})") from None
-    if durations[-1] >= 2 * min(durations):
-        yield _timed(pixels, elapsed - min(durations))
+
+
+def _duration(frame: PIL.Image.Image) -> int:
+    frame.load()  # A WebP frame has no duration before.
+    return round(frame.info.get("duration", 0)) or _UNTIMED
 
 
 def _timed(pixels: Pixels, milliseconds: int) -> "av.VideoFrame":
