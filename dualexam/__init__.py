@@ -3,11 +3,23 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import compare, export_inputs, list_cases, load_report, rescore, resume, run
+    from .api import compare, export_audit, export_inputs, list_cases, load_report, rescore, resume, run, verify_audit
     from .core import InputError
     from .report.results import Report
 
-__all__ = ["InputError", "Report", "compare", "export_inputs", "list_cases", "load_report", "rescore", "resume", "run"]
+__all__ = [
+    "InputError",
+    "Report",
+    "compare",
+    "export_audit",
+    "export_inputs",
+    "list_cases",
+    "load_report",
+    "rescore",
+    "resume",
+    "run",
+    "verify_audit",
+]
 
 
 def __getattr__(name: str) -> Any:

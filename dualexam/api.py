@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from .core import Case, InputError
 from .core.words import Track
@@ -20,6 +20,10 @@ from .report.score_table import read_scores
 from .report.summary import ranked, summarise
 from .store import NoRunsError, Store
 from .store.store import StoreError
+
+if TYPE_CHECKING:
+    from .report.audit.export import Exported
+    from .report.audit.findings import Verification
 
 Names = str | Sequence[str]
 Paths = Path | str | Sequence[Path | str]
@@ -134,6 +138,30 @@ def compare(*runs: str, results: Path | str = "results", store: str | None = Non
     """Paired differences between each two of the runs, on the cases that both scored."""
     with Store(results, store, create=False) as opened:
         return compare_runs(opened, [opened.run(name) for name in runs])
+
+
+def export_audit(
+    *runs: str, out: Path | str, licence: str | None = None, results: Path | str = "results", store: str | None = None
+) -> "Exported":
+    """Writes the runs and all their evidence to a new folder or zip, and gives the digest to publish."""
+    from .report.audit.export import export_runs
+
+    with Store(results, store, create=False) as opened:
+        return export_runs(opened, runs, Path(out), licence)
+
+
+def verify_audit(
+    path: Path | str,
+    *,
+    digest: str | None = None,
+    replay: bool = False,
+    spec: Paths = (),
+    most_gigabytes: float = 100.0,
+) -> "Verification":
+    """Checks a bundle, as `dualexam audit verify` does. Its `ok` says whether no fault was found."""
+    from .report.audit.verify import verify_bundle
+
+    return verify_bundle(Path(path), digest, replay, _many(spec, str | Path), most_gigabytes)
 
 
 def list_cases(

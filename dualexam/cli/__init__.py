@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import cases, compare, doctor, exam, init, report, rescore, resume, runs, transcript
+from . import audit, cases, compare, doctor, exam, init, report, rescore, resume, runs, transcript, view
 from .output import fail
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -22,8 +22,10 @@ for _command in (
     compare.compare,
     runs.runs,
     transcript.transcript,
+    view.view,
 ):
     app.command()(_command)
+app.add_typer(audit.app, name="audit")
 app.add_typer(cases.app, name="cases")
 app.command()(init.init)
 app.command()(doctor.doctor)

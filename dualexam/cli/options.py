@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 RESULTS = Path("results")
+MOST_GIGABYTES = 100.0
 
 Results = Annotated[Path, Option("--results", metavar="DIR", help="Where runs are kept.")]
 StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A database to use instead of SQLite in DIR.")]
@@ -24,3 +25,4 @@ Concurrency = Annotated[int | None, Option("--concurrency", metavar="N", min=1, 
 Tags = Annotated[list[str] | None, Option("--tag", metavar="KEY=VALUE", help="A label to store with the run.")]
 AllowPartial = Annotated[bool, Option("--allow-partial", help="Leave out cases that this machine cannot run.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show cases, calls, cost and what is missing; call nothing.")]
+MostGigabytes = Annotated[float, Option("--max-gb", metavar="N", min=0, help="The most that a bundle may hold.")]

@@ -32,3 +32,7 @@ class View(Frozen):
     @property
     def paths(self) -> list[str]:
         return [path for probe in self.probes for path in probe.regions]
+
+    def places(self, path: str, *values: object) -> list[Box]:
+        """Where to look to tell these values of a fact apart."""
+        return [probe.regions[path] for probe in self.probes if path in probe.regions]

@@ -15,15 +15,15 @@ _MARKS = (
 )
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 or UTF-32 with any line endings, of at most `MAX_BYTES`."""
+def read_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
+    """UTF-8, UTF-16 or UTF-32 with any line endings."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", code="missing_file", file=path) from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"is larger than the limit of {MAX_BYTES:,} bytes", code="too_large", file=path)
+    if len(data) > most_bytes:
+        raise InputError(f"is larger than the limit of {most_bytes:,} bytes", code="too_large", file=path)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("is a workbook or an archive, not text. Save it as plain text or CSV.", file=path)
     encoding = _encoding(data)

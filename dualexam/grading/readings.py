@@ -57,9 +57,14 @@ def read_record(record: Record, store: ReadingStore | None = None, panel: Panel 
     return readings
 
 
+def reading_key(evidence: BaseModel) -> str:
+    """Stored readings hang on it, so a field that is added to evidence must leave its JSON as it was."""
+    return digest(evidence.model_dump_json())
+
+
 def _read(reader: Reader[E, R], evidence: E, store: ReadingStore | None) -> R:
     if store is None:
         return reader.read(evidence)
-    key = digest(evidence.model_dump_json())
+    key = reading_key(evidence)
     stored = store.reading(key, reader.version, reader.reading)
     return stored or store.add_reading(key, reader.version, reader.read(evidence))

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 import jinja2
 
@@ -16,10 +17,13 @@ from .trends import Trend
 def as_csv(report: Report, trends: Sequence[Trend] = ()) -> str:
     """One row per run. Tags are columns, so a trend needs nothing more."""
     rows = [_row(run, board) for board in boards(report) for run in board.runs]
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    return csv_text([columns, *([row.get(column) for column in columns] for row in rows)])
+
+
+def csv_text(lines: Iterable[Sequence[object]]) -> str:
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
-    columns = list(dict.fromkeys(column for row in rows for column in row))
-    lines: list[Sequence[object]] = [columns, *([row.get(column) for column in columns] for row in rows)]
     for cells in lines:
         writer.writerow([_no_formula(cell) if isinstance(cell, str) else cell for cell in cells])
     return buffer.getvalue()
@@ -97,12 +101,21 @@ def _escaped(text: str) -> str:
 
 
 def as_html(report: Report, trends: Sequence[Trend] = ()) -> str:
-    templates = jinja2.Environment(
+    return page_of("leaderboard.html", report, trends=trends)
+
+
+def page_of(template: str, report: Report, **values: object) -> str:
+    return templates().get_template(template).render(boards=boards(report), notes=footnotes(report.runs), **values)
+
+
+@cache
+def templates() -> jinja2.Environment:
+    loaded = jinja2.Environment(
         loader=jinja2.PackageLoader("dualexam.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    page = templates.get_template("leaderboard.html")
-    return page.render(boards=boards(report), trends=trends, notes=footnotes(report.runs), names=INDICES, say=wording)
+    loaded.globals.update(names=INDICES, say=wording)
+    return loaded

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ..core import Ending, Frozen, Outcome
-from ..core.grade import CheckResult
+from ..core.grade import ByProbes, CheckResult
 from ..core.words import JsonObject, Track
 from ..store.rows import Launch, Status
 
@@ -70,6 +70,7 @@ class EpisodeResult(Frozen):
     success: bool | None
     metrics: dict[str, float]
     failed: tuple[CheckResult, ...]
+    by_probes: ByProbes | None = None
 
 
 class Provenance(Frozen):
@@ -82,6 +83,8 @@ class Provenance(Frozen):
     repeats: int
     graders: tuple[str, ...]
     launches: tuple[Launch, ...]
+    other_judges: tuple[JsonObject, ...] = ()
+    rubric: int | None = None
 
 
 class Repeats(Frozen):
@@ -93,6 +96,18 @@ class Repeats(Frozen):
     """For k from 1: the chance that k repeats of a case all succeed."""
     spread: dict[str, float]
     """Each index's standard deviation from one repeat to the next."""
+
+
+class BothGraders(Frozen):
+    """The probes' grade of the episodes that a judge graded in their place."""
+
+    probes: IndexResult
+    verdicts: int
+    """Of a check at a step, which both gave."""
+    agreement: float
+    kappa: float | None
+    low: float | None
+    high: float | None
 
 
 class RunResult(Frozen):
@@ -116,6 +131,7 @@ class RunResult(Frozen):
     did_not_play: dict[str, int] = {}
     """Episodes with a `refusal`, `blocked` by the provider, or with `no_valid_action`."""
     repeats: Repeats | None = None
+    both_graders: BothGraders | None = None
     usage: RunUsage = RunUsage()
     provenance: Provenance | None = None
     episodes: tuple[EpisodeResult, ...] = ()

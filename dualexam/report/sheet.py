@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..core import InputError
 from ..core.errors import unknown
-from ..core.textfile import read_text
+from ..core.textfile import MAX_BYTES, read_text
 
 _DELIMITERS = ",;\t|"
 
@@ -20,12 +20,14 @@ class Row:
     cells: dict[str, str]
 
 
-def read_sheet(path: Path, columns: Sequence[str]) -> list[Row]:
+def read_sheet(
+    path: Path, columns: Sequence[str], optional: Sequence[str] = (), most_bytes: int = MAX_BYTES
+) -> list[Row]:
     """The rows under the header that names `columns`, in any order and letter case.
 
     Titles above the header, other columns, empty rows, comments and a repeated header are passed over.
     """
-    text = read_text(path)
+    text = read_text(path, most_bytes)
     nearest: tuple[int, list[str]] = (1, [])
     for delimiter in _DELIMITERS:
         records = _records(text, delimiter, path)
@@ -34,7 +36,7 @@ def read_sheet(path: Path, columns: Sequence[str]) -> list[Row]:
             if set(columns) <= set(names):
                 if doubled := [column for column in columns if names.count(column) > 1]:
                     raise InputError(f"the column {doubled[0]!r} is there twice", file=path, line=line)
-                return list(_rows(records, names, columns, path))
+                return list(_rows(records, names, [*columns, *optional], path))
             if len(set(columns) & set(names)) > len(set(columns) & set(nearest[1])):
                 nearest = line, names
     line, names = nearest

@@ -11,6 +11,7 @@ from ..stats import indices, ranks
 from ..stats.repeats import pass_k
 from ..store import Archive, RunInfo, StoredEpisode, StoredRun
 from .results import (
+    BothGraders,
     CategoryResult,
     Coverage,
     EpisodeResult,
@@ -84,9 +85,11 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         endings=Counter(episode.ending for episode in episodes if episode.outcome == "scored"),
         did_not_play=Counter(filter(None, map(_why_it_did_not_play, episodes))),
         repeats=_repeats(info, cases, by_case),
+        both_graders=_both_graders(info, cases, by_case),
         usage=RunUsage(**spent.model_dump(include=set(RunUsage.model_fields))),
         provenance=Provenance(
-            **info.model_dump(include={"model", "judge", "identity", "episode_budget", "repeats"}),
+            **info.model_dump(include={"model", "judge", "identity", "episode_budget", "repeats", "other_judges"}),
+            rubric=info.rubric.version if info.rubric else 1 if info.judge else None,
             created=run.created,
             served=spent.served,
             graders=tuple(sorted({each.grader for each in stored if each.grader})),
@@ -178,6 +181,26 @@ def _repeats(info: RunInfo, cases: Sequence[Case], by_case: dict[str, list[Episo
             name: stdev(indices.index(each, name).value or 0.0 for each in each_repeat)
             for name in WEIGHTINGS[info.track]
         },
+    )
+
+
+def _both_graders(info: RunInfo, cases: Sequence[Case], by_case: dict[str, list[EpisodeResult]]) -> BothGraders | None:
+    probed = {case: [each.by_probes for each in own if each.by_probes] for case, own in by_case.items()}
+    counts = [[sum(each.verdicts[cell] for each in own) for cell in range(4)] for own in probed.values() if own]
+    if not any(map(any, counts)):
+        return None
+    from ..stats.agreement import kappa_of_counts
+
+    kappa = kappa_of_counts([(each[:2], each[2:]) for each in counts])
+    low, high = kappa.interval or (None, None)
+    categories = categories_of(info, cases, lambda case: [each.score for each in probed[case.id]] or [None])
+    return BothGraders(
+        probes=index_results(info.track, categories)["overall"],
+        verdicts=kappa.units,
+        agreement=sum(each[0] + each[3] for each in counts) / kappa.units,
+        kappa=kappa.value,
+        low=low,
+        high=high,
     )
 
 

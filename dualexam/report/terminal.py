@@ -38,13 +38,16 @@ def as_text(report: Report) -> str:
 def render(report: Report, *, failures: bool = True, most: int | None = MOST_LINES) -> Iterator[RenderableType]:
     for run in report.runs if failures else ():
         yield from _failures(run, most)
+    yield from (*tables(report), *_notes(report.runs))
+
+
+def tables(report: Report) -> Iterator[RenderableType]:
     for board in boards(report):
         yield from (Text.assemble((board.track, "bold"), f": {board.about}"), _indices(board), "")
         if not board.is_score_table:
             yield from (_details(board.runs), "")
             if len(board.runs[0].categories) > 1:
                 yield from (_categories(board.runs), "")
-    yield from _notes(report.runs)
 
 
 def _name(run: RunResult) -> Text:

@@ -11,7 +11,7 @@ from rich.text import Text
 from ..core import Blob, Observation, Record, Reply
 from ..core import Text as TextPart
 from ..core.grade import Grade
-from ..core.record import Briefed, Ended, Event, Failed, Generated, Judged, Observed, Replied, Stepped
+from ..core.record import Briefed, Ended, Event, Failed, Generated, Judged, Observed, Ordered, Replied, Stepped
 from . import wording
 from .wording import plain
 
@@ -51,11 +51,16 @@ def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
                 yield ("invalid", move.refused) if move.refused else ("acted", json.dumps(move.action))
             if event.cue:
                 yield "prompt", event.cue.prompt.removeprefix(record.case.spec.instruction).strip()
-            changes = list(_changes(record.steps[step - 1].state, event.state))
+            changes = [
+                f"{path} = {wording.value(new, quoted=True)}"
+                for path, _, new in state_changes(record.steps[step - 1].state, event.state)
+            ]
             more = f", and {len(changes) - _MOST_CHANGES} more" if len(changes) > _MOST_CHANGES else ""
             yield "effect", ", ".join(changes[:_MOST_CHANGES]) + more or "none"
+        case Ordered():
+            yield "ordered", event.job
         case Generated():
-            yield "drew", _blob(event.generation.clip)
+            yield "drew", _blob(event.generation.clip) + ", chained to the clip before" * event.seam
         case Judged():
             yield "judged", f"{event.question} {_reply(event.reply)}"
         case Failed():
@@ -76,9 +81,9 @@ def _reply(reply: Reply) -> str:
     return "\n".join([reply.text.strip(), *(f"{call.name}({call.arguments})" for call in reply.calls)]).strip()
 
 
-def _changes(before: JsonValue, after: JsonValue, path: str = "") -> Iterator[str]:
+def state_changes(before: JsonValue, after: JsonValue, path: str = "") -> Iterator[tuple[str, JsonValue, JsonValue]]:
     if isinstance(before, dict) and isinstance(after, dict):
         for key in sorted(before | after, key=lambda key: isinstance(after.get(key), dict)):
-            yield from _changes(before.get(key), after.get(key), f"{path}.{key}" if path else key)
+            yield from state_changes(before.get(key), after.get(key), f"{path}.{key}" if path else key)
     elif before != after:
-        yield f"{path} = {f'{after:.4g}' if isinstance(after, float) else json.dumps(after)}"
+        yield path, before, after

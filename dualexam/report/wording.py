@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
-from ..core.grade import CheckResult
+from ..core.grade import CheckResult, Grade
 from .results import CategoryResult, EpisodeResult, IndexResult, RunResult
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -54,6 +54,10 @@ def tally(counts: Mapping[str, int]) -> str:
 def remarks(run: RunResult) -> Iterator[str]:
     if run.did_not_play:
         yield f"episodes that the model did not play: {tally(run.did_not_play)}"
+    if both := run.both_graders:
+        kappa = "" if both.kappa is None else f"; kappa {both.kappa:.2f} [{both.low:.2f}, {both.high:.2f}]"
+        agreed = f"agree with the judge on {share(both.agreement)} of {counted(both.verdicts, 'verdict')}"
+        yield f"the probes give {score(both.probes.value)} {interval(both.probes)}, and {agreed}{kappa}"
     if repeats := run.repeats:
         passes = ", ".join(f"pass^{k} {share(repeats.pass_k[k - 1])}" for k in (1, repeats.count))
         yield f"over {repeats.count} repeats, {passes}; run-to-run deviation {next(iter(repeats.spread.values())):.1f}"
@@ -62,22 +66,24 @@ def remarks(run: RunResult) -> Iterator[str]:
 def failure(result: CheckResult) -> str:
     """Such as `step 5, preservation: cells.C4 shows hidden, expected flag`."""
     if result.fact and result.verdict == "fail" and result.note is None:
-        detail = f"{result.fact} shows {_value(result.seen)}, expected {_value(result.expected)}"
+        detail = f"{result.fact} shows {value(result.seen)}, expected {value(result.expected)}"
     elif result.fact:
-        detail = f"{result.fact} should become {_value(result.expected)}: {result.note}"
-        detail = f"{result.fact} is unreadable, expected {_value(result.expected)}" if result.seen is None else detail
+        detail = f"{result.fact} should become {value(result.expected)}: {result.note}"
+        detail = f"{result.fact} is unreadable, expected {value(result.expected)}" if result.seen is None else detail
     else:
         detail = result.note or "fails"
         detail = f"unknown ({result.note or 'it cannot be read'})" if result.verdict == "unknown" else detail
     return f"step {result.step}, {result.check}: {detail}"
 
 
-def first_problem(episode: EpisodeResult) -> str | None:
+def first_problem(episode: EpisodeResult | Grade) -> str | None:
     if episode.outcome != "scored":
         return f"{episode.outcome}: {episode.reason}"
     ending = "" if episode.ending in ("finished", "terminated") else f" ({episode.reason or episode.ending})"
     return failure(episode.failed[0]) + ending if episode.failed else None
 
 
-def _value(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
+def value(found: object, *, quoted: bool = False) -> str:
+    if isinstance(found, float):
+        return f"{found:.4g}"
+    return found if isinstance(found, str) and not quoted else json.dumps(found, ensure_ascii=False)

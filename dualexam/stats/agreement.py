@@ -32,6 +32,14 @@ def kappa(pairs: Sequence[tuple[Any, Any]], clusters: Sequence[Hashable] | None 
     return _estimate(_kappa, tables, clusters)
 
 
+def kappa_of_counts(tables: Sequence[Sequence[Sequence[int]]]) -> Agreement:
+    """From one table of counts, by the first labeller's label and the second's, for each cluster."""
+    counts = np.array(tables, float)
+    used = np.flatnonzero(counts.sum((0, 1)) + counts.sum((0, 2)))
+    found = _estimate(_kappa, counts[:, used][:, :, used], None)
+    return Agreement(found.value, found.interval, int(counts.sum()))
+
+
 def alpha(
     units: Sequence[Sequence[Any]], level: Level = "nominal", clusters: Sequence[Hashable] | None = None
 ) -> Agreement:

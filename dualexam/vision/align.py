@@ -26,6 +26,8 @@ class Aligned:
     """True where the generated frame had pixels."""
     drift: float
     """How far the warp moves the frame's corners on average, as a share of its width."""
+    warp: tuple[float, ...] = ()
+    """The homography, row by row, from the scenery to the frame, with both as unit squares."""
 
 
 class Scenery:
@@ -118,7 +120,8 @@ class Scenery:
         corners = np.array([[[0, 0], [self.width, 0], [self.width, self.height], [0, self.height]]], np.float64)
         centring = (np.array(frame.shape[1::-1]) - [self.width, self.height]) / 2
         distances = np.linalg.norm(cv2.perspectiveTransform(corners, warp) - corners - centring, axis=2)
-        return Aligned(corrected, in_view > 0, float(distances.mean() / self.width))
+        unit = np.diag([1 / frame.shape[1], 1 / frame.shape[0], 1]) @ warp @ np.diag([self.width, self.height, 1])
+        return Aligned(corrected, in_view > 0, float(distances.mean() / self.width), tuple(map(float, unit.ravel())))
 
     def _warp(self, pixels: Pixels, warp: Pixels) -> Pixels:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

@@ -23,6 +23,14 @@ class FrameReading(Frozen):
     facts: dict[str, JsonValue] = {}
     """By path. A fact that could not be read is absent."""
     drift: float | None = None
+    warp: tuple[float, ...] = ()
+    """As `Aligned` has it."""
+
+    def locate(self, x: float, y: float) -> tuple[float, float]:
+        """Where a point of the true frame lies in the one that was read, as shares of their widths and heights."""
+        a, b, c, d, e, f, g, h, i = self.warp if len(self.warp) == 9 else (1, 0, 0, 0, 1, 0, 0, 0, 1)
+        depth = g * x + h * y + i or 1.0
+        return (a * x + b * y + c) / depth, (d * x + e * y + f) / depth
 
 
 class ProbeReader:
@@ -38,7 +46,7 @@ class ProbeReader:
             return FrameReading(lost=True)
         read = {path: value for probe in evidence.view.probes for path, value in read_glyphs(probe, aligned).items()}
         facts: dict[str, JsonValue] = {path: value for path, value in read.items() if value is not None}
-        return FrameReading(facts=facts, drift=round(aligned.drift, 4))
+        return FrameReading(facts=facts, drift=round(aligned.drift, 4), warp=tuple(round(n, 4) for n in aligned.warp))
 
 
 @lru_cache(maxsize=32)

@@ -1,0 +1,154 @@
+"""A bundle's files, in a folder or a zip. A zip is read where it lies: nothing is unpacked."""
+
+import hashlib
+import os
+import shutil
+import stat
+import uuid
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from ...core import InputError, InvalidError
+from ...core.errors import describe, printable
+from .layout import INDEX, MANIFEST
+
+MOST_FILES = 2_000_000
+MOST_TEXT_BYTES = 128_000_000
+MOST_BLOB_BYTES = 2_000_000_000
+_MOST_SHRINKING = 200
+"""How many times its own size a zip may unpack to, once that is over a gigabyte."""
+_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+_READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+class Files:
+    def __init__(self, path: Path, most_gigabytes: float) -> None:
+        self.path = path = path.expanduser()
+        self._zip: zipfile.ZipFile | None = None
+        try:
+            listed = self._list(most_gigabytes * 1e9)
+        except zipfile.BadZipFile:
+            raise self._refusal("is neither a folder nor a whole zip") from None
+        except _READ_ERRORS as error:
+            raise InputError(f"cannot be read: {describe(error)}", code="missing_file", file=path) from None
+        # Zipping or unzipping a folder by hand wraps it in one more.
+        roots = {name.rpartition("/")[0] for name in listed if name.count("/") < 2 and _base(name) in (INDEX, MANIFEST)}
+        if "" not in roots and len(roots) != 1:
+            raise self._refusal(f"is not an audit bundle: it has no {INDEX}")
+        self._root = "" if "" in roots else f"{roots.pop()}/"
+        self.sizes = {
+            name.removeprefix(self._root): size for name, size in listed.items() if name.startswith(self._root)
+        }
+
+    def close(self) -> None:
+        if self._zip:
+            self._zip.close()
+
+    def read(self, name: str) -> bytes:
+        most = MOST_BLOB_BYTES if name.startswith("blobs/") else MOST_TEXT_BYTES
+        if self.sizes.get(name, 0) > most:
+            raise InvalidError(f"{name} is larger than the limit of {most:,} bytes")
+        with self._opened(name) as file:
+            return file.read(self.sizes[name])
+
+    def sha256(self, name: str) -> str:
+        hashed = hashlib.sha256()
+        with self._opened(name) as file:
+            while chunk := file.read(1 << 20):
+                hashed.update(chunk)
+        return hashed.hexdigest()
+
+    @contextmanager
+    def _opened(self, name: str) -> Iterator[IO[bytes]]:
+        if name not in self.sizes:
+            raise InvalidError(f"{name} is missing")
+        inside = self._root + name
+        try:
+            with self._zip.open(inside) if self._zip else (self.path / inside).open("rb") as file:
+                yield file
+        except _READ_ERRORS as error:
+            raise InvalidError(f"{name} cannot be read: {describe(error)}") from None
+
+    def _list(self, most_bytes: float) -> dict[str, int]:
+        sizes: dict[str, int] = {}
+        for name, size, is_plain in self._in_folder() if self.path.is_dir() else self._in_zip():
+            if _base(name) in _LITTER or name.startswith("__MACOSX/"):
+                continue
+            if not is_plain or name.startswith("/") or "\\" in name or ".." in PurePosixPath(name).parts:
+                raise self._refusal(f"holds {printable(name)!r}, which is not a plain file inside it")
+            if name in sizes or len(sizes) == MOST_FILES:
+                raise self._refusal(f"holds {printable(name)!r} twice" if name in sizes else "holds too many files")
+            sizes[name] = size
+        total = sum(sizes.values())
+        if total > most_bytes:
+            message = f"holds {total / 1e9:.3g} GB, and the limit is {most_bytes / 1e9:g}. --max-gb raises it."
+            raise InputError(message, code="too_large", file=self.path)
+        if self._zip and total > max(1e9, _MOST_SHRINKING * self.path.stat().st_size):
+            raise InputError(f"unpacks to over {_MOST_SHRINKING} times its size", code="too_large", file=self.path)
+        return sizes
+
+    def _in_folder(self) -> Iterator[tuple[str, int, bool]]:
+        for folder, folders, files in os.walk(self.path):
+            for path in (Path(folder, name) for name in (*folders, *files)):
+                if not stat.S_ISDIR((found := path.lstat()).st_mode):
+                    yield path.relative_to(self.path).as_posix(), found.st_size, stat.S_ISREG(found.st_mode)
+
+    def _in_zip(self) -> Iterator[tuple[str, int, bool]]:
+        self._zip = zipfile.ZipFile(self.path)
+        for each in self._zip.infolist():
+            # The other methods cannot be unpacked a piece at a time, so no limit could be held.
+            is_usual = each.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+            if not each.is_dir():
+                yield each.filename, each.file_size, is_usual and not stat.S_ISLNK(each.external_attr >> 16)
+
+    def _refusal(self, message: str) -> InputError:
+        return InputError(message, code="bad_bundle", file=self.path)
+
+
+class Writer:
+    def __init__(self, target: Path | zipfile.ZipFile) -> None:
+        self._target = target
+        self.hashes: dict[str, str] = {}
+
+    def add(self, name: str, content: bytes | str) -> None:
+        data = content.encode() if isinstance(content, str) else content
+        self.hashes[name] = hashlib.sha256(data).hexdigest()
+        if isinstance(self._target, Path):
+            (self._target / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._target / name).write_bytes(data)
+        else:
+            self._target.writestr(name, data, zipfile.ZIP_DEFLATED if isinstance(content, str) else zipfile.ZIP_STORED)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Writer]:
+    """A zip if `path` ends in .zip, and otherwise a folder. It appears whole, or not at all."""
+    path = path.expanduser().absolute()
+    is_zip, part = path.suffix.lower() == ".zip", path.parent / f".{path.name}.{uuid.uuid4().hex[:8]}.part"
+    try:
+        if path.exists() and (is_zip or not path.is_dir() or any(path.iterdir())):
+            raise InputError("exists already. Remove it, or give another --out.", code="bad_folder", file=path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if is_zip:
+            with zipfile.ZipFile(part, "w") as archive:
+                yield Writer(archive)
+            part.rename(path)
+        else:
+            yield Writer(part)
+            path.mkdir(exist_ok=True)  # One that exists may be a shell's working folder, so it is filled, not replaced.
+            for made in part.iterdir():
+                made.rename(path / made.name)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", code="bad_folder", file=path) from None
+    finally:
+        if part.is_file():
+            part.unlink()
+        shutil.rmtree(part, ignore_errors=True)
+
+
+def _base(name: str) -> str:
+    return name.rpartition("/")[2]

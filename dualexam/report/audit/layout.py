@@ -1,0 +1,124 @@
+"""The files of an audit bundle."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from ...core import Case, Frozen, Image
+from ...core.record import Event
+from ...store import EpisodeKey, RunInfo, Spent, StoredRun
+from ...store.rows import Grading, Launch, Status
+from ..as_graded import UsedReading
+
+FORMAT = 1
+INDEX, MANIFEST, CRATE = "audit.json", "manifest-sha256.txt", "ro-crate-metadata.json"
+REPORT, PAGE = "report.json", "report.html"
+RunId = Annotated[str, Field(pattern=r"^[0-9a-z]{1,32}$")]
+Origin = Literal["observed", "not observed"]
+
+
+class LeftOut(Frozen):
+    """A run of the same configuration that is in the store, and not in the bundle."""
+
+    id: str
+    config: str
+    created: str
+    status: Status
+    planned: int
+    scored: int
+    score: float | None
+
+
+class Index(Frozen):
+    format: int = FORMAT
+    created: str
+    dualexam: str
+    runs: tuple[RunId, ...] = Field(min_length=1)
+    left_out: tuple[LeftOut, ...]
+
+
+class RunFile(Frozen):
+    run: StoredRun
+    origin: Origin
+    launches: tuple[Launch, ...]
+    spent: Spent
+
+
+class Flags(Frozen):
+    """Steps whose generated frame has the very pixels of another."""
+
+    same_as_truth: tuple[int, ...] | None = ()
+    """None if the true frames could not be drawn."""
+    carried_over: tuple[int, ...] = ()
+
+
+class Attempt(Frozen):
+    key: EpisodeKey
+    trace: str
+    gradings: tuple[Grading, ...]
+    """Oldest first. The last one counts."""
+    flags: Flags = Flags()
+
+
+class Entry(Frozen):
+    """One planned case, and all that became of it."""
+
+    id: str
+    hash: str
+    score: float | None
+    excluded: str | None
+    case: Case
+    attempts: tuple[Attempt, ...]
+
+
+class Ledger(Frozen):
+    cases: tuple[Entry, ...] = Field(min_length=1)
+
+
+class TraceFile(Frozen):
+    events: tuple[Event, ...]
+    readings: tuple[UsedReading, ...]
+    truth: tuple[Image | None, ...] = ()
+    """The true frames by step, from 0, drawn when the bundle was made."""
+
+
+def run_path(run: str) -> str:
+    return f"runs/{run}/run.json"
+
+
+def ledger_path(run: str) -> str:
+    return f"runs/{run}/cases.json"
+
+
+def trace_path(key: EpisodeKey) -> str:
+    return f"runs/{key.run}/traces/{key.id}.json"
+
+
+def origin_of(info: RunInfo) -> Origin:
+    return "not observed" if info.model["provider"] in ("folder", "command") else "observed"
+
+
+def latest(attempts: Sequence[Attempt]) -> list[Attempt]:
+    ordered = sorted(attempts, key=lambda attempt: attempt.key.attempt)
+    return list({(attempt.key.variant, attempt.key.repeat): attempt for attempt in ordered}.values())
+
+
+def standing(attempts: Sequence[Attempt], repeats: int) -> tuple[float | None, str | None]:
+    """A case's mean score, and why any of its repeats has none."""
+    grades = [each.gradings[-1].grade for each in latest(attempts) if each.gradings and each.key.variant is None]
+    scores = [grade.score for grade in grades if grade.score is not None]
+    reasons = [f"{grade.outcome}: {grade.reason}" for grade in grades if grade.outcome != "scored"]
+    reasons += ["unfinished"] * (len(grades) < repeats)
+    return fmean(scores) if scores else None, "; ".join(dict.fromkeys(reasons)) or None
+
+
+class BlobsIn(dict[str, Callable[[], bytes]]):
+    """The blobs that a value refers to, each with the means to read it."""
+
+    def __init__(self, value: BaseModel) -> None:
+        self.json = value.model_dump_json(context=self, indent=1)
+
+    def put(self, sha256: str, read: Callable[[], bytes]) -> None:
+        self[sha256] = read

@@ -1,0 +1,135 @@
+"""Checks one attempt of a bundle: that its evidence is whole, and grades as it was recorded to."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from ...core import Image, Record
+from ...core.grade import Grade
+from ...core.record import Generated, Judged
+from ...exams import marking
+from ...grading.judge import Verdict, verdict_in
+from ...grading.readings import reading_key
+from ...media import images
+from ...store import RunInfo
+from ...vision.reader import FrameInView
+from .. import wording
+from . import layout
+from .bundle import Bundle
+
+M = TypeVar("M", bound=BaseModel)
+_METRIC_SLACK = 0.002
+"""Alignment differs in its last digits from one machine to the next."""
+_PIXEL_SLACK = 12
+"""Of 255, after smoothing: decoders and renderers differ by a few levels."""
+
+
+class FreshReadings:
+    """Takes a judge's readings from the bundle, and has all other evidence read anew."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._made: dict[tuple[str, str], Any] = {}
+
+    def reading(self, evidence: str, reader: str, kind: type[M]) -> M | None:
+        if issubclass(kind, Verdict):
+            return self._bundle.reading(evidence, reader, kind)
+        made: M | None = self._made.get((evidence, reader))
+        return made
+
+    def add_reading(self, evidence: str, reader: str, reading: M) -> M:
+        self._made[evidence, reader] = reading
+        return reading
+
+
+def broken_blobs(trace: layout.TraceFile, unsound: Mapping[str, str], present: Mapping[str, str]) -> Iterator[str]:
+    """`unsound` has the names of the blobs that do not hash to them, and `present` those of all."""
+    places: list[tuple[str, BaseModel]] = []
+    for event in trace.events:
+        frames = event.frames if isinstance(event, Generated) else ()
+        places += [(f"the frame of step {step}", frame) for step, frame in enumerate(frames, event.step)]
+        places.append((f"a file of step {event.step}", event))
+    places += [(f"the true frame of step {step}", frame) for step, frame in enumerate(trace.truth) if frame]
+    told: set[str] = set()
+    for place, value in places:
+        for sha256 in layout.BlobsIn(value).keys() - told:
+            if sha256 in unsound or sha256 not in present:
+                told.add(sha256)
+                yield f"{place} was replaced: {unsound[sha256]}" if sha256 in unsound else f"{place} is missing"
+
+
+def inconsistencies(record: Record, trace: layout.TraceFile) -> Iterator[str]:
+    """What was graded must be what the generator and the judge gave."""
+    for event in record.of(Generated):
+        clip, ends = event.generation.clip, event.generation.ends[: len(event.frames)]
+        if isinstance(clip, Image):
+            given = [clip]
+        else:
+            from ...media.video import frames_at
+
+            given = frames_at(clip, ends)
+        for step, (frame, source) in enumerate(zip(event.frames, given, strict=True), event.step):
+            if not look_the_same(frame, source):
+                yield f"the frame of step {step} is not the one that the generator gave"
+    said = [verdict_in(event.reply) for event in record.of(Judged)]
+    for each in trace.readings:
+        if each.reader.startswith("judge/"):
+            if (verdict := Verdict.model_validate(each.reading)) in said:
+                said.remove(verdict)
+            else:
+                yield f"no reply of the judge gives the stored answer {verdict.answer!r} ({verdict.reason[:80]!r})"
+
+
+def look_the_same(one: Image, other: Image) -> bool:
+    if one == other:
+        return True
+    first, second = images.decode(one), images.decode(other)
+    if first.shape != second.shape:
+        return False
+    size = max(first.shape[1] // 4, 1), max(first.shape[0] // 4, 1)
+    return bool(abs(images.resize(first, *size).astype(int) - images.resize(second, *size)).max() <= _PIXEL_SLACK)
+
+
+def regrade(
+    readings: FreshReadings, info: RunInfo, attempt: layout.Attempt, record: Record, trace: layout.TraceFile
+) -> tuple[Grade, str | None]:
+    """The grade that the evidence gets now, and how the recorded one differs from it."""
+    recorded, now = attempt.gradings[-1], marking.graded(readings, info, attempt.key, record)
+    then, is_ours = recorded.grade, recorded.grader == marking.VERSION
+    if _headline(then) != _headline(now) or abs((then.score or 0) - (now.score or 0)) > 1e-9:
+        by = "" if is_ours else f" by grader {recorded.grader}, which may grade otherwise than {marking.VERSION}"
+        problem = f"was recorded as {_headline(then)}{by}, and its evidence grades as {_headline(now)}"
+        problem += f" ({now.reason})" if now.score is None else ""
+    elif is_ours and _verdicts(then) != _verdicts(now):
+        problem = "its recorded verdicts are not those that its evidence gets"
+    elif is_ours and not _close(_figures(then), _figures(now)):
+        problem = "its recorded metrics are not those that its evidence gets"
+    else:
+        return (now if now.outcome == "scored" else then), None
+    stored = {each.evidence for each in trace.readings}
+    in_view = {
+        s.step: FrameInView(frame=f, view=s.view) for s, f in zip(record.steps, record.frames, strict=False) if s.view
+    }
+    unread = [str(step) for step, evidence in in_view.items() if reading_key(evidence) not in stored]
+    if is_ours and 0 < len(unread) < len(in_view):
+        problem += f". The frame of step {', '.join(unread)} is not the one that was read"
+    return now, problem
+
+
+def _headline(grade: Grade) -> str:
+    return grade.outcome if grade.score is None else wording.score(grade.score) + " with success" * bool(grade.success)
+
+
+def _verdicts(grade: Grade) -> object:
+    return grade.ending, [(each.check, each.step, each.verdict) for each in grade.checks]
+
+
+def _figures(grade: Grade) -> dict[str, float]:
+    probed = (grade.by_probes.score, *grade.by_probes.verdicts) if grade.by_probes else ()
+    return grade.metrics | {f"by_probes {index}": value for index, value in enumerate(probed)}
+
+
+def _close(then: Mapping[str, float], now: Mapping[str, float]) -> bool:
+    return all(math.isclose(value, now.get(name, math.inf), abs_tol=_METRIC_SLACK) for name, value in then.items())

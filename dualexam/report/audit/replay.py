@@ -1,0 +1,68 @@
+"""Takes a bundled episode's actions again, in an environment that is installed here or that the reviewer named."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ...core import Case, Image, InvalidError, Record, Shadow, View
+from ...core.plugins import registered
+from ...core.record import Replied
+from ...exams.drivers import choice_in
+from ...exams.script import script_of
+from ...exams.selection import Selection, select
+from ...exams.truth import replayed, why_it_cannot_replay
+from ...media.images import from_bytes
+from .layout import BlobsIn
+from .regrade import look_the_same
+
+
+class Replayer:
+    def __init__(self, specs: Sequence[Path | str]) -> None:
+        self._own = {case.spec.id: case for case in select(Selection(specs=specs))} if specs else {}
+
+    def trusted(self, case: Case) -> Case | str:
+        """The case with its environment from this machine, or why there is none. A bundle cannot name a file to run."""
+        own = self._own.get(case.spec.id)
+        if own and own.spec.environment == case.spec.environment:
+            case = case.model_copy(update={"source": own.source})
+        elif case.spec.environment not in (None, *registered("environment")):
+            return "its environment is not installed. If it is a file that you trust, name its spec with --spec"
+        return why_it_cannot_replay(case) or case
+
+
+def differences(record: Record, truth: Sequence[Image | None]) -> Iterator[str]:
+    """Stops at the first step that differs."""
+    if record.case.spec.script and record.steps:
+        script = [(cue.action, cue.prompt, cue.seconds) for cue in script_of(record.case)]
+        taken = [(each.cue.action, each.cue.prompt, each.cue.seconds) for each in record.steps if each.cue]
+        is_whole = record.ended is not None and record.ended.outcome == "scored"
+        moves = [move.action for each in record.steps for move in each.moves.values()]
+        if taken != (script if is_whole else script[: len(taken)]) or moves != [action for action, _, _ in taken]:
+            yield "its steps are not the case's script"
+            return
+    replies = {(event.step, event.seat): event.reply for event in record.of(Replied)}
+    try:
+        for stepped, world in zip(record.steps, replayed(record), strict=True):
+            step, shadow = stepped.step, world.environment
+            for seat, move in stepped.moves.items() if replies else ():
+                if (step, seat) not in replies or world.parse(choice_in(replies[step, seat])).action != move.action:
+                    raise InvalidError(f"the action of step {step} is not the one in the model's reply")
+            if record.frames and isinstance(shadow, Shadow):
+                if not _same_view(stepped.view, shadow.view()):
+                    raise InvalidError(f"the probes of step {step} are not the environment's")
+                shown = [*record.frames[: step == 0], *truth[step : step + 1]]
+                if not all(look_the_same(frame, shadow.frame()) for frame in shown if frame):
+                    raise InvalidError(f"the true frame of step {step} is not the one that the environment draws")
+    except InvalidError as error:
+        yield str(error)
+
+
+def _same_view(recorded: View | None, drawn: View | None) -> bool:
+    """Its pictures may differ as two renderers do."""
+    if recorded is None or drawn is None or recorded == drawn:
+        return recorded == drawn
+    ours, theirs = BlobsIn(recorded), BlobsIn(drawn)
+    text = ours.json
+    for one, other in zip(ours, theirs, strict=False):
+        text = text.replace(one, other)
+    pictures = ([from_bytes(read()) for read in blobs.values()] for blobs in (ours, theirs))
+    return text == theirs.json and all(map(look_the_same, *pictures))

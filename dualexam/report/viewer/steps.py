@@ -1,0 +1,83 @@
+"""An episode's record, sorted by step into what its page shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pydantic import JsonValue
+
+from ...core import Image, Record, Verdict
+from ...core.record import Event, Failed, Generated, Observed, Ordered, Replied, Stepped
+from ...core.shots import shot_of
+from ...grading.judge import Verdict as Answer
+from ...grading.timeline import Timeline, WrongFact, timelines, turns, wrong_facts
+from ...grading.trace import Trace
+from ...vision.reader import FrameReading
+from ..transcript import state_changes
+
+Points = list[tuple[float, float]]
+"""As shares of a frame's width and height."""
+
+
+@dataclass(frozen=True)
+class Outlined:
+    fact: WrongFact
+    on_truth: Points
+    on_frame: Points
+
+
+@dataclass
+class Step:
+    number: int
+    stepped: Stepped | None = None
+    """None for a turn that was begun and not taken."""
+    observed: list[Observed] = field(default_factory=list)
+    replied: list[Replied] = field(default_factory=list)
+    failed: list[Failed] = field(default_factory=list)
+    ordered: list[Ordered] = field(default_factory=list)
+    generated: list[Generated] = field(default_factory=list)
+    changes: list[tuple[str, JsonValue, JsonValue]] = field(default_factory=list)
+    turned: dict[str, Verdict] = field(default_factory=dict)
+    frame: Image | None = None
+    has_clip: bool = False
+    reading: FrameReading | None = None
+    wrong: list[Outlined] = field(default_factory=list)
+    votes: dict[str, list[Answer]] = field(default_factory=dict)
+    """By question."""
+
+
+def steps_of(record: Record, trace: Trace | None) -> tuple[list[Step], dict[str, Timeline]]:
+    steps = [Step(number) for number in range(max(event.step for event in record.events) + 1)]
+    for event in record.events:
+        _file(event, steps[event.step])
+    for before, after in zip(record.steps, record.steps[1:], strict=False):
+        steps[after.step].changes = list(state_changes(before.state, after.state))
+    for step, frame in zip(steps, record.frames, strict=False):
+        step.frame, step.has_clip = frame, shot_of(record, step.number) is not None
+    if trace is None:
+        return steps, {}
+    verdicts = timelines(trace)
+    for check, timeline in verdicts.items():
+        for number, verdict in turns(timeline).items():
+            steps[number].turned[check] = verdict
+    for number, reading in trace.readings.frames.items():
+        steps[number].reading, steps[number].wrong = reading, list(_outlined(trace, number, reading))
+    for (question, number), votes in trace.readings.votes.items():
+        steps[number].votes[question] = votes
+    return steps, verdicts
+
+
+def _file(event: Event, step: Step) -> None:
+    if isinstance(event, Stepped):
+        step.stepped = event
+    elif isinstance(event, Observed | Replied | Failed | Ordered | Generated):
+        getattr(step, event.kind).append(event)
+
+
+def _outlined(trace: Trace, step: int, reading: FrameReading) -> Iterator[Outlined]:
+    view = trace.record.steps[step].view
+    for fact in wrong_facts(trace, step):
+        assert view is not None
+        for left, top, width, height in view.places(fact.path, fact.expected, fact.seen):
+            corners = ((left, top), (left + width, top), (left + width, top + height), (left, top + height))
+            points = [(x / view.scenery.width, y / view.scenery.height) for x, y in corners]
+            yield Outlined(fact, points, [reading.locate(*point) for point in points])
