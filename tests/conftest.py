@@ -11,6 +11,7 @@ from hypothesis import settings
 from loopback import KEY, Server
 
 from dualexam import cli
+from dualexam.exams import orders
 from dualexam.models import gate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -23,10 +24,12 @@ def _isolated(tmp_path, monkeypatch):
     """Each test has a folder of its own and no real key, and waits briefly between retries."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "ANTHROPIC_", "DUALEXAM_")):
+        if name.startswith(("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "ARK_", "DUALEXAM_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("LOOPBACK_KEY", KEY)
+    monkeypatch.setenv("CLOUDSDK_CONFIG", str(tmp_path / "gcloud"))
     monkeypatch.setattr(gate, "FIRST_WAIT", 0.002)
+    monkeypatch.setattr(orders, "FIRST_POLL", 0.002)
 
 
 @pytest.fixture

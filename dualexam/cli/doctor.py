@@ -24,7 +24,7 @@ def doctor(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.
     from ..report.wording import plain
 
     python = Finding("dualexam", "ok", f"{VERSION} on Python {platform.python_version()}")
-    findings = [python, _store(results, store), *_environments(), *_keys(), _local_models()]
+    findings = [python, _store(results, store), *_environments(), *_providers(), _local_models()]
     if as_json:
         show_json(checks=[finding._asdict() for finding in findings])
         return 0
@@ -70,15 +70,25 @@ def _environments() -> Iterator[Finding]:
         yield Finding(name, "missing" if lacking else "ok", "; ".join(lacking) or f"version {kind.version}")
 
 
-def _keys() -> Iterator[Finding]:
+def _providers() -> Iterator[Finding]:
+    """Those that need a key or a package. An agent and a generator of one name need the same."""
+    from ..core.errors import describe
     from ..core.plugins import registered
 
-    for name, point in sorted(registered("agent").items()):
-        settings = getattr(point.load(), "Settings", None)
-        field = settings and settings.model_fields.get("api_key_env")
-        if variable := field and field.default:
-            is_set = bool(os.environ.get(variable, "").strip())
-            yield Finding(name, "ok" if is_set else "missing", f"{variable} is {'set' if is_set else 'not set'}")
+    for name, point in sorted((registered("generator") | registered("agent")).items()):
+        try:
+            kind = point.load()
+        except Exception as error:
+            yield Finding(name, "broken", describe(error))
+            continue
+        lacking = list(kind.missing()) if hasattr(kind, "missing") else []
+        field = kind.Settings.model_fields.get("api_key_env") if hasattr(kind, "Settings") else None
+        variable = field and field.default
+        if variable and not os.environ.get(variable, "").strip():
+            lacking.append(f"{variable} is not set")
+        if variable or hasattr(kind, "missing"):
+            ready = f"{variable} is set" if variable else "ready"
+            yield Finding(name, "missing" if lacking else "ok", "; ".join(lacking) or ready)
 
 
 def _local_models() -> Finding:

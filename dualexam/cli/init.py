@@ -13,7 +13,7 @@ _SCHEMAS = Path(".dualexam")
 
 
 def init(
-    example: Annotated[str, Argument(help="gpt, claude, local, gpt-image or diffusers.")] = "gpt",
+    example: Annotated[str, Argument(help="Such as gpt, claude, gemini, gpt-image, veo or diffusers.")] = "gpt",
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.Json = False,

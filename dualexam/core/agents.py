@@ -9,7 +9,7 @@ from .words import Ending, Frozen
 
 
 class Usage(Frozen):
-    """Tokens of one call. The cached, written and image counts are parts of the input; reasoning, of the output."""
+    """Tokens of one call. The cached, written and image counts are parts of the input; the rest, of the output."""
 
     input_tokens: int = 0
     output_tokens: int = 0
@@ -17,6 +17,8 @@ class Usage(Frozen):
     cache_write_tokens: int = 0
     image_tokens: int = 0
     reasoning_tokens: int = 0
+    output_image_tokens: int = 0
+    output_video_tokens: int = 0
     video_seconds: float = 0.0
     """Of the video that was made, for services that bill by the second."""
     usd: float | None = None

@@ -29,6 +29,8 @@ class Settings(Frozen):
     """Whether its calls are known to cost nothing."""
     parallel: ClassVar[bool] = True
     """Whether it can take several calls at once."""
+    price_form: ClassVar[str] = "`price: {input: N, output: N}` in dollars per million tokens"
+    """What to ask for when it has no price."""
 
     provider: str
     model: str = ""

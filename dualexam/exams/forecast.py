@@ -1,22 +1,29 @@
 """What a plan would take, without calling anything."""
 
+import math
 from collections.abc import Sequence
 from statistics import fmean
+from typing import Any, NamedTuple
 
-from ..core import Case, Frozen, InputError, Text, Usage
+from ..core import Case, Frozen, InputError, Record, Text, Usage
+from ..core.plugins import running_plugin
 from ..core.record import Briefed
+from ..core.rubric import rubric
+from ..grading.questions import for_a_judge, questions
 from ..grading.time_forms import steps_asked
 from ..models.agents.context import Context, estimate_tokens
 from ..models.prices import Prices
 from ..store import Store
-from .check import play_case
+from .capabilities import survey
+from .check import draw_case, play_case
 from .controls import named_play
 from .plan import Plan, check_prices
 from .script import previewing, script_of
 
 _REPLY_TOKENS = 500
 _EDIT = Usage(input_tokens=1300, image_tokens=1200, output_tokens=1500)
-_VERDICT = Usage(input_tokens=4000, output_tokens=_REPLY_TOKENS)
+_FRAME_TOKENS = 1200
+_SET_THE_COST = ("resolution", "durations", "size", "quality", "history")
 
 
 class Forecast(Frozen):
@@ -33,12 +40,24 @@ class Forecast(Frozen):
     missing: tuple[str, ...]
 
 
+class _Work(NamedTuple):
+    """What the cases' scripts ask for, played once."""
+
+    draws: list[Usage]
+    """A guess at each of the generator's calls."""
+    questions: int
+    """For each judge."""
+    frames: int
+    """Shown with each question."""
+
+
 def forecast(plan: Plan, store: Store | None) -> Forecast:
     lacking = plan.unrunnable()
     cases = [case for case in plan.cases if case.id not in lacking]
-    steps = list(map(_script_length, cases)) if plan.track == "wm" else []
-    most = _most_calls(plan, cases, steps)
-    calls, usd, basis = (store and _from_an_earlier_run(plan, cases, store)) or _from_the_cases(plan, cases, steps)
+    player, obstacles = _built(plan, cases)
+    work = _work(plan, cases, player) if plan.track == "wm" else None
+    most = _most_calls(plan, cases, work)
+    calls, usd, basis = (store and _from_an_earlier_run(plan, cases, store)) or _from_the_cases(plan, cases, work)
     repeats = plan.config.repeats
     return Forecast(
         config=plan.name,
@@ -50,47 +69,67 @@ def forecast(plan: Plan, store: Store | None) -> Forecast:
         usd=None if usd is None else usd * repeats,
         budget_usd=plan.config.budget.usd,
         basis=basis,
-        missing=(*sorted(set(lacking.values())), *_obstacles(plan)),
+        missing=(*sorted(set(lacking.values())), *obstacles),
     )
 
 
-def _script_length(case: Case) -> int:
-    with previewing(case):
-        return len(script_of(case))
-
-
-def _obstacles(plan: Plan) -> list[str]:
-    found = []
+def _built(plan: Plan, cases: Sequence[Case]) -> tuple[Any, list[str]]:
+    """The agent or generator, if it can be built, and all that stands in the run's way. No weights are loaded."""
+    player, found = None, []
     for model in plan.models:
         try:
             check_prices([model], plan.config.budget, plan.document)
-            if model.kind:
-                model.build()
         except InputError as error:
             found.append(error.message)
-    return found
+        try:
+            built = model.build() if model.kind else None
+            if model is plan.model and (player := built) is not None and plan.track == "wm":
+                with running_plugin():
+                    found += survey(player, cases)
+        except InputError as error:
+            found.append(error.message)
+    return player, list(dict.fromkeys(found))
 
 
-def _most_calls(plan: Plan, cases: Sequence[Case], steps: Sequence[int]) -> int:
-    """Retries aside. `steps` has the length of each case's script, if they have scripts."""
-    if plan.track == "agent":
-        own, judged = sum(case.spec.budget.steps * len(case.environment.seats) for case in cases), 0
-    else:
-        own, judged = sum(steps), sum(map(_questions, cases, steps))
-    return (0 if plan.model.kind is None else own) + judged
+def _work(plan: Plan, cases: Sequence[Case], generator: Any) -> _Work:
+    abilities = getattr(generator, "abilities", None) or getattr(plan.model.kind, "abilities", None)
+    longest = getattr(abilities, "clip_seconds", None)
+    likely_calls = getattr(plan.model.settings, "likely_calls", None)
+    is_video = getattr(abilities, "modality", None) == "video" or hasattr(plan.model.settings, "durations")
+    draws, asked = list[Usage](), 0
+    for case in cases:
+        with previewing(case):
+            script = script_of(case)
+            asked += _questions(for_a_judge(case) if plan.config.evidence == "judge" else case, len(script))
+        for cue in script:
+            parts = math.ceil(cue.seconds / longest) if longest else 1
+            guess = _EDIT.model_copy(update={"video_seconds": cue.seconds / parts}) if is_video else _EDIT
+            draws += likely_calls(cue.seconds) if likely_calls else [guess] * parts
+    return _Work(draws if plan.model.kind else [], asked, 3 + rubric().frames_during * is_video)
 
 
 def _questions(case: Case, steps: int) -> int:
     judged = [check for check in case.spec.checks if case.spec.evidence_for(check) == "judge"]
-    return sum(len(check.conditions) * len(steps_asked(check, steps)) for check in judged)
+    if any(check.facts for check in judged):  # These follow from the true states.
+        return len(set(questions(Record(case, draw_case(case, "frozen").events), rubric())))
+    return len({(text, step) for check in judged for step in steps_asked(check, steps) for text in check.conditions})
+
+
+def _most_calls(plan: Plan, cases: Sequence[Case], work: _Work | None) -> int:
+    """Retries aside."""
+    if work is not None:
+        return len(work.draws) + work.questions * len(plan.judges)
+    return sum(case.spec.budget.steps * len(case.environment.seats) for case in cases) if plan.model.kind else 0
 
 
 def _from_an_earlier_run(plan: Plan, cases: Sequence[Case], store: Store) -> tuple[float, float | None, str] | None:
     """Each case costs what its spec's scored episodes did, or else what the average one did."""
-    settings = plan.model.settings
+    settings, written = plan.model.settings, plan.model.settings.model_dump(mode="json")
     for run in reversed(store.runs()):
         is_alike = (run.info.model["provider"], run.info.model["model"]) == (settings.provider, settings.model)
-        if not is_alike or run.info.track != plan.track or bool(run.info.judge) != bool(plan.judge):
+        is_alike &= all(run.info.model.get(key) == written.get(key) for key in _SET_THE_COST)
+        judges = [each["model"] for each in (run.info.judge, *run.info.other_judges) if each]
+        if not is_alike or run.info.track != plan.track or judges != [each.settings.model for each in plan.judges]:
             continue
         scored = [each.key for each in store.episodes(run.id) if each.grade and each.grade.outcome == "scored"]
         spent = [(key.case.rpartition("/")[0], store.spent(run.id, key.id)) for key in scored]
@@ -103,13 +142,18 @@ def _from_an_earlier_run(plan: Plan, cases: Sequence[Case], store: Store) -> tup
     return None
 
 
-def _from_the_cases(plan: Plan, cases: Sequence[Case], steps: Sequence[int]) -> tuple[float, float | None, str]:
+def _from_the_cases(plan: Plan, cases: Sequence[Case], work: _Work | None) -> tuple[float, float | None, str]:
     prices = Prices(plan.model.settings)
-    if plan.track == "wm":
-        costs = [prices.priced(_EDIT).usd] * sum(steps)
-        if plan.judge:
-            costs += [Prices(plan.judge.settings).priced(_VERDICT).usd] * sum(map(_questions, cases, steps))
-        return _most_calls(plan, cases, steps), _total(costs), "a rough guess at the tokens of one call"
+    if work is not None:
+        cost_of = {usage: prices.priced(usage).usd for usage in set(work.draws)}
+        costs = [cost_of[usage] for usage in work.draws]
+        verdict = Usage(input_tokens=400 + work.frames * _FRAME_TOKENS, output_tokens=_REPLY_TOKENS)
+        for judge in plan.judges:
+            costs += [Prices(judge.settings).priced(verdict).usd] * work.questions
+        basis = "a rough guess at the tokens of one call"
+        if seconds := sum(usage.video_seconds for usage in work.draws) * plan.config.repeats:
+            basis = f"{seconds:,.0f} s of video" + f" and {basis}" * bool(plan.judges or work.draws[0].tokens)
+        return len(costs), _total(costs), basis
     if plan.model.kind is None:
         return 0, 0.0, "a control makes no calls"
     limit = getattr(plan.model.settings, "context", Context()).tokens

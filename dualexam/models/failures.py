@@ -10,21 +10,27 @@ from email.utils import parsedate_to_datetime
 from types import ModuleType
 from typing import Any
 
-from ..core import CallError, InvalidError, StopRunError, TransientError, UnsupportedError
+from ..core import CallError, InvalidError, StopRunError, TransientError, UnsupportedError, Usage
 from ..core.errors import BLOCKED
 from ..core.secrets import scrub_message
 
 Json = dict[str, Any]
 
-_NO_CREDIT = re.compile(r"insufficient_quota|credit.balance|(spend|usage)_limit_(exceeded|reached)|billing_")
+_NO_CREDIT = re.compile(
+    r"insufficient_quota|credit.balance|(spend|usage)_limit_(exceeded|reached)|billing_"
+    r"|spending cap|credits are depleted|accountoverdue|setlimitexceeded"
+)
 _OVERFLOW = re.compile(
     r"context_length_exceeded|exceed_context_size|prompt is too long|maximum context length|context window"
-    r"|exceed context limit|maximum model length"
+    r"|exceed context limit|maximum model length|input token count.*exceeds"
 )
-_BLOCKED = re.compile(r"invalid_prompt|content_policy|content_filter|content filtering|_policy\b|moderation")
+_BLOCKED = re.compile(
+    r"invalid_prompt|content_policy|content_filter|content filtering|_policy\b|moderation"
+    r"|sensitivecontent|prohibited.(content|use)|responsible ai|usage guidelines|safety (filter|violation)"
+)
 _FOR_EVERY_CALL = re.compile(
     r"invalid_api_key|authentication_error|permission_error|model_not_found|not_found_error"
-    r"|(unsupported|unknown)_(parameter|value)"
+    r"|(unsupported|unknown)_(parameter|value)|API_KEY_INVALID"
 )
 _BAD_IMAGE = re.compile(r"invalid_image|invalid_base64_image|image_too_large|image_parse_error")
 
@@ -41,25 +47,43 @@ class RejectedError(StopRunError):
     """A request was refused for no known reason. Once others were accepted, the fault is one episode's alone."""
 
 
+class NotFoundError(StopRunError):
+    """The service itself, and not a proxy before it, says that it has no such thing."""
+
+
 @contextmanager
 def sorted_failures(sdk: ModuleType) -> Iterator[None]:
     """Turns the SDK's exceptions, and a response that lacks what its type promises, into `CallError`s."""
+    with sorted_http():
+        try:
+            yield
+        except sdk.APIStatusError as error:
+            raise failure(error.status_code, error.body, error.response.headers) from None
+        except sdk.APITimeoutError:
+            raise CallTimeoutError("the call timed out") from None
+        except sdk.APIConnectionError as error:
+            raise TransientError(f"the connection failed: {error.__cause__ or error}") from None
+
+
+@contextmanager
+def sorted_http() -> Iterator[None]:
+    """The same, for what lies beneath any SDK."""
     import httpx2
 
     try:
         yield
-    except sdk.APIStatusError as error:
-        raise failure(error.status_code, error.body, error.response.headers) from None
-    except (sdk.APITimeoutError, httpx2.TimeoutException):
+    except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
+        raise TransientError(f"the connection failed: {error}", turned_away=True) from None
+    except httpx2.TimeoutException:
         raise CallTimeoutError("the call timed out") from None
-    except (sdk.APIConnectionError, httpx2.TransportError) as error:
+    except httpx2.RequestError as error:
         raise TransientError(f"the connection failed: {error.__cause__ or error}") from None
     except (LookupError, TypeError, AttributeError, AssertionError, ValueError, RuntimeError) as error:
         raise TransientError(f"the response is not a whole answer ({type(error).__name__}: {error})") from None
 
 
-def parse_body(content: bytes) -> Json:
-    """The JSON object in a response with status 200, unless it is an error."""
+def parse_body(content: bytes, *, unless: str | None = None) -> Json:
+    """The JSON object in a response with status 200. An error in it is raised, `unless` it also has that key."""
     try:
         # Text that cannot be encoded and numbers that are not finite could not be stored or sent back.
         body = json.loads(content, parse_constant=lambda _: None)
@@ -70,7 +94,7 @@ def parse_body(content: bytes) -> Json:
         raise TransientError(f"HTTP 200 with a body that is not JSON: {opening}") from None
     if not isinstance(body, dict):
         raise TransientError("HTTP 200 with a body that is not a JSON object")
-    if body.get("error"):
+    if body.get("error") and unless not in body:
         raise failure(200, body)
     return body
 
@@ -88,6 +112,8 @@ def failure(status: int, body: object, headers: Mapping[str, str] | None = None)
 
     if status in (401, 402) or _NO_CREDIT.search(text):
         return StopRunError(message)
+    if status == 404 and error is not body:
+        return NotFoundError(message)
     if status == 429 or "rate_limit" in named:
         return TransientError(message, wait=_retry_after(headers or {}), rate_limited=True)
     if _FOR_EVERY_CALL.search(named):
@@ -101,8 +127,14 @@ def failure(status: int, body: object, headers: Mapping[str, str] | None = None)
     if status == 413 or _BAD_IMAGE.search(named):
         return InvalidError(message)
     if status in (200, 408, 409, 425, 499) or status >= 500:
-        return TransientError(message, wait=_retry_after(headers or {}))
+        return TransientError(message, wait=_retry_after(headers or {}), turned_away=status in (503, 529))
     return RejectedError(message)
+
+
+def blocked(usage: Usage | None, reason: str | None = None) -> UnsupportedError:
+    error = UnsupportedError(f"{BLOCKED} the provider's content filter{f' ({reason})' if reason else ''}")
+    error.usage = usage
+    return error
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -7,6 +7,8 @@ from typing import Any
 from ..core import Settings, Usage
 from .hosted import Hosted
 
+_MAKERS = {"openai": "openai", "anthropic": "anthropic", "google": "google", "google-video": "google", "veo": "google"}
+
 
 class Prices:
     def __init__(self, settings: Settings) -> None:
@@ -35,8 +37,10 @@ class Prices:
         if price := self._settings.price:
             if usage is None:
                 return None if price.input or price.output or price.second else price.call
-            if usage.video_seconds and not usage.tokens and (price.input or price.output):
+            if usage.video_seconds and not usage.tokens and (price.input or price.output) and not price.second:
                 return None  # The price is by the token, and the service counted none.
+            if price.second and not (usage.video_seconds or price.input or price.output):
+                return None
             cached = price.input if price.cached_input is None else price.cached_input
             written = price.input if price.cache_write is None else price.cache_write
             fresh = usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens
@@ -56,6 +60,8 @@ class Prices:
             "cache_write_tokens": usage.cache_write_tokens,
             f"cache_write_{written_for}tokens": usage.cache_write_tokens,
             "input_image_tokens": usage.image_tokens,
+            "output_image_tokens": usage.output_image_tokens,
+            "output_video_tokens": usage.output_video_tokens,
         }
         provider, model = self._listing
         try:
@@ -83,4 +89,4 @@ class Prices:
         """The address says most about who sells the model; behind a proxy, its name has to do."""
         if settings.base_url:
             yield {"provider_api_url": settings.base_url}
-        yield {"provider_id": settings.provider} if settings.provider in ("openai", "anthropic") else {}
+        yield {"provider_id": _MAKERS[settings.provider]} if settings.provider in _MAKERS else {}

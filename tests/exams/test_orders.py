@@ -1,18 +1,18 @@
+import threading
 from pathlib import Path
 
 import pytest
 
-from dualexam.core import JobFailedError, TransientError
+from dualexam.core import JobFailedError, StopRunError, TransientError
 from dualexam.core.plugins import load_class
-from dualexam.exams import orders
+from dualexam.models.purse import Purse, RunBudget
 
 PLUGIN = f"{Path(__file__).parents[1] / 'fixtures' / 'jobs.py'}:Orders"
 STEPS = list(range(1, 13))
 
 
 @pytest.fixture
-def service(monkeypatch):
-    monkeypatch.setattr(orders, "FIRST_POLL", 0.001)
+def service():
     kind = load_class("generator", PLUGIN, beside=Path())
     kind.on_order, kind.on_collect, kind.ordered, kind.polled = [], [], [], []
     return kind
@@ -66,6 +66,15 @@ def test_an_order_is_sent_again_only_if_it_surely_was_not_taken(service, run):
     ]
     assert "(reset). It may have been taken and billed" in run()["episodes"][0]["reason"]
     assert service.ordered == []
+
+
+def test_an_interruption_ends_the_wait_for_a_job_and_a_spent_budget_does_not():
+    purse = Purse(RunBudget())
+    purse.stop("the budget is spent")
+    purse.wait(0.01)
+    threading.Timer(0.05, purse.interrupt, ["Ctrl-C"]).start()
+    with pytest.raises(StopRunError):
+        purse.wait(3600)
 
 
 def test_a_budget_stops_the_orders(service, run):

@@ -15,6 +15,10 @@ def read_messages(body, issued):
     require(body.get("tool_choice", {"type": "auto"})["type"] == "auto", "a forced tool_choice is not supported")
     require(all(tool["input_schema"]["type"] == "object" for tool in body.get("tools", ())), "bad input_schema")
     asked, calls, signatures = Asked("messages", body, body["system"]), [], _signatures(body)
+    if described := body.get("output_config", {}).get("format"):
+        asked.form = described["schema"]
+        require(set(described) == {"type", "schema"} and asked.form["additionalProperties"] is False, "bad format")
+        require('"maxLength"' not in json.dumps(asked.form), "maxLength is not supported")
     for position, message in enumerate(body["messages"]):
         require(message["role"] == ("user", "assistant")[position % 2], "roles must alternate")
         require(message["content"], "content must not be empty")

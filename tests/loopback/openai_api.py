@@ -5,7 +5,7 @@ import json
 
 from dualexam.core.actions import parse_arguments
 
-from .wire import Asked, as_text, fingerprint, from_data_url, only_keys, require
+from .wire import Asked, as_text, fingerprint, from_data_url, only_keys, require, strict
 
 
 def read_responses(body, issued):
@@ -17,6 +17,9 @@ def read_responses(body, issued):
     for tool in body.get("tools", ()):
         require({"type", "name", "parameters", "strict"} <= set(tool), "a tool is flat, and says whether it is strict")
     asked, unanswered, previous = Asked("responses", body, body.get("instructions", "")), [], {}
+    if described := body.get("text", {}).get("format"):
+        require(described["type"] == "json_schema", "unknown format")
+        asked.form = strict(described)
     for item in body["input"]:
         if "id" in item:
             require(issued.get(item["id"]) == item, "an output item was changed")
@@ -97,6 +100,8 @@ def read_chat(body, issued):
         require(set(tool) == {"type", "function"}, "a tool is nested under `function`")
     system, *messages = body["messages"]
     asked, unanswered = Asked("chat", body, system["content"]), []
+    if described := body.get("response_format"):
+        asked.form = strict(described[described["type"]])
     for message in messages:
         if message["role"] == "tool":
             require(isinstance(message["content"], str), "a tool's result is text only")

@@ -10,14 +10,14 @@ from dualexam.environments.minesweeper.board import neighbours
 from dualexam.environments.minesweeper.screen import screen
 from dualexam.environments.minesweeper.solver import deduce
 
-from dualexam.media import images
+from dualexam.media import images, video
 from dualexam.vision.reader import FrameInView, ProbeReader
 
 from .wire import Answer
 
 
 def act(asked, name, **arguments):
-    if asked.body.get("tools"):
+    if asked.body.get("tools") or asked.form:
         return Answer([(name, arguments)], "My move.")
     return Answer(text=f'Not {{"action": "wait"}}, but:\n```json\n{json.dumps({"action": name, **arguments})}\n```')
 
@@ -43,3 +43,9 @@ def flag_painter(asked):
     if not cell.startswith("A"):
         picture.paste(paint.tile("flag", 48), screen(9, 9).cells[cell][:2])
     return Answer(image=images.encode(np.asarray(picture)).read())
+
+
+def filmed(answer, asked):
+    """A clip of two frames, from the image that was sent to the one that is the answer."""
+    frames = [images.decode(images.from_bytes(data)) for data in (asked.images[-1], answer.image)]
+    return Answer(video=video.encode(frames, 1).read())

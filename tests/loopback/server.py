@@ -1,12 +1,14 @@
 import email
 import json
+import re
 import threading
+import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from . import anthropic_api, openai_api
-from .wire import RefusedError
+from . import anthropic_api, google_api, openai_api, video_api
+from .wire import RefusedError, require
 
 KEY = "loopback-secret-7f3a9c51"
 _ROUTES = {
@@ -15,7 +17,17 @@ _ROUTES = {
     "/v1/images/edits": (openai_api.read_edit, openai_api.write_edit),
     "/v1/messages": (anthropic_api.read_messages, anthropic_api.write_messages),
 }
-_MODELS = {"openai": "gpt-6-astra", "openai-compatible": "deepseek-flash", "anthropic": "claude-opus-5-5"}
+_ORDERS = {"/v1/interactions": video_api.Omni, "/v1/contents/generations/tasks": video_api.Seedance}
+_MODELS = {
+    "openai": "gpt-6-astra",
+    "openai-compatible": "deepseek-flash",
+    "anthropic": "claude-opus-5-5",
+    "google": "gemini-3.8-flash",
+    "google-video": "gemini-omni-1.1-flash",
+    "veo": "veo-3.1-generate-001",
+    "seedance": "dreamina-seedance-2-5-260628",
+}
+RUNNING = object()
 
 
 @dataclass
@@ -27,12 +39,16 @@ class Raw:
     headers: dict = field(default_factory=dict)
 
 
-def error(status, message="no", headers=None, **fields):
+def error(status, /, message="no", headers=None, **fields):
     return Raw(status, json.dumps({"error": {"message": message, **fields}}).encode(), headers or {})
 
 
 class Server(ThreadingHTTPServer):
-    """`policy` takes an `Asked` and gives an `Answer` or a `Raw`."""
+    """`policy` takes an `Asked` and gives an `Answer` or a `Raw`.
+
+    For a job it is asked at the order. `on_poll` and `on_download` take the job's id, and may give a `Raw` to send in
+    place of the truth; `on_poll` may also give `RUNNING`.
+    """
 
     request_queue_size = 128
 
@@ -40,6 +56,8 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.policy = None
         self.asked, self.refused, self.issued = [], [], {}
+        self.on_poll = self.on_download = lambda job: None
+        self.jobs, self.polled = {}, []
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def model(self, provider="openai", **settings):
@@ -50,6 +68,7 @@ class Server(ThreadingHTTPServer):
             "model": _MODELS[provider],
             "base_url": url,
             "api_key_env": "LOOPBACK_KEY",
+            **({"project": "our-lab"} if provider == "veo" else {}),
         } | settings
 
     def handle_error(self, request, client_address):
@@ -63,7 +82,12 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         length = int(self.headers["Content-Length"])
         data = self.rfile.read(length)
-        raw = self._answer(data) if len(data) == length else Raw(0)
+        self._send(self._answer(data) if len(data) == length else Raw(0))
+
+    def do_GET(self):
+        self._send(self._answer(b""))
+
+    def _send(self, raw):
         if raw.status == 0:
             self.close_connection = True
             return
@@ -77,23 +101,62 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(raw.body)
 
     def _answer(self, data):
-        server, (read, write) = self.server, _ROUTES[self.path]
-        if self.headers["Authorization"] != f"Bearer {KEY}" and self.headers["x-api-key"] != KEY:
+        server, path = self.server, self.path.partition("?")[0]
+        if path.startswith("/signed/"):
+            if KEY in str(self.headers):
+                server.refused.append("the key was sent to the download host")
+            return self._download(path.removeprefix("/signed/"))
+        if not {f"Bearer {KEY}", KEY} & {
+            self.headers[name] for name in ("Authorization", "x-api-key", "x-goog-api-key")
+        }:
             return error(401, "Incorrect API key provided", code="invalid_api_key")
+        if file := re.fullmatch(r"/v1/files/(\w+):download", path):
+            return self._download(file[1])
+        if self.command == "GET" or path.endswith(":fetchPredictOperation"):
+            return self._poll((json.loads(data)["operationName"] if data else path).rpartition("/")[2])
+        service = video_api.Veo if path.endswith(":predictLongRunning") else _ORDERS.get(path)
         try:
-            asked = read(self._parts(data) if self.path.endswith("edits") else json.loads(data), server.issued)
-        except (RefusedError, KeyError) as refusal:
+            if service:
+                asked = service.read(json.loads(data), path)
+            elif model := re.fullmatch(r"/v1/models/(.+):generateContent", path):
+                asked, write = (
+                    google_api.read_content(model[1], json.loads(data), server.issued),
+                    google_api.write_content,
+                )
+            else:
+                read, write = _ROUTES[path]
+                asked = read(self._parts(data) if path.endswith("edits") else json.loads(data), server.issued)
+            require(not (asked.form and asked.body.get("tools")), "a structured answer takes no tools")
+        except (RefusedError, KeyError, ValueError) as refusal:
             server.refused.append(repr(refusal))
             return error(400, str(refusal), type="invalid_request_error")
         server.asked.append(asked)
         answer = server.policy(asked)
         if isinstance(answer, Raw):
             return answer
-        response = write(asked, answer, server.issued)
+        if service:
+            job = f"job{uuid.uuid4().hex}"
+            server.jobs[job] = service, asked, answer
+            return Raw(200, json.dumps(service.accept(job, path)).encode())
+        response = write(asked, answer.in_form() if asked.form else answer, server.issued)
         if asked.body.get("stream"):
             stream = anthropic_api.as_stream(anthropic_api.as_events(response))
             return Raw(200, stream, {"Content-Type": "text/event-stream"})
         return Raw(200, json.dumps(response).encode())
+
+    def _poll(self, job):
+        server = self.server
+        server.polled.append(job)
+        if isinstance(instead := server.on_poll(job), Raw):
+            return instead
+        if job not in server.jobs:
+            return error(404, "It was not found.", status="NOT_FOUND")
+        service, asked, answer = server.jobs[job]
+        address = f"http://127.0.0.1:{server.server_port}"
+        return Raw(200, json.dumps(service.report(job, asked, None if instead else answer, address)).encode())
+
+    def _download(self, job):
+        return self.server.on_download(job) or Raw(200, self.server.jobs[job][2].video, {"Content-Type": "video/mp4"})
 
     def _parts(self, data):
         form = email.message_from_bytes(f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode() + data)

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 class RefusedError(Exception):
@@ -17,6 +17,8 @@ class Asked:
     system: str = ""
     texts: list = field(default_factory=list)
     images: list = field(default_factory=list)
+    form: dict | None = None
+    """The schema that the answer must fit, if structured output was asked for."""
 
     @property
     def last_text(self):
@@ -29,8 +31,13 @@ class Answer:
     """Pairs of a name and its arguments: a dict, or a string that is sent as it is."""
     text: str = ""
     stop: str | None = None
-    """`length` or `refusal`."""
+    """`length` or `refusal`; for Google, any finish reason; for a job, what became of it."""
     image: bytes | None = None
+    video: bytes | None = None
+
+    def in_form(self):
+        """Under structured output, the arguments of the call are the whole text."""
+        return replace(self, calls=[], text=as_text(self.calls[0][1])) if self.calls else self
 
 
 def require(holds, message):
@@ -41,6 +48,15 @@ def require(holds, message):
 def only_keys(body, params):
     unknown = set(body) - set(params.__annotations__) - {"stream"}
     require(not unknown, f"unknown parameters: {unknown}")
+
+
+def strict(described):
+    """The schema of one of OpenAI's formats."""
+    schema = described["schema"]
+    require(described["name"] and described["strict"], "a format needs a name, and only a strict one is enforced")
+    require(schema["additionalProperties"] is False, "additionalProperties must be false")
+    require(set(schema["required"]) == set(schema["properties"]), "every property must be required")
+    return schema
 
 
 def fingerprint(*values):

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field, PositiveInt, field_validator
 
-from ...core import Conversation, Ending, Image, Observation, Reply, Text, ToolCall, TransientError, Usage
-from ..clients import given
+from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, TransientError, Usage
+from ..clients import given, merged
 from ..failures import Json
 from .chat import NOT_RUN, ChatAgent, ChatSettings, encoded, exchanges
 from .context import Context
@@ -66,6 +66,12 @@ class AnthropicAgent(ChatAgent[AnthropicSettings]):
             output_config=settings.effort and {"effort": settings.effort},
             cache_control=None if settings.cache == "off" else {"type": "ephemeral", "ttl": settings.cache},
         )
+
+    def asking_for(self, form: Tool, body: Json) -> Json:
+        from anthropic import transform_schema  # It moves the keywords that the API refuses into descriptions.
+
+        schema = transform_schema(form.parameters)
+        return merged(body, {"output_config": {"format": {"type": "json_schema", "schema": schema}}})
 
     def send(self, body: Json) -> Reply:
         message = self._streamed(body) if self.settings.stream else self.client.post("/v1/messages", body)

@@ -8,13 +8,12 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import Field, PositiveInt, model_validator
 
-from ...core import Conversation, Image, Observation, Reply, ToolCall, UnsupportedError, Usage
-from ...core.errors import BLOCKED
-from ..clients import Client
-from ..failures import ContextOverflowError, Json, RejectedError, sorted_failures
+from ...core import Conversation, Image, Observation, Reply, Tool, ToolCall, Usage
+from ..clients import Client, Connection
+from ..failures import ContextOverflowError, Json, RejectedError
 from ..hosted import Hosted
-from . import json_actions
-from .context import Context, fit
+from . import json_actions, structured
+from .context import Context, fit, over_defaults
 
 NOT_RUN = "Not run. See the last result."
 """The result of every call but the last, when a reply made several."""
@@ -29,9 +28,7 @@ class ChatSettings(Hosted):
     @model_validator(mode="before")
     @classmethod
     def _over_the_providers_limits(cls, data: Any) -> Any:
-        if isinstance(data, dict) and isinstance(data.get("context"), dict):
-            return data | {"context": cls.model_fields["context"].default.model_dump() | data["context"]}
-        return data
+        return over_defaults(data, cls.model_fields["context"].default)
 
 
 S = TypeVar("S", bound=ChatSettings)
@@ -42,23 +39,38 @@ class ChatAgent(ABC, Generic[S]):
 
     def __init__(self, settings: S) -> None:
         self.settings = settings
-        self.client = Client(self.sdk, settings)
+        self.client = self.connect()
+
+    def connect(self) -> Connection:
+        return Client(self.sdk, self.settings)
 
     def reply(self, conversation: Conversation) -> Reply:
         as_text = self.settings.actions == "json"
         fitted, folded = fit(conversation, self.settings.context)
-        body = self.request(json_actions.without_tools(fitted) if as_text else fitted) | self.settings.extra_body
+        form = None if as_text else structured.form_of(conversation)
+        if form:
+            body = self.asking_for(form, self.with_extras(self.request(structured.without_tools(fitted))))
+        else:
+            body = self.with_extras(self.request(json_actions.without_tools(fitted) if as_text else fitted))
         try:
-            with sorted_failures(self.client.sdk):
+            with self.client.sorted_failures():
                 reply = self.send(body)
         except ContextOverflowError as error:
             if not conversation.turns and re.search(r"max_\w*tokens", str(error)):
                 raise RejectedError(str(error)) from None  # The cap alone leaves no room, whatever the model does.
             reply = Reply(ending="context_overflow", raw={"error": str(error)}, usage=Usage(usd=0.0))
-        return (json_actions.with_call(reply) if as_text else reply).model_copy(update={"folded": folded})
+        reply = structured.with_call(reply, form) if form else json_actions.with_call(reply) if as_text else reply
+        return reply.model_copy(update={"folded": folded})
+
+    def with_extras(self, body: Json) -> Json:
+        return body | self.settings.extra_body
 
     @abstractmethod
     def request(self, conversation: Conversation) -> Json: ...
+
+    @abstractmethod
+    def asking_for(self, form: Tool, body: Json) -> Json:
+        """The request, with the provider's own way to hold the reply to a schema."""
 
     @abstractmethod
     def send(self, body: Json) -> Reply: ...
@@ -79,12 +91,6 @@ def encoded(image: Image) -> str:
 
 def data_url(image: Image) -> str:
     return f"data:{image.media_type};base64,{encoded(image)}"
-
-
-def blocked(usage: Usage | None) -> UnsupportedError:
-    error = UnsupportedError(f"{BLOCKED} the provider's content filter")
-    error.usage = usage
-    return error
 
 
 def openai_usage(usage: Json | None, inputs: str, outputs: str) -> Usage | None:

@@ -8,6 +8,7 @@ Nothing is ever edited in the middle, and the cut is stored with each reply as `
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
@@ -29,6 +30,13 @@ class Context(Frozen):
     keep_images: NonNegativeInt = Field(default=4, description="The latest images that survive a fold.")
     image_side: PositiveInt | None = Field(default=None, description="Larger images are shrunk to this.")
     clip_fps: PositiveFloat = Field(default=1.0, description="The rate at which clips are sent as frames.")
+
+
+def over_defaults(settings: Any, defaults: Context) -> Any:
+    """Settings as they were written, with a provider's own limits wherever `context` sets none."""
+    if isinstance(settings, dict) and isinstance(settings.get("context"), dict):
+        return settings | {"context": defaults.model_dump() | settings["context"]}
+    return settings
 
 
 def fit(conversation: Conversation, limits: Context) -> tuple[Conversation, int]:

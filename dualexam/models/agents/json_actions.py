@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from ...core import Conversation, Reply, Text, Tool, ToolCall, Turn
@@ -47,10 +48,9 @@ def _blank(schema: dict[str, Any]) -> str:
     return json.dumps(schema["examples"][0]) if schema.get("examples") else _BLANKS.get(schema.get("type", ""), "...")
 
 
-def with_call(reply: Reply) -> Reply:
-    """The reply, with the last action in its text as its call. A whole action counts even if the text was cut off."""
-    text = reply.text.rpartition("</think>")[2][-_SEARCHED:]
-    call, position = None, 0
+def objects_in(reply: str) -> Iterator[dict[str, Any]]:
+    """The outermost JSON objects in a reply, after its reasoning."""
+    text, position = reply.rpartition("</think>")[2][-_SEARCHED:], 0
     for opening in re.finditer(r'\{\s*"', text):
         if opening.start() < position:
             continue
@@ -58,6 +58,13 @@ def with_call(reply: Reply) -> Reply:
             found, position = json.JSONDecoder().raw_decode(text, opening.start())
         except (ValueError, RecursionError):
             continue
+        yield found
+
+
+def with_call(reply: Reply) -> Reply:
+    """The reply, with the last action in its text as its call. A whole action counts even if the text was cut off."""
+    call = None
+    for found in objects_in(reply.text):
         if key := next((key for key in _NAME_KEYS if isinstance(found.get(key), str)), None):
             name = found.pop(key)
             nested = [found[key] for key in _ARGUMENT_KEYS if isinstance(found.get(key), dict)]

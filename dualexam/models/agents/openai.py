@@ -4,12 +4,13 @@ from typing import Literal
 
 from pydantic import Field
 
-from ...core import Conversation, Ending, Image, Observation, Reply, Text, ToolCall, TransientError
+from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, TransientError
 from ...core.words import digest
-from ..clients import given
-from ..failures import Json
-from .chat import NOT_RUN, ChatAgent, ChatSettings, blocked, data_url, exchanges, openai_usage
+from ..clients import given, merged
+from ..failures import Json, blocked
+from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges, openai_usage
 from .context import Context
+from .structured import openai_format
 
 
 class OpenAISettings(ChatSettings):
@@ -52,6 +53,9 @@ class OpenAIAgent(ChatAgent[OpenAISettings]):
             temperature=settings.temperature,
             top_p=settings.top_p,
         )
+
+    def asking_for(self, form: Tool, body: Json) -> Json:
+        return merged(body, {"text": {"format": {"type": "json_schema", **openai_format(form)}}})
 
     def _content(self, observation: Observation) -> list[Json]:
         return [

@@ -5,11 +5,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from ...core import Conversation, Ending, Image, Observation, Reply, Text, ToolCall, TransientError
+from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, TransientError
 from ...core.actions import parse_arguments
 from ..clients import given
-from ..failures import Json, failure
-from .chat import NOT_RUN, ChatAgent, ChatSettings, blocked, data_url, exchanges, openai_usage
+from ..failures import Json, blocked, failure
+from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges, openai_usage
+from .structured import openai_format
 
 _ENDINGS: dict[str, Ending] = {"length": "output_limit", "model_length": "context_overflow"}
 _CUT_SHORT = (None, "error", "abort", "insufficient_system_resource")
@@ -49,6 +50,9 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
             top_p=settings.top_p,
             **{settings.max_tokens_field: settings.max_tokens},
         )
+
+    def asking_for(self, form: Tool, body: Json) -> Json:
+        return body | {"response_format": {"type": "json_schema", "json_schema": openai_format(form)}}
 
     def send(self, body: Json) -> Reply:
         response = self.client.post("/chat/completions", body)

@@ -1,12 +1,22 @@
 """A session for generators whose only memory is the frames that they are given."""
 
 from collections.abc import Callable, Sequence
+from typing import Literal
 
 from ...core import Cue, Generation, Image, Start
+from ...core.shipped import prompt
 from ...core.words import seed_from
 
 Draw = Callable[[Sequence[Image], Cue, int], Generation]
 """From the frames so far (the true first frame, then the generator's own), a step and a sampling seed."""
+History = Literal["last", "first_and_last", "all"]
+
+
+def recalled(frames: Sequence[Image], cue: Cue, history: History, most: int) -> tuple[Sequence[Image], str]:
+    """The frames that an edit is given, and the prompt that says what they are."""
+    latest = {"last": 0, "first_and_last": 1, "all": most - 1}[history]
+    shown = [frames[0], *frames[1:][-latest:]] if latest else frames[-1:]
+    return shown, cue.prompt if len(shown) == 1 else prompt("wm", "history", count=len(shown), prompt=cue.prompt)
 
 
 class Chain:

@@ -9,12 +9,11 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from ...core import Abilities, Cue, Generation, Image, Start, Usage
-from ...core.shipped import prompt
 from ...media import images
 from ..clients import Client
 from ..failures import Json, parse_body, sorted_failures
 from ..hosted import Hosted
-from .chain import Chain
+from .chain import Chain, History, recalled
 
 _MOST_IMAGES = 16
 _FEWEST_PIXELS, _MOST_PIXELS, _LONGEST_SIDE = 655_360, 8_294_400, 3840
@@ -26,7 +25,7 @@ class OpenAIImageSettings(Hosted):
     api_key_env: str | None = "OPENAI_API_KEY"
     quality: Literal["low", "medium", "high", "xhigh", "max"] = "medium"
     size: str | None = Field(default=None, description="Such as 1280x720. By default, nearest to the first frame's.")
-    history: Literal["last", "first_and_last", "all"] = Field(default="last", description="The frames that it gets.")
+    history: History = Field(default="last", description="The frames that it gets.")
 
     @field_validator("size")
     @classmethod
@@ -53,9 +52,8 @@ class OpenAIGenerator:
 
     def _draw(self, frames: Sequence[Image], cue: Cue, seed: int) -> Generation:
         settings = self.settings
-        latest = {"last": 0, "first_and_last": 1, "all": _MOST_IMAGES - 1}[settings.history]
-        shown = [images.sendable(frame) for frame in ([frames[0], *frames[1:][-latest:]] if latest else frames[-1:])]
-        text = cue.prompt if len(shown) == 1 else prompt("wm", "history", count=len(shown), prompt=cue.prompt)
+        earlier, text = recalled(frames, cue, settings.history, _MOST_IMAGES)
+        shown = [images.sendable(frame) for frame in earlier]
         size = settings.size or nearest_size(frames[0].width, frames[0].height)
         files = [(f"{n}.{each.media_type.split('/')[1]}", each.read(), each.media_type) for n, each in enumerate(shown)]
         with sorted_failures(self.client.sdk):

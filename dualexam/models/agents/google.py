@@ -1,0 +1,104 @@
+"""Gemini's generate_content. The model's parts go back as they came, with their thought signatures."""
+
+import json
+
+from pydantic import Field
+
+from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall
+from .. import google
+from ..clients import Connection, given, merged
+from ..failures import Json
+from .chat import NOT_RUN, ChatAgent, ChatSettings, encoded, exchanges
+from .context import Context
+
+_ENDINGS: dict[str, Ending | None] = {
+    "STOP": None,
+    "MAX_TOKENS": "output_limit",
+    "CONTINUATION": "output_limit",
+    # These are the model's own slips, which cost a step as any reply with no action does.
+    "MALFORMED_FUNCTION_CALL": None,
+    "UNEXPECTED_TOOL_CALL": None,
+    "TOO_MANY_TOOL_CALLS": None,
+}
+
+
+class GoogleSettings(google.GeminiSettings, ChatSettings):
+    temperature: float | None = Field(default=None, ge=0)
+    top_p: float | None = Field(default=None, ge=0, le=1)
+    context: Context = Context(images=500, tokens=200_000, megabytes=18)
+
+
+class GoogleAgent(ChatAgent[GoogleSettings]):
+    Settings = GoogleSettings
+    missing = staticmethod(google.lacking)
+
+    def connect(self) -> Connection:
+        return google.gemini_client(self.settings)
+
+    def request(self, conversation: Conversation) -> Json:
+        contents: list[Json] = []
+        for calls, observation, reply in exchanges(conversation):
+            contents.append({"role": "user", "parts": _answering(calls, observation)})
+            if reply:  # The API refuses a turn with no parts.
+                contents.append({"role": "model", "parts": reply.raw or [{"text": "(no reply)"}]})
+        settings = self.settings
+        functions = [
+            {"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters}
+            for tool in conversation.tools
+        ]
+        return given(
+            systemInstruction={"parts": [{"text": conversation.briefing}]},
+            contents=contents,
+            tools=[{"functionDeclarations": functions}] if functions else None,
+            generationConfig=given(
+                maxOutputTokens=settings.max_tokens,
+                thinkingConfig=settings.effort and {"thinkingLevel": settings.effort.upper()},
+                temperature=settings.temperature,
+                topP=settings.top_p,
+            ),
+        )
+
+    def with_extras(self, body: Json) -> Json:
+        return merged(body, self.settings.extra_body)
+
+    def asking_for(self, form: Tool, body: Json) -> Json:
+        asked = {"responseMimeType": "application/json", "responseJsonSchema": form.parameters}
+        return merged(body, {"generationConfig": asked})
+
+    def send(self, body: Json) -> Reply:
+        response = self.client.post(self.settings.model, body)
+        usage = google.usage_of(response)
+        reason, parts = google.candidate_of(response, usage)
+        if reason not in _ENDINGS:
+            raise google.no_answer(reason, usage)
+        calls = [part["functionCall"] for part in parts if "functionCall" in part]
+        return Reply(
+            text="".join(part.get("text", "") for part in parts if not part.get("thought")),
+            calls=tuple(
+                ToolCall(id=call.get("id") or "", name=call["name"], arguments=json.dumps(call.get("args") or {}))
+                for call in calls
+            ),
+            ending=_ENDINGS[reason],
+            raw=[part for part in parts if part not in ({}, {"text": ""})],
+            usage=usage,
+            model=response.get("modelVersion"),
+        )
+
+
+def _answering(calls: tuple[ToolCall, ...], observation: Observation) -> list[Json]:
+    """Images follow the results and are not put inside them, which keeps them in order with the text."""
+    parts: list[Json] = [
+        {"text": part.text}
+        if isinstance(part, Text)
+        else {"inlineData": {"mimeType": part.media_type, "data": encoded(part)}}
+        for part in observation
+        if isinstance(part, Text | Image)
+    ]
+    result = "See what follows."
+    if calls and all("text" in part for part in parts):
+        result, parts = "\n".join(part["text"] for part in parts), []
+    results = [
+        given(id=call.id or None, name=call.name, response={"output": result if call is calls[-1] else NOT_RUN})
+        for call in calls
+    ]
+    return [*({"functionResponse": each} for each in results), *parts]

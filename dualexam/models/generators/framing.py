@@ -1,0 +1,43 @@
+"""Fits a frame to the shapes that a service offers. It is padded, since the service would crop the scene."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...core import Image
+from ...core.words import JsonObject
+from ...media import images
+
+_TAKEN = ("image/png", "image/jpeg")
+_SLACK = 0.03
+"""Services round their sizes: a 16:9 image may come back as 1376 × 768."""
+
+
+def nearest_ratio(frame: Image, offered: Sequence[str]) -> str:
+    return min(offered, key=lambda ratio: _distance(frame, ratio))
+
+
+def framed(frame: Image, ratio: str, *, longest: int, shortest: int = 1) -> tuple[Image, JsonObject | None]:
+    """The frame to send, and what was done to it, if anything."""
+    width, height = frame.width, frame.height
+    if _distance(frame, ratio) > _SLACK:
+        width, height = max(width, round(height * _value(ratio))), max(height, round(width / _value(ratio)))
+    scale = min(max(1.0, shortest / min(width, height)), longest / max(width, height))
+    if scale == 1 and (width, height) == (frame.width, frame.height):
+        return frame if frame.media_type in _TAKEN else images.encode(images.decode(frame)), None
+    inner = max(1, round(frame.width * scale)), max(1, round(frame.height * scale))
+    across, down = max(0, round(width * scale) - inner[0]), max(0, round(height * scale) - inner[1])
+    left, top, right, bottom = across // 2, down // 2, across - across // 2, down - down // 2
+    pixels = np.pad(images.resize(images.decode(frame), *inner), ((top, bottom), (left, right), (0, 0)))
+    change: JsonObject = {"from": [frame.width, frame.height], "to": [*inner], "padding": [left, top, right, bottom]}
+    return images.encode(pixels), change
+
+
+def _value(ratio: str) -> float:
+    across, down = ratio.split(":")
+    return int(across) / int(down)
+
+
+def _distance(frame: Image, ratio: str) -> float:
+    return abs(math.log(frame.width / frame.height / _value(ratio)))

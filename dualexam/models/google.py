@@ -1,0 +1,152 @@
+"""Google's SDK with its own retries off, and what its models have in common."""
+
+import importlib.util
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from pydantic import Field
+
+from ..core import CallError, InputError, InvalidError, StopRunError, TransientError, Usage
+from ..core.errors import install_hint
+from .failures import Json, blocked, failure, parse_body, sorted_http
+from .hosted import Hosted
+
+_FILTERS = re.compile(r"SAFETY|RECITATION|PROHIBITED|BLOCKLIST|SPII|LANGUAGE|MODEL_ARMOR|ESCALATION")
+_HTTP_STATUSES = {3: 400, 7: 403, 8: 429, 9: 400, 11: 400, 16: 401}
+"""By the gRPC code that a failed job carries."""
+
+
+class AtGoogle(Hosted):
+    api_version: str = Field(default="v1", pattern=r"^v\w+$", description="Models in preview may need a beta.")
+
+
+class GeminiSettings(AtGoogle):
+    url_variable = "GOOGLE_GEMINI_BASE_URL"
+
+    api_key_env: str | None = "GEMINI_API_KEY"
+
+
+def lacking() -> list[str]:
+    is_installed = importlib.util.find_spec("google") and importlib.util.find_spec("google.genai")
+    return [] if is_installed else [f"google-genai is not installed. {install_hint('google')}"]
+
+
+def require_sdk() -> None:
+    if problems := lacking():
+        raise InputError(problems[0], code="missing_dependency")
+
+
+class GoogleClient:
+    def __init__(self, settings: AtGoogle, **access: Any) -> None:
+        """`access` is always spelt out, so that the SDK never searches for credentials by itself."""
+        import httpx2
+        from google import genai
+
+        options = genai.types.HttpOptions(
+            base_url=settings.base_url and settings.base_url.rstrip("/").removesuffix("/v1"),  # The SDK adds it.
+            api_version=settings.api_version,
+            timeout=None if settings.timeout is None else max(1, round(min(settings.timeout, 86_400) * 1000)),
+            retry_options=genai.types.HttpRetryOptions(attempts=1),
+            httpx_client=httpx2.Client(follow_redirects=True, limits=httpx2.Limits(max_connections=None)),
+        )
+        self.api: Any = genai.Client(http_options=options, **access)
+
+    def post(self, model: str, body: Json, /) -> Json:
+        """`generate_content` as plain JSON both ways: the typed layer would encode each thought signature anew."""
+        config = {
+            "http_options": {"extra_body": body},
+            "should_return_http_response": True,
+            "automatic_continuation": False,
+            "automatic_function_calling": {"disable": True},
+        }
+        response = self.api.models.generate_content(model=model, contents="replaced by the body's", config=config)
+        return parse_body(response.sdk_http_response.body.encode())
+
+    @contextmanager
+    def sorted_failures(self) -> Iterator[None]:
+        import httpx2
+        from google.auth import exceptions as auth
+        from google.genai import errors
+
+        with sorted_http():
+            try:
+                yield
+            except errors.APIError as error:
+                raise google_failure(error.code, error.details, getattr(error.response, "headers", None)) from None
+            except auth.GoogleAuthError as error:
+                if isinstance(error, auth.TransportError) or error.retryable:
+                    raise TransientError(f"no access token yet: {error}", turned_away=True) from None
+                raise StopRunError(f"Google refused the credentials: {error}") from None
+            except Exception as error:
+                # Interactions have errors of their own, in a private module.
+                if not type(error).__module__.startswith("google.genai"):
+                    raise
+                if isinstance(error.__cause__, httpx2.RequestError):
+                    raise error.__cause__ from None
+                status, response = getattr(error, "status_code", None), getattr(error, "response", None)
+                if status is None or status == 200:
+                    raise TransientError(f"the response is not a whole answer ({type(error).__name__})") from None
+                raise google_failure(status, getattr(error, "body", None), response and response.headers) from None
+
+
+def gemini_client(settings: GeminiSettings) -> GoogleClient:
+    require_sdk()
+    return GoogleClient(settings, api_key=settings.key(), enterprise=False)
+
+
+def google_failure(status: int, body: object, headers: Mapping[str, str] | None = None) -> CallError:
+    """Google keeps the cause, the quota and the wait in a list of details."""
+    body = body[0] if isinstance(body, list) and body else body
+    if not (isinstance(body, dict) and isinstance(fields := body.get("error"), dict)):
+        return failure(status, body, headers)
+    details = {key: value for each in fields.get("details") or () for key, value in each.items()}
+    named = {"type": fields.get("status"), "code": details.get("reason") or fields.get("code")}
+    named["code"] = named["code"] if isinstance(named["code"], str) else None
+    if delay := details.get("retryDelay"):
+        headers = {"retry-after": delay.removesuffix("s")}
+    error = failure(status, {"error": named | {"message": fields.get("message")}}, headers)
+    if status == 429 and any("PerDay" in each.get("quotaId", "") for each in details.get("violations", ())):
+        return StopRunError(f"the day's quota is spent. {error}")
+    return error
+
+
+def failure_of_job(status: Json) -> CallError:
+    return google_failure(_HTTP_STATUSES.get(status.get("code", 0), 200), {"error": status})
+
+
+def candidate_of(response: Json, usage: Usage | None) -> tuple[str, list[Json]]:
+    """Why the model stopped, and its parts. A 200 may hold a block, or nothing, in place of an answer."""
+    if reason := (response.get("promptFeedback") or {}).get("blockReason"):
+        raise blocked(usage, reason)
+    candidate = (response.get("candidates") or [{}])[0]
+    reason = candidate.get("finishReason") or "none"
+    if _FILTERS.search(reason):
+        raise blocked(usage, reason)
+    if reason == "PUP_LIMITED_DISABLED":
+        raise no_answer(reason, usage, StopRunError)
+    if reason == "MISSING_THOUGHT_SIGNATURE":
+        raise no_answer(reason, usage, InvalidError)
+    return reason, (candidate.get("content") or {}).get("parts") or []
+
+
+def no_answer(reason: str, usage: Usage | None, kind: type[CallError] = TransientError) -> CallError:
+    error = kind(f"the response holds no answer (finish reason: {reason})")
+    error.usage = usage
+    return error
+
+
+def usage_of(response: Json) -> Usage | None:
+    """Thoughts are counted apart from the output, and billed with it."""
+    if not (counts := response.get("usageMetadata")):
+        return None
+    thoughts = counts.get("thoughtsTokenCount") or 0
+    by_modality = {each.get("modality"): each.get("tokenCount") for each in counts.get("candidatesTokensDetails") or ()}
+    return Usage(
+        input_tokens=(counts.get("promptTokenCount") or 0) + (counts.get("toolUsePromptTokenCount") or 0),
+        output_tokens=(counts.get("candidatesTokenCount") or 0) + thoughts,
+        cached_tokens=counts.get("cachedContentTokenCount") or 0,
+        reasoning_tokens=thoughts,
+        output_image_tokens=by_modality.get("IMAGE") or 0,
+    )
