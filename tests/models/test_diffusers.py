@@ -7,6 +7,7 @@ import diffusers
 import pytest
 import torch
 import transformers
+from rooms import records, room, turn
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 import dualexam as api
@@ -94,6 +95,33 @@ def ltx():
     )
 
 
+def sana():
+    """Takes camera poses."""
+    levels = {"block_out_channels": (8,), "layers_per_block": (1, 1), "spatio_temporal_scaling": (True,)}
+    gemma = transformers.Gemma2Config(
+        vocab_size=8, hidden_size=16, intermediate_size=16, num_hidden_layers=1, num_attention_heads=4, head_dim=4
+    )
+    return diffusers.SanaWMPipeline(
+        transformer=diffusers.SanaWMTransformer3DModel(
+            4, 1, 32, 2, linear_head_dim=16, caption_channels=16, chunk_plucker_channels=12
+        ),
+        vae=diffusers.AutoencoderKLLTX2Video(
+            latent_channels=4,
+            patch_size=2,
+            down_block_types=("LTX2VideoDownBlock3D",),
+            downsample_type=("spatiotemporal",),
+            decoder_inject_noise=(False, False),
+            upsample_residual=(True,),
+            upsample_factor=(1,),
+            **levels,
+            **{f"decoder_{key}": value for key, value in levels.items()},
+        ),
+        scheduler=diffusers.FlowMatchEulerDiscreteScheduler(),
+        text_encoder=transformers.Gemma2Model(gemma),
+        tokenizer=tokenizer(),
+    )
+
+
 @pytest.fixture(scope="module")
 def weights(tmp_path_factory):
     folder = tmp_path_factory.mktemp("weights")
@@ -133,6 +161,22 @@ def test_a_pipeline_is_run_and_its_noise_scores_zero(weights, name, settings, gr
     (drawn,) = generations(run)
     assert [each.notes.get("num_frames") for each in drawn] == [frames] * 6
     assert len({each.clip for each in drawn}) == len({each.notes["seed"] for each in drawn}) == 6
+
+
+def test_a_pipeline_that_takes_poses_is_given_them_and_a_long_step_is_chained():
+    torch.manual_seed(0)
+    pipeline = sana()
+    for weights in pipeline.transformer.parameters():  # The camera's layers start at zero.
+        torch.nn.init.normal_(weights, std=0.2)
+    pipeline.save_pretrained("sana")
+    clips = []
+    for degrees in (40, 40, -40):
+        api.run("wm", config=config("sana", clip_seconds=2), spec=room(turn(degrees, seconds=4)))
+        (record,) = records()
+        first, second = record.of(Generated)
+        assert (first.seam, second.seam, second.generation.ends) == (False, True, (4,))
+        clips.append(first.generation.clip)
+    assert clips[0] == clips[1] != clips[2]
 
 
 def test_seeds_repeat_between_runs_and_differ_between_repeats(weights):

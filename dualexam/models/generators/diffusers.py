@@ -1,6 +1,5 @@
 """Any diffusers pipeline that edits an image or animates one, in this process."""
 
-import hashlib
 import importlib.util
 import inspect
 import logging
@@ -26,10 +25,12 @@ from ...core import (
     Usage,
 )
 from ...core.errors import BLOCKED, describe, install_hint, unknown
-from ...core.words import JsonObject, digest
+from ...core.words import JsonObject
 from ...media import images
+from ...media.poses import Track
 from ..failures import RejectedError
 from .chain import Chain
+from .weights import hash_of
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +48,7 @@ class DiffusersSettings(Settings):
     width: PositiveInt | None = None
     height: PositiveInt | None = None
     fps: PositiveFloat = Field(default=16.0, description="The rate that a video model was trained at.")
+    clip_seconds: PositiveFloat | None = Field(default=None, description="A video model's longest clip.")
     options: JsonObject = Field(default={}, description="Keywords of the call, such as num_inference_steps.")
 
     @model_validator(mode="after")
@@ -94,8 +96,14 @@ class DiffusersGenerator:
         self._pipeline.set_progress_bar_config(disable=True)
         self._accepts = inspect.signature(self._pipeline.__call__).parameters
         self._check_arguments()
-        self.abilities = Abilities(modality="video" if "num_frames" in self._accepts else "image")
-        return {"pipeline": type(self._pipeline).__name__, "dtype": dtype, "weights": _hash_of(folder)}
+        if "num_frames" in self._accepts:
+            has_camera = {"c2w", "intrinsics"} <= self._accepts.keys() and not {
+                "c2w",
+                "action",
+            } & settings.options.keys()
+            inputs = frozenset({"text", "poses"} if has_camera else {"text"})
+            self.abilities = Abilities(modality="video", inputs=inputs, clip_seconds=settings.clip_seconds)
+        return {"pipeline": type(self._pipeline).__name__, "dtype": dtype, "weights": hash_of(folder)}
 
     def _check_arguments(self) -> None:
         name = type(self._pipeline).__name__
@@ -126,9 +134,15 @@ class DiffusersGenerator:
             "frame_rate": settings.fps,
             "output_type": "np",
         }
-        plain = {key: value for key, value in offered.items() if key in self._accepts and value} | settings.options
+        plain: dict[str, Any] = {
+            key: value for key, value in offered.items() if key in self._accepts and value
+        } | settings.options
         seeded = {"generator": torch.Generator("cpu").manual_seed(seed)} if "generator" in self._accepts else {}
-        result = self._call(image=PIL.Image.fromarray(pixels), **seeded, **plain)
+        camera = {}
+        if cue.camera and "poses" in self.abilities.inputs:
+            track = Track.of([cue.camera], [plain["num_frames"] - 1])
+            camera = {"c2w": track.poses, "intrinsics": track.intrinsics(pixels.shape[1], pixels.shape[0])}
+        result = self._call(image=PIL.Image.fromarray(pixels), **seeded, **camera | plain)
         if any(getattr(result, "nsfw_content_detected", None) or ()):
             raise UnsupportedError(f"{BLOCKED} the pipeline's safety checker")
         drawn = _frames_of(result)
@@ -192,18 +206,9 @@ def _frames_of(result: Any) -> list[images.Pixels]:
     batch = next((output for output in outputs if output is not None), None)
     if batch is None:
         raise StopRunError(f"{type(result).__name__} holds no images and no frames")
-    sample: Any = batch if isinstance(batch, PIL.Image.Image) else batch[0]
+    is_bare_clip = getattr(batch, "ndim", None) == 4 and getattr(result, "images", None) is None  # As SANA-WM gives.
+    sample: Any = batch if is_bare_clip or isinstance(batch, PIL.Image.Image) else batch[0]
     array = np.asarray(sample.float().cpu() if hasattr(sample, "cpu") else sample)
     array = array if array.ndim == 4 else array[None]
     array = array if array.shape[-1] == 3 else np.moveaxis(array, 1, -1)
     return list(array if array.dtype == np.uint8 else (np.nan_to_num(array).clip(0, 1) * 255).round().astype(np.uint8))
-
-
-def _hash_of(folder: Path) -> str:
-    hashes = {}
-    for path in folder.rglob("*"):
-        relative = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith(".") for part in relative.parts):
-            with path.open("rb") as file:
-                hashes[relative.as_posix()] = hashlib.file_digest(file, "sha256").hexdigest()
-    return digest(hashes)
