@@ -195,6 +195,13 @@ def test_every_fault_is_listed_before_scoring_and_nothing_is_taken_from_a_faulty
     ]
 
 
+def test_a_dry_run_lists_the_faults_too(dualexam):
+    (FOLDER / "out.mp4").write_text("half a download")
+    done = dualexam("wm", "--generator", "folder:frames", "--spec", room(turn(1)), "--dry-run", "--json")
+    (missing,) = done.json["plans"][0]["missing"]
+    assert f"{CASE}: out.mp4 is a video that does not decode" in missing
+
+
 @pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample videos are not here")
 @pytest.mark.parametrize(
     ("name", "ends", "size"),
