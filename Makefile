@@ -7,7 +7,7 @@ demo: .venv/base.stamp
 	$(BIN)/dualexam agent --agent oracle --agent random --agent noop
 	$(BIN)/dualexam wm --scenario minesweeper
 
-test: system-packages lint
+test: system-packages lint .venv/roc/bin/rocrate-validator
 	$(BIN)/pytest -q -n 2 --dist loadgroup
 
 lint: .venv/dev.stamp
@@ -29,3 +29,8 @@ $(BIN)/pip:
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[dev]"
 	touch $@
+
+# The validator needs an older rich, so it has an environment of its own. That rocrate ships the RO-Crate 1.1 context.
+.venv/roc/bin/rocrate-validator: | $(BIN)/pip
+	$(PYTHON) -m venv .venv/roc
+	.venv/roc/bin/pip install --quiet "roc-validator~=0.13.0" "rocrate==0.13.0"

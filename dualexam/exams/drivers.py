@@ -25,7 +25,7 @@ def drive_agent(episode: Episode, agent: Agent, gate: Gate, name: str) -> None:
             if reply.ending:
                 episode.end(reply.ending)
                 return
-            choices[seat] = _choice(reply)
+            choices[seat] = choice_in(reply)
         episode.act(choices)
 
 
@@ -73,7 +73,7 @@ def _reply(episode: Episode, seat: str, agent: Agent, gate: Gate, name: str) -> 
     return reply
 
 
-def _choice(reply: Reply) -> Choice:
+def choice_in(reply: Reply) -> Choice:
     if len(reply.calls) != 1:
         problem = (
             f"your reply had {len(reply.calls)} actions, so none was taken" if reply.calls else "your reply had none"

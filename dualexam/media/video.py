@@ -69,6 +69,11 @@ def frames_at(clip: Clip, indices: Sequence[int]) -> list[Image]:
     return [found[index] for index in indices]
 
 
+def pixels_between(clip: Clip, first: int, last: int) -> Iterator[Pixels]:
+    """Upright frames by index, both ends included."""
+    return map(_pixels, itertools.islice(_decode(clip), first, last + 1))
+
+
 def step_ends(clip: Clip, seconds: Sequence[float]) -> tuple[int, ...]:
     """The last frame of each step, when the steps share the whole clip in proportion to their seconds."""
     return shared_ends(timestamps(clip), seconds)

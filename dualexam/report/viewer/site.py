@@ -47,7 +47,7 @@ def whole_number(request: Request, name: str, default: int) -> int:
 
 
 def application(source: str, routes: Sequence[Route]) -> Starlette:
-    handlers = dict.fromkeys((HTTPException, InputError, CallError), _error)
+    handlers = dict.fromkeys((HTTPException, InputError, CallError, Exception), _error)
     static = Route("/static/{name:path}", _static)
     app = Starlette(routes=[*routes, static], middleware=[Middleware(Guard)], exception_handlers=handlers)
     app.state.source = source
@@ -84,4 +84,4 @@ def _static(request: Request) -> Response:
 def _error(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return page(request, "error", error.status_code, message=error.detail)
-    return page(request, "error", 404, message=describe(error))
+    return page(request, "error", 404 if isinstance(error, InputError | CallError) else 500, message=describe(error))
