@@ -8,9 +8,11 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from . import options as o
+from .graders import graders
 from .output import show, show_json
 
 app = Typer(help="Export and verify evidence, and measure the graders.", rich_markup_mode=None)
+app.command()(graders)
 _SPECS = "For --replay: your copy of a spec whose environment is a Python file. That file is run."
 _LABELS = "One for each labeller. By default, DIR/blind/labels*.csv."
 

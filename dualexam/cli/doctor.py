@@ -93,7 +93,8 @@ def _providers() -> Iterator[Finding]:
 
 def _local_models() -> Finding:
     from ..core.errors import install_hint
-    from ..models.generators.diffusers import devices, is_installed
+    from ..models.generators.diffusers import is_installed
+    from ..models.in_process import devices
 
     if not is_installed():
         return Finding("diffusers", "missing", install_hint("local"))

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from ..exams.plan import Request
 
 _AGENT = "provider:model, my_file.py:MyClass, or a control: oracle, noop, random."
-_GENERATOR = "provider:model, folder:DIR, my_file.py:MyClass, or a control: reference, frozen, forgetful, noise."
+_GENERATOR = (
+    "provider:model, folder:DIR, command:LINE, my_file.py:MyClass, or a control: reference, frozen, forgetful, noise."
+)
 _EXPORT = "Write each case's first frame and prompts, and run nothing."
 
 
@@ -50,7 +52,7 @@ def agent(
 def wm(
     names: Annotated[list[str] | None, Option("--generator", metavar="NAME", help=_GENERATOR)] = None,
     config: o.Configs = None,
-    scenario: Annotated[list[str] | None, Option(metavar="NAME", help="A scenario or an environment.")] = None,
+    scenario: o.Scenarios = None,
     export_inputs: Annotated[Path | None, Option(metavar="DIR", help=_EXPORT)] = None,
     evidence: Annotated[Literal["judge"] | None, Option(help="Have the judge grade in place of the probes.")] = None,
     judge: o.Judges = None,
@@ -91,6 +93,7 @@ def wm(
         show_json(exported=[{"case": each, "folder": folder} for each, folder in folders.items()])
     else:
         print(f"{'Would write' if dry_run else 'Wrote'} {counted(len(folders), 'case')} to {export_inputs}.")
+        print("_cameras/ has their poses and keys, in the formats of camera-controlled models.")
         print("Put 01.png, 02.png, ... or one video beside each start.png, then score them:")
         chosen = {"--scenario": scenario, "--case": case, "--spec": spec, "--suite": [suite], "--limit": [limit]}
         flags = [

@@ -16,6 +16,7 @@ Run = Annotated[str, Argument(metavar="RUN", help="An id, a unique prefix, or la
 Configs = Annotated[list[str] | None, Option("--config", metavar="FILE", help="A config, or a shipped example's name.")]
 Judges = Annotated[list[str] | None, Option("--judge", metavar="NAME", help="provider:model. Several judges vote.")]
 Categories = Annotated[list[str] | None, Option("--category", metavar="NAME", help="A category or an environment.")]
+Scenarios = Annotated[list[str] | None, Option("--scenario", metavar="NAME", help="A scenario or an environment.")]
 Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="A named part of the inventory.")]
 Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Case ids, such as 'minesweeper/flags/*'.")]
 Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help="Your own spec, or a folder of them.")]

@@ -8,7 +8,7 @@ from .environment import PLAYER, Environment, Shadow
 from .errors import CallError, InputError, InvalidError, JobFailedError, StopRunError, TransientError, UnsupportedError
 from .generators import Abilities, Cue, Generation, Generator, JobSession, Session, Start
 from .parts import Blob, Clip, Image, Observation, Text
-from .probes import Glyphs, View
+from .probes import Colour, Count, Glyphs, Level, Period, Swatch, View, Writing, Zones
 from .record import Journal, Reader, Record
 from .settings import Settings
 from .spec import Spec
@@ -25,7 +25,9 @@ __all__ = [
     "CameraPath",
     "Case",
     "Clip",
+    "Colour",
     "Conversation",
+    "Count",
     "Cue",
     "Ending",
     "Environment",
@@ -41,8 +43,10 @@ __all__ = [
     "JobSession",
     "Journal",
     "Lens",
+    "Level",
     "Observation",
     "Outcome",
+    "Period",
     "Pose",
     "Reader",
     "Record",
@@ -53,6 +57,7 @@ __all__ = [
     "Spec",
     "Start",
     "StopRunError",
+    "Swatch",
     "Text",
     "Tool",
     "ToolCall",
@@ -62,4 +67,6 @@ __all__ = [
     "Usage",
     "Verdict",
     "View",
+    "Writing",
+    "Zones",
 ]

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 
 import gymnasium
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
 from .actions import Action, Finish
 from .camera import Camera, Pose
@@ -53,7 +53,7 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
         return []
 
     @classmethod
-    def offers(cls, kind: Literal["play", "recipe"]) -> dict[str, str]:
+    def offers(cls, kind: Literal["play", "recipe", "fault"]) -> dict[str, str]:
         """The methods of one kind, by the names that specs use for them."""
         methods = [name for name in dir(cls) if name.startswith(f"{kind}_")]
         return {name.removeprefix(f"{kind}_").replace("_", "-"): name for name in methods}
@@ -124,6 +124,8 @@ class Shadow(Environment):
     """A one-seat environment that can stand behind a generator.
 
     A method `recipe_NAME(steps, rng)` that yields actions is a script that specs can ask for.
+    A method `fault_NAME(action, rng)` takes the action wrongly, in place of `apply`, so that the frame differs from
+    the true one in one smallest fact. It gives False where it cannot. `dualexam audit graders` shows such frames.
     """
 
     Seen: ClassVar[type[BaseModel]]
@@ -144,6 +146,13 @@ class Shadow(Environment):
     def uncovers(self, action: Action) -> str:
         """What the action, not yet applied, will show that a generator cannot know. Scripts add it to the prompt."""
         return ""
+
+    def say(self, path: str, value: JsonValue) -> str:
+        """A fact that probes read, in words that a judge can check: `cell C4 shows a flag`."""
+        return f"{path} is {value}"
+
+    def vary(self, rng: np.random.Generator) -> None:
+        """From now on, draws the same facts as a generator fairly might: with other light, poses and placing."""
 
     def controls(self, action: Action) -> JsonObject:
         """The action, not yet applied, as keys or pointer."""

@@ -54,7 +54,7 @@ class Abilities(Frozen):
     modality: Literal["image", "video"]
     span: Literal["step", "script"] = "step"
     """Whether `generate` is given one step at a time, or all that are left."""
-    inputs: frozenset[Literal["text", "keys", "poses"]] = frozenset({"text"})
+    inputs: frozenset[Literal["text", "keys", "poses", "pointer"]] = frozenset({"text"})
     restorable: bool = True
     """Whether a session opened with `Start.earlier` goes on as the original would have."""
     jobs: bool = False

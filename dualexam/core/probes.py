@@ -1,23 +1,182 @@
 """Probes as data: where to look in a frame, and how. They never hold the true value."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field, JsonValue
 
 from .parts import Image
 from .words import Frozen
 
 Box = tuple[int, int, int, int]
 """Left, top, width and height, in pixels of the true frame."""
+Point = tuple[int, int]
+Polygon = tuple[Point, ...]
+HERE, AWAY = "here", "away"
+
+
+def corners(box: Box) -> Polygon:
+    left, top, width, height = box
+    return (left, top), (left + width, top), (left + width, top + height), (left, top + height)
+
+
+class Colour(Frozen):
+    """A range of HSV that is wide enough for light and shade. With no hue, it is white, grey or black."""
+
+    hue: float | None = None
+    spread: float = 20.0
+    """Degrees on each side of `hue`."""
+    saturation: tuple[float, float] = (0.42, 1.0)
+    value: tuple[float, float] = (0.2, 1.0)
 
 
 class Glyphs(Frozen):
     """Which of these glyphs does each region show?"""
 
+    is_timed: ClassVar[bool] = False
     kind: Literal["glyphs"] = "glyphs"
     templates: dict[str, Image]
     """By label: `styles` pictures of a region, side by side, for the ways that a glyph may fairly be drawn."""
     styles: int = 1
     regions: dict[str, Box]
     """By the path that the reading fills in `state`, such as `cells.C4`."""
+
+    @property
+    def paths(self) -> Sequence[str]:
+        return list(self.regions)
+
+    @property
+    def values(self) -> Sequence[JsonValue]:
+        """Some that it can read."""
+        return list(self.templates)
+
+    def places(self, path: str, *values: object) -> list[Polygon]:
+        return [corners(self.regions[path])]
+
+
+class _OneFact(Frozen):
+    is_timed: ClassVar[bool] = False
+    path: str
+    """That the reading fills in `state`."""
+
+    @property
+    def paths(self) -> Sequence[str]:
+        return [self.path]
+
+
+class _InRegion(_OneFact):
+    region: Polygon
+
+    def places(self, path: str, *values: object) -> list[Polygon]:
+        return [self.region]
+
+
+class Zones(_OneFact):
+    """In which zone does the object of this colour lie? Two of it read as both places, joined by `and`."""
+
+    kind: Literal["zones"] = "zones"
+    colour: Colour
+    area: int
+    """About how many pixels it covers."""
+    zones: dict[str, Polygon]
+    on: dict[str, Colour] = {}
+    """What is read instead when it sits on or in the object of another colour."""
+    absent: str = "nowhere"
+    elsewhere: str | None = "elsewhere"
+    """With None, only the zones are searched."""
+
+    @property
+    def values(self) -> Sequence[JsonValue]:
+        return [*self.zones, *self.on, self.absent]
+
+    def places(self, path: str, *values: object) -> list[Polygon]:
+        named = {part for value in values for part in str(value).split(" and ")}
+        return [zone for label, zone in self.zones.items() if label in named] or list(self.zones.values())
+
+
+class Swatch(_InRegion):
+    """Which of these colours covers the region?"""
+
+    kind: Literal["swatch"] = "swatch"
+    colours: dict[str, Colour]
+    share: float = 0.4
+    """How much of the region it must cover."""
+    otherwise: str | None = None
+    """What is read when none of them comes near that; by default, nothing."""
+
+    @property
+    def values(self) -> Sequence[JsonValue]:
+        return [*self.colours, *filter(None, [self.otherwise])]
+
+
+class Count(_InRegion):
+    """How many objects of this colour lie in the region?"""
+
+    kind: Literal["count"] = "count"
+    colour: Colour
+    area: int
+    """About how many pixels one covers."""
+
+    @property
+    def values(self) -> Sequence[JsonValue]:
+        return list(range(10))
+
+
+class Level(_OneFact):
+    """How far up from `foot` toward `top` do these colours reach?"""
+
+    kind: Literal["level"] = "level"
+    colours: tuple[Colour, ...]
+    foot: Point
+    top: Point
+    width: int
+    marks: tuple[JsonValue, ...] = Field(min_length=2)
+    """The values at even steps from foot to top. The nearest is read."""
+
+    @property
+    def values(self) -> Sequence[JsonValue]:
+        return self.marks
+
+    def places(self, path: str, *values: object) -> list[Polygon]:
+        (x0, y0), (x1, y1), half = self.foot, self.top, self.width // 2
+        across, down = (half, 0) if abs(y1 - y0) > abs(x1 - x0) else (0, half)
+        return [
+            ((x0 - across, y0 - down), (x0 + across, y0 + down), (x1 + across, y1 + down), (x1 - across, y1 - down))
+        ]
+
+
+class Writing(_OneFact):
+    """What one line of text does the region hold? It is read in lower case, with single spaces."""
+
+    kind: Literal["writing"] = "writing"
+    region: Box
+    form: Literal["text", "number"] = "text"
+
+    @property
+    def values(self) -> Sequence[JsonValue]:
+        return list(range(10)) if self.form == "number" else ["", "something else"]
+
+    def places(self, path: str, *values: object) -> list[Polygon]:
+        return [corners(self.region)]
+
+
+class Period(_InRegion):
+    """How long does the object of this colour take to swing there and back, by the clip's own clock?"""
+
+    is_timed = True
+    kind: Literal["period"] = "period"
+    colour: Colour
+    area: int
+    marks: dict[str, float]
+    """Seconds, by label. The nearest is read if it is within `tolerance`, and otherwise the seconds themselves."""
+    tolerance: float = 0.12
+
+    @property
+    def values(self) -> Sequence[JsonValue]:
+        return list(self.marks)
+
+
+Probe = Annotated[Glyphs | Zones | Swatch | Count | Level | Writing | Period, Field(discriminator="kind")]
 
 
 class View(Frozen):
@@ -27,12 +186,22 @@ class View(Frozen):
     """A true frame from this viewpoint. Only its static part is used, to align and to correct colours."""
     moving: tuple[Box, ...]
     """The regions of `scenery` that are not static."""
-    probes: tuple[Glyphs, ...]
+    probes: tuple[Probe, ...]
+    viewpoint: str | None = Field(default=None, exclude_if=lambda path: path is None)
+    """A path that reads `here` if the frame is taken from this viewpoint, and `away` if not."""
+    may_leave: bool = Field(default=False, exclude_if=lambda may: not may)
+    """Whether a frame without the scenery has looked away from it, rather than lost the scene."""
 
     @property
     def paths(self) -> list[str]:
-        return [path for probe in self.probes for path in probe.regions]
+        """Those that a still can show."""
+        still = [path for probe in self.probes if not probe.is_timed for path in probe.paths]
+        return [self.viewpoint, *still] if self.viewpoint else still
 
-    def places(self, path: str, *values: object) -> list[Box]:
+    @property
+    def timed_paths(self) -> list[str]:
+        return [path for probe in self.probes if probe.is_timed for path in probe.paths]
+
+    def places(self, path: str, *values: object) -> list[Polygon]:
         """Where to look to tell these values of a fact apart."""
-        return [probe.regions[path] for probe in self.probes if path in probe.regions]
+        return [place for probe in self.probes if path in probe.paths for place in probe.places(path, *values)]

@@ -63,6 +63,8 @@ class Stepped(_Event):
     state: JsonObject
     cue: Cue | None = None
     view: View | None = None
+    said: dict[str, str] = Field(default={}, exclude_if=lambda said: not said)
+    """In words, by path: each fact in view that is not as it was when it was last in view."""
     seconds: float = 0.0
     """Episode time so far."""
 

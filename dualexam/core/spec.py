@@ -9,6 +9,7 @@ from .words import Evidence, Frozen, JsonObject, Track
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=64)]
 Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts"]
+Kind = Literal["effect", "preservation", "shared-state", "rule"]
 FORMS: tuple[Form, ...] = ("at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts")
 
 
@@ -34,6 +35,7 @@ class Check(Frozen):
     progress: str | None = Field(default=None, description="A number from 0 to 1 that gives a goal partial credit.")
     weight: PositiveFloat = 1.0
     evidence: Evidence | None = None
+    kind: Kind | None = Field(default=None, description="What a world-model check tests, for `audit graders`.")
     question: str | None = Field(default=None, description="The condition in words, for a judge that stands in.")
 
     @model_validator(mode="after")
@@ -143,3 +145,6 @@ class Spec(Frozen):
     def evidence_for(self, check: Check) -> Evidence:
         default: Evidence = "state" if self.track == "agent" else "probes" if self.environment else "judge"
         return check.evidence or self.evidence or default
+
+    def kind_of(self, check: Check) -> Kind:
+        return check.kind or ("effect" if check in self.goals else "preservation" if check.facts else "rule")

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
+from typing import Literal
 
 from gymnasium.utils.env_checker import check_env
 
@@ -57,8 +58,8 @@ def play_case(case: Case, play: Play) -> Record:
     return episode.record
 
 
-def draw_case(case: Case, control: str) -> Record:
-    generator = controls.ControlGenerator(controls.ControlSettings(provider=control), {case.id: case})
+def draw_case(case: Case, control: str, model: Literal["", "video"] = "") -> Record:
+    generator = controls.ControlGenerator(controls.ControlSettings(provider=control, model=model), {case.id: case})
     with Episode(case, drawing=Drawing(generator, case.seed)) as episode:
         episode.begin()
         drive_script(episode)
@@ -112,6 +113,9 @@ class _Checker:
     def _check_world_model_spec(self) -> None:
         for case in self.cases:
             true = draw_case(case, "reference")
+            if any(each.view and each.view.timed_paths for each in true.steps):
+                self._expect("reference, as stills", true, 100)
+                true = draw_case(case, "reference", "video")
             readings = self._expect("reference", true, 100)
             self._check_replay(true)
             for control in ("frozen", "noise"):
@@ -163,9 +167,9 @@ class _Checker:
 
 def _with_one_fact_wrong(record: Record, readings: Readings) -> Iterator[Readings]:
     """The readings, with one fact held at one value from the first step on."""
-    view = record.steps[-1].view
+    view = record.steps[0].view
     for probe in view.probes if view else ():
-        for path, label in itertools.product(probe.regions, probe.templates):
+        for path, label in itertools.product(probe.paths, probe.values):
             frames = {
                 step: reading.model_copy(update={"facts": reading.facts | {path: label}}) if step else reading
                 for step, reading in readings.frames.items()

@@ -26,6 +26,7 @@ from ..core.actions import tool_for
 from ..core.errors import describe, describe_crash
 from ..core.record import Began, Briefed, Ended, Event, Failed, Generated, Move, Observed, Replied, Stepped
 from ..core.shipped import prompt
+from ..grading.states import value_at
 from . import clock
 from .drawing import Drawing
 from .rig import Rig
@@ -206,10 +207,16 @@ class Episode:
         return self.environment
 
     def _stepped(self, step: int, moves: dict[str, Move], cue: Cue | None) -> Stepped:
-        view = self._drawing and self._shadow.view()
-        return Stepped(
-            step=step, moves=moves, state=self._world.state(), cue=cue, view=view, seconds=self.clock.seconds
-        )
+        view, state, said = self._drawing and self._shadow.view(), self._world.state(), {}
+        if view and step:
+            last = self.record.steps[-1]
+            seen = next((each for each in reversed(self.record.steps) if each.view == view), last)
+            values = {path: value_at(state, path) for path in view.paths + view.timed_paths}
+            changed = (
+                path for path in values if any(values[path] != value_at(each.state, path) for each in (last, seen))
+            )
+            said = {path: self._shadow.say(path, values[path]) for path in changed}
+        return Stepped(step=step, moves=moves, state=state, cue=cue, view=view, said=said, seconds=self.clock.seconds)
 
     def _end_if_over(self) -> None:
         budget = self.case.spec.budget

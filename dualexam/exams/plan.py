@@ -58,10 +58,6 @@ class Plan:
         return self.cases[0].spec.track
 
     @property
-    def judge(self) -> Model | None:
-        return self.judges[0] if self.judges else None
-
-    @property
     def models(self) -> list[Model]:
         return [self.model, *self.judges]
 
@@ -164,12 +160,7 @@ def load(plan: Plan, *, allow_partial: bool = False) -> Loaded:
     model = plan.model
     identity: JsonObject = {}
     if model.kind is not None:
-        player = model.build()
-        if hasattr(player, "prepare"):
-            with model.document.at(model.role), running_plugin():
-                identity = json.loads(json.dumps(player.prepare([case.id for case in plan.cases]) or {}, default=str))
-            if not isinstance(identity, dict):
-                raise InputError(f"{model.kind.__name__}.prepare must return a dict or None", code="bad_plugin")
+        player, identity = prepared(model, plan.cases)
         if plan.track == "wm" and not hasattr(player, "abilities"):
             raise InputError(f"{model.settings.provider} declares no `abilities`", code="bad_plugin")
         with running_plugin():
@@ -179,14 +170,28 @@ def load(plan: Plan, *, allow_partial: bool = False) -> Loaded:
         player = controls.ControlGenerator(model.settings, {case.id: case for case in plan.cases})
     else:
         player = None
-    return Loaded(plan, player, [judge.build() for judge in plan.judges], identity, allow_partial)
+    judges = [prepared(judge, plan.cases) for judge in plan.judges]
+    identity |= {f"judge {seat}": said for seat, (_, said) in enumerate(judges, 1) if said}
+    return Loaded(plan, player, [judge for judge, _ in judges], identity, allow_partial)
+
+
+def prepared(model: Model, cases: Sequence[Case]) -> tuple[Any, JsonObject]:
+    """The model with its weights loaded, and what it says of itself."""
+    built = model.build()
+    if not hasattr(built, "prepare"):
+        return built, {}
+    with model.document.at(model.role), running_plugin():
+        identity = json.loads(json.dumps(built.prepare([case.id for case in cases]) or {}, default=str))
+    if not isinstance(identity, dict):
+        raise InputError(f"{type(built).__name__}.prepare must return a dict or None", code="bad_plugin")
+    return built, identity
 
 
 def check_prices(models: Sequence[Model], budget: RunBudget, document: Document) -> None:
     for model in models if budget.usd is not None else ():
         if Prices(model.settings).source is None:
             name = model.settings.model or model.settings.provider
-            fix = f"Under `{model.role}`, add `price: {{input: N, output: N}}` in dollars per million tokens"
+            fix = f"Under `{model.role}`, add {model.settings.price_form}"
             message = f"a dollar budget needs a price, and {name} has none. {fix}, or cap `tokens` instead."
             raise document.error(("budget", "usd"), message, "no_price")
 

@@ -66,7 +66,7 @@ def _probed(trace: Trace) -> Facts:
         truth = {path: value_at(steps[step].state, path) for path in trace.in_view(step)}
         seen: dict[str, Any] = {path: reading.facts.get(path, UNREADABLE) for path in truth}
         wrong = {path: _fault(step, path, truth[path], seen[path]) for path in truth if seen[path] != truth[path]}
-        asked = changed_in_view(steps[step - 1], steps[step])
+        asked = changed_in_view(trace.record, step)
         stray = [path for path in wrong if path not in asked and seen[path] != previous.get(path, _NEVER_SEEN)]
         if asked:
             facts.requested.add(step)

@@ -1,6 +1,5 @@
 """What a judge is asked about a record: the spec's own questions, and those that stand for `facts`."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from string import Template
@@ -34,6 +33,16 @@ def questions(record: Record, rubric: Rubric) -> Iterator[Asked]:
         yield from (*asked.change, *asked.stay, *asked.kept, *asked.rest)
 
 
+def questions_at(record: Record, rubric: Rubric, step: int) -> Iterator[tuple[Check, str]]:
+    """For each check that has a verdict at this step, the question that gives it."""
+    asked, last = fact_questions(record, rubric), len(record.steps) - 1
+    for check in record.case.spec.checks:
+        if check.facts:
+            yield from ((check, text) for text, at in getattr(asked, check.facts) if at == step)
+        elif step in steps_asked(check, last) and not check.in_order:
+            yield check, check.conditions[0]
+
+
 def fact_questions(record: Record, rubric: Rubric) -> FactQuestions:
     asked, changed_at, seen_at = FactQuestions(), dict[str, int](), dict[str, int]()
 
@@ -41,30 +50,30 @@ def fact_questions(record: Record, rubric: Rubric) -> FactQuestions:
         facts = "; ".join(fact_in_words(record, changed_at[path], path) for path in paths)
         return Template(question).safe_substitute(facts=facts or "none")
 
-    for before, stepped in zip(record.steps, record.steps[1:], strict=False):
-        step, visible = stepped.step, in_view(stepped)
+    for stepped in record.steps[1:]:
+        step, visible = stepped.step, in_view(record, stepped.step)
         for path in visible:  # What changed out of view is first asked about when it comes back.
             if value_at(stepped.state, path) != value_at(record.steps[seen_at.get(path, 0)].state, path):
                 changed_at[path] = step
             seen_at[path] = step
-        if changes := changed_in_view(before, stepped):
+        if changes := changed_in_view(record, step):
             changed_at |= dict.fromkeys(changes, step)
             asked.change.append((filled(rubric.change, changes), step))
-        if visible:
+        if stepped.view and not stepped.view.may_leave:
             asked.stay.append((rubric.stay, step))
     together: dict[tuple[int, int], list[str]] = {}
     for path, step in changed_at.items():
         together.setdefault((step, seen_at[path]), []).append(path)
     asked.kept = [(filled(rubric.kept, paths), step) for (_, step), paths in together.items()]
-    if at_start := [each.step for each in record.steps[1:] if each.view and in_view(each) == in_view(record.steps[0])]:
-        paths = [path for path in in_view(record.steps[0]) if path in changed_at]
+    first = in_view(record, 0)
+    if at_start := [each.step for each in record.steps[1:] if each.view and each.view.paths == first]:
+        paths = [path for path in first if path in changed_at]
         asked.rest = [(filled(rubric.rest, paths), at_start[-1])]
     return asked
 
 
 def fact_in_words(record: Record, step: int, path: str) -> str:
-    value = value_at(record.steps[step].state, path)
-    return f"{path} is {value if isinstance(value, str) else json.dumps(value)}"
+    return record.steps[step].said.get(path) or f"{path} is {value_at(record.steps[step].state, path)}"
 
 
 def for_a_judge(case: Case) -> Case:

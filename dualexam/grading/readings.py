@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from ..core import InvalidError, Reader, Record
 from ..core.rubric import Rubric
+from ..core.shots import shot_of
 from ..core.words import digest
 from ..vision.reader import FrameInView, FrameReading, ProbeReader
 from .files import File, FileReader, FileReading
@@ -41,9 +42,9 @@ def read_record(record: Record, store: ReadingStore | None = None, panel: Panel 
         return readings
     kinds = {spec.evidence_for(check) for check in spec.checks}
     if "probes" in kinds:
-        for stepped, frame in zip(record.steps, record.frames, strict=True):
-            in_view = stepped.view and FrameInView(frame=frame, view=stepped.view)
-            readings.frames[stepped.step] = _read(ProbeReader(), in_view, store) if in_view else FrameReading()
+        for step in range(len(record.steps)):
+            in_view = frame_in_view(record, step)
+            readings.frames[step] = _read(ProbeReader(), in_view, store) if in_view else FrameReading()
     if "files" in kinds:
         for name, blob in record.ended.files.items():
             readings.files[name] = _read(FileReader(), File(name=name, blob=blob), store)
@@ -55,6 +56,12 @@ def read_record(record: Record, store: ReadingStore | None = None, panel: Panel 
             readings.votes[text, step] = [_read(judge, question, store) for judge in panel.judges]
             readings.answers[text, step] = majority(readings.votes[text, step])
     return readings
+
+
+def frame_in_view(record: Record, step: int) -> FrameInView | None:
+    if (view := record.steps[step].view) is None:
+        return None
+    return FrameInView(frame=record.frames[step], view=view, shot=shot_of(record, step) if view.timed_paths else None)
 
 
 def reading_key(evidence: BaseModel) -> str:

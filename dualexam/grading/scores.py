@@ -114,6 +114,8 @@ def _world_model(trace: Trace) -> _Scored:
         metrics["drift"] = fmean(drifts)
     if has_facts and trace.readings.frames:
         metrics["mended_facts"] = float(facts.mended)
+    if seams := trace.record.seams:
+        metrics["seams"] = float(len(seams))
     if inapplicable := sum(result.verdict == "inapplicable" for result in results.values()):
         metrics["inapplicable_checks"] = float(inapplicable)
     return 100 * effect * preservation, metrics, list(results.values())

@@ -2,8 +2,9 @@
 
 from pydantic import JsonValue
 
+from ..core import Record
 from ..core.conditions import ConditionError
-from ..core.record import Stepped
+from ..core.shots import shot_of
 
 
 def value_at(state: JsonValue, path: str) -> JsonValue:
@@ -14,9 +15,14 @@ def value_at(state: JsonValue, path: str) -> JsonValue:
     return state
 
 
-def in_view(stepped: Stepped) -> list[str]:
-    return stepped.view.paths if stepped.view else []
+def in_view(record: Record, step: int) -> list[str]:
+    """A fact that takes time to show is in view only in a clip."""
+    if (view := record.steps[step].view) is None:
+        return []
+    timed = view.timed_paths
+    return view.paths + timed if timed and shot_of(record, step) else view.paths
 
 
-def changed_in_view(before: Stepped, after: Stepped) -> list[str]:
-    return [path for path in in_view(after) if value_at(after.state, path) != value_at(before.state, path)]
+def changed_in_view(record: Record, step: int) -> list[str]:
+    before, after = (each.state for each in record.steps[step - 1 : step + 1])
+    return [path for path in in_view(record, step) if value_at(after, path) != value_at(before, path)]

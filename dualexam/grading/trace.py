@@ -27,7 +27,7 @@ class Trace:
         self._no_arguments = {name: None for tool in briefed.tools for name in tool.parameters["properties"]}
 
     def in_view(self, step: int) -> list[str]:
-        return in_view(self.record.steps[step])
+        return in_view(self.record, step)
 
     def verdict(self, check: Check, condition: str, step: int) -> Verdict:
         """Whether the condition is as the check wants it at this step."""
@@ -117,7 +117,8 @@ class Trace:
 
     @cached_property
     def _paths(self) -> list[str]:
-        return list(dict.fromkeys(path for step in range(self.last + 1) for path in self.in_view(step)))
+        views = [each.view for each in self.record.steps if each.view]
+        return list(dict.fromkeys(path for view in views for path in view.paths + view.timed_paths))
 
     def _seen(self, step: int, perfect: bool) -> dict[str, Any]:
         facts: Mapping[str, Any] = self.readings.frames[step].facts

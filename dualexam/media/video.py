@@ -32,14 +32,14 @@ def read_clip(path: Path, *, temporary: bool = False) -> Clip:
     return Clip.of_file(path, media_type, temporary=temporary)
 
 
-def encode(frames: Iterable[Pixels], fps: float) -> Clip:
-    """As H.264 that is close to lossless."""
+def encode(frames: Iterable[Pixels], fps: float, crf: int = 12) -> Clip:
+    """As H.264, which by default is close to lossless."""
     buffer = io.BytesIO()
     remaining = iter(frames)
     first = next(remaining)
     with av.open(buffer, "w", format="mp4") as container:
         stream = container.add_stream("libx264", rate=Fraction(fps).limit_denominator(1001))
-        stream.options = {"crf": "12", "preset": "veryfast"}
+        stream.options = {"crf": str(crf), "preset": "veryfast"}
         stream.height, stream.width = first.shape[:2]
         stream.pix_fmt = "yuv444p" if stream.height % 2 or stream.width % 2 else "yuv420p"
         for pixels in itertools.chain([first], remaining):

@@ -28,6 +28,14 @@ class Aligned:
     """How far the warp moves the frame's corners on average, as a share of its width."""
     warp: tuple[float, ...] = ()
     """The homography, row by row, from the scenery to the frame, with both as unit squares."""
+    table: Pixels | None = None
+    """The correction of its colours."""
+
+    def alike(self, frame: Pixels, width: int, height: int) -> Pixels:
+        """Another frame of the same clip, laid over the scenery as this one is, at this size."""
+        warp = np.diag([*frame.shape[1::-1], 1]) @ np.reshape(self.warp, (3, 3)) @ np.diag([1 / width, 1 / height, 1])
+        laid = cv2.warpPerspective(frame, warp, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        return laid if self.table is None else cv2.LUT(laid, self.table)
 
 
 class Scenery:
@@ -116,12 +124,13 @@ class Scenery:
             return None
         gain = ours.std(0) / spread
         table = np.arange(256)[:, None] * gain + (ours.mean(0) - gain * theirs.mean(0))
-        corrected = cv2.LUT(pixels, np.clip(table.round(), 0, 255).astype(np.uint8)[None])
+        table = np.clip(table.round(), 0, 255).astype(np.uint8)[None]
         corners = np.array([[[0, 0], [self.width, 0], [self.width, self.height], [0, self.height]]], np.float64)
         centring = (np.array(frame.shape[1::-1]) - [self.width, self.height]) / 2
         distances = np.linalg.norm(cv2.perspectiveTransform(corners, warp) - corners - centring, axis=2)
+        drift = float(distances.mean() / self.width)
         unit = np.diag([1 / frame.shape[1], 1 / frame.shape[0], 1]) @ warp @ np.diag([self.width, self.height, 1])
-        return Aligned(corrected, in_view > 0, float(distances.mean() / self.width), tuple(map(float, unit.ravel())))
+        return Aligned(cv2.LUT(pixels, table), in_view > 0, drift, tuple(map(float, unit.ravel())), table)
 
     def _warp(self, pixels: Pixels, warp: Pixels) -> Pixels:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

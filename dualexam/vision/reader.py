@@ -1,20 +1,28 @@
 """Reads a frame with a view's probes."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from ..core import Frozen, Image, View
-from ..core.probes import Box
+from ..core.probes import AWAY, HERE, Box, Count, Glyphs, Level, Period, Swatch, Zones
+from ..core.shots import Shot
 
 if TYPE_CHECKING:
-    from .align import Scenery
+    from .align import Aligned, Scenery
+    from .colours import Painted
+
+_LEFT = 0.3
+"""A frame that has moved further than this share of its width has left the viewpoint."""
 
 
 class FrameInView(Frozen):
     frame: Image
     view: View
+    shot: Shot | None = Field(default=None, exclude_if=lambda shot: shot is None)
+    """The step's clip, if it has one and a probe is timed."""
 
 
 class FrameReading(Frozen):
@@ -39,14 +47,42 @@ class ProbeReader:
 
     def read(self, evidence: FrameInView) -> FrameReading:
         from ..media.images import decode
-        from .glyphs import read_glyphs
 
-        aligned = _scenery(evidence.view.scenery, evidence.view.moving).align(decode(evidence.frame))
+        view = evidence.view
+        aligned = _scenery(view.scenery, view.moving).align(decode(evidence.frame))
         if aligned is None:
-            return FrameReading(lost=True)
-        read = {path: value for probe in evidence.view.probes for path, value in read_glyphs(probe, aligned).items()}
-        facts: dict[str, JsonValue] = {path: value for path, value in read.items() if value is not None}
+            has_left = view.viewpoint and view.may_leave
+            return (
+                FrameReading(facts={view.viewpoint: AWAY}) if view.viewpoint and has_left else FrameReading(lost=True)
+            )
+        facts = {path: value for path, value in _facts(evidence, aligned) if value is not None}
+        if view.viewpoint:
+            facts[view.viewpoint] = AWAY if aligned.drift > _LEFT else HERE
         return FrameReading(facts=facts, drift=round(aligned.drift, 4), warp=tuple(round(n, 4) for n in aligned.warp))
+
+
+def _facts(evidence: FrameInView, aligned: "Aligned") -> Iterator[tuple[str, JsonValue]]:
+    from . import objects
+    from .colours import Painted
+    from .glyphs import read_glyphs
+
+    painted = Painted(aligned.pixels)
+    for probe in evidence.view.probes:
+        match probe:
+            case Glyphs():
+                yield from read_glyphs(probe, aligned).items()
+            case Zones():
+                yield probe.path, objects.read_zones(probe, aligned, painted, _painted(evidence.view.scenery))
+            case Swatch():
+                yield probe.path, objects.read_swatch(probe, aligned, painted)
+            case Count():
+                yield probe.path, objects.read_count(probe, aligned, painted)
+            case Level():
+                yield probe.path, objects.read_level(probe, aligned, painted)
+            case Period() if evidence.shot:
+                from .motion import read_period
+
+                yield probe.path, read_period(probe, evidence.shot, aligned)
 
 
 @lru_cache(maxsize=32)
@@ -55,3 +91,11 @@ def _scenery(image: Image, moving: tuple[Box, ...]) -> "Scenery":
     from .align import Scenery
 
     return Scenery(decode(image), moving)
+
+
+@lru_cache(maxsize=16)
+def _painted(image: Image) -> "Painted":
+    from ..media.images import decode
+    from .colours import Painted
+
+    return Painted(decode(image))

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
+from typing import cast
 
 import numpy as np
+from pydantic import JsonValue
 
-from dualexam.core import Action, Image, Observation, Shadow, View
+from dualexam.core import PLAYER, Action, Image, Observation, Shadow, View
 from dualexam.core.words import JsonObject
 
 from . import scripts, types
@@ -22,6 +24,8 @@ _RULES = (
 )
 _COLOURS = dict(zip("12345678", ["blue", "green", "red", "navy", "maroon", "teal", "black", "grey"], strict=True))
 _SHOWN: dict[Face, str] = {"hidden": "hidden", "flag": "flagged"}
+
+_NUMBERS: list[Face] = ["1", "2", "3", "4", "5", "6", "7", "8"]
 
 
 class Minesweeper(Shadow):
@@ -145,6 +149,10 @@ class Minesweeper(Shadow):
         listed = "; ".join(f"{_in_words(face)} at {', '.join(cells)}" for face, cells in by_face)
         return f"That uncovers {len(opened)} cells: {listed}."
 
+    def say(self, path: str, value: JsonValue) -> str:
+        shown = {"hidden": "is covered, with no flag", "flag": "has a flag"}.get(str(value))
+        return f"cell {path.removeprefix('cells.')} {shown or f'shows {_in_words(cast(Face, value))}'}"
+
     def controls(self, action: Action) -> JsonObject:
         box = self._screen.cells.get(_cell(action))
         if box is None:
@@ -152,6 +160,35 @@ class Minesweeper(Shadow):
         left, top, width, height = box
         button = "left" if isinstance(action, Reveal) else "right"
         return {"pointer": {"x": left + width // 2, "y": top + height // 2, "button": button}}
+
+    def fault_wrong_target(self, action: Action, rng: np.random.Generator) -> bool:
+        """The click lands on the next cell."""
+        cell, faces = _cell(action), self.board.faces
+        alike = [other for other in self.board.around[cell] if faces[other] == faces[cell]]
+        return bool(alike) and not self.apply({PLAYER: action.model_copy(update={"cell": scripts.pick(alike, rng)})})
+
+    def fault_object_added(self, action: Action, rng: np.random.Generator) -> bool:
+        return self._then_show(action, rng, ["hidden"], ["flag", "0", "1", "2", "3"])
+
+    def fault_object_lost(self, action: Action, rng: np.random.Generator) -> bool:
+        return self._then_show(action, rng, ["flag"], ["hidden"]) or self._show(rng, _NUMBERS, ["0"])
+
+    def fault_object_recoloured(self, action: Action, rng: np.random.Generator) -> bool:
+        """A number turns into another, which has another colour."""
+        return self._then_show(action, rng, _NUMBERS, _NUMBERS)
+
+    def _then_show(self, action: Action, rng: np.random.Generator, old: list[Face], new: list[Face]) -> bool:
+        self.apply({PLAYER: action})
+        return self._show(rng, old, new)
+
+    def _show(self, rng: np.random.Generator, old: list[Face], new: list[Face]) -> bool:
+        """One cell that shows one of the `old` faces gets another, of the `new`."""
+        if cells := self.board.showing(*old):
+            cell = scripts.pick(cells, rng)
+            self.board.faces[cell] = cast(
+                Face, scripts.pick([face for face in new if face != self.board.faces[cell]], rng)
+            )
+        return bool(cells)
 
     def recipe_flags(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
         return scripts.follow(self.board, ["flag"] * steps, rng)

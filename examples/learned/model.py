@@ -94,7 +94,7 @@ class LearnedSettings(Settings):
 
 class Learned:
     Settings = LearnedSettings
-    abilities = Abilities(modality="image")
+    abilities = Abilities(modality="image", inputs=frozenset({"pointer"}))
 
     def __init__(self, settings: LearnedSettings) -> None:
         self._weights, self._network = Path(settings.model), Network().eval()

@@ -29,6 +29,7 @@ from ...core.words import JsonObject
 from ...media import images
 from ...media.poses import Track
 from ..failures import RejectedError
+from ..in_process import device_for, dtype_for, located
 from .chain import Chain
 from .weights import hash_of
 
@@ -58,10 +59,7 @@ class DiffusersSettings(Settings):
         return self
 
     def resolved(self, beside: Path) -> Self:
-        folder = (beside / Path(self.model).expanduser()).resolve()
-        if not folder.is_dir() and self.model.startswith((".", "/", "~")):
-            raise InputError(f"there is no folder {folder}", code="missing_file")
-        return self.model_copy(update={"model": str(folder)}) if folder.is_dir() else self
+        return self.model_copy(update={"model": located(self.model, beside)})
 
 
 class DiffusersGenerator:
@@ -81,9 +79,8 @@ class DiffusersGenerator:
         import torch
 
         settings = self.settings
-        self._device = _device(settings.device)
-        on_gpu = "bfloat16" if self._device == "mps" or _has_bfloat16(torch, self._device) else "float16"
-        dtype = settings.dtype if settings.dtype != "auto" else "float32" if self._device == "cpu" else on_gpu
+        self._device = device_for(settings.device)
+        dtype = dtype_for(settings.dtype, self._device)
         name = settings.pipeline or "DiffusionPipeline"
         if name not in dir(diffusers):
             raise InputError(unknown("pipeline", name, dir(diffusers)), code="unknown_name")
@@ -178,26 +175,6 @@ class DiffusersGenerator:
 
 def is_installed() -> bool:
     return all(importlib.util.find_spec(module) for module in ("torch", "diffusers"))
-
-
-def devices() -> list[str]:
-    """Best first."""
-    import torch
-
-    cards = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    return [*cards, "mps", "cpu"] if torch.backends.mps.is_available() else [*cards, "cpu"]
-
-
-def _device(wanted: str) -> str:
-    present = devices()
-    device = {"auto": present[0], "cuda": "cuda:0"}.get(wanted, wanted)
-    if device not in present:
-        raise InputError(f"this machine has no device {wanted}. It has: {', '.join(present)}")
-    return device
-
-
-def _has_bfloat16(torch: Any, device: str) -> bool:
-    return device.startswith("cuda") and bool(torch.cuda.is_bf16_supported())
 
 
 def _frames_of(result: Any) -> list[images.Pixels]:

@@ -11,10 +11,9 @@ from ...core.grade import Grade
 from ...core.record import Generated, Judged
 from ...exams import marking
 from ...grading.judge import Verdict, verdict_in
-from ...grading.readings import reading_key
+from ...grading.readings import frame_in_view, reading_key
 from ...media import images
 from ...store import RunInfo
-from ...vision.reader import FrameInView
 from .. import wording
 from . import layout
 from .bundle import Bundle
@@ -64,6 +63,8 @@ def inconsistencies(record: Record, trace: layout.TraceFile) -> Iterator[str]:
     """What was graded must be what the generator and the judge gave."""
     for event in record.of(Generated):
         clip, ends = event.generation.clip, event.generation.ends[: len(event.frames)]
+        if not event.frames:
+            continue
         if isinstance(clip, Image):
             given = [clip]
         else:
@@ -109,9 +110,7 @@ def regrade(
     else:
         return (now if now.outcome == "scored" else then), None
     stored = {each.evidence for each in trace.readings}
-    in_view = {
-        s.step: FrameInView(frame=f, view=s.view) for s, f in zip(record.steps, record.frames, strict=False) if s.view
-    }
+    in_view = {step: each for step in range(len(record.frames)) if (each := frame_in_view(record, step))}
     unread = [str(step) for step, evidence in in_view.items() if reading_key(evidence) not in stored]
     if is_ours and 0 < len(unread) < len(in_view):
         problem += f". The frame of step {', '.join(unread)} is not the one that was read"

@@ -77,7 +77,6 @@ def _outlined(trace: Trace, step: int, reading: FrameReading) -> Iterator[Outlin
     view = trace.record.steps[step].view
     for fact in wrong_facts(trace, step):
         assert view is not None
-        for left, top, width, height in view.places(fact.path, fact.expected, fact.seen):
-            corners = ((left, top), (left + width, top), (left + width, top + height), (left, top + height))
-            points = [(x / view.scenery.width, y / view.scenery.height) for x, y in corners]
+        for place in view.places(fact.path, fact.expected, fact.seen) or [()]:
+            points = [(x / view.scenery.width, y / view.scenery.height) for x, y in place]
             yield Outlined(fact, points, [reading.locate(*point) for point in points])

@@ -1,0 +1,40 @@
+"""`dualexam audit graders`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from . import options as o
+from .output import show, show_json
+
+_FRAMES = "Right frames, and as many wrong ones, for each scenario. By default 100, or 20 for a judge."
+
+
+def graders(
+    scenario: o.Scenarios = None,
+    case: o.Cases = None,
+    spec: o.Specs = None,
+    judge: o.Judges = None,
+    config: Annotated[str | None, Option(metavar="FILE", help="A config with the judge, and its budget.")] = None,
+    frames: Annotated[int | None, Option(metavar="N", min=1, help=_FRAMES)] = None,
+    seed: Annotated[int, Option(metavar="N", help="Another seed gives other cases and other frames.")] = 0,
+    keep: Annotated[Path | None, Option(metavar="DIR", help="Write the misgraded frames there.")] = None,
+    concurrency: o.Concurrency = None,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.Json = False,
+) -> int:
+    """Measure the probes, or a judge, against the simulator's truth."""
+    from ..exams.selection import Selection
+    from ..report.audit.errors import audit_graders, render
+    from .progress import watching
+
+    selection = Selection("wm", scenario or (), case or (), spec or ())
+    with watching():
+        found = audit_graders(selection, judge or (), config, frames, seed, concurrency, keep and keep.expanduser())
+    if as_json:
+        show_json(**found.model_dump(mode="json"))
+    else:
+        show(render(found))
+    return 1 if found.stopped or found.unanswered else 0

@@ -1,0 +1,168 @@
+"""Measures a grader, the probes or a judge, on frames whose verdicts the simulator knows."""
+
+import itertools
+import logging
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from ..core import Agent, CallError, Case, Conversation, Image, InputError, Reply, StopRunError, Verdict
+from ..core.errors import describe
+from ..core.rubric import rubric
+from ..core.words import seed_from
+from ..grading.judge import JudgeReader, Question, majority, question_on
+from ..grading.questions import for_a_judge, questions_at
+from ..grading.states import value_at
+from ..media.images import as_png
+from ..models.gate import Gate
+from ..vision.reader import FrameInView, ProbeReader
+from .drivers import ask_agent
+from .script import previewing
+from .trials import RIGHT, Script, Trial
+
+log = logging.getLogger(__name__)
+Grader = Callable[[Trial], dict[str, Verdict]]
+"""Gives each check's verdict at the trial's step."""
+_PER_CASE = 6
+"""Trials of each sort that are drawn from one case before the next is taken."""
+
+
+@dataclass(frozen=True)
+class Graded:
+    scenario: str
+    spec: str
+    seed: str
+    """The case, and the split that gives it another seed."""
+    step: int
+    fault: str
+    roughening: str
+    kinds: dict[str, str]
+    """Of the checks, by id."""
+    due: dict[str, Verdict]
+    given: dict[str, Verdict] | None
+    """None if the judge gave no answer."""
+
+    @property
+    def checks(self) -> list[str]:
+        """Those that the frame tests: all for a right one, and those that must fail for a wrong one."""
+        asked = [check for check in self.due if check in (self.given or {})]
+        return [check for check in asked if self.fault == RIGHT or self.due[check] != "pass"]
+
+    def errs(self, check: str) -> bool:
+        return ((self.given or {}).get(check) == "pass") != (self.fault == RIGHT)
+
+    @property
+    def is_error(self) -> bool:
+        """A wrong frame that no check could catch counts as accepted, whatever the probes made of it."""
+        return any(map(self.errs, self.checks)) or (self.fault != RIGHT and not self.checks)
+
+
+def by_probes(trial: Trial) -> dict[str, Verdict]:
+    view = trial.script.record.steps[trial.step].view
+    assert view is not None
+    return trial.verdicts(ProbeReader().read(FrameInView(frame=trial.frame, view=view, shot=trial.shot)))
+
+
+def by_judges(judges: Sequence[tuple[Agent, Gate]]) -> Grader:
+    def ask(judge: Agent, gate: Gate, question: Question, conversation: Conversation) -> Reply:
+        return gate.call(partial(ask_agent, judge, conversation), lambda error: None)
+
+    readers = [JudgeReader("", rubric(), partial(ask, *judge)) for judge in judges]
+
+    def grade(trial: Trial) -> dict[str, Verdict]:
+        record, step = trial.record, trial.step
+        record.case = for_a_judge(record.case)
+        if step > 1:  # A generator's frame before would be as rough as this one.
+            record.frames[step - 1] = trial.roughening.frame(trial.script.true_frame(step - 1))
+        verdicts: dict[str, Verdict] = {}
+        for check, text in questions_at(record, rubric(), step):
+            answer = majority([reader.read(question_on(record, step, text, rubric())) for reader in readers]).answer
+            is_wanted = (answer == "yes") != (check.form == "never")
+            verdicts[check.id] = "unknown" if answer == "unknown" else "pass" if is_wanted else "fail"
+        return verdicts
+
+    return grade
+
+
+def measure(
+    cases: Sequence[Case], grader: Grader, frames: int, seed: int, concurrency: int | None, keep: Path | None
+) -> Iterator[Graded]:
+    """`frames` right and as many wrong frames for each scenario. Those that are misgraded are written to `keep`."""
+    by_scenario: dict[str, list[Case]] = {}
+    for case in {case.spec.id: case for case in sorted(cases, key=lambda case: case.id)}.values():
+        by_scenario.setdefault(case.spec.category, []).append(case)
+    scenes = {case.spec.environment: _first_frame(case) for case in {c.spec.environment: c for c in cases}.values()}
+    scripts = lru_cache(maxsize=64)(lambda scenario, number: Script(_fresh(by_scenario[scenario], number, seed)))
+
+    def grade(scenario: str, number: int, is_right: bool) -> Graded | None:
+        rng = np.random.default_rng(seed_from(seed, scenario, number, is_right))
+        script = scripts(scenario, number // _PER_CASE if frames > 10 * _PER_CASE else number)
+        others = [frame for environment, frame in scenes.items() if environment != script.case.spec.environment]
+        faults = [RIGHT] if is_right else map(str, rng.permutation(script.faults))
+        with previewing(script.case):
+            trial = next(filter(None, (script.trial(fault, rng, others) for fault in faults)), None)
+        return _graded(trial, grader, keep, f"{scenario}-{number}") if trial else None
+
+    pool = ThreadPoolExecutor(concurrency or os.cpu_count())
+    try:
+        for scenario in by_scenario:
+            log.info("Grading %d right and %d wrong frames of %s", frames, frames, scenario)
+            jobs = list(itertools.product(range(frames), (True, False)))
+            yield from filter(None, pool.map(partial(grade, scenario), *zip(*jobs, strict=True)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _fresh(specs: Sequence[Case], number: int, seed: int) -> Case:
+    """In a split of its own, so that no seed is a public case's."""
+    return specs[number % len(specs)].model_copy(update={"index": number // len(specs) + 1, "split": f"audit-{seed}"})
+
+
+def _first_frame(case: Case) -> Image:
+    if case.spec.environment is None or case.spec.judged:
+        raise InputError(f"{case.spec.id} has no probes, so the truth about its frames is not known", file=case.file)
+    if lacking := case.environment.missing():
+        raise InputError(f"{case.spec.id} cannot run here: {'; '.join(lacking)}", code="missing_dependency")
+    with previewing(case):
+        return Script(case).true_frame(0)
+
+
+def _graded(trial: Trial, grader: Grader, keep: Path | None, name: str) -> Graded:
+    case = trial.script.case
+    try:
+        given = grader(trial)
+    except StopRunError:
+        raise
+    except CallError as error:
+        log.warning("%s, step %d: %s", case.id, trial.step, describe(error))
+        given = None
+    kinds: dict[str, str] = {check.id: case.spec.kind_of(check) for check in case.spec.checks}
+    seed = f"{case.id} in {case.split}"
+    graded = Graded(
+        case.spec.category, case.spec.id, seed, trial.step, trial.fault, str(trial.roughening), kinds, trial.due, given
+    )
+    if keep and given is not None and graded.is_error:
+        keep.mkdir(parents=True, exist_ok=True)
+        (keep / f"{name}-{trial.fault}.png").write_bytes(as_png(trial.frame))
+        (keep / f"{name}-{trial.fault}.true.png").write_bytes(as_png(trial.script.true_frame(trial.step)))
+        (keep / f"{name}-{trial.fault}.txt").write_text(_account(trial, graded, grader is by_probes), encoding="utf-8")
+    return graded
+
+
+def _account(trial: Trial, graded: Graded, is_probed: bool) -> str:
+    stepped = trial.script.record.steps[trial.step]
+    assert stepped.view is not None and stepped.cue is not None
+    lines = [f"{graded.seed}, step {trial.step}", stepped.cue.prompt, graded.roughening]
+    lines += [f"{check}: {(graded.given or {}).get(check)}, and should be {due}" for check, due in graded.due.items()]
+    if is_probed:
+        reading = ProbeReader().read(FrameInView(frame=trial.frame, view=stepped.view, shot=trial.shot))
+        truth = {path: value_at(stepped.state, path) for path in stepped.view.paths + stepped.view.timed_paths}
+        read = {path: reading.facts.get(path) for path in truth if reading.facts.get(path) != truth[path]}
+        differing = [f"{path} reads {value!r}, and the true step has {truth[path]!r}" for path, value in read.items()]
+        lines += ["the scene is lost"] if reading.lost else differing
+    return "\n".join(lines) + "\n"

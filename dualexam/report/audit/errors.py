@@ -1,0 +1,162 @@
+"""A grader's rates of error, by scenario, kind of check and fault."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ...core import Frozen, StopRunError
+from ...core.errors import describe
+from ...core.rubric import rubric
+from ...core.yamlfile import Document
+from ...exams.config import Config, ConfigSource, choose_judges, read_config
+from ...exams.graders import Graded, by_judges, by_probes, measure
+from ...exams.plan import check_prices, prepared
+from ...exams.selection import Selection, select
+from ...exams.trials import RIGHT
+from ...models.gate import Gate
+from ...models.purse import Purse
+from ...stats.intervals import wilson
+from ...vision.reader import ProbeReader
+from .. import terminal, wording
+from ..wording import counted, plain
+
+
+class Rate(Frozen):
+    """In percent, with a 95% interval."""
+
+    errors: int
+    frames: int
+    value: float | None
+    low: float | None
+    high: float | None
+
+
+class Rates(Frozen):
+    name: str
+    false_rejects: Rate
+    false_accepts: Rate
+
+
+class Scenario(Rates):
+    kinds: tuple[Rates, ...]
+
+
+class GraderErrors(Frozen):
+    format: Literal[1] = 1
+    grader: str
+    seed: int
+    pooled: Rates
+    scenarios: tuple[Scenario, ...]
+    faults: dict[str, Rate]
+    """False accepts."""
+    unknown: int
+    """Frames on which a check was `unknown`, which is never a pass."""
+    unanswered: int
+    """Frames that are left out, because a call to the judge failed."""
+    usd: float | None
+    stopped: str | None
+
+
+def audit_graders(
+    selection: Selection,
+    names: Sequence[str],
+    source: ConfigSource | None,
+    frames: int | None,
+    seed: int,
+    concurrency: int | None,
+    keep: Path | None,
+) -> GraderErrors:
+    """What was measured before a spent budget or Ctrl-C is still reported."""
+    config, document = read_config(source) if source else (Config(), Document(None))
+    cases, models, purse = select(selection), choose_judges(config, document, names), Purse(config.budget)
+    check_prices(models, config.budget, document)
+    if source and not models:
+        raise document.error((), "this config has no `judge`. Leave out --config to measure the probes.", "missing_key")
+    concurrency = concurrency or (config.concurrency if models else None)
+    judges = [(prepared(model, [])[0], Gate(model.settings, purse, concurrency or 1)) for model in models]
+    name = " and ".join(f"{each.settings.provider}:{each.settings.model}".rstrip(":") for each in models)
+    grader, graded, stopped = by_judges(judges) if judges else by_probes, list[Graded](), None
+    trials = measure(cases, grader, frames or (20 if judges else 100), seed, concurrency, keep)
+    try:
+        for each in trials:
+            graded.append(each)
+    except (StopRunError, KeyboardInterrupt) as error:
+        stopped = describe(error) if isinstance(error, StopRunError) else "it was interrupted"
+    name = f"{name}, with rubric {rubric().version}" if judges else ProbeReader.version
+    return errors_of(graded, name, seed, purse.usd, stopped)
+
+
+def errors_of(graded: Sequence[Graded], grader: str, seed: int, usd: float | None, stopped: str | None) -> GraderErrors:
+    answered = [each for each in graded if each.given is not None]
+    scenarios = []
+    for name in dict.fromkeys(each.scenario for each in answered):
+        own = [each for each in answered if each.scenario == name]
+        kinds = sorted({each.kinds[check] for each in own for check in each.checks})
+        scenarios.append(Scenario(**dict(_rates(name, own)), kinds=tuple(_of_kind(kind, own) for kind in kinds)))
+    faults = sorted({each.fault for each in answered} - {RIGHT})
+    return GraderErrors(
+        grader=grader,
+        seed=seed,
+        pooled=_rates("pooled", answered),
+        scenarios=tuple(scenarios),
+        faults={fault: _rate(each.is_error for each in answered if each.fault == fault) for fault in faults},
+        unknown=sum("unknown" in (each.given or {}).values() for each in answered),
+        unanswered=len(graded) - len(answered),
+        usd=usd,
+        stopped=stopped,
+    )
+
+
+def _rates(name: str, graded: Sequence[Graded]) -> Rates:
+    right, wrong = (_rate(each.is_error for each in graded if (each.fault == RIGHT) == side) for side in (True, False))
+    return Rates(name=name, false_rejects=right, false_accepts=wrong)
+
+
+def _of_kind(kind: str, graded: Sequence[Graded]) -> Rates:
+    tested = [(each, checks) for each in graded if (checks := [c for c in each.checks if each.kinds[c] == kind])]
+    right, wrong = (
+        _rate(any(map(each.errs, checks)) for each, checks in tested if (each.fault == RIGHT) == side)
+        for side in (True, False)
+    )
+    return Rates(name=kind, false_rejects=right, false_accepts=wrong)
+
+
+def _rate(are_errors: Iterable[bool]) -> Rate:
+    errors, frames = sum(found := list(are_errors)), len(found)
+    if not frames:
+        return Rate(errors=0, frames=0, value=None, low=None, high=None)
+    low, high = wilson(errors / frames, frames)
+    return Rate(errors=errors, frames=frames, value=100 * errors / frames, low=100 * low, high=100 * high)
+
+
+def render(found: GraderErrors) -> Iterator[RenderableType]:
+    yield plain(f"Errors of {found.grader}", "bold")
+    table = terminal.new_table("scenario", "right, rejected", "", "wrong, accepted", "")
+    for scenario in found.scenarios:
+        table.add_row(plain(scenario.name, "bold"), *_cells(scenario.false_rejects), *_cells(scenario.false_accepts))
+        for kind in scenario.kinds:
+            table.add_row(f"  {kind.name}", *_cells(kind.false_rejects), *_cells(kind.false_accepts), style="dim")
+    if len(found.scenarios) > 1:
+        table.add_row("pooled", *_cells(found.pooled.false_rejects), *_cells(found.pooled.false_accepts), style="bold")
+    faults = terminal.new_table("fault", "accepted", "")
+    for fault, rate in found.faults.items():
+        faults.add_row(plain(fault), *_cells(rate))
+    yield from (table, "", faults, "")
+    if found.unknown:
+        yield f"A check was unknown on {counted(found.unknown, 'frame')}, which is never a pass."
+    if found.unanswered:
+        yield Text(f"The judge gave no verdict on {counted(found.unanswered, 'frame')}, left out above.", "yellow")
+    if found.stopped:
+        yield plain(f"It stopped early, because {found.stopped}", "yellow")
+    if found.usd != 0:
+        yield f"Cost: {wording.dollars(found.usd)}."
+    yield Text("[ ] is a 95% interval. These frames are simulated: none comes from a real generator.", "dim")
+
+
+def _cells(rate: Rate) -> tuple[str, str]:
+    if rate.value is None:
+        return "-", ""
+    return f"{rate.errors}/{rate.frames}", f"{rate.value:.1f}% [{rate.low:.1f}, {rate.high:.1f}]"
