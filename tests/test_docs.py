@@ -27,7 +27,6 @@ def test_the_plugins_work(dualexam, write):
 
 @pytest.mark.parametrize("text", blocks("docs/specs.md", "yaml"), ids=lambda text: text.split()[1])
 def test_the_specs_pass_their_checks(dualexam, write, text):
-    Path("kitchen.jpg").write_bytes((ROOT / "docs/minesweeper.png").read_bytes())
     assert dualexam("cases", "check", "--spec", write("my.yaml", text)).status == 0
 
 
@@ -44,7 +43,9 @@ def test_every_link_leads_somewhere():
             target = page.parent / file if file else page
             assert target.exists(), (page.name, file)
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else []
-            assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+            assert not anchor or anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ], (
                 page.name,
                 anchor,
             )
