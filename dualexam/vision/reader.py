@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field, JsonValue
 
 from ..core import Frozen, Image, View
-from ..core.probes import AWAY, HERE, Box, Count, Glyphs, Level, Period, Swatch, Zones
+from ..core.probes import AWAY, HERE, Box, Count, Glyphs, Level, Period, Swatch, Writing, Zones
 from ..core.shots import Shot
 
 if TYPE_CHECKING:
@@ -79,6 +79,10 @@ def _facts(evidence: FrameInView, aligned: "Aligned") -> Iterator[tuple[str, Jso
                 yield probe.path, objects.read_count(probe, aligned, painted)
             case Level():
                 yield probe.path, objects.read_level(probe, aligned, painted)
+            case Writing():
+                from .writing import read_writing
+
+                yield probe.path, read_writing(probe, aligned)
             case Period() if evidence.shot:
                 from .motion import read_period
 

@@ -1,0 +1,118 @@
+"""The text probe: what one line does a region hold?
+
+The place is known, so of RapidOCR only the recogniser is used, straight from the weights in its wheel: nothing is
+detected, turned or downloaded. Each column gives its likeliest character, and no list of words is consulted.
+"""
+
+import os
+import string
+from functools import cache
+from importlib.util import find_spec
+from itertools import groupby
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from ..core import InputError, Writing
+from ..media.images import Pixels
+from .align import Aligned
+
+_WEIGHTS = "models/PP-OCRv6_rec_small.onnx"
+_HEIGHT = 48
+"""Of the lines that the recogniser takes."""
+_IN_VIEW = 0.85
+_FAINT = 35.0
+"""A region whose strongest mark differs less than this from its background, of 255, is empty."""
+_RULE = 0.62
+"""An unbroken upright stroke of this share of the region's height is a caret or a border. No letter is as tall."""
+_MARGIN = 10
+"""Pixels kept on each side of the ink, at the recogniser's height."""
+_SHARPENING, _SOFTNESS = 1.0, 2.0
+"""The strength and the radius of an unsharp mask."""
+_MIN_BELIEF = 0.3
+"""A line with a character less likely than this is unreadable."""
+_ALPHABET = ["", " ", *string.ascii_lowercase, *string.digits, *string.punctuation]
+_AS_DIGITS = {"o": "0", "l": "1", "i": "1", "|": "1"}
+"""With no word around them, these shapes cannot be told from digits."""
+
+
+def missing() -> list[str]:
+    """What this machine lacks, with the command that installs it."""
+    if _weights() and find_spec("onnxruntime"):
+        return []
+    return ["reading text needs rapidocr and onnxruntime: pip install 'dualexam[web]'"]
+
+
+def read_writing(probe: Writing, frame: Aligned) -> str | int | None:
+    """An empty region reads "", and a number's region that holds anything but digits reads as that text."""
+    left, top, width, height = probe.region
+    rows, columns = slice(top, top + height), slice(left, left + width)
+    if frame.in_view[rows, columns].mean() < _IN_VIEW:
+        return None
+    ink = _ink(frame.pixels[rows, columns])
+    if ink.max() < _FAINT:
+        return ""
+    text = _recogniser().read(_line(ink), probe.form)
+    return int(text) if text and probe.form == "number" and text.isdigit() else text
+
+
+def _ink(pixels: Pixels) -> Pixels:
+    """How far each pixel is from the background, whether darker or lighter, without carets and borders."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    apart = grey - np.median(grey)
+    ink = np.maximum(apart if apart.max() > -apart.min() else -apart, 0)
+    height, width = ink.shape
+    for shape in ((round(_RULE * height) | 1, 1), (1, width | 1)):
+        ink = cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones(shape, np.uint8))
+    return ink
+
+
+def _line(ink: Pixels) -> Pixels:
+    """Sharpened and trimmed, from -1 for ink to 1 for paper."""
+    ink = ink + _SHARPENING * (ink - cv2.GaussianBlur(ink, (0, 0), _SOFTNESS))
+    scale = _HEIGHT / len(ink)
+    ink = cv2.resize(ink, (max(1, round(ink.shape[1] * scale)), _HEIGHT), interpolation=cv2.INTER_CUBIC)
+    ink = np.clip(ink / ink.max(), 0, 1)
+    (inked,) = np.nonzero(ink.max(0) > 0.3)
+    padded = np.pad(ink, ((0, 0), (_MARGIN, _MARGIN)))
+    return np.asarray(1 - 2 * padded[:, inked[0] : inked[-1] + 1 + 2 * _MARGIN])
+
+
+class _Recogniser:
+    def __init__(self) -> None:
+        if lacking := missing():
+            raise InputError(lacking[0], code="missing_dependency")
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Otherwise it reports its use over the network.
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(str(_weights()), options, providers=["CPUExecutionProvider"])
+        listed = self._session.get_modelmeta().custom_metadata_map["character"].splitlines()
+        classes = [each.lower() for each in ("", *listed, " ")]
+        self._known = [index for index, each in enumerate(classes) if each in _ALPHABET]
+        known = [classes[index] for index in self._known]
+        self._merging = {
+            form: np.equal.outer([same.get(each, each) for each in known], _ALPHABET).astype(np.float32)
+            for form, same in (("text", {}), ("number", _AS_DIGITS))
+        }
+
+    def read(self, line: Pixels, form: str) -> str | None:
+        (scores,) = self._session.run(None, {"x": np.broadcast_to(line, (1, 3, *line.shape)).astype(np.float32)})
+        beliefs = scores[0][:, self._known] @ self._merging[form]
+        runs = groupby(beliefs, lambda column: int(column.argmax()))
+        marks = [(_ALPHABET[index], max(column[index] for column in run)) for index, run in runs]
+        text = " ".join("".join(character for character, _ in marks).split())
+        return text if text and min(belief for _, belief in marks) >= _MIN_BELIEF else None
+
+
+@cache
+def _recogniser() -> _Recogniser:
+    return _Recogniser()
+
+
+def _weights() -> Path | None:
+    package = find_spec("rapidocr")
+    path = Path(package.origin).parent / _WEIGHTS if package and package.origin else None
+    return path if path and path.exists() else None
