@@ -1,0 +1,5 @@
+"""An online shop in Chromium."""
+
+from .environment import Shop
+
+__all__ = ["Shop"]

@@ -1,0 +1,58 @@
+"""Actions, rules and facts in plain words, filled in from `words.yaml`."""
+
+from functools import cache
+from pathlib import Path
+from string import Template
+
+from pydantic import JsonValue
+
+from dualexam.core import Action
+from dualexam.core.yamlfile import read_yaml
+
+from .store import Store, stock
+from .types import Add, Errand, Remove, Search, Seen, SetFilter, Sort
+
+
+def sentence(group: str, key: str, variant: object = None, /, **values: object) -> str:
+    """The one for `key-variant`, if there is one, and otherwise for `key`."""
+    sentences = _words()[group]
+    return Template(sentences.get(f"{key}-{variant}") or sentences[key]).substitute(values)
+
+
+def prompt(action: Action, store: Store) -> str:
+    values = action.model_dump()
+    match action:
+        case Search(text=""):
+            return sentence("actions", "search", "nothing")
+        case Sort():
+            values["order"] = action.order.capitalize()
+        case SetFilter():
+            values["filter"] = stock().filters[action.filter]
+        case Add() | Remove():
+            values["product"] = f"{store.cart[action.line].kind} (the {action.line} line)"
+    return sentence("actions", action.name, values.get("to"), **values)
+
+
+def rule_in_force(action: Action, seen: Seen) -> str:
+    if isinstance(action, Add | Remove):
+        return sentence("in_force", "per_click", items=seen.per_click)
+    return sentence("in_force", "resets", seen.resets) if isinstance(action, Search) else ""
+
+
+def fact(path: str, value: JsonValue, store: Store) -> str:
+    key, *parts = path.split(".")
+    names = {**stock().filters, **{line: product.kind for line, product in store.cart.items()}}
+    name = next((shown for each, shown in names.items() if each in parts), "")
+    return sentence("facts", parts[-1] if key == "cart" else key, value, name=name, value=value)
+
+
+def briefing(errand: Errand, store: Store) -> str:
+    filters = ", ".join(stock().filters[name] for name, tick in errand.filters.items() if tick == "on")
+    quantities = ", ".join(f"{store.cart[line].kind} {count}" for line, count in errand.quantities.items())
+    return sentence("briefing", "rules", query=errand.query, sort=errand.sort, filters=filters, quantities=quantities)
+
+
+@cache
+def _words() -> dict[str, dict[str, str]]:
+    words: dict[str, dict[str, str]] = read_yaml(Path(__file__).with_name("words.yaml")).data
+    return words
