@@ -29,9 +29,9 @@ def typing(text: str) -> tuple[Press, ...]:
 
 def as_controls(inputs: Sequence[Input]) -> JsonObject:
     """For at most one click, and the keys that follow it."""
-    controls: JsonObject = {
-        "pointer": {"x": each.x, "y": each.y, "button": "left"} for each in inputs if isinstance(each, Click)
-    }
+    controls: JsonObject = {}
+    if click := next((each for each in inputs if isinstance(each, Click)), None):
+        controls["pointer"] = {"x": click.x, "y": click.y, "button": "left"}
     if keys := [each.key for each in inputs if isinstance(each, Press)]:
         controls["keys"] = [*keys]
     return controls
