@@ -87,7 +87,7 @@ class Zones(_OneFact):
 
     @property
     def values(self) -> Sequence[JsonValue]:
-        return [*self.zones, *self.on, self.absent]
+        return [*self.zones, *self.on, self.absent, " and ".join(sorted(self.zones)[:2])]
 
     def places(self, path: str, *values: object) -> list[Polygon]:
         named = {part for value in values for part in str(value).split(" and ")}

@@ -8,12 +8,16 @@ import numpy as np
 
 from ..core.probes import Box
 from ..media.images import Pixels, resize
+from .tone import Tone, fit_tone
 
 _MIN_MATCHES = 12
 _MIN_TRACKED = 0.3
 """The share of the scenery's corners in view that must agree on one warp."""
 _MIN_LIKENESS = 0.5
 """The correlation with the static scenery under which the scene counts as lost."""
+_MIN_SHARED = 0.15
+"""The share of the static scenery that must be in the frame."""
+_BLACK = 16
 _SMALL = 4
 """Colours and likeness are compared at this fraction of the size, where blur and compression no longer matter."""
 
@@ -28,14 +32,13 @@ class Aligned:
     """How far the warp moves the frame's corners on average, as a share of its width."""
     warp: tuple[float, ...] = ()
     """The homography, row by row, from the scenery to the frame, with both as unit squares."""
-    table: Pixels | None = None
-    """The correction of its colours."""
+    tone: Tone | None = None
 
     def alike(self, frame: Pixels, width: int, height: int) -> Pixels:
         """Another frame of the same clip, laid over the scenery as this one is, at this size."""
         warp = np.diag([*frame.shape[1::-1], 1]) @ np.reshape(self.warp, (3, 3)) @ np.diag([1 / width, 1 / height, 1])
         laid = cv2.warpPerspective(frame, warp, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-        return laid if self.table is None else cv2.LUT(laid, self.table)
+        return self.tone(laid) if self.tone else laid
 
 
 class Scenery:
@@ -59,11 +62,13 @@ class Scenery:
         """None if the scene is lost."""
         if self._descriptors is None or self._corners is None:
             raise ValueError("the scenery has no static features to align with")
-        for scaled in self._scalings(frame):
+        whole, (left, top, width, height) = frame.shape, _inside_bars(frame)
+        crop = np.array([[width / whole[1], 0, left / whole[1]], [0, height / whole[0], top / whole[0]], [0, 0, 1]])
+        for scaled in self._scalings(frame[top : top + height, left : left + width]):
             grey = cv2.cvtColor(scaled, cv2.COLOR_RGB2GRAY)
             rough = self._match(grey)
             warp = None if rough is None else self._refine(grey, rough)
-            if warp is not None and (aligned := self._apply(scaled, warp)):
+            if warp is not None and (aligned := self._apply(scaled, warp, crop)):
                 return aligned
         return None
 
@@ -89,13 +94,14 @@ class Scenery:
         affine, inliers = cv2.estimateAffine2D(here, there, ransacReprojThreshold=5.0)
         if affine is None or inliers.sum() < _MIN_MATCHES or not 0.1 < np.linalg.det(affine[:, :2]) < 10:
             return None
-        return np.vstack([affine, [0, 0, 1]])
+        is_upright = affine[0, 0] > abs(affine[1, 0]) and affine[1, 1] > abs(affine[0, 1])
+        return np.vstack([affine, [0, 0, 1]]) if is_upright else None
 
     def _refine(self, grey: Pixels, rough: Pixels) -> Pixels | None:
-        seen = self._static & (self._shrink(self._in_view(grey, rough)) == 255)
+        warped = self._warp(grey, rough)
+        seen = self._shared(self._in_view(grey, rough), self._shrink(warped))
         if not seen.any():
             return None
-        warped = self._warp(grey, rough)
         ours, theirs = self._shrink(self._grey)[seen], self._shrink(warped)[seen]
         gain = ours.std() / max(theirs.std(), 1.0)  # Tracking assumes equal brightness.
         warped = cv2.addWeighted(warped, gain, warped, 0, ours.mean() - gain * theirs.mean())
@@ -112,25 +118,32 @@ class Scenery:
             return None
         return np.asarray(rough @ correction)
 
-    def _apply(self, frame: Pixels, warp: Pixels) -> Aligned | None:
+    def _apply(self, frame: Pixels, warp: Pixels, crop: Pixels) -> Aligned | None:
         pixels, in_view = self._warp(frame, warp), self._in_view(frame, warp)
-        seen = self._static & (self._shrink(in_view) == 255)
-        ours, theirs = self._small[seen].astype(np.float32), self._shrink(pixels)[seen].astype(np.float32)
-        if len(ours) < _MIN_MATCHES:
+        small = self._shrink(pixels)
+        seen = self._shared(in_view, small.max(2))
+        if seen.sum() < max(_MIN_MATCHES, _MIN_SHARED * self._static.sum()):
             return None
-        spread = np.maximum(theirs.std(0), 1.0)
+        ours, theirs = self._small[seen].astype(np.float32), small[seen].astype(np.float32)
         covariance = ((ours - ours.mean(0)) * (theirs - theirs.mean(0))).mean(0)
-        if (covariance / (spread * np.maximum(ours.std(0), 1.0))).mean() < _MIN_LIKENESS:
+        if (covariance / np.maximum(theirs.std(0), 1.0) / np.maximum(ours.std(0), 1.0)).mean() < _MIN_LIKENESS:
             return None
-        gain = ours.std(0) / spread
-        table = np.arange(256)[:, None] * gain + (ours.mean(0) - gain * theirs.mean(0))
-        table = np.clip(table.round(), 0, 255).astype(np.uint8)[None]
+        tone = fit_tone(small[seen], self._small[seen])
         corners = np.array([[[0, 0], [self.width, 0], [self.width, self.height], [0, self.height]]], np.float64)
         centring = (np.array(frame.shape[1::-1]) - [self.width, self.height]) / 2
         distances = np.linalg.norm(cv2.perspectiveTransform(corners, warp) - corners - centring, axis=2)
         drift = float(distances.mean() / self.width)
-        unit = np.diag([1 / frame.shape[1], 1 / frame.shape[0], 1]) @ warp @ np.diag([self.width, self.height, 1])
-        return Aligned(cv2.LUT(pixels, table), in_view > 0, drift, tuple(map(float, unit.ravel())), table)
+        unit = (
+            crop @ np.diag([1 / frame.shape[1], 1 / frame.shape[0], 1]) @ warp @ np.diag([self.width, self.height, 1])
+        )
+        return Aligned(tone(pixels), in_view > 0, drift, tuple(map(float, unit.ravel())), tone)
+
+    def _shared(self, in_view: Pixels, brightness: Pixels) -> Pixels:
+        """The static pixels that the frame has. A move may uncover a black border, which is not among them."""
+        is_void = cv2.dilate(
+            ((brightness < _BLACK) & (self._small.max(2) > 3 * _BLACK)).view(np.uint8), np.ones((3, 3))
+        )
+        return np.asarray(self._static & (self._shrink(in_view) == 255) & (is_void == 0))
 
     def _warp(self, pixels: Pixels, warp: Pixels) -> Pixels:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -141,6 +154,18 @@ class Scenery:
 
     def _shrink(self, pixels: Pixels) -> Pixels:
         return resize(pixels, self.width // _SMALL, self.height // _SMALL)
+
+
+def _inside_bars(frame: Pixels) -> Box:
+    """The picture, without the plain black or white bars of a letterbox."""
+    spans = []
+    for lines in (frame[::8].swapaxes(0, 1), frame[:, ::8]):
+        flat = lines.reshape(len(lines), -1)
+        is_bar = (flat.max(1) < _BLACK) | (flat.min(1) > 255 - _BLACK / 2)
+        bar = min(int(is_bar.argmin()), int(is_bar[::-1].argmin()), len(lines) // 3)
+        spans.append((bar, len(lines) - 2 * bar))
+    (left, width), (top, height) = spans
+    return left, top, width, height
 
 
 def _features(grey: Pixels, mask: Pixels | None) -> tuple[Pixels, Pixels]:
