@@ -1,0 +1,122 @@
+"""The process that draws. It takes one request per line of stdin, answers with a PNG, and ends when stdin does."""
+
+import json
+import os
+import sys
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import mujoco
+import numpy as np
+
+from dualexam.core.errors import describe
+from dualexam.media.images import Pixels, encode
+
+from .scene import build
+from .viewpoint import HEIGHT, WIDTH
+
+_POSED = ("geom_pos", "geom_quat", "geom_size", "geom_rgba", "geom_matid", "body_pos", "body_quat")
+_LIT = ("light_diffuse", "light_pos")
+_PAINTED, _ABSENT = 1, 5
+"""Groups of geoms."""
+
+
+class Stage:
+    def __init__(self, file: str, theme: int) -> None:
+        self._model = model = mujoco.MjModel.from_xml_string(*build(Path(file), theme))
+        model.geom_sameframe[:] = model.body_sameframe[:] = 0  # Or moving a geom within its body would be ignored.
+        self._data, self._scene = mujoco.MjData(model), mujoco.MjvScene(model, model.ngeom + 10)
+        self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
+        self._built = {name: getattr(model, name).copy() for name in (*_POSED, *_LIT, "geom_group")}
+        self._camera = mujoco.MjvCamera()
+        self._camera.type, self._camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, 0
+
+    def draw(self, request: dict[str, Any]) -> Pixels:
+        model, data = self._model, self._data
+        for name, built in self._built.items():
+            getattr(model, name)[:] = built
+        mujoco.mj_resetData(model, data)
+        self._pose(request["layout"])
+        model.light_pos[0] += np.multiply(request["sun"], model.light_pos[0, 2])
+        model.light_diffuse[:] *= request["light"]
+        model.cam_pos[0], model.cam_fovy[0] = request["eye"], request["fovy"]
+        mujoco.mju_mat2Quat(model.cam_quat[0], (np.reshape(request["axes"], (3, 3)) * (1, -1, -1)).ravel())
+        for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_camlight):
+            update(model, data)
+        mujoco.mjv_updateScene(
+            model, data, mujoco.MjvOption(), None, self._camera, mujoco.mjtCatBit.mjCAT_ALL, self._scene
+        )
+        window, pixels = mujoco.MjrRect(0, 0, WIDTH, HEIGHT), np.empty((HEIGHT, WIDTH, 3), np.uint8)
+        depth = np.empty((HEIGHT, WIDTH), np.float32)
+        self._context.readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
+        mujoco.mjr_render(window, self._scene, self._context)
+        mujoco.mjr_readPixels(pixels, depth, window, self._context)
+        return _developed(cv2.flip(pixels, 0), cv2.flip(depth, 0))
+
+    def _pose(self, layout: dict[str, Any]) -> None:
+        model, data = self._model, self._data
+        roots = model.body_rootid[model.geom_bodyid]
+        is_absent = model.body_mocapid >= 0
+        for name, given in layout["bodies"].items():
+            body = model.body(name)
+            (mocap,) = body.mocapid
+            position, turn = (data.mocap_pos[mocap], data.mocap_quat[mocap]) if mocap >= 0 else (body.pos, body.quat)
+            position[:], is_absent[body.id] = given["pos"], False
+            mujoco.mju_euler2Quat(turn, np.array(given["turn"]), "XYZ")
+            if given["rgba"]:
+                is_its = (roots == body.id) | (model.geom_bodyid == body.id)
+                model.geom_rgba[is_its & (model.geom_group == _PAINTED)] = given["rgba"]
+        for name, given in layout["geoms"].items():
+            self._shape(model.geom(name), given)
+        model.geom_group[is_absent[roots] | (model.geom_rgba[:, 3] == 0)] = _ABSENT
+        for name, value in layout["joints"].items():
+            data.joint(name).qpos = value
+        for name, rgb in layout["lights"].items():
+            model.light(name).diffuse = rgb
+
+    def _shape(self, geom: Any, given: dict[str, Any]) -> None:
+        for field in ("pos", "size", "rgba"):
+            if values := given.get(field):
+                getattr(geom, field)[: len(values)] = values
+        if given.get("glows"):
+            geom.matid = self._model.material("glowing").id
+        if "ends" in given:
+            start, end = np.array(given["ends"])
+            geom.pos = (start + end) / 2
+            geom.size[2 if geom.type[0] == int(mujoco.mjtGeom.mjGEOM_BOX) else 1] = np.linalg.norm(end - start) / 2
+            mujoco.mju_quatZ2Vec(geom.quat, end - start)
+
+
+def _developed(pixels: Pixels, nearness: Pixels) -> Pixels:
+    """Darkens what lies just behind something, as ambient light does, and smooths the steps in edges."""
+    nearness = nearness + 1e-5
+    behind = cv2.blur(cv2.blur(nearness, (9, 9)), (9, 9)) / nearness - 1
+    gap = cv2.blur(cv2.dilate(nearness, np.ones((17, 17), np.uint8)), (5, 5)) / nearness - 1
+    shade = 1 - 0.3 * np.clip(behind * 90, 0, 1) * np.clip(1 - gap * 7, 0, 1)
+    shaded = cv2.multiply(pixels, cv2.merge([shade] * 3), dtype=cv2.CV_8U)
+    return cv2.GaussianBlur(shaded, (3, 3), 0.55)
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a driver prints must not pass for an answer.
+    cv2.setNumThreads(1)
+    stages, context = lru_cache(maxsize=8)(Stage), None
+    for line in sys.stdin:
+        request = json.loads(line)
+        try:
+            context = context or mujoco.GLContext(WIDTH, HEIGHT)
+            context.make_current()
+            data, status = encode(stages(request["scene"], request["theme"]).draw(request)).read(), b"+"
+        except Exception as error:
+            data, status = describe(error).encode(), b"-"
+        answers.write(status + len(data).to_bytes(4) + data)
+        answers.flush()
+    os._exit(0)  # Tearing down OpenGL in the wrong order crashes some drivers.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Turns an environment's scene, MJCF with Jinja in it, into a model. Its materials and meshes are made as it asks."""
+
+import io
+import json
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+import PIL.Image
+
+from dualexam.core.words import digest, seed_from
+
+from . import meshes, textures
+from .viewpoint import HEIGHT, WIDTH
+
+
+def build(file: Path, theme: int) -> tuple[str, dict[str, bytes]]:
+    """The MJCF, and its texture files by name."""
+    assets = _Assets(theme)
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([file.parent, Path(__file__).parent]), undefined=jinja2.StrictUndefined
+    )
+    templates.globals.update(
+        theme=theme,
+        surface=assets.surface,
+        lathe=lambda *given: assets.mesh(meshes.lathe, *given),
+        rounded=lambda *given: assets.mesh(meshes.rounded, *given),
+        hoop=lambda *given: assets.mesh(meshes.hoop, *given),
+        chance=lambda *about: seed_from(theme, *about) / 2**31,
+        v=lambda *numbers: _spaced(np.hstack(numbers)),
+        np=np,
+    )
+    world = templates.get_template(file.name).render()
+    model = templates.get_template("model.xml").render(
+        world=world, assets=assets.elements.values(), size=(WIDTH, HEIGHT)
+    )
+    return model, assets.files
+
+
+class _Assets:
+    def __init__(self, theme: int) -> None:
+        self._theme = theme
+        self.elements: dict[str, str] = {}
+        self.files: dict[str, bytes] = {}
+
+    def surface(
+        self,
+        kind: str,
+        tone: list[float],
+        *,
+        metres: float | None = None,
+        solid: bool = False,
+        glow: float = 0.0,
+        gloss: float = 0.1,
+        seed: int = 0,
+        **options: Any,
+    ) -> str:
+        """A material for a geom's top, which repeats every `metres`; or if `solid`, for all its sides."""
+        name = digest(kind, tone, metres, solid, glow, gloss, seed, options)[:10]
+        if name not in self.elements:
+            picture = PIL.Image.fromarray(textures.draw(kind, tone, seed_from(self._theme, kind, seed), **options))
+            (picture.resize((256, 256)) if solid else picture).save(file := io.BytesIO(), "PNG", compress_level=0)
+            self.files[f"{name}.png"] = file.getvalue()
+            repeat = f'texuniform="true" texrepeat="{_spaced([2 / metres] * 2)}"' if metres else ""
+            self.elements[name] = (
+                f'<texture name="{name}" type="{"cube" if solid else "2d"}" file="{name}.png" colorspace="linear"/>'
+                f'<material name="{name}" texture="{name}" {repeat} emission="{glow}" specular="{gloss}"/>'
+            )
+        return name
+
+    def mesh(self, make: Any, *arguments: Any) -> str:
+        name = digest(make.__name__, json.dumps(arguments))[:10]
+        if name not in self.elements:
+            vertices, faces = make(*arguments)
+            data = f'vertex="{_spaced(vertices)}" face="{_spaced(faces)}"'
+            self.elements[name] = f'<mesh name="{name}" inertia="shell" {data}/>'
+        return name
+
+
+def _spaced(numbers: Any) -> str:
+    return " ".join(f"{number:.5g}" for number in np.ravel(numbers))

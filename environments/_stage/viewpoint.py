@@ -1,0 +1,72 @@
+"""A named place for the camera, and where things fall in its picture. None of this needs the simulator."""
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dualexam.core import Camera, Lens, Pose
+from dualexam.core.probes import Box, Point, Polygon
+
+WIDTH, HEIGHT = 832, 480
+Vector = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    eye: Vector
+    yaw: float = 0.0
+    """Degrees to the right of +y."""
+    pitch: float = 0.0
+    """Degrees up."""
+    fovy: float = 45.0
+
+    @property
+    def axes(self) -> NDArray[Any]:
+        """By column: right, down and forward."""
+        yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
+        forward = np.array([math.sin(yaw) * math.cos(pitch), math.cos(yaw) * math.cos(pitch), math.sin(pitch)])
+        right = np.array([math.cos(yaw), -math.sin(yaw), 0])
+        return np.column_stack([right, np.cross(forward, right), forward])
+
+    @property
+    def camera(self) -> Camera:
+        pose = Pose.of(np.column_stack([self.axes, self.eye]))
+        return Camera(pose=pose, lens=Lens.of(WIDTH, HEIGHT, self.fovy, vertical=True))
+
+    def toward(self, other: "Viewpoint", share: float) -> "Viewpoint":
+        x, y, z, yaw, pitch = (
+            ours + (theirs - ours) * share
+            for ours, theirs in zip(
+                (*self.eye, self.yaw, self.pitch), (*other.eye, other.yaw, other.pitch), strict=True
+            )
+        )
+        return replace(self, eye=(x, y, z), yaw=yaw, pitch=pitch)
+
+    def point(self, at: ArrayLike) -> Point:
+        x, y, depth = (np.asarray(at) - self.eye) @ self.axes
+        return round(WIDTH / 2 + self._focal * x / depth), round(HEIGHT / 2 + self._focal * y / depth)
+
+    def zone(self, centre: ArrayLike, half: ArrayLike) -> Polygon:
+        """The outline of a box, from its centre and its half sizes."""
+        points = [
+            self.point(np.add(centre, np.multiply(half, signs))) for signs in itertools.product((-1, 1), repeat=3)
+        ]
+        return tuple((int(x), int(y)) for x, y in cv2.convexHull(np.array(points, np.int32))[:, 0])
+
+    def box(self, centre: ArrayLike, half: ArrayLike) -> Box:
+        left, top, width, height = cv2.boundingRect(np.array(self.zone(centre, half), np.int32))
+        return left, top, width, height
+
+    def area(self, at: ArrayLike, square_metres: float) -> int:
+        """The pixels that so much covers there, facing the camera."""
+        depth = float(((np.asarray(at) - self.eye) @ self.axes)[2])
+        return round(square_metres * (self._focal / depth) ** 2)
+
+    @property
+    def _focal(self) -> float:
+        return HEIGHT / 2 / math.tan(math.radians(self.fovy) / 2)

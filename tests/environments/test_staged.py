@@ -1,0 +1,128 @@
+"""What every 3D environment must do. `dualexam cases check` and `dualexam audit graders` hold all cases to more."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from dualexam.environments._stage import Staged, renderer
+
+import dualexam as api
+from dualexam.core import InvalidError
+from dualexam.exams import controls
+from dualexam.exams.check import draw_case, play_case
+from dualexam.exams.graders import by_probes
+from dualexam.exams.script import script_of
+from dualexam.exams.trials import RIGHT, Script
+from dualexam.grading import grade, read_record
+from dualexam.media import images
+
+CASES = [case for case in api.list_cases("wm") if issubclass(case.environment, Staged)]
+FIRSTS = {case.spec.id: case for case in sorted(CASES, key=lambda case: case.id) if case.index == 1}
+ENVIRONMENTS = sorted({case.spec.environment for case in CASES})
+
+
+def cases_of(environment):
+    return [case for case in FIRSTS.values() if case.spec.environment == environment]
+
+
+def together(names, environment=lambda name: name):
+    """One worker takes all of an environment's tests, so that its scenes are built once."""
+    return [pytest.param(name, marks=pytest.mark.xdist_group(environment(name))) for name in names]
+
+
+@pytest.mark.parametrize("spec", together(FIRSTS, lambda spec: FIRSTS[spec].spec.environment))
+def test_a_specs_script_has_its_length_and_its_true_frames_are_read_right(spec):
+    for case in [case for case in CASES if case.spec.id == spec][:3]:
+        assert 6 <= len(script_of(case)) <= 20
+    script, rng = Script(FIRSTS[spec]), np.random.default_rng(0)
+    for _ in range(2):
+        assert set(by_probes(script.trial(RIGHT, rng, ())).values()) == {"pass"}
+
+
+@pytest.mark.parametrize("environment", together(ENVIRONMENTS))
+def test_reference_scores_100_and_frozen_0(environment):
+    case = min(cases_of(environment), key=lambda case: len(script_of(case)))
+    records = [draw_case(case, control) for control in ("reference", "frozen")]
+    assert [grade(record, read_record(record)).score for record in records] == [100, 0]
+
+
+@pytest.mark.parametrize("environment", together(ENVIRONMENTS))
+def test_each_fault_can_be_made_and_is_caught_by_the_check_that_it_breaks(environment):
+    scripts, rng = [Script(case) for case in cases_of(environment)], np.random.default_rng(0)
+    trials = {
+        fault: next(filter(None, (each.trial(fault, rng, ()) for each in scripts)), None) for fault in scripts[0].faults
+    }
+    assert {fault for fault, trial in trials.items() if trial is None} <= {"wrong-actor", "wrong-target"}
+    for trial in filter(None, trials.values()):
+        broken, given = {check for check, verdict in trial.due.items() if verdict != "pass"}, by_probes(trial)
+        assert broken and all(given[check] != "pass" for check in broken), trial.fault
+
+
+@pytest.mark.parametrize("environment", together(ENVIRONMENTS))
+def test_an_agent_has_actions_and_an_oracle_that_runs_an_errand(environment, write):
+    like = cases_of(environment)[0]
+    goal = " && ".join(f"state.{name} == state.wanted.{name}" for name in like.environment.Seen.model_fields)
+    spec = {
+        "id": "errand",
+        "track": "agent",
+        "category": "errands",
+        "environment": environment,
+        "cases": 3,
+        "initial": like.spec.initial | {"errand": 4},
+        "instruction": "Run the errand.",
+        "goals": [{"id": "done", "at_end": goal}],
+    }
+    for case in api.list_cases("agent", spec=write("errand.yaml", spec)):
+        records = [play_case(case, controls.AGENTS[name](0)) for name in ("oracle", "noop")]
+        assert [grade(record, read_record(record)).score for record in records] == [100, 0]
+        assert "Bring it about that" in records[0].events[1].briefings["player"]
+
+
+@pytest.mark.xdist_group("tabletop")
+def test_a_look_away_is_a_camera_path_and_a_frame_that_stays_fails_it():
+    case = FIRSTS["tabletop/visit"]
+    away = next(cue for cue in script_of(case) if cue.action["name"] == "look_away")
+    forward = np.array(away.camera.poses[-1].rotation)[:, 2]
+    assert (away.camera.is_whole_step, forward[0] > 0.9) == (True, True)
+    record = draw_case(case, "frozen")
+    assert read_record(record).frames[away.step].facts == {"view": "here"}
+
+
+@pytest.mark.xdist_group("tabletop")
+def test_a_clip_moves_and_ends_on_the_true_frame():
+    script = Script(FIRSTS["tabletop/trays"])
+    with script.case.start() as world:
+        world.apply({"player": script.actions[0]})
+        frames = list(world.frames(4))
+        assert (len(set(frames)), frames[-1]) == (4, world.frame())
+    assert images.decode(frames[0]).shape == (480, 832, 3)
+
+
+@pytest.mark.xdist_group("tabletop")
+def test_a_scene_that_cannot_be_built_is_an_error_and_the_renderer_goes_on(write):
+    write("broken.xml", '<geom type="teapot"/>')
+    with pytest.raises(InvalidError, match="teapot"):
+        renderer.render(renderer.request_for(scene=str(Path("broken.xml").absolute()), theme=0))
+    with FIRSTS["tabletop/roles"].model_copy(update={"index": 99}).start() as world:
+        assert world.frame().width == 832
+
+
+def test_the_renderer_ends_with_a_process_that_is_killed():
+    script = """
+import dualexam, time
+from dualexam.environments._stage import renderer
+dualexam.list_cases("wm", case="tabletop/trays/01")[0].start().frame()
+print(next(child._process.pid for child in renderer._children if child._process), flush=True)
+time.sleep(100)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        status = Path(f"/proc/{int(parent.stdout.readline())}/status")
+        assert "zombie" not in status.read_text()
+        parent.kill()
+    deadline = time.monotonic() + 30
+    while status.exists() and "zombie" not in status.read_text():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
