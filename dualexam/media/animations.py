@@ -36,12 +36,12 @@ def media_type(path: Path) -> str | None:
 def frames(file: BinaryIO) -> Iterator["av.VideoFrame"]:
     """Encoders merge equal frames into one long one, so a long frame is given as often as it stands for."""
     try:
-        with PIL.Image.open(file) as picture:
+        with PIL.Image.open(file, formats=_FORMATS) as picture:
             durations = [_duration(each) for each in PIL.ImageSequence.Iterator(picture)]
         common = math.gcd(*durations)
         single = common if common >= _SHORTEST else max(min(durations), _SHORTEST)
         file.seek(0)
-        with PIL.Image.open(file) as picture:
+        with PIL.Image.open(file, formats=_FORMATS) as picture:
             starts = itertools.accumulate(durations, initial=0)
             for each, start, duration in zip(PIL.ImageSequence.Iterator(picture), starts, durations, strict=False):
                 pixels, count = flatten(each), max(1, round(duration / single))

@@ -13,13 +13,15 @@ from numpy.typing import NDArray
 from ..core import Image
 
 Pixels = NDArray[Any]
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")
+"""Pillow goes by a file's content, and would hand PostScript to Ghostscript, which runs it."""
 _SENDABLE = ("image/png", "image/jpeg", "image/webp")
 
 
 def from_bytes(data: bytes) -> Image:
     """Raises `ValueError` unless all of `data` decodes."""
     try:
-        with PIL.Image.open(io.BytesIO(data)) as picture:
+        with PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
             width, height = PIL.ImageOps.exif_transpose(picture).size
             media_type = picture.get_format_mimetype() or "application/octet-stream"
     except PIL.UnidentifiedImageError:
@@ -43,7 +45,7 @@ def encode(pixels: Pixels) -> Image:
 
 def decode(image: Image) -> Pixels:
     """Upright, in 8 bits, with any transparency laid over white."""
-    picture = PIL.Image.open(io.BytesIO(image.read()))
+    picture = PIL.Image.open(io.BytesIO(image.read()), formats=_FORMATS)
     PIL.ImageOps.exif_transpose(picture, in_place=True)
     return flatten(picture)
 

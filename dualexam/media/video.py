@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 from statistics import fmean
+from typing import BinaryIO
 
 import av
 import numpy as np
@@ -19,6 +20,8 @@ from . import animations, containers, images
 from .images import Pixels
 
 _COVER = av.stream.Disposition.attached_pic
+_SELF_CONTAINED = {"format_whitelist": "mov,matroska,avi,mpegts,h264,hevc", "protocol_whitelist": "none"}
+"""FFmpeg goes by a file's content, and would follow a playlist to other files and addresses."""
 _HELD = 1.6
 """A frame that lasts this many times as long as the shortest is held, and stands for several."""
 
@@ -137,13 +140,20 @@ def _pixels(frame: av.VideoFrame) -> Pixels:
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)))
 
 
+def _opened(file: BinaryIO) -> "av.container.InputContainer":
+    try:
+        return av.open(file, "r", container_options=_SELF_CONTAINED)
+    except av.ArgumentError:
+        raise ValueError("not an MP4, MOV, WebM, MKV or AVI video") from None
+
+
 def _decode(clip: Clip) -> Iterator[av.VideoFrame]:
     try:
         with clip.open() as file:
             if clip.media_type.startswith("image/"):
                 yield from animations.frames(file)
                 return
-            with av.open(file, "r") as container:
+            with _opened(file) as container:
                 streams = [each for each in container.streams.video if not each.disposition & _COVER]
                 if not streams:
                     raise ValueError("a file with no video in it")

@@ -5,6 +5,7 @@ import numpy as np
 import PIL.Image
 import pytest
 
+from dualexam.core import Clip, Image
 from dualexam.media import images, video
 
 SAMPLES = Path(__file__).parents[3] / "shared" / "data" / "video"
@@ -63,3 +64,25 @@ def test_a_cut_image_is_refused():
     whole = images.encode(np.random.default_rng(0).integers(0, 256, (64, 64, 3), dtype=np.uint8)).read()
     with pytest.raises(ValueError, match="damaged"):
         images.from_bytes(whole[: len(whole) // 2])
+
+
+@pytest.mark.parametrize(
+    "playlist", ["ffconcat version 1.0\nfile other.mp4\n", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nother.mp4\n"]
+)
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.m3u8"])
+def test_a_playlist_is_not_followed_to_other_files(playlist, name):
+    Path("other.mp4").write_bytes(ramp(3).read())
+    Path(name).write_text(playlist + "#EXT-X-ENDLIST\n")
+    for clip in (video.read_clip(Path(name)), Clip.of(Path(name).read_bytes(), "video/mp4")):
+        with pytest.raises(ValueError, match=r"not an MP4|does not decode"):
+            video.timestamps(clip)
+
+
+def test_postscript_is_not_taken_for_an_image_whatever_its_stated_type():
+    program = b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 8 8\nshowpage\n"
+    with pytest.raises(ValueError, match="not an image"):
+        images.from_bytes(program)
+    with pytest.raises(PIL.UnidentifiedImageError):
+        images.decode(Image.of(program, "image/png", width=8, height=8))
+    with pytest.raises(ValueError, match="cannot identify"):
+        video.timestamps(Clip.of(program, "image/gif"))
