@@ -84,6 +84,13 @@ def test_each_step_may_be_a_video_that_is_graded_on_its_last_frame(frames, score
     assert score().run["episodes"][0]["score"] == 100
 
 
+def test_a_folder_of_stills_and_clips_says_which_it_counts_as(frames, dualexam):
+    frames[0].with_suffix(".mp4").write_bytes(video.encode([pixels(frames[0])], 8).read())
+    frames[0].unlink()
+    done = dualexam("wm", "--generator", "folder:my frames", "--case", CASE, "--dry-run")
+    assert f"both stills and clips (as in {CASE}), so the run counts as an image model's" in done.out + done.err
+
+
 @pytest.mark.parametrize(
     ("damage", "reason"),
     [

@@ -65,6 +65,9 @@ class FolderGenerator:
             )
         if both := [files.wholes[0] for files in found.values() if files.steps and files.wholes]:
             lines.append(f"Where each step has a file, a whole video is ignored: {both[0]}{', ...' * (len(both) > 1)}")
+        clips = [case for case, files in found.items() if any(map(is_clip, files.used))]
+        if clips and not all(is_clip(path) for files in found.values() for path in files.used):
+            lines.append(f"There are both stills and clips (as in {clips[0]}), so the run counts as an image model's.")
         return lines
 
     def open(self, start: Start) -> "_Reader":
