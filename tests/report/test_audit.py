@@ -1,10 +1,12 @@
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
 import tempfile
 import zipfile
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,10 +16,15 @@ from loopback import KEY, Answer, Server, error, players
 
 import dualexam as api
 from dualexam.media import images
+from dualexam.report.as_graded import AsGraded
+from dualexam.report.audit.bundle import Bundle
+from dualexam.report.audit.files import Files
+from dualexam.report.viewer.steps import steps_of
 
 ROOT = Path(__file__).parents[2]
 SPECS = ROOT / "tests/fixtures/specs"
 FLAGS, CASE = SPECS / "short-flags.yaml", "minesweeper/short-flags/01"
+FIRST_BUNDLE = ROOT / "tests/data/audit-1.zip"
 pytestmark = pytest.mark.xdist_group("audit")
 
 
@@ -364,3 +371,99 @@ def test_the_first_releases_store_exports_and_verifies():
     api.export_audit(*finished, out="bundle")
     found = api.verify_audit("bundle", replay=True)
     assert (found.faults, {each.checked for each in found.cases}) == ((), {"other version", "excluded"})
+
+
+def test_the_first_bundle_still_verifies_and_opens():
+    found = api.verify_audit(FIRST_BUNDLE, digest="d393b002ddaed953acaf9cc51ded2145c8cd033f854849204f5c2565b1a4371c")
+    assert found.faults == ()
+    assert [round(each.score, 1) for each in found.cases] == [2.2, 100, 50]
+    for case, how in zip(found.cases, ("regraded", "regraded", "hash-checked"), strict=True):
+        assert case.checked in (how, "other version")
+    with closing(Files(FIRST_BUNDLE, 1)) as files:
+        bundle, pages = Bundle(files), []
+        for run in bundle.runs():
+            (episode,), (case,) = bundle.episodes(run.id), bundle.cases(run.id)
+            record = bundle.record(episode.key, case)
+            pages.append(steps_of(record, AsGraded(bundle, run.info, episode).trace(record))[0])
+        agent, probed, judged = pages
+        assert agent[1].replied[0].reply.calls[0].name == "reveal"
+        assert (images.decode(probed[2].frame).shape, len(probed[2].reading.facts)) == ((720, 1280, 3), 81)
+        assert [vote.answer for vote in judged[2].votes["Is the fridge closed?"]] == ["yes", "yes"]
+
+
+class Photo(Forger):
+    """The first bundle's photo, on which two judges said no, no, and then yes, yes."""
+
+    def __init__(self):
+        shutil.unpack_archive(FIRST_BUNDLE, "first")
+        super().__init__("first")
+        self.run = self.read("audit.json")["runs"][2]
+
+    def faults(self):
+        self.rewrite_manifest()
+        return [fault.message for fault in api.verify_audit(self.folder).faults]
+
+
+def test_a_judges_answer_cannot_be_moved_to_another_question():
+    photo = Photo()
+    with photo.editing(photo.trace_name(photo.run)) as trace:
+        for each, other in zip(trace["readings"], [each["reading"] for each in trace["readings"]][::-1], strict=True):
+            each["reading"] = other
+    assert has(photo.faults(), "no reply of the judge gives the stored answer 'yes' at step 1")
+
+
+def test_a_judged_episode_cannot_be_excluded_by_deleting_an_answer():
+    photo = Photo()
+    with photo.editing(photo.trace_name(photo.run)) as trace, photo.entry(photo.run) as entry:
+        trace["readings"].pop()
+        entry |= {"score": None, "excluded": "invalid: an outage"}
+        entry["attempts"][0]["gradings"][0]["grade"] = {"outcome": "invalid", "ending": "error", "reason": "an outage"}
+    assert has(photo.faults(), "it has no score, though the judge answered every question")
+
+
+def test_a_judge_cannot_be_dropped_from_a_panel():
+    photo = Photo()
+    with photo.editing(photo.trace_name(photo.run)) as trace, photo.editing(f"runs/{photo.run}/run.json") as run:
+        trace["readings"], run["run"]["info"]["other_judges"] = trace["readings"][::2], []
+    assert has(photo.faults(), "its grade leaves out 2 of the judge's answers")
+
+
+def test_a_cost_that_is_unknown_cannot_be_stated_as_that_of_the_priced_calls():
+    photo = Photo()
+    with photo.editing(photo.trace_name(photo.run)) as trace, photo.editing(f"runs/{photo.run}/run.json") as run:
+        usage = photo.events(trace, "judged")[0]["reply"]["usage"]
+        rest, usage["usd"] = run["spent"]["usd"] - usage["usd"], None
+        run["spent"] |= {"usd": rest, "priced_usd": rest, "priced_calls": 3}
+    assert has(photo.faults(), "calls, tokens or cost")
+
+
+def test_an_episode_cannot_be_excluded_by_saying_that_it_was_taken_up_again(made, forger, faults):
+    with forger.editing(forger.trace_name(made.agent.id)) as trace, forger.entry(made.agent.id) as entry:
+        trace["events"].append(trace["events"][0])
+        entry |= {"score": None, "excluded": "invalid: an outage"}
+        entry["attempts"][0]["gradings"][0]["grade"] = {"outcome": "invalid", "ending": "error", "reason": "an outage"}
+    assert has(faults(), made.agent.episodes[0].case, "played to its end, and then taken up again")
+
+
+def test_a_dropped_metric_and_a_figure_beside_a_score_are_named(made, forger, faults):
+    with forger.entry(made.wm.id) as entry:
+        del entry["attempts"][0]["gradings"][0]["grade"]["metrics"]["preservation"]
+    page = Path("bundle/report.html")
+    text = re.sub(rf'({made.agent.id}/run/cost">)[^<]*', r"\1$0.0001", page.read_text())
+    text = re.sub(rf'({made.wm.id}/run/overall interval">)[^<]*', r"\1[63.0, 65.0]", text)
+    page.write_text(text.replace(f'data-figure="{made.wm.id}/run/success">0%', ">90%"))
+    found = faults()
+    assert has(found, CASE, "its recorded metrics")
+    assert has(found, made.agent.id, "shows $0.0001 for cost")
+    assert has(found, made.wm.id, "shows [63.0, 65.0] for overall interval")
+    assert has(found, made.wm.id, "shows nothing for success")
+
+
+def test_replay_finds_an_episode_cut_before_its_last_step_and_one_with_no_replies(made, forger, faults):
+    with forger.editing(forger.trace_name(made.agent.id)) as trace:
+        trace["events"].remove(forger.events(trace, "stepped")[-1])
+    with forger.editing(forger.trace_name(made.agent.id, 1)) as trace:
+        trace["events"] = [event for event in trace["events"] if event["kind"] != "replied"]
+    found = faults("--replay", "--spec", SPECS / "counter.yaml")
+    assert has(found, made.agent.episodes[0].case, "it does not end at step 11 as its trace says")
+    assert has(found, made.agent.episodes[1].case, "the action of step 1 is not the one in the model's reply")

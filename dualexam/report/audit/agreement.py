@@ -171,4 +171,4 @@ def render(found: Agreements) -> Iterator[RenderableType]:
 
 
 def _shown(found: Coefficient | None) -> str:
-    return "-" if found is None or found.value is None else f"{found.value:.2f} [{found.low:.2f}, {found.high:.2f}]"
+    return "-" if found is None or found.value is None else f"{found.value:z.2f} [{found.low:z.2f}, {found.high:z.2f}]"

@@ -60,10 +60,11 @@ def render(found: Verification, *, every_case: bool) -> Iterator[RenderableType]
         listed = [each for each in cases if every_case or each.checked != "regraded"]
         most = None if every_case else terminal.MOST_LINES
         if listed:
-            table = terminal.new_table("case", "checked", "grader", "replay", "score", "flags", left=4)
+            table = terminal.new_table("case", "checked", "grader", "replay", "score", "flagged", left=4)
             for each in listed[:most]:
-                texts = each.case, each.checked, ", ".join(each.graders), each.replay or "-"
-                table.add_row(*map(plain, texts), wording.score(each.score), _flags([each]))
+                replay = each.replay if each.replay in ("matches", "differs") else "-"
+                texts = each.case, each.checked, ", ".join(each.graders), replay
+                table.add_row(*map(plain, texts), wording.score(each.score), _flagged(each))
             yield table
         if most and len(listed) > most:
             yield Text(f"... and {len(listed) - most} more: --all lists every case", "dim")
@@ -102,6 +103,11 @@ def _notes(cases: list[CaseFinding]) -> Iterator[str]:
         yield f"specs that this dualexam does not ship: {counted(own, 'case')}"
     reasons = Counter(each.replay for each in cases if each.replay not in (None, "matches", "differs"))
     yield from (f"{counted(count, 'case')} not replayed: {reason}" for reason, count in reasons.items())
+
+
+def _flagged(case: CaseFinding) -> str:
+    counts = {"true": case.same_as_truth, "carried": case.carried_over}
+    return ", ".join(f"{count} {what}" for what, count in counts.items() if count)
 
 
 def _flags(cases: list[CaseFinding]) -> str:

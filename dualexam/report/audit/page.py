@@ -1,9 +1,10 @@
 """A bundle's readable report, and the figures in it, so that they can be checked against the evidence too."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html.parser import HTMLParser
 
 from .. import wording
+from ..boards import boards
 from ..documents import page_of
 from ..results import Report
 from . import layout
@@ -20,7 +21,25 @@ def figures_due(report: Report, entries: dict[str, Sequence[layout.Entry]]) -> d
     for run in report.runs:
         due |= {f"{run.id}/index/{name}": index.value for name, index in run.indices.items()}
         due |= {f"{run.id}/category/{each.category}": each.score for each in run.categories}
-    return {name: wording.score(value) for name, value in due.items()}
+    texts = {name: wording.score(value) for name, value in due.items()}
+    for board in boards(report):
+        for run in board.runs:
+            beside = {f"{name} interval": wording.interval(index) for name, index in run.indices.items()}
+            beside |= {f"{name} rank": board.rank(run, name) for name in board.indices}
+            beside |= {"coverage": wording.coverage(run), "cost": wording.dollars(run.usage.usd)}
+            beside["success"] = wording.share(run.metrics.get("success"))
+            texts |= {f"{run.id}/run/{name}": text for name, text in beside.items()}
+    return texts
+
+
+def figures_required(report: Report, due: Iterable[str]) -> set[str]:
+    """Those that every page shows. Categories and further indices are shown only where there are several."""
+    names = {name for name in due if "/case/" in name}
+    for run in report.runs:
+        first = next(iter(run.indices))
+        beside = f"{first} interval", f"{first} rank", "coverage", "success", "cost"
+        names |= {f"{run.id}/index/{first}", *(f"{run.id}/run/{name}" for name in beside)}
+    return names
 
 
 class Figures(HTMLParser):

@@ -8,33 +8,35 @@ from pydantic import BaseModel
 
 from ...core import Image, Record
 from ...core.grade import Grade
-from ...core.record import Generated, Judged
+from ...core.record import Began, Ended, Generated
 from ...exams import marking
-from ...grading.judge import Verdict, verdict_in
+from ...grading.judge import Verdict
 from ...grading.readings import frame_in_view, reading_key
 from ...media import images
 from ...store import RunInfo
 from .. import wording
 from . import layout
-from .bundle import Bundle
 
 M = TypeVar("M", bound=BaseModel)
 _METRIC_SLACK = 0.002
 """Alignment differs in its last digits from one machine to the next."""
+_REPORTED = ("effect", "preservation", "lost_frames", "valid_actions")
+"""A grading may lack a metric that was added after it, but none of these."""
 _PIXEL_SLACK = 12
 """Of 255, after smoothing: decoders and renderers differ by a few levels."""
 
 
 class FreshReadings:
-    """Takes a judge's readings from the bundle, and has all other evidence read anew."""
+    """Takes a judge's readings from the episode's own trace, and has all other evidence read anew."""
 
-    def __init__(self, bundle: Bundle) -> None:
-        self._bundle = bundle
-        self._made: dict[tuple[str, str], Any] = {}
+    def __init__(self, trace: layout.TraceFile, made: dict[tuple[str, str], Any]) -> None:
+        """`made` is shared between episodes, which often have frames in common."""
+        self._stored, self._made = {(each.evidence, each.reader): each.reading for each in trace.readings}, made
 
     def reading(self, evidence: str, reader: str, kind: type[M]) -> M | None:
         if issubclass(kind, Verdict):
-            return self._bundle.reading(evidence, reader, kind)
+            stored = self._stored.get((evidence, reader))
+            return None if stored is None else kind.model_validate(stored)
         made: M | None = self._made.get((evidence, reader))
         return made
 
@@ -59,8 +61,13 @@ def broken_blobs(trace: layout.TraceFile, unsound: Mapping[str, str], present: M
                 yield f"{place} was replaced: {unsound[sha256]}" if sha256 in unsound else f"{place} is missing"
 
 
-def inconsistencies(record: Record, trace: layout.TraceFile) -> Iterator[str]:
-    """What was graded must be what the generator and the judge gave."""
+def inconsistencies(record: Record) -> Iterator[str]:
+    """What was graded must be what the generator gave, and an episode that was played to its end stays ended."""
+    has_ended = False
+    for each in record.events:
+        if has_ended and isinstance(each, Began):
+            yield "it was played to its end, and then taken up again"
+        has_ended = has_ended or (isinstance(each, Ended) and each.outcome == "scored")
     for event in record.of(Generated):
         clip, ends = event.generation.clip, event.generation.ends[: len(event.frames)]
         if not event.frames:
@@ -74,13 +81,6 @@ def inconsistencies(record: Record, trace: layout.TraceFile) -> Iterator[str]:
         for step, (frame, source) in enumerate(zip(event.frames, given, strict=True), event.step):
             if not look_the_same(frame, source):
                 yield f"the frame of step {step} is not the one that the generator gave"
-    said = [verdict_in(event.reply) for event in record.of(Judged)]
-    for each in trace.readings:
-        if each.reader.startswith("judge/"):
-            if (verdict := Verdict.model_validate(each.reading)) in said:
-                said.remove(verdict)
-            else:
-                yield f"no reply of the judge gives the stored answer {verdict.answer!r} ({verdict.reason[:80]!r})"
 
 
 def look_the_same(one: Image, other: Image) -> bool:
@@ -103,6 +103,8 @@ def regrade(
         by = "" if is_ours else f" by grader {recorded.grader}, which may grade otherwise than {marking.VERSION}"
         problem = f"was recorded as {_headline(then)}{by}, and its evidence grades as {_headline(now)}"
         problem += f" ({now.reason})" if now.score is None else ""
+    elif _by_probes(then) != _by_probes(now):
+        problem = f"the probes were recorded to give {_by_probes(then)}, and they give {_by_probes(now)}"
     elif is_ours and _verdicts(then) != _verdicts(now):
         problem = "its recorded verdicts are not those that its evidence gets"
     elif is_ours and not _close(_figures(then), _figures(now)):
@@ -121,6 +123,10 @@ def _headline(grade: Grade) -> str:
     return grade.outcome if grade.score is None else wording.score(grade.score) + " with success" * bool(grade.success)
 
 
+def _by_probes(grade: Grade) -> str:
+    return wording.score(grade.by_probes.score) if grade.by_probes else "nothing"
+
+
 def _verdicts(grade: Grade) -> object:
     return grade.ending, [(each.check, each.step, each.verdict) for each in grade.checks]
 
@@ -131,4 +137,5 @@ def _figures(grade: Grade) -> dict[str, float]:
 
 
 def _close(then: Mapping[str, float], now: Mapping[str, float]) -> bool:
-    return all(math.isclose(value, now.get(name, math.inf), abs_tol=_METRIC_SLACK) for name, value in then.items())
+    names = then.keys() | (now.keys() & _REPORTED)
+    return all(math.isclose(then.get(name, math.nan), now.get(name, math.nan), abs_tol=_METRIC_SLACK) for name in names)

@@ -10,6 +10,7 @@ from ...exams.drivers import choice_in
 from ...exams.script import script_of
 from ...exams.selection import Selection, select
 from ...exams.truth import replayed, why_it_cannot_replay
+from ...exams.world import World
 from ...media.images import from_bytes
 from .layout import BlobsIn
 from .regrade import look_the_same
@@ -29,7 +30,7 @@ class Replayer:
         return why_it_cannot_replay(case) or case
 
 
-def differences(record: Record, truth: Sequence[Image | None]) -> Iterator[str]:
+def differences(record: Record, truth: Sequence[Image | None], by_a_model: bool) -> Iterator[str]:
     """Stops at the first step that differs."""
     if record.case.spec.script and record.steps:
         script = [(cue.action, cue.prompt, cue.seconds) for cue in script_of(record.case)]
@@ -43,9 +44,11 @@ def differences(record: Record, truth: Sequence[Image | None]) -> Iterator[str]:
     try:
         for stepped, world in zip(record.steps, replayed(record), strict=True):
             step, shadow = stepped.step, world.environment
-            for seat, move in stepped.moves.items() if replies else ():
+            for seat, move in stepped.moves.items() if by_a_model else ():
                 if (step, seat) not in replies or world.parse(choice_in(replies[step, seat])).action != move.action:
                     raise InvalidError(f"the action of step {step} is not the one in the model's reply")
+            if step == len(record.steps) - 1 and record.case.spec.track == "agent" and not _ends_here(record, world):
+                raise InvalidError(f"it does not end at step {step} as its trace says")
             if record.frames and isinstance(shadow, Shadow):
                 if not _same_view(stepped.view, shadow.view()):
                     raise InvalidError(f"the probes of step {step} are not the environment's")
@@ -54,6 +57,18 @@ def differences(record: Record, truth: Sequence[Image | None]) -> Iterator[str]:
                     raise InvalidError(f"the true frame of step {step} is not the one that the environment draws")
     except InvalidError as error:
         yield str(error)
+
+
+def _ends_here(record: Record, world: World) -> bool:
+    """An episode that is cut before its worst step, or given more steps than its budget, would score higher."""
+    ended, last, most = record.ended, len(record.steps) - 1, record.case.spec.budget.steps
+    if ended is None or ended.outcome != "scored":
+        return True
+    not_taken = [event.reply for event in record.of(Replied) if event.step > last]
+    if last > most or (not_taken and ended.ending not in ("error", *(reply.ending for reply in not_taken))):
+        return False
+    signs = {"finished": not world.due, "terminated": world.environment.terminated, "step_limit": last == most}
+    return signs.get(ended.ending, True)
 
 
 def _same_view(recorded: View | None, drawn: View | None) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
 
 from pydantic import JsonValue
@@ -10,9 +11,11 @@ from ..results import Report
 from . import layout
 from .bundle import Bundle
 from .findings import Fault
-from .page import Figures, figures_due
+from .page import Figures, figures_due, figures_required
 
 _MOST_PER_RUN = 5
+_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
+"""Only the numbers in a figure are compared, since another version may word it otherwise."""
 
 
 def misstatements(bundle: Bundle, due: Report) -> Iterator[Fault]:
@@ -39,10 +42,9 @@ def misstatements(bundle: Bundle, due: Report) -> Iterator[Fault]:
 def _on_the_page(bundle: Bundle, report: Report) -> Iterator[Fault]:
     due = figures_due(report, {run.id: bundle.entries(run.id) for run in report.runs})
     shown = Figures(bundle.files.read(layout.PAGE).decode(errors="replace")).shown
-    headlines = {f"{run.id}/index/{next(iter(run.indices))}" for run in report.runs}
-    absent = sorted({name for name in due if "/case/" in name or name in headlines} - dict(shown).keys())
+    absent = sorted(figures_required(report, due) - dict(shown).keys())
     for name, text in [*shown, *((name, "nothing") for name in absent)]:
-        if text != due.get(name):
+        if name not in due or name in absent or _NUMBER.findall(text) != _NUMBER.findall(due[name]):
             run, kind, which = [*name.split("/", 2), "", ""][:3]
             message = f"{layout.PAGE} shows {text} for {which}, and its gradings give {due.get(name, 'nothing')}"
             yield Fault(run=run, case=which if kind == "case" else None, message=message)

@@ -10,19 +10,20 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from ...core import InputError, Record
 from ...core.errors import describe
-from ...core.record import Event
+from ...core.record import Event, Failed
 from ...core.shipped import shipped
 from ...core.spec_files import read_specs
 from ...exams import marking
-from ...store import RunInfo, StoredEpisode
+from ...store import RunInfo, Spent, StoredEpisode
 from ...store.store import use_of
 from ..results import RunResult
 from ..summary import ranked, summarise, summary_of
 from . import layout, regrade
+from .answers import answer_faults
 from .bundle import Bundle, episode_of
 from .files import Files
 from .findings import CaseFinding, Fault, How, Verification
@@ -60,7 +61,7 @@ class _Checked:
 class _Verifier:
     def __init__(self, bundle: Bundle, replayer: Replayer | None) -> None:
         self._bundle, self._replayer = bundle, replayer
-        self._readings, self._flagger = regrade.FreshReadings(bundle), Flagger()
+        self._readings, self._flagger = dict[tuple[str, str], Any](), Flagger()
         self._shipped = {spec.id: spec for spec, _ in read_specs([shipped("specs")])}
         self._manifest = check_manifest(bundle.files)
         self._faults = [Fault(message=message) for message in self._manifest.problems]
@@ -107,7 +108,7 @@ class _Verifier:
         stored, entries = bundle.run_file(run), bundle.entries(run)
         self._faults += ledger_faults(run, stored, entries, bundle.files.sizes)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            checked = list(pool.map(partial(self._entry, stored.run.info), entries))
+            checked = list(pool.map(partial(self._entry, stored), entries))
         used, episodes = Counter[str](), []
         for entry, attempts in zip(entries, checked, strict=True):
             for each in attempts:
@@ -119,37 +120,37 @@ class _Verifier:
             last = [each for each in attempts if each.episode.key in standing]
             episodes += [each.episode for each in last]
             self._cases.append(self._finding(stored, entry, last))
-        stated = stored.spent.model_dump() | {"usd": stored.spent.priced_usd}
-        is_whole = not any(fault.run == run for fault in self._faults)
-        is_priced = stored.spent.usd is None or math.isclose(stored.spent.usd, stored.spent.priced_usd)
-        if is_whole and not (is_priced and all(math.isclose(stated[name], used[name], abs_tol=1e-9) for name in used)):
+        if not any(fault.run == run for fault in self._faults) and not _is_what_was_used(stored.spent, used):
             self._faults.append(Fault(run=run, message="its stated calls, tokens or cost are not those in its traces"))
         return summary_of(bundle, stored.run, bundle.cases(run), episodes)
 
-    def _entry(self, info: RunInfo, entry: layout.Entry) -> list[_Checked]:
+    def _entry(self, stored: layout.RunFile, entry: layout.Entry) -> list[_Checked]:
         checked = [_Checked(episode_of(attempt)) for attempt in entry.attempts]
         for attempt, each in zip(entry.attempts, checked, strict=True):
             try:
-                self._attempt(info, entry, attempt, each)
+                self._attempt(stored, entry, attempt, each)
             except Exception as error:
                 each.problems.append(f"cannot be checked: {describe(error)}")
             if each.how == "missing":
                 each.episode = each.episode.model_copy(update={"grade": None})
         return checked
 
-    def _attempt(self, info: RunInfo, entry: layout.Entry, attempt: layout.Attempt, checked: _Checked) -> None:
-        bundle, problems = self._bundle, checked.problems
+    def _attempt(self, stored: layout.RunFile, entry: layout.Entry, attempt: layout.Attempt, checked: _Checked) -> None:
+        bundle, info, problems = self._bundle, stored.run.info, checked.problems
         trace, record = bundle.trace(attempt.key), bundle.record(attempt.key, entry.case)
         checked.events = _used(trace.events)
         problems += regrade.broken_blobs(trace, self._manifest.unsound, bundle.blobs.names)
         if problems:
             return
-        problems += regrade.inconsistencies(record, trace)
+        problems += regrade.inconsistencies(record)
         is_scored = record.ended is not None and record.ended.outcome == "scored"
         if attempt not in layout.latest(entry.attempts):
             problems += ["it was played to its end, and then played again"] * is_scored
         elif attempt.gradings and record.ended:
-            grade, problem = regrade.regrade(self._readings, info, attempt, record, trace)
+            if is_scored and info.judge_version:
+                problems += answer_faults(stored, record, trace, is_scored=attempt.gradings[-1].grade.score is not None)
+            readings = regrade.FreshReadings(trace, self._readings)
+            grade, problem = regrade.regrade(readings, info, attempt, record, trace)
             problems += filter(None, [problem])
             checked.episode = checked.episode.model_copy(update={"grade": grade})
             checked.how = _how(info, attempt, grade.outcome == "scored")
@@ -161,7 +162,10 @@ class _Verifier:
             problems.append("its flags on identical frames are not those that its frames get")
         if self._replayer and record.steps:
             case = self._replayer.trusted(entry.case)
-            found = [] if isinstance(case, str) else list(differences(Record(case, record.events), trace.truth))
+            by_a_model = info.track == "agent" and not info.control
+            found = (
+                [] if isinstance(case, str) else list(differences(Record(case, record.events), trace.truth, by_a_model))
+            )
             checked.replay = case if isinstance(case, str) else "differs" if found else "matches"
             problems += found
 
@@ -197,5 +201,15 @@ def _used(events: Sequence[Event]) -> Counter[str]:
     used = Counter[str]()
     for use in map(use_of, events):
         amounts = {name: use[name] or 0 for name in ("input_tokens", "output_tokens", "usd")}
-        used.update(amounts | {"calls": use["input_tokens"] is not None})
+        used.update(amounts | {"calls": use["input_tokens"] is not None, "priced_calls": use["usd"] is not None})
+    used["failed_calls"] = sum(isinstance(event, Failed) for event in events)
     return used
+
+
+def _is_what_was_used(spent: Spent, used: Counter[str]) -> bool:
+    """The cost is unknown if, and only if, that of a call is."""
+    if (spent.usd is not None) != (used["priced_calls"] == used["calls"]):
+        return False
+    stated = spent.model_dump(exclude={"served", "priced_usd"})
+    stated["usd"] = spent.priced_usd if spent.usd is None else spent.usd
+    return all(math.isclose(value, used[name], abs_tol=1e-9) for name, value in stated.items())

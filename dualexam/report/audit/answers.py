@@ -1,0 +1,36 @@
+"""Checks a judge's stored answers, which are what is graded, against its replies to the same questions."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...core import Record
+from ...core.record import Judged
+from ...core.rubric import rubric
+from ...grading.judge import Verdict, question_on, verdict_in
+from ...grading.questions import Asked, for_a_judge, questions
+from ...grading.readings import reading_key
+from . import layout
+
+
+def answer_faults(stored: layout.RunFile, record: Record, trace: layout.TraceFile, *, is_scored: bool) -> Iterator[str]:
+    """For an episode that was played to its end and graded."""
+    info = stored.run.info
+    used = info.rubric or rubric(1)
+    if info.judges_all:
+        record = Record(for_a_judge(record.case), record.events)
+    asked = {reading_key(question_on(record, step, text, used)): (text, step) for text, step in questions(record, used)}
+    said = defaultdict[Asked, list[Verdict]](list)
+    for event in record.of(Judged):
+        if verdict := verdict_in(event.reply):
+            said[event.question, event.step].append(verdict)
+    if asked and not is_scored and all(len(said[each]) > len(info.other_judges) for each in asked.values()):
+        yield "it has no score, though the judge answered every question"
+    for each in trace.readings:
+        if each.reader.startswith("judge/") and (question := asked.get(each.evidence)):
+            if (verdict := Verdict.model_validate(each.reading)) in said[question]:
+                said[question].remove(verdict)
+            else:
+                yield f"no reply of the judge gives the stored answer {verdict.answer!r} at step {question[1]}"
+    # A launch that is killed may lose one answer whose reply it had just stored.
+    if (unused := sum(map(len, said.values()))) > max(len(stored.launches) - 1, 0):
+        yield f"its grade leaves out {unused} of the judge's answers"
