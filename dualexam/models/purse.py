@@ -94,7 +94,8 @@ class Purse:
         dearest = self._dearest
         usd = self._paid + self._guessed + more_calls * (dearest.usd or 0.0)
         if self.budget.usd is not None and usd >= self.budget.usd:
-            return f"the budget of ${self.budget.usd:,.{2 if self.budget.usd >= 0.01 else 6}f} is spent"
+            dollars = f"{self.budget.usd:,.6f}"
+            return f"the budget of ${dollars[:-4]}{dollars[-4:].rstrip('0')} is spent"
         if self.budget.tokens is not None and self.tokens + more_calls * dearest.tokens >= self.budget.tokens:
             return f"the budget of {self.budget.tokens:,} tokens is spent"
         return None

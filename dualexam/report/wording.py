@@ -55,7 +55,7 @@ def remarks(run: RunResult) -> Iterator[str]:
     if run.did_not_play:
         yield f"episodes that the model did not play: {tally(run.did_not_play)}"
     if both := run.both_graders:
-        kappa = "" if both.kappa is None else f"; kappa {both.kappa:.2f} [{both.low:.2f}, {both.high:.2f}]"
+        kappa = "" if both.kappa is None else f"; kappa {both.kappa:z.2f} [{both.low:z.2f}, {both.high:z.2f}]"
         agreed = f"agree with the judge on {share(both.agreement)} of {counted(both.verdicts, 'verdict')}"
         yield f"the probes give {score(both.probes.value)} {interval(both.probes)}, and {agreed}{kappa}"
     if repeats := run.repeats:

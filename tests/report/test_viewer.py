@@ -246,6 +246,15 @@ def test_a_bundle_opens_with_its_true_frames(site, page):
         expect(page.locator("nav")).to_contain_text("an audit bundle")
 
 
+def test_each_answer_names_its_judge_in_the_first_bundle(page):
+    with viewing(Path(__file__).parents[1] / "data/audit-1.zip") as url:
+        page.goto(url)
+        page.get_by_role("link", name="frozen").click()
+        page.get_by_text("kitchen/fridge/01").click()
+        wait_for_pictures(step(page).locator("img"), 2)
+        expect(step(page).locator(".said")).to_have_text([re.compile(r"^no gpt.*: I looked"), re.compile("^no claude")])
+
+
 def test_a_sample_is_labelled_blind_by_keyboard(site, page, dualexam):
     dualexam("audit", "sample", site.forgetful.id, site.video.id, "--size", 3, "--results", site.results)
     with viewing("sample/blind") as url:

@@ -30,7 +30,7 @@ def opened(path: Path | None, results: Path, url: str | None, most_gigabytes: fl
             archive, source = stack.enter_context(Store(path or results, url, create=False)), ""
         else:
             archive = Bundle(stack.enter_context(closing(Files(path, most_gigabytes))))
-            source = f"{path.resolve().name}: an audit bundle, shown as it is. `dualexam audit verify` checks it."
+            source = f"{path.resolve().name}: an audit bundle, shown as it is. To check it: dualexam audit verify"
         try:
             catalogue = Catalogue(archive)
         except InvalidError as error:
