@@ -6,7 +6,7 @@ detected, turned or downloaded. Each column gives its likeliest character, and n
 
 import os
 import string
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
@@ -22,19 +22,21 @@ _WEIGHTS = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT = 48
 """Of the lines that the recogniser takes."""
 _IN_VIEW = 0.85
-_FAINT = 35.0
+_FAINT = 50.0
 """A region whose strongest mark differs less than this from its background, of 255, is empty."""
-_RULE = 0.62
+_RULE = 0.7
 """An unbroken upright stroke of this share of the region's height is a caret or a border. No letter is as tall."""
 _MARGIN = 10
 """Pixels kept on each side of the ink, at the recogniser's height."""
-_SHARPENING, _SOFTNESS = 1.0, 2.0
-"""The strength and the radius of an unsharp mask."""
+_STRETCH = 1.3
+"""Lines are widened by this much, which gives narrow letters a column of their own."""
 _MIN_BELIEF = 0.3
 """A line with a character less likely than this is unreadable."""
 _ALPHABET = ["", " ", *string.ascii_lowercase, *string.digits, *string.punctuation]
 _AS_DIGITS = {"o": "0", "l": "1", "i": "1", "|": "1"}
 """With no word around them, these shapes cannot be told from digits."""
+_NOT_A_DIGIT = 0.03
+"""How much any other character counts in a number, so that a smudged 8 is not a B, though a clear B still is."""
 
 
 def missing() -> list[str]:
@@ -53,7 +55,7 @@ def read_writing(probe: Writing, frame: Aligned) -> str | int | None:
     ink = _ink(frame.pixels[rows, columns])
     if ink.max() < _FAINT:
         return ""
-    text = _recogniser().read(_line(ink), probe.form)
+    text = _read(_line(ink).tobytes(), probe.form)
     return int(text) if text and probe.form == "number" and text.isdigit() else text
 
 
@@ -65,18 +67,17 @@ def _ink(pixels: Pixels) -> Pixels:
     height, width = ink.shape
     for shape in ((round(_RULE * height) | 1, 1), (1, width | 1)):
         ink = cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones(shape, np.uint8))
-    return ink
+    return np.asarray(ink)
 
 
 def _line(ink: Pixels) -> Pixels:
-    """Sharpened and trimmed, from -1 for ink to 1 for paper."""
-    ink = ink + _SHARPENING * (ink - cv2.GaussianBlur(ink, (0, 0), _SOFTNESS))
+    """Trimmed, from -1 for ink to 1 for paper."""
     scale = _HEIGHT / len(ink)
-    ink = cv2.resize(ink, (max(1, round(ink.shape[1] * scale)), _HEIGHT), interpolation=cv2.INTER_CUBIC)
+    ink = cv2.resize(ink, (max(1, round(ink.shape[1] * scale * _STRETCH)), _HEIGHT), interpolation=cv2.INTER_CUBIC)
     ink = np.clip(ink / ink.max(), 0, 1)
     (inked,) = np.nonzero(ink.max(0) > 0.3)
     padded = np.pad(ink, ((0, 0), (_MARGIN, _MARGIN)))
-    return np.asarray(1 - 2 * padded[:, inked[0] : inked[-1] + 1 + 2 * _MARGIN])
+    return np.asarray(1 - 2 * padded[:, inked[0] : inked[-1] + 1 + 2 * _MARGIN], np.float32)
 
 
 class _Recogniser:
@@ -99,12 +100,20 @@ class _Recogniser:
         }
 
     def read(self, line: Pixels, form: str) -> str | None:
-        (scores,) = self._session.run(None, {"x": np.broadcast_to(line, (1, 3, *line.shape)).astype(np.float32)})
+        (scores,) = self._session.run(None, {"x": np.tile(line, (1, 3, 1, 1))})
         beliefs = scores[0][:, self._known] @ self._merging[form]
+        if form == "number":
+            weighed = beliefs * [1.0 if each.isdigit() or not each else _NOT_A_DIGIT for each in _ALPHABET]
+            beliefs = weighed * (beliefs.sum(1) / weighed.sum(1).clip(1e-9))[:, None]
         runs = groupby(beliefs, lambda column: int(column.argmax()))
         marks = [(_ALPHABET[index], max(column[index] for column in run)) for index, run in runs]
         text = " ".join("".join(character for character, _ in marks).split())
         return text if text and min(belief for _, belief in marks) >= _MIN_BELIEF else None
+
+
+@lru_cache(maxsize=256)
+def _read(line: bytes, form: str) -> str | None:
+    return _recogniser().read(np.frombuffer(line, np.float32).reshape(_HEIGHT, -1), form)
 
 
 @cache

@@ -127,10 +127,11 @@ class Shop(Shadow):
 
     def vary(self, rng: np.random.Generator) -> None:
         """Other results, other lettering a little out of place, and perhaps a caret and the pointer."""
+        family, weight = pick([("Text", 400), ("Text", 600), ("sans-serif", 400)], rng)
         text: JsonObject = {
-            "family": pick(["Text", "Text", "sans-serif"], rng),
-            "size": f"{rng.uniform(24, 28):.1f}px",
-            "weight": pick([400, 400, 600], rng),
+            "family": family,
+            "scale": round(rng.uniform(0.89, 1.04), 2),
+            "weight": weight,
             "nudge": f"{rng.integers(-3, 4)}px {rng.integers(-3, 4)}px",
         }
         self._look = {"text": text, "others": int(rng.integers(1, 400)), "caret": bool(rng.random() < 0.3)}
@@ -199,7 +200,9 @@ class Shop(Shadow):
         return self._follow(rounds(steps, [*EDITS, "per-click", "resets"], rng), rng)
 
     def _follow(self, kinds: Sequence[Kind], rng: np.random.Generator) -> Iterator[Action]:
-        return (scripts.step(kind, self.page, rng) for kind in kinds)
+        last = None
+        for kind in kinds:
+            yield (last := scripts.step_after(last, kind, self.page, rng))
 
 
 def _why_not(action: Action, page: Page) -> str | None:

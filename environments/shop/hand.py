@@ -23,9 +23,9 @@ def inputs_for(action: Action) -> tuple[Input, ...]:
     """A click on a text box selects all that it holds, and a letter marks the order that starts with it."""
     match action:
         case Search():
-            return _click("search", 0.81), *(typing(action.text) or [Press("Backspace")]), _ENTER
+            return _click("search", 0.82), *(typing(action.text) or [Press("Backspace")]), _ENTER
         case SetMaxPrice():
-            return _click("price", 0.8), *typing(str(action.dollars)), _ENTER
+            return _click("price", 0.84), *typing(str(action.dollars)), _ENTER
         case Sort():
             return _click("sorter", 0.94), Press(action.order[0]), _ENTER
         case SetFilter():

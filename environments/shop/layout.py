@@ -11,19 +11,19 @@ SCROLL = 720
 """From the top of the page to its bottom."""
 
 BOXES: dict[str, Box] = {
-    "search": (188, 108, 432, 56),
-    "query": (196, 114, 330, 44),
-    "sorter": (632, 108, 296, 56),
-    "sort": (690, 114, 204, 44),
-    "basket": (940, 108, 152, 56),
-    "cart_count": (1028, 114, 56, 44),
+    "search": (188, 106, 436, 60),
+    "query": (195, 112, 340, 48),
+    "sorter": (632, 106, 296, 60),
+    "sort": (687, 112, 210, 48),
+    "basket": (936, 106, 156, 60),
+    "cart_count": (1021, 112, 64, 48),
     "filter_panel": (188, 176, 204, 440),
-    "filters_on": (328, 186, 52, 44),
+    "filters_on": (324, 184, 56, 48),
     **{f"filters.{name}": (204, 244 + 46 * row, 30, 30) for row, name in enumerate(FILTERS)},
-    "price": (202, 456, 176, 56),
-    "max_price": (238, 462, 84, 44),
+    "price": (202, 454, 176, 60),
+    "max_price": (238, 460, 98, 48),
     "resets": (204, 552, 30, 30),
-    "heading": (514, 178, 310, 44),
+    "heading": (500, 174, 330, 48),
     "results": (404, 228, 420, 388),
     "cart_panel": (836, 176, 256, 440),
     **{
@@ -31,10 +31,10 @@ BOXES: dict[str, Box] = {
         for row, line in enumerate(LINES)
         for part, (left, top, width, height) in {
             "colour": (848, 230, 76, 76),
-            "name": (934, 228, 150, 28),
-            "remove": (934, 262, 38, 38),
-            "quantity": (978, 259, 58, 44),
-            "add": (1042, 262, 38, 38),
+            "name": (934, 228, 150, 26),
+            "remove": (934, 264, 36, 36),
+            "quantity": (975, 258, 64, 48),
+            "add": (1044, 264, 36, 36),
         }.items()
     },
     **{f"per_click.{items}": (848 + 80 * column, 558, 72, 44) for column, items in enumerate(PER_CLICK)},

@@ -16,6 +16,7 @@ Kind = Literal[
 ]
 EDITS: tuple[Kind, ...] = ("search", "tick", "add", "sort", "untick", "price", "remove", "add")
 _TICKS: tuple[Tick, ...] = ("on", "off")
+_TRIES = 12
 
 
 def first_page(initial: types.Initial, store: Store, rng: np.random.Generator) -> Page:
@@ -65,6 +66,15 @@ def with_trips(steps: int, rng: np.random.Generator) -> list[Kind]:
     return [*edits[:-1], *trip, *edits[-1:]][:steps]
 
 
+def step_after(last: Action | None, kind: Kind, seen: Seen, rng: np.random.Generator) -> Action:
+    """If it can, it leaves the last step's filter or line alone, so that the change there has to be kept."""
+    for _ in range(_TRIES):
+        action = step(kind, seen, rng)
+        if _target(action) is None or _target(action) != _target(last):
+            break
+    return action
+
+
 def step(kind: Kind, seen: Seen, rng: np.random.Generator) -> Action:
     """One that is not possible on this page turns into its opposite."""
     match kind:
@@ -96,6 +106,10 @@ def step(kind: Kind, seen: Seen, rng: np.random.Generator) -> Action:
             return types.Scroll(to="bottom" if kind == "down" else "top")
         case "wait":
             return types.Wait()
+
+
+def _target(action: Action | None) -> str | None:
+    return getattr(action, "filter", None) or getattr(action, "line", None)
 
 
 def _query(rng: np.random.Generator) -> str:

@@ -64,7 +64,8 @@ class Store:
     @cached_property
     def showcase(self) -> list[Product]:
         """One of each kind, in all the colours by turns. The first are in the cart, and the rest in adverts."""
-        kinds, colours = (list(dict.fromkeys(getattr(each, key) for each in self.products)) for key in _TRAITS)
+        kinds = dict.fromkeys(each.kind for each in self.products)
+        colours = list(dict.fromkeys(each.colour for each in self.products))
         found = {(each.kind, each.colour): each for each in self.products}
         return [found[kind, colours[index % len(colours)]] for index, kind in enumerate(kinds)]
 
@@ -83,9 +84,6 @@ class Store:
         }
         page = _page().render(store=self, stock=stock(), boxes=BOXES, data=data, per_click=PER_CLICK)
         return Site.of("https://shop.test/", {"": page.encode(), "text.ttf": _font()})
-
-
-_TRAITS = ("kind", "colour")
 
 
 def pick(choices: Sequence[T], rng: np.random.Generator) -> T:

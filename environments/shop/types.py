@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 from dualexam.core import Action, Frozen
 
 Filter = Literal["in_stock", "on_sale", "free_delivery", "new_in"]
-Order = Literal["featured", "newest", "lowest price", "highest price", "top rated"]
+Order = Literal["featured", "newest", "low price", "high price", "top rated"]
 Line = Literal["top", "middle", "bottom"]
 PerClick = Literal["1", "2", "3"]
 Tick = Literal["on", "off"]

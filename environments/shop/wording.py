@@ -41,8 +41,8 @@ def rule_in_force(action: Action, seen: Seen) -> str:
 
 def fact(path: str, value: JsonValue, store: Store) -> str:
     key, *parts = path.split(".")
-    names = {**stock().filters, **{line: product.kind for line, product in store.cart.items()}}
-    name = next((shown for each, shown in names.items() if each in parts), "")
+    names = [*stock().filters.items(), *((line, product.kind) for line, product in store.cart.items())]
+    name = next((shown for each, shown in names if each in parts), "")
     return sentence("facts", parts[-1] if key == "cart" else key, value, name=name, value=value)
 
 

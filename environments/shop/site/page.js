@@ -5,8 +5,8 @@ const options = [...element("menu").children];
 const flipped = tick => (tick === "on" ? "off" : "on");
 const ranks = {
   "newest": product => product.age,
-  "lowest price": product => product.price,
-  "highest price": product => -product.price,
+  "low price": product => product.price,
+  "high price": product => -product.price,
   "top rated": product => -product.stars,
 };
 
