@@ -126,10 +126,32 @@ def _sign(rng: Rng, tone: Array, text: str, aspect: float = 1.0, ink: Sequence[f
     return np.asarray(tone + np.subtract(ink, tone) * np.asarray(mask)[..., None] / 255)
 
 
+def _facade(rng: Rng, tone: Array) -> Array:
+    """Three storeys of three windows."""
+    x, y = np.abs(_X * 3 % 1 - 0.5), _Y * 3 % 1 - 0.5
+    glass = np.multiply((0.25, 0.29, 0.33), rng.uniform(0.6, 1.7, (3, 3, 1)))[
+        (_Y * 3).astype(int), (_X * 3).astype(int)
+    ]
+    is_frame = (x < 0.24) & (np.abs(y) < 0.3) | (x < 0.28) & (np.abs(y - 0.31) < 0.025)
+    is_glass = (x > 0.012) & (x < 0.205) & (np.abs(y) < 0.265) & (np.abs(y + 0.09) > 0.012)
+    wall = _mottled(rng, tone, 0.025) * np.where(y > 0.46, 0.8, 1)[..., None]
+    return np.where(is_glass[..., None], glass * (1 - y[..., None]), np.where(is_frame[..., None], 0.92, wall))
+
+
+def _voxels(rng: Rng, tone: Array, count: int = 1, strength: float = 0.08, rim: float = 1.0) -> Array:
+    """`count` by `count` faces of a game's blocks, in coarse pixels. `rim` shades each one's outermost pixels."""
+    column, row = (_X * 16 * count).astype(int), (_Y * 16 * count).astype(int)
+    fine, coarse = rng.standard_normal((2, 16 * count, 16 * count))
+    shade = 1 + strength * (0.6 * fine[row, column] + 0.8 * coarse[row // 2, column // 4])
+    is_rim = np.isin(column % 16, (0, 15)) | np.isin(row % 16, (0, 15))
+    return np.asarray(tone * (shade * np.where(is_rim, rim, 1))[..., None])
+
+
 _KINDS: dict[str, Callable[..., Array]] = {
     "bricks": _bricks,
     "brushed": _brushed,
     "fabric": _fabric,
+    "facade": _facade,
     "grit": _grit,
     "landscape": _landscape,
     "mottled": _mottled,
@@ -140,5 +162,6 @@ _KINDS: dict[str, Callable[..., Array]] = {
     "sign": _sign,
     "sky": _sky,
     "tiles": _tiles,
+    "voxels": _voxels,
     "wood": _wood,
 }
