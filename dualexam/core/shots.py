@@ -22,6 +22,6 @@ def shot_of(record: Record, step: int) -> Shot | None:
         first, clip = first if goes_on else 0, event.generation.clip
         for covered, last in enumerate(event.generation.ends, event.step):
             if covered == step and isinstance(clip, Clip):
-                return Shot(clip, first, last)
+                return Shot(clip, min(first, last), last)
             first = last + 1
     return None

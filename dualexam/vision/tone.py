@@ -11,6 +11,8 @@ _GAMMAS = (1.0, 0.87, 1.15)
 _SAMPLES = 2500
 _DOUBT = 12.0
 """A colour in which the scenery varies by less than this, of 255, says little of how the frame treats that colour."""
+_STRANGE = 0.25
+"""A pixel whose channels are this far out of proportion, as a logarithm, may be of something else."""
 _KEPT = 0.8
 """The share of pixels that fit best, on which it is fitted again. The rest may be an arm, or a shadow that moved."""
 
@@ -29,7 +31,12 @@ def fit_tone(frame: Pixels, scenery: Pixels) -> Tone:
     """From two lists of RGB values."""
     stride = max(1, len(frame) // _SAMPLES)
     frame, wanted = frame[::stride], scenery[::stride].astype(float)
-    fits = []
+    # What stands in front of the scenery may be far more colourful than it, and a fit to that would wash all out.
+    ratios = np.log((wanted + _DOUBT) / (frame + _DOUBT))
+    ratios -= np.median(ratios, axis=0)
+    strangeness = np.ptp(ratios, axis=1) + 0.3 * np.abs(ratios.mean(1))
+    is_scenery = strangeness <= max(np.quantile(strangeness, _KEPT - 0.1), _STRANGE)
+    frame, wanted, fits = frame[is_scenery], wanted[is_scenery], []
     for gamma in _GAMMAS:
         curve = (255 * np.linspace(0, 1, 256) ** gamma).round().astype(np.uint8)
         given = np.column_stack([curve[frame], np.ones(len(frame))])
