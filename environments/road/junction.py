@@ -1,0 +1,124 @@
+"""Where the cars are at the junction and how they drive, and the probes that find them again."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from dualexam.core import Swatch, Zones
+
+from .._stage import PAINTS, Layout, Moment, Viewpoint
+from .junction_rules import BY_THE_BAYS, PLACES
+from .types import ARMS, CARS, NOWHERE, Arm, Car, State
+
+HERE = Viewpoint((2, -24, 28), pitch=-52, fovy=42)
+AWAY = Viewpoint((2, -24, 28), yaw=100, pitch=-36, fovy=42)
+_OUTWARD = {"right": 0, "top": 90, "left": 180, "bottom": 270}
+_LANE, _PULLED_UP, _OUT_OF_SIGHT = 1.85, 9.0, 24.0
+_POSTS: dict[Arm, tuple[float, float]] = {
+    "left": (-8, -7.6),
+    "top": (-5.6, 6.2),
+    "right": (7.6, 5),
+    "bottom": (5.4, -8.6),
+}
+_LAMPS = {"red": (0.22, 0.16, 0.16), "green": (0.15, 0.2, 0.16)}
+"""When they are dark."""
+
+
+class Spot(NamedTuple):
+    x: float
+    y: float
+    heading: float
+    """Degrees to the left of +x."""
+
+    def on(self, forward: float, left: float = 0.0, turn: float = 0.0) -> "Spot":
+        cos, sin = math.cos(math.radians(self.heading)), math.sin(math.radians(self.heading))
+        return Spot(self.x + forward * cos - left * sin, self.y + forward * sin + left * cos, self.heading + turn)
+
+
+def arrange(layout: Layout, moment: Moment[State]) -> None:
+    for car in CARS:
+        before, after = moment.before.cars[car], moment.after.cars[car]
+        if before != after and moment.time < 0.85:
+            spots = [_driving(moment, car, before, after)]
+        else:
+            spots = [_standing(moment, car, place) for place in after.split(" and ") if place != NOWHERE]
+        for copy, spot in enumerate(spots):
+            layout.put(f"{car} car {copy}", (spot.x, spot.y, 0), spot.heading, paint=car)
+    for arm, signal in (moment.after if moment.time > 0.5 else moment.before).signals.items():
+        if signal in _LAMPS:
+            layout.put(f"{arm} light", (*_POSTS[arm], 0))
+            show_lamp(layout, arm, signal)
+        else:
+            layout.put(f"{arm} post", (*_POSTS[arm], 0))
+            if signal == "stop":
+                layout.put(f"{arm} sign", (*_POSTS[arm], 0))
+
+
+def show_lamp(layout: Layout, light: str, lit: str) -> None:
+    for lamp, dark in _LAMPS.items():
+        layout.shape(f"{light} {lamp}", paint=lamp if lamp == lit else dark, glows=lamp == lit)
+
+
+def _middle(place: str) -> Spot:
+    first, second = place.split()
+    if first == "bay":
+        return Spot(5.9 + 3 * int(second), -6.7, -90)
+    outward = Spot(0, 0, _OUTWARD[first])
+    return outward.on(_PULLED_UP, _LANE, 180) if second == "line" else outward.on(_PULLED_UP, -_LANE)
+
+
+def _standing(moment: Moment[State], car: Car, place: str) -> Spot:
+    forward, left, turn = (moment.leeway(car, place, axis) for axis in range(3))
+    return _middle(place).on(forward * (1.2 if place.endswith("exit") else 0.4), 0.25 * left, 3 * turn)
+
+
+def _driving(moment: Moment[State], car: Car, before: str, after: str) -> Spot:
+    share = moment.phase(0, 0.85)
+    if before == NOWHERE:
+        return _standing(moment, car, after).on(-_OUT_OF_SIGHT * (1 - share))
+    start = _standing(moment, car, before)
+    if after == NOWHERE:
+        return start.on(_OUT_OF_SIGHT * share)
+    end, mouth = _standing(moment, car, after), _middle(BY_THE_BAYS).on(-4.5)
+    if before.startswith("bay"):
+        turned = Spot(min(start.x - 4, end.x - 1.5), mouth.y, 0)
+        return _curve(turned, start, 1 - share / 0.7) if share < 0.7 else _curve(turned, end, (share - 0.7) / 0.3)
+    if after.startswith("bay"):
+        return _curve(start, mouth, share / 0.6) if share < 0.6 else _curve(mouth, end, (share - 0.6) / 0.4)
+    return _curve(start, end, share)
+
+
+def _curve(start: Spot, end: Spot, share: float) -> Spot:
+    """Along the Bézier curve that leaves one and meets the other by their headings."""
+    pull = 0.45 * math.dist(start[:2], end[:2])
+    points = np.array([start, start.on(pull), end.on(-pull), end])[:, :2]
+    while len(points) > 2:
+        points = points[:-1] + share * np.diff(points, axis=0)
+    across, up = points[1] - points[0]
+    x, y = points[0] + share * (points[1] - points[0])
+    return Spot(x, y, math.degrees(math.atan2(up, across)) if pull else end.heading)
+
+
+@cache
+def probes(control: str) -> tuple[Zones | Swatch, ...]:
+    zones = {}
+    for place in PLACES:
+        spot, (along, across) = _middle(place), (2.6, 1.5) if place.startswith("bay") else (4, 1.8)
+        half = (across, along, 0) if spot.heading % 180 else (along, across, 0)
+        zones[place] = HERE.zone((spot.x, spot.y, 0.8), half)
+    area = HERE.area((0, 0, 0), 5.2)
+    cars = (Zones(path=f"cars.{car}", colour=PAINTS[car].colour, area=area, zones=zones) for car in CARS)
+    paints = {"red": "red", "green": "green"} if control == "lights" else {"stop": "red"}
+    signals = (
+        Swatch(
+            path=f"signals.{arm}",
+            region=HERE.zone((*_POSTS[arm], 3.1), (1.3, 1.2, 1.6)),
+            colours={signal: PAINTS[paint].colour for signal, paint in paints.items()},
+            share=0.025 if control == "lights" else 0.08,
+            otherwise="none" if control == "signs" else None,
+        )
+        for arm in ARMS
+    )
+    return (*cars, *(signals if control != "none" else ()))
