@@ -1,0 +1,15 @@
+# Strong acids are titrated one mark at a time: does the colour turn at the equivalence point, and not before?
+id: lab/titration
+track: wm
+category: expert-science
+environment: lab
+cases: 4
+initial: {stock: samples}
+instruction: >-
+  A fixed camera looks at a chemistry bench with four graduated cylinders, lettered A to D and marked every 10 mL.
+  Liquids mix fully, and none is spilt. Show the scene once the step below is over. Nothing else changes.
+script: {recipe: titration, steps: 6, up_to: 9, seconds: 4}
+goals:
+  - {id: effect, facts: change}
+constraints:
+  - {id: preservation, facts: stay}
