@@ -1,0 +1,5 @@
+"""A first-person building game of cubes."""
+
+from .environment import Blocks
+
+__all__ = ["Blocks"]
