@@ -114,8 +114,11 @@ class Road(Staged[State]):
             yield one_of(choices, rng) if choices else self.pick(rng)
 
     def recipe_visit(self, steps: int, rng: Rng) -> Iterator[Action]:
-        kinds = do.Cross, do.Cross, do.Park, do.Arrive, do.Leave, do.Unpark, do.Switch
-        return self.with_a_visit(steps, rng, lambda count, _: (self._either(rng, *kinds) for _ in range(count)))
+        return self.with_a_visit(steps, rng, self._traffic)
+
+    def _traffic(self, steps: int, rng: Rng) -> Iterator[Action]:
+        kinds = do.Cross, do.Cross, do.Park, do.Arrive, do.Leave, do.Unpark
+        return (do.Switch() if step % 5 == 3 else self._either(rng, *kinds) for step in range(steps))
 
     def recipe_priority(self, steps: int, rng: Rng) -> Iterator[Action]:
         """The right of way changes, something else happens, and only then do cars go, with others left waiting."""
