@@ -26,6 +26,9 @@ _FAINT = 50.0
 """A region whose strongest mark differs less than this from its background, of 255, is empty."""
 _RULE = 0.7
 """An unbroken upright stroke of this share of the region's height is a caret or a border. No letter is as tall."""
+_UNEVEN = 1.5
+"""How much darker such a stroke may be in places than where it is faintest."""
+_NEAR = np.ones((1, 3), np.uint8)
 _MARGIN = 10
 """Pixels kept on each side of the ink, at the recogniser's height."""
 _STRETCH = 1.3
@@ -66,7 +69,9 @@ def _ink(pixels: Pixels) -> Pixels:
     ink = np.maximum(apart if apart.max() > -apart.min() else -apart, 0)
     height, width = ink.shape
     for shape in ((round(_RULE * height) | 1, 1), (1, width | 1)):
-        ink = cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones(shape, np.uint8))
+        # Widened first, since resampling leaves a thin line now in one column and now in the next.
+        lines = cv2.morphologyEx(cv2.dilate(ink, _NEAR), cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        ink = np.maximum(ink - _UNEVEN * lines, 0)
     return np.asarray(ink)
 
 
@@ -107,7 +112,7 @@ class _Recogniser:
             beliefs = weighed * (beliefs.sum(1) / weighed.sum(1).clip(1e-9))[:, None]
         runs = groupby(beliefs, lambda column: int(column.argmax()))
         marks = [(_ALPHABET[index], max(column[index] for column in run)) for index, run in runs]
-        text = " ".join("".join(character for character, _ in marks).split())
+        text = " ".join("".join(character for character, _ in marks).removesuffix("|").split())
         return text if text and min(belief for _, belief in marks) >= _MIN_BELIEF else None
 
 

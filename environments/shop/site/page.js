@@ -54,7 +54,7 @@ function drawLook() {
   element("caret").hidden = !look.caret;
   if (look.caret) {
     const pen = new OffscreenCanvas(1, 1).getContext("2d"), style = getComputedStyle(element("query"));
-    Object.assign(pen, {font: style.font, letterSpacing: style.letterSpacing});
+    Object.assign(pen, {font: style.font, letterSpacing: style.letterSpacing, wordSpacing: style.wordSpacing});
     element("caret").style.left = `${element("query").getBoundingClientRect().left + 9 + pen.measureText(state.query).width}px`;
   }
 }
