@@ -8,7 +8,7 @@ from .environment import PLAYER, Environment, Shadow
 from .errors import CallError, InputError, InvalidError, JobFailedError, StopRunError, TransientError, UnsupportedError
 from .generators import Abilities, Cue, Generation, Generator, JobSession, Session, Start
 from .parts import Blob, Clip, Image, Observation, Text
-from .probes import Colour, Count, Glyphs, Level, Period, Swatch, View, Writing, Zones
+from .probes import Colour, Count, Glyphs, Level, Offset, Period, Swatch, View, Writing, Zones
 from .record import Journal, Reader, Record
 from .settings import Settings
 from .spec import Spec
@@ -45,6 +45,7 @@ __all__ = [
     "Lens",
     "Level",
     "Observation",
+    "Offset",
     "Outcome",
     "Period",
     "Pose",

@@ -81,17 +81,38 @@ class Zones(_OneFact):
     zones: dict[str, Polygon]
     on: dict[str, Colour] = {}
     """What is read instead when it sits on or in the object of another colour."""
+    before: dict[str, Colour] = {}
+    """And when it is held in front of one."""
     absent: str = "nowhere"
     elsewhere: str | None = "elsewhere"
     """With None, only the zones are searched."""
 
     @property
     def values(self) -> Sequence[JsonValue]:
-        return [*self.zones, *self.on, self.absent, " and ".join(sorted(self.zones)[:2])]
+        return [*self.zones, *self.on, *self.before, self.absent, " and ".join(sorted(self.zones)[:2])]
 
     def places(self, path: str, *values: object) -> list[Polygon]:
         named = {part for value in values for part in str(value).split(" and ")}
         return [zone for label, zone in self.zones.items() if label in named] or list(self.zones.values())
+
+
+class Offset(_InRegion):
+    """How far to the side of the object of the `anchor` colour is the nearest one of this colour in the region?"""
+
+    kind: Literal["offset"] = "offset"
+    colour: Colour
+    area: int
+    anchor: Colour
+    anchor_region: Polygon
+    marks: dict[str, float]
+    """Pixels to the right, by label. The nearest is read."""
+    reach: float
+    """Pixels past which an object is not the anchor's."""
+    absent: str = "nowhere"
+
+    @property
+    def values(self) -> Sequence[JsonValue]:
+        return [*self.marks, self.absent]
 
 
 class Swatch(_InRegion):
@@ -176,7 +197,7 @@ class Period(_InRegion):
         return list(self.marks)
 
 
-Probe = Annotated[Glyphs | Zones | Swatch | Count | Level | Writing | Period, Field(discriminator="kind")]
+Probe = Annotated[Glyphs | Zones | Offset | Swatch | Count | Level | Writing | Period, Field(discriminator="kind")]
 
 
 class View(Frozen):

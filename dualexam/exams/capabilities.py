@@ -58,13 +58,14 @@ class _Scripts(Mapping[str, Sequence[Cue]]):
 
 
 def _first_untold(inputs: frozenset[str], script: Sequence[Cue]) -> Cue | None:
-    return next((cue for cue in script if not inputs & _ways_to_tell(cue)), None)
+    return next((cue for cue in script if not any(way <= inputs for way in _ways_to_tell(cue))), None)
 
 
-def _ways_to_tell(cue: Cue) -> set[str]:
-    ways = {"text", *cue.controls}
+def _ways_to_tell(cue: Cue) -> list[set[str]]:
+    """Each holds the inputs that it takes together."""
+    ways = [{"text"}, set(cue.controls) or {"text"}]
     if cue.camera and cue.camera.is_whole_step:
-        ways |= {"poses", "keys"} if has_keys(cue.camera) else {"poses"}
+        ways += [{"poses"}, {"keys"}] if has_keys(cue.camera) else [{"poses"}]
     return ways
 
 

@@ -167,8 +167,8 @@ class _Checker:
 
 def _with_one_fact_wrong(record: Record, readings: Readings) -> Iterator[Readings]:
     """The readings, with one fact held at one value from the first step on."""
-    view = record.steps[0].view
-    for probe in view.probes if view else ():
+    probes = {tuple(probe.paths): probe for each in record.steps if each.view for probe in each.view.probes}
+    for probe in probes.values():
         for path, label in itertools.product(probe.paths, probe.values):
             frames = {
                 step: reading.model_copy(update={"facts": reading.facts | {path: label}}) if step else reading

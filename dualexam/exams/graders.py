@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core import Agent, CallError, Case, Conversation, Image, InputError, Reply, StopRunError, Verdict
+from ..core import Agent, CallError, Case, Conversation, InputError, Reply, StopRunError, Verdict
 from ..core.errors import describe
 from ..core.rubric import rubric
 from ..core.words import seed_from
@@ -23,6 +23,7 @@ from ..models.gate import Gate
 from ..vision.reader import FrameInView, ProbeReader
 from .drivers import ask_agent
 from .script import previewing
+from .selection import Selection, select
 from .trials import RIGHT, Script, Trial
 
 log = logging.getLogger(__name__)
@@ -96,13 +97,15 @@ def measure(
     by_scenario: dict[str, list[Case]] = {}
     for case in {case.spec.id: case for case in sorted(cases, key=lambda case: case.id)}.values():
         by_scenario.setdefault(case.spec.category, []).append(case)
-    scenes = {case.spec.environment: _first_frame(case) for case in {c.spec.environment: c for c in cases}.values()}
+    for case in cases:
+        _check(case)
+    shipped = {case.spec.environment: case for case in select(Selection("wm")) if not case.environment.missing()}
     scripts = lru_cache(maxsize=64)(lambda scenario, number: Script(_fresh(by_scenario[scenario], number, seed)))
 
     def grade(scenario: str, number: int, is_right: bool) -> Graded | None:
         rng = np.random.default_rng(seed_from(seed, scenario, number, is_right))
         script = scripts(scenario, number // _PER_CASE if frames > 10 * _PER_CASE else number)
-        others = [frame for environment, frame in scenes.items() if environment != script.case.spec.environment]
+        others = [case for environment, case in shipped.items() if environment != script.case.spec.environment]
         faults = [RIGHT] if is_right else map(str, rng.permutation(script.faults))
         with previewing(script.case):
             trial = next(filter(None, (script.trial(fault, rng, others) for fault in faults)), None)
@@ -123,13 +126,11 @@ def _fresh(specs: Sequence[Case], number: int, seed: int) -> Case:
     return specs[number % len(specs)].model_copy(update={"index": number // len(specs) + 1, "split": f"audit-{seed}"})
 
 
-def _first_frame(case: Case) -> Image:
+def _check(case: Case) -> None:
     if case.spec.environment is None or case.spec.judged:
         raise InputError(f"{case.spec.id} has no probes, so the truth about its frames is not known", file=case.file)
     if lacking := case.environment.missing():
         raise InputError(f"{case.spec.id} cannot run here: {'; '.join(lacking)}", code="missing_dependency")
-    with previewing(case):
-        return Script(case).true_frame(0)
 
 
 def _graded(trial: Trial, grader: Grader, keep: Path | None, name: str) -> Graded:

@@ -25,7 +25,7 @@ from .script import start_shadow
 RIGHT = "right"
 IGNORED, UNDONE, REPLACED = "action-ignored", "change-undone", "scene-replaced"
 """The faults that every environment has. Its own are its `fault_NAME` methods."""
-_FPS = 12
+_FPS = 8
 
 
 @dataclass(frozen=True)
@@ -73,19 +73,22 @@ class Script:
         with self._world(self.actions[:step]) as world:
             return world.frame()
 
-    def trial(self, fault: str, rng: np.random.Generator, other_scenes: Sequence[Image]) -> Trial | None:
-        """At a step where the fault can be made, and makes a difference that is in view. None if there is none."""
+    def trial(self, fault: str, rng: np.random.Generator, others: Sequence[Case]) -> Trial | None:
+        """At a step where the fault can be made, and makes a difference that is in view. None if there is none.
+
+        A scene is replaced by the first frame of one of the `others`.
+        """
         for step in map(int, rng.permutation(len(self.actions)) + 1):
             view = self.record.steps[step].view
             if view is None or (view.may_leave and fault not in (RIGHT, IGNORED)):
                 continue
             for world in self._worlds(step, fault, rng):
-                if trial := self._of(world, step, fault, rng, other_scenes):
+                if trial := self._of(world, step, fault, rng, others):
                     return trial
         return None
 
     def _of(
-        self, world: Shadow, step: int, fault: str, rng: np.random.Generator, other_scenes: Sequence[Image]
+        self, world: Shadow, step: int, fault: str, rng: np.random.Generator, others: Sequence[Case]
     ) -> Trial | None:
         stepped, state = self.record.steps[step], world.state().model_dump(mode="json")
         assert stepped.view is not None and stepped.cue is not None
@@ -106,7 +109,7 @@ class Script:
         ]
         roughening, shot = Roughening.drawn(rng, kept), None
         if fault == REPLACED:
-            other = other_scenes[int(rng.integers(len(other_scenes)))] if other_scenes else _unlike(world.frame())
+            other = _first_frame(others[int(rng.integers(len(others)))]) if others else _unlike(world.frame())
             frame = roughening.frame(other)
         elif is_timed:
             count = round(stepped.cue.seconds * _FPS)
@@ -152,6 +155,11 @@ def _verdicts(record: Record, step: int, reading: FrameReading) -> dict[str, Ver
     frames = {each.step: _ideal(each.state, each.view.paths if each.view else []) for each in record.steps}
     lines = timelines(Trace(record, Readings(frames=frames | {step: reading})))
     return {check: line[step] for check, line in lines.items() if line.get(step, "inapplicable") != "inapplicable"}
+
+
+def _first_frame(case: Case) -> Image:
+    with start_shadow(case) as world:
+        return world.frame()
 
 
 def _unlike(frame: Image) -> Image:

@@ -12,7 +12,7 @@ from ..media.images import Pixels
 from .align import Aligned
 
 _SPECK = np.ones((3, 3), np.uint8)
-_IN_VIEW = 0.85
+_IN_VIEW = 0.75
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,6 @@ def filled(polygons: tuple[Polygon, ...], height: int, width: int) -> Pixels:
 
 
 def is_in_view(polygons: Iterable[Polygon], frame: Aligned) -> bool:
-    """Judged by each one's corners, drawn in a little."""
-    height, width = frame.in_view.shape
-    for polygon in polygons:
-        points = np.array(polygon, float)
-        x, y = np.clip(points.mean(0) + _IN_VIEW * (points - points.mean(0)), 0, (width - 1, height - 1)).astype(int).T
-        if not frame.in_view[y, x].all():
-            return False
-    return True
+    """Whether most of each is in the frame."""
+    shares = (cv2.mean(frame.in_view.view(np.uint8), filled((each,), *frame.in_view.shape))[0] for each in polygons)
+    return all(share >= _IN_VIEW for share in shares)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from pydantic import JsonValue
 
-from ..core.probes import Count, Level, Polygon, Swatch, Zones
+from ..core.probes import Colour, Count, Level, Offset, Polygon, Swatch, Zones
 from .align import Aligned
 from .colours import Blob, Painted, blobs, filled, is_in_view
 
@@ -16,6 +16,8 @@ _LEAST, _MOST = 0.22, 4.0
 """An object may look this much smaller or larger than it should."""
 _SECOND = 0.55
 """Of the largest: a second blob of this size is another object, and not a piece that something hides the rest of."""
+_TOUCHING = 1.85
+"""A blob of this many times an object's area is several."""
 _SLACK = 6.0
 """Pixels by which a zone is wider than it is drawn, for parallax."""
 _RIM = np.ones((15, 15), np.uint8)
@@ -53,13 +55,33 @@ def _zone(zones: dict[str, Polygon], blob: Blob) -> str | None:
 
 
 def _holder(probe: Zones, blob: Blob, painted: Painted) -> str | None:
-    """The object whose top it meets, squarely above it."""
+    """The object whose top it meets, squarely above it; or that it is in front of."""
     for label, colour in probe.on.items():
         for under in blobs(painted.mask(colour), _LEAST * probe.area):
             is_over = abs(blob.x - under.x) < 0.5 * under.width and blob.y < under.y
             if is_over and under.top - (blob.top + blob.height) < 0.2 * max(blob.width, blob.height):
                 return label
+    for label, colour in probe.before.items():
+        for behind in blobs(painted.mask(colour), probe.area):
+            if 0 < blob.x - behind.left < behind.width and 0 < blob.y - behind.top < behind.height:
+                return label
     return None
+
+
+def read_offset(probe: Offset, frame: Aligned, painted: Painted) -> str | None:
+    def found(colour: Colour, region: Polygon) -> list[Blob]:
+        inside = cv2.bitwise_and(painted.mask(colour), filled((region,), *frame.in_view.shape))
+        return blobs(inside, _LEAST * probe.area)
+
+    offsets = [
+        blob.x - anchor.x
+        for anchor in found(probe.anchor, probe.anchor_region)[:1]
+        for blob in found(probe.colour, probe.region)
+        if abs(blob.x - anchor.x) < probe.reach
+    ]
+    if not offsets:
+        return probe.absent if is_in_view([probe.region, probe.anchor_region], frame) else None
+    return min(probe.marks, key=lambda label: abs(probe.marks[label] - min(offsets, key=abs)))
 
 
 def read_swatch(probe: Swatch, frame: Aligned, painted: Painted) -> str | None:
@@ -74,16 +96,15 @@ def read_swatch(probe: Swatch, frame: Aligned, painted: Painted) -> str | None:
 
 
 def read_count(probe: Count, frame: Aligned, painted: Painted) -> int | None:
-    """Objects that touch are counted by their area, against that of those that stand alone."""
+    """Objects that touch are counted by their area."""
     if not is_in_view([probe.region], frame):
         return None
     region = filled((probe.region,), *frame.in_view.shape)
     areas = [blob.area for blob in blobs(painted.mask(probe.colour) & region, _LEAST * probe.area)]
-    alone = [area for area in areas if area < 1.5 * probe.area]
-    one = max(float(np.median(alone)), 0.6 * probe.area) if alone else probe.area
-    if areas and areas[0] > _MOST * max(one, probe.area):
+    one = max(probe.area, float(np.median(areas)) if len(areas) > 2 else 0)
+    if areas and areas[0] > _MOST * one:
         return None
-    return sum(max(1, int(area / one + 0.3)) for area in areas)
+    return sum(round(area / one) if area > _TOUCHING * one else 1 for area in areas)
 
 
 def read_level(probe: Level, frame: Aligned, painted: Painted) -> JsonValue:

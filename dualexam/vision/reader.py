@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field, JsonValue
 
 from ..core import Frozen, Image, View
-from ..core.probes import AWAY, HERE, Box, Count, Glyphs, Level, Period, Swatch, Writing, Zones
+from ..core.probes import AWAY, HERE, Box, Count, Glyphs, Level, Offset, Period, Swatch, Writing, Zones
 from ..core.shots import Shot
 
 if TYPE_CHECKING:
@@ -73,6 +73,8 @@ def _facts(evidence: FrameInView, aligned: "Aligned") -> Iterator[tuple[str, Jso
                 yield from read_glyphs(probe, aligned).items()
             case Zones():
                 yield probe.path, objects.read_zones(probe, aligned, painted, _painted(evidence.view.scenery))
+            case Offset():
+                yield probe.path, objects.read_offset(probe, aligned, painted)
             case Swatch():
                 yield probe.path, objects.read_swatch(probe, aligned, painted)
             case Count():

@@ -87,6 +87,15 @@ class Staged(Shadow, Generic[S]):
         """Where large things move. Small ones need no mention: alignment passes over them."""
         return ()
 
+    @property
+    def last_action(self) -> Action | None:
+        return self._moment.action
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether the last action's pace is a fact, which `vary` must leave as it is."""
+        return False
+
     def meanwhile(self, state: S) -> S:
         """What happens in a step of looking or waiting."""
         return state
@@ -110,9 +119,9 @@ class Staged(Shadow, Generic[S]):
         action = actions.get(PLAYER)
         outcome = self.now if action is None else self._outcome(self.now, action)
         if isinstance(outcome, str):
-            self._become(self.now, None)
+            self.become(self.now, None)
             return {PLAYER: outcome}
-        self._become(outcome, action)
+        self.become(outcome, action)
         return {}
 
     def state(self) -> S:
@@ -169,7 +178,8 @@ class Staged(Shadow, Generic[S]):
             return self.meanwhile(state)
         return "look back first." if state.view == "away" else self.after(state, action)
 
-    def _become(self, state: S, action: Action | None) -> None:
+    def become(self, state: S, action: Action | None) -> None:
+        """With no action, nothing is seen to move."""
         self._moment = replace(self._moment, before=self.now if action else state, action=action, after=state)
         self.now = state
 
@@ -252,7 +262,7 @@ class Staged(Shadow, Generic[S]):
         self._moment = replace(self._moment, looks=int(rng.integers(2**31)))
         self._nudge = rng.uniform(-0.025, 0.025, 3) * self.reach
         self._sun, self._light = rng.uniform(-0.25, 0.25, 3) * (1, 1, 0), rng.uniform(0.7, 1.2)
-        self._end = min(1.0, rng.uniform(SETTLED, 1.1))
+        self._end = 1.0 if self.is_timed else min(1.0, rng.uniform(SETTLED, 1.1))
 
     def slip(self, action: Action, rng: Rng, wrongly: Callable[[S], Iterable[S]]) -> bool:
         """For faults: takes the action, and then one of the states that `wrongly` makes of the right one."""
@@ -260,7 +270,7 @@ class Staged(Shadow, Generic[S]):
         if isinstance(right, str) or right.view == "away":
             return False
         if states := [state for state in wrongly(right) if self.facts(state) != self.facts(right)]:
-            self._become(one_of(states, rng), None)
+            self.become(one_of(states, rng), None)
         return bool(states)
 
     def instead(self, action: Action, rng: Rng, differs_in: Callable[[set[str]], bool]) -> bool:

@@ -44,7 +44,7 @@ def arrange(layout: Layout, moment: Moment[State]) -> None:
     def where(state: State, thing: Thing) -> Vector:
         place = state.places[thing]
         if place in BAGS:
-            return position(place) + np.array([0.12 * (ITEMS.index(thing) - 1), 0, _PACKED])
+            return np.asarray(position(place) + np.array([0.12 * (ITEMS.index(thing) - 1), 0, _PACKED]))
         if place in DRAWERS:  # It sinks as the drawer closes, to pass under the top.
             sunk = 0.2 * (1 - min(opened[place] * 2.5, 1))
             return np.asarray(
