@@ -80,7 +80,7 @@ def _aim(moment: Moment[State], state: State) -> Vector:
 
 
 def _before_the_eye(pixel: Any, depth: float) -> Vector:
-    return np.array([(pixel[0] - 416) / _FOCAL, 1, (240 - pixel[1]) / _FOCAL]) * depth
+    return np.asarray(np.array([(pixel[0] - 416) / _FOCAL, 1, (240 - pixel[1]) / _FOCAL]) * depth)
 
 
 def _middle(cell: str) -> Vector:
