@@ -22,7 +22,12 @@ def test_the_plugins_work(dualexam, write):
     assert (
         dualexam("agent", "--agent", "giver.py:GivesUp", "--spec", "dial.yaml", "--json").run["coverage"]["scored"] == 3
     )
-    assert dualexam("wm", "--generator", "still.py:Still", "--limit", 1, "--json").run["episodes"][0]["score"] == 0
+    assert (
+        dualexam("wm", "--generator", "still.py:Still", "--scenario", "minesweeper", "--limit", 1, "--json").run[
+            "episodes"
+        ][0]["score"]
+        == 0
+    )
 
 
 @pytest.mark.parametrize("text", blocks("docs/specs.md", "yaml"), ids=lambda text: text.split()[1])

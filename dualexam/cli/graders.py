@@ -1,7 +1,7 @@
 """`dualexam audit graders`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -19,6 +19,7 @@ def graders(
     config: Annotated[str | None, Option(metavar="FILE", help="A config with the judge, and its budget.")] = None,
     frames: Annotated[int | None, Option(metavar="N", min=1, help=_FRAMES)] = None,
     seed: Annotated[int, Option(metavar="N", help="Another seed gives other cases and other frames.")] = 0,
+    which: Annotated[Literal["first", "second"], Option("--set", help="Of roughenings and faults.")] = "first",
     keep: Annotated[Path | None, Option(metavar="DIR", help="Write the misgraded frames there.")] = None,
     concurrency: o.Concurrency = None,
     results: o.Results = o.RESULTS,
@@ -26,13 +27,15 @@ def graders(
     as_json: o.Json = False,
 ) -> int:
     """Measure the probes, or a judge, against the simulator's truth."""
+    from ..exams.graders import Sampling
     from ..exams.selection import Selection
     from ..report.audit.errors import audit_graders, render
     from .progress import watching
 
     selection = Selection("wm", scenario or (), case or (), spec or ())
+    sampling = Sampling(frames or (20 if judge or config else 100), seed, which == "second")
     with watching():
-        found = audit_graders(selection, judge or (), config, frames, seed, concurrency, keep and keep.expanduser())
+        found = audit_graders(selection, judge or (), config, sampling, concurrency, keep and keep.expanduser())
     if as_json:
         show_json(**found.model_dump(mode="json"))
     else:

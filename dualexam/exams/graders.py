@@ -90,17 +90,29 @@ def by_judges(judges: Sequence[tuple[Agent, Gate]]) -> Grader:
     return grade
 
 
+@dataclass(frozen=True)
+class Sampling:
+    frames: int
+    """Right ones for each scenario, and as many wrong ones."""
+    seed: int = 0
+    is_second: bool = False
+
+
 def measure(
-    cases: Sequence[Case], grader: Grader, frames: int, seed: int, concurrency: int | None, keep: Path | None
+    cases: Sequence[Case], grader: Grader, sampling: Sampling, concurrency: int | None, keep: Path | None
 ) -> Iterator[Graded]:
-    """`frames` right and as many wrong frames for each scenario. Those that are misgraded are written to `keep`."""
+    """The frames that are misgraded are written to `keep`."""
+    frames, seed = sampling.frames, sampling.seed
     by_scenario: dict[str, list[Case]] = {}
     for case in {case.spec.id: case for case in sorted(cases, key=lambda case: case.id)}.values():
         by_scenario.setdefault(case.spec.category, []).append(case)
     for case in cases:
         _check(case)
     shipped = {case.spec.environment: case for case in select(Selection("wm")) if not case.environment.missing()}
-    scripts = lru_cache(maxsize=64)(lambda scenario, number: Script(_fresh(by_scenario[scenario], number, seed)))
+
+    @lru_cache(maxsize=64)
+    def scripts(scenario: str, number: int) -> Script:
+        return Script(_fresh(by_scenario[scenario], number, seed), is_second=sampling.is_second)
 
     def grade(scenario: str, number: int, is_right: bool) -> Graded | None:
         rng = np.random.default_rng(seed_from(seed, scenario, number, is_right))

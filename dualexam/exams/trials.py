@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core import PLAYER, Action, Case, Generation, Image, Record, Shadow, Verdict
+from ..core import PLAYER, Action, Case, Generation, Image, Record, Shadow, Verdict, View
 from ..core.actions import parse_action
 from ..core.probes import AWAY
 from ..core.record import Generated
@@ -18,9 +18,11 @@ from ..grading.timeline import timelines
 from ..grading.trace import Trace
 from ..media import images, video
 from ..media.roughening import Roughening
+from ..media.second_roughening import SecondRoughening
 from ..vision.reader import FrameReading
 from .check import draw_case
 from .script import start_shadow
+from .second_faults import FAULTS
 
 RIGHT = "right"
 IGNORED, UNDONE, REPLACED = "action-ignored", "change-undone", "scene-replaced"
@@ -35,7 +37,7 @@ class Trial:
     fault: str
     frame: Image
     shot: Shot | None
-    roughening: Roughening
+    roughening: Roughening | SecondRoughening
     due: dict[str, Verdict]
     """What each check must come to at this step, by a reader that makes no mistake."""
 
@@ -54,8 +56,9 @@ class Trial:
 class Script:
     """One case's true steps."""
 
-    def __init__(self, case: Case) -> None:
-        self.case = case
+    def __init__(self, case: Case, *, is_second: bool = False) -> None:
+        """The second set of roughenings and faults was written without sight of the probes."""
+        self.case, self.is_second = case, is_second
 
     @cached_property
     def record(self) -> Record:
@@ -67,7 +70,7 @@ class Script:
 
     @property
     def faults(self) -> list[str]:
-        return [IGNORED, UNDONE, REPLACED, *self.case.environment.offers("fault")]
+        return list(FAULTS) if self.is_second else [IGNORED, UNDONE, REPLACED, *self.case.environment.offers("fault")]
 
     def true_frame(self, step: int) -> Image:
         with self._world(self.actions[:step]) as world:
@@ -97,17 +100,10 @@ class Script:
             view.viewpoint and not view.may_leave and value_at(state, view.viewpoint) == AWAY
         )
         ideal = FrameReading(lost=True) if is_lost else _ideal(state, [*view.paths, *view.timed_paths])
-        if fault in (IGNORED, UNDONE) and ideal == _ideal(stepped.state, list(ideal.facts)):
+        if fault in (IGNORED, UNDONE, *FAULTS) and ideal == _ideal(stepped.state, list(ideal.facts)):
             return None
         world.vary(rng)
-        size = view.scenery.width, view.scenery.height
-        kept = [
-            (x / size[0], y / size[1])
-            for path in view.paths + view.timed_paths
-            for place in view.places(path)
-            for x, y in place
-        ]
-        roughening, shot = Roughening.drawn(rng, kept), None
+        roughening, shot = (SecondRoughening if self.is_second else Roughening).drawn(rng, kept_by(view)), None
         if fault == REPLACED:
             other = _first_frame(others[int(rng.integers(len(others)))]) if others else _unlike(world.frame())
             frame = roughening.frame(other)
@@ -128,6 +124,9 @@ class Script:
         if fault == UNDONE:
             del earlier[rng.integers(len(earlier))]
         with start_shadow(self.case) as world:
+            if fault in FAULTS:
+                yield from [world] * FAULTS[fault](world, self.actions, step, rng)
+                return
             if any(world.apply({PLAYER: each}) for each in earlier):
                 return
             if fault in (RIGHT, UNDONE, REPLACED):
@@ -144,6 +143,12 @@ class Script:
         for action in actions:
             world.apply({PLAYER: action})
         return world
+
+
+def kept_by(view: View) -> list[tuple[float, float]]:
+    """The corners of all that its probes look at, as shares of the frame."""
+    corners = (point for path in view.paths + view.timed_paths for place in view.places(path) for point in place)
+    return [(x / view.scenery.width, y / view.scenery.height) for x, y in corners]
 
 
 def _ideal(state: JsonObject, paths: Sequence[str]) -> FrameReading:

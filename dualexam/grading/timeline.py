@@ -5,7 +5,7 @@ from pydantic import JsonValue
 from ..core import Frozen, Verdict
 from ..core.conditions import ConditionError
 from ..core.spec import Check
-from .facts import follow_facts
+from .facts import Facts, follow_facts
 from .states import value_at
 from .time_forms import settle, steps_asked
 from .trace import Trace
@@ -23,7 +23,11 @@ class WrongFact(Frozen):
 
 def timelines(trace: Trace) -> dict[str, Timeline]:
     """By check."""
-    return {check.id: _of_facts(check, trace) if check.facts else _written(check, trace) for check in trace.spec.checks}
+    facts = follow_facts(trace)
+    return {
+        check.id: _of_facts(check, trace, facts) if check.facts else _written(check, trace)
+        for check in trace.spec.checks
+    }
 
 
 def turns(timeline: Timeline) -> Timeline:
@@ -45,8 +49,7 @@ def wrong_facts(trace: Trace, step: int) -> list[WrongFact]:
     ]
 
 
-def _of_facts(check: Check, trace: Trace) -> Timeline:
-    facts = follow_facts(trace)
+def _of_facts(check: Check, trace: Trace, facts: Facts) -> Timeline:
     asked = sorted(facts.requested) if check.facts == "change" else filter(trace.in_view, range(1, trace.last + 1))
     faults = {fault.step: fault.verdict for fault in (facts.unmet if check.facts == "change" else facts.disturbed)}
     return {step: faults.get(step, "pass") for step in asked}

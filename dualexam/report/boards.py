@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from .probe_errors import citation
 from .results import Report, RunResult
 from .score_table import GROUP
 from .wording import counted
@@ -71,6 +72,8 @@ def boards(report: Report) -> list[Board]:
 def footnotes(runs: Sequence[RunResult]) -> Iterator[str]:
     if any(run.coverage.scored < run.coverage.planned for run in runs):
         yield "A case with no score is not a zero: bounds put all of them at 0, and at 100."
+    if cited := citation(runs):
+        yield cited
     if any(run.group != GROUP for run in runs):
         yield "[ ] is a 95% interval. These cases are dualexam's own: no score is comparable with a paper's."
     if any(run.group == GROUP for run in runs):

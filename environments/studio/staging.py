@@ -45,8 +45,8 @@ def arrange(layout: Layout, moment: Moment[State]) -> None:
     for person, at in hips.items():
         holds = [held_by(state, person) for state in (before, after)]
         grip = 1.0 if all(holds) else moment.phase(0.05, 0.35) if holds[1] else 1 - moment.phase(0.75, 0.95)
-        prop = holds[1] or holds[0]
-        _pose(layout, moment, person, at, (props[prop] - at, grip) if prop in props else (_CHEST, 0.0))
+        held = holds[1] or holds[0]
+        _pose(layout, moment, person, at, (props[held] - at, grip) if held and held in props else (_CHEST, 0.0))
 
 
 def _hips(moment: Moment[State], person: Person) -> Vector:

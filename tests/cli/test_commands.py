@@ -149,7 +149,10 @@ def test_progress_is_plain_lines_in_a_pipe_and_a_live_bar_on_a_terminal(dualexam
     [
         (["--help"], {"pydantic", "numpy", "sqlalchemy", "rich"}),
         (["wm", "--help"], {"numpy", "sqlalchemy", "rich"}),
-        (["wm", "--limit", "1"], {"torch", "openai", "anthropic", "av", "genai_prices"}),
+        (
+            ["wm", "--scenario", "minesweeper", "--limit", "1"],
+            {"mujoco", "playwright", "torch", "openai", "anthropic", "av", "genai_prices"},
+        ),
     ],
 )
 def test_heavy_imports_are_lazy(arguments, unneeded):

@@ -99,7 +99,7 @@ def test_a_whole_clip_generator_gets_the_whole_script_in_one_call(dualexam, plug
 
 
 def test_a_generator_that_cannot_take_a_case_is_unsupported(plugin):
-    (episode,) = api.run("wm", plugin("NeedsPoses"), limit=1).runs[0].episodes
+    (episode,) = api.run("wm", plugin("NeedsPoses"), category="minesweeper", limit=1).runs[0].episodes
     assert (episode.outcome, episode.score) == ("unsupported", None)
 
 
@@ -194,7 +194,7 @@ def test_a_case_is_graded_on_the_files_that_it_leaves(server, spec, path, text, 
 
 @pytest.mark.parametrize(("track", "control"), [("agent", "random"), ("wm", "forgetful")])
 def test_minesweeper_is_graded_again_with_its_environment_unimportable(track, control):
-    before = api.run(track, control, limit=2).runs[0]
+    before = api.run(track, control, category="minesweeper", limit=2).runs[0]
     script = """
 import sqlite3, sys
 sys.modules["dualexam.environments"] = sys.modules["environments"] = None

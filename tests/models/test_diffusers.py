@@ -207,7 +207,7 @@ def test_a_wrong_setting_is_found_before_the_run(weights, name, settings, messag
 def test_an_option_that_the_pipeline_refuses_stops_the_run_and_changed_weights_cannot_resume_it(weights, tmp_path):
     shutil.copytree(weights / "ltx", "mine")
     settings = config("mine", pipeline="LTXImageToVideoPipeline", options={"num_videos_per_prompt": "many"})
-    run = api.run("wm", config=settings, limit=2).runs[0]
+    run = api.run("wm", config=settings, category="minesweeper", limit=2).runs[0]
     assert (run.status, run.episodes, "the pipeline failed" in run.reason) == ("stopped", (), True)
     path = tmp_path / "mine" / "scheduler" / "scheduler_config.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"shift": 2.0}))

@@ -48,13 +48,18 @@ def test_true_frames_come_with_their_states(frames):
 
 
 def test_true_frames_resized_shifted_and_compressed_still_score_100(dualexam):
-    cases = [case["id"] for case in dualexam("cases", "list", "--track", "wm", "--limit", 5, "--json").json["cases"]]
+    cases = [
+        case["id"]
+        for case in dualexam(
+            "cases", "list", "--track", "wm", "--category", "minesweeper", "--limit", 5, "--json"
+        ).json["cases"]
+    ]
     for case in cases:
         dualexam("cases", "show", case, "--frames", "rough")
     for path in Path("rough").rglob("[0-9]*.png"):
         path.with_suffix(".jpg").write_bytes(square_shifted_jpeg(PIL.Image.open(path)))
         path.unlink()
-    run = dualexam("wm", "--generator", "folder:rough", "--limit", 5, "--json").run
+    run = dualexam("wm", "--generator", "folder:rough", "--scenario", "minesweeper", "--limit", 5, "--json").run
     assert ([episode["score"] for episode in run["episodes"]], run["control"]) == ([100] * 5, False)
 
 

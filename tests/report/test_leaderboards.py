@@ -50,7 +50,7 @@ def test_compare_refuses_runs_that_have_nothing_in_common(dualexam):
     commands = (
         ["agent", "--agent", "noop", "--case", "*/01"],
         ["agent", "--agent", "noop", "--case", "*/02"],
-        ["wm", "--generator", "frozen"],
+        ["wm", "--generator", "frozen", "--scenario", "minesweeper"],
     )
     one, other, drawn = (dualexam(*command, "--limit", 1, "--json").run["id"] for command in commands)
     for runs, message in (

@@ -67,21 +67,23 @@ def test_postgresql_gives_the_same_results_and_holds_the_same_lock(postgresql, s
     )
     local = counting(limit=4).run
     assert (resumed["indices"], resumed["usage"]["calls"]) == (local["indices"], local["usage"]["calls"])
-    frozen = dualexam("wm", "--generator", "frozen", "--limit", 2, "--store", postgresql, "--json").run
+    frozen = dualexam(
+        "wm", "--generator", "frozen", "--scenario", "minesweeper", "--limit", 2, "--store", postgresql, "--json"
+    ).run
     assert frozen["indices"]["overall"]["value"] == 0
 
 
 def test_blobs_are_stored_once_and_may_live_at_a_url(monkeypatch):
     monkeypatch.setenv("DUALEXAM_BLOBS", "memory://frames")
-    api.run("wm", "reference", limit=1)
+    api.run("wm", "reference", category="minesweeper", limit=1)
     stored = fsspec.filesystem("memory").find("frames")
-    api.run("wm", "frozen", limit=1)
+    api.run("wm", "frozen", category="minesweeper", limit=1)
     assert (fsspec.filesystem("memory").find("frames"), Path("results/blobs").exists()) == (stored, False)
     assert len(stored) > 6
 
 
 def test_a_damaged_blob_is_never_graded():
-    api.run("wm", "reference", limit=1)
+    api.run("wm", "reference", category="minesweeper", limit=1)
     max(Path("results/blobs").glob("*/*"), key=lambda path: path.stat().st_size).write_bytes(b"")
     with sqlite3.connect("results/dualexam.db") as database:
         database.execute("DELETE FROM reading")
@@ -90,7 +92,7 @@ def test_a_damaged_blob_is_never_graded():
 
 
 def test_a_store_from_a_later_version_or_a_file_that_is_none_is_refused(write):
-    api.run("agent", "noop", limit=1)
+    api.run("agent", "noop", category="minesweeper", limit=1)
     with sqlite3.connect("results/dualexam.db") as database:
         database.execute("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(api.InputError, match="written by a later dualexam"):

@@ -12,7 +12,7 @@ from ...core.errors import describe
 from ...core.rubric import rubric
 from ...core.yamlfile import Document
 from ...exams.config import Config, ConfigSource, choose_judges, read_config
-from ...exams.graders import Graded, by_judges, by_probes, measure
+from ...exams.graders import Graded, Sampling, by_judges, by_probes, measure
 from ...exams.plan import check_prices, prepared
 from ...exams.selection import Selection, select
 from ...exams.trials import RIGHT
@@ -48,6 +48,7 @@ class GraderErrors(Frozen):
     format: Literal[1] = 1
     grader: str
     seed: int
+    set: Literal["first", "second"]
     pooled: Rates
     scenarios: tuple[Scenario, ...]
     faults: dict[str, Rate]
@@ -64,8 +65,7 @@ def audit_graders(
     selection: Selection,
     names: Sequence[str],
     source: ConfigSource | None,
-    frames: int | None,
-    seed: int,
+    sampling: Sampling,
     concurrency: int | None,
     keep: Path | None,
 ) -> GraderErrors:
@@ -79,17 +79,19 @@ def audit_graders(
     judges = [(prepared(model, [])[0], Gate(model.settings, purse, concurrency or 1)) for model in models]
     name = " and ".join(f"{each.settings.provider}:{each.settings.model}".rstrip(":") for each in models)
     grader, graded, stopped = by_judges(judges) if judges else by_probes, list[Graded](), None
-    trials = measure(cases, grader, frames or (20 if judges else 100), seed, concurrency, keep)
+    trials = measure(cases, grader, sampling, concurrency, keep)
     try:
         for each in trials:
             graded.append(each)
     except (StopRunError, KeyboardInterrupt) as error:
         stopped = describe(error) if isinstance(error, StopRunError) else "it was interrupted"
     name = f"{name}, with rubric {rubric().version}" if judges else ProbeReader.version
-    return errors_of(graded, name, seed, purse.usd, stopped)
+    return errors_of(graded, name, sampling, purse.usd, stopped)
 
 
-def errors_of(graded: Sequence[Graded], grader: str, seed: int, usd: float | None, stopped: str | None) -> GraderErrors:
+def errors_of(
+    graded: Sequence[Graded], grader: str, sampling: Sampling, usd: float | None, stopped: str | None
+) -> GraderErrors:
     answered = [each for each in graded if each.given is not None]
     scenarios = []
     for name in dict.fromkeys(each.scenario for each in answered):
@@ -99,7 +101,8 @@ def errors_of(graded: Sequence[Graded], grader: str, seed: int, usd: float | Non
     faults = sorted({each.fault for each in answered} - {RIGHT})
     return GraderErrors(
         grader=grader,
-        seed=seed,
+        seed=sampling.seed,
+        set="second" if sampling.is_second else "first",
         pooled=_rates("pooled", answered),
         scenarios=tuple(scenarios),
         faults={fault: _rate(each.is_error for each in answered if each.fault == fault) for fault in faults},
@@ -133,7 +136,7 @@ def _rate(are_errors: Iterable[bool]) -> Rate:
 
 
 def render(found: GraderErrors) -> Iterator[RenderableType]:
-    yield plain(f"Errors of {found.grader}", "bold")
+    yield plain(f"Errors of {found.grader}, on the {found.set} set", "bold")
     table = terminal.new_table("scenario", "right, rejected", "", "wrong, accepted", "")
     for scenario in found.scenarios:
         table.add_row(plain(scenario.name, "bold"), *_cells(scenario.false_rejects), *_cells(scenario.false_accepts))

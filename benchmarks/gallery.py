@@ -1,0 +1,23 @@
+"""Draws the pictures in docs/gallery, one for each environment: python benchmarks/gallery.py"""
+
+import itertools
+from pathlib import Path
+
+import PIL.Image
+
+import dualexam
+from dualexam.exams.script import rehearse, start_shadow
+from dualexam.media.images import decode
+
+FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
+STEP = 4
+
+FOLDER.mkdir(exist_ok=True)
+cases = sorted(dualexam.list_cases("wm"), key=lambda case: (case.index, case.id))
+for environment in sorted({case.spec.environment for case in cases} - {"minesweeper"}):
+    with start_shadow(case := next(each for each in cases if each.spec.environment == environment)) as shadow:
+        for _ in itertools.islice(rehearse(case, shadow), STEP):
+            pass
+        picture = PIL.Image.fromarray(decode(shadow.frame()))
+    picture.thumbnail((832, 480))
+    picture.save(FOLDER / f"{environment}.jpg", quality=82, optimize=True)
