@@ -23,7 +23,7 @@
 {# The bench, with tiles, sockets and a shelf of reagents behind it. #}
 {{ f.block((0, 0, 0.43), (1.2, 0.25, 0.43), (0.78, 0.78, 0.75)) }}
 <geom pos="0 -0.03 0.88" size="1.25 0.29 0.02" material="{{ surface('wood' if theme == 1 else 'grit', TOP, metres=0.6, gloss=0.3) }}"/>
-{{ f.face((0, 0.255, 1.07), 1.2, 0.17, surface("tiles", ((0.92, 0.92, 0.9), (0.9, 0.88, 0.82), (0.84, 0.88, 0.89))[theme], metres=0.55, gloss=0.3)) }}
+{{ f.face((0, 0.255, 1.07), 1.2, 0.17, surface("tiles", ((0.84, 0.84, 0.82), (0.83, 0.81, 0.76), (0.77, 0.81, 0.82))[theme], metres=0.55, gloss=0.3)) }}
 {{ f.block((0, 0.245, 0.91), (1.2, 0.01, 0.012), TOP) }}
 {% call f.place((0, 0.2, 1.255)) %}
   {{ f.timber((0, 0, -0.008), (0.9, 0.06, 0.008)) }}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dualexam.core import Level, Swatch
+from dualexam.core import Colour, Level, Swatch
 from dualexam.core.probes import Box
 
 from .._stage import PAINTS, Layout, Moment, Viewpoint, mix
@@ -18,7 +18,11 @@ HERE = Viewpoint((0, -1.2, 1.11), pitch=-1, fovy=28)
 AWAY = Viewpoint((0, -1.2, 1.11), yaw=100, pitch=3, fovy=28)
 _BENCH, _APART, _FOOT, _PER_ML, _BORE, _TALL = 0.9, 0.17, 0.016, 0.0038, 0.038, 0.28
 """As the scene has them."""
-_COLOURS = ("red", "yellow", "green", "blue", "purple")
+_COLOURS = {name: PAINTS[name].colour for name in ("red", "green", "blue", "purple")} | {
+    "yellow": Colour(
+        hue=58, spread=20, saturation=(0.5, 1), value=(0.3, 1)
+    )  # Overexposed, it is corrected toward green.
+}
 _CLEAR = (0.8, 0.88, 0.95, 0.85)
 _FLOWS = (0.36, 0.62)
 _ELBOW = np.array([0.3, -0.3, 1.5])
@@ -62,7 +66,7 @@ def _fill(layout: Layout, moment: Moment[State], name: Cylinder, done: float, ti
         f"liquid {name}",
         at=(math.copysign(_BORE - radius, tilt), 0, _FOOT + length / 2),
         size=(radius, length / 2),
-        paint=mix(rgb, (1, 1, 1), 0.03 + 0.03 * moment.leeway("pale", name)) * 0.8,
+        paint=mix(rgb, (1, 1, 1), 0.03 + 0.03 * moment.leeway("pale", name)) * 0.66,
         glows=True,
     )
     if not tilt:
@@ -123,11 +127,10 @@ def busy() -> list[Box]:
 
 @cache
 def probes() -> tuple[Level | Swatch, ...]:
-    colours = {name: PAINTS[name].colour for name in _COLOURS}
     levels = [
         Level(
             path=f"volumes.{name}",
-            colours=tuple(colours.values()),
+            colours=tuple(_COLOURS.values()),
             foot=HERE.point(_at(name, 0)),
             top=HERE.point(_at(name, CAPACITY)),
             width=24,
@@ -137,7 +140,7 @@ def probes() -> tuple[Level | Swatch, ...]:
     ]
     swatches = [
         Swatch(
-            path=f"colours.{name}", region=HERE.zone(_at(name, 5), (0.016, 0, 0.013)), colours=colours, otherwise=EMPTY
+            path=f"colours.{name}", region=HERE.zone(_at(name, 5), (0.016, 0, 0.013)), colours=_COLOURS, otherwise=EMPTY
         )
         for name in CYLINDERS
     ]
