@@ -18,7 +18,7 @@ def tiles(case, most, during):
     with start_shadow(case) as shadow:
         yield shadow.frame(), case.id
         for cue, _ in zip(rehearse(case, shadow), range(most), strict=False):
-            words = f"{cue.step}. {cue.prompt.removeprefix(case.spec.instruction).strip()}"
+            words = f"{cue.step}. {cue.prompt.splitlines()[-1]}"
             yield from ((frame, words) for frame in shadow.frames(during))
 
 

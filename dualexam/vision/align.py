@@ -10,6 +10,8 @@ from ..core.probes import Box
 from ..media.images import Pixels, resize
 from .tone import Tone, fit_tone
 
+FAR = 0.3
+"""A frame that has moved further than this share of its width has left the viewpoint."""
 _MIN_MATCHES = 12
 _MIN_TRACKED = 0.3
 """The share of the scenery's corners in view that must agree on one warp."""
@@ -64,13 +66,18 @@ class Scenery:
             raise ValueError("the scenery has no static features to align with")
         whole, (left, top, width, height) = frame.shape, _inside_bars(frame)
         crop = np.array([[width / whole[1], 0, left / whole[1]], [0, height / whole[0], top / whole[0]], [0, 0, 1]])
+        found = []
         for scaled in self._scalings(frame[top : top + height, left : left + width]):
             grey = cv2.cvtColor(scaled, cv2.COLOR_RGB2GRAY)
             rough = self._match(grey)
             warp = None if rough is None else self._refine(grey, rough)
             if warp is not None and (aligned := self._apply(scaled, warp, crop)):
-                return aligned
-        return None
+                found.append(aligned)
+                if (
+                    aligned.drift <= FAR
+                ):  # A cropped frame also aligns as a stretched one, and then seems to have moved.
+                    break
+        return min(found, key=lambda each: each.drift, default=None)
 
     def _scalings(self, frame: Pixels) -> Iterator[Pixels]:
         """A frame of another shape was either stretched to it, or padded or cropped."""

@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     from .align import Aligned, Scenery
     from .colours import Painted
 
-_LEFT = 0.3
-"""A frame that has moved further than this share of its width has left the viewpoint."""
-
 
 class FrameInView(Frozen):
     frame: Image
@@ -47,6 +44,7 @@ class ProbeReader:
 
     def read(self, evidence: FrameInView) -> FrameReading:
         from ..media.images import decode
+        from .align import FAR
 
         view = evidence.view
         aligned = _scenery(view.scenery, view.moving).align(decode(evidence.frame))
@@ -57,7 +55,7 @@ class ProbeReader:
             )
         facts = {path: value for path, value in _facts(evidence, aligned) if value is not None}
         if view.viewpoint:
-            facts[view.viewpoint] = AWAY if aligned.drift > _LEFT else HERE
+            facts[view.viewpoint] = AWAY if aligned.drift > FAR else HERE
         return FrameReading(facts=facts, drift=round(aligned.drift, 4), warp=tuple(round(n, 4) for n in aligned.warp))
 
 

@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 
 from ..core import InputError, Writing
+from ..core.errors import install_hint
 from ..media.images import Pixels
 from .align import Aligned
 
@@ -46,7 +47,7 @@ def missing() -> list[str]:
     """What this machine lacks, with the command that installs it."""
     if _weights() and find_spec("onnxruntime"):
         return []
-    return ["reading text needs rapidocr and onnxruntime: pip install 'dualexam[web]'"]
+    return [f"reading text needs rapidocr and onnxruntime. {install_hint('web')}"]
 
 
 def read_writing(probe: Writing, frame: Aligned) -> str | int | None:

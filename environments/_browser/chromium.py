@@ -18,6 +18,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from dualexam.core.errors import install_hint
+
 from .site import Site
 from .window import Window
 
@@ -44,7 +46,7 @@ class BrowserError(OSError):
 
 def missing() -> list[str]:
     """What this machine lacks, each with the command that installs it."""
-    lacking = [] if find_spec("playwright") else ["the browser needs Playwright: pip install 'dualexam[web]'"]
+    lacking = [] if find_spec("playwright") else [f"the browser needs Playwright. {install_hint('web')}"]
     if (chosen := os.environ.get(SETTING)) and not shutil.which(chosen):
         lacking.append(f"{SETTING} is {chosen!r}, which is not a program: give Chromium's path, or unset it")
     elif not _executable() and (lacking or not _has_its_own()):

@@ -51,7 +51,7 @@ S = TypeVar("S", bound=Situation)
 class Staged(Shadow, Generic[S]):
     """`State` extends `Seen`, and has `wanted: dict[str, Any] = {}`, which an errand fills with the facts to reach."""
 
-    scene: ClassVar[Path]
+    scene: Path
     elsewhere: ClassVar[str]
     """What the camera turns to, in words."""
     actor: ClassVar[str | None] = None
@@ -82,6 +82,9 @@ class Staged(Shadow, Generic[S]):
     @abstractmethod
     def probes(self) -> Sequence[Probe]:
         """They may depend on `initial`, and never on the state."""
+
+    def attach(self, layout: Layout, viewpoint: Viewpoint) -> None:
+        """Poses what moves with the camera, in the scenery too."""
 
     def busy(self) -> Sequence[Box]:
         """Where large things move. Small ones need no mention: alignment passes over them."""
@@ -210,7 +213,7 @@ class Staged(Shadow, Generic[S]):
             else self.tell(action)
         )
 
-    def camera(self) -> Camera:
+    def camera(self) -> Camera | None:
         return self._viewpoint(self.now).camera
 
     def camera_path(self, action: Action) -> Sequence[Pose]:
@@ -245,6 +248,7 @@ class Staged(Shadow, Generic[S]):
         return self._render(layout, replace(viewpoint, eye=(x, y, z)), self._sun, self._light)
 
     def _render(self, layout: Layout, viewpoint: Viewpoint, sun: Any, light: float) -> Image:
+        self.attach(layout, viewpoint)
         camera = {
             "eye": np.round(viewpoint.eye, 4).tolist(),
             "axes": viewpoint.axes.round(6).tolist(),
@@ -255,7 +259,7 @@ class Staged(Shadow, Generic[S]):
 
     # For measuring graders
 
-    reach: ClassVar[float] = 1.0
+    reach: float = 1.0
     """About how far the facts are from the camera, in metres."""
 
     def vary(self, rng: Rng) -> None:

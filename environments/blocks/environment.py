@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from numpy.random import Generator as Rng
 from pydantic import JsonValue
 
-from dualexam.core import Action, Image
+from dualexam.core import Action
 from dualexam.core.probes import Box, Probe
 from dualexam.core.words import JsonObject
 
@@ -52,9 +51,8 @@ class Blocks(Staged[State]):
     def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
         staging.arrange(layout, moment)
 
-    def _render(self, layout: Layout, viewpoint: Viewpoint, sun: Any, light: float) -> Image:
+    def attach(self, layout: Layout, viewpoint: Viewpoint) -> None:
         staging.follow(layout, viewpoint)
-        return super()._render(layout, viewpoint, sun, light)
 
     def probes(self) -> Sequence[Probe]:
         return staging.probes()

@@ -43,7 +43,7 @@ class Road(Staged[State]):
         staging = cockpit if self._drives else junction
         self.here, self.away = staging.HERE, staging.AWAY
         if self._drives:
-            self.scene, self.reach = Path(__file__).with_name("cockpit.xml"), 0.8  # type: ignore[misc]
+            self.scene, self.reach = Path(__file__).with_name("cockpit.xml"), 0.8
         super().begin()
 
     def deal(self, rng: Rng) -> types.State:
@@ -93,7 +93,7 @@ class Road(Staged[State]):
                 return {"keys": ["w" if marks > 0 else "s" for _ in range(abs(marks))]}
         return {}
 
-    def camera(self) -> Camera | None:  # type: ignore[override]
+    def camera(self) -> Camera | None:
         """A driver's camera has no poses, since no prompt fixes the distance driven."""
         return None if self._drives else super().camera()
 

@@ -4,12 +4,14 @@ from typing import get_args
 import cv2
 import numpy as np
 import PIL.Image
+import PIL.ImageOps
 import pytest
 from dualexam.environments.minesweeper import paint
 from dualexam.environments.minesweeper.board import Face
 from dualexam.environments.minesweeper.screen import draw, screen
 from roughen import ROUGHENINGS, jpeg, shifted
 
+import dualexam as api
 from dualexam.media import images
 from dualexam.vision.reader import FrameInView, ProbeReader
 
@@ -77,3 +79,11 @@ def test_a_frame_without_the_scene_is_lost(ruin):
     layout, picture, _ = board()
     reading = read(layout, jpeg(ruin(picture), 90))
     assert (reading.lost, reading.facts) == (True, {})
+
+
+def test_a_frame_that_was_cropped_square_has_not_moved():
+    with api.list_cases("wm", case="plant/transfers/01")[0].start() as world:
+        picture, view = PIL.Image.open(io.BytesIO(world.frame().read())), world.view()
+    cropped = images.from_bytes(jpeg(PIL.ImageOps.fit(picture, (1024, 1024)), 80))
+    reading = ProbeReader().read(FrameInView(frame=cropped, view=view))
+    assert (reading.facts["view"], reading.drift < 0.05) == ("here", True)
