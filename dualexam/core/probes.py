@@ -89,7 +89,8 @@ class Zones(_OneFact):
 
     @property
     def values(self) -> Sequence[JsonValue]:
-        return [*self.zones, *self.on, *self.before, self.absent, " and ".join(sorted(self.zones)[:2])]
+        places = [*self.zones, *self.on, *self.before]
+        return [*places, self.absent, " and ".join(sorted(places)[:2])]
 
     def places(self, path: str, *values: object) -> list[Polygon]:
         named = {part for value in values for part in str(value).split(" and ")}

@@ -121,7 +121,7 @@ class _Checker:
             for control in ("frozen", "noise"):
                 self._expect(control, draw_case(case, control), 0)
         unbroken = {constraint.id for constraint in self.spec.constraints}
-        for altered in _with_one_fact_wrong(true, readings):
+        for altered in with_one_fact_wrong(true, readings):
             if not (unbroken := unbroken - {result.check for result in grade(true, altered).failed}):
                 break
         self.faults += [
@@ -165,7 +165,7 @@ class _Checker:
                     self.faults.append(f"{case.id}: the first frame does not show {illegible[0]} as it is")
 
 
-def _with_one_fact_wrong(record: Record, readings: Readings) -> Iterator[Readings]:
+def with_one_fact_wrong(record: Record, readings: Readings) -> Iterator[Readings]:
     """The readings, with one fact held at one value from the first step on."""
     probes = {tuple(probe.paths): probe for each in record.steps if each.view for probe in each.view.probes}
     for probe in probes.values():

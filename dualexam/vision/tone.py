@@ -13,6 +13,8 @@ _DOUBT = 12.0
 """A colour in which the scenery varies by less than this, of 255, says little of how the frame treats that colour."""
 _STRANGE = 0.25
 """A pixel whose channels are this far out of proportion, as a logarithm, may be of something else."""
+_POOR = 8.0
+"""An error, of 255, past which a fit is worth doing another way."""
 _KEPT = 0.8
 """The share of pixels that fit best, on which it is fitted again. The rest may be an arm, or a shadow that moved."""
 
@@ -36,7 +38,21 @@ def fit_tone(frame: Pixels, scenery: Pixels) -> Tone:
     ratios -= np.median(ratios, axis=0)
     strangeness = np.ptp(ratios, axis=1) + 0.3 * np.abs(ratios.mean(1))
     is_scenery = strangeness <= max(np.quantile(strangeness, _KEPT - 0.1), _STRANGE)
-    frame, wanted, fits = frame[is_scenery], wanted[is_scenery], []
+    tone = _fitted(frame[is_scenery], wanted[is_scenery])
+    # Lifted blacks also put channels out of proportion. Then it was scenery that was left out, and all of it fits.
+    if (misfit := _misfit(tone, frame, wanted)) > _POOR and _misfit(
+        whole := _fitted(frame, wanted), frame, wanted
+    ) < misfit / 2:
+        return whole
+    return tone
+
+
+def _misfit(tone: Tone, frame: Pixels, wanted: Pixels) -> float:
+    return float(np.quantile(np.abs(tone(frame[None])[0] - wanted).mean(1), 0.93))
+
+
+def _fitted(frame: Pixels, wanted: Pixels) -> Tone:
+    fits = []
     for gamma in _GAMMAS:
         curve = (255 * np.linspace(0, 1, 256) ** gamma).round().astype(np.uint8)
         given = np.column_stack([curve[frame], np.ones(len(frame))])

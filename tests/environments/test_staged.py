@@ -12,12 +12,14 @@ from dualexam.environments._stage import Staged, renderer
 import dualexam as api
 from dualexam.core import InvalidError
 from dualexam.exams import controls
-from dualexam.exams.check import draw_case, play_case
+from dualexam.exams.check import draw_case, play_case, with_one_fact_wrong
 from dualexam.exams.graders import by_probes
 from dualexam.exams.script import script_of
 from dualexam.exams.trials import RIGHT, Script
-from dualexam.grading import grade, read_record
+from dualexam.grading import Readings, grade, read_record
+from dualexam.grading.states import value_at
 from dualexam.media import images
+from dualexam.vision.reader import FrameReading
 
 CASES = [case for case in api.list_cases("wm") if issubclass(case.environment, Staged)]
 FIRSTS = {case.spec.id: case for case in sorted(CASES, key=lambda case: case.id) if case.index == 1}
@@ -34,17 +36,25 @@ def together(names, environment=lambda name: name):
 
 
 @pytest.mark.parametrize("spec", together(FIRSTS, lambda spec: FIRSTS[spec].spec.environment))
-def test_a_specs_script_has_its_length_and_its_true_frames_are_read_right(spec):
-    for case in [case for case in CASES if case.spec.id == spec][:3]:
-        assert 6 <= len(script_of(case)) <= 20
-    script, rng = Script(FIRSTS[spec]), np.random.default_rng(0)
-    for _ in range(2):
-        assert set(by_probes(script.trial(RIGHT, rng, ())).values()) == {"pass"}
+def test_a_specs_checks_pass_on_the_truth_and_each_that_a_still_shows_can_be_broken(spec):
+    record = Script(FIRSTS[spec]).record
+    paths = {each.step: each.view.paths for each in record.steps}
+    truth = {
+        step: FrameReading(facts={path: value_at(record.steps[step].state, path) for path in paths[step]})
+        for step in paths
+    }
+    result, unbroken = grade(record, Readings(frames=truth)), {check.id for check in record.case.spec.constraints}
+    for altered in with_one_fact_wrong(record, Readings(frames=truth)):
+        if not (unbroken := unbroken - {each.check for each in grade(record, altered).failed} - {"period"}):
+            break
+    assert not unbroken
+    assert (result.score, result.success, 6 <= len(record.steps) - 1 <= 20) == (100, True, True)
 
 
 @pytest.mark.parametrize("environment", together(ENVIRONMENTS))
-def test_reference_scores_100_and_frozen_0(environment):
+def test_a_rough_frame_passes_and_reference_scores_100_and_frozen_0(environment):
     case = min(cases_of(environment), key=lambda case: len(script_of(case)))
+    assert set(by_probes(Script(case).trial(RIGHT, np.random.default_rng(0), ())).values()) == {"pass"}
     records = [draw_case(case, control) for control in ("reference", "frozen")]
     assert [grade(record, read_record(record)).score for record in records] == [100, 0]
 

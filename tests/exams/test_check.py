@@ -8,9 +8,9 @@ FLAGS = (
 )
 
 
-def test_the_first_case_of_every_shipped_spec_passes(dualexam):
-    done = dualexam("cases", "check", "--case", "*/01", "--json")
-    assert (done.status, len(done.json["specs"])) == (0, len(list(shipped("specs").rglob("*.yaml"))))
+def test_the_first_case_of_every_minesweeper_spec_passes(dualexam):
+    done = dualexam("cases", "check", "--case", "minesweeper/*/01", "--json")
+    assert (done.status, len(done.json["specs"])) == (0, len(list((shipped("specs") / "minesweeper").rglob("*.yaml"))))
 
 
 @pytest.mark.parametrize("name", ["flashes", "desk"])

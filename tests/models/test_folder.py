@@ -30,7 +30,7 @@ def pixels(path):
 
 
 def test_exported_inputs_hold_the_first_frame_and_the_steps_and_no_answer(dualexam):
-    assert dualexam("wm", "--scenario", "game", "--export-inputs", "inputs").status == 0
+    assert dualexam("wm", "--scenario", "minesweeper", "--export-inputs", "inputs").status == 0
     assert len(list(Path("inputs").glob("*/*/*/start.png"))) == 25
     assert sorted(path.name for path in (Path("inputs") / CASE).iterdir()) == ["start.png", "steps.json"]
     steps = json.loads((Path("inputs") / CASE / "steps.json").read_text())
