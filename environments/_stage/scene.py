@@ -15,27 +15,12 @@ from . import meshes, textures
 from .viewpoint import HEIGHT, WIDTH
 
 
-class _Compiled(jinja2.BytecodeCache):
-    """Compiling the templates takes longer than all else in a build, and is the same for every theme."""
-
-    def __init__(self) -> None:
-        self._code: dict[str, bytes] = {}
-
-    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        bucket.bytecode_from_string(self._code.get(bucket.key, b""))
-
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        self._code[bucket.key] = bucket.bytecode_to_string()
-
-
-_COMPILED = _Compiled()
-
-
 def build(file: Path, theme: int) -> tuple[str, dict[str, bytes]]:
     """The MJCF, and its texture files by name."""
     assets = _Assets(theme)
-    loader = jinja2.FileSystemLoader([file.parent, Path(__file__).parent])
-    templates = jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined, bytecode_cache=_COMPILED)
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([file.parent, Path(__file__).parent]), undefined=jinja2.StrictUndefined
+    )
     templates.globals.update(
         theme=theme,
         surface=assets.surface,

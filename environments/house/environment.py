@@ -94,7 +94,7 @@ class House(Staged[types.State]):
                 return (
                     f"{rule}The door is shut."
                     if action.what == "door"
-                    else f"The sideboard's {action.what} is pushed shut."
+                    else f"The sideboard's {action.what} is pushed shut, which hides whatever is in it."
                 )
             case Switch():
                 is_on = now.lamps[action.lamp] == "on"

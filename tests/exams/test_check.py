@@ -1,5 +1,6 @@
 import pytest
 
+from dualexam.core.inventory import inventory
 from dualexam.core.shipped import shipped
 
 FIELD = (shipped("specs") / "minesweeper" / "clear-field.yaml").read_text().replace("cases: 5", "cases: 2")
@@ -55,3 +56,11 @@ def test_a_world_that_does_not_replay_is_caught(dualexam, write, spec, plugin):
         "replay differs"
         in dualexam("cases", "check", "--spec", spec("counter", (plugin("Counter"), "ticking.py:World"))).out
     )
+
+
+def test_the_world_model_track_has_its_400_cases_in_at_least_five_specs_a_scenario(dualexam):
+    cases = dualexam("cases", "list", "--track", "wm", "--json").json["cases"]
+    for scenario in inventory("wm").counts:
+        own = [case for case in cases if case["category"] == scenario]
+        assert (len(own), len({case["spec"] for case in own}) >= 5) == (50, True), scenario
+    assert len(cases) == 400
