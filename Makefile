@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint system-packages
 
 demo: .venv/base.stamp
-	$(BIN)/dualexam agent --agent oracle --agent random --agent noop
+	$(BIN)/dualexam agent --category minesweeper --agent oracle --agent random --agent noop
 	$(BIN)/dualexam wm --scenario minesweeper
 
 test: system-packages lint .venv/roc/bin/rocrate-validator

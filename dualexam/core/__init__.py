@@ -10,6 +10,7 @@ from .generators import Abilities, Cue, Generation, Generator, JobSession, Sessi
 from .parts import Blob, Clip, Image, Observation, Text
 from .probes import Colour, Count, Glyphs, Level, Offset, Period, Swatch, View, Writing, Zones
 from .record import Journal, Reader, Record
+from .screen import Element, Screen
 from .settings import Settings
 from .spec import Spec
 from .words import Ending, Frozen, Outcome, Verdict
@@ -29,6 +30,7 @@ __all__ = [
     "Conversation",
     "Count",
     "Cue",
+    "Element",
     "Ending",
     "Environment",
     "Finish",
@@ -52,6 +54,7 @@ __all__ = [
     "Reader",
     "Record",
     "Reply",
+    "Screen",
     "Session",
     "Settings",
     "Shadow",

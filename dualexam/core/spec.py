@@ -10,6 +10,8 @@ from .words import Evidence, Frozen, JsonObject, Track
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=64)]
 Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts"]
 Kind = Literal["effect", "preservation", "shared-state", "rule"]
+OWN_METRICS = ("success", "steps", "valid_actions", "invalid_actions")
+"""Those that every agent's episode has."""
 FORMS: tuple[Form, ...] = ("at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts")
 
 
@@ -123,6 +125,11 @@ class Spec(Frozen):
     constraints: tuple[Check, ...] = ()
     scoring: Literal["strict", "graded"] | None = Field(
         default=None, description="By default, graded if any goal has a progress or a weight."
+    )
+    metrics: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=64)], str] = Field(
+        default={},
+        exclude_if=lambda metrics: not metrics,
+        description="Numbers to report beside an agent's score, each worked out after the last step.",
     )
     evidence: Evidence | None = Field(default=None, description="By default: state, probes, or for a photo, judge.")
 

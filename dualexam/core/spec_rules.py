@@ -12,7 +12,7 @@ from .environment import Environment, Shadow
 from .errors import misspelt, unknown
 from .inventory import inventory
 from .shapes import is_a
-from .spec import Check, Recipe, Spec
+from .spec import OWN_METRICS, Check, Recipe, Spec
 from .yamlfile import Document, Place
 
 
@@ -22,6 +22,7 @@ def check_spec(spec: Spec, environment: type[Environment], document: Document) -
     rules.check_environment()
     rules.check_world()
     rules.check_script()
+    rules.check_metrics()
     seen: set[str] = set()
     for group, checks in (("goals", spec.goals), ("constraints", spec.constraints)):
         for index, check in enumerate(checks):
@@ -101,6 +102,13 @@ class _Rules:
                     raise self.document.error(("script", index, "action"), str(error), "bad_spec") from None
         self.require(longest <= self.spec.budget.steps, ("script",), "the script is longer than `budget.steps`")
 
+    def check_metrics(self) -> None:
+        for name, source in self.spec.metrics.items():
+            self.require(self.spec.track == "agent", ("metrics",), "only an agent spec has `metrics`")
+            self.require(name not in OWN_METRICS, ("metrics", name), f"every episode already has the metric {name!r}")
+            with self.document.at("metrics", name):
+                check_condition(source, self._scope(*self.spec.checks), number=True)
+
     def check_form(self, check: Check, place: Place) -> None:
         spec, is_goal, at = self.spec, place[0] == "goals", (*place, check.form)
         evidence = spec.evidence_for(check)
@@ -137,7 +145,7 @@ class _Rules:
             with self.document.at(*place, "progress"):
                 check_condition(check.progress, scope, number=True)
 
-    def _scope(self, check: Check) -> dict[str, Any]:
+    def _scope(self, *checks: Check) -> dict[str, Any]:
         environment = self.environment
         scope: dict[str, Any] = {"step": int, "action": Any}
         state = environment.State
@@ -149,7 +157,7 @@ class _Rules:
             scope["answer"] = Any
         if len(environment.seats) == 1:
             scope["action"] = _any_of(allowed_actions(self.spec, environment))
-        if self.spec.evidence_for(check) == "files":
+        if any(self.spec.evidence_for(check) == "files" for check in checks):
             scope["files"] = dict[str, Any]
         return scope | dict.fromkeys(("state", "prev", "start"), state)
 

@@ -1,6 +1,7 @@
 """Holds specs to what makes a case worth taking: it can be solved, it cannot be gamed, and its rules bite."""
 
 import itertools
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import Literal
 
 from gymnasium.utils.env_checker import check_env
 
-from ..core import Case, Frozen, Record, Shadow
+from ..core import Case, Frozen, Record, Screen, Shadow
 from ..core.errors import describe_crash
 from ..core.grade import Grade
 from ..core.words import seed_from
@@ -24,6 +25,7 @@ from .episode import CannotRestoreError, Episode
 MOST_FOR_NOTHING = 10.0
 """What random play, dumping and shortcuts must each average less than."""
 _RANDOM_TRIES = 5
+"""For each case; on a screen, where a step costs far more, for each spec and at least one for each case."""
 
 
 class SpecCheck(Frozen):
@@ -94,13 +96,15 @@ class _Checker:
     def _check_agent_spec(self) -> None:
         plays = self.cases[0].environment.offers("play")
         cheap = [name for name in plays if name == "dump" or name in self.spec.shortcuts]
+        is_screen = issubclass(self.cases[0].environment, Screen)
+        tries = math.ceil(_RANDOM_TRIES / max(len(self.cases), self.spec.cases)) if is_screen else _RANDOM_TRIES
         for case in self.cases:
             solved = play_case(case, controls.named_play())
             self._expect("oracle", solved, 100)
             self._check_replay(solved)
             self._check_fairness(case)
             self._expect("noop", play_case(case, controls.AGENTS["noop"](0)), 0)
-            for attempt in range(_RANDOM_TRIES):
+            for attempt in range(tries):
                 self._grade("random", play_case(case, controls.random_play(seed_from(case.seed, attempt))))
             for name in cheap:
                 self._grade(name, play_case(case, controls.named_play(name)))

@@ -11,6 +11,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from ..core import Frozen, InputError, Settings, secrets
 from ..core.errors import unknown
 from ..core.plugins import file_of, load_class, registered, running_plugin
+from ..core.screen import Viewing
 from ..core.shipped import shipped
 from ..core.words import JsonObject
 from ..core.yamlfile import Document, Place, read_yaml
@@ -46,6 +47,7 @@ class Config(Frozen):
     repeats: int = Field(default=1, ge=1, le=1000, description="Episodes per case.")
     budget: RunBudget = RunBudget()
     episode_budget: EpisodeBudget = EpisodeBudget()
+    screen: Viewing = Viewing()
     tags: dict[str, str | int | float] = {}
 
 

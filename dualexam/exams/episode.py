@@ -25,6 +25,7 @@ from ..core import (
 from ..core.actions import tool_for
 from ..core.errors import describe, describe_crash
 from ..core.record import Began, Briefed, Ended, Event, Failed, Generated, Move, Observed, Replied, Stepped
+from ..core.screen import Viewing
 from ..core.shipped import prompt
 from ..grading.states import value_at
 from . import clock
@@ -58,6 +59,7 @@ class Episode:
         drawing: Drawing | None = None,
         past: Iterable[Event] = (),
         atomic: bool = False,
+        viewing: Viewing | None = None,
     ) -> None:
         """With a `drawing`, a generator answers and the environment is its shadow.
 
@@ -66,6 +68,7 @@ class Episode:
         self.case, self.record = case, Record(case, past)
         self.clock = clock.Clock(self.record.steps[-1].seconds if self.record.steps else 0.0)
         self._journal, self._drawing, self._atomic = journal, drawing, atomic
+        self._viewing = viewing or Viewing()
         self._unwritten: list[Event] = []
         self._writing = threading.RLock()
         self._abandoned = self._is_closed = False
@@ -96,7 +99,7 @@ class Episode:
 
     def begin(self) -> None:
         """Starts the world, and brings it to where the past left it."""
-        self._world = World(self.case)
+        self._world = World(self.case, self._viewing if self.case.spec.track == "agent" else None)
         if self._drawing:
             self._rig = Rig(self._shadow)
         if self.record.steps:
@@ -105,7 +108,7 @@ class Episode:
         spec, environment = self.case.spec, self.environment
         steps = "one turn" if spec.budget.steps == 1 else f"at most {spec.budget.steps} turns"
         briefings = {
-            seat: prompt("agent", "briefing", rules=environment.rules(seat), instruction=spec.instruction, steps=steps)
+            seat: prompt("agent", "briefing", rules=self._world.rules(seat), instruction=spec.instruction, steps=steps)
             if spec.track == "agent"
             else spec.instruction
             for seat in environment.seats

@@ -11,6 +11,7 @@ from ..core import Agent, Case, InputError
 from ..core.inventory import inventory
 from ..core.plugins import running_plugin
 from ..core.rubric import rubric
+from ..core.screen import Viewing
 from ..core.shipped import shipped
 from ..core.words import JsonObject, Track, digest
 from ..core.yamlfile import Document
@@ -61,6 +62,13 @@ class Plan:
     def models(self) -> list[Model]:
         return [self.model, *self.judges]
 
+    @property
+    def viewing(self) -> Viewing:
+        """A screenshot that the agent's `context` would shrink is shrunk beforehand, so that points map back."""
+        context = getattr(self.model.settings, "context", None)
+        sides = filter(None, [self.config.screen.side, getattr(context, "image_side", None)])
+        return self.config.screen.model_copy(update={"side": min(sides, default=None)})
+
     def unrunnable(self) -> dict[str, str]:
         """What this machine lacks, by case."""
         lacking = {kind: "; ".join(kind.missing()) for kind in {case.environment for case in self.cases}}
@@ -83,11 +91,15 @@ class Loaded:
         plan, config = self.plan, self.plan.config
         evidence = "judge" if plan.judges else "state" if plan.track == "agent" else "probes"
         judges = [judge.settings.model_dump(mode="json") for judge in plan.judges]
+        if plan.track == "wm":
+            group = f"{self.player.abilities.modality}/{evidence}"
+        else:
+            group = evidence if config.screen.observation == "screenshot" else f"{config.screen.observation}/{evidence}"
         return RunInfo(
             track=plan.track,
             name=plan.name,
             control=plan.model.kind is None,
-            group=evidence if plan.track == "agent" else f"{self.player.abilities.modality}/{evidence}",
+            group=group,
             inventory=plan.inventory,
             repeats=config.repeats,
             tags={key: str(value) for key, value in config.tags.items()},
@@ -100,6 +112,7 @@ class Loaded:
             judges_all=config.evidence == "judge",
             allow_partial=self.allow_partial,
             episode_budget=config.episode_budget.model_dump(exclude_none=True),
+            screen=config.screen,
             config_file=plan.document.path and str(plan.document.path.resolve()),
             config=plan.document.data if plan.document.path else {},
         )
@@ -124,6 +137,8 @@ def make_plans(request: Request) -> list[Plan]:
         config = Document(None).parse(Config, dict(written) | overrides | {"tags": {**written.tags, **request.tags}})
         if role == "generator" and config.episode_budget.model_dump(exclude_none=True):
             raise document.error(("episode_budget",), "a script has a fixed length: `episode_budget` is for agents")
+        if role == "generator" and config.screen != Viewing():
+            raise document.error(("screen",), "a generator is shown frames as they are: `screen` is for agents")
         if role == "agent" and config.evidence:
             raise document.error(("evidence",), "an agent's episodes are graded on exact state, never by a judge")
         controls_wanted = role == "generator" and config.generator is None and config.agent is None

@@ -78,7 +78,7 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
     source = changes.config or (own_file if own_file and own_file.is_file() else None)
     then = Config.model_validate(info.config)
     now, document = read_config(source) if source else (then, Document(info.config))
-    fixed = {"repeats", "episode_budget", "evidence"}
+    fixed = {"repeats", "episode_budget", "evidence", "screen"}
     as_run = Config.model_validate(info.model_dump(include=fixed) | {"evidence": "judge" if info.judges_all else None})
     if now.model_dump(include=fixed) != then.model_dump(include=fixed):
         _refuse(run, "its config", _differences(as_run.model_dump(include=fixed), now.model_dump(include=fixed)))

@@ -9,17 +9,26 @@ from ..core import Action, CallError, Case, Finish, Observation
 from ..core.actions import ActionError, parse_action
 from ..core.errors import returned
 from ..core.record import Move, Stepped
+from ..core.screen import Screen, Viewing
 from ..core.words import JsonObject
+from .monitor import Monitor, check_viewable
 
 Choice = Action | Mapping[str, JsonValue] | ActionError
 """An action, typed or as JSON; or what was wrong with an attempt at one, which costs a step like any other."""
 
 
 class World:
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, viewing: Viewing | None = None) -> None:
         self._actions = case.actions
         self._finished: set[str] = set()
-        self.environment = case.start()
+        if viewing and issubclass(case.environment, Screen):
+            check_viewable(case.environment, viewing)
+        self.environment = screen = case.start()
+        self._monitor = Monitor(screen, viewing) if viewing and isinstance(screen, Screen) else None
+
+    def rules(self, seat: str) -> str:
+        rules = self.environment.rules(seat)
+        return f"{rules}\n\n{self._monitor.briefing}" if self._monitor else rules
 
     @property
     def due(self) -> tuple[str, ...]:
@@ -27,6 +36,8 @@ class World:
         return tuple(seat for seat in seats if seat not in self._finished)
 
     def observe(self, seat: str) -> Observation:
+        if self._monitor:
+            return self._monitor.observe()
         return returned(
             self.environment.observe(seat), tuple | list, "observe", "a tuple of Text, Image and Clip parts"
         )
@@ -35,13 +46,17 @@ class World:
         return returned(self.environment.state(), BaseModel, "state", "its `State`").model_dump(mode="json")
 
     def parse(self, choice: Choice) -> Move:
+        """On a screen, JSON has an agent's coordinates. A typed action has the screen's own, as every move does."""
         if isinstance(choice, ActionError):
             return Move(refused=str(choice))
         try:
             data = choice.to_json() if isinstance(choice, Action) else choice
-            return Move(action=parse_action(data, self._actions).to_json())
+            action = parse_action(data, self._actions)
         except ActionError as error:
             return Move(refused=str(error))
+        if self._monitor and not isinstance(choice, Action):
+            action = self._monitor.on_screen(action)
+        return Move(action=action.to_json())
 
     def actions(self, moves: Mapping[str, Move]) -> dict[str, Action]:
         return {seat: parse_action(move.action, self._actions) for seat, move in moves.items() if move.action}

@@ -1,5 +1,6 @@
 """Case scores, as pure functions of a record and its readings."""
 
+import math
 from statistics import fmean
 
 from ..core import Record
@@ -60,8 +61,16 @@ def _agent(trace: Trace) -> _Scored:
         "steps": float(trace.last),
         "valid_actions": float(len(moves) - invalid),
         "invalid_actions": float(invalid),
+        **{name: _metric(trace, source) for name, source in spec.metrics.items()},
     }
     return 100 * share if all(map(_is_met, constraints)) else 0.0, metrics, constraints + goals
+
+
+def _metric(trace: Trace, source: str) -> float:
+    value = trace.progress(source, trace.last)
+    if not isinstance(value, int | float) or not math.isfinite(value):
+        raise ConditionError(f"`{source}` gave {value!r}, not a finite number")
+    return float(value)
 
 
 def _holds_at_start(trace: Trace, goal: Check) -> bool:

@@ -2,9 +2,12 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from ..core import Frozen
 from ..core.grade import Grade
 from ..core.rubric import Rubric
+from ..core.screen import Viewing
 from ..core.words import JsonObject, Track, digest
 
 Status = Literal["running", "stopped", "finished"]
@@ -45,6 +48,7 @@ class RunInfo(Frozen):
     """Whether the judges grade what the specs leave to probes."""
     allow_partial: bool = False
     episode_budget: JsonObject = {}
+    screen: Viewing = Field(default=Viewing(), exclude_if=lambda screen: screen == Viewing())
     config_file: str | None = None
     config: JsonObject = {}
     """The file as it was written, by which `resume` tells what has changed in it."""

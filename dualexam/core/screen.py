@@ -1,0 +1,92 @@
+"""An environment that is one screen, worked with a pointer and keys."""
+
+import string
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Literal
+
+import numpy as np
+from pydantic import Field, PositiveInt
+
+from .actions import Action
+from .environment import Environment
+from .gestures import COMPUTER, KEYS, Click, Drag, GoTo, Pointing, Press, Scroll, Type
+from .parts import Image, Observation, Text
+from .probes import Box
+from .words import Frozen, JsonObject
+
+
+class Viewing(Frozen):
+    """How an agent is shown screens, and how it points at them."""
+
+    observation: Literal["screenshot", "tree", "both"] = Field(
+        default="screenshot", description="`tree` is the accessibility tree, as text."
+    )
+    coordinates: Literal["pixels", "thousandths"] = Field(
+        default="pixels", description="Pixels of the image that is sent, or 0 to 1000 across and down."
+    )
+    side: PositiveInt | None = Field(default=None, description="Larger screenshots are shrunk to this.")
+
+
+class Element(Frozen):
+    """One node of an accessibility tree, of those that are on the screen."""
+
+    role: str
+    name: str = ""
+    value: str = ""
+    states: tuple[str, ...] = ()
+    """Such as `checked`, `focused` or `disabled`."""
+    box: Box | None = None
+    """The part of it that can be seen."""
+    depth: int = 0
+
+
+class Screen(Environment):
+    """One seat. Time stands still between actions."""
+
+    size: ClassVar[tuple[int, int]] = (1280, 720)
+    has_tree: ClassVar[bool] = False
+    action_sets = {"default": COMPUTER}
+
+    @abstractmethod
+    def perform(self, action: Action) -> str | None:
+        """Returns once the screen has settled, with a message if it refused. Every point is on the screen."""
+
+    @abstractmethod
+    def screenshot(self) -> Image: ...
+
+    def tree(self) -> Sequence[Element]:
+        """In reading order, if it `has_tree`."""
+        return ()
+
+    def caption(self) -> str:
+        """What goes with every observation, such as a browser's address."""
+        return ""
+
+    def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
+        refusals = {seat: self._off_screen(action) or self.perform(action) for seat, action in actions.items()}
+        return {seat: message for seat, message in refusals.items() if message}
+
+    def observe(self, seat: str) -> Observation:
+        return (*([Text(text=caption)] if (caption := self.caption()) else []), self.screenshot())
+
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        """Mostly clicks, as people's actions are."""
+        offered = self.action_sets[self.action_set]
+        kinds = [*offered, *[Click] * len(offered) * (Click in offered)]
+        kind = kinds[rng.integers(len(kinds))]
+        x, y, to_x, to_y = map(int, rng.integers(self.size * 2))
+        word = "".join(rng.choice(list(string.ascii_lowercase + string.digits), 4))
+        own: dict[type[Action], JsonObject] = {
+            Drag: {"to_x": to_x, "to_y": to_y},
+            Scroll: {"direction": str(rng.choice(["up", "down"]))},
+            Type: {"text": word},
+            Press: {"keys": str(rng.choice([*KEYS[:6], *KEYS[11:15]]))},
+            GoTo: {"url": word},
+        }
+        return kind.model_validate(({"x": x, "y": y} if issubclass(kind, Pointing) else {}) | own.get(kind, {}))
+
+    def _off_screen(self, action: Action) -> str | None:
+        points = action.points.values() if isinstance(action, Pointing) else ()
+        is_off = any(x >= self.size[0] or y >= self.size[1] for x, y in points)
+        return "that point is not on the screen." if is_off else None
