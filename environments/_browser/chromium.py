@@ -30,18 +30,18 @@ PATIENCE = 60.0
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _WINDOWS = 4
 """Sites that stay loaded."""
-_OFFLINE = (
+OFFLINE = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--disable-quic",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
 """For what Playwright cannot route, such as web sockets."""
-_REPEATABLE = ("--disable-partial-raster", "--disable-lcd-text", "--font-render-hinting=none", "--disable-gpu")
+REPEATABLE = ("--disable-partial-raster", "--disable-lcd-text", "--font-render-hinting=none", "--disable-gpu")
 
 
 class BrowserError(OSError):
-    """The browser failed twice at one job."""
+    """The browser crashed or hung."""
 
 
 def missing() -> list[str]:
@@ -49,7 +49,7 @@ def missing() -> list[str]:
     lacking = [] if find_spec("playwright") else [f"the browser needs Playwright. {install_hint('web')}"]
     if (chosen := os.environ.get(SETTING)) and not shutil.which(chosen):
         lacking.append(f"{SETTING} is {chosen!r}, which is not a program: give Chromium's path, or unset it")
-    elif not _executable() and (lacking or not _has_its_own()):
+    elif not executable() and (lacking or not playwrights_own()):
         lacking.append("there is no Chromium: apt install chromium-headless-shell, or playwright install chromium")
     return lacking
 
@@ -62,19 +62,20 @@ def use(site: Site, job: Callable[[Window], T]) -> T:
     return result.result()
 
 
-def _executable() -> str | None:
+def executable() -> str | None:
     """None leaves the choice to Playwright."""
     chosen = os.environ.get(SETTING)
     return next(filter(None, map(shutil.which, [chosen] if chosen else _NAMES)), None)
 
 
 @cache
-def _has_its_own() -> bool:
+def playwrights_own() -> str | None:
     from playwright.sync_api import sync_playwright
 
-    def ask() -> bool:
+    def ask() -> str | None:
         with sync_playwright() as playwright:
-            return Path(playwright.chromium.executable_path).exists()
+            path = playwright.chromium.executable_path
+            return path if Path(path).exists() else None
 
     with ThreadPoolExecutor(1) as thread:  # The caller's may be running an event loop.
         return thread.submit(ask).result()
@@ -87,7 +88,7 @@ class _Browser:
         with ExitStack() as stack:
             chromium = stack.enter_context(sync_playwright()).chromium
             self._browser = chromium.launch(
-                executable_path=_executable(), args=[*_OFFLINE, *_REPEATABLE], handle_sigint=False
+                executable_path=executable(), args=[*OFFLINE, *REPEATABLE], handle_sigint=False
             )
             processes = self._browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
             self._pid = next(each["id"] for each in processes if each["type"] == "browser")
