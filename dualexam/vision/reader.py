@@ -39,7 +39,7 @@ class FrameReading(Frozen):
 
 
 class ProbeReader:
-    version = "probes/2"
+    version = "probes/3"
     reading = FrameReading
 
     def read(self, evidence: FrameInView) -> FrameReading:

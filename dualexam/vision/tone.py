@@ -1,5 +1,6 @@
 """Corrects a frame's colours to the scenery's, from the static pixels that the two share."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -13,8 +14,9 @@ _DOUBT = 12.0
 """A colour in which the scenery varies by less than this, of 255, says little of how the frame treats that colour."""
 _STRANGE = 0.25
 """A pixel whose channels are this far out of proportion, as a logarithm, may be of something else."""
-_POOR = 8.0
-"""An error, of 255, past which a fit is worth doing another way."""
+_COMMONEST = 0.3
+"""The largest share of the samples that one colour of the scenery may have, as long as it keeps `_FEWEST`."""
+_FEWEST = 200
 _KEPT = 0.8
 """The share of pixels that fit best, on which it is fitted again. The rest may be an arm, or a shadow that moved."""
 
@@ -31,24 +33,24 @@ class Tone:
 
 def fit_tone(frame: Pixels, scenery: Pixels) -> Tone:
     """From two lists of RGB values."""
-    stride = max(1, len(frame) // _SAMPLES)
-    frame, wanted = frame[::stride], scenery[::stride].astype(float)
+    chosen = _sample(scenery)
+    frame, wanted = frame[chosen], scenery[chosen].astype(float)
     # What stands in front of the scenery may be far more colourful than it, and a fit to that would wash all out.
     ratios = np.log((wanted + _DOUBT) / (frame + _DOUBT))
     ratios -= np.median(ratios, axis=0)
     strangeness = np.ptp(ratios, axis=1) + 0.3 * np.abs(ratios.mean(1))
     is_scenery = strangeness <= max(np.quantile(strangeness, _KEPT - 0.1), _STRANGE)
-    tone = _fitted(frame[is_scenery], wanted[is_scenery])
-    # Lifted blacks also put channels out of proportion. Then it was scenery that was left out, and all of it fits.
-    if (misfit := _misfit(tone, frame, wanted)) > _POOR and _misfit(
-        whole := _fitted(frame, wanted), frame, wanted
-    ) < misfit / 2:
-        return whole
-    return tone
+    return _fitted(frame[is_scenery], wanted[is_scenery])
 
 
-def _misfit(tone: Tone, frame: Pixels, wanted: Pixels) -> float:
-    return float(np.quantile(np.abs(tone(frame[None])[0] - wanted).mean(1), 0.93))
+def _sample(scenery: Pixels) -> Pixels:
+    """Indices, thinned where a plain backdrop would make every other colour an outlier."""
+    colours = (scenery // 32).astype(int) @ (64, 8, 1)
+    is_commonest = colours == np.bincount(colours).argmax()
+    commonest, others = np.flatnonzero(is_commonest), np.flatnonzero(~is_commonest)
+    room = max(int(len(others) * _COMMONEST / (1 - _COMMONEST)), _FEWEST)
+    chosen = np.sort(np.concatenate([commonest[:: math.ceil(len(commonest) / room)], others]))
+    return chosen[:: max(1, len(chosen) // _SAMPLES)]
 
 
 def _fitted(frame: Pixels, wanted: Pixels) -> Tone:

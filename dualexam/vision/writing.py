@@ -36,6 +36,9 @@ _STRETCH = 1.3
 """Lines are widened by this much, which gives narrow letters a column of their own."""
 _MIN_BELIEF = 0.3
 """A line with a character less likely than this is unreadable."""
+_WORD_GAP = 14
+"""Pixels, at the recogniser's size, that are wider than the gaps within a word."""
+_HINT = 0.01
 _ALPHABET = ["", " ", *string.ascii_lowercase, *string.digits, *string.punctuation]
 _AS_DIGITS = {"o": "0", "l": "1", "i": "1", "|": "1"}
 """With no word around them, these shapes cannot be told from digits."""
@@ -111,10 +114,24 @@ class _Recogniser:
         if form == "number":
             weighed = beliefs * [1.0 if each.isdigit() or not each else _NOT_A_DIGIT for each in _ALPHABET]
             beliefs = weighed * (beliefs.sum(1) / weighed.sum(1).clip(1e-9))[:, None]
+        else:
+            beliefs = _spaced(beliefs, line)
         runs = groupby(beliefs, lambda column: int(column.argmax()))
         marks = [(_ALPHABET[index], max(column[index] for column in run)) for index, run in runs]
         text = " ".join("".join(character for character, _ in marks).removesuffix("|").split())
         return text if text and min(belief for _, belief in marks) >= _MIN_BELIEF else None
+
+
+def _spaced(beliefs: Pixels, line: Pixels) -> Pixels:
+    """The recogniser runs blurred words together. Where the ink has a wide gap, a slight belief in a space will do."""
+    (inked,) = np.nonzero(line.min(0) < 0.2)
+    beliefs, per_pixel = beliefs.copy(), len(beliefs) / line.shape[1]
+    for gap in np.flatnonzero(np.diff(inked) > _WORD_GAP):
+        within = beliefs[int(inked[gap] * per_pixel) : int(inked[gap + 1] * per_pixel) + 1]
+        likeliest = within[within[:, 1].argmax()]
+        if likeliest.argmax() == 0 and likeliest[1] > _HINT:
+            likeliest[:2] = 0, likeliest[:2].sum()
+    return beliefs
 
 
 @lru_cache(maxsize=256)

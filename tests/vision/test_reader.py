@@ -4,6 +4,7 @@ from typing import get_args
 import cv2
 import numpy as np
 import PIL.Image
+import PIL.ImageEnhance
 import PIL.ImageOps
 import pytest
 from dualexam.environments.minesweeper import paint
@@ -38,6 +39,19 @@ def test_every_cell_is_read_from_a_roughened_frame(roughening):
 def test_the_smallest_and_largest_boards_are_read(size):
     layout, picture, truth = board(*size)
     assert read(layout, ROUGHENINGS["square, shifted, JPEG 50"](picture)).facts == truth
+
+
+@pytest.mark.parametrize(
+    "recolour",
+    [
+        lambda picture: PIL.ImageEnhance.Color(picture).enhance(0.75),
+        lambda picture: picture.point(lambda value: 40 + 0.8 * value),
+    ],
+    ids=["paler", "lifted blacks"],
+)
+def test_a_backdrop_of_one_colour_does_not_tint_the_board(recolour):
+    layout, picture, truth = board()
+    assert read(layout, jpeg(recolour(picture), 90)).facts == truth
 
 
 def test_the_warp_is_a_reading_and_a_shift_of_one_cell_fools_nothing():
