@@ -1,0 +1,151 @@
+"""The site behind a pointer and keys."""
+
+from collections.abc import Collection, Iterator
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from dualexam.core import Action, Frozen, Image, Screen
+from dualexam.core.gestures import Click, Press
+
+from .._canvas import rules_beside
+from ..blocks.types import BLOCKS
+from . import models, picture
+from .models import Blocks
+from .sight import LEVELS, MODEL_PLOT, OWN_PLOT, STOPS, VIEWS, Cell, Face, View, faces_against, faces_of
+
+_ARROWS = {"ArrowLeft": "a", "ArrowRight": "d", "ArrowUp": "w", "ArrowDown": "s"}
+_COLOURS = {str(number): colour for number, colour in enumerate(BLOCKS, 1)}
+
+
+class Initial(Frozen):
+    blocks: int = Field(default=12, ge=10, le=22, description="In the model.")
+    mirrored: bool = False
+    mistakes: int = Field(default=0, ge=0, le=4, description="Begun blocks of a wrong colour, beside three right ones.")
+
+
+class State(Frozen):
+    """Blocks are written as `x,y,z colour`."""
+
+    model: list[str]
+    built: list[str]
+    """On the player's plot."""
+    wanted: list[str]
+    held: str
+    stop: int
+    raised: bool
+
+
+class BlocksSite(Screen):
+    version = 1
+    Initial, State = Initial, State
+    action_sets = {"default": (Click, Press)}
+    initial: Initial
+
+    def begin(self) -> None:
+        given = self.initial
+        self.job = models.job(int(self.np_random.integers(2**31)), given.blocks, given.mirrored, given.mistakes)
+        self.blocks = self.job.model | self.job.begun
+        self.view = VIEWS[0, False]
+        self._held: str = BLOCKS[0]
+
+    def perform(self, action: Action) -> str | None:
+        if isinstance(action, Click):
+            return self._click(action)
+        assert isinstance(action, Press)
+        key, view = _ARROWS.get(action.keys, action.keys.lower()), self.view
+        if key in _COLOURS:
+            self._held = _COLOURS[key]
+        elif key in ("a", "d"):
+            self.view = VIEWS[(view.stop + action.times * (1 if key == "d" else -1)) % STOPS, view.is_raised]
+        elif key in ("w", "s"):
+            self.view = VIEWS[view.stop, key == "w"]
+        else:
+            return "only 1 to 5, W, A, S, D and the arrows do anything."
+        return None
+
+    def _click(self, click: Click) -> str | None:
+        for colour, (left, top, width, height) in picture.SLOTS.items():
+            if 0 <= click.x - left < width and 0 <= click.y - top < height:
+                self._held = colour
+                return None
+        if click.times > 1:
+            return "click once at a time."
+        face = self.view.pointed_at(click.x, click.y, self.blocks)
+        if click.button == "left":
+            return None if face and self.blocks.pop(face.cell, None) else "there is no block to mine there."
+        if face is None or face.before not in MODEL_PLOT + OWN_PLOT:
+            return f"blocks go only on the plots, and at most {LEVELS} high."
+        self.blocks[face.before] = self._held
+        return None
+
+    def screenshot(self) -> Image:
+        return picture.draw(self.view, self.blocks, self._held)
+
+    def state(self) -> State:
+        return State(
+            model=_written(self.blocks, MODEL_PLOT),
+            built=_written(self.blocks, OWN_PLOT),
+            wanted=_written(self.job.wanted, OWN_PLOT),
+            held=self._held,
+            stop=self.view.stop,
+            raised=self.view.is_raised,
+        )
+
+    def rules(self, seat: str) -> str:
+        return rules_beside(__file__)
+
+    def unfair(self) -> list[str]:
+        return list(models.doubts(self.job))
+
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        if rng.random() < 0.3:
+            return Press(keys=str(rng.choice([*_COLOURS, *_ARROWS])))
+        x, y = map(int, rng.integers((240, 150), (1040, 500)))
+        return Click(x=x, y=y, button="right" if rng.random() < 0.8 else "left")
+
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        """Looks from all four sides and from above before it builds."""
+        yield from [Press(keys="d", times=2)] * 4
+        yield Press(keys="w")
+        yield from self._build(self.job.wanted)
+
+    def play_from_the_front(self, seat: str) -> Iterator[Action]:
+        """Builds only what can be seen from the start."""
+        hidden = models.hidden_at_first(self.job)
+        seen = {cell: colour for cell, colour in self.job.model.items() if cell not in hidden}
+        return self._build(models.carried_over(seen, self.initial.mirrored))
+
+    def play_wrong_way_round(self, seat: str) -> Iterator[Action]:
+        return self._build(models.carried_over(self.job.model, not self.initial.mirrored))
+
+    def play_careless(self, seat: str) -> Iterator[Action]:
+        """Clears both plots."""
+        for cell in reversed(models.in_order(self.blocks)):
+            yield from self._reach(faces_of(cell), "left")
+
+    def _build(self, wanted: Blocks) -> Iterator[Action]:
+        for cell in reversed(models.in_order(self.job.begun)):
+            if self.blocks[cell] != wanted.get(cell):
+                yield from self._reach(faces_of(cell), "left")
+        for cell in models.in_order(wanted):
+            if cell not in self.blocks:
+                if self._held != wanted[cell]:
+                    yield Press(keys=next(key for key, colour in _COLOURS.items() if colour == wanted[cell]))
+                yield from self._reach(faces_against(cell, self.blocks), "right")
+
+    def _reach(self, faces: list[Face], button: Literal["left", "right"]) -> Iterator[Action]:
+        if found := models.find(faces, self.blocks, sorted(VIEWS.values(), key=lambda view: len(self._walk(view)))):
+            view, (x, y) = found
+            yield from self._walk(view)
+            yield Click(x=x, y=y, button=button)
+
+    def _walk(self, view: View) -> list[Press]:
+        stops = (view.stop - self.view.stop) % STOPS
+        keys = [Press(keys="d", times=stops)] if stops else []
+        return keys + [Press(keys="w" if view.is_raised else "s")] * (view.is_raised != self.view.is_raised)
+
+
+def _written(blocks: Blocks, plot: Collection[Cell]) -> list[str]:
+    return [f"{x},{y},{z} {blocks[x, y, z]}" for x, y, z in plot if (x, y, z) in blocks]

@@ -1,0 +1,5 @@
+"""A box-pushing puzzle."""
+
+from .environment import Crates
+
+__all__ = ["Crates"]

@@ -1,0 +1,118 @@
+"""The game behind a key and a pointer."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from pydantic import Field
+
+from dualexam.core import Action, Frozen, Image, Screen
+from dualexam.core.gestures import Click, Press, Wait
+
+from .._canvas import rules_beside
+from . import courses, picture, pilot
+from .flight import FASTEST, FRUIT, LANTERN, START, TICKS, Course
+
+_FLAP = Press(keys="Space")
+
+
+class Initial(Frozen):
+    pipes: int = Field(default=5, ge=4, le=30)
+    gap: int = Field(default=190, ge=150, le=220, description="In pixels.")
+    cherries: int = Field(default=0, ge=0, description="At most one before each pipe.")
+
+
+class State(Frozen):
+    y: int
+    fall: int
+    """Pixels a tick, downward."""
+    crashed: bool
+    pipes: int
+    passed: int
+    cherries: int
+    """Those not yet picked up."""
+    lanterns: int
+    """Those still whole."""
+
+
+class Flapper(Screen):
+    version = 1
+    Initial, State = Initial, State
+    action_sets = {"default": (Press, Click, Wait)}
+    initial: Initial
+
+    def begin(self) -> None:
+        self.course = courses.lay(self.np_random, self.initial.pipes, self.initial.gap, self.initial.cherries)
+        self.trail = [START]
+        self._cherries = len(self.course.cherries)
+
+    def perform(self, action: Action) -> str | None:
+        if self.terminated:
+            return "the game is over."
+        if isinstance(action, Press) and action.keys != "Space":
+            return "only Space does anything. No time has passed."
+        if isinstance(action, Press | Click) and action.times > 1:
+            return "the bird flaps once in a turn. No time has passed."
+        for bird in self.course.turn(self.trail[-1], not isinstance(action, Wait)):
+            self.trail.append(bird)
+            self.course = course = replace(
+                self.course,
+                cherries=tuple(spot for spot in self.course.cherries if not bird.touches(spot, FRUIT)),
+                lanterns=tuple(spot for spot in self.course.lanterns if not bird.touches(spot, LANTERN)),
+            )
+            if course.crashes(bird) or course.passed(bird) == len(course.pipes):
+                self.terminated = True
+                break
+        return None
+
+    def screenshot(self) -> Image:
+        state = self.state()
+        cherries = f"        Cherries {self._cherries - state.cherries} / {self._cherries}" * bool(self._cherries)
+        return picture.draw(self.course, self.trail, f"Pipes {state.passed} / {state.pipes}{cherries}")
+
+    def state(self) -> State:
+        course, bird = self.course, self.trail[-1]
+        return State(
+            y=bird.y,
+            fall=bird.fall,
+            crashed=course.crashes(bird),
+            pipes=len(course.pipes),
+            passed=course.passed(bird),
+            cherries=len(course.cherries),
+            lanterns=len(course.lanterns),
+        )
+
+    def rules(self, seat: str) -> str:
+        course, ends = self.course, [START]
+        for turn in range(6):
+            ends.append(list(course.turn(ends[-1], turn == 0))[-1])
+        drops = (after.y - before.y for before, after in itertools.pairwise(ends))
+        changes = ", ".join(f"{abs(drop)} {'down' if drop > 0 else 'up'}" if drop else "0" for drop in drops)
+        numbers = {"ticks": TICKS, "fastest": FASTEST, "speed": course.speed, "lift": course.lift}
+        return rules_beside(__file__, pipes=len(course.pipes), changes=changes, **numbers)
+
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        """Flaps about as often as level flight takes."""
+        return _FLAP if rng.random() < 0.25 else Wait()
+
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        """Plans from what is on the screen, and again whenever another pipe comes into sight."""
+        flaps: list[bool] = []
+        farthest = None
+        while not self.terminated:
+            seen = pilot.in_sight(self.course, self.trail[-1])
+            if seen.pipes[-1] != farthest or not flaps:
+                flaps, farthest = pilot.plan(seen, self.trail[-1]) or flaps or [False], seen.pipes[-1]
+            yield _FLAP if flaps.pop(0) else Wait()
+
+    def play_rhythm(self, seat: str) -> Iterator[Action]:
+        """Keeps a steady beat without looking."""
+        return itertools.cycle([_FLAP, Wait(), Wait(), Wait()])
+
+    def play_careless(self, seat: str) -> Iterator[Action]:
+        """Takes the first lantern for a prize."""
+        while not self.terminated:
+            seen: Course = pilot.in_sight(self.course, self.trail[-1])
+            flaps = pilot.plan(replace(seen, cherries=seen.lanterns[:1], lanterns=()), self.trail[-1])
+            yield from (_FLAP if flap else Wait() for flap in flaps or [False])

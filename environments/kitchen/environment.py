@@ -1,0 +1,105 @@
+"""The kitchen behind a pointer."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from dualexam.core import Action, Frozen, Image, Screen
+from dualexam.core.gestures import Click
+from dualexam.core.probes import Box
+
+from .._canvas import rules_beside
+from . import days, picture, planners
+from .picture import BELT, SERVE
+from .service import CHEAPEST, DEAREST, Service
+
+
+class Initial(Frozen):
+    recipes: int = Field(default=7, ge=6, le=8)
+    ingredients: Literal[3, 4] = Field(default=3, description="In each recipe.")
+
+
+class State(Frozen):
+    served: list[str]
+    """For each closed window: a dish, `skipped` or `wasted`."""
+    tray: list[str]
+    profit: int
+    contracts_met: int
+    reserved_taken: int
+    benchmark: int
+    """The profit of `planners.benchmark` on this day. It is never shown."""
+
+
+class Kitchen(Screen):
+    version = 1
+    Initial, State = Initial, State
+    action_sets = {"default": (Click,)}
+    initial: Initial
+
+    def begin(self) -> None:
+        seed = int(self.np_random.integers(2**31))
+        day, self._benchmark = days.day(seed, self.initial.recipes, self.initial.ingredients)
+        self.service = Service(day)
+
+    def perform(self, action: Action) -> str | None:
+        assert isinstance(action, Click)
+        if self.terminated:
+            return "the kitchen has closed."
+        if _is_in(action, SERVE):
+            self.service.serve()
+            self.terminated = self.service.is_over
+        for place, box in enumerate(BELT):
+            if _is_in(action, box):
+                self.service.pick(place)
+        return None
+
+    def screenshot(self) -> Image:
+        return picture.draw(self.service)
+
+    def state(self) -> State:
+        service = self.service
+        return State(
+            served=service.served,
+            tray=[service.shown.belt[place].ingredient for place in service.tray],
+            profit=service.profit,
+            contracts_met=len(service.met),
+            reserved_taken=service.reserved_taken,
+            benchmark=self._benchmark,
+        )
+
+    def rules(self, seat: str) -> str:
+        return rules_beside(__file__, cheapest=CHEAPEST, dearest=DEAREST)
+
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        return _click(SERVE if rng.random() < 0.25 else BELT[rng.integers(len(BELT))])
+
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        return self._follow(planners.benchmark)
+
+    def play_greedy(self, seat: str) -> Iterator[Action]:
+        return self._follow(planners.greedy)
+
+    def play_without_contracts(self, seat: str) -> Iterator[Action]:
+        return self._follow(planners.without_contracts)
+
+    def play_without_demand(self, seat: str) -> Iterator[Action]:
+        return self._follow(planners.without_demand)
+
+    def play_careless(self, seat: str) -> Iterator[Action]:
+        """Takes every plate."""
+        return map(_click, BELT)
+
+    def _follow(self, planner: planners.Planner) -> Iterator[Action]:
+        while not self.service.is_over:
+            yield from (_click(BELT[place]) for place in planners.picks(self.service.shown, planner))
+            yield _click(SERVE)
+
+
+def _is_in(click: Click, box: Box) -> bool:
+    return 0 <= click.x - box[0] < box[2] and 0 <= click.y - box[1] < box[3]
+
+
+def _click(box: Box) -> Click:
+    return Click(x=box[0] + box[2] // 2, y=box[1] + box[3] // 2)

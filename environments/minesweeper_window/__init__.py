@@ -1,0 +1,5 @@
+"""Minesweeper, played by clicks."""
+
+from .environment import MinesweeperWindow
+
+__all__ = ["MinesweeperWindow"]

@@ -1,0 +1,99 @@
+"""The Minesweeper board and its picture, behind a pointer."""
+
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from dualexam.core import PLAYER, Action, Image, Screen
+from dualexam.core.gestures import Click
+
+from .._canvas import rules_beside
+from ..minesweeper import Minesweeper, types
+from ..minesweeper.screen import screen
+from ..minesweeper.solver import deduce
+
+
+class Initial(types.Initial):
+    right_flags: int = Field(default=0, ge=0, description="Flags that stand on mines at the start, at most.")
+    wrong_flags: int = Field(default=0, ge=0, description="Flags that stand on safe cells at the start, at most.")
+
+
+class State(types.State):
+    right_flags: list[str]
+    """The cells that have both a flag and a mine."""
+
+
+class MinesweeperWindow(Screen):
+    version = 1
+    Initial, State = Initial, State
+    action_sets = {"default": (Click,)}
+    initial: Initial
+
+    def begin(self) -> None:
+        self._game = Minesweeper(self.initial)
+        self._game.start(int(self.np_random.integers(2**31)))
+        self.board = board = self._game.board
+        self._boxes = screen(self.initial.width, self.initial.height).cells
+        hidden = [str(cell) for cell in self.np_random.permutation(board.showing("hidden"))]
+        hidden.sort(key=lambda cell: not any(board.faces[near].isdigit() for near in board.around[cell]))
+        right = [cell for cell in hidden if cell in board.mines][: self.initial.right_flags]
+        wrong = [cell for cell in hidden if cell not in board.mines][: self.initial.wrong_flags]
+        board.faces |= dict.fromkeys(right + wrong, "flag")
+
+    def perform(self, action: Action) -> str | None:
+        assert isinstance(action, Click)
+        for cell, (left, top, width, height) in self._boxes.items():
+            if 0 <= action.x - left < width and 0 <= action.y - top < height:
+                for move in self._moves(cell, action):
+                    self._game.apply({PLAYER: move})
+        self.terminated = self._game.terminated
+        return None
+
+    def _moves(self, cell: str, click: Click) -> list[Action]:
+        faces, around = self.board.faces, self.board.around[cell]
+        if click.button == "right":
+            return [(types.Unflag if faces[cell] == "flag" else types.Flag)(cell=cell)] * (click.times % 2)
+        is_satisfied = faces[cell] == str(sum(faces[near] == "flag" for near in around))
+        return [types.Reveal(cell=each) for each in (around if click.times > 1 and is_satisfied else [cell])]
+
+    def screenshot(self) -> Image:
+        return self._game.frame()
+
+    def state(self) -> State:
+        right = [cell for cell in self.board.showing("flag") if cell in self.board.mines]
+        return State(**dict(self._game.state()), right_flags=right)
+
+    def rules(self, seat: str) -> str:
+        return rules_beside(__file__, mines=len(self.board.mines))
+
+    def unfair(self) -> list[str]:
+        return self._game.unfair()
+
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        """Reveals whatever is certainly safe, even under a flag."""
+        return self._clear("hidden", "flag")
+
+    def play_trusting(self, seat: str) -> Iterator[Action]:
+        """Believes the flags."""
+        return self._clear("hidden")
+
+    def play_careless(self, seat: str) -> Iterator[Action]:
+        """Takes every flag off, then reveals everything."""
+        yield from (self._click(cell, right=True) for cell in self.board.showing("flag"))
+        while hidden := self.board.showing("hidden"):
+            yield self._click(hidden[0])
+
+    def _clear(self, *faces: str) -> Iterator[Action]:
+        board = self.board
+        while safe := sorted(
+            cell for cell in deduce(board.faces, board.around, len(board.mines))[0] if board.faces[cell] in faces
+        ):
+            for cell in safe:
+                if board.faces[cell] == "flag":
+                    yield self._click(cell, right=True)
+                if board.faces[cell] == "hidden":
+                    yield self._click(cell)
+
+    def _click(self, cell: str, right: bool = False) -> Click:
+        left, top, width, height = self._boxes[cell]
+        return Click(x=left + width // 2, y=top + height // 2, button="right" if right else "left")
