@@ -17,6 +17,6 @@ def cpu_seconds(arguments: list[str], folder: str) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-for command in ("--help", "agent --agent oracle --limit 1"):
+for command in ("--help", "agent --agent oracle --category minesweeper --limit 1"):
     with tempfile.TemporaryDirectory() as scratch:
         print(f"{statistics.median(cpu_seconds(command.split(), scratch) for _ in range(10)):.2f}  dualexam {command}")

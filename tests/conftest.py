@@ -92,7 +92,7 @@ def spec(write):
 
     def find(name, *replacements):
         path = FIXTURES / "specs" / f"{name}.yaml"
-        text = path.read_text().replace("../worlds.py", str(FIXTURES / "worlds.py"))
+        text = path.read_text().replace("environment: ../", f"environment: {FIXTURES}/")
         for old, new in replacements:
             assert old in text
             text = text.replace(old, new)

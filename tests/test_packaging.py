@@ -60,7 +60,10 @@ def test_both_tracks_run_from_an_installed_package(checkout, tmp_path, package):
     for folder in ("dualexam", "environments", "specs", "tracks"):
         tracked = run("git", "ls-files", cwd=ROOT / folder).splitlines()
         assert [name for name in tracked if not (installed / folder.removeprefix("dualexam") / name).is_file()] == []
-    for arguments in (["agent", "--agent", "oracle"], ["wm", "--generator", "reference", "--scenario", "minesweeper"]):
+    for arguments in (
+        ["agent", "--agent", "oracle", "--category", "minesweeper"],
+        ["wm", "--generator", "reference", "--scenario", "minesweeper"],
+    ):
         (result,) = json.loads(run(fresh / "bin/dualexam", *arguments, "--limit", "1", "--json"))["runs"]
         assert result["episodes"][0]["score"] == 100
     assert "local.yaml" in run(fresh / "bin/dualexam", "init", "local")

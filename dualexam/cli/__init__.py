@@ -9,13 +9,14 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import audit, cases, compare, doctor, exam, init, report, rescore, resume, runs, transcript, view
+from . import audit, cases, compare, doctor, exam, init, play, report, rescore, resume, runs, transcript, view
 from .output import fail
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for _command in (
     exam.agent,
     exam.wm,
+    play.play,
     resume.resume,
     rescore.rescore,
     report.report,

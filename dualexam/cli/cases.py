@@ -53,20 +53,17 @@ def show_(
     as_json: o.Json = False,
 ) -> int:
     """Show a case: its checks, and what the model is told."""
-    from ..core import InputError
     from ..exams.export import export_case
-    from ..exams.selection import Selection, select
+    from ..exams.selection import Selection, select_one
     from ..report import case_sheet
 
-    found = select(Selection(track, cases=[name], specs=spec or ()))
-    if len(found) > 1:
-        raise InputError(f"{name!r} is {len(found)} cases. Name one, such as {found[0].id!r}.", code="unknown_name")
-    sheet = case_sheet.sheet_of(found[0])
-    folder = frames and export_case(found[0], frames, truth=True)
+    found = select_one(Selection(track, cases=[name], specs=spec or ()))
+    sheet = case_sheet.sheet_of(found)
+    folder = frames and export_case(found, frames, truth=True)
     if as_json:
-        show_json(case=_entry(found[0]) | sheet.model_dump(mode="json") | {"frames": folder and str(folder)})
+        show_json(case=_entry(found) | sheet.model_dump(mode="json") | {"frames": folder and str(folder)})
     else:
-        show([*case_sheet.render(found[0], sheet), *([f"Wrote its frames to {folder}"] if folder else [])])
+        show([*case_sheet.render(found, sheet), *([f"Wrote its frames to {folder}"] if folder else [])])
     return 0
 
 

@@ -17,8 +17,14 @@ KEYS = (
 )
 _KEY_NAMES = {key.lower(): key for key in KEYS} | {
     **{key.removeprefix("Arrow").lower(): key for key in KEYS if key.startswith("Arrow")},
-    "return": "Enter", "esc": "Escape", "del": "Delete", "pgup": "PageUp", "pgdn": "PageDown", " ": "Space",
-    "plus": "+", "minus": "-",
+    "return": "Enter",
+    "esc": "Escape",
+    "del": "Delete",
+    "pgup": "PageUp",
+    "pgdn": "PageDown",
+    " ": "Space",
+    "plus": "+",
+    "minus": "-",
 }
 _MODIFIER_NAMES = {name: name for name in get_args(Modifier)} | {"control": "ctrl"}
 

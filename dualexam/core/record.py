@@ -35,6 +35,8 @@ class Briefed(_Event):
     tools: tuple[Tool, ...]
     frame: Image | None = None
     """The first frame, when a generator answers."""
+    screen: tuple[int, int] | None = Field(default=None, exclude_if=lambda size: size is None)
+    """The size of the screen whose pixels the moves point at."""
 
 
 class Observed(_Event):

@@ -73,7 +73,7 @@ class Screen(Environment):
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         """Mostly clicks, as people's actions are."""
         offered = self.action_sets[self.action_set]
-        kinds = [*offered, *[Click] * len(offered) * (Click in offered)]
+        kinds = [*offered, *[kind for kind in offered if kind is Click] * len(offered)]
         kind = kinds[rng.integers(len(kinds))]
         x, y, to_x, to_y = map(int, rng.integers(self.size * 2))
         word = "".join(rng.choice(list(string.ascii_lowercase + string.digits), 4))

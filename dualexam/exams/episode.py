@@ -19,6 +19,7 @@ from ..core import (
     Outcome,
     Record,
     Reply,
+    Screen,
     Shadow,
     Text,
 )
@@ -114,7 +115,11 @@ class Episode:
             for seat in environment.seats
         }
         tools = tuple(map(tool_for, self.case.actions.values()))
-        self._note(Briefed(step=0, briefings=briefings, tools=tools, frame=self._drawing and self._shadow.frame()))
+        frame, screen = (
+            self._drawing and self._shadow.frame(),
+            environment.size if isinstance(environment, Screen) else None,
+        )
+        self._note(Briefed(step=0, briefings=briefings, tools=tools, frame=frame, screen=screen))
         self._write(self._stepped(0, {}, None))
 
     def observe(self, seat: str) -> Observation:

@@ -155,8 +155,8 @@ def make_plans(request: Request) -> list[Plan]:
             for judged in (False, True):
                 if part := [with_budget(case, config) for case in cases if _is_judged(case, config) == judged]:
                     judges = _judges(config, document, request.judges, part) if judged else ()
-                    selected = _selected(part, request.selection, config)
-                    plans.append(Plan(label, part, selected, model, judges, config, document))
+                    chosen = selected(part, request.selection, config)
+                    plans.append(Plan(label, part, chosen, model, judges, config, document))
     return plans
 
 
@@ -226,7 +226,7 @@ def _judges(config: Config, document: Document, names: Sequence[str], cases: Seq
     return judges
 
 
-def _selected(cases: Sequence[Case], selection: Selection, config: Config) -> Selected:
+def selected(cases: Sequence[Case], selection: Selection, config: Config) -> Selected:
     declared = inventory(cases[0].spec.track)
     counts = declared.counts
     if selection.specs:  # They are an inventory of their own.

@@ -14,6 +14,7 @@ from ..core.words import JsonObject
 from ..core.yamlfile import Document
 from ..media.images import read_image
 from ..store import EpisodeKey, RunInfo, Store, StoredEpisode
+from . import play
 from .config import Config, ConfigSource, Model, Role, read_config, resolve, written_models
 from .plan import Plan, load, role_in, with_budget
 from .runner import Runner, Watcher, launch_of
@@ -53,6 +54,8 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
             if stored.status != "finished":
                 store.set_status(run, "finished")
             return None
+        if stored.info.model["provider"] == play.PROVIDER:
+            raise InputError(f"run {run} is played by hand. To go on: dualexam play --episode {keys[0].id}")
         plan = _plan(store, run, stored.info, cases, changes)
         loaded = load(plan, allow_partial=stored.info.allow_partial)
         _refuse(run, "its model", _differences(stored.info.identity, loaded.identity))

@@ -56,6 +56,14 @@ def select(selection: Selection) -> list[Case]:
     return _interleaved([case for case in cases if case.id in chosen])[: selection.limit]
 
 
+def select_one(selection: Selection) -> Case:
+    first, *others = select(selection)
+    if others:
+        message = f"{selection.cases[0]!r} is {len(others) + 1} cases. Name one, such as {first.id!r}."
+        raise InputError(message, code="unknown_name")
+    return first
+
+
 def matching(ids: Sequence[str], globs: Sequence[str]) -> set[str]:
     """A glob that matches nothing is a mistake."""
     if unmatched := [glob for glob in globs if not _matches(ids, glob)]:

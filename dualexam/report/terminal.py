@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..core.errors import SPEC_FAULT
+from ..core.spec import OWN_METRICS
 from . import wording
 from .boards import INDICES, Board, boards, footnotes
 from .results import EpisodeResult, IndexResult, Report, RunResult
@@ -48,6 +49,8 @@ def tables(report: Report) -> Iterator[RenderableType]:
             yield from (_details(board.runs), "")
             if len(board.runs[0].categories) > 1:
                 yield from (_categories(board.runs), "")
+            if board.runs[0].track == "agent" and (metrics := _metrics(board.runs)).rows:
+                yield from (metrics, "")
 
 
 def _name(run: RunResult) -> Text:
@@ -90,6 +93,18 @@ def _categories(runs: Sequence[RunResult]) -> Table:
     for same in zip(*(run.categories for run in runs), strict=True):
         scores = (wording.score(e.score) + (f" ({e.scored} scored)" if e.scored < e.planned else "") for e in same)
         table.add_row(same[0].domain, same[0].category, str(same[0].planned), *scores)
+    return table
+
+
+def _metrics(runs: Sequence[RunResult]) -> Table:
+    """Those that the specs name, each as its mean over the cases that have it."""
+    table = new_table("category", "metric", left=2)
+    for run in runs:
+        table.add_column(plain(run.config), justify="right")
+    for same in zip(*(run.categories for run in runs), strict=True):
+        for name in dict.fromkeys(name for each in same for name in each.metrics if name not in OWN_METRICS):
+            values = (f"{each.metrics[name]:.2f}" if name in each.metrics else "-" for each in same)
+            table.add_row(same[0].category, name, *values)
     return table
 
 

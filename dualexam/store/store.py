@@ -168,6 +168,14 @@ class Store:
             for row, last in latest.values()
         ]
 
+    def episode(self, name: str) -> EpisodeKey:
+        """By its id, or a unique prefix of it."""
+        rows = self._all(select(EpisodeRow).where(col(EpisodeRow.id).startswith(name, autoescape=True)).limit(2))
+        if len(rows) != 1:
+            problem = "several episodes' ids start with" if rows else "there is no episode"
+            raise InputError(f"{problem} {name!r}", code="unknown_name")
+        return _key(rows[0])
+
     def attempts(self, run: str) -> list[EpisodeKey]:
         """Every one, whatever became of it; first attempts first."""
         return [_key(row) for row in self._attempts(run)]

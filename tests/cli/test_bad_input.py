@@ -22,7 +22,7 @@ def refusal(server, dualexam, write):
     def run(old, new):
         assert old in CONFIG
         write("gpt.yaml", CONFIG.replace(old, new).replace("URL", server.model()["base_url"]))
-        done = dualexam("agent", "--config", "gpt.yaml", "--json")
+        done = dualexam("agent", "--category", "minesweeper", "--config", "gpt.yaml", "--json")
         assert (done.status, server.asked, Path("results").exists()) == (2, [], False)
         return done
 
@@ -118,5 +118,5 @@ def test_a_wrong_argument_is_named(dualexam, arguments, message):
 
 def test_a_plugin_that_does_not_import_gives_its_line(dualexam, write):
     write("mine.py", "import json\nimport not_installed\n")
-    error = dualexam("agent", "--agent", "mine.py:Agent", "--json").json["error"]
+    error = dualexam("agent", "--category", "minesweeper", "--agent", "mine.py:Agent", "--json").json["error"]
     assert (Path(error["file"]).name, error["line"], "not_installed" in error["message"]) == ("mine.py", 2, True)

@@ -78,7 +78,7 @@ def test_a_name_overrides_the_configs_model_and_keeps_its_address(server, counti
 
 
 def test_a_users_own_agent_plugs_in_and_its_prints_stay_off_stdout(dualexam, plugin):
-    done = dualexam("agent", "--agent", plugin("Quitter"), "--limit", 1, "--json")
+    done = dualexam("agent", "--category", "minesweeper", "--agent", plugin("Quitter"), "--limit", 1, "--json")
     assert (done.run["episodes"][0]["ending"], "a plugin's own output" in done.err) == ("finished", True)
 
 
@@ -86,10 +86,10 @@ def test_a_config_is_looked_for_here_and_then_among_the_examples(server, dualexa
     server.policy = lambda asked: Answer([("finish", {})])
     monkeypatch.setenv("OPENAI_BASE_URL", server.model()["base_url"])
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    done = dualexam("agent", "--config", "gpt.yaml", "--limit", 1, "--json")
+    done = dualexam("agent", "--category", "minesweeper", "--config", "gpt.yaml", "--limit", 1, "--json")
     assert (done.run["config"], "the shipped example" in done.err, len(server.asked)) == ("gpt", True, 1)
     write("gpt.yaml", "name: mine\nagent: noop")
-    done = dualexam("agent", "--config", "gpt.yaml", "--limit", 1, "--json")
+    done = dualexam("agent", "--category", "minesweeper", "--config", "gpt.yaml", "--limit", 1, "--json")
     assert (done.run["config"], "shipped" in done.err) == ("mine", False)
 
 
@@ -127,14 +127,17 @@ def test_text_that_the_terminal_cannot_show_is_escaped(command, write):
 
 
 def test_progress_is_plain_lines_in_a_pipe_and_a_live_bar_on_a_terminal(dualexam, command):
-    lines = dualexam("agent", "--agent", "oracle", "--limit", 3).err.splitlines()
+    lines = dualexam("agent", "--category", "minesweeper", "--agent", "oracle", "--limit", 3).err.splitlines()
     assert (len(lines), "\x1b" in "".join(lines)) == (4, False)
     assert "score 100.0, cost $0.00" in lines[1]
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
     shown = b""
     with subprocess.Popen(
-        [*command, "agent", "--agent", "oracle"], stdout=subprocess.DEVNULL, stderr=theirs, env=environment
+        [*command, "agent", "--category", "minesweeper", "--agent", "oracle"],
+        stdout=subprocess.DEVNULL,
+        stderr=theirs,
+        env=environment,
     ):
         os.close(theirs)
         with suppress(OSError):

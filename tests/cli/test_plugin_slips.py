@@ -26,7 +26,7 @@ class Mine:
 )
 def test_an_agent_that_cannot_be_set_up_is_bad_input(dualexam, write, method, message, line):
     write("mine.py", f"{AGENT}    {method}")
-    done = dualexam("agent", "--agent", "mine.py:Mine", "--json")
+    done = dualexam("agent", "--category", "minesweeper", "--agent", "mine.py:Mine", "--json")
     assert (done.status, message in done.json["error"]["message"], done.json["error"]["line"]) == (2, True, line)
 
 
@@ -43,7 +43,7 @@ def test_an_agent_that_cannot_be_set_up_is_bad_input(dualexam, write, method, me
 )
 def test_an_agent_that_fails_in_a_turn_makes_the_episode_invalid(dualexam, write, body, reason):
     write("mine.py", f"{AGENT}    def reply(self, conversation): {body}")
-    done = dualexam("agent", "--agent", "mine.py:Mine", "--limit", 1, "--json")
+    done = dualexam("agent", "--category", "minesweeper", "--agent", "mine.py:Mine", "--limit", 1, "--json")
     assert (done.status, done.run["episodes"][0]["reason"]) == (1, reason)
 
 
@@ -74,7 +74,7 @@ def test_an_environments_slip_is_never_the_models_score(
 
 def test_resume_says_that_a_plugin_was_edited(dualexam, write):
     write("mine.py", f"{AGENT}    def reply(self, conversation): raise KeyError")
-    dualexam("agent", "--agent", "mine.py:Mine", "--limit", 1)
+    dualexam("agent", "--category", "minesweeper", "--agent", "mine.py:Mine", "--limit", 1)
     write("mine.py", AGENT)
     assert "recorded with it: mine.py" in dualexam("resume", "latest").err
 

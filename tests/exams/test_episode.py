@@ -38,5 +38,5 @@ def test_the_reference_scores_100_as_video_too():
 
 
 def test_the_control_agents_score_as_known():
-    runs = api.run("agent", ["oracle", "noop", "random"]).runs
+    runs = api.run("agent", ["oracle", "noop", "random"], category="minesweeper").runs
     assert [(run.indices["equal_domain"].value, run.coverage.scored) for run in runs] == [(100, 10), (0, 10), (0, 10)]

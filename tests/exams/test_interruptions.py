@@ -141,7 +141,7 @@ def test_two_processes_cannot_drive_one_run_but_can_share_a_store(server, dualex
         (running,) = dualexam("runs", "--json").json["runs"]
         refusals = [dualexam(verb, running["id"], "--json") for verb in ("resume", "rescore")]
         released.set()
-        other = dualexam("agent", "--agent", "oracle", "--json")
+        other = dualexam("agent", "--category", "minesweeper", "--agent", "oracle", "--json")
         out, _ = process.communicate(timeout=120)
     assert running["status"] == "running"
     assert [(each.status, each.json["error"]["code"]) for each in refusals] == [(2, "run_in_use")] * 2

@@ -146,5 +146,7 @@ def test_what_a_model_cannot_take_is_named(dualexam, tiny, play):
     assert "Set `actions: json`" in play(model, actions="tools").json["error"]["message"]
     assert "no device cuda:99" in play(model, device="cuda:99").json["error"]["message"]
     assert "cannot load" in play(str(Path.cwd())).json["error"]["message"]
-    (episode,) = dualexam("agent", "--agent", f"local:{model}", "--limit", 1, "--json").run["episodes"]
+    (episode,) = dualexam(
+        "agent", "--category", "minesweeper", "--agent", f"local:{model}", "--limit", 1, "--json"
+    ).run["episodes"]
     assert (episode["outcome"], "takes no images" in episode["reason"]) == ("unsupported", True)

@@ -127,6 +127,6 @@ def test_a_slip_in_a_labellers_file_is_refused_with_its_line(key, dualexam, writ
 
 
 def test_agent_runs_have_nothing_to_label(dualexam):
-    dualexam("agent", "--agent", "noop", "--limit", 1)
+    dualexam("agent", "--category", "minesweeper", "--agent", "noop", "--limit", 1)
     done = dualexam("audit", "sample")
     assert (done.status, "need no labels" in done.err, Path("sample").exists()) == (2, True, False)

@@ -48,8 +48,8 @@ def test_compare_pairs_the_cases_that_both_scored_and_lists_those_that_flipped(s
 
 def test_compare_refuses_runs_that_have_nothing_in_common(dualexam):
     commands = (
-        ["agent", "--agent", "noop", "--case", "*/01"],
-        ["agent", "--agent", "noop", "--case", "*/02"],
+        ["agent", "--agent", "noop", "--case", "minesweeper/*/01"],
+        ["agent", "--agent", "noop", "--case", "minesweeper/*/02"],
         ["wm", "--generator", "frozen", "--scenario", "minesweeper"],
     )
     one, other, drawn = (dualexam(*command, "--limit", 1, "--json").run["id"] for command in commands)

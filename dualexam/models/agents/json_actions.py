@@ -18,7 +18,7 @@ _SEARCHED = 20_000
 
 def without_tools(conversation: Conversation) -> Conversation:
     """The same conversation, with the tools described in its briefing."""
-    actions = "\n\n".join(map(_described, conversation.tools))
+    actions = "\n\n".join(map(described, conversation.tools))
     reminder = Text(text=prompt("agent", "json-reminder", names=", ".join(tool.name for tool in conversation.tools)))
     turns = tuple(
         Turn(observation=(*turn.observation, reminder), reply=turn.reply.model_copy(update={"calls": ()}))
@@ -29,7 +29,7 @@ def without_tools(conversation: Conversation) -> Conversation:
     return Conversation(id=conversation.id, briefing=briefing, tools=(), turns=turns, observation=latest)
 
 
-def _described(tool: Tool) -> str:
+def described(tool: Tool) -> str:
     """As a form to fill in. Small models copy a JSON Schema instead of obeying it, so it is given only if needed."""
     arguments, required = tool.parameters["properties"], tool.parameters.get("required", ())
     blanks = "".join(f', "{name}": {_blank(each)}' for name, each in arguments.items())

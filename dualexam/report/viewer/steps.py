@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pydantic import JsonValue
 
 from ...core import Image, Record, Verdict
-from ...core.record import Event, Failed, Generated, Observed, Ordered, Replied, Stepped
+from ...core.record import Briefed, Event, Failed, Generated, Move, Observed, Ordered, Replied, Stepped
 from ...core.shots import shot_of
 from ...grading.judge import Verdict as Answer
 from ...grading.timeline import Timeline, WrongFact, timelines, turns, wrong_facts
@@ -36,6 +36,8 @@ class Step:
     ordered: list[Ordered] = field(default_factory=list)
     generated: list[Generated] = field(default_factory=list)
     changes: list[tuple[str, JsonValue, JsonValue]] = field(default_factory=list)
+    pointed: Points = field(default_factory=list)
+    """Where its action pointed on a screen: one point, or a drag's two."""
     turned: dict[str, Verdict] = field(default_factory=dict)
     frame: Image | None = None
     has_clip: bool = False
@@ -51,6 +53,8 @@ def steps_of(record: Record, trace: Trace | None) -> tuple[list[Step], dict[str,
         _file(event, steps[event.step])
     for before, after in zip(record.steps, record.steps[1:], strict=False):
         steps[after.step].changes = list(state_changes(before.state, after.state))
+        if size := record.of(Briefed)[0].screen:
+            steps[after.step].pointed = [point for move in after.moves.values() for point in _pointed(move, size)]
     for step, frame in zip(steps, record.frames, strict=False):
         step.frame, step.has_clip = frame, shot_of(record, step.number) is not None
     if trace is None:
@@ -71,6 +75,13 @@ def _file(event: Event, step: Step) -> None:
         step.stepped = event
     elif isinstance(event, Observed | Replied | Failed | Ordered | Generated):
         getattr(step, event.kind).append(event)
+
+
+def _pointed(move: Move, size: tuple[int, int]) -> Iterator[tuple[float, float]]:
+    action = move.action or {}
+    for x, y in ((action.get("x"), action.get("y")), (action.get("to_x"), action.get("to_y"))):
+        if isinstance(x, int) and isinstance(y, int):
+            yield x / size[0], y / size[1]
 
 
 def _outlined(trace: Trace, step: int, reading: FrameReading) -> Iterator[Outlined]:
