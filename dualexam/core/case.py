@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from .actions import Action
-from .environment import Environment
+from .environment import Environment, Sharing
 from .parts import Image
 from .photo import Photo
 from .plugins import load_class
@@ -16,7 +16,7 @@ def environment_class(spec: Spec, source: Path) -> type[Environment]:
     if spec.environment is None:
         return Photo
     found: type[Environment] = load_class("environment", spec.environment, beside=source.parent, base=Environment)
-    return found
+    return found.for_spec(spec.initial, source.parent)
 
 
 def allowed_actions(spec: Spec, environment: type[Environment]) -> dict[str, type[Action]]:
@@ -49,7 +49,8 @@ class Case(Frozen):
 
     @property
     def cluster(self) -> str:
-        return self.spec.cluster or self.spec.id
+        name, size = self.spec.cluster or self.spec.id, self.spec.per_cluster
+        return f"{name}#{(self.index - 1) // size + 1}" if size else name
 
     @property
     def hash(self) -> str:
@@ -69,6 +70,8 @@ class Case(Frozen):
         """A new environment at this case's initial condition. The caller closes it."""
         kind = self.environment
         environment = kind(self.photo or kind.Initial.model_validate(self.spec.initial), self.spec.actions)
+        if size := self.spec.per_cluster:
+            environment.sharing = Sharing(seed_from(self.split, self.cluster), (self.index - 1) % size, size)
         try:
             environment.start(self.seed)
         except BaseException:

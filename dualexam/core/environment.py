@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Literal
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import gymnasium
 import numpy as np
@@ -19,6 +20,16 @@ PLAYER = "player"
 """The seat of a one-seat environment."""
 
 Observations = dict[str, Observation]
+
+
+class Sharing(NamedTuple):
+    """What a case knows of the others in its cluster."""
+
+    seed: int
+    """The same for them all."""
+    place: int
+    """From 0."""
+    size: int
 
 
 class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
@@ -38,14 +49,26 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
     finish: ClassVar[type[Finish]] = Finish
     """A subclass may give `answer` a type."""
 
+    has_oracle: ClassVar[bool] = True
+    """Only a wrapper of others' environments may lack one."""
+    runs_named_code: ClassVar[bool] = False
+    """Whether `initial` can name a module or a file to run, so that a stranger's spec must not be started."""
+
     seats: tuple[str, ...] = (PLAYER,)
     terminated: bool = False
+    sharing: Sharing | None = None
+    """Set before `begin`, if the spec has `per_cluster`."""
 
     def __init__(self, initial: Any = None, action_set: str = "default") -> None:
         self.initial: Any = self.Initial() if initial is None else initial
         self.action_set = action_set
         self.observation_space = ObservationSpace()
         self.action_space = ActionSpace(lambda rng: {seat: self.random_action(seat, rng) for seat in self.due()})
+
+    @classmethod
+    def for_spec(cls, initial: JsonObject, beside: Path) -> "type[Environment]":
+        """A subclass, where actions or plays depend on the spec's unchecked `initial`. It is asked for often."""
+        return cls
 
     @classmethod
     def missing(cls) -> list[str]:

@@ -3,12 +3,12 @@
 import importlib.util
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, Literal
 
 from .errors import InputError, describe, origin, unknown
@@ -47,6 +47,17 @@ def load_class(kind: Kind, name: str, *, beside: Path, base: type = object) -> t
     if not issubclass(found, base):
         raise InputError(f"{name} is not a subclass of dualexam.core.{base.__name__}")
     return found
+
+
+def load_function(name: str, *, beside: Path) -> Callable[..., Any]:
+    """From `my_file.py:my_function`."""
+    if (file := file_of(name, beside)) is None:
+        raise InputError(f"{name!r} is not of the form my_file.py:my_function")
+    with _importing:
+        functions = {key: value for key, value in vars(_import(file)).items() if isinstance(value, FunctionType)}
+    if (wanted := name.rpartition(":")[2]) not in functions:
+        raise InputError(f"{file.name}: {unknown('function', wanted, functions)}", code="unknown_name")
+    return functions[wanted]
 
 
 @cache

@@ -26,6 +26,7 @@ MOST_FOR_NOTHING = 10.0
 """What random play, dumping and shortcuts must each average less than."""
 _RANDOM_TRIES = 5
 """For each case; on a screen, where a step costs far more, for each spec and at least one for each case."""
+_NO_ORACLE = "it has no oracle, so nothing shows that it can be solved; the other checks were made"
 
 
 class SpecCheck(Frozen):
@@ -49,7 +50,8 @@ def check_cases(cases: Sequence[Case]) -> Iterator[SpecCheck]:
         except Exception as error:
             checker.faults.append(describe_crash(error))
         scores = {name: fmean(each.score or 0.0 for each in grades) for name, grades in checker.grades.items()}
-        yield SpecCheck(spec=spec.id, cases=len(same), scores=scores, faults=tuple(dict.fromkeys(checker.faults)))
+        faults, skipped = tuple(dict.fromkeys(checker.faults)), None if same[0].environment.has_oracle else _NO_ORACLE
+        yield SpecCheck(spec=spec.id, cases=len(same), scores=scores, faults=faults, skipped=skipped)
 
 
 def play_case(case: Case, play: Play) -> Record:
@@ -99,9 +101,12 @@ class _Checker:
         is_screen = issubclass(self.cases[0].environment, Screen)
         tries = math.ceil(_RANDOM_TRIES / max(len(self.cases), self.spec.cases)) if is_screen else _RANDOM_TRIES
         for case in self.cases:
-            solved = play_case(case, controls.named_play())
-            self._expect("oracle", solved, 100)
-            self._check_replay(solved)
+            if case.environment.has_oracle:
+                played = play_case(case, controls.named_play())
+                self._expect("oracle", played, 100)
+            else:
+                played = play_case(case, controls.random_play(case.seed))
+            self._check_replay(played)
             self._check_fairness(case)
             self._expect("noop", play_case(case, controls.AGENTS["noop"](0)), 0)
             for attempt in range(tries):

@@ -1,6 +1,7 @@
 """Takes a bundled episode's actions again, in an environment that is installed here or that the reviewer named."""
 
 from collections.abc import Iterator, Sequence
+from importlib.metadata import EntryPoint
 from pathlib import Path
 
 from ...core import Case, Image, InvalidError, Record, Shadow, View
@@ -23,11 +24,22 @@ class Replayer:
     def trusted(self, case: Case) -> Case | str:
         """The case with its environment from this machine, or why there is none. A bundle cannot name a file to run."""
         own = self._own.get(case.spec.id)
-        if own and own.spec.environment == case.spec.environment:
+        name, installed = case.spec.environment, registered("environment")
+        names_code = name in installed and _names_code(installed[name])
+        if own and own.spec.environment == name and not (names_code and own.spec.initial != case.spec.initial):
             case = case.model_copy(update={"source": own.source})
-        elif case.spec.environment not in (None, *registered("environment")):
+        elif names_code:
+            return "its spec names code to run. If you trust it, name your own copy of the spec with --spec"
+        elif name not in (None, *installed):
             return "its environment is not installed. If it is a file that you trust, name its spec with --spec"
         return why_it_cannot_replay(case) or case
+
+
+def _names_code(point: EntryPoint) -> bool:
+    try:
+        return bool(point.load().runs_named_code)
+    except ImportError:  # `why_it_cannot_replay` says so.
+        return False
 
 
 def differences(record: Record, truth: Sequence[Image | None], by_a_model: bool) -> Iterator[str]:
