@@ -1,0 +1,71 @@
+"""What every wrapped environment does: it is made, reset, stepped and closed, and its results are the state."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import gymnasium
+
+from dualexam.core import Action, Environment, UnsupportedError
+
+from . import showing, types
+
+
+class Bridge(Environment):
+    version = 1
+    Initial, State = types.Initial, types.State
+    has_oracle, runs_named_code = False, True
+    initial: types.Initial
+    observation: Any
+    """The wrapped environment's last, for plays."""
+    _gym: gymnasium.Env[Any, Any] | None = None
+
+    @property
+    def gym(self) -> gymnasium.Env[Any, Any]:
+        """The wrapped environment, for plays."""
+        if self._gym is None:
+            self._gym = self.make()
+        return self._gym
+
+    @abstractmethod
+    def make(self) -> gymnasium.Env[Any, Any]: ...
+
+    @abstractmethod
+    def as_action(self, value: Any) -> Action:
+        """From what a play gives."""
+
+    def begin(self) -> None:
+        seed = self.np_random_seed % 2**31
+        self.observation, info = self.gym.reset(seed=seed, options=self.initial.options)
+        self._state = types.State(info=self._kept(info))
+
+    def advance(self, *natives: Any) -> None:
+        """One action of ours may be several of theirs."""
+        earned, before = 0.0, self._state.total_reward
+        for native in natives:
+            self.observation, reward, terminated, truncated, info = self.gym.step(native)
+            earned += float(reward)
+            self._state = types.State(
+                reward=earned,
+                total_reward=before + earned,
+                terminated=bool(terminated),
+                truncated=bool(truncated),
+                info=self._kept(info),
+            )
+            self.terminated = bool(terminated or truncated)
+            if self.terminated:
+                break
+
+    def state(self) -> types.State:
+        return self._state
+
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        raise UnsupportedError("its spec gives no `oracle` under `initial.plays`")
+
+    def close(self) -> None:
+        gym, self._gym = self._gym, None
+        if gym is not None:
+            gym.close()
+
+    def _kept(self, info: Mapping[str, Any]) -> dict[str, Any]:
+        return showing.storable({key: value for key, value in info.items() if key not in self.initial.omit_info})

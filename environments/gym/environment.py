@@ -1,0 +1,135 @@
+"""Makes a class for each spec, with the tools of its action space and the plays that it gives."""
+
+import importlib
+import json
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.registration import EnvSpec, load_env_creator
+from pydantic import ValidationError
+
+from dualexam.core import PLAYER, Action, Environment, InputError, Observation
+from dualexam.core.actions import ActionError
+from dualexam.core.errors import describe, install_hint, unknown
+from dualexam.core.plugins import load_function
+from dualexam.core.words import JsonObject
+
+from . import showing, types
+from .bridge import Bridge
+from .miniwob import MiniWob
+from .tools import Tools
+
+_IN_THE_EXTRA = ("minigrid", "miniwob")
+_drawing = threading.RLock()
+"""Many environments draw with pygame, whose state is global: closing one shuts it down for all."""
+
+
+class Gymnasium(Bridge):
+    @classmethod
+    def for_spec(cls, initial: JsonObject, beside: Path) -> type[Environment]:
+        try:
+            types.Initial.model_validate(initial)
+        except ValidationError:  # The spec's own check names the line.
+            return cls
+        if "id" not in initial:
+            raise InputError("`initial` needs the `id` of a gymnasium environment", code="bad_spec")
+        with _drawing:
+            return _specialised(cls, json.dumps(initial), beside)
+
+    @cached_property
+    def tools(self) -> Tools:
+        return Tools(self.gym.action_space, self.initial.action_names)
+
+    def make(self) -> gymnasium.Env[Any, Any]:
+        spec, arguments = _registered(self.initial.id), dict[str, Any](self.initial.arguments)
+        if "render" in self.initial.show and "render_mode" not in arguments:
+            maker = load_env_creator(spec.entry_point) if isinstance(spec.entry_point, str) else spec.entry_point
+            modes = getattr(maker, "metadata", {}).get("render_modes", ["rgb_array"])
+            if not (usable := [mode for mode in ("rgb_array", "ansi") if mode in modes]):
+                raise InputError(f"`show` has render, and {spec.id} renders neither as rgb_array nor as ansi")
+            arguments["render_mode"] = usable[0]
+        return gymnasium.make(spec.id, **arguments)
+
+    def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
+        for seat, action in actions.items():
+            try:
+                native = self.tools.to_native(action)
+            except ActionError as error:
+                return {seat: str(error)}
+            self.advance(native)
+        return {}
+
+    def observe(self, seat: str) -> Observation:
+        with _drawing:
+            values = {
+                path: self.gym.render() if path == "render" else showing.chosen(self.observation, path)
+                for path in self.initial.show
+            }
+        return tuple(part for path, value in values.items() for part in showing.parts(path.split(".")[-1], value))
+
+    def as_action(self, value: Any) -> Action:
+        return self.tools.from_native(value)
+
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        self.gym.action_space.seed(int(rng.integers(2**31)))
+        return self.as_action(self.gym.action_space.sample())
+
+    def close(self) -> None:
+        with _drawing:
+            super().close()
+
+
+@cache
+def _specialised(base: type[Bridge], text: str, beside: Path) -> type[Bridge]:
+    """It is tried once, so that whatever is wrong shows before a run starts."""
+    initial = types.Initial.model_validate_json(text)
+    members: dict[str, Any] = {"replay": initial.replay}
+    members["has_oracle"] = "oracle" in initial.plays or base.play_oracle is not Bridge.play_oracle
+    members |= {f"play_{name.replace('-', '_')}": _play(given, beside) for name, given in initial.plays.items()}
+    with _blamed_on(initial.id):
+        if _registered(initial.id).namespace == "miniwob":
+            base = MiniWob.suited_to(initial)
+        with base(initial) as trial:
+            assert isinstance(trial, Bridge)
+            if isinstance(trial, Gymnasium):
+                members["action_sets"] = {"default": trial.tools.actions}
+                trial.start(0)
+                trial.observe(PLAYER)
+            for value in (value for given in initial.plays.values() if isinstance(given, tuple) for value in given):
+                trial.as_action(value)
+    return type(base.__name__, (base,), members)
+
+
+def _play(given: str | tuple[Any, ...], beside: Path) -> Callable[[Bridge, str], Iterator[Action]]:
+    choose = load_function(given, beside=beside) if isinstance(given, str) else lambda world: given
+    return lambda world, seat: map(world.as_action, choose(world))
+
+
+def _registered(name: str) -> EnvSpec:
+    module, _, name = name.rpartition(":")
+    if module:
+        importlib.import_module(module)
+    if name not in gymnasium.registry:
+        hint = "" if module else " If a package registers it, write the id as package:id."
+        raise InputError(unknown("gymnasium id", name, gymnasium.registry) + hint, code="unknown_name")
+    return gymnasium.registry[name]
+
+
+@contextmanager
+def _blamed_on(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (ImportError, gymnasium.error.DependencyNotInstalled) as error:
+        is_ours = getattr(error, "name", None) in _IN_THE_EXTRA
+        hint = install_hint("gym") if is_ours else "Install the package that provides it."
+        raise InputError(f"{name} cannot be loaded: {error}. {hint}", code="missing_dependency") from error
+    except Exception as error:
+        raise InputError(f"{name} does not work with this `initial`: {describe(error)}", code="bad_spec") from error

@@ -1,0 +1,70 @@
+"""A gymnasium environment's values, as parts of an observation and as JSON."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from pydantic import JsonValue
+
+from dualexam.core import InputError, Text
+from dualexam.core.errors import unknown
+from dualexam.core.parts import Part
+from dualexam.core.words import JsonObject
+from dualexam.media.images import encode
+
+_SMALLEST_PICTURE = 32
+"""Smaller arrays of bytes, such as MiniGrid's 7 by 7 by 3, hold codes and not colours."""
+_MOST_NUMBERS = 2000
+_LONGEST_INFO = 2000
+"""Characters of JSON under one key, since the state is stored at every step."""
+
+
+def chosen(observation: Any, path: str) -> Any:
+    for key in path.split(".")[1:]:
+        keys = observation if isinstance(observation, Mapping) else {}
+        if key not in keys:
+            raise InputError(f"`show` has {path}: {unknown('key', key, map(str, keys))}", code="unknown_name")
+        observation = observation[key]
+    return observation
+
+
+def parts(label: str, value: Any) -> Iterator[Part]:
+    if isinstance(value, Mapping) or (isinstance(value, tuple | list) and any(map(_is_picture, value))):
+        for key, each in value.items() if isinstance(value, Mapping) else enumerate(value):
+            yield from parts(str(key), each)
+    elif _is_picture(value):
+        yield Text(text=f"{label}:")
+        pixels = np.broadcast_to(np.atleast_3d(value)[..., :3], (*value.shape[:2], 3))
+        yield encode(np.ascontiguousarray(pixels))
+    elif isinstance(value, np.ndarray) and value.size > _MOST_NUMBERS:
+        raise InputError(f"{label} has {value.size} numbers, too many to write out. Choose other things in `show`")
+    elif isinstance(value, str):
+        yield Text(text=f"{label}:\n{value}" if "\n" in value else f"{label}: {value}")
+    else:
+        yield Text(text=f"{label}: {json.dumps(_plain(value, digits=6))}")
+
+
+def storable(info: Mapping[Any, Any]) -> JsonObject:
+    """What JSON cannot hold becomes null, and what is long is left out."""
+    values = {str(key): _plain(value) for key, value in info.items() if getattr(value, "nbytes", 0) < 8 * _LONGEST_INFO}
+    return {key: value for key, value in values.items() if len(json.dumps(value)) <= _LONGEST_INFO}
+
+
+def _is_picture(value: Any) -> bool:
+    if not isinstance(value, np.ndarray) or value.dtype != np.uint8 or value.shape[2:] not in ((), (1,), (3,), (4,)):
+        return False
+    return value.ndim >= 2 and min(value.shape[:2]) >= _SMALLEST_PICTURE
+
+
+def _plain(value: Any, digits: int = 17) -> JsonValue:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(each, digits) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each, digits) for each in value]
+    if isinstance(value, float):
+        return float(f"{value:.{digits}g}") if math.isfinite(value) else None
+    return value if isinstance(value, str | int) else None
