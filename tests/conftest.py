@@ -20,12 +20,13 @@ FIXTURES = Path(__file__).parent / "fixtures"
 
 
 @pytest.fixture(autouse=True)
-def _isolated(tmp_path, monkeypatch):
+def _isolated(tmp_path, tmp_path_factory, monkeypatch):
     """Each test has a folder of its own and no real key, and waits briefly between retries."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "ARK_", "DUALEXAM_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("DUALEXAM_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("LOOPBACK_KEY", KEY)
     monkeypatch.setenv("CLOUDSDK_CONFIG", str(tmp_path / "gcloud"))
     monkeypatch.setattr(gate, "FIRST_WAIT", 0.002)

@@ -101,6 +101,8 @@ class Clip(Blob):
     """An encoded video, decoded only when its frames are needed."""
 
     type: Literal["clip"] = "clip"
+    whole: bool = Field(default=False, exclude_if=lambda whole: not whole)
+    """Whether every frame matters. A model is then sent them all, or cannot take the case."""
 
 
 Part = Annotated[Text | Image | Clip, Field(discriminator="type")]

@@ -73,8 +73,8 @@ class Screen(Environment):
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         """Mostly clicks, as people's actions are."""
         offered = self.action_sets[self.action_set]
-        kinds = [*offered, *[kind for kind in offered if kind is Click] * len(offered)]
-        kind = kinds[rng.integers(len(kinds))]
+        kinds: list[type[Action]] = [*offered, *[kind for kind in offered if kind is Click] * len(offered)]
+        kind: type[Action] = kinds[int(rng.integers(len(kinds)))]
         x, y, to_x, to_y = map(int, rng.integers(self.size * 2))
         word = "".join(rng.choice(list(string.ascii_lowercase + string.digits), 4))
         own: dict[type[Action], JsonObject] = {

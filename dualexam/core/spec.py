@@ -109,6 +109,11 @@ class Spec(Frozen):
     track: Track
     category: Name = Field(description="An agent category, or a world-model scenario.")
     cluster: str | None = Field(default=None, description="Related cases share one. By default, the spec's id.")
+    per_cluster: PositiveInt | None = Field(
+        default=None,
+        exclude_if=lambda count: count is None,
+        description="So many cases in a row share a world, such as a home, and are a cluster of their own.",
+    )
     cases: int = Field(default=1, ge=1, le=10_000)
 
     environment: str | None = Field(default=None, description="A registered name, or my_file.py:MyClass.")

@@ -11,7 +11,7 @@ from ..core.record import Briefed
 from ..core.rubric import rubric
 from ..grading.questions import for_a_judge, questions
 from ..grading.time_forms import steps_asked
-from ..models.agents.context import Context, estimate_tokens
+from ..models.agents.context import Context, as_sent, estimate_tokens
 from ..models.prices import Prices
 from ..store import Store
 from .capabilities import survey
@@ -156,20 +156,20 @@ def _from_the_cases(plan: Plan, cases: Sequence[Case], work: _Work | None) -> tu
         return len(costs), _total(costs), basis
     if plan.model.kind is None:
         return 0, 0.0, "a control makes no calls"
-    limit = getattr(plan.model.settings, "context", Context()).tokens
-    by_spec = {spec: _oracle_calls(case, limit) for spec, case in {case.spec.id: case for case in cases}.items()}
+    limits = getattr(plan.model.settings, "context", Context())
+    by_spec = {spec: _oracle_calls(case, limits) for spec, case in {case.spec.id: case for case in cases}.items()}
     calls = [usage for case in cases for usage in by_spec[case.spec.id]]
     basis = f"a rough guess: the oracle's steps, {_REPLY_TOKENS} tokens a reply, a warm cache"
     return len(calls), _total([prices.priced(usage).usd for usage in calls]), basis
 
 
-def _oracle_calls(case: Case, limit: int) -> list[Usage]:
+def _oracle_calls(case: Case, limits: Context) -> list[Usage]:
     with previewing(case), case.start() as environment:
         record = play_case(case, named_play())
-        per_turn = estimate_tokens(environment.observe(environment.seats[0])) + _REPLY_TOKENS
+        per_turn = estimate_tokens(as_sent(environment.observe(environment.seats[0]), limits)) + _REPLY_TOKENS
     briefing = estimate_tokens([Text(text=next(iter(record.of(Briefed)[0].briefings.values())))])
     sizes = (
-        (stepped.step, min(briefing + stepped.step * per_turn, limit))
+        (stepped.step, min(briefing + stepped.step * per_turn, limits.tokens))
         for stepped in record.steps
         for _ in stepped.moves
     )

@@ -43,6 +43,12 @@ def encode(pixels: Pixels) -> Image:
     return Image.of(data.tobytes(), "image/png", width=pixels.shape[1], height=pixels.shape[0])
 
 
+def encode_jpeg(pixels: Pixels) -> Image:
+    """For photographs, of which a request can hold ten times as many in this form."""
+    PIL.Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", quality=90, subsampling=0)
+    return Image.of(file.getvalue(), "image/jpeg", width=pixels.shape[1], height=pixels.shape[0])
+
+
 def decode(image: Image) -> Pixels:
     """Upright, in 8 bits, with any transparency laid over white."""
     picture = PIL.Image.open(io.BytesIO(image.read()), formats=_FORMATS)
@@ -68,7 +74,7 @@ def resize(pixels: Pixels, width: int, height: int) -> Pixels:
 
 
 def sendable(image: Image, longest_side: int | None = None) -> Image:
-    """The image itself if every provider takes it as it is; otherwise a PNG that fits."""
+    """The image itself if every provider takes it as it is; otherwise one that fits: a PNG, unless it was a JPEG."""
     scale = min(1.0, longest_side / max(image.width, image.height)) if longest_side else 1.0
     if scale == 1 and image.media_type in _SENDABLE:
         return image
@@ -77,7 +83,8 @@ def sendable(image: Image, longest_side: int | None = None) -> Image:
 
 @lru_cache(maxsize=256)
 def _scaled(image: Image, scale: float) -> Image:
-    return encode(resize(decode(image), max(1, round(image.width * scale)), max(1, round(image.height * scale))))
+    pixels = resize(decode(image), max(1, round(image.width * scale)), max(1, round(image.height * scale)))
+    return encode_jpeg(pixels) if image.media_type == "image/jpeg" else encode(pixels)
 
 
 def as_png(image: Image) -> bytes:

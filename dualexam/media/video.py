@@ -115,6 +115,11 @@ def sample(clip: Clip, fps: float, most: int) -> list[tuple[float, Image]]:
     return list(zip((times[index] for index in indices), frames_at(clip, indices), strict=True))
 
 
+def every_frame(clip: Clip) -> list[tuple[float, Image]]:
+    """With its time, as a JPEG."""
+    return [(frame.time or 0.0, images.encode_jpeg(_pixels(frame))) for frame in _decode(clip)]
+
+
 def _gaps(times: Sequence[float]) -> list[float]:
     return [later - earlier for earlier, later in itertools.pairwise(times)]
 

@@ -1,12 +1,18 @@
 """A turn as `dualexam play` shows it: text, and the paths of files that hold its pictures."""
 
+import itertools
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..core import Conversation, Frozen, InputError, Text, Tool
+from ..core import PLAYER, Blob, Clip, Conversation, Frozen, InputError, Text, Tool
+from ..core.parts import Part
+from ..models.agents.context import Context, as_sent
 from ..models.agents.json_actions import described
 from .file_types import sniff
+
+_ROOMY = Context(images=500)
 
 
 class Shown(Frozen):
@@ -23,20 +29,31 @@ class ShownTurn(Frozen):
 
 
 def written(conversation: Conversation, folder: Path) -> ShownTurn:
-    seat, parts = conversation.id.partition("/")[2], []
-    for number, part in enumerate(conversation.observation):
-        if isinstance(part, Text):
-            parts.append(Shown(type=part.type, text=part.text))
-            continue
-        data = part.read()
-        path = folder / f"{len(conversation.turns) + 1:03d}-{part.sha256[:8]}-{number}.{sniff(data)[1]}"
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-        except OSError as error:
-            raise InputError(f"cannot write pictures to {folder}: {error.strerror}") from None
-        parts.append(Shown(type=part.type, path=str(path)))
-    return ShownTurn(seat=seat, briefing=conversation.briefing, tools=conversation.tools, observation=tuple(parts))
+    """A clip is written as a video, and as the frames that a model would be sent."""
+    parts: list[Part] = []
+    for part in conversation.observation:
+        parts += [part, *as_sent((part,), _ROOMY)] if isinstance(part, Clip) else [part]
+    seat, turn = conversation.id.partition("/")[2], len(conversation.turns) + 1
+    stem = f"{turn:03d}" if seat == PLAYER else f"{re.sub(r'[^A-Za-z0-9]+', '-', seat)}-{turn:03d}"
+    numbers = itertools.count(1)
+    shown = tuple(
+        Shown(type=part.type, text=part.text)
+        if isinstance(part, Text)
+        else Shown(type=part.type, path=str(_write(part, folder / f"{stem}-{next(numbers):02d}")))
+        for part in parts
+    )
+    return ShownTurn(seat=seat, briefing=conversation.briefing, tools=conversation.tools, observation=shown)
+
+
+def _write(blob: Blob, stem: Path) -> Path:
+    data = blob.read()
+    path = stem.with_suffix(f".{sniff(data)[1]}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"cannot write pictures to {path.parent}: {error.strerror}") from None
+    return path
 
 
 def lines(turn: ShownTurn, *, briefed: bool, names_seat: bool) -> Iterator[str]:

@@ -4,6 +4,7 @@ from .layout import Layout
 from .moment import Moment, mix
 from .palette import PAINTS, Paint
 from .staged import LookAway, LookBack, Situation, Staged, StagedInitial, Wait, one_of
+from .takes import Take, film
 from .viewpoint import Viewpoint
 
 __all__ = [
@@ -16,8 +17,10 @@ __all__ = [
     "Situation",
     "Staged",
     "StagedInitial",
+    "Take",
     "Viewpoint",
     "Wait",
+    "film",
     "mix",
     "one_of",
 ]

@@ -1,4 +1,4 @@
-"""The process that draws. It takes one request per line of stdin, answers with a PNG, and ends when stdin does."""
+"""The process that draws. It takes one request per line of stdin, answers it on stdout, and ends when stdin does."""
 
 import json
 import os
@@ -24,8 +24,8 @@ _PAINTED, _ABSENT = 1, 5
 
 
 class Stage:
-    def __init__(self, file: str, theme: int) -> None:
-        self._model = model = mujoco.MjModel.from_xml_string(*build(Path(file), theme))
+    def __init__(self, file: str, theme: int, data: str) -> None:
+        self._model = model = mujoco.MjModel.from_xml_string(*build(Path(file), theme, json.loads(data)))
         model.geom_sameframe[:] = model.body_sameframe[:] = 0  # Or moving a geom within its body would be ignored.
         self._data, self._scene = mujoco.MjData(model), mujoco.MjvScene(model, model.ngeom + 10)
         self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
@@ -33,14 +33,25 @@ class Stage:
         self._camera = mujoco.MjvCamera()
         self._camera.type, self._camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, 0
 
-    def draw(self, request: dict[str, Any]) -> Pixels:
+    def answer(self, request: dict[str, Any]) -> bytes:
+        self._set(request)
+        form = request.get("form", "png")
+        for flag in (mujoco.mjtRndFlag.mjRND_SEGMENT, mujoco.mjtRndFlag.mjRND_IDCOLOR):
+            self._scene.flags[int(flag)] = form == "segments"
+        pixels, nearness = self._draw()
+        if form == "segments":
+            return json.dumps(self._patches(pixels)).encode()
+        pixels = _developed(pixels, nearness)
+        return pixels.tobytes() if form == "raw" else encode(pixels).read()
+
+    def _set(self, request: dict[str, Any]) -> None:
         model, data = self._model, self._data
         for name, built in self._built.items():
             getattr(model, name)[:] = built
         mujoco.mj_resetData(model, data)
         self._pose(request["layout"])
-        model.light_pos[0] += np.multiply(request["sun"], model.light_pos[0, 2])
-        model.light_diffuse[:] *= request["light"]
+        model.light_pos[0] += np.multiply(request.get("sun", 0), model.light_pos[0, 2])
+        model.light_diffuse[:] *= request.get("light", 1)
         model.cam_pos[0], model.cam_fovy[0] = request["eye"], request["fovy"]
         mujoco.mju_mat2Quat(model.cam_quat[0], (np.reshape(request["axes"], (3, 3)) * (1, -1, -1)).ravel())
         for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_camlight):
@@ -48,13 +59,28 @@ class Stage:
         mujoco.mjv_updateScene(
             model, data, mujoco.MjvOption(), None, self._camera, mujoco.mjtCatBit.mjCAT_ALL, self._scene
         )
+
+    def _draw(self) -> tuple[Pixels, Pixels]:
         window, pixels = mujoco.MjrRect(0, 0, WIDTH, HEIGHT), np.empty((HEIGHT, WIDTH, 3), np.uint8)
         depth = np.empty((HEIGHT, WIDTH), np.float32)
         self._context.readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
         mujoco.mjr_render(window, self._scene, self._context)
         mujoco.mjr_readPixels(pixels, depth, window, self._context)
-        return _developed(cv2.flip(pixels, 0), cv2.flip(depth, 0))
+        return cv2.flip(pixels, 0), cv2.flip(depth, 0)
+
+    def _patches(self, colours: Pixels) -> dict[str, list[int]]:
+        """By body: its pixels, and the box around them. Each geom was drawn in the colour of its number, from 1."""
+        numbers, model = colours.astype(np.int32) @ (1, 256, 65536), self._model
+        owners = np.zeros(self._scene.ngeom + 1, np.int32)
+        for number in np.flatnonzero(np.bincount(numbers.ravel())[1:]):
+            body = model.geom_bodyid[self._scene.geoms[number].objid]
+            while not model.body(body).name:
+                body = model.body_parentid[body]
+            owners[number + 1] = body
+        bodies = owners[numbers]
+        masks = {model.body(body).name: (bodies == body).view(np.uint8) for body in np.unique(owners) if body}
+        return {name: [cv2.countNonZero(mask), *cv2.boundingRect(mask)] for name, mask in masks.items()}
 
     def _pose(self, layout: dict[str, Any]) -> None:
         model, data = self._model, self._data
@@ -110,7 +136,8 @@ def main() -> None:
         try:
             context = context or mujoco.GLContext(WIDTH, HEIGHT)
             context.make_current()
-            data, status = encode(stages(request["scene"], request["theme"]).draw(request)).read(), b"+"
+            stage = stages(request["scene"], request["theme"], json.dumps(request.get("data")))
+            data, status = stage.answer(request), b"+"
         except Exception as error:
             data, status = describe(error).encode(), b"-"
         answers.write(status + len(data).to_bytes(4) + data)

@@ -34,9 +34,14 @@ def missing() -> list[str]:
 @lru_cache(maxsize=400)
 def render(request: str) -> Image:
     """The same request is drawn once."""
+    return Image.of(ask(request), "image/png", width=WIDTH, height=HEIGHT)
+
+
+def ask(request: str) -> bytes:
+    """In the request's `form`: by default a PNG; or `raw` RGB, or `segments` as JSON."""
     child = _idle().get()
     try:
-        return Image.of(child.ask(request), "image/png", width=WIDTH, height=HEIGHT)
+        return child.ask(request)
     finally:
         _idle().put(child)
 

@@ -2,12 +2,14 @@
 
 import io
 import json
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import numpy as np
 import PIL.Image
+from pydantic import JsonValue
 
 from dualexam.core.words import digest, seed_from
 
@@ -15,14 +17,30 @@ from . import meshes, textures
 from .viewpoint import HEIGHT, WIDTH
 
 
-def build(file: Path, theme: int) -> tuple[str, dict[str, bytes]]:
+class _Compiled(jinja2.BytecodeCache):
+    """Generated scenes use the same templates again and again, each with globals of its own."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        bucket.bytecode_from_string(self._code.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        self._code[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _Compiled()
+
+
+def build(file: Path, theme: int, data: JsonValue = None) -> tuple[str, dict[str, bytes]]:
     """The MJCF, and its texture files by name."""
     assets = _Assets(theme)
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([file.parent, Path(__file__).parent]), undefined=jinja2.StrictUndefined
-    )
+    loader = jinja2.FileSystemLoader([file.parent, Path(__file__).parent])
+    templates = jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined, bytecode_cache=_COMPILED)
     templates.globals.update(
         theme=theme,
+        data=data,
         surface=assets.surface,
         lathe=lambda *given: assets.mesh(meshes.lathe, *given),
         rounded=lambda *given: assets.mesh(meshes.rounded, *given),
@@ -59,9 +77,8 @@ class _Assets:
         """A material for a geom's top, which repeats every `metres`; or if `solid`, for all its sides."""
         name = digest(kind, tone, metres, solid, glow, gloss, seed, options)[:10]
         if name not in self.elements:
-            picture = PIL.Image.fromarray(textures.draw(kind, tone, seed_from(self._theme, kind, seed), **options))
-            (picture.resize((256, 256)) if solid else picture).save(file := io.BytesIO(), "PNG", compress_level=0)
-            self.files[f"{name}.png"] = file.getvalue()
+            drawn = json.dumps([kind, tone, seed_from(self._theme, kind, seed), options])
+            self.files[f"{name}.png"] = _texture(drawn, solid)
             repeat = f'texuniform="true" texrepeat="{_spaced([2 / metres] * 2)}"' if metres else ""
             self.elements[name] = (
                 f'<texture name="{name}" type="{"cube" if solid else "2d"}" file="{name}.png" colorspace="linear"/>'
@@ -76,6 +93,14 @@ class _Assets:
             data = f'vertex="{_spaced(vertices)}" face="{_spaced(faces)}"'
             self.elements[name] = f'<mesh name="{name}" inertia="shell" {data}/>'
         return name
+
+
+@lru_cache(maxsize=128)
+def _texture(drawn: str, solid: bool) -> bytes:
+    kind, tone, seed, options = json.loads(drawn)
+    picture = PIL.Image.fromarray(textures.draw(kind, tone, seed, **options))
+    (picture.resize((256, 256)) if solid else picture).save(file := io.BytesIO(), "PNG", compress_level=0)
+    return file.getvalue()
 
 
 def _spaced(numbers: Any) -> str:

@@ -249,13 +249,8 @@ class Staged(Shadow, Generic[S]):
 
     def _render(self, layout: Layout, viewpoint: Viewpoint, sun: Any, light: float) -> Image:
         self.attach(layout, viewpoint)
-        camera = {
-            "eye": np.round(viewpoint.eye, 4).tolist(),
-            "axes": viewpoint.axes.round(6).tolist(),
-            "fovy": viewpoint.fovy,
-        }
         stage = {"scene": str(self.scene), "theme": self._theme, "sun": sun.tolist(), "light": light}
-        return renderer.render(renderer.request_for(layout=asdict(layout), **camera, **stage))
+        return renderer.render(renderer.request_for(layout=asdict(layout), **viewpoint.request, **stage))
 
     # For measuring graders
 

@@ -38,6 +38,11 @@ class Viewpoint:
         pose = Pose.of(np.column_stack([self.axes, self.eye]))
         return Camera(pose=pose, lens=Lens.of(WIDTH, HEIGHT, self.fovy, vertical=True))
 
+    @property
+    def request(self) -> dict[str, Any]:
+        """As the renderer takes it."""
+        return {"eye": np.round(self.eye, 4).tolist(), "axes": self.axes.round(6).tolist(), "fovy": self.fovy}
+
     def toward(self, other: "Viewpoint", share: float) -> "Viewpoint":
         x, y, z, yaw, pitch = (
             ours + (theirs - ours) * share

@@ -41,10 +41,12 @@ def over_defaults(settings: Any, defaults: Context) -> Any:
 
 def fit(conversation: Conversation, limits: Context) -> tuple[Conversation, int]:
     """The conversation to send, with clips as frames, and how many turns were folded."""
-    turns = [Turn(observation=_shown(turn.observation, limits), reply=turn.reply) for turn in conversation.turns]
-    latest = _shown(conversation.observation, limits)
+    turns = [Turn(observation=as_sent(turn.observation, limits), reply=turn.reply) for turn in conversation.turns]
+    latest = as_sent(conversation.observation, limits)
     if not _media_fit(latest, limits):
-        raise UnsupportedError("one observation holds more images or data than `context` allows in a request")
+        images = [part for part in latest if isinstance(part, Image)]
+        needs = f"{len(images)} images of {_encoded(images) / 1e6:.1f} MB"
+        raise UnsupportedError(f"one observation holds {needs}, which is more than `context` allows in a request")
     folded = turns[-1].reply.folded if turns else 0
     kept, observation = _fold(turns, latest, folded, limits)
     if kept and not _fits(conversation.briefing, kept, observation, limits):
@@ -53,7 +55,8 @@ def fit(conversation: Conversation, limits: Context) -> tuple[Conversation, int]
     return conversation.model_copy(update={"turns": tuple(kept), "observation": observation}), folded
 
 
-def _shown(observation: Observation, limits: Context) -> Observation:
+def as_sent(observation: Observation, limits: Context) -> Observation:
+    """With its clips as frames."""
     clips = sum(isinstance(part, Clip) for part in observation)
     room = limits.images - sum(isinstance(part, Image) for part in observation)
     parts: list[Part] = []
@@ -72,9 +75,9 @@ def _shown(observation: Observation, limits: Context) -> Observation:
 @lru_cache(maxsize=128)
 def _sampled(clip: Clip, fps: float, most: int) -> list[tuple[float, Image]]:
     """Every later turn sends the clip's frames again."""
-    from ...media.video import sample
+    from ...media.video import every_frame, sample
 
-    return sample(clip, fps, most)
+    return every_frame(clip) if clip.whole else sample(clip, fps, most)
 
 
 def _fold(turns: list[Turn], latest: Observation, cut: int, limits: Context) -> tuple[list[Turn], Observation]:
@@ -139,8 +142,11 @@ def _fits(briefing: str, turns: Sequence[Turn], latest: Observation, limits: Con
 
 def _media_fit(parts: Sequence[Part], limits: Context) -> bool:
     images = [part for part in parts if isinstance(part, Image)]
-    encoded = sum(len(image.read()) for image in images) * 4 / 3
-    return len(images) <= limits.images and encoded <= limits.megabytes * 1e6
+    return len(images) <= limits.images and _encoded(images) <= limits.megabytes * 1e6
+
+
+def _encoded(images: Sequence[Image]) -> float:
+    return sum(len(image.read()) for image in images) * 4 / 3
 
 
 def estimate_tokens(parts: Sequence[Part]) -> int:

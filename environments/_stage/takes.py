@@ -1,0 +1,90 @@
+"""Pictures and films of a scene, for agents. Each is drawn when it is first wanted, and then kept in the cache."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import PIL.Image
+from PIL import ImageDraw, ImageFont
+from pydantic import JsonValue
+
+from dualexam.core import Clip, Image
+from dualexam.core.probes import Box
+from dualexam.core.words import digest
+from dualexam.media import images
+from dualexam.media.images import Pixels
+
+from . import renderer
+from .cache import kept
+from .layout import Layout
+from .viewpoint import HEIGHT, WIDTH, Viewpoint
+
+_CRF = 18
+
+
+class Patch(NamedTuple):
+    pixels: int
+    box: Box
+
+
+@dataclass(frozen=True)
+class Take:
+    scene: Path
+    layout: Layout
+    viewpoint: Viewpoint
+    theme: int = 0
+    data: JsonValue = None
+    """What the scene's template is given as `data`. Each other value builds the scene anew."""
+    caption: str = ""
+    """Written in the top left corner."""
+
+    def photo(self) -> Image:
+        data = kept(self._key("photo"), lambda: images.encode_jpeg(self.pixels()).read())
+        return Image.of(data, "image/jpeg", width=WIDTH, height=HEIGHT)
+
+    def pixels(self) -> Pixels:
+        """Drawn afresh."""
+        pixels = np.frombuffer(renderer.ask(self._request("raw")), np.uint8).reshape(HEIGHT, WIDTH, 3)
+        return _captioned(pixels, self.caption) if self.caption else pixels
+
+    def visible(self) -> dict[str, Patch]:
+        """By segmentation: what can be seen of each named body. A geom counts for the nearest named one above it."""
+        found = json.loads(kept(self._key("segments"), lambda: renderer.ask(self._request("segments"))))
+        return {name: Patch(pixels, tuple(box)) for name, (pixels, *box) in found.items()}
+
+    def _request(self, form: str) -> str:
+        stage = {"scene": str(self.scene), "theme": self.theme, "data": self.data, "form": form}
+        return renderer.request_for(layout=asdict(self.layout), **self.viewpoint.request, **stage)
+
+    def _key(self, form: str) -> str:
+        made_by = _sources(Path(__file__).parent), _sources(self.scene.parent), self.scene.name
+        return digest(made_by, asdict(self.layout), asdict(self.viewpoint), self.theme, self.data, self.caption, form)
+
+
+def film(takes: Sequence[Take], fps: float) -> Clip:
+    """It has only the frames that a model is sent."""
+    from dualexam.media.video import encode
+
+    key = digest([take._key("film") for take in takes], fps)
+    data = kept(key, lambda: encode((take.pixels() for take in takes), fps, _CRF).read())
+    return Clip.of(data, "video/mp4", whole=True)
+
+
+@cache
+def _sources(folder: Path) -> str:
+    files = sorted(file for file in folder.iterdir() if file.suffix in (".py", ".xml"))
+    return digest(version("mujoco-core"), [hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
+
+
+def _captioned(pixels: Pixels, caption: str) -> Pixels:
+    picture = PIL.Image.fromarray(pixels)
+    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(30)
+    pen.rounded_rectangle((10, 10, 38 + font.getlength(caption), 56), 10, "#14161a")
+    pen.text((24, 33), caption, "white", font, "lm")
+    return np.asarray(picture)
