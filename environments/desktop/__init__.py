@@ -1,0 +1,3 @@
+from .environment import Desktop
+
+__all__ = ["Desktop"]
