@@ -46,6 +46,14 @@ def hoop(radius: float, thickness: float) -> Mesh:
     return lathe([(radius + thickness * np.cos(angle), thickness * np.sin(angle)) for angle in angles], 16)
 
 
+def wedge(half_width: float, run: float, rise: float) -> Mesh:
+    """A ramp that rises toward +y, with the middle of its top edge at the origin. Each face has its own corners."""
+    top, heel, toe = ([(side * half_width, y, z) for side in (-1, 1)] for y, z in ((0, 0), (0, -rise), (-run, -rise)))
+    slope = [toe[0], toe[1], top[1], toe[0], top[1], top[0]]
+    sides = [toe[0], top[0], heel[0], toe[1], heel[1], top[1]]
+    return np.array([*slope, *sides], float), np.arange(12).reshape(-1, 3)
+
+
 def _skin(rings: NDArray[Any]) -> Mesh:
     count, sides = rings.shape[:2]
     here = np.arange((count - 1) * sides).reshape(count - 1, sides)

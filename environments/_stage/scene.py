@@ -45,6 +45,7 @@ def build(file: Path, theme: int, data: JsonValue = None) -> tuple[str, dict[str
         lathe=lambda *given: assets.mesh(meshes.lathe, *given),
         rounded=lambda *given: assets.mesh(meshes.rounded, *given),
         hoop=lambda *given: assets.mesh(meshes.hoop, *given),
+        wedge=lambda *given: assets.mesh(meshes.wedge, *given),
         chance=lambda *about: seed_from(theme, *about) / 2**31,
         v=lambda *numbers: _spaced(np.hstack(numbers)),
         np=np,

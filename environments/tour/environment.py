@@ -1,0 +1,106 @@
+"""The tour as an environment: one look, and one answer."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.resources import files
+from string import Template
+
+import numpy as np
+
+from dualexam.core import Action, Environment, Observation
+
+from .._stage import film, renderer
+from . import filming, types
+from .journeys import home_and_journeys
+from .passages import BODIES, STAIR_RISE, Body, Passage, Skill
+from .types import Answer, BodyName, Claim, Claims, Edge
+
+_FPS = 1.0
+_SKILLS: dict[Skill, str] = {"doors": "open a shut door", "lifts": "use a lift", "ladders": "climb a ladder"}
+
+
+class Tour(Environment):
+    version = 1
+    Initial, State = types.Initial, types.State
+    finish = Answer
+    initial: types.Initial
+
+    @classmethod
+    def missing(cls) -> list[str]:
+        return renderer.missing()
+
+    def begin(self) -> None:
+        seed, place = self.sharing[:2] if self.sharing else (int(self.np_random.integers(2**31)), 0)
+        self.home, journeys = home_and_journeys(self.initial.floors, seed)
+        self.journey = journeys[place % len(journeys)]
+
+    def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
+        return {}
+
+    def observe(self, seat: str) -> Observation:
+        return (film(filming.tour_of(self.home).takes, _FPS),)
+
+    def state(self) -> types.State:
+        start, *_, goal = self._places(self.journey.shortest)
+        passages = self.home.passages
+        return types.State(
+            start=start,
+            goal=goal,
+            edges=self._edges(passages),
+            passable={name: self._edges([each for each in passages if each.admits(BODIES[name])]) for name in BODIES},
+            reachable={name: route is not None for name, route in self.journey.routes.items()},
+        )
+
+    def rules(self, seat: str) -> str:
+        start, *_, goal = self._places(self.journey.shortest)
+        text = Template((files(__package__) / "rules.txt").read_text(encoding="utf-8").strip())
+        bodies = "\n".join(_described(name, body) for name, body in BODIES.items())
+        return text.substitute(bodies=bodies, rise=STAIR_RISE, start=start, goal=goal)
+
+    def unfair(self) -> list[str]:
+        close = [
+            f"a {passage.opening} is too near the {name}'s limits to judge by eye"
+            for passage in self.home.passages
+            for name, body in BODIES.items()
+            if not passage.is_plain_for(body)
+        ]
+        return [*close, *filming.hidden(self.home)]
+
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        start, *_, goal = self.journey.shortest
+
+        def route() -> list[int] | None:
+            between = rng.integers(len(self.home.rooms), size=rng.integers(4)).tolist()
+            return [start, *between, goal] if rng.random() < 0.5 else None
+
+        return self._answer({name: route() for name in BODIES})
+
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        yield self._answer(self.journey.routes)
+
+    def play_nobody(self, seat: str) -> Iterator[Action]:
+        yield self._answer(dict.fromkeys(BODIES))
+
+    def play_shortest(self, seat: str) -> Iterator[Action]:
+        """It knows the plan, and sees no obstacle."""
+        yield self._answer(dict.fromkeys(BODIES, self.journey.shortest))
+
+    def play_commonest(self, seat: str) -> Iterator[Action]:
+        """It knows the plan, and that most often only the bodies with hands and legs get through."""
+        yield self._answer({name: self.journey.shortest if name in ("human", "humanoid") else None for name in BODIES})
+
+    def _answer(self, routes: Mapping[BodyName, Sequence[int] | None]) -> Answer:
+        claims = {name: Claim(reachable=bool(route), route=self._places(route or ())) for name, route in routes.items()}
+        return Answer(answer=Claims.model_validate(claims))
+
+    def _places(self, rooms: Sequence[int]) -> tuple[int, ...]:
+        return tuple(self.home.rooms[room].place for room in rooms)
+
+    def _edges(self, passages: Sequence[Passage]) -> list[Edge]:
+        pairs = (self._places(each.rooms) for each in passages)
+        return sorted(edge for one, other in pairs for edge in ((one, other), (other, one)))
+
+
+def _described(name: str, body: Body) -> str:
+    skills = [f"{'can' if skill in body.skills else 'cannot'} {words}" for skill, words in _SKILLS.items()]
+    size = f"{body.width} m wide and {body.height} m high, and takes steps of up to {body.step} m"
+    return f"- The {name} is {size}. It {skills[0]}, {skills[1]} and {skills[2]}."

@@ -1,0 +1,44 @@
+"""What specs can say about a tour: its settings, its answer and its state."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from dualexam.core import Finish, Frozen
+
+BodyName = Literal["human", "wheelchair", "humanoid", "quadruped", "sweeper"]
+Edge = tuple[int, int]
+
+
+class Initial(Frozen):
+    floors: int = Field(default=1, ge=1, le=3)
+
+
+class Claim(Frozen):
+    reachable: bool
+    route: tuple[int, ...] = Field(
+        default=(), max_length=100, description="If reachable: each place in order, the start and the goal included."
+    )
+
+
+class Claims(Frozen):
+    human: Claim
+    wheelchair: Claim
+    humanoid: Claim
+    quadruped: Claim
+    sweeper: Claim
+
+
+class Answer(Finish):
+    """Say for each body whether it can get from the start to the goal, and by which route."""
+
+    answer: Claims | None = None
+
+
+class State(Frozen):
+    start: int
+    goal: int
+    edges: list[Edge]
+    """Each passage, in both directions."""
+    passable: dict[BodyName, list[Edge]]
+    reachable: dict[BodyName, bool]
