@@ -19,7 +19,7 @@ Rectangle = tuple[float, float, float, float]
 Figure = tuple[tuple[Literal["oval", "box", "polygon", "line"], str, tuple[float, ...]], ...]
 """Shapes from back to front: a kind, a colour, and numbers about the figure's middle.
 
-An oval has a centre and two radii; a box, a rectangle and a corner radius; a polygon, points; a line, a width and points.
+An oval has a centre and two radii; a box, a rectangle and a radius; a polygon, points; a line, a width and points.
 """
 _FINE = 2
 

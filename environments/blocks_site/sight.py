@@ -19,7 +19,7 @@ MODEL_PLOT = tuple(itertools.product(range(SIDE), range(SIDE), range(LEVELS)))
 OWN_PLOT = tuple((x + SHIFT, y, z) for x, y, z in MODEL_PLOT)
 NORMALS: tuple[Cell, ...] = ((0, 0, 1), (0, -1, 0), (0, 1, 0), (-1, 0, 0), (1, 0, 0), (0, 0, -1))
 _MIDDLE = np.array([(SHIFT + SIDE) / 2, SIDE / 2, 0.6])
-_FOCAL, _CENTRE = 1000, np.array([WIDTH / 2, 310])
+_FOCAL, _CENTRE = 1000, np.array([WIDTH / 2, 325])
 
 
 class Face(NamedTuple):
@@ -43,10 +43,10 @@ class Face(NamedTuple):
 class View:
     def __init__(self, stop: int, is_raised: bool) -> None:
         self.stop, self.is_raised = stop, is_raised
-        turn, tilt = 2 * math.pi * stop / STOPS + 0.12, math.radians(56 if is_raised else 19)
+        turn, tilt = 2 * math.pi * stop / STOPS + 0.12, math.radians(56 if is_raised else 24)
         back = np.array([math.sin(turn) * math.cos(tilt), -math.cos(turn) * math.cos(tilt), math.sin(tilt)])
         right = np.array([math.cos(turn), math.sin(turn), 0])
-        self.eye: Array = _MIDDLE + back * (17 if is_raised else 13.5)
+        self.eye: Array = _MIDDLE + back * (18 if is_raised else 13.5)
         self.axes: Array = np.column_stack([right, np.cross(-back, right), -back])
 
     @cached_property

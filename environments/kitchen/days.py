@@ -16,17 +16,17 @@ _PERIODS = ((1, 3), (4, 6), (7, 10))
 _SOUND = [partial(planners.benchmark, trust=trust) for trust in (0.6, 0.8, 1.2)]
 """If these came out far below the benchmark, matching it would take luck."""
 _CARELESS = (planners.greedy, planners.without_contracts, planners.without_demand)
-_ENOUGH, _TOO_LITTLE = 0.94, 0.86
+_ENOUGH, _TOO_LITTLE = 0.94, 0.88
 
 
 @lru_cache(maxsize=64)
-def day(seed: int, recipes: int, ingredients: int) -> tuple[Day, int]:
+def day(seed: int, recipes: int, ingredients: int, foresight: bool) -> tuple[Day, int]:
     """With its benchmark profit."""
-    rng = np.random.default_rng(seed)
+    rng, careless = np.random.default_rng(seed), (*[planners.myopic] * foresight, *_CARELESS)
     while True:
         drawn = draw(rng, recipes, ingredients)
         best = planners.profit(drawn, planners.benchmark)
-        if all(planners.profit(drawn, each) < _TOO_LITTLE * best for each in _CARELESS) and all(
+        if all(planners.profit(drawn, each) < _TOO_LITTLE * best for each in careless) and all(
             planners.profit(drawn, each) >= _ENOUGH * best for each in _SOUND
         ):
             return drawn, best

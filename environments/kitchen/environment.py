@@ -19,6 +19,7 @@ from .service import CHEAPEST, DEAREST, Service
 class Initial(Frozen):
     recipes: int = Field(default=7, ge=6, le=8)
     ingredients: Literal[3, 4] = Field(default=3, description="In each recipe.")
+    foresight: bool = Field(default=False, description="Only days on which it takes the forecast of prices to succeed.")
 
 
 class State(Frozen):
@@ -40,7 +41,7 @@ class Kitchen(Screen):
 
     def begin(self) -> None:
         seed = int(self.np_random.integers(2**31))
-        day, self._benchmark = days.day(seed, self.initial.recipes, self.initial.ingredients)
+        day, self._benchmark = days.day(seed, self.initial.recipes, self.initial.ingredients, self.initial.foresight)
         self.service = Service(day)
 
     def perform(self, action: Action) -> str | None:
@@ -80,6 +81,9 @@ class Kitchen(Screen):
 
     def play_greedy(self, seat: str) -> Iterator[Action]:
         return self._follow(planners.greedy)
+
+    def play_myopic(self, seat: str) -> Iterator[Action]:
+        return self._follow(planners.myopic)
 
     def play_without_contracts(self, seat: str) -> Iterator[Action]:
         return self._follow(planners.without_contracts)

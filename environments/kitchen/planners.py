@@ -42,6 +42,17 @@ def greedy(shown: Shown) -> Recipe | None:
     return max(possible, key=lambda recipe: _margin(shown, recipe), default=None)
 
 
+def myopic(shown: Shown) -> Recipe | None:
+    """Greedy, but it keeps a serving for each contract, and cooks it when it falls due."""
+    kept = [each for each in shown.contracts if each not in shown.met and each.due >= shown.window]
+    if due := [
+        recipe for recipe in shown.recipes for each in kept if (each.dish, each.due) == (recipe.name, shown.window)
+    ]:
+        return due[0]
+    later = [each.dish for each in kept if each.first > shown.window]
+    return greedy(replace(shown, left={dish: left - later.count(dish) for dish, left in shown.left.items()}))
+
+
 def without_contracts(shown: Shown) -> Recipe | None:
     return benchmark(replace(shown, contracts=()))
 
