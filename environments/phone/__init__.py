@@ -1,0 +1,5 @@
+"""A phone, in Chromium's touch emulation."""
+
+from .environment import Phone
+
+__all__ = ["Phone"]

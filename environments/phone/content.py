@@ -1,0 +1,32 @@
+"""The YAML files beside this one."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from dualexam.core.yamlfile import read_yaml
+
+ON, OFF = "On", "Off"
+
+
+@cache
+def content(name: str) -> Any:
+    return read_yaml(Path(__file__).parent / f"{name}.yaml").data
+
+
+def setting_at(path: str) -> Any:
+    """A page is a mapping, a choice is a list, and a switch is `switch`."""
+    node = content("settings")
+    for name in filter(None, path.split("/")):
+        node = node[name]
+    return node
+
+
+def options_at(path: str) -> list[str]:
+    return node if isinstance(node := setting_at(path), list) else [OFF, ON]
+
+
+def setting_paths(page: str = "") -> Iterator[str]:
+    for name, node in setting_at(page).items():
+        yield from setting_paths(f"{page}{name}/") if isinstance(node, dict) else [page + name]
