@@ -85,8 +85,8 @@ class Tour(Environment):
         yield self._answer(dict.fromkeys(BODIES, self.journey.shortest))
 
     def play_commonest(self, seat: str) -> Iterator[Action]:
-        """It knows the plan, and that most often only the bodies with hands and legs get through."""
-        yield self._answer({name: self.journey.shortest if name in ("human", "humanoid") else None for name in BODIES})
+        """It knows the plan, and the decisions with which the shortest way is most often right."""
+        yield self._answer(dict.fromkeys(BODIES) | {"sweeper": self.journey.shortest})
 
     def _answer(self, routes: Mapping[BodyName, Sequence[int] | None]) -> Answer:
         claims = {name: Claim(reachable=bool(route), route=self._places(route or ())) for name, route in routes.items()}

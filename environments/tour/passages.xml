@@ -1,7 +1,7 @@
 {# A passage about the middle of its wall. Its first room, the lower one, lies toward -y. #}
 {% import "furniture.xml" as f %}
 {% set TRIM, STEEL, STONE, PAINT = (0.33, 0.25, 0.2), (0.58, 0.61, 0.65), (0.62, 0.6, 0.57), (0.88, 0.86, 0.82) %}
-{% set DOOR = ((0.3, 0.46, 0.5), (0.56, 0.3, 0.26), (0.36, 0.45, 0.33))[theme] %}
+{% set DOOR = ((0.3, 0.46, 0.5), (0.3, 0.34, 0.52), (0.36, 0.45, 0.33))[theme] %}
 {% set MIDDLE = data.storey / 2 %}
 
 {% macro frame(width, height, rgb) %}
@@ -100,7 +100,7 @@
 <body name="threshold {{ number }}">{{ threshold(passage.threshold, width, passage.upstand) }}</body>
 <body name="door {{ number }}">
 {% if passage.door == "shut" %}{% call f.place((-width / 2, 0, 0)) %}{{ leaf(width, height) }}{% endcall %}
-{% elif passage.door == "open" %}{% call f.place((-width / 2 - 0.03, 0.13, 0), 105) %}{{ leaf(width, height) }}{% endcall %}{% endif %}
+{% elif passage.door == "open" %}{% call f.place((-width / 2 - 0.03, 0.13, 0), 140) %}{{ leaf(width, height) }}{% endcall %}{% endif %}
 </body>
 <body name="shaft {{ number }}">
 {% if passage.opening == "stairs" %}{{ stairs(width) }}{% elif passage.opening == "ladder" %}{{ ladder(width) }}
