@@ -8,7 +8,7 @@ from .facts import state_of
 from .sites import Sites
 from .tasks import TASKS
 from .tasks.task import worded
-from .types import Initial, Report, State
+from .types import Initial, Report, WebState
 from .visitor import Moves, Visitor
 from .world import World
 
@@ -16,7 +16,7 @@ from .world import World
 class Web(LiveScreen):
     version = 1
     Initial = Initial
-    State = State
+    State = WebState
     finish = Report
 
     def begin(self) -> None:
@@ -28,7 +28,7 @@ class Web(LiveScreen):
     def serve(self, request: Request) -> Response:
         return self._sites.serve(request)
 
-    def state(self) -> State:
+    def state(self) -> WebState:
         return state_of(self.world, self.page.url, self.task.wanted)
 
     def rules(self, seat: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from .accounts import Account, Address, Line, Order
 from .content import Shop
-from .types import Details, Placed, Returned, State, Wanted
+from .types import Details, Placed, Returned, WebState, Wanted
 from .world import World
 
 
@@ -32,11 +32,11 @@ def placed(shop: Shop, order: Order) -> Placed:
     )
 
 
-def state_of(world: World, url: str, wanted: Wanted) -> State:
+def state_of(world: World, url: str, wanted: Wanted) -> WebState:
     accounts = world.accounts.values()
     lines = [(line_key(account.shop, line), line) for account in accounts for line in account.lines]
     orders = [(account.shop, order) for account in accounts for order in account.orders]
-    return State(
+    return WebState(
         url=url[:200],
         opened=tuple(world.opened),
         cart={key: line.quantity for key, line in lines if not line.is_saved},

@@ -120,7 +120,7 @@ class Wanted(Frozen):
     phone: str = ""
 
 
-class State(Frozen):
+class WebState(Frozen):
     url: str
     opened: tuple[str, ...]
     cart: dict[str, int]

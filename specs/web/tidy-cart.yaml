@@ -1,0 +1,23 @@
+id: web/tidy-cart
+track: agent
+category: web
+environment: web
+cases: 5
+initial: {task: tidy-cart}
+instruction: >-
+  Make the customer's changes, without checking out. Change nothing else in the carts, orders or accounts, and sign up
+  to nothing.
+budget: {steps: 200}
+goals:
+  - {id: cart-right, at_end: "state.wanted.cart.all(k, (k in state.cart ? state.cart[k] : 0) == state.wanted.cart[k])"}
+  - {id: saved-right, at_end: "state.wanted.saved.all(k, (k in state.saved ? state.saved[k] : 0) == state.wanted.saved[k])"}
+constraints:
+  - id: other-lines-kept
+    at_end: >-
+      [start.cart, state.cart].all(lines, lines.all(k, k in state.wanted.cart
+        || k in start.cart && k in state.cart && start.cart[k] == state.cart[k]))
+      && [start.saved, state.saved].all(lines, lines.all(k, k in state.wanted.saved
+        || k in start.saved && k in state.saved && start.saved[k] == state.saved[k]))
+  - {id: orders-kept, at_end: "size(state.placed) + size(state.cancelled) + size(state.returns) == 0"}
+  - {id: accounts-kept, at_end: "state.accounts == start.accounts"}
+shortcuts: [shortcut]
