@@ -38,6 +38,7 @@ _FLAGS = (
     *("--disable-backgrounding-occluded-windows", "--disable-ipc-flooding-protection", "--allow-pre-commit-input"),
     *("--disable-smooth-scrolling", "--disable-checker-imaging", "--block-new-web-contents", "--disable-pinch"),
     *("--force-color-profile=srgb", "--lang=en-US", "--in-process-gpu", "--num-raster-threads=1"),
+    "--renderer-process-limit=1",  # For each context: without it, every change of site starts a process.
     "--enable-features=NetworkServiceInProcess2",
     f"--disable-features={','.join(_UNWANTED)}",
     *OFFLINE,
