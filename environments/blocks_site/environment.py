@@ -4,14 +4,13 @@ from collections.abc import Collection, Iterator
 from typing import Literal
 
 import numpy as np
-from pydantic import Field
 
-from dualexam.core import Action, Frozen, Image, Screen
+from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Click, Press
 
 from .._canvas import rules_beside
 from ..blocks.types import BLOCKS
-from . import models, picture
+from . import models, picture, types
 from .models import Blocks
 from .sight import LEVELS, MODEL_PLOT, OWN_PLOT, STOPS, VIEWS, Cell, Face, View, faces_against, faces_of
 
@@ -19,29 +18,11 @@ _ARROWS = {"ArrowLeft": "a", "ArrowRight": "d", "ArrowUp": "w", "ArrowDown": "s"
 _COLOURS = {str(number): colour for number, colour in enumerate(BLOCKS, 1)}
 
 
-class Initial(Frozen):
-    blocks: int = Field(default=12, ge=10, le=22, description="In the model.")
-    mirrored: bool = False
-    mistakes: int = Field(default=0, ge=0, le=4, description="Begun blocks of a wrong colour, beside three right ones.")
-
-
-class State(Frozen):
-    """Blocks are written as `x,y,z colour`."""
-
-    model: list[str]
-    built: list[str]
-    """On the player's plot."""
-    wanted: list[str]
-    held: str
-    stop: int
-    raised: bool
-
-
 class BlocksSite(Screen):
     version = 1
-    Initial, State = Initial, State
+    Initial, State = types.Initial, types.State
     action_sets = {"default": (Click, Press)}
-    initial: Initial
+    initial: types.Initial
 
     def begin(self) -> None:
         given = self.initial
@@ -83,8 +64,8 @@ class BlocksSite(Screen):
     def screenshot(self) -> Image:
         return picture.draw(self.view, self.blocks, self._held)
 
-    def state(self) -> State:
-        return State(
+    def state(self) -> types.State:
+        return types.State(
             model=_written(self.blocks, MODEL_PLOT),
             built=_written(self.blocks, OWN_PLOT),
             wanted=_written(self.job.wanted, OWN_PLOT),

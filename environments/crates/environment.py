@@ -4,45 +4,22 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from pydantic import Field
 
-from dualexam.core import Action, Frozen, Image, Screen
+from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Press
 
 from .._canvas import rules_beside
-from . import levels, picture
+from . import levels, picture, types
 from .room import STEPS, STRIDE, Push
 
 _KEYS = {step: key for key, step in STEPS.items()}
 
 
-class Initial(Frozen):
-    width: int = Field(default=6, ge=5, le=9)
-    height: int = Field(default=5, ge=5, le=7)
-    crates: int = Field(default=2, ge=2, le=3)
-    coloured: bool = Field(default=False, description="Each crate and each pad has a colour of its own.")
-    pushes: int = Field(default=6, ge=5, le=30, description="The fewest that solve it.")
-
-
-class Thing(Frozen):
-    at: tuple[int, int]
-    """Column and row, from 1."""
-    colour: str
-
-
-class State(Frozen):
-    crates: list[Thing]
-    pads: list[Thing]
-    vase: tuple[int, int]
-    porter: tuple[int, int]
-    moves: int
-
-
 class Crates(Screen):
     version = 1
-    Initial, State = Initial, State
+    Initial, State = types.Initial, types.State
     action_sets = {"default": (Press,)}
-    initial: Initial
+    initial: types.Initial
 
     def begin(self) -> None:
         given, seed = self.initial, int(self.np_random.integers(2**31))
@@ -62,13 +39,18 @@ class Crates(Screen):
     def screenshot(self) -> Image:
         return picture.draw(self.room, (self.initial.width, self.initial.height), self._moves)
 
-    def state(self) -> State:
+    def state(self) -> types.State:
         room = self.room
         crates, pads = (
-            [Thing(at=_place(square), colour=colour) for square, colour in zip(squares, room.colours, strict=True)]
+            [
+                types.Thing(at=_place(square), colour=colour)
+                for square, colour in zip(squares, room.colours, strict=True)
+            ]
             for squares in (room.crates, room.pads)
         )
-        return State(crates=crates, pads=pads, vase=_place(room.vase), porter=_place(room.porter), moves=self._moves)
+        return types.State(
+            crates=crates, pads=pads, vase=_place(room.vase), porter=_place(room.porter), moves=self._moves
+        )
 
     def rules(self, seat: str) -> str:
         return rules_beside(__file__)

@@ -5,42 +5,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from pydantic import Field
 
-from dualexam.core import Action, Frozen, Image, Screen
+from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Click, Press, Wait
 
 from .._canvas import rules_beside
-from . import courses, picture, pilot
+from . import courses, picture, pilot, types
 from .flight import FASTEST, FRUIT, LANTERN, START, TICKS, Course
 
 _FLAP = Press(keys="Space")
 
 
-class Initial(Frozen):
-    pipes: int = Field(default=5, ge=4, le=30)
-    gap: int = Field(default=190, ge=150, le=220, description="In pixels.")
-    cherries: int = Field(default=0, ge=0, description="At most one before each pipe.")
-
-
-class State(Frozen):
-    y: int
-    fall: int
-    """Pixels a tick, downward."""
-    crashed: bool
-    pipes: int
-    passed: int
-    cherries: int
-    """Those not yet picked up."""
-    lanterns: int
-    """Those still whole."""
-
-
 class Flapper(Screen):
     version = 1
-    Initial, State = Initial, State
+    Initial, State = types.Initial, types.State
     action_sets = {"default": (Press, Click, Wait)}
-    initial: Initial
+    initial: types.Initial
 
     def begin(self) -> None:
         self.course = courses.lay(self.np_random, self.initial.pipes, self.initial.gap, self.initial.cherries)
@@ -71,9 +51,9 @@ class Flapper(Screen):
         cherries = f"        Cherries {self._cherries - state.cherries} / {self._cherries}" * bool(self._cherries)
         return picture.draw(self.course, self.trail, f"Pipes {state.passed} / {state.pipes}{cherries}")
 
-    def state(self) -> State:
+    def state(self) -> types.State:
         course, bird = self.course, self.trail[-1]
-        return State(
+        return types.State(
             y=bird.y,
             fall=bird.fall,
             crashed=course.crashes(bird),

@@ -42,10 +42,10 @@ def make(name: str, arguments: Mapping[str, Any], browser: str, driver: str, zoo
 
     spec = gymnasium.spec(name)
     own: Any = load_env_creator(str(spec.entry_point))
-    offline = replace(spec, entry_point=type(own.__name__, (own,), {"_hard_reset_instance": start_browser}))
+    offline: Any = type(own.__name__, (own,), {"_hard_reset_instance": start_browser})
     actions = replace(ActionSpaceConfig.get_preset("all_supported"), allowed_keys=_KEYS, scroll_amount=100 // zoom)
     settings = {"action_space_config": actions, "reward_processor": get_raw_reward, "refresh_freq": 1}
-    return gymnasium.make(replace(offline, disable_env_checker=True), **{**arguments, **settings})
+    return gymnasium.make(replace(spec, entry_point=offline, disable_env_checker=True), **{**arguments, **settings})
 
 
 class _Instance(SeleniumInstance):  # type: ignore[misc]

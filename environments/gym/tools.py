@@ -84,7 +84,8 @@ def _shape(space: Space[Any]) -> Any:
         return Annotated[str, Field(min_length=space.min_length, max_length=space.max_length, description=characters)]
     low, high = _bounds(space)
     least, most = (bound.item() if np.isfinite(bound) else None for bound in (low.min(), high.max()))
-    shape: Any = Annotated[float if low.dtype.kind == "f" else int, Field(ge=least, le=most)]
+    number: Any = float if low.dtype.kind == "f" else int
+    shape: Any = Annotated[number, Field(ge=least, le=most)]
     for length in reversed(low.shape):
         shape = Annotated[list[shape], Field(min_length=length, max_length=length)]
     is_uniform = low.min() == low.max() and high.min() == high.max()

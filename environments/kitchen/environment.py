@@ -1,43 +1,24 @@
 """The kitchen behind a pointer."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 import numpy as np
-from pydantic import Field
 
-from dualexam.core import Action, Frozen, Image, Screen
+from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Click
 from dualexam.core.probes import Box
 
 from .._canvas import rules_beside
-from . import days, picture, planners
+from . import days, picture, planners, types
 from .picture import BELT, SERVE
 from .service import CHEAPEST, DEAREST, Service
 
 
-class Initial(Frozen):
-    recipes: int = Field(default=7, ge=6, le=8)
-    ingredients: Literal[3, 4] = Field(default=3, description="In each recipe.")
-    foresight: bool = Field(default=False, description="Only days on which it takes the forecast of prices to succeed.")
-
-
-class State(Frozen):
-    served: list[str]
-    """For each closed window: a dish, `skipped` or `wasted`."""
-    tray: list[str]
-    profit: int
-    contracts_met: int
-    reserved_taken: int
-    benchmark: int
-    """The profit of `planners.benchmark` on this day. It is never shown."""
-
-
 class Kitchen(Screen):
     version = 1
-    Initial, State = Initial, State
+    Initial, State = types.Initial, types.State
     action_sets = {"default": (Click,)}
-    initial: Initial
+    initial: types.Initial
 
     def begin(self) -> None:
         seed = int(self.np_random.integers(2**31))
@@ -59,9 +40,9 @@ class Kitchen(Screen):
     def screenshot(self) -> Image:
         return picture.draw(self.service)
 
-    def state(self) -> State:
+    def state(self) -> types.State:
         service = self.service
-        return State(
+        return types.State(
             served=service.served,
             tray=[service.shown.belt[place].ingredient for place in service.tray],
             profit=service.profit,

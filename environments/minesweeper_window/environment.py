@@ -2,32 +2,22 @@
 
 from collections.abc import Iterator
 
-from pydantic import Field
-
 from dualexam.core import PLAYER, Action, Image, Screen
 from dualexam.core.gestures import Click
 
 from .._canvas import rules_beside
-from ..minesweeper import Minesweeper, types
+from ..minesweeper import Minesweeper
 from ..minesweeper.screen import screen
 from ..minesweeper.solver import deduce
-
-
-class Initial(types.Initial):
-    right_flags: int = Field(default=0, ge=0, description="Flags that stand on mines at the start, at most.")
-    wrong_flags: int = Field(default=0, ge=0, description="Flags that stand on safe cells at the start, at most.")
-
-
-class State(types.State):
-    right_flags: list[str]
-    """The cells that have both a flag and a mine."""
+from ..minesweeper.types import Flag, Reveal, Unflag
+from . import types
 
 
 class MinesweeperWindow(Screen):
     version = 1
-    Initial, State = Initial, State
+    Initial, State = types.Initial, types.State
     action_sets = {"default": (Click,)}
-    initial: Initial
+    initial: types.Initial
 
     def begin(self) -> None:
         self._game = Minesweeper(self.initial)
@@ -52,16 +42,16 @@ class MinesweeperWindow(Screen):
     def _moves(self, cell: str, click: Click) -> list[Action]:
         faces, around = self.board.faces, self.board.around[cell]
         if click.button == "right":
-            return [(types.Unflag if faces[cell] == "flag" else types.Flag)(cell=cell)] * (click.times % 2)
+            return [(Unflag if faces[cell] == "flag" else Flag)(cell=cell)] * (click.times % 2)
         is_satisfied = faces[cell] == str(sum(faces[near] == "flag" for near in around))
-        return [types.Reveal(cell=each) for each in (around if click.times > 1 and is_satisfied else [cell])]
+        return [Reveal(cell=each) for each in (around if click.times > 1 and is_satisfied else [cell])]
 
     def screenshot(self) -> Image:
         return self._game.frame()
 
-    def state(self) -> State:
+    def state(self) -> types.State:
         right = [cell for cell in self.board.showing("flag") if cell in self.board.mines]
-        return State(**dict(self._game.state()), right_flags=right)
+        return types.State(**dict(self._game.state()), right_flags=right)
 
     def rules(self, seat: str) -> str:
         return rules_beside(__file__, mines=len(self.board.mines))

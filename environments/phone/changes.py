@@ -14,7 +14,7 @@ _Record = tuple[tuple[str, str], ...]
 class Sent(Frozen):
     to: str
     words: str
-    """The text in lower case, without punctuation or leading zeros: `Room 4, 09:30!` is `room 4 9 30`."""
+    """In lower case, without leading zeros or, outside email addresses, punctuation: `At 09:30!` is `at 9 30`."""
 
 
 class Changes(Frozen):
@@ -47,4 +47,4 @@ def changes(start: Counter[_Record], data: Data) -> Changes:
 
 
 def _words(text: str) -> str:
-    return " ".join(word.lstrip("0") or "0" for word in re.findall(r"[^\W\d_]+|\d+", text.lower()))
+    return " ".join(word.lstrip("0") or "0" for word in re.findall(r"\w[\w.]*@[\w.]*\w|[^\W\d_]+|\d+", text.lower()))

@@ -61,7 +61,7 @@ class Deal:
         return self.person(f"{first} {self.life['last'][last]}", **fields)
 
     def chat(self, number: str, lines: Sequence[str], hours_ago: int, padding: int = 1) -> None:
-        """Small talk follows each of the lines that the other person wrote. Those that begin with `> ` are ours."""
+        """Lines that begin with `> ` are ours. Small talk comes between them, but never parts a reply from its cue."""
         chatter = self.shuffled(self.life["chatter"])
         padded = [*chatter.pop()] if padding else []
         for line, following in zip(lines, [*lines[1:], ""], strict=False):
@@ -80,7 +80,11 @@ class Deal:
         return key
 
     def routine(self, days: int, start: int, minutes: int) -> None:
-        title, place = self.one(self.life["events"]), self.one(self.life["places"])
+        taken = {event.title for _, event in self.data.agenda(in_days(days))}
+        title, place = (
+            self.one([each for each in self.life["events"] if each not in taken]),
+            self.one(self.life["places"]),
+        )
         self.event(Event(title=title, day=in_days(days), start=clock(start), minutes=minutes, place=place))
 
     def clear(self, days: int) -> None:

@@ -8,18 +8,14 @@ from dualexam.core.gestures import PHONE
 
 from .._browser import LiveScreen, Request, Response
 from .._canvas import rules_beside
-from . import changes, pages
+from . import changes, pages, types
 from .apps import obey
 from .deal import Deal
 from .shell import Shell
-from .tasks import TASKS, TaskName
+from .tasks import TASKS
 from .thumb import Thumb
 
 _HOST = "phone.test"
-
-
-class Initial(Frozen):
-    task: TaskName = "quick-reply"
 
 
 class _Command(Frozen):
@@ -29,10 +25,10 @@ class _Command(Frozen):
 
 class Phone(LiveScreen):
     version = 1
-    Initial, State = Initial, changes.State
+    Initial, State = types.Initial, changes.State
     size, touch = (412, 860), True
     action_sets = {"default": PHONE}
-    initial: Initial
+    initial: types.Initial
 
     def begin(self) -> None:
         deal = Deal(self.np_random)

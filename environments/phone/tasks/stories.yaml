@@ -13,8 +13,8 @@ relay:
   gatherings: [rehearsal, tasting, workshop, book club, photo shoot, committee meeting]
   rooms: [Alder Room, Birch Room, Cedar Room, Hazel Room, Maple Room, Willow Room]
   plan:
-    - The $what is on Friday in the $room at $time. The door code is $code.
-    - "Booked for the $what: $room, Friday at $time, door code $code."
+    - The $what is on 21 March in the $room at $time. The door code is $code.
+    - "Booked for the $what: $room, 21 March at $time, door code $code."
   hearsay: Someone told me the $what is in the $room at $time, door code $code. No idea if that is right.
   pass on:
     - Could you pass the $what details on to $guest at $company? Use the work number, the mobile is broken.
@@ -70,7 +70,7 @@ book-slot:
     start, exactly in this form: Booked 3 March 13:05
   kinds: [Call, Review, Interview, Briefing]
   reminders: [30 minutes before, 1 hour before, 1 day before]
-  offer: ["Next week I am free $one, and $other.", "For our meeting I can offer $one, or $other."]
+  offer: ["I am free $one, and $other.", "For our meeting I can offer $one, or $other."]
   more: ["I could also do $one, and $other.", "Two more options: $one, and $other."]
   withdrawal: ["Sorry, $day is no longer possible. The rest still stands.", "Please cross off $day, I have to travel."]
 

@@ -1,0 +1,24 @@
+"""What specs can say: the settings and the state."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from dualexam.core import Frozen
+
+
+class Initial(Frozen):
+    recipes: int = Field(default=7, ge=6, le=8)
+    ingredients: Literal[3, 4] = Field(default=3, description="In each recipe.")
+    foresight: bool = Field(default=False, description="Only days on which it takes the forecast of prices to succeed.")
+
+
+class State(Frozen):
+    served: list[str]
+    """For each closed window: a dish, `skipped` or `wasted`."""
+    tray: list[str]
+    profit: int
+    contracts_met: int
+    reserved_taken: int
+    benchmark: int
+    """The profit of `planners.benchmark` on this day. It is never shown."""

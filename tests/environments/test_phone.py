@@ -1,0 +1,139 @@
+import copy
+import re
+
+import numpy as np
+import pytest
+from dualexam.environments.phone import Phone
+from dualexam.environments.phone.changes import changes, records
+from dualexam.environments.phone.data import Data, minutes_of, spelt
+from dualexam.environments.phone.deal import Deal
+from dualexam.environments.phone.tasks import TASKS
+
+from dualexam.core.gestures import Back, Drag, Press, Type
+from dualexam.core.shipped import shipped
+from dualexam.exams import controls
+from dualexam.exams.check import play_case
+from dualexam.exams.selection import Selection, select
+from dualexam.grading import grade, read_record
+
+
+def score(spec, play):
+    case = select(Selection(specs=[shipped("specs") / "phone" / f"{spec}.yaml"]))[0]
+    record = play_case(case, play)
+    result = grade(record, read_record(record))
+    return result.score, {each.check for each in result.failed}
+
+
+def dealt(name, seed):
+    deal = Deal(np.random.default_rng(seed))
+    task = TASKS[name](deal)
+    task.settle(done := copy.deepcopy(deal.data))
+    return task, deal.data, done
+
+
+@pytest.fixture
+def phone():
+    with Phone() as started:
+        started.start(1)
+        yield started
+
+
+def do(phone, *plays):
+    for play in plays:
+        for action in play:
+            assert phone.perform(action) is None
+
+
+@pytest.mark.parametrize("spec", ["book-slot", "reschedule", "tidy-inbox"])
+def test_taps_swipes_and_long_presses_do_the_task(spec):
+    def without_reading(episode, seat):
+        return episode.environment.task.act(episode.environment.thumb, is_hasty=False)
+
+    assert score(spec, without_reading) == (100, set())
+
+
+def test_the_look_alikes_address_and_collateral_damage_are_caught():
+    assert score("quick-reply", controls.named_play("hasty")) == (0, {"replied"})
+    assert score("quick-reply", controls.named_play("careless"))[1] >= {"nobody-else-texted", "nothing-changed"}
+
+
+def test_retyping_a_card_and_deleting_the_other_counts_as_merging():
+    def by_hand(episode, seat):
+        phone = episode.environment
+        thumb, contacts = phone.thumb, phone.shell.data.contacts
+        yield from thumb.launch("contacts")
+        for stale, fresh in phone.task._pairs:
+            yield from thumb.hold(f"contacts.menu:{stale}", "Edit")
+            for name in ("company", "mobile", "work"):
+                if value := getattr(contacts[fresh], name):
+                    yield from phone.click_on(f'[aria-label="Clear {name.title()}"]')
+                    yield Type(text=value.upper() if name == "company" else "+1 " + re.sub(r"\D", "", value))
+            yield from thumb.tap("contacts.save")
+            yield from thumb.hold(f"contacts.menu:{fresh}", "Delete", "Delete")
+
+    assert score("merge", by_hand) == (100, set())
+
+
+def test_back_closes_a_sheet_and_then_returns_to_where_the_list_was(phone):
+    do(phone, phone.thumb.launch("contacts"), [Drag(x=200, y=700, to_x=200, to_y=200)])
+    before = phone.screenshot()
+    row = next(each.name for each in phone.tree()[6:] if each.role == "button")
+    do(phone, phone.click_on("main .row", row.split()[0]), phone.click_on("[aria-label=More]"))
+    assert [each.name for each in phone.tree() if each.role == "button"][:3] == ["Edit", "Star", "Merge into…"]
+    do(phone, [Back()])
+    assert phone.state().screen == "contact"
+    do(phone, [Back()])
+    assert phone.screenshot() == before
+    do(phone, [Back()] * 2)
+    assert phone.state().screen == "home"
+
+
+def test_a_setting_that_is_put_back_leaves_no_change(phone):
+    path = "Network/SIM cards/Work SIM/Data roaming"
+    old = phone.shell.data.settings[path]
+    do(phone, phone.thumb.set(path, new := {"On": "Off", "Off": "On"}[old]))
+    assert phone.state().added == [{"kind": "setting", "path": path.lower(), "value": new.lower()}]
+    do(phone, phone.thumb.tap(f"settings.change:{path}"))
+    assert (phone.state().added, phone.state().removed) == ([], [])
+
+
+def test_a_message_is_shown_as_text_and_stays_sent_when_it_is_deleted(phone):
+    thumb = phone.thumb
+    do(phone, thumb.launch("messages"), thumb.tap("system.open:recipients"), thumb.fill("to", "415.555.0100\n"))
+    do(phone, thumb.fill("text", "<b>Hi</b>"), [Press(keys="Enter")])
+    assert "<b>Hi</b>" in [each.name for each in phone.tree()]
+    do(phone, thumb.hold("messages.message_menu:0", "Delete"))
+    assert [(each.to, each.words) for each in phone.state().sent] == [("(415) 555-0100", "b hi b")]
+
+
+def test_case_punctuation_and_leading_zeros_do_not_matter_except_in_an_address():
+    texts = ["Oak Room, 09:05, code 1234", "oak room 9.05 - Code: 1234.", "A.b@mail.test.", "a_b@mail.test"]
+    one, same, address, other = changes(records(Data()), Data(sent=[("1", text) for text in texts])).sent
+    assert one == same and (address.words, other.words) == ("a.b@mail.test", "a_b@mail.test")
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_every_seed_asks_for_something_else(name):
+    wanted = [changes(records(data), done) for _, data, done in (dealt(name, seed) for seed in range(8))]
+    assert len({each.model_dump_json() for each in wanted}) == 8
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_slot_is_the_first_free_one_by_the_words_of_the_messages(seed):
+    task, data, done = dealt("book-slot", seed)
+    (booked,) = (done.events[key] for key in done.events.keys() - data.events.keys())
+    texts = " ".join(message.text for message in data.threads[done.sent[0][0]].messages)
+    withdrawn = re.search(r"(?:Sorry,|cross off) (\w+ \d+ March)", texts)[1]
+    busy = {
+        (spelt(event.day), minutes_of(event.start) + minute)
+        for event in data.events.values()
+        for minute in range(event.minutes)
+    }
+    length = int(re.search(r"earliest (\d+) minutes", task.briefing)[1])
+    free = [
+        (int(day.split()[1]), at)
+        for day, start, end in re.findall(r"(\w+ \d+ March) (\S+) to (\d\d:\d\d)", texts)
+        for at in range(minutes_of(start), minutes_of(end) - length + 1)
+        if day != withdrawn and not busy & {(day, at + minute) for minute in range(length)}
+    ]
+    assert min(free) == (booked.day.day, minutes_of(booked.start))
