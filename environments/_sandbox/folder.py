@@ -26,7 +26,9 @@ class Folder:
             with ExitStack() as opened:
                 parent, name = self._parent(path, opened, make=True)
                 if name:
-                    with open(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=parent), "wb") as file:
+                    with os.fdopen(
+                        os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=parent), "wb"
+                    ) as file:
                         file.write(data)
 
     def read(self, path: str) -> bytes | None:

@@ -89,8 +89,8 @@ class Sandbox:
         if not (bwrap := shutil.which("bwrap")):
             raise SandboxError("bwrap is not on PATH")
         read, write = os.pipe()
-        with open(read, "rb") as info:
-            with open(write, "wb"):
+        with os.fdopen(read, "rb") as info:
+            with os.fdopen(write, "wb"):
                 arguments = [bwrap, "--info-fd", str(write), *_arguments(layout), "/bin/sh", "-c", _GATE, "sh"]
                 started: Future[subprocess.Popen[bytes]] = Future()
                 self._keeper = threading.Thread(
@@ -135,8 +135,8 @@ def _arguments(layout: Layout) -> list[str]:
         if top.is_symlink():
             arguments += ["--symlink", str(top.readlink()), str(top)]
     for pattern in layout.readable:
-        for path in sorted(Path("/").glob(pattern.removeprefix("/"))):
-            arguments += ["--ro-bind-try", str(path), str(path)]
+        for path in sorted(map(str, Path("/").glob(pattern.removeprefix("/")))):
+            arguments += ["--ro-bind-try", path, path]
     for name, value in (_VARIABLES | layout.variables).items():
         arguments += ["--setenv", name, value]
     start = HOME if HOME in layout.writable else "/tmp"

@@ -21,6 +21,9 @@ _FRAME = 17
 """Time moves by at least this many milliseconds, so that timers close together cost one jump."""
 _BRIEF = 250
 """A thread that cannot be roused wakes when its timeout has really passed. It is waited for up to this one."""
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.02
+_SPIN = os.sysconf("SC_CLK_TCK")
+"""A thread that works for a second of processor time may be watching the clock, so it is then let see time pass."""
 _PATIENCE = 90.0
 """Real seconds after which an action returns though a program is still at work."""
 
@@ -33,7 +36,8 @@ class _Sleep(NamedTuple):
 
 
 def reading(milliseconds: int) -> bytes:
-    return f"{_START + timedelta(milliseconds=milliseconds):%Y-%m-%d %H:%M:%S.%f}\n".encode()
+    """A hair fast, since libfaketime rounds down, and a timer that is a microsecond short would cost another jump."""
+    return f"{_START + timedelta(milliseconds=milliseconds * 1.0002):%Y-%m-%d %H:%M:%S.%f}\n".encode()
 
 
 class Clock:
@@ -53,12 +57,12 @@ class Clock:
             if any(due <= self._now and timeout <= _BRIEF for due, timeout in timers):
                 time.sleep(0.004)
                 continue
+            end = max(end, self._now)
             due = min((due for due, _ in timers if due > self._now), default=end + 1)
             self._set(min(max(due, self._now + _FRAME), end))
             if due > end:
                 return
             rouse()
-        self._set(end)
 
     def close(self) -> None:
         os.close(self._file)
@@ -69,7 +73,8 @@ class Clock:
 
     def _rest(self, limit: float) -> bool:
         """Two looks that find the same threads in the same sleep prove a moment at which none had work to do."""
-        pause = 0.0005
+        pause = _SHORTEST_PAUSE
+        worked: dict[str, int] = {}
         while time.monotonic() < limit:
             before = self._sleeps
             if self._look():
@@ -77,8 +82,19 @@ class Clock:
                     return True
             else:
                 time.sleep(pause)
-                pause = min(pause * 1.5, 0.02)
+                pause = min(pause * 1.5, _LONGEST_PAUSE)
+                if pause == _LONGEST_PAUSE and self._spins(worked):
+                    worked.clear()
+                    self._set(self._now + _BRIEF)
         return False
+
+    def _spins(self, worked: dict[str, int]) -> bool:
+        """`worked` holds each busy thread's processor time when it was first seen."""
+        try:
+            ticks = sum(map(int, self._read(f"{self._busy}/stat").rpartition(b")")[2].split()[11:13]))
+        except (FileNotFoundError, ProcessLookupError):
+            return False
+        return ticks - worked.setdefault(str(self._busy), ticks) >= _SPIN
 
     def _look(self) -> bool:
         """False if some thread is at work."""
@@ -86,8 +102,8 @@ class Clock:
         try:
             if self._busy and not self._switches(self._busy):
                 return False
-            for process in filter(str.isdigit, os.listdir(self._processes)):
-                for thread in self._threads(process):
+            for process in filter(str.isdigit, self._list(".")):
+                for thread in (f"{process}/task/{name}" for name in self._list(f"{process}/task")):
                     self._busy = thread
                     if not (switches := self._switches(thread)):
                         return False
@@ -101,10 +117,10 @@ class Clock:
         self._busy, self._sleeps = None, sleeps
         return True
 
-    def _threads(self, process: str) -> list[str]:
-        folder = os.open(f"{process}/task", os.O_RDONLY, dir_fd=self._processes)
+    def _list(self, path: str) -> list[str]:
+        folder = os.open(path, os.O_RDONLY, dir_fd=self._processes)
         try:
-            return [f"{process}/task/{thread}" for thread in os.listdir(folder)]
+            return os.listdir(folder)  # noqa: PTH208
         finally:
             os.close(folder)
 

@@ -12,6 +12,7 @@ import xcffib.xtest
 from .taskbar import Window
 
 _KEY_DOWN, _KEY_UP, _BUTTON_DOWN, _BUTTON_UP, _MOTION = range(2, 7)
+_MESSAGE = 33
 _ATOMS = (
     *("_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_TOOLTIP", "_NET_CLIENT_LIST", "_NET_ACTIVE_WINDOW", "_NET_WM_NAME"),
     *("_NET_WM_STATE", "_NET_WM_STATE_SKIP_TASKBAR", "WM_TRANSIENT_FOR", "TICK"),
@@ -31,7 +32,7 @@ class Display:
         self._connection = xcffib.Connection(fd=connected.detach())
         self._core, self._test = self._connection.core, self._connection(xcffib.xtest.key)
         setup = self._connection.get_setup()
-        self._root = setup.roots[0].root
+        self._root, self._own_bits = setup.roots[0].root, setup.resource_id_mask
         self._test.GrabControl(True)  # Or a program that grabs the server would shut this connection out.
         self._atoms = {name: self._core.InternAtom(False, len(name), name).reply().atom for name in _ATOMS}
         codes = range(setup.min_keycode, setup.max_keycode + 1)
@@ -50,8 +51,8 @@ class Display:
         self._fake(_BUTTON_DOWN if down else _BUTTON_UP, number)
 
     def click(self, number: int) -> None:
-        self.button(number, down=True)
-        self.button(number, down=False)
+        for down in (True, False):
+            self.button(number, down=down)
 
     def has_key(self, key: str) -> bool:
         return _keysym(key) in self._keys
@@ -80,9 +81,12 @@ class Display:
             self._fake(_KEY_UP, code)
 
     def rouse(self) -> None:
-        """Every GTK program listens to the root window's properties."""
-        tick = self._atoms["TICK"]
-        self._core.ChangeProperty(xcffib.xproto.PropMode.Replace, self._root, tick, tick, 8, 0, b"")
+        """Sends each program a message that means nothing. A window's number starts with its program's."""
+        windows = {each & ~self._own_bits: each for each in self._core.QueryTree(self._root).reply().children}
+        for window in windows.values():
+            self._core.SendEvent(
+                False, window, 0, struct.pack("BBHII20x", _MESSAGE, 32, 0, window, self._atoms["TICK"])
+            )
         self.flush()
 
     def hide_tooltips(self) -> None:

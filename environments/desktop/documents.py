@@ -10,8 +10,9 @@ from functools import cache
 from dualexam.core import Frozen
 
 Value = str | int | float | date | None
-Table = Sequence[Sequence[Value]]
+Table = Sequence[Sequence[object]]
 """Its first row holds the headings, and its first column tells the rows apart."""
+Rows = list[Sequence[object]]
 
 _MADE = datetime(2025, 3, 3, 9)
 _PAGE, _MARGIN = (595, 420), 40
@@ -63,7 +64,7 @@ def pdf(sender: str, pages: Sequence[Page]) -> bytes:
     data, (width, height) = io.BytesIO(), _PAGE
     with _FONTS_IN_USE:  # reportlab's fonts are global, and keep a position in their file.
         _register_fonts()
-        canvas = Canvas(data, pagesize=_PAGE, invariant=True, initialFontName="Vera")
+        canvas = Canvas(data, pagesize=_PAGE, invariant=True)
         canvas.setTitle(pages[0].title)
 
         def write(x: float, y: float, words: str, font: str = "Vera", size: int = 10, grey: float = 0.1) -> None:

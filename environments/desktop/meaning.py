@@ -59,14 +59,14 @@ def cells(data: bytes) -> dict[Cell, str]:
     """A formula counts as the value that was saved with it."""
     import openpyxl
 
+    warnings.filterwarnings("ignore", module="openpyxl")  # It remarks on the styles that Gnumeric writes.
     try:
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(_repacked(data), read_only=True, data_only=True, keep_links=False)
-            found = {}
-            for sheet in book.worksheets[:_MOST_SHEETS]:
-                rows = sheet.iter_rows(1, _MOST_ROWS, 1, _MOST_COLUMNS, values_only=True)
-                found |= table_cells(sheet.title[:40], islice(rows, _MOST_ROWS))
-            return found
+        book = openpyxl.load_workbook(_repacked(data), read_only=True, data_only=True, keep_links=False)
+        found: dict[Cell, str] = {}
+        for sheet in book.worksheets[:_MOST_SHEETS]:
+            rows = sheet.iter_rows(1, _MOST_ROWS, 1, _MOST_COLUMNS, values_only=True)
+            found |= table_cells(sheet.title[:40], islice(rows, _MOST_ROWS))
+        return found
     except Exception:  # A malformed workbook can raise nearly anything.
         return {}
 
@@ -88,11 +88,10 @@ def _repacked(data: bytes) -> io.BytesIO:
 
 def picture(data: bytes) -> PIL.Image.Image | None:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            found = PIL.Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "BMP", "GIF"])
-            if found.width * found.height > _MOST_PIXELS:
-                return None
-            found.load()
-            return found
+        found = PIL.Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "BMP", "GIF"])
+        if found.width * found.height > _MOST_PIXELS:
+            return None
+        found.load()
+        return found
     except Exception:  # As above.
         return None

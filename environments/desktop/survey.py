@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -16,7 +17,7 @@ _MOST_LINES, _LONGEST = 60, 160
 _BLOCKS = (16, 16)
 _SPILL = (30, 20)
 """How many pixels across and down a cover may reach beyond what it hides."""
-_NO_PICTURE = Picture(width=0, height=0, format="", difference=1.0, covered=0.0)
+_NO_PICTURE = Picture(width=0, height=0, format="", difference=1.0, shift=0, covered=0.0)
 
 Files = Mapping[str, bytes | None]
 
@@ -25,15 +26,13 @@ class Survey:
     def __init__(self, task: Task) -> None:
         self._task = task
         self._start = {path: data for path, data in task.files.items() if not path.endswith("/")}
-        self._meaning, self._cells = lru_cache(100)(meaning.of), lru_cache(4)(meaning.cells)
+        self._meaning, self._cells = lru_cache(40)(meaning.of), lru_cache(4)(meaning.cells)
         self._last: tuple[Files, State] | None = None
         self._wanted = Wanted(
             cells={"/".join(cell): meaning.plain(value) for cell, value in task.cells.items()},
             lines={path: list(lines) for path, lines in task.lines.items()},
             places={path: sorted(places) for path, places in task.places.items()},
-            pictures={
-                path: Size(width=each.picture.width, height=each.picture.height) for path, each in task.pictures.items()
-            },
+            pictures={path: Size(width=each.size[0], height=each.size[1]) for path, each in task.pictures.items()},
         )
 
     def state(self, files: Files | None) -> State:
@@ -91,6 +90,12 @@ def _picture(data: bytes, target: Target) -> Picture:
     if not (opened := meaning.picture(data)):
         return _NO_PICTURE
     found, wanted, covered = opened.convert("RGB"), target.picture, 0.0
+    shift = 0
+    if target.crop and found.width <= wanted.width and found.height <= wanted.height:
+        misfit = cv2.matchTemplate(np.asarray(wanted), np.asarray(found), cv2.TM_SQDIFF)
+        left, top = cv2.minMaxLoc(misfit)[2]
+        shift = max(abs(left - target.crop[0]), abs(top - target.crop[1]))
+        wanted = wanted.crop((left, top, left + found.width, top + found.height))
     if target.hide and found.size == wanted.size:
         left, top, width, height = target.hide
         colours = found.crop((left, top, left + width, top + height)).getcolors(width * height) or []
@@ -103,5 +108,6 @@ def _picture(data: bytes, target: Target) -> Picture:
         height=found.height,
         format=opened.format or "",
         difference=round(float(np.abs(ours - theirs).max()) / 255, 3),
+        shift=shift,
         covered=round(covered, 3),
     )

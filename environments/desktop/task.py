@@ -19,6 +19,12 @@ class Target:
 
     picture: Image
     hide: Box | None = None
+    crop: Box | None = None
+    """Only this part of `picture` is wanted."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.crop[2:] if self.crop else self.picture.size
 
 
 @dataclass(frozen=True)

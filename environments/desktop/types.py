@@ -26,6 +26,8 @@ class Picture(Size):
     format: str
     difference: float
     """From 0 to 1: how far its colour is from the wanted picture's, in the worst of 16 × 16 blocks."""
+    shift: int
+    """For a crop: the pixels, across or down, by which its corner is from the wanted one."""
     covered: float
     """The share of the area to be hidden that is of one colour."""
 

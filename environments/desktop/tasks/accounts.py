@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from ..documents import Page, Value, pdf, workbook
+from ..documents import Page, Rows, pdf, workbook
 from ..hands import Actions, Hands
 from ..task import Task
 from .dice import Dice, spelt
@@ -25,7 +25,7 @@ def _invoice(dice: Dice, number: str, supplier: str, issued: date, note: str = "
 
 def enter_invoices(dice: Dice) -> Task:
     book, numbers = "Accounts/Ledger.xlsx", dice.codes("INV-", 16)
-    table: list[list[Value]] = [["Invoice", "Supplier", "Issued", "Due", "Total"]]
+    table: Rows = [["Invoice", "Supplier", "Issued", "Due", "Total"]]
     *entered, first, second, revised = dice.sample(numbers, 5)
     files: dict[str, bytes] = {}
     right: dict[str, tuple[date, float]] = {}
@@ -95,8 +95,9 @@ def rename_scans(dice: Dice) -> Task:
 def update_prices(dice: Dice) -> Task:
     book, firm, codes = "Shop/Price list.xlsx", dice.one("firms"), dice.codes("K-", 36)
     goods = [f"{name}, {size}" for name in dice.some("products", 12) for size in ("small", "medium", "large")]
-    products, prices = dict(zip(codes, goods, strict=True)), {code: dice.price(5, 80) for code in codes}
-    table: list[list[Value]] = [["Code", "Product", "Price"], *([code, products[code], prices[code]] for code in codes)]
+    rising = [price for _ in range(12) for price in sorted(dice.price(5, 80) for _ in range(3))]
+    products, prices = dict(zip(codes, goods, strict=True)), dict(zip(codes, rising, strict=True))
+    table: Rows = [["Code", "Product", "Price"], *([code, products[code], prices[code]] for code in codes)]
     days = [dice.day(1, 10), dice.day(40, 70)]
     paths, files, announced, right = dice.shuffled(f"Shop/Notice {each}.pdf" for each in "AB"), {}, {}, {}
     for path, day in reversed(list(zip(paths, days, strict=True))):
@@ -147,7 +148,7 @@ def match_payments(dice: Dice) -> Task:
     headings = ["Date", "Details", "Reference", "In", "Out"]
     pages = [Page(title="Statement, March 2025", table=[headings, *rows[at : at + 8]]) for at in (0, 8)]
     paid = {code: sum(amount for _, reference, amount in entries if reference == code) for code in codes}
-    table: list[list[Value]] = [
+    table: Rows = [
         ["Reference", "Name", "Fee", "Paid"],
         *([at, names[at], fees[at], None] for at in codes),
     ]

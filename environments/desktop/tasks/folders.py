@@ -1,6 +1,6 @@
 """Tasks that move, copy and delete files."""
 
-from ..documents import Value, text, workbook
+from ..documents import Rows, text, workbook
 from ..drawings import landscape, png
 from ..hands import Actions, Hands
 from ..task import Task
@@ -65,7 +65,7 @@ def collect_photos(dice: Dice) -> Task:
     marks += [(dice.randint(1, least - 1), dice.choice(["yes", "yes", "no"])) for _ in range(9)]
     names = [f"{code}.png" for code in dice.shuffled(dice.codes("IMG_", 16))]
     photos = list(zip(names, dice.some("sights", 16), dice.shuffled(marks), strict=True))
-    table: list[list[Value]] = [["File", "Subject", "Rating", "Permission"]]
+    table: Rows = [["File", "Subject", "Rating", "Permission"]]
     table += [[name, sight, *mark] for name, sight, mark in photos]
     files = {f"Photos/Camera/{name}": png(landscape(dice, (320, 240), sight)) for name, sight, _ in photos}
     good = {f"Photos/Camera/{name}": permission for name, _, (rating, permission) in photos if rating >= least}

@@ -1,6 +1,6 @@
 """Tasks for the image editor."""
 
-from ..documents import Value, text, workbook
+from ..documents import Rows, text, workbook
 from ..drawings import CARD, card, landscape, png
 from ..hands import Actions, Hands
 from ..task import Target, Task
@@ -41,12 +41,12 @@ def scale_images(dice: Dice) -> Task:
     originals = {f"{sight.lower().replace(' ', '-')}.png": landscape(dice, _PHOTO, sight) for sight in sights}
     slots = dict(zip(dice.some("slots", 4), dice.sample(range(160, 520, 20), 4), strict=True))
     chosen = dict(zip(dice.sample(list(originals), 2), slots, strict=False))
-    rows: list[list[Value]] = [
+    rows: Rows = [
         [name, use if name in chosen else dice.choice(uses), chosen.get(name) or dice.choice(list(slots))]
         for name in originals
     ]
-    widths: list[list[Value]] = [[slot, width + 40, width] for slot, width in sorted(slots.items())]
-    sheets: dict[str, list[list[Value]]] = {
+    widths: Rows = [[slot, width + 40, width] for slot, width in sorted(slots.items())]
+    sheets: dict[str, Rows] = {
         "Pictures": [["File", "Page", "Slot"], *rows],
         "Slots": [["Slot", "Width in 2024", "Width now"], *widths],
     }
@@ -85,7 +85,7 @@ def crop_photos(dice: Dice) -> Task:
         )
         for name in names
     }
-    table: list[list[Value]] = [["File", "Left", "Top", "Width", "Height", "Status"]]
+    table: Rows = [["File", "Left", "Top", "Width", "Height", "Status"]]
     table += [[name, *boxes[name], statuses[name]] for name in dice.shuffled(names)]
     approved = {name: (box[0], box[1], box[2], box[3]) for name, box in boxes.items() if statuses[name] == "approved"}
 
@@ -102,10 +102,7 @@ def crop_photos(dice: Dice) -> Task:
         brief=dice.say("brief"),
         files={f"Brochure/{name}": png(photo) for name, photo in photos.items()} | {book: workbook({"Crops": table})},
         solve=solve,
-        pictures={
-            f"Brochure/{name}": Target(photos[name].crop((left, top, left + width, top + height)))
-            for name, (left, top, width, height) in approved.items()
-        },
+        pictures={f"Brochure/{name}": Target(photos[name], crop=box) for name, box in approved.items()},
     )
 
 

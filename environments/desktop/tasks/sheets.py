@@ -2,7 +2,7 @@
 
 from dualexam.core.gestures import Press, Type
 
-from ..documents import Value, text, workbook
+from ..documents import Rows, text, workbook
 from ..hands import Actions, Hands
 from ..task import Task
 from .dice import Dice, spelt
@@ -14,8 +14,8 @@ def fix_contact(dice: Dice) -> Task:
     names[namesake] = names[target]
     firms, (town, *towns) = [dice.one("firms") for _ in codes], dice.some("towns", 8)
     firms[namesake], firms[target] = dice.some("firms", 2)
-    rows: list[list[Value]] = [[*row, dice.choice(towns)] for row in zip(codes, names, firms, strict=True)]
-    table: list[list[Value]] = [["Number", "Name", "Company", "Town"], *rows]
+    rows: Rows = [[*row, dice.choice(towns)] for row in zip(codes, names, firms, strict=True)]
+    table: Rows = [["Number", "Name", "Company", "Town"], *rows]
 
     def solve(hands: Hands) -> Actions:
         yield from hands.open(book)
@@ -36,7 +36,7 @@ def line_totals(dice: Dice) -> Task:
     prices = {name: dice.price(3, 60, cents=20) for name in dice.some("products", 10)}
     counts = dice.shuffled([least, least - 1, *(dice.randint(1, 40) for _ in range(46))])
     orders = [(code, dice.choice(list(prices)), n) for code, n in zip(dice.codes("O-", 48), counts, strict=True)]
-    sheets: dict[str, list[list[Value]]] = {
+    sheets: dict[str, Rows] = {
         "Orders": [["Order", "Product", "Quantity", "Total"], *([*order, None] for order in orders)],
         "Prices": [["Product", "Cost", "Price"], *([name, round(at * 0.6, 1), at] for name, at in prices.items())],
         "Prices 2024": [["Product", "Price"], *([name, round(at * 0.9, 1)] for name, at in prices.items())],
@@ -87,7 +87,7 @@ def count_stock(dice: Dice) -> Task:
             counted[item] += final[item]
             first_counts[item] += counts[item]
     codes = dict(zip(dice.shuffled(items), dice.codes("S", 8), strict=True))
-    table: list[list[Value]] = [["Code", "Item", "Expected", "Counted"]]
+    table: Rows = [["Code", "Item", "Expected", "Counted"]]
     table += [[code, item, max(1, counted[item] + dice.randint(-6, 6)), None] for item, code in codes.items()]
 
     def solve(hands: Hands) -> Actions:
@@ -113,7 +113,7 @@ def drop_cancelled(dice: Dice) -> Task:
     booked = [(name, each) for at, name in enumerate(people) for each in dice.sample(workshops, 2 if at < 8 else 1)]
     rows = dict(zip(dice.shuffled(booked), dice.codes("B", len(booked)), strict=True))
     headings = ["Booking", "Name", "Workshop", "Seats"]
-    table: list[list[Value]] = [[*headings], *([code, *booking, dice.randint(1, 3)] for booking, code in rows.items())]
+    table: Rows = [[*headings], *([code, *booking, dice.randint(1, 3)] for booking, code in rows.items())]
     one, other, both, relents, asks, single = booked[0], booked[3], booked[4:6], booked[6], booked[20], booked[22]
     messages = [("cancel", one), ("cancel", other), ("all", both[0]), ("cancel", relents), ("ask", asks)]
     messages = [*dice.shuffled([*messages, ("cancel", single)]), ("relent", relents)]

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from dualexam.core.gestures import Type
 
-from ..documents import Page, Value, pdf, text, workbook
+from ..documents import Page, Rows, pdf, text, workbook
 from ..hands import Actions, Hands
 from ..task import Task
 from .dice import Dice, spelt
@@ -58,7 +58,7 @@ def write_letter(dice: Dice) -> Task:
     addresses = [[street, dice.one("towns")] for street in streets]
     balances = [dice.price(20, 700) for _ in codes]
     moved = dice.shuffled([at, *dice.sample([other for other in range(14) if other != at], 4)])
-    sheets: dict[str, list[list[Value]]] = {
+    sheets: dict[str, Rows] = {
         "Accounts": [["Account", "Name", "Street", "Town", "Balance"]],
         "Moves": [["Account", "New street", "New town"]],
     }
@@ -127,7 +127,7 @@ def list_overdue(dice: Dice) -> Task:
     loans = [(day, False, 0) for day in (*early[:5], 0)] + [(day, True, 0) for day in early[5:18]]
     loans += [(day, False, dice.randint(2, 9) - day) for day in early[18:]]
     loans += [(dice.randint(1, 25), dice.random() < 0.2, 0) for _ in range(11)]
-    table: list[list[Value]] = [["Loan", "Borrower", "Due", "Extended to", "Returned"]]
+    table: Rows = [["Loan", "Borrower", "Due", "Extended to", "Returned"]]
     late, lapsed = [], []
     for code, name, (day, is_back, more) in zip(codes, dice.people(32), dice.shuffled(loans), strict=True):
         due = limit + timedelta(day)
