@@ -3,6 +3,7 @@
 import os
 import socket
 import threading
+import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
@@ -60,7 +61,7 @@ class Session:
                     self._bus = Bus(self._connect(_RUN, "bus"))
                     opened.callback(self._bus.close)
                 self._pass(_ACTION)
-            self._opened = opened.pop_all()
+            self.close = weakref.finalize(self, opened.pop_all().close)
 
     def perform(self, action: Action) -> None:
         with self._watched():
@@ -88,9 +89,6 @@ class Session:
         """Those in the home folder, but for the programs' own hidden ones."""
         found = self.sandbox.folders[HOME].read_all()
         return {path: data for path, data in found.items() if not path.startswith(".")}
-
-    def close(self) -> None:
-        self._opened.close()
 
     def _fill(self, files: Mapping[str, bytes]) -> None:
         home = self.sandbox.folders[HOME]

@@ -1,0 +1,176 @@
+import io
+import itertools
+import zipfile
+from collections import Counter
+
+import openpyxl
+import PIL.Image
+import PIL.ImageDraw
+import pytest
+from dualexam.environments.desktop import Desktop
+from dualexam.environments.desktop.session import Session
+from dualexam.environments.desktop.survey import Survey
+from dualexam.environments.desktop.types import Initial, TaskName
+
+import dualexam
+from dualexam.core.gestures import Click, Drag, Hover, Press, Scroll, Type, Wait
+from dualexam.exams import controls
+from dualexam.exams.check import play_case
+from dualexam.grading import grade, read_record
+
+FILES, TEXT, FIRST_FILE = Click(x=30, y=704), Click(x=160, y=704), {"x": 300, "y": 121}
+
+
+@pytest.fixture(scope="module")
+def cases():
+    return {case.id: case for case in dualexam.list_cases("agent") if case.spec.category == "desktop"}
+
+
+def begun(task, seed=0):
+    desktop = Desktop(Initial(task=task))
+    desktop.start(seed)
+    return desktop
+
+
+def session(files, *actions):
+    started = Session(files, Desktop.size, accessible=False)
+    for action in actions:
+        started.perform(action)
+    return started
+
+
+def titles(started):
+    return [window.title for window in started.windows()]
+
+
+def after(task, path, data):
+    """The state of a task, had that one file been saved."""
+    files = {name: content for name, content in task.files.items() if not name.endswith("/")}
+    return Survey(task).state(files | {path: data})
+
+
+def saved(document, *kind):
+    document.save(data := io.BytesIO(), *kind)
+    return data.getvalue()
+
+
+def test_there_are_95_cases_of_19_specs(cases):
+    assert list(Counter(case.spec.id for case in cases.values()).values()) == [5] * 19
+
+
+@pytest.mark.parametrize("task", TaskName.__args__)
+def test_a_task_starts_undone_and_differs_by_seed(task):
+    first, again, other = (begun(task, seed) for seed in (0, 0, 1))
+    state = first.state()
+    assert state == again.state() != other.state()
+    assert state.other_files_changed == state.other_cells_changed == state.added == []
+    assert len(state.model_dump_json()) < 4000
+
+
+@pytest.mark.parametrize(
+    ("spec", "play", "score"),
+    [("line-totals", "oracle", 100), ("redact-cards", "oracle", 100), ("prune-drafts", "hasty", 0)],
+)
+def test_plays_that_click_and_type_get_their_scores(cases, spec, play, score):
+    record = play_case(cases[f"desktop/{spec}/01"], controls.named_play(play))
+    assert grade(record, read_record(record)).score == score
+
+
+def test_two_clicks_are_not_a_double_click():
+    started = session({"a.txt": b"a"}, FILES, Click(**FIRST_FILE), Click(**FIRST_FILE))
+    assert titles(started) == ["user"]
+    started.perform(Click(**FIRST_FILE, times=2))
+    assert titles(started) == ["user", "~/a.txt - Mousepad"]
+
+
+def test_any_text_can_be_typed_and_is_kept_as_evidence():
+    written = 'Zoë <ŁÓDŹ> "€5" ~|\\\tαβγδεζηθικλμνξπρστυφχψω 日本語\nabc\n'  # noqa: RUF001
+    with begun("fix-contact") as desktop:
+        for action in (TEXT, Type(text=written), Press(keys="ctrl+s"), Type(text="new.txt\n")):
+            desktop.perform(action)
+        assert desktop.files() == {"new.txt": written.encode()}
+        assert desktop.state().added == ["new.txt"]
+
+
+def test_a_tooltip_shows_only_for_a_hover():
+    home = {"x": 184, "y": 66}
+    started = session({}, FILES, Hover(**home))
+    with_tooltip = started.screenshot()
+    started.perform(Wait())
+    without = started.screenshot()
+    started.perform(Wait())
+    assert with_tooltip != without == started.screenshot()
+
+
+def test_a_drag_moves_a_file_and_the_wheel_scrolls():
+    files = {"Box/": b""} | {f"{number}.txt": b"a" for number in range(1, 60)}
+    started = session(files, FILES, Drag(x=240, y=144, to_x=240, to_y=121))
+    assert "Box/1.txt" in started.files()
+    for action in (Scroll(x=600, y=400, direction="down", notches=50), Click(x=240, y=650, times=2)):
+        started.perform(action)
+    assert titles(started)[1] == "~/59.txt - Mousepad"
+
+
+def test_the_tree_can_be_asked_for_late_and_holds_file_names_and_a_pdfs_text():
+    with begun("match-payments") as desktop:
+        plays = desktop.play_oracle("player")
+        for action in itertools.islice(plays, 2):
+            desktop.perform(action)
+        before = desktop.screenshot()
+        (cell,) = (each for each in desktop.tree() if each.name == "Statement.pdf")
+        assert desktop.screenshot() == before
+        desktop.perform(Click(x=cell.box[0] + 20, y=cell.box[1] + 5, times=2))
+        assert any("Statement, March 2025" in each.value for each in desktop.tree())
+
+
+def test_a_workbook_is_read_by_meaning():
+    task = begun("fix-contact").task
+    (((_, number, _), town),) = task.cells.items()
+    book = openpyxl.load_workbook(io.BytesIO(task.files[task.book]))
+    rows = [list(row) for row in book.active.iter_rows(min_row=2, values_only=True)]
+    book.active.delete_rows(2, len(rows))
+    for row in reversed(rows):
+        book.active.append([*row[:3], f"{town} " if row[0] == number else row[3], "my working"])
+    state = after(task, task.book, saved(book))
+    assert (state.cells, state.other_cells_changed) == ({f"Contacts/{number}/Town": town}, [])
+    book.active["B2"] = "Somebody Else"
+    assert after(task, task.book, saved(book)).other_cells_changed == [f"Contacts/{rows[-1][0]}/Name"]
+
+
+def test_text_is_read_without_its_trailing_space():
+    task = begun("fix-contact").task
+    spaced = task.files["To do.txt"].replace(b"\n", b"  \r\n") + b"\n"
+    assert after(task, "To do.txt", spaced).other_files_changed == []
+    assert after(task, "To do.txt", b" " + spaced).other_files_changed == ["To do.txt"]
+
+
+def test_a_crop_is_found_in_its_photo():
+    task = begun("crop-photos").task
+    path, target = next(iter(task.pictures.items()))
+    left, top, width, height = target.crop
+    crop = PIL.Image.open(io.BytesIO(task.files[path])).crop((left + 2, top - 7, left + 2 + width, top + height))
+    found = after(task, path, saved(crop, "PNG")).pictures[path]
+    assert (found.width, found.height, found.shift, found.difference) == (width, height + 7, 7, 0)
+
+
+@pytest.mark.parametrize(("spill", "short", "passes"), [(0, 0, True), (15, 0, True), (5, 25, False), (80, 0, False)])
+def test_a_cover_must_hide_the_whole_value_and_little_else(spill, short, passes):
+    task = begun("redact-cards").task
+    path, target = next(iter(task.pictures.items()))
+    left, top, width, height = target.hide
+    card = PIL.Image.open(io.BytesIO(task.files[path]))
+    corners = (left - spill, top - spill, left + width + spill - short, top + height + spill)
+    PIL.ImageDraw.Draw(card).rectangle(corners, "black")
+    found = after(task, path, saved(card, "PNG")).pictures[path]
+    assert (found.covered >= 0.995 and found.difference <= 0.02) == passes
+
+
+def test_malformed_and_swollen_files_say_nothing():
+    sheet, photos = begun("fix-contact").task, begun("turn-photos").task
+    bomb = io.BytesIO(sheet.files[sheet.book])
+    with zipfile.ZipFile(bomb, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings2.xml", bytes(20 << 20))
+    vast, path = saved(PIL.Image.new("1", (8000, 8000)), "PNG"), next(iter(photos.pictures))
+    for data in (None, b"", b"\xff\x00" * 99, sheet.files[sheet.book][:900], bomb.getvalue(), vast):
+        assert set(after(sheet, sheet.book, data).cells.values()) == {""}
+        assert after(photos, path, data).pictures[path].width == 0

@@ -1,0 +1,107 @@
+import os
+import socket
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import psutil
+import pytest
+from dualexam.environments import _sandbox
+from dualexam.environments._sandbox import Layout, Sandbox, SandboxError
+
+HOME = "/home/user"
+NOBODY = 65534
+
+
+def run(script, **files):
+    with Sandbox(["bash", "-c", script], Layout(), {HOME: files}) as sandbox:
+        return sandbox.wait(60), sandbox.output(), sandbox.folders[HOME].read_all()
+
+
+def test_a_command_reads_the_files_it_is_given_and_leaves_others():
+    status, output, files = run("mkdir out; tr a-z A-Z <given >out/made; echo done; exit 3", given=b"abc")
+    assert (status, output, files) == (3, "done\n", {"given": b"abc", "out/made": b"ABC"})
+
+
+def test_our_loopback_listener_cannot_be_reached():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        script = f"echo hello >/dev/tcp/127.0.0.1/{listener.getsockname()[1]}"
+        status, output, _ = run(script)
+        assert status == 1 and "refused" in output
+        assert subprocess.run(["bash", "-c", script]).returncode == 0
+
+
+def test_our_files_and_variables_are_not_there(tmp_path, monkeypatch):
+    monkeypatch.setenv("OURS", "lavender")
+    (ours := tmp_path / "ours.txt").write_text("lavender")
+    _, output, _ = run(f"cat {ours} {Path(__file__)}; env")
+    assert output.count("No such file") == 2 and "lavender" not in output
+
+
+def test_it_has_no_privileges_and_can_write_only_so_much():
+    _, output, _ = run("id -u; grep CapEff /proc/self/status; touch /new /dev/new; head -c 70M /dev/zero >big")
+    assert output.startswith("1000\nCapEff:\t0000000000000000\n")
+    assert output.count("Read-only file system") == 2 and "No space left" in output
+
+
+def test_links_pipes_and_huge_files_are_not_read(tmp_path):
+    (tmp_path / "ours.txt").write_text("lavender")
+    script = f"ln -s {tmp_path}/ours.txt link; ln -s {tmp_path} folder; mkfifo pipe; truncate -s 1T huge; >$'\\xff'"
+    with Sandbox(["bash", "-c", script], Layout()) as sandbox:
+        assert sandbox.wait(60) == 0
+        home = sandbox.folders[HOME]
+        assert home.read_all() == {"link": None, "folder": None, "pipe": None, "huge": None, "\\xff": b""}
+        assert home.read("folder/ours.txt") is None
+
+
+def test_a_flood_of_files_and_folders_is_cut_short():
+    _, _, files = run("mkdir -p many $(printf 'd/%.0s' {1..200}); cd many; touch {1..2000}", kept=b"x")
+    assert files["kept"] == b"x" and len(files) <= 500
+
+
+def test_it_outlives_the_thread_that_started_it_and_not_its_closing():
+    started = []
+    thread = threading.Thread(target=lambda: started.append(Sandbox(["sleep", "600"], Layout())))
+    thread.start()
+    thread.join()
+    with started[0] as sandbox:
+        assert sandbox.wait(0.2) is None
+    assert sandbox.wait(0) is not None
+
+
+@pytest.mark.parametrize("as_nobody", [False, True])
+def test_no_process_survives_kill_9(as_nobody):
+    if as_nobody and os.getuid() != 0:
+        pytest.skip("the other case already ran as an ordinary user")
+    program = f"""
+import os, sys
+from dualexam.environments._sandbox import Layout, Sandbox
+layout = Layout()
+if {as_nobody}:
+    os.setgroups([]), os.setgid({NOBODY}), os.setuid({NOBODY})
+sandbox = Sandbox(["sh", "-c", "setsid sleep 600 & echo up; sleep 600"], layout)
+while not sandbox.output():
+    sandbox.wait(0.01)
+print(flush=True)
+sys.stdin.read()
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as ours:
+        assert ours.stdout.readline() == b"\n"
+        inside = psutil.Process(ours.pid).children(recursive=True)
+        assert len(inside) >= 4
+        ours.kill()
+        _, alive = psutil.wait_procs(inside, timeout=5)
+    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.parametrize(("script", "said"), [(None, "apt-get install"), ("echo no namespaces >&2", "no namespaces")])
+def test_without_a_working_bubblewrap_nothing_runs(tmp_path, monkeypatch, script, said):
+    if script:
+        (tmp_path / "bwrap").write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert said in _sandbox.missing()[0]
+    with pytest.raises(SandboxError):
+        Sandbox(["/bin/sh", "-c", f">{tmp_path}/ran"], Layout())
+    assert not (tmp_path / "ran").exists()
