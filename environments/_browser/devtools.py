@@ -26,7 +26,9 @@ OLDEST = 135
 _UNWANTED = (
     # Each of these gives a navigation a new process, frame or compositor, which costs more than the page itself.
     *("RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess"),
-    *("OriginKeyedProcessesByDefault", "PaintHolding", "HttpsUpgrades", "Translate", "MediaRouter"),
+    *("OriginKeyedProcessesByDefault", "OriginAgentClusterDefaultEnable", "DefaultSiteInstanceGroups"),
+    *("PaintHolding", "HttpsUpgrades", "Translate", "MediaRouter", "PartitionAllocMemoryReclaimer"),
+    *("ThreadedBodyLoader", "ThreadedPreloadScanner"),
     # These make a gesture's effect depend on its timing.
     *("ResamplingScrollEvents", "TouchpadAndWheelScrollLatching", "OverscrollHistoryNavigation", "ElasticOverscroll"),
 )
@@ -39,6 +41,8 @@ _FLAGS = (
     *("--disable-smooth-scrolling", "--disable-checker-imaging", "--block-new-web-contents", "--disable-pinch"),
     *("--force-color-profile=srgb", "--lang=en-US", "--in-process-gpu", "--num-raster-threads=1"),
     "--renderer-process-limit=1",  # For each context: without it, every change of site starts a process.
+    *("--disable-back-forward-cache", "--js-flags=--jitless --single-threaded --lite-mode"),
+    *("--default-tile-width=1280", "--default-tile-height=768"),  # A third less work to compose a frame.
     "--enable-features=NetworkServiceInProcess2",
     f"--disable-features={','.join(_UNWANTED)}",
     *OFFLINE,

@@ -63,7 +63,7 @@ class Page:
         return parts.scheme in ("http", "https") and parts.netloc.lower() in self._hosts
 
     def go_to(self, url: str) -> None:
-        self._navigate("Page.navigate", url=url)
+        self._navigate("Page.navigate", url=url, transitionType="link")  # A typed address would get a new frame.
 
     def reload(self) -> None:
         self._navigate("Page.reload")
