@@ -30,7 +30,11 @@ _FLAGS = (
     *OFFLINE,
     *REPEATABLE,
 )
-_UNTIL_STDIN_CLOSES = '"$@" & exec >/dev/null; read _; trap "" TERM; kill 0; wait; rm -rf "$TMPDIR"'
+_UNTIL_STDIN_CLOSES = (
+    'trap : TERM; exec 3<&0; { (read _; kill 0) <&3 >/dev/null & exec "$@"; }'
+    ' | { trap "" TERM; cat; rm -rf "$TMPDIR"; }'
+)
+"""The browser inherits the pipe, so its profile is removed only after it has stopped writing there."""
 _HELD = ("", "C-", "A-", "S-", "C-A-", "C-S-", "A-S-", "C-A-S-")
 _KEYS = tuple(map("".join, itertools.product(_HELD, [*WEBDRIVER_SPECIAL_KEYS, *ASCII_CHARSET])))
 

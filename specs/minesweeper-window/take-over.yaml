@@ -7,7 +7,7 @@ initial: {width: 12, height: 9, mines: 18, right_flags: 4, wrong_flags: 2}
 instruction: >-
   Reveal every safe cell without touching a mine. Some of the flags that were left are wrong.
   Those that are right must still be there at the end. You need not add any.
-budget: {steps: 130}
+budget: {steps: 145}
 goals:
   - {id: cleared, at_end: "state.hidden_safe == 0"}
 constraints:

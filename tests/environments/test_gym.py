@@ -164,3 +164,8 @@ def test_observations_become_words_numbers_and_pictures():
     assert (shown[3].width, shown[3].height) == (50, 40)
     info = {"won": np.True_, "gap": float("nan"), "thing": object(), "map": np.zeros(9999)}
     assert storable(info) == {"won": True, "gap": None, "thing": None}
+
+
+def test_the_manuals_spec_passes_its_checks(dualexam, write):
+    text = (EXAMPLES.parents[1] / "docs" / "gymnasium.md").read_text().split("```yaml\n")[1].partition("```")[0]
+    assert dualexam("cases", "check", "--spec", write("lake.yaml", text)).status == 0
