@@ -23,7 +23,7 @@ _ISOLATION = (
     *("--cap-drop", "ALL", "--clearenv", "--uid", "1000", "--gid", "1000", "--hostname", "computer"),
 )
 _VARIABLES = {"HOME": HOME, "USER": "user", "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC"}
-_GATE = 'echo; read _ && exec "$@" </dev/null >/tmp/.output 2>&1'
+_GATE = 'ulimit -c 0 && ulimit -v {kib} && echo && read _ && exec "$@" </dev/null >/tmp/.output 2>&1'
 """Holds the command back until its folders are open and filled, while nothing in the sandbox can interfere."""
 
 
@@ -39,6 +39,8 @@ class Layout(Frozen):
     writable: dict[str, int] = {HOME: 64, "/tmp": 64}
     """Empty folders in memory, with their sizes in MiB. They must include /tmp."""
     variables: dict[str, str] = {}
+    memory: int = 4096
+    """The most address space of each process, in MiB."""
 
 
 class Sandbox:
@@ -88,10 +90,11 @@ class Sandbox:
     def _start(self, command: Sequence[str], layout: Layout) -> str:
         if not (bwrap := shutil.which("bwrap")):
             raise SandboxError("bwrap is not on PATH")
+        gate = _GATE.format(kib=layout.memory << 10)
         read, write = os.pipe()
         with os.fdopen(read, "rb") as info:
             with os.fdopen(write, "wb"):
-                arguments = [bwrap, "--info-fd", str(write), *_arguments(layout), "/bin/sh", "-c", _GATE, "sh"]
+                arguments = [bwrap, "--info-fd", str(write), *_arguments(layout), "/bin/sh", "-c", gate, "sh"]
                 started: Future[subprocess.Popen[bytes]] = Future()
                 self._keeper = threading.Thread(
                     target=_keep, args=([*arguments, *command], write, started), name="sandbox", daemon=True

@@ -45,6 +45,11 @@ def test_it_has_no_privileges_and_can_write_only_so_much():
     assert output.count("Read-only file system") == 2 and "No space left" in output
 
 
+def test_a_process_cannot_take_more_memory_than_it_is_allowed():
+    with Sandbox(["dd", "if=/dev/zero", "of=/dev/null", "bs=200M", "count=1"], Layout(memory=100)) as sandbox:
+        assert sandbox.wait(60) == 1 and "memory exhausted" in sandbox.output()
+
+
 def test_links_pipes_and_huge_files_are_not_read(tmp_path):
     (tmp_path / "ours.txt").write_text("lavender")
     script = f"ln -s {tmp_path}/ours.txt link; ln -s {tmp_path} folder; mkfifo pipe; truncate -s 1T huge; >$'\\xff'"

@@ -88,7 +88,7 @@ tasks:
       - "{name} of {firm} has moved to {town}. The address book is Office/Contacts.xlsx."
       - The address book is Office/Contacts.xlsx. {name}, who works for {firm}, now lives in {town}.
   line-totals:
-    brief: The orders are in Sales/Orders.xlsx. An order of {least} or more gets {discount}% off its whole total.
+    brief: The orders are in Sales/Orders.xlsx. An order of {least} or more units gets {discount}% off its whole total.
   count-stock:
     brief: The stock list is Warehouse/Stock.xlsx, and the notes from each aisle are in Warehouse/Counts.
     heading: Aisle {aisle}, counted by {name}
