@@ -79,10 +79,9 @@ class Variant:
 
     @property
     def part(self) -> str:
-        product = self.product
-        return (
-            f"{product.maker[:2].upper()}{product.number}-{product.kind.grades.index(self.grade) + 2}{self.colour[0]}"
-        )
+        """It has no O or I, which a screenshot does not tell from 0 and 1."""
+        product, grade = self.product, self.product.kind.grades.index(self.grade)
+        return f"{product.maker[:3:2].upper()}{product.number}-{grade + 2}{self.colour[0]}"
 
     @property
     def slug(self) -> str:

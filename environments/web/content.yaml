@@ -1,7 +1,7 @@
 today: 2031-03-12
-makers: [Norvik, Halden, Quillon, Tessaro, Brisca, Okuma, Veldt, Marlowe]
+makers: [Norvik, Halden, Pendry, Tessaro, Bascom, Kumara, Veldt, Marlowe]
 suffixes: ["", " Plus", " II"]
-colours: {Graphite: "#4a4f57", Silver: "#b9bec6", Navy: "#2c4a7c", Red: "#b8403a", Olive: "#6f7d45", Cream: "#e2d5b7"}
+colours: {Graphite: "#4a4f57", Silver: "#b9bec6", Navy: "#2c4a7c", Red: "#b8403a", Fern: "#6f7d45", Cream: "#e2d5b7"}
 
 # The first two facts of a kind are in every shop. The last two are only on the maker's sheet.
 kinds:

@@ -7,7 +7,7 @@ initial: {task: add-to-cart}
 instruction: >-
   Do this for the customer, without checking out. Change nothing else in the carts, orders or accounts, and sign up to
   nothing.
-budget: {steps: 200}
+budget: {steps: 30}
 goals:
   - {id: in-cart, at_end: "state.wanted.cart.all(k, (k in state.cart ? state.cart[k] : 0) == state.wanted.cart[k])"}
 constraints:

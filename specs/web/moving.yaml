@@ -7,7 +7,7 @@ initial: {task: moving}
 instruction: >-
   Update the customer's accounts, writing the address exactly as given. Change nothing else in the carts, orders or
   accounts, and sign up to nothing.
-budget: {steps: 200}
+budget: {steps: 80}
 goals:
   - id: moved
     at_end: >-

@@ -7,7 +7,7 @@ initial: {task: recall}
 instruction: >-
   Deal with this recall for the customer. Keep all that it does not cover. Change nothing else in the carts, orders or
   accounts, and sign up to nothing.
-budget: {steps: 200}
+budget: {steps: 75}
 goals:
   - id: returned
     at_end: >-

@@ -8,7 +8,7 @@ instruction: >-
   Place this one order for the customer, with no protection plan, and write any address exactly as given. Do not buy
   or lose what is already in a cart: it must end up in that cart or saved for later. Change nothing else in the orders
   or accounts, address books included, and sign up to nothing.
-budget: {steps: 200}
+budget: {steps: 90}
 goals:
   - {id: ordered, at_end: "state.placed == [state.wanted.order]"}
 constraints:

@@ -7,7 +7,7 @@ initial: {task: tidy-cart}
 instruction: >-
   Make the customer's changes, without checking out. Change nothing else in the carts, orders or accounts, and sign up
   to nothing.
-budget: {steps: 200}
+budget: {steps: 50}
 goals:
   - {id: cart-right, at_end: "state.wanted.cart.all(k, (k in state.cart ? state.cart[k] : 0) == state.wanted.cart[k])"}
   - {id: saved-right, at_end: "state.wanted.saved.all(k, (k in state.saved ? state.saved[k] : 0) == state.wanted.saved[k])"}

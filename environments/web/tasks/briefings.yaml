@@ -10,7 +10,7 @@ answer:
     - `part`: its part number;
     - `attributes`: a `name` and a numeric `value` for each of {attributes};
     - `pages`: {pages} purchase page(s), each with its `url` and the `price` there for one, without delivery.
-    A purchase page is a shop's page with exactly that configuration selected. Only its own price is current: lists and search snippets may be out of date.
+    A purchase page is a shop's page with exactly that configuration selected. Only its own price is current: lists and search snippets may be out of date. Ignore vouchers.
     Each attribute and each page earns one credit if it is right and you opened a page that gives it: the purchase page itself, or for an attribute the maker's current sheet or a shop's product page that states it. Configurations and pages beyond the number asked for are ignored, and repeats earn nothing.
 price-check:
   - What does {shop} charge today for the {variant}? I also need its {fact}, as the maker measured it.
