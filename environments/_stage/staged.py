@@ -15,6 +15,7 @@ from dualexam.core.probes import Box, Probe
 from . import renderer
 from .layout import Layout
 from .moment import SETTLED, Moment
+from .takes import Take
 from .viewpoint import Viewpoint
 
 T = TypeVar("T")
@@ -235,6 +236,21 @@ class Staged(Shadow, Generic[S]):
         scenery, has_left = self._render(Layout(), self.here, np.zeros(3), 1.0), self.now.view == "away"
         probes = () if has_left else tuple(self.probes())
         return View(scenery=scenery, moving=tuple(self.busy()), probes=probes, viewpoint="view", may_leave=has_left)
+
+    def take(self, before: S, action: Action | None, after: S, time: float, nudge: Any) -> Take:
+        """A moment of any step, from a camera that is moved by `nudge`."""
+        layout, (x, y, z) = Layout(), (self.here.eye + nudge).tolist()
+        self.arrange(layout, replace(self._moment, before=before, action=action, after=after, time=time))
+        self.attach(layout, viewpoint := replace(self.here, eye=(x, y, z)))
+        return Take(self.scene, layout, viewpoint, self._theme)
+
+    def misread(self, frame: Image, state: S) -> list[str]:
+        """The facts of a state that the probes do not find in a frame."""
+        from dualexam.vision.reader import FrameInView, ProbeReader
+
+        view, facts = self.view(), _flat(self.facts(state))
+        read = ProbeReader().read(FrameInView(frame=frame, view=view)).facts
+        return [path for path in view.paths if read.get(path) != facts[path]]
 
     def _viewpoint(self, state: S) -> Viewpoint:
         return self.here if state.view == "here" else self.away

@@ -1,0 +1,113 @@
+"""The reel as an environment: one look, and one answer."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from importlib.resources import files
+from string import ascii_uppercase
+
+import numpy as np
+
+from dualexam.core import Action, Clip, Environment, Image, Observation, Text
+from dualexam.core.parts import Part
+from dualexam.core.words import seed_from
+
+from .._stage import Situation, Take, film, renderer
+from . import types
+from .plots import Step, draw_tasks
+from .types import WORLDS, Answer, Orders
+
+_TIMES = (0.0, 0.33, 0.66, 1.0)
+_FPS = 1.0
+_SHAKE = 0.02
+"""How far each clip's camera may be from the usual one, as a share of its distance. Frames cannot just be matched."""
+
+
+class Reel(Environment):
+    version = 1
+    Initial, State = types.Initial, types.State
+    finish = Answer
+    initial: types.Initial
+
+    @classmethod
+    def missing(cls) -> list[str]:
+        return renderer.missing()
+
+    def begin(self) -> None:
+        rng = self.np_random
+        self._seed, self.world = int(rng.integers(2**31)), WORLDS[self.initial.world]()
+        self.world.start(self._seed)
+        self.tasks = draw_tasks(self.world, self.initial, rng)
+        steps = [step for task in self.tasks for step in task]
+        letters = [ascii_uppercase[index] for index in rng.permutation(len(steps))]
+        self.clips: dict[str, Step] = dict(sorted(zip(letters, steps, strict=True), key=lambda pair: pair[0]))
+        self._orders = letters[: len(self.tasks[0])], letters[len(self.tasks[0]) :]
+
+    def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
+        return {}
+
+    def observe(self, seat: str) -> Observation:
+        parts: list[Part] = []
+        for title, state in self._ends().items():
+            parts += [Text(text=f"{title}:"), self._still(title, state)]
+        for letter in self.clips:
+            parts += [Text(text=f"Clip {letter}:"), self._clip(letter)]
+        return tuple(parts)
+
+    def state(self) -> types.State:
+        position = {letter: index for order in self._orders for index, letter in enumerate(order)}
+        return types.State(tasks={"task_1": self._orders[0], "task_2": self._orders[1]}, position=position)
+
+    def rules(self, seat: str) -> str:
+        return (files(__package__) / "rules.txt").read_text(encoding="utf-8").strip()
+
+    def unfair(self) -> list[str]:
+        """The order follows from the facts at each clip's ends, so the probes must read those from what is sent."""
+        from dualexam.media.video import every_frame
+
+        shown = [(title, self._still(title, state), state) for title, state in self._ends().items()]
+        for letter, step in self.clips.items():
+            (_, first), *_, (_, last) = every_frame(self._clip(letter))
+            shown += [(f"clip {letter}'s start", first, step.before), (f"clip {letter}'s end", last, step.after)]
+        return [
+            f"{title} does not show {path} as it is"
+            for title, frame, state in shown
+            for path in self.world.misread(frame, state)
+        ]
+
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        return _split([str(each) for each in rng.permutation(list(self.clips))], int(rng.integers(1, len(self.clips))))
+
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        yield Answer(answer=Orders(task_1=tuple(self._orders[0]), task_2=tuple(self._orders[1])))
+
+    def play_by_letter(self, seat: str) -> Iterator[Action]:
+        """Like the other guesses, it is even told the tasks' lengths."""
+        yield _split(list(self.clips), len(self.tasks[0]))
+
+    def play_by_size(self, seat: str) -> Iterator[Action]:
+        yield _split(sorted(self.clips, key=lambda letter: len(self._clip(letter).read())), len(self.tasks[0]))
+
+    def play_dump(self, seat: str) -> Iterator[Action]:
+        yield Answer(answer=Orders(task_1=tuple(self.clips), task_2=tuple(self.clips)))
+
+    def _ends(self) -> dict[str, Situation]:
+        return {
+            f"Task {number}, {end}": state
+            for number, task in enumerate(self.tasks, 1)
+            for end, state in (("at its start", task[0].before), ("at its end", task[-1].after))
+        }
+
+    def _still(self, title: str, state: Situation) -> Image:
+        return self._take(title, state, None, state, 1.0).photo()
+
+    def _clip(self, letter: str) -> Clip:
+        step = self.clips[letter]
+        return film([self._take(f"Clip {letter}", step.before, step.action, step.after, time) for time in _TIMES], _FPS)
+
+    def _take(self, title: str, before: Situation, action: Action | None, after: Situation, time: float) -> Take:
+        shake = np.random.default_rng(seed_from(self._seed, title)).uniform(-_SHAKE, _SHAKE, 3) * self.world.reach
+        return replace(self.world.take(before, action, after, time, shake), caption=title)
+
+
+def _split(letters: Sequence[str], first: int) -> Answer:
+    return Answer(answer=Orders(task_1=tuple(letters[:first]), task_2=tuple(letters[first:])))

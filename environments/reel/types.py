@@ -1,0 +1,57 @@
+"""What specs can say about a reel: its settings, its answer and its state."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
+
+from dualexam.core import Finish, Frozen
+from dualexam.core.errors import unknown
+
+from .._stage import LookAway, LookBack, Staged, Wait
+from ..house import House
+from ..lab import Lab
+from ..studio import Studio
+from ..tabletop import Tabletop
+
+WORLDS: dict[str, type[Staged[Any]]] = {"house": House, "lab": Lab, "studio": Studio, "tabletop": Tabletop}
+Letter = Annotated[
+    str,
+    Field(max_length=8, examples=["C"]),
+    BeforeValidator(lambda name: name.upper().removeprefix("CLIP").strip() if isinstance(name, str) else name),
+]
+
+
+class Initial(Frozen):
+    world: Literal["house", "lab", "studio", "tabletop"] = "tabletop"
+    moves: dict[str, PositiveFloat] = Field(
+        default={"move": 1}, min_length=1, description="The world's actions, and how often each is chosen."
+    )
+    kinship: Literal["apart", "same-start", "twins"] = Field(
+        default="apart", description="Twins start one action apart, and then take the same actions where they can."
+    )
+
+    @model_validator(mode="after")
+    def _known_moves(self) -> Self:
+        offered = [
+            each.name for each in WORLDS[self.world].action_sets["default"] if each not in (LookAway, LookBack, Wait)
+        ]
+        if strange := [name for name in self.moves if name not in offered]:
+            raise ValueError(unknown("action", strange[0], offered))
+        return self
+
+
+class Orders(Frozen):
+    task_1: tuple[Letter, ...] = Field(max_length=20, description="Its clips' letters, from first to last.")
+    task_2: tuple[Letter, ...] = Field(max_length=20)
+
+
+class Answer(Finish):
+    """Give each task's clips, in order."""
+
+    answer: Orders | None = None
+
+
+class State(Frozen):
+    tasks: dict[Literal["task_1", "task_2"], list[str]]
+    position: dict[str, int]
+    """Of each clip within its task."""
