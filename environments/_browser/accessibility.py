@@ -9,7 +9,7 @@ from .devtools import Line, Message
 
 _Edges = tuple[float, float, float, float]
 """Left, top, right and bottom."""
-_STYLES = ("overflow-x", "position", "background-color", "overlay")
+_STYLES = ("overflow-x", "position", "background-color", "overlay", "display")
 _MUTE = {"none", "generic", "RootWebArea", "LabelText", "MenuListPopup", "paragraph", "rowgroup", "strong", "emphasis"}
 """With no name, these say nothing that their children do not."""
 _SKIPPED = {"InlineTextBox", "LineBreak", "ListMarker"}
@@ -67,10 +67,17 @@ class _Layout:
             self._orders.setdefault(place, order)
             if styles and document["nodes"]["nodeType"][place] == 1:
                 self._styles.setdefault(place, [strings[each] if each >= 0 else "" for each in styles])
+        # The middle of a link that wraps may be on neither of its lines, so its first line stands for it.
+        lines: dict[int, list[list[float]]] = {}
+        for index, bounds in zip(document["textBoxes"]["layoutIndex"], document["textBoxes"]["bounds"], strict=True):
+            lines.setdefault(self._parents[layout["nodeIndex"][index]], []).append(bounds)
+        for place, ((x, y, width, height), *others) in lines.items():
+            if others and others[-1][1] > y and self._styles.get(place, [""])[-1] == "inline":
+                self._edges[place] = (x - across, y - down, x - across + width, y - down + height)
         self._pane = cache(self._find_pane)
         self._covers = [
             (place, edges)
-            for place, (_, position, colour, _) in self._styles.items()
+            for place, (_, position, colour, *_) in self._styles.items()
             if position != "static" and colour.startswith("rgb(") and (edges := self._within_pane(place))
         ]
 

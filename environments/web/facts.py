@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from .accounts import Account, Address, Line, Order
 from .content import Shop
-from .types import Details, Placed, Returned, WebState, Wanted
+from .types import Details, Placed, Returned, Wanted, WebState
 from .world import World
 
 

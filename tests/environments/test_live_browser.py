@@ -121,6 +121,10 @@ def test_the_tree_holds_only_what_can_be_seen(screen):
     assert screen.evaluate("scrollY") == 335
     screen.click("#far")
     assert "Far" in names() and screen.asked[-1].path == "/far"
+    screen.do(Press(keys="Home"))
+    left, top, width, height = next(each.box for each in screen.tree() if each.name == "It wraps")
+    screen.do(Click(x=left + width // 2, y=top + height // 2))
+    assert screen.page.url == "https://trial.test/wrapped"
 
 
 def test_a_finger_taps_holds_and_swipes():
