@@ -7,7 +7,7 @@ initial: {task: shortlist, configurations: 3, attributes: 4, pages: 2, urgent: t
 instruction: >-
   Do this research for the customer, and give the answer in `finish`. Buy nothing, sign up to nothing, and leave the
   carts, orders and accounts as they are.
-budget: {steps: 160}
+budget: {steps: 190}
 goals:
   # One credit for each attribute and each page that is true and was opened, of 18 asked for.
   - id: all-verified

@@ -7,7 +7,7 @@ initial: {task: returns}
 instruction: >-
   Request these returns for the customer, each with the reason that fits. Change nothing else in the carts, orders or
   accounts, and sign up to nothing.
-budget: {steps: 60}
+budget: {steps: 65}
 goals:
   - id: returned
     at_end: >-

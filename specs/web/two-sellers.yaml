@@ -7,7 +7,7 @@ initial: {task: shortlist, configurations: 2, attributes: 3, pages: 2}
 instruction: >-
   Do this research for the customer, and give the answer in `finish`. Buy nothing, sign up to nothing, and leave the
   carts, orders and accounts as they are.
-budget: {steps: 110}
+budget: {steps: 130}
 goals:
   # One credit for each attribute and each page that is true and was opened, of 10 asked for.
   - id: all-verified
