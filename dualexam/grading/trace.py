@@ -53,18 +53,18 @@ class Trace:
             raise ConditionError(f"`{condition}` gave {value!r}, not true or false")
         return "pass" if value != (check.form == "never") else "fail"
 
-    def progress(self, source: str, step: int) -> Any:
+    def progress(self, source: str, step: int, **more: Any) -> Any:
         """0 if it cannot be read, or needs an answer that was not given or is of no use."""
         try:
-            return self._value(source, step) or 0.0
+            return self._value(source, step, **more) or 0.0
         except ConditionError:
             if mentions(source, "answer"):
                 return 0.0
             raise
 
-    def _value(self, source: str, step: int) -> Any:
+    def _value(self, source: str, step: int, **more: Any) -> Any:
         try:
-            return evaluate(source, self._variables(step))
+            return evaluate(source, self._variables(step) | more)
         except ConditionError:
             if mentions(source, "files"):
                 return None  # A file is missing, or does not have the shape that was asked for.

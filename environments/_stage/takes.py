@@ -26,6 +26,7 @@ from .layout import Layout
 from .viewpoint import HEIGHT, WIDTH, Viewpoint
 
 _CRF = 18
+_INK = "#14161a"
 
 
 class Patch(NamedTuple):
@@ -43,6 +44,8 @@ class Take:
     """What the scene's template is given as `data`. Each other value builds the scene anew."""
     caption: str = ""
     """Written in the top left corner."""
+    tags: tuple[tuple[int, int, str], ...] = ()
+    """Short labels, each with the point at its middle."""
 
     def photo(self) -> Image:
         data = kept(self._key("photo"), lambda: images.encode_jpeg(self.pixels()).read())
@@ -51,7 +54,7 @@ class Take:
     def pixels(self) -> Pixels:
         """Drawn afresh."""
         pixels = np.frombuffer(renderer.ask(self._request("raw")), np.uint8).reshape(HEIGHT, WIDTH, 3)
-        return _captioned(pixels, self.caption) if self.caption else pixels
+        return _labelled(pixels, self.caption, self.tags)
 
     def visible(self) -> dict[str, Patch]:
         """By segmentation: what can be seen of each named body. A geom counts for the nearest named one above it."""
@@ -64,7 +67,9 @@ class Take:
 
     def _key(self, form: str) -> str:
         made_by = _sources(Path(__file__).parent), _sources(self.scene.parent), self.scene.name
-        return digest(made_by, asdict(self.layout), asdict(self.viewpoint), self.theme, self.data, self.caption, form)
+        return digest(
+            made_by, asdict(self.layout), asdict(self.viewpoint), self.theme, self.data, self.caption, self.tags, form
+        )
 
 
 def film(takes: Sequence[Take], fps: float) -> Clip:
@@ -82,9 +87,16 @@ def _sources(folder: Path) -> str:
     return digest(version("mujoco-core"), [hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
 
 
-def _captioned(pixels: Pixels, caption: str) -> Pixels:
+def _labelled(pixels: Pixels, caption: str, tags: Sequence[tuple[int, int, str]]) -> Pixels:
     picture = PIL.Image.fromarray(pixels)
-    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(30)
-    pen.rounded_rectangle((10, 10, 38 + font.getlength(caption), 56), 10, "#14161a")
-    pen.text((24, 33), caption, "white", font, "lm")
+    pen = ImageDraw.Draw(picture)
+    if caption:
+        font = ImageFont.load_default(30)
+        pen.rounded_rectangle((10, 10, 38 + font.getlength(caption), 56), 10, _INK)
+        pen.text((24, 33), caption, "white", font, "lm")
+    for x, y, text in tags:
+        font = ImageFont.load_default(19)
+        half = font.getlength(text) / 2 + 6
+        pen.rounded_rectangle((x - half, y - 11, x + half, y + 11), 6, _INK, "white")
+        pen.text((x, y), text, "white", font, "mm")
     return np.asarray(picture)
