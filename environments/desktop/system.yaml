@@ -95,6 +95,7 @@ files:
           <TaskList maxwidth="170"/>
         </Tray>
         <Group><Type>normal</Type><Class>^(Gnumeric|Evince|Org.xfce.mousepad|Mousepad)$</Class><Option>maximized</Option></Group>
+        <Group><Class>Mtpaint</Class><Option>icon:image-x-generic.png</Option></Group>
         <Group><Option>centered</Option><Option>noturgent</Option></Group>
         <WindowStyle>
           <Font>Sans-10:bold</Font><Width>2</Width><Height>22</Height><Corner>0</Corner>
