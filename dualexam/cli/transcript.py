@@ -20,7 +20,7 @@ def transcript(
         run_id = opened.run(run).id
         cases = {each.id: each for each in opened.cases(run_id)}
         chosen = matching(list(cases), case or ["*"])
-        episodes = sorted(opened.episodes(run_id), key=lambda each: (each.key.case, each.key.repeat))
+        episodes = sorted(opened.episodes(run_id), key=lambda each: each.order)
         records = [
             (each, opened.record(each.key, cases[each.key.case])) for each in episodes if each.key.case in chosen
         ]

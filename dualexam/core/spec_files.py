@@ -1,6 +1,7 @@
 """Loads specs from YAML files, and expands them into cases."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from .case import Case, environment_class
@@ -39,6 +40,11 @@ def read_specs(paths: Iterable[Path]) -> list[tuple[Spec, Document]]:
             raise document.error(("id",), f"{specs[spec.id][1].path} has the id {spec.id!r} too", "bad_spec")
         specs[spec.id] = spec, document
     return list(specs.values())
+
+
+@cache
+def shipped_specs() -> Sequence[tuple[Spec, Document]]:
+    return tuple(read_specs([shipped("specs")]))
 
 
 def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]) -> list[Case]:

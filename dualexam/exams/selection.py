@@ -10,7 +10,7 @@ from ..core import Case, InputError, Spec
 from ..core.errors import unknown
 from ..core.inventory import inventory
 from ..core.shipped import shipped
-from ..core.spec_files import cases_of, read_specs
+from ..core.spec_files import cases_of, read_specs, shipped_specs
 from ..core.words import Track, digest
 from ..media.images import read_image
 
@@ -31,7 +31,7 @@ class Selection:
 def select(selection: Selection) -> list[Case]:
     """In one seeded order that interleaves categories. Only the environments of chosen cases are imported."""
     track = selection.track
-    loaded = read_specs([Path(path) for path in selection.specs] or [shipped("specs")])
+    loaded = read_specs(map(Path, selection.specs)) if selection.specs else shipped_specs()
     documents = {spec.id: document for spec, document in loaded}
     specs = [spec for spec, _ in loaded if track in (None, spec.track)]
     if not specs:

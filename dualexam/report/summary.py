@@ -36,7 +36,7 @@ def summarise(store: Archive, run: StoredRun) -> RunResult:
 
 def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: Iterable[StoredEpisode]) -> RunResult:
     info, spent = run.info, store.spent(run.id)
-    stored = sorted(graded, key=lambda each: (each.key.case, each.key.variant or "", each.key.repeat))
+    stored = sorted(graded, key=lambda each: each.order)
     episodes = [
         EpisodeResult(
             id=each.key.id,

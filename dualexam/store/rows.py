@@ -98,6 +98,11 @@ class StoredEpisode(Frozen):
     """The latest; None while the episode is unfinished."""
     grader: str | None
 
+    @property
+    def order(self) -> tuple[str, str, int]:
+        """In which reports list episodes."""
+        return self.key.case, self.key.variant or "", self.key.repeat
+
 
 class Spent(Frozen):
     calls: int = 0

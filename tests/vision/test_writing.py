@@ -50,6 +50,12 @@ def test_an_empty_box_reads_empty_and_a_caret_is_no_letter(text, caret):
     assert read(drawn(text, caret=caret)) == text
 
 
+def test_a_space_that_the_recogniser_doubts_is_kept_only_at_a_wide_gap():
+    line, beliefs = np.ones((48, 80), np.float32), np.tile([0.9, 0.1, 0.0], (10, 1))
+    line[:, [*range(10), *range(18, 30), *range(50, 80)]] = -1
+    assert np.flatnonzero(writing._spaced(beliefs, line).argmax(1)).tolist() == [3]
+
+
 def test_noise_and_a_region_out_of_the_frame_are_unreadable():
     noise = np.random.default_rng(0).integers(0, 256, (60, 360, 3), dtype=np.uint8)
     half = np.broadcast_to(np.arange(360) < 180, (60, 360))

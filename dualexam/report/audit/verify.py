@@ -15,8 +15,7 @@ from typing import Any, get_args
 from ...core import InputError, Record
 from ...core.errors import describe
 from ...core.record import Event, Failed
-from ...core.shipped import shipped
-from ...core.spec_files import read_specs
+from ...core.spec_files import shipped_specs
 from ...exams import marking
 from ...store import RunInfo, Spent, StoredEpisode
 from ...store.store import use_of
@@ -62,7 +61,7 @@ class _Verifier:
     def __init__(self, bundle: Bundle, replayer: Replayer | None) -> None:
         self._bundle, self._replayer = bundle, replayer
         self._readings, self._flagger = dict[tuple[str, str], Any](), Flagger()
-        self._shipped = {spec.id: spec for spec, _ in read_specs([shipped("specs")])}
+        self._shipped = {spec.id: spec for spec, _ in shipped_specs()}
         self._manifest = check_manifest(bundle.files)
         self._faults = [Fault(message=message) for message in self._manifest.problems]
         self._cases: list[CaseFinding] = []

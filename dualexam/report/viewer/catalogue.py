@@ -72,7 +72,7 @@ class Catalogue:
         if known and (known.stored, known.revision) == (run, revision):
             return known
         cases = known.cases if known else {case.id: case for case in self.archive.cases(run.id)}
-        episodes = sorted(self.archive.episodes(run.id), key=lambda e: (e.key.case, e.key.variant or "", e.key.repeat))
+        episodes = sorted(self.archive.episodes(run.id), key=lambda each: each.order)
         by_case: dict[str, list[StoredEpisode]] = {}
         for episode in episodes:
             by_case.setdefault(episode.key.case, []).append(episode)
