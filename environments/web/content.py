@@ -1,5 +1,6 @@
 """What all cases share: the kinds of goods, the shops, and words to make names from."""
 
+import threading
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from dualexam.core import Frozen
 from dualexam.core.yamlfile import read_yaml
 
 SEARCH, MAKERS = "findwell.test", "makers.test"
+_reading = threading.Lock()
 
 
 class Fact(Frozen):
@@ -93,8 +95,14 @@ class Content(Frozen):
     voucher_words: tuple[str, ...]
 
 
-@cache
 def content() -> Content:
+    """Kinds and shops are compared by identity, so threads that start together must not each read their own."""
+    with _reading:
+        return _read()
+
+
+@cache
+def _read() -> Content:
     return Content.model_validate(read_yaml(Path(__file__).with_name("content.yaml")).data)
 
 

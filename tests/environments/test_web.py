@@ -1,10 +1,11 @@
 import html
 import re
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
 from dualexam.environments._browser import Request
-from dualexam.environments.web import Web
+from dualexam.environments.web import Web, content
 from dualexam.environments.web.sites import Sites
 from dualexam.environments.web.tasks import TASKS
 from dualexam.environments.web.types import Initial, Report
@@ -59,6 +60,12 @@ def test_there_are_74_cases_in_14_specs():
 @pytest.mark.parametrize("task", TASKS)
 def test_seeds_give_different_briefings(task):
     assert len({Reader(seed, task=task).task.briefing for seed in range(3)}) == 3
+
+
+def test_threads_that_start_together_draw_the_same_case():
+    content._read.cache_clear()
+    with ThreadPoolExecutor(4) as threads:
+        assert len(set(threads.map(lambda _: Reader(0, task="tidy-cart").task.briefing, range(4)))) == 1
 
 
 @pytest.mark.parametrize("seed", range(3))
