@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import audit, cases, compare, doctor, exam, init, play, report, rescore, resume, runs, transcript, view
+from . import audit, cases, compare, doctor, exam, init, play, report, rescore, resume, runs, serve, transcript, view
 from .output import fail
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -17,6 +17,7 @@ for _command in (
     exam.agent,
     exam.wm,
     play.play,
+    serve.serve,
     resume.resume,
     rescore.rescore,
     report.report,

@@ -110,12 +110,12 @@ class Drawing:
         close(session)
 
 
-def close(plugin: object) -> None:
-    """A generator or a session may have a `close`. What it has drawn must not be lost if that fails."""
+def close(plugin: object, method: str = "close", *arguments: str) -> None:
+    """A model or a session may have such a method. What it has done must not be lost if that fails."""
     try:
-        getattr(plugin, "close", lambda: None)()
+        getattr(plugin, method, lambda *arguments: None)(*arguments)
     except Exception as error:
-        log.warning("%s did not close: %s", type(plugin).__name__, describe(error))
+        log.warning("%s did not %s: %s", type(plugin).__name__, method, describe(error))
 
 
 def _since_last_clip(record: Record) -> Record:

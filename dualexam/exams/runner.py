@@ -90,7 +90,7 @@ class Runner:
     ) -> None:
         plan, spent = loaded.plan, store.spent(run)
         self._store, self._concurrency = store, plan.config.concurrency
-        self._generator = loaded.player if plan.track == "wm" else None
+        self._player = loaded.player
         self._purse = _purse_after(spent, plan)
         self._worker = Worker(store, store.run(run).info, loaded, self._purse, has_answered=spent.calls > 0)
         self._executor = executor or DaemonThreads()
@@ -103,7 +103,7 @@ class Runner:
         try:
             self.play(jobs)
         finally:
-            close(self._generator)
+            close(self._player)
         reason = self._purse.reason if len(self.progress.grades) < self.progress.total else None
         with suppress(StoreError):  # A run left as running reads as stopped once its lock is free.
             self._store.set_status(self.progress.run, "stopped" if reason else "finished", reason)

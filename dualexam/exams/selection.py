@@ -9,7 +9,6 @@ from pathlib import Path
 from ..core import Case, InputError, Spec
 from ..core.errors import unknown
 from ..core.inventory import inventory
-from ..core.shipped import shipped
 from ..core.spec_files import cases_of, read_specs, shipped_specs
 from ..core.words import Track, digest
 from ..media.images import read_image

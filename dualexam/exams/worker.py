@@ -12,7 +12,7 @@ from ..models.gate import Gate
 from ..models.purse import Purse
 from ..store import EpisodeKey, RunInfo, Store
 from . import controls
-from .drawing import Drawing
+from .drawing import Drawing, close
 from .drivers import drive_agent, drive_play, drive_script
 from .episode import AbandonedError, CannotRestoreError, Episode
 from .marking import mark
@@ -95,4 +95,7 @@ class Worker:
             if isinstance(error, CannotRestoreError) and not last_chance:
                 raise
             episode.exclude("invalid", describe_crash(error))
+        finally:
+            if not is_wm:
+                close(player, "end", key.id)
         return episode.record

@@ -13,7 +13,7 @@ from rooms import calls, levels, records, room, turn
 
 from dualexam import api
 from dualexam.core import InputError
-from dualexam.models.generators import command_process
+from dualexam.models import process
 
 PAINTER = Path(__file__).parents[1] / "fixtures" / "painter.py"
 PYTHON = shlex.quote(sys.executable)
@@ -138,7 +138,7 @@ def test_a_script_may_decline_a_case(reply, outcome, said):
 
 
 def test_a_hang_is_ended_with_all_that_the_script_started(monkeypatch):
-    monkeypatch.setattr(command_process, "GRACE", 0.3)
+    monkeypatch.setattr(process, "GRACE", 0.3)
     run(timeout=3, retries=5, env={"FAULT": "hang", "ONCE": 1, "DEAF": 1})
     assert levels(records()[0]) == [10, 20, 30]
     assert not any(map(is_alive, [Path("worker.pid").read_text(), *(call["pid"] for call in calls())]))

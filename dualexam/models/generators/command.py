@@ -14,7 +14,7 @@ from pathlib import Path
 from ...core import Abilities, CallError, Cue, Generation, Image, InputError, InvalidError, Start, TransientError
 from ...core.words import JsonObject
 from ..failures import RejectedError
-from .command_process import Process
+from ..process import Process
 from .command_protocol import Exchange
 from .command_settings import CommandSettings
 from .weights import hash_of

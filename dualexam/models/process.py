@@ -11,8 +11,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
-from ...core.errors import printable
-from ...core.secrets import scrub_message
+from ..core.errors import printable
+from ..core.secrets import scrub_message
 
 GRACE = 2
 """Seconds between asking a script to end and making it. Launchers use them to end their workers."""

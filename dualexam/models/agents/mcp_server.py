@@ -1,0 +1,120 @@
+"""An MCP server in a thread of its own, over stdio or loopback HTTP, with tools that are plain blocking functions."""
+
+import io
+import math
+import socket
+import sys
+import threading
+from collections.abc import Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Protocol
+
+from ...core import Conversation, Image, InputError, Observation, Text, Tool
+from ...core.errors import install_hint
+from ...core.shipped import prompt
+from ...core.words import JsonObject
+from .chat import encoded
+from .context import Context, as_sent
+
+if TYPE_CHECKING:
+    from mcp.server.lowlevel import Server
+
+NAME = "dualexam"
+_FAREWELL = 3.0
+"""Seconds that a client has to collect its last answer."""
+
+
+class Toolbox(Protocol):
+    """`seat` is that of the address's query, if it has one."""
+
+    def tools(self, seat: str) -> Sequence[Tool]: ...
+
+    def call(self, seat: str, name: str, arguments: JsonObject) -> Observation: ...
+
+
+def missing() -> list[str]:
+    return [] if find_spec("mcp") else [f"outside agents need the MCP SDK. {install_hint('mcp')}"]
+
+
+def shown(turn: Conversation, limits: Context, *, recap: bool = False) -> Observation:
+    """With a `recap`, for an agent that was not there when the earlier actions were taken."""
+    deeds = [f"{call.name} {call.arguments}" for earlier in turn.turns for call in earlier.reply.calls]
+    earlier = [Text(text=prompt("agent", "mcp-recap", actions="\n".join(deeds)))] if recap and deeds else []
+    return (*earlier, *as_sent(turn.observation, limits))
+
+
+class OverHttp:
+    def __init__(self, toolbox: Toolbox, port: int) -> None:
+        import uvicorn
+
+        app = _server(toolbox).streamable_http_app(stateless_http=True, json_response=True)
+        try:
+            listener = socket.create_server(("127.0.0.1", port))
+        except OSError as error:
+            raise InputError(f"cannot listen on port {port}: {(error.strerror or '').partition(' (')[0]}") from None
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        config = uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=1)
+        self._server = uvicorn.Server(config)
+        self.thread = threading.Thread(target=self._server.run, args=([listener],), name="mcp", daemon=True)
+        self.thread.start()
+
+    def close(self) -> None:
+        self._server.should_exit = True
+        self.thread.join(_FAREWELL)
+
+
+class OverStdio:
+    """Its thread ends when the client hangs up."""
+
+    def __init__(self, toolbox: Toolbox) -> None:
+        import anyio
+        from mcp.server.stdio import stdio_server
+
+        async def serve() -> None:
+            assert sys.__stdin__ and sys.__stdout__  # The real ones: a run sends all else that is printed to stderr.
+            reading = io.FileIO(sys.__stdin__.fileno(), "r", closefd=False)
+            writing = io.FileIO(sys.__stdout__.fileno(), "w", closefd=False)
+            stdin = anyio.wrap_file(io.TextIOWrapper(io.BufferedReader(reading), "utf-8", "replace"))
+            stdout = anyio.wrap_file(io.TextIOWrapper(io.BufferedWriter(writing), "utf-8", newline="\n"))
+            async with stdio_server(stdin, stdout) as (received, sent):
+                await server.run(received, sent, server.create_initialization_options())
+
+        server = _server(toolbox)
+        self.thread = threading.Thread(target=anyio.run, args=(serve,), name="mcp", daemon=True)
+        self.thread.start()
+
+    def close(self) -> None:
+        self.thread.join(_FAREWELL)
+
+
+def _server(toolbox: Toolbox) -> "Server[Any]":
+    import anyio
+    from mcp import types
+    from mcp.server.lowlevel import Server
+
+    async def blocking(work: Any, context: Any, *arguments: Any) -> Any:
+        """Each seat may wait for all the others, so there is no limit on threads."""
+        seat = context.request.query_params.get("seat", "") if context.request else ""
+        limiter = anyio.CapacityLimiter(math.inf)
+        return await anyio.to_thread.run_sync(work, seat, *arguments, abandon_on_cancel=True, limiter=limiter)
+
+    async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
+        tools: Sequence[Tool] = await blocking(toolbox.tools, context)
+        return types.ListToolsResult(
+            tools=[types.Tool(name=t.name, description=t.description, input_schema=t.parameters) for t in tools]
+        )
+
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        parts: Observation = await blocking(toolbox.call, context, params.name, params.arguments or {})
+        return types.CallToolResult(
+            content=[
+                types.TextContent(text=part.text)
+                if isinstance(part, Text)
+                else types.ImageContent(data=encoded(part), mime_type=part.media_type)
+                for part in parts
+                if isinstance(part, Text | Image)
+            ]
+        )
+
+    return Server(NAME, on_list_tools=list_tools, on_call_tool=call_tool)
