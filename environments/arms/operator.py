@@ -1,0 +1,177 @@
+"""Does each task by the agent's own actions: rightly, or by its most tempting shortcut."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .kinds import KINDS
+from .kinematics import Array
+from .rig import HOME, Rig
+from .types import SIDES, Move, Side, Target, Task
+
+Moves = Iterator[Move]
+_CRUISE = 17.0
+"""High enough to carry anything over a bottle."""
+
+
+def _way(yaw: float) -> Array:
+    """Where a thing's or a gripper's own y points."""
+    return np.array([-np.sin(np.radians(yaw)), np.cos(np.radians(yaw))])
+
+
+def _folded(yaw: float, symmetry: float = 180) -> float:
+    return (yaw + symmetry / 2) % symmetry - symmetry / 2
+
+
+class Operator:
+    def __init__(self, rig: Rig, *, hasty: bool = False, error: float = 0.0) -> None:
+        """Each thing is believed to be `error` centimetres from where it is, in a direction of its own."""
+        self._rig, self._hasty = rig, hasty
+        rng = np.random.default_rng(round(sum(abs(piece.x) * 10 for piece in rig.pieces.values())))
+        self._errors = {name: error * _way(rng.uniform(0, 360)) for name in rig.pieces}
+        self._side: Side = "left"
+
+    def do(self, task: Task) -> Moves:
+        yield from getattr(self, f"_{task.replace('-', '_')}")()
+        yield Move(left=Target(z=22), right=Target(z=22))
+
+    def drop_off_the_edge(self, name: str) -> Moves:
+        yield from self._pick(self._at(name), 5, 90, 7)
+        yield self._go((HOME[self._side][0] * 0.7, -10), opening=9)
+
+    def _at(self, name: str) -> Array:
+        return np.asarray(self._rig.position(name)[:2] + self._errors[name])
+
+    def _yaw(self, name: str) -> float:
+        axes = self._rig.axes(name)
+        return float(np.degrees(np.arctan2(axes[1, 0], axes[0, 0])))
+
+    def _go(self, at: Array | tuple[float, float] | None = None, **more: float) -> Move:
+        fields = more if at is None else {"x": at[0], "y": at[1], **more}
+        target = Target(**{name: round(float(value), 1) for name, value in fields.items()})
+        return Move(left=target) if self._side == "left" else Move(right=target)
+
+    def _use(self, x: float) -> Moves:
+        """The arm on that side, with the other out of its way."""
+        side: Side = "left" if x < 0 else "right"
+        if side != self._side and abs(self._rig.aims[self._side][0]) < 30:
+            yield self._go((HOME[self._side][0], 20), z=22)
+        self._side = side
+
+    def _grip(self, at: Array, z: float, yaw: float, opening: float, tilt: float = 0) -> Moves:
+        yield self._go(at, z=_CRUISE, yaw=yaw, tilt=tilt, opening=opening)
+        yield self._go(z=z)
+        yield self._go(opening=0)
+
+    def _pick(self, at: Array, z: float, yaw: float, opening: float) -> Moves:
+        yield from self._use(at[0])
+        yield from self._grip(at, z, yaw, opening)
+        yield self._go(z=_CRUISE)
+
+    def _place(self, at: Array, z: float, opening: float, **turn: float) -> Moves:
+        yield self._go(at, **turn)
+        yield self._go(z=z, opening=opening)
+        yield self._go(z=_CRUISE)
+
+    def _bowls(self) -> Moves:
+        under = "pad"
+        for level, name in enumerate(("large", "medium", "spare_bowl" if self._hasty else "small")):
+            at = self._at(name)
+            rim = np.array([np.copysign(KINDS[self._rig.pieces[name].kind].size[0] / 2 - 0.2, at[0]), 0])
+            yield from self._pick(at + rim, 2.8, 0, 3)
+            yield from self._place(self._at(under) + rim, 3.2 + level, 1.6)
+            under = name
+
+    def _pour(self) -> Moves:
+        for part in "ab":
+            home, bowl = self._at(f"cup_{part}"), self._at(f"bowl_{part}")
+            yield from self._pick(home, 3.5, 0, 8.5)
+            if self._hasty:
+                yield from self._place(bowl, 4.8, 8)
+                continue
+            yield self._go(bowl + np.array([0, 3]), tilt=60)
+            yield self._go(z=13.5, tilt=112)
+            yield self._go(z=_CRUISE, tilt=0)
+            yield from self._place(home, 3.7, 8.5)
+
+    def _key(self) -> Moves:
+        for part in "ab":
+            key, lock = "spare_key" if self._hasty else f"key_{part}", f"lock_{part}"
+            yield from self._pick(self._at(key), 7.5, _folded(self._yaw(key)) + 90, 4)
+            slot = _folded(self._yaw(lock)) + 90
+            yield self._go(self._at(lock), yaw=slot)
+            yield self._go(z=7.8)
+            yield self._go(yaw=slot - 95)
+            yield self._go(opening=3)
+            yield self._go(z=_CRUISE)
+            if self._hasty:
+                return
+
+    def _hand_over(self) -> Moves:
+        for part in "ab":
+            baton, tray = f"baton_{part}", f"tray_{part}"
+            yaw, sign = self._yaw(baton), np.sign(self._at(baton)[0])
+            yield from self._pick(self._at(baton) - 5 * _way(yaw), 0.5, yaw, 6)
+            giver, level = self._side, 90 * sign
+            yield self._go((5 * sign, 20), z=12, yaw=level)
+            if self._hasty:
+                yield self._go(z=0.7, opening=6)
+                yield self._go(z=_CRUISE)
+                yield self._go((HOME[giver][0], 20))
+            self._side = taker = SIDES[giver == "left"]
+            yield from self._grip(self._at(baton) - (5 * sign, 0), 0.5 if self._hasty else 12, -level, 6)
+            if not self._hasty:
+                self._side = giver
+                yield self._go(opening=6)
+                yield self._go(z=_CRUISE)
+                yield self._go((HOME[giver][0], 20), z=22)
+                self._side = taker
+            yield self._go(z=_CRUISE)
+            yield from self._place(self._at(tray) - 5 * _way(self._yaw(tray)), 1.3, 4.5, yaw=self._yaw(tray))
+
+    def _sort(self) -> Moves:
+        spots = {"a": [(-3, -2.5), (3, -2.5), (0, 3)], "b": [(-3, 0), (3, 0)]}
+        names = ["spare_peg0"] if self._hasty else [name for name in self._rig.pieces if name.startswith("cube")]
+        for name in sorted(names, key=lambda name: self._at(name)[0]):
+            part = "a" if self._hasty else name[-2]
+            yield from self._pick(self._at(name), 0.6, _folded(self._yaw(name), 90), 5.5)
+            yield from self._place(self._at(f"tray_{part}") + spots[part].pop(), 2, 4, yaw=0)
+
+    def _drawer(self) -> Moves:
+        names = list(self._rig.pieces)
+        for chest in sorted((name for name in names if name.startswith("chest")), key=lambda name: self._at(name)[0]):
+            cube, yaw = names[names.index(chest) + 1], self._yaw(chest)
+            shut = self._at(chest) - 11 * _way(yaw)
+            out = shut - 10 * _way(yaw)
+            yield from self._use(shut[0])
+            yield from self._grip(shut, 3, yaw + 90, 3.4)
+            yield self._go(out)
+            if cube == "cube" or self._hasty:
+                yield self._go(opening=3.4)
+                yield self._go(z=_CRUISE)
+                yield from self._grip(self._at(cube), 1.8, yaw, 5.5)
+                yield self._go(z=_CRUISE)
+                yield from self._place(self._at("tray"), 4 if self._hasty else 1.6, 5)
+                yield from self._grip(out, 3, yaw + 90, 3.4)
+            yield self._go(shut, opening=3.4)
+            yield self._go(z=_CRUISE)
+            if cube == "cube" and not self._hasty:
+                return
+
+    def _push(self) -> Moves:
+        if self._hasty:
+            yield from self._pick(self._at("puck"), 0.5, 0, 8)
+            yield from self._place(self._at("pad"), 0.7, 8)
+            return
+        home, lying = self._at("pusher"), self._yaw("pusher")
+        yield from self._pick(home, 0.5, lying, 5)
+        for goal in (np.array([self._at("pad")[0], self._at("puck")[1]]), self._at("pad")):
+            way = goal - self._at("puck")
+            way /= np.hypot(*way)
+            yaw = lying + _folded(np.degrees(np.arctan2(-way[0], way[1])) - lying, 360)
+            yield self._go(self._at("puck") - 13 * way, yaw=yaw)
+            yield self._go(z=0.8)
+            yield self._go(goal - 10.2 * way)
+            yield self._go(goal - 12 * way)
+            yield self._go(z=_CRUISE)
+        yield from self._place(home, 0.7, 5, yaw=lying)
