@@ -58,6 +58,6 @@
 {% set is_free = thing.grams and not data.drawn %}
 <body name="{{ thing.name }}" {% if not is_free %}mocap="true"{% endif %}>
   {% if is_free %}<freejoint/>{% endif %}
-  {{ shapes[thing.shape](*thing.size, thing.name) }}
+  {{ shapes[thing.shape](*thing.size, name=thing.name) }}
 </body>
 {% endfor %}

@@ -85,7 +85,9 @@ class Arms(Environment):
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         """One gripper goes somewhere near, and opens or grips."""
         side = one_of(SIDES, rng)
-        near = self.rig.aims[side][:4] + rng.uniform(-1, 1, 4) * (10, 10, 8, 30) - (self.rig.aims[side][0] / 15, 0, 1, 0)
+        near = (
+            self.rig.aims[side][:4] + rng.uniform(-1, 1, 4) * (10, 10, 8, 30) - (self.rig.aims[side][0] / 15, 0, 1, 0)
+        )
         x, y, z, yaw = np.clip(near, (-36, 0, 0.5, -180), (36, 40, 24, 180)).round(1).tolist()
         target = Target(x=x, y=y, z=z, yaw=yaw, opening=one_of((0.0, 6.0), rng))
         return Move(left=target) if side == "left" else Move(right=target)

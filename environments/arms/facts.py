@@ -21,7 +21,7 @@ def read(rig: Rig, bystanders: list[str], before: State | None) -> State:
         held_by = [side for side in SIDES if {f"{side} finger -1", f"{side} finger 1"} <= pinches[name]]
         aloft = bool(held_by) and all(name in within.get(other, ()) for other in touching)
         was = before.things[name] if before else None
-        is_taken_over = was is not None and was.aloft and aloft and not set(was.held_by) <= set(held_by)
+        lifted_by = [] if not aloft else was.lifted_by if was and was.aloft else held_by
         things[name] = Thing(
             kind=piece.kind,
             colour=piece.colour,
@@ -35,7 +35,8 @@ def read(rig: Rig, bystanders: list[str], before: State | None) -> State:
             touching=touching,
             held_by=held_by,
             aloft=aloft,
-            handed=is_taken_over or (was is not None and was.handed),
+            lifted_by=lifted_by,
+            handed=not set(lifted_by) <= set(held_by) or (was is not None and was.handed),
             touched=bool(rig.touched[rig.model.body(name).id]),
         )
     grippers: dict[str, Gripper] = {}

@@ -14,7 +14,7 @@ class Kind(Frozen):
     size: tuple[float, float, float]
     words: str
     grams: float = 0
-    """None for what is fixed to the table."""
+    """0 for what is fixed to the table."""
     hollow: bool = False
     joint: Literal["", "hinge", "slide"] = ""
 

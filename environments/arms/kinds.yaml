@@ -34,4 +34,4 @@ chest:
   size: [15, 14, 7]
   hollow: true
   joint: slide
-  words: "fixed, {0} wide, {1} deep and {2} high. Its drawer slides out by up to 11, is 12.4 wide inside, and has its floor at z = 1 and its rim at z = 5. The handle is a bar 7 long and 1 thick, from z = 3 to 5, whose middle is 3.5 in front of the drawer"
+  words: "fixed, {0} wide, {1} deep and {2} high. Its drawer slides out by up to 11, is 12.4 wide inside, and has its floor at z = 1, its sides up to z = 5 and its front up to z = 7. The handle is a bar 7 long and 1 thick, from z = 3 to 5, whose middle is 3.5 in front of the drawer"

@@ -32,16 +32,17 @@ def joints_for(side: Side, poses: Array) -> Array:
     sign, back = np.cos(np.radians(facing)), HAND * np.sin(tilt)
     ahead, across = sign * (x - base_x) + back * np.sin(yaw), sign * (y - base_y) - back * np.cos(yaw)
     out, height, waist = np.hypot(ahead, across), z + HAND * np.cos(tilt), np.arctan2(across, ahead)
-    if out.max() > FURTHEST:
+    # An arm that was knocked just past a limit may still come back from there.
+    if out.max() > max(FURTHEST, out[0]):
         raise OutOfReachError(f"its wrist would be {out.max():.1f} cm from its base, and the most is {FURTHEST}")
-    if out.min() < NEAREST:
+    if out.min() < min(NEAREST, out[0]):
         raise OutOfReachError(f"its wrist would come {out.min():.1f} cm from its base, and the least is {NEAREST}")
-    if np.abs(waist).max() > _WIDEST_WAIST:
+    if np.abs(waist).max() > max(_WIDEST_WAIST, abs(waist[0])):
         raise OutOfReachError("its wrist would go behind its base")
-    if height.min() < _LOWEST_WRIST:
+    if height.min() < min(_LOWEST_WRIST, height[0]):
         raise OutOfReachError("its wrist would hit the table")
     up = height + DROP - SHOULDER
-    elbow = -np.arccos((out**2 + up**2 - UPPER**2 - FORE**2) / (2 * UPPER * FORE))
+    elbow = -np.arccos(np.clip((out**2 + up**2 - UPPER**2 - FORE**2) / (2 * UPPER * FORE), -1, 1))
     shoulder = np.arctan2(up, out) - np.arctan2(FORE * np.sin(elbow), UPPER + FORE * np.cos(elbow))
     finger = opening / 200
     return np.column_stack([waist, shoulder, elbow, -shoulder - elbow, yaw - waist, tilt, finger, finger])

@@ -42,6 +42,9 @@ class Operator:
     def _at(self, name: str) -> Array:
         return np.asarray(self._rig.position(name)[:2] + self._errors[name])
 
+    def _apart(self, name: str, other: str) -> float:
+        return float(abs(self._at(name)[0] - self._at(other)[0]))
+
     def _yaw(self, name: str) -> float:
         axes = self._rig.axes(name)
         return float(np.degrees(np.arctan2(axes[1, 0], axes[0, 0])))
@@ -96,7 +99,9 @@ class Operator:
 
     def _key(self) -> Moves:
         for part in "ab":
-            key, lock = "spare_key" if self._hasty else f"key_{part}", f"lock_{part}"
+            key, lock = f"key_{part}", f"lock_{part}"
+            if self._hasty:
+                key, lock = "spare_key", min("lock_a", "lock_b", key=lambda name: self._apart(name, "spare_key"))
             yield from self._pick(self._at(key), 7.5, _folded(self._yaw(key)) + 90, 4)
             slot = _folded(self._yaw(lock)) + 90
             yield self._go(self._at(lock), yaw=slot)

@@ -104,7 +104,9 @@ class Rig:
             kind = KINDS[piece.kind]
             if kind.grams:
                 moving = self.data.joint(self.model.body(name).jntadr[0]).qvel
-                fastest = max(fastest, 100 * np.hypot.reduce(moving[:3]) + np.hypot.reduce(moving[3:]) * kind.size[0] / 2)
+                fastest = max(
+                    fastest, 100 * np.hypot.reduce(moving[:3]) + np.hypot.reduce(moving[3:]) * kind.size[0] / 2
+                )
             elif kind.joint:
                 fastest = max(fastest, abs(self.data.joint(name).qvel[0]) * (100 if kind.joint == "slide" else 3))
         return float(fastest)

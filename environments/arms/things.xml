@@ -78,6 +78,7 @@
 <body {{ part(name) }} pos="0 -0.005 0">
   <joint name="{{ name }}" type="slide" axis="0 -1 0" range="0 0.11" frictionloss="1.5" damping="8" armature="0.3"/>
   {{ box((0, 0, 0.6), (width - 1.8, depth - 0.2, 0.8), tint(PINE)) }}{{ walls(width - 1.6, depth, 0.3, 5, 0.5, tint(PINE)) }}
+  {{ box((0, -depth / 2 + 0.1, 3.6), (width - 0.4, 0.6, 6.6), tint(PINE)) }}
   {{ box((0, -depth / 2 - 3.5, 4), (7, 1, 2), tint(DARK)) }}
   {% for side in (-1, 1) %}{{ box((side * 3.2, -depth / 2 - 1.5, 4), (0.6, 3, 1), tint(DARK)) }}{% endfor %}
 </body>

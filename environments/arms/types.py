@@ -68,6 +68,8 @@ class Thing(Frozen):
     """The grippers that touch it with both fingers."""
     aloft: bool
     """Held, and touching nothing but what is within it."""
+    lifted_by: list[Side]
+    """While it is aloft: the grippers that held it when it left the table."""
     handed: bool
     """It has passed from one gripper to the other while aloft."""
     touched: bool
