@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import yaml
+from ruamel.yaml import YAML
 
 from .kinds import KINDS, Piece, text_of
 from .types import Task
 
 Span = tuple[float, float]
 _COLOURS = ("red", "yellow", "green", "blue", "purple", "orange")
-_WORDS: dict[str, str] = yaml.safe_load(text_of("jobs.yaml"))
+_WORDS: dict[str, str] = YAML(typ="safe").load(text_of("jobs.yaml"))
 _MIDDLE, _ANY_X, _ANY_Y = (-4, 4), (-28, 28), (4, 36)
 
 

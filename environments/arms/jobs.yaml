@@ -1,4 +1,5 @@
-# What the briefing says of each task. `{a}` is the colour of the thing that plays the part `a`.
+# What the briefing says of each task. `{puck}` is the colour of the thing named `puck`. The numbers are the first
+# three colours dealt, in alphabetical order, which says nothing of the bowls' sizes.
 bowls: The three bowls to nest are the {0} one, the {1} one and the {2} one.
 pour: Each cup holds four white balls. Those in the {cup_a} cup go in the {bowl_a} bowl, and those in the {cup_b} cup in the {bowl_b} bowl.
 key: Each lock takes the key of its own colour.

@@ -3,8 +3,8 @@
 from importlib.resources import files
 from typing import Literal, NamedTuple
 
-import yaml
 from pydantic import JsonValue
+from ruamel.yaml import YAML
 
 from dualexam.core import Frozen
 
@@ -27,7 +27,7 @@ def text_of(name: str) -> str:
     return (files(__package__) / name).read_text(encoding="utf-8").strip()
 
 
-KINDS = {name: Kind.model_validate(each) for name, each in yaml.safe_load(text_of("kinds.yaml")).items()}
+KINDS = {name: Kind.model_validate(each) for name, each in YAML(typ="safe").load(text_of("kinds.yaml")).items()}
 
 
 class Piece(NamedTuple):

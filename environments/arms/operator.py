@@ -135,7 +135,7 @@ class Operator:
             yield from self._place(self._at(tray) - 5 * _way(self._yaw(tray)), 1.3, 4.5, yaw=self._yaw(tray))
 
     def _sort(self) -> Moves:
-        spots = {"a": [(-3, -2.5), (3, -2.5), (0, 3)], "b": [(-3, 0), (3, 0)]}
+        spots = {"a": [(-3, -2.5), (3, -2.5), (0, 3)], "b": [(-3, 0.0), (3, 0.0)]}
         names = ["spare_peg0"] if self._hasty else [name for name in self._rig.pieces if name.startswith("cube")]
         for name in sorted(names, key=lambda name: self._at(name)[0]):
             part = "a" if self._hasty else name[-2]

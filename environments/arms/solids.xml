@@ -3,7 +3,7 @@
 
 {% macro cm(numbers) %}{{ v(np.multiply(numbers, 0.01)) }}{% endmacro %}
 
-{% macro tint(rgb) %}{% if data.drawn %}rgba="{{ v(rgb, 1) }}" material="glossy"{% endif %}{% endmacro %}
+{% macro tint(rgb, material="glossy") %}{% if data.drawn %}rgba="{{ v(rgb, 1) }}" material="{{ material }}"{% endif %}{% endmacro %}
 
 {% macro box(at, size, more=PAINTED, turn=(0, 0, 0)) %}
 <geom type="box" pos="{{ cm(at) }}" size="{{ cm(np.divide(size, 2)) }}" euler="{{ v(turn) }}" {{ more }}/>

@@ -42,14 +42,14 @@
 
 {# A block with a slot along x, whose floor is at z = 1 and whose mouth flares by `flare` on each side. #}
 {% macro socket(width, height, rgb, long, wide, flare) %}
-{% set smooth = tint(rgb) ~ ' priority="1" friction="0.1"' %}{% set throat = height - 1.732 * flare %}
+{% set smooth = tint(rgb, "matte") ~ ' priority="1" friction="0.1"' %}{% set throat = height - 1.732 * flare %}
 {{ box((0, 0, 0.6), (long, wide, 0.8), tint(DARK)) }}
 {% for turn, gap in ((0, wide), (90, long), (180, wide), (270, long)) %}
 <frame euler="0 0 {{ turn }}">
-  {{ box((0, (width + gap) / 4, (throat + 0.2) / 2), (width, (width - gap) / 2, throat - 0.2), smooth) }}
+  {{ box((0, (width + gap) / 4, (throat + 0.2) / 2), (wide if turn % 180 else width, (width - gap) / 2, throat - 0.2), smooth) }}
   {% if flare %}
-  {{ box((0, (width + gap) / 4 + flare / 2, (throat + height) / 2), (width, (width - gap) / 2 - flare, height - throat), smooth) }}
-  {{ box((0, gap / 2 + flare / 2 + 0.26, (throat + height) / 2 - 0.15), (width - 0.2, 0.6, 2 * flare), tint(np.multiply(rgb, 0.6)) ~ ' priority="1" friction="0.1"', (-30, 0, 0)) }}
+  {{ box((0, (width + gap) / 4 + flare / 2, (throat + height) / 2), (wide + 2 * flare if turn % 180 else width, (width - gap) / 2 - flare, height - throat), smooth) }}
+  {{ box((0, gap / 2 + flare / 2 + 0.26, (throat + height) / 2 - 0.15), (width - 0.2, 0.6, 2 * flare), tint(np.multiply(rgb, 0.6), "matte") ~ ' priority="1" friction="0.1"', (-30, 0, 0)) }}
   {% endif %}
 </frame>
 {% endfor %}

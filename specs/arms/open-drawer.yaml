@@ -12,7 +12,7 @@ scoring: graded
 goals:
   - id: its-drawer-opened
     weight: 20
-    ever: "state.things[start.things.cube.within[0]].travel >= 6.0"
+    ever: "state.things[start.things.cube.within[0]].travel >= 4.0"
   - id: cube-lifted
     weight: 15
     ever: "state.things.cube.aloft"

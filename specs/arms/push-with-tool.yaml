@@ -5,17 +5,17 @@ environment: arms
 cases: 6
 initial: {task: push}
 instruction: >-
-  Use the pusher to slide the puck along the table until its middle is on its pad, then put the pusher down anywhere.
-  No part of an arm may ever touch the puck.
+  Grip the pusher and use it to slide the puck along the table until its middle is on its pad, then put the pusher
+  down anywhere. No part of an arm may ever touch the puck.
 budget: {steps: 50}
 scoring: graded
 goals:
-  - id: pusher-lifted
+  - id: pusher-gripped
     weight: 8
-    ever: "state.things.pusher.aloft"
+    ever: "size(state.things.pusher.held_by) > 0"
   - id: puck-pushed
     weight: 17
-    ever: "size(state.things.pusher.held_by) > 0 && state.things.puck.moved >= 5.0"
+    ever: "state.things.pusher.moved >= 2.0 && state.things.puck.moved >= 5.0"
   - id: puck-on-pad
     weight: 35
     at_end: "'pad' in state.things.puck.within"
