@@ -107,7 +107,9 @@ class _Rules:
             self.require(self.spec.track == "agent", ("metrics",), "only an agent spec has `metrics`")
             self.require(name not in OWN_METRICS, ("metrics", name), f"every episode already has the metric {name!r}")
             with self.document.at("metrics", name):
-                check_condition(source, self._scope(*self.spec.checks) | {"met": list[str]}, number=True)
+                check_condition(
+                    source, self._scope(*self.spec.checks) | dict.fromkeys(("met", "broken"), list[str]), number=True
+                )
 
     def check_form(self, check: Check, place: Place) -> None:
         spec, is_goal, at = self.spec, place[0] == "goals", (*place, check.form)

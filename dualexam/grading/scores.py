@@ -61,13 +61,17 @@ def _agent(trace: Trace) -> _Scored:
         "steps": float(trace.last),
         "valid_actions": float(len(moves) - invalid),
         "invalid_actions": float(invalid),
-        **{name: _metric(trace, source, goals) for name, source in spec.metrics.items()},
+        **{name: _metric(trace, source, goals, constraints) for name, source in spec.metrics.items()},
     }
     return 100 * share if all(map(_is_met, constraints)) else 0.0, metrics, constraints + goals
 
 
-def _metric(trace: Trace, source: str, goals: list[CheckResult]) -> float:
-    value = trace.progress(source, trace.last, met=[goal.check for goal in goals if _is_met(goal)])
+def _metric(trace: Trace, source: str, goals: list[CheckResult], constraints: list[CheckResult]) -> float:
+    met, broken = (
+        [each.check for each in goals if _is_met(each)],
+        [each.check for each in constraints if not _is_met(each)],
+    )
+    value = trace.progress(source, trace.last, met=met, broken=broken)
     if not isinstance(value, int | float) or not math.isfinite(value):
         raise ConditionError(f"`{source}` gave {value!r}, not a finite number")
     return float(value)
