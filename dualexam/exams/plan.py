@@ -62,13 +62,6 @@ class Plan:
     def models(self) -> list[Model]:
         return [self.model, *self.judges]
 
-    @property
-    def viewing(self) -> Viewing:
-        """A screenshot that the agent's `context` would shrink is shrunk beforehand, so that points map back."""
-        context = getattr(self.model.settings, "context", None)
-        sides = filter(None, [self.config.screen.side, getattr(context, "image_side", None)])
-        return self.config.screen.model_copy(update={"side": min(sides, default=None)})
-
     def unrunnable(self) -> dict[str, str]:
         """What this machine lacks, by case."""
         lacking = {kind: "; ".join(kind.missing()) for kind in {case.environment for case in self.cases}}

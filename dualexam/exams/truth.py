@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..core import Case, Clip, Image, InputError, InvalidError, Record, Shadow
+from ..core.screen import Viewing
 from ..media import images
 from .world import World
 
@@ -22,9 +23,9 @@ def why_it_cannot_replay(case: Case) -> str | None:
     return "its environment does not replay" if kind.replay == "none" else "; ".join(kind.missing()) or None
 
 
-def replayed(record: Record) -> Iterator[World]:
+def replayed(record: Record, viewing: Viewing | None = None) -> Iterator[World]:
     """The world after each step, from 0. Raises `InvalidError` where it leaves the record."""
-    world = World(record.case)
+    world = World(record.case, viewing)
     with world.environment:
         for stepped in record.steps:
             if stepped.step and world.apply(stepped.moves) != stepped.moves:

@@ -74,7 +74,7 @@ class Worker:
             drawing=Drawing(player, seed, self._gate, self._places) if is_wm else None,
             past=past.events,
             atomic=player is None,  # A control costs nothing to play again, and its plays cannot be taken up midway.
-            viewing=self._loaded.plan.viewing,
+            viewing=self._info.viewing,
         )
         try:
             if job.case.id in self._unrunnable:

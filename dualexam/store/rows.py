@@ -53,6 +53,14 @@ class RunInfo(Frozen):
     config: JsonObject = {}
     """The file as it was written, by which `resume` tells what has changed in it."""
 
+    @property
+    def viewing(self) -> Viewing:
+        """A screenshot that the agent's `context` would shrink is shrunk beforehand, so that points map back."""
+        context = self.model.get("context")
+        sides = (self.screen.side, context.get("image_side") if isinstance(context, dict) else None)
+        least = min((side for side in sides if isinstance(side, int) and side > 0), default=None)
+        return self.screen.model_copy(update={"side": least})
+
 
 class Launch(Frozen):
     time: str

@@ -86,6 +86,16 @@ def test_a_run_is_not_resumed_with_other_coordinates(pressing, server, dualexam,
     assert 'screen.coordinates: was "pixels", is "thousandths"' in dualexam("resume", "latest").err
 
 
+@pytest.mark.parametrize(
+    ("screen", "model"), [({"coordinates": "thousandths", "side": 800}, {}), ({}, {"context": {"image_side": 500}})]
+)
+def test_points_that_were_mapped_back_pass_an_audits_replay(pressing, dualexam, spec, screen, model):
+    pressing(screen, "--limit", 1, model=model)
+    dualexam("audit", "export", "latest", "--out", "bundle")
+    done = dualexam("audit", "verify", "bundle", "--replay", "--spec", spec("button"), "--json")
+    assert (done.status, '"matches"' in done.out) == (0, True)
+
+
 def test_a_specs_metrics_are_reported_beside_the_score(pressing, server):
     server.policy = lambda asked: act(asked, "click", x=1279, y=719)
     assert re.search(r"buttons +misses +4\.00", pressing({}).out)

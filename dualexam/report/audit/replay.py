@@ -13,6 +13,7 @@ from ...exams.selection import Selection, select
 from ...exams.truth import replayed, why_it_cannot_replay
 from ...exams.world import World
 from ...media.images import from_bytes
+from ...store import RunInfo
 from .layout import BlobsIn
 from .regrade import look_the_same
 
@@ -42,7 +43,7 @@ def _names_code(point: EntryPoint) -> bool:
         return False
 
 
-def differences(record: Record, truth: Sequence[Image | None], by_a_model: bool) -> Iterator[str]:
+def differences(record: Record, truth: Sequence[Image | None], info: RunInfo) -> Iterator[str]:
     """Stops at the first step that differs."""
     if record.case.spec.script and record.steps:
         script = [(cue.action, cue.prompt, cue.seconds) for cue in script_of(record.case)]
@@ -53,8 +54,9 @@ def differences(record: Record, truth: Sequence[Image | None], by_a_model: bool)
             yield "its steps are not the case's script"
             return
     replies = {(event.step, event.seat): event.reply for event in record.of(Replied)}
+    by_a_model = info.track == "agent" and not info.control
     try:
-        for stepped, world in zip(record.steps, replayed(record), strict=True):
+        for stepped, world in zip(record.steps, replayed(record, info.viewing if by_a_model else None), strict=True):
             step, shadow = stepped.step, world.environment
             for seat, move in stepped.moves.items() if by_a_model else ():
                 if (step, seat) not in replies or world.parse(choice_in(replies[step, seat])).action != move.action:

@@ -161,10 +161,7 @@ class _Verifier:
             problems.append("its flags on identical frames are not those that its frames get")
         if self._replayer and record.steps:
             case = self._replayer.trusted(entry.case)
-            by_a_model = info.track == "agent" and not info.control
-            found = (
-                [] if isinstance(case, str) else list(differences(Record(case, record.events), trace.truth, by_a_model))
-            )
+            found = [] if isinstance(case, str) else list(differences(Record(case, record.events), trace.truth, info))
             checked.replay = case if isinstance(case, str) else "differs" if found else "matches"
             problems += found
 
