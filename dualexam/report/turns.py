@@ -8,11 +8,9 @@ from pathlib import Path
 
 from ..core import PLAYER, Blob, Clip, Conversation, Frozen, InputError, Text, Tool
 from ..core.parts import Part
-from ..models.agents.context import Context, as_sent
+from ..models.agents.context import ROOMY, as_sent
 from ..models.agents.json_actions import described
 from .file_types import sniff
-
-_ROOMY = Context(images=500)
 
 
 class Shown(Frozen):
@@ -32,7 +30,7 @@ def written(conversation: Conversation, folder: Path) -> ShownTurn:
     """A clip is written as a video, and as the frames that a model would be sent."""
     parts: list[Part] = []
     for part in conversation.observation:
-        parts += [part, *as_sent((part,), _ROOMY)] if isinstance(part, Clip) else [part]
+        parts += [part, *as_sent((part,), ROOMY)] if isinstance(part, Clip) else [part]
     seat, turn = conversation.id.partition("/")[2], len(conversation.turns) + 1
     stem = f"{turn:03d}" if seat == PLAYER else f"{re.sub(r'[^A-Za-z0-9]+', '-', seat)}-{turn:03d}"
     numbers = itertools.count(1)

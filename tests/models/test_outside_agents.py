@@ -7,6 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,10 @@ import psutil
 import pytest
 from mcp import Client, StdioServerParameters
 
+from dualexam.core import Conversation, InvalidError
 from dualexam.media import images
+from dualexam.models.agents.command import HarnessAgent, HarnessSettings
+from dualexam.models.process import Process
 
 HARNESS = shlex.join([sys.executable, str(Path(__file__).parents[1] / "fixtures/harness.py")])
 
@@ -105,3 +109,22 @@ def test_a_harness_that_never_acts_is_invalid_and_is_ended(dualexam, write, spec
 def test_a_bad_command_is_found_before_the_run(dualexam, spec, line, message):
     done = dualexam("agent", "--agent", f"command:{line}", "--spec", spec("counter"))
     assert (done.status, message in done.err) == (2, True)
+
+
+def test_setting_one_limit_leaves_a_harness_its_room_for_a_films_frames():
+    settings = HarnessSettings(provider="command", model="true", context={"image_side": 800})
+    assert (settings.context.image_side, settings.context.images) == (800, 500)
+
+
+def test_seats_are_ended_together_and_leave_no_folder(monkeypatch, tmp_path):
+    agent, together = HarnessAgent(HarnessSettings(provider="command", model="true")), threading.Barrier(2, timeout=30)
+    monkeypatch.setattr("tempfile.tempdir", str(folders := tmp_path / "folders"))
+    folders.mkdir()
+    agent.prepare([])
+    for seat in ("ann", "bob"):
+        with pytest.raises(InvalidError, match="without calling a tool"):
+            agent.reply(Conversation(id=f"one/{seat}", briefing="", tools=(), turns=(), observation=()))
+    stop = Process.stop
+    monkeypatch.setattr(Process, "stop", lambda process: (together.wait(), stop(process)))
+    agent.close()
+    assert not list(folders.iterdir())

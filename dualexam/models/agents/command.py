@@ -14,13 +14,13 @@ from typing import Self
 
 from pydantic import Field, PositiveFloat, field_validator
 
-from ...core import Conversation, InputError, InvalidError, Observation, Reply, Settings, Text, Tool, ToolCall
+from ...core import Conversation, InputError, InvalidError, Observation, Reply, Text, Tool, ToolCall
 from ...core.errors import misspelt
 from ...core.shipped import prompt
 from ...core.words import JsonObject
 from ..process import Process
+from ..threads import DaemonThreads
 from . import mcp_server
-from .context import Context
 from .desk import Desk
 
 PLACEHOLDERS = ("url", "mcp_config", "prompt")
@@ -32,13 +32,11 @@ _OBSERVE = Tool(
 )
 
 
-class HarnessSettings(Settings):
+class HarnessSettings(mcp_server.OutsideSettings):
     model: str = Field(min_length=1, description="The command line, quoted as for a shell, which does not run it.")
     env: dict[str, str | int] = Field(default={}, description="Added to the environment, and stored with the run.")
     log: str | None = Field(default=None, description="A file that gets all that it prints.")
-    timeout: None = None
     patience: PositiveFloat = Field(default=3600.0, description="Seconds to wait for one action.")
-    context: Context = Context(images=500)
 
     @field_validator("model")
     @classmethod
@@ -128,10 +126,8 @@ class HarnessAgent:
         with self._seating:
             names = [name for name in self._tokens if name.startswith(episode)]
             seats = list(filter(None, (self._seats.pop(self._tokens.pop(name), None) for name in names)))
-        for seat in seats:  # All are told before any is waited for.
-            seat.desk.close()
-        for seat in seats:
-            seat.close()
+        for closing in [DaemonThreads().submit(seat.close) for seat in seats]:  # Each may take seconds to leave.
+            closing.result()
 
     def close(self) -> None:
         self.end("")

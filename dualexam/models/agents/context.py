@@ -32,6 +32,10 @@ class Context(Frozen):
     clip_fps: PositiveFloat = Field(default=1.0, description="The rate at which clips are sent as frames.")
 
 
+ROOMY = Context(images=500)
+"""For whoever is not sent a request, but is handed one observation at a time."""
+
+
 def over_defaults(settings: Any, defaults: Context) -> Any:
     """Settings as they were written, with a provider's own limits wherever `context` sets none."""
     if isinstance(settings, dict) and isinstance(settings.get("context"), dict):

@@ -9,12 +9,14 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ...core import Conversation, Image, InputError, Observation, Text, Tool
+from pydantic import model_validator
+
+from ...core import Conversation, Image, InputError, Observation, Settings, Text, Tool
 from ...core.errors import install_hint
 from ...core.shipped import prompt
 from ...core.words import JsonObject
 from .chat import encoded
-from .context import Context, as_sent
+from .context import ROOMY, Context, as_sent, over_defaults
 
 if TYPE_CHECKING:
     from mcp.server.lowlevel import Server
@@ -22,6 +24,16 @@ if TYPE_CHECKING:
 NAME = "dualexam"
 _FAREWELL = 3.0
 """Seconds that a client has to collect its last answer."""
+
+
+class OutsideSettings(Settings):
+    timeout: None = None
+    context: Context = ROOMY
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_the_roomy_limits(cls, data: Any) -> Any:
+        return over_defaults(data, ROOMY)
 
 
 class Toolbox(Protocol):

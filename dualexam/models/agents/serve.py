@@ -7,11 +7,10 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from ...core import PLAYER, Conversation, InputError, Observation, Reply, Settings, StopRunError, Text, Tool, ToolCall
+from ...core import PLAYER, Conversation, InputError, Observation, Reply, StopRunError, Text, Tool, ToolCall
 from ...core.shipped import prompt
 from ...core.words import JsonObject
 from . import mcp_server
-from .context import Context
 from .desk import Desk
 
 log = logging.getLogger(__name__)
@@ -31,10 +30,8 @@ _ACT = Tool(
 )
 
 
-class ServeSettings(Settings):
-    timeout: None = None
+class ServeSettings(mcp_server.OutsideSettings):
     port: int | None = Field(default=None, ge=0, le=65535, description="For HTTP; 0 takes a free one. Otherwise stdio.")
-    context: Context = Context(images=500)
 
 
 class ServedAgent:
