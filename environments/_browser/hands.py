@@ -55,9 +55,9 @@ class Hands:
         self._send([self._mouse("mouseWheel", x=scroll.x, y=scroll.y, deltaX=across, deltaY=down)], frames=2)
 
     def tap(self, x: int, y: int, times: int) -> None:
+        """The page answers each before the next, or what a second one hits would depend on the machine's speed."""
         for _ in range(times):
-            self._page.line.calls(self._touch("touchStart", (x, y)), self._touch("touchEnd"))
-        self._page.settle(frames=1)
+            self._send([self._touch("touchStart", (x, y)), self._touch("touchEnd")], frames=1)
 
     def long_press(self, x: int, y: int) -> None:
         """As on a phone: `contextmenu` comes while the finger is down, and the touch is then cancelled."""

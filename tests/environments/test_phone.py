@@ -9,7 +9,7 @@ from dualexam.environments.phone.data import Data, minutes_of, spelt
 from dualexam.environments.phone.deal import Deal
 from dualexam.environments.phone.tasks import TASKS
 
-from dualexam.core.gestures import Back, Drag, Press, Type
+from dualexam.core.gestures import Back, Click, Drag, Press, Type
 from dualexam.core.shipped import shipped
 from dualexam.exams import controls
 from dualexam.exams.check import play_case
@@ -137,3 +137,13 @@ def test_the_slot_is_the_first_free_one_by_the_words_of_the_messages(seed):
         if day != withdrawn and not busy & {(day, at + minute) for minute in range(length)}
     ]
     assert min(free) == (booked.day.day, minutes_of(booked.start))
+
+
+def test_the_second_of_two_taps_always_lands_on_what_the_first_opened(phone):
+    do(phone, phone.thumb.launch("settings"))
+    before = phone.state()
+    for _ in range(4):
+        do(phone, [Click(x=200, y=200, times=2), Back(), Click(x=200, y=200), Click(x=200, y=200), Back()])
+        assert phone.state() == before
+    do(phone, [Click(x=200, y=200, times=2)])
+    assert [record["kind"] for record in phone.state().added] == ["setting"]
