@@ -1,10 +1,10 @@
 """What specs see: settings, state and the answer."""
 
-import json
 import re
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic_core import from_json
 
 from dualexam.core import Finish, Frozen
 
@@ -35,7 +35,7 @@ def _number(given: object) -> object:
 def _parsed(given: object) -> object:
     """Some models write a list as JSON text. Other text is a closing remark, and claims nothing."""
     if isinstance(given, str):
-        return json.loads(given) if given.lstrip().startswith("[") else []
+        return from_json(given) if given.lstrip().startswith("[") else []
     return [] if given is None else given
 
 

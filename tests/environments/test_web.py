@@ -13,6 +13,7 @@ from dualexam.environments.web.visitor import Visitor
 from dualexam.environments.web.world import World
 
 import dualexam as api
+from dualexam.core.actions import ActionError, parse_action
 from dualexam.core.gestures import GoTo
 from dualexam.exams import controls
 from dualexam.exams.check import play_case
@@ -137,6 +138,17 @@ def test_an_answer_is_read_however_a_model_spells_it():
         }
     ]
     assert Report(answer="All done.").answer == []
+
+
+@pytest.mark.parametrize("text", ["[" * 5000, r'[{"part": "\ud800"}]'], ids=["endless", "half a character"])
+def test_an_answer_in_broken_json_text_is_refused_and_crashes_nothing(text):
+    with pytest.raises(ActionError):
+        parse_action({"name": "finish", "answer": text}, {"finish": Report})
+
+
+def test_no_briefing_says_a_word_twice():
+    for seed in range(12):
+        assert not re.search(r"\b(\w+) \1\b", Reader(seed, task="shortlist", attributes=4).task.briefing)
 
 
 def _stale(claim):

@@ -19,7 +19,7 @@ shortlist:
   - |-
     Find {count} different configurations of {kind} that meet all of these requirements:
     {needs}
-    Each must be on sale at {shops} new, in stock and for at most {ceiling} without delivery{haste}. Give only purchase pages that meet these terms.
+    Each must be sold by {shops}: new, in stock and for at most {ceiling} without delivery{haste}. Give only purchase pages that meet these terms.
   - |-
     I am drawing up a shortlist of {kind}, and want {count} different configurations. Every one must have:
     {needs}

@@ -56,7 +56,7 @@ class Task(ABC):
 
     def ask(self, question: str, count: int, pages: int, facts: Sequence[Fact], matches: Iterable[Match]) -> None:
         """For a task that is answered with configurations."""
-        attributes = ", ".join(f'"{fact.name}" (in {fact.unit})' for fact in facts)
+        attributes = ", ".join(f'"{fact.name}" (unit: {fact.unit})' for fact in facts)
         self.briefing = f"{question}\n\n{worded('answer', count=count, pages=pages, attributes=attributes)}"
         self.wanted = Wanted(
             configurations=count,
