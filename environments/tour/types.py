@@ -1,8 +1,9 @@
 """What specs can say about a tour: its settings, its answer and its state."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
+from pydantic_core import from_json
 
 from dualexam.core import Finish, Frozen
 
@@ -29,10 +30,15 @@ class Claims(Frozen):
     sweeper: Claim
 
 
+def _parsed(given: object) -> object:
+    """Some models write an object as JSON text, and there is no second turn in which to put that right."""
+    return from_json(given) if isinstance(given, str) else given
+
+
 class Answer(Finish):
     """Say for each body whether it can get from the start to the goal, and by which route."""
 
-    answer: Claims | None = None
+    answer: Annotated[Claims | None, BeforeValidator(_parsed)] = None
 
 
 class State(Frozen):

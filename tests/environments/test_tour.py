@@ -3,13 +3,14 @@ from collections import Counter
 
 import pytest
 from dualexam.environments._stage import cache, renderer
-from dualexam.environments.tour import filming
+from dualexam.environments.tour import Tour, filming
 from dualexam.environments.tour.passages import BODIES, Passage
 from loopback.players import act
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 import dualexam as api
+from dualexam.core.actions import parse_action
 from dualexam.exams.check import play_case
 from dualexam.grading import Readings, grade
 
@@ -106,3 +107,9 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(write, monkeypatch):
     assert cache.kept("abc", lambda: b"third") == b"third"
     monkeypatch.setenv("DUALEXAM_CACHE", str(write("a file", "")))
     assert cache.kept("abc", lambda: b"fourth") == b"fourth"
+
+
+def test_an_answer_may_be_written_as_json_text():
+    claims = {body: {"reachable": True, "route": [3, 1]} for body in BODIES}
+    given = parse_action({"name": "finish", "answer": json.dumps(claims)}, {"finish": Tour.finish})
+    assert given.to_json()["answer"] == claims
