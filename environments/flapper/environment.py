@@ -70,7 +70,8 @@ class Flapper(Screen):
         drops = (after.y - before.y for before, after in itertools.pairwise(ends))
         changes = ", ".join(f"{abs(drop)} {'down' if drop > 0 else 'up'}" if drop else "0" for drop in drops)
         numbers = {"ticks": TICKS, "fastest": FASTEST, "speed": course.speed, "lift": course.lift}
-        return rules_beside(__file__, pipes=len(course.pipes), changes=changes, **numbers)
+        cherries = " It picks up a cherry by touching it." * bool(self._cherries)
+        return rules_beside(__file__, pipes=len(course.pipes), cherries=cherries, changes=changes, **numbers)
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         """Flaps about as often as level flight takes."""

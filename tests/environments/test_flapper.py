@@ -27,6 +27,10 @@ def test_the_bird_is_drawn_where_the_briefing_says_that_it_goes():
         assert (rows.min() + rows.max()) / 2 == pytest.approx(y, abs=2)
 
 
+def test_the_briefing_mentions_cherries_only_where_there_are_some():
+    assert ["cherry" in game(cherries=count).rules(PLAYER) for count in (0, 2)] == [False, True]
+
+
 def test_a_refused_key_takes_no_time():
     flapper = game()
     before = flapper.state()
