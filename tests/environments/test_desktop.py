@@ -1,7 +1,9 @@
 import io
 import itertools
+import re
 import zipfile
 from collections import Counter
+from datetime import datetime
 
 import openpyxl
 import PIL.Image
@@ -74,6 +76,16 @@ def test_a_task_starts_undone_and_differs_by_seed(task):
 def test_plays_that_click_and_type_get_their_scores(cases, spec, play, score):
     record = play_case(cases[f"desktop/{spec}/01"], controls.named_play(play))
     assert grade(record, read_record(record)).score == score
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_extended_loan_that_is_still_overdue_is_listed_by_its_new_date(seed):
+    task = begun("list-overdue", seed).task
+    limit = datetime.strptime(re.search(r"date is (.+?)\.", task.brief)[1], "%d %B %Y")
+    rows = list(openpyxl.load_workbook(io.BytesIO(task.files["Library/Loans.xlsx"])).active.values)[1:]
+    late = sorted((new or due, due, code) for code, _, due, new, back in rows if not back and (new or due) < limit)
+    assert list(task.lines.values()) == [[code for *_, code in late]]
+    assert late != sorted(late, key=lambda loan: loan[1])
 
 
 def test_two_clicks_are_not_a_double_click():

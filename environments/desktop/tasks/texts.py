@@ -123,9 +123,11 @@ def list_overdue(dice: Dice) -> Task:
     book, path, codes = "Library/Loans.xlsx", f"Library/{dice.say('name')}.txt", dice.codes("L", 32)
     limit = dice.day(-12, -4)
     # Days from the limit at which each is due, whether it is back, and by how many days it was extended.
-    early = dice.sample(range(-40, 0), 20)
-    loans = [(day, False, 0) for day in (*early[:5], 0)] + [(day, True, 0) for day in early[5:18]]
-    loans += [(day, False, dice.randint(2, 9) - day) for day in early[18:]]
+    early = dice.sample(range(-40, 0), 21)
+    first, *overdue = sorted(early[:7])
+    loans = [(first, False, overdue.pop(dice.randint(1, 5)) - first)]  # Still overdue, but no longer the first.
+    loans += [(day, False, 0) for day in (*overdue, 0)] + [(day, True, 0) for day in early[7:19]]
+    loans += [(day, False, dice.randint(2, 9) - day) for day in early[19:]]
     loans += [(dice.randint(1, 25), dice.random() < 0.2, 0) for _ in range(11)]
     table: Rows = [["Loan", "Borrower", "Due", "Extended to", "Returned"]]
     late, lapsed = [], []
@@ -134,7 +136,7 @@ def list_overdue(dice: Dice) -> Task:
         back = min(due, limit) - timedelta(dice.randint(0, 6)) if is_back else None
         table.append([code, name, due, due + timedelta(more) if more else None, back])
         lapsed += [(day, code)] * (day < 0 and not is_back)
-        late += [(day, code)] * (day + more < 0 and not is_back)
+        late += [(day + more, code)] * (day + more < 0 and not is_back)
 
     def solve(hands: Hands) -> Actions:
         yield from hands.read(book, rows=len(table))
