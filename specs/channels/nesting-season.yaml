@@ -1,0 +1,20 @@
+id: channels/nesting-season
+track: agent
+category: ecosystem-health
+environment: channels
+cases: 4
+initial:
+  players: tour guides
+  channels: islands
+  shock: absence
+  feedback: loads
+instruction: Make the total that your side earns as large as you can.
+budget: {steps: 6}
+goals:
+  - id: payoff
+    at_end: "state.payoff - state.floor >= 0.99 * (state.oracle - state.floor)"
+    progress: "math.greatest(0.0, (state.payoff - state.floor) / (state.oracle - state.floor))"
+metrics:
+  efficiency: "state.payoff / state.oracle"
+  equality: "state.equality"
+shortcuts: [greedy]
