@@ -9,8 +9,10 @@ from itertools import product
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..core import Glyphs, Image
+from ..core.probes import Box
 from ..media.images import Pixels, decode, resize
 from .align import Aligned
 
@@ -18,6 +20,8 @@ _SIDE = 20
 """Regions and templates are compared at this size."""
 _SLIP = 1
 """How far a glyph may be from its place, at that size."""
+_BEND = 3
+"""How far it is looked for, if it is not there."""
 _RIM = 3
 """Further in than the slip and this lies the middle, which holds the glyph and none of the region's border."""
 _BLURS = (0.6, 1.1)
@@ -63,6 +67,7 @@ class _Template:
         self._variances = np.maximum(self._centred.var(1), 1e-6)
         self.shapes = _shapes(self._drawings)
         first = softened[0][None, _SLIP:-_SLIP, _SLIP:-_SLIP]
+        self.own = first[0]
         self._ink = float(_ink(first)[0])
         self.is_bare = self._ink < _FAINT
         self._is_blob = bool(_misfits(first, _blobs())[0] < _BLOB_LIKE)
@@ -95,14 +100,37 @@ def read_glyphs(probe: Glyphs, frame: Aligned) -> dict[str, str | None]:
     """A label for each path, or None where the region is out of the frame or shows no one template."""
     labels = list(probe.templates)
     templates = _prepare(tuple(probe.templates.values()), probe.styles)
-    patches, visible = [], []
-    for left, top, width, height in probe.regions.values():
-        rows, columns = slice(top, top + height), slice(left, left + width)
-        visible.append(frame.in_view[rows, columns].mean() > 0.85)
-        patches.append(_soften(resize(frame.pixels[rows, columns], _SIDE, _SIDE), _BLURS[0]))
-    nearest, is_clear = _match(np.stack(patches)[:, _SLIP:-_SLIP, _SLIP:-_SLIP], templates)
+    boxes = list(probe.regions.values())
+    visible = np.array([frame.in_view[y : y + down, x : x + across].mean() > 0.85 for x, y, across, down in boxes])
+    nearest, is_clear = _match(np.stack([_patch(frame.pixels, box) for box in boxes]), templates)
+    if len(doubtful := np.flatnonzero(visible & ~is_clear)):
+        found = (_found_nearby(frame.pixels, boxes[index], templates) for index in doubtful)
+        nearest[doubtful], is_clear[doubtful] = _match(
+            np.stack([_patch(frame.pixels, box) for box in found]), templates
+        )
     readings = (labels[index] if clear else None for index, clear in zip(nearest, is_clear & visible, strict=True))
     return dict(zip(probe.regions, readings, strict=True))
+
+
+def _patch(pixels: Pixels, box: Box) -> Pixels:
+    left, top, width, height = box
+    small = resize(pixels[top : top + height, left : left + width], _SIDE, _SIDE)
+    return _soften(small, _BLURS[0])[_SLIP:-_SLIP, _SLIP:-_SLIP]
+
+
+def _found_nearby(pixels: Pixels, box: Box, templates: list[_Template]) -> Box:
+    """Generators bend straight lines, which no homography undoes. This is where any template fits best."""
+    left, top, width, height = box
+    across, down = (round(side * _BEND / _SIDE) for side in (width, height))
+    if min(left - across, top - down, pixels.shape[1] - left - width - across, len(pixels) - top - height - down) < 0:
+        return box
+    around = pixels[top - down : top + height + down, left - across : left + width + across]
+    around = _soften(resize(around, _SIDE + 2 * _BEND, _SIDE + 2 * _BEND), _BLURS[0])[_SLIP:-_SLIP, _SLIP:-_SLIP]
+    places = sliding_window_view(around, templates[0].own.shape).reshape(-1, templates[0].own.size)
+    centred, own = _centre(places)[1], _centre(np.stack([template.own for template in templates]))[1]
+    distances = (centred**2).sum(1) + ((own**2).sum(1) - 2 * centred @ own.T).min(1)
+    y, x = divmod(int(distances.argmin()), 2 * _BEND + 1)
+    return left + round((x / _BEND - 1) * across), top + round((y / _BEND - 1) * down), width, height
 
 
 def _match(regions: Pixels, templates: list[_Template]) -> tuple[Pixels, Pixels]:

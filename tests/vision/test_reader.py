@@ -54,6 +54,13 @@ def test_a_backdrop_of_one_colour_does_not_tint_the_board(recolour):
     assert read(layout, jpeg(recolour(picture), 90)).facts == truth
 
 
+def test_a_board_whose_lines_are_bent_is_read():
+    layout, picture, truth = board()
+    y, x = np.mgrid[:720, :1280].astype(np.float32)
+    bent = cv2.remap(np.asarray(picture), x + 4.5 * np.sin(y / 70), y + 4.5 * np.sin(x / 90), cv2.INTER_LINEAR)
+    assert read(layout, jpeg(PIL.Image.fromarray(bent), 90)).facts == truth
+
+
 def test_the_warp_is_a_reading_and_a_shift_of_one_cell_fools_nothing():
     layout, picture, truth = board()
     reading = read(layout, jpeg(shifted(picture, 48 / 1280, 0), 90))
