@@ -40,7 +40,7 @@ class Initial(Frozen):
 
 
 class Walk(Action):
-    """Walk to a room next to this one, or up to a fixture in this room. Name this room to see all of it again."""
+    """Walk to a room next to this one, or up to a fixture in this room. Name this room to see it from its door."""
 
     to: Annotated[str, BeforeValidator(lambda name: name.strip().lower() if isinstance(name, str) else name)]
 
