@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from ..core import Case, Frozen, InputError, Record, Text, Usage
+from ..core import Case, Frozen, InputError, Record, Text, UnsupportedError, Usage
 from ..core.plugins import running_plugin
 from ..core.record import Briefed
 from ..core.rubric import rubric
+from ..core.screen import Viewing
 from ..grading.questions import for_a_judge, questions
 from ..grading.time_forms import steps_asked
 from ..models.agents.context import Context, as_sent, estimate_tokens
@@ -16,9 +17,10 @@ from ..models.prices import Prices
 from ..store import Store
 from .capabilities import survey
 from .check import draw_case, play_case
-from .controls import named_play
+from .controls import named_play, random_play
 from .plan import Plan, check_prices
 from .script import previewing, script_of
+from .world import World
 
 _REPLY_TOKENS = 500
 _EDIT = Usage(input_tokens=1300, image_tokens=1200, output_tokens=1500)
@@ -128,6 +130,7 @@ def _from_an_earlier_run(plan: Plan, cases: Sequence[Case], store: Store) -> tup
     for run in reversed(store.runs()):
         is_alike = (run.info.model["provider"], run.info.model["model"]) == (settings.provider, settings.model)
         is_alike &= all(run.info.model.get(key) == written.get(key) for key in _SET_THE_COST)
+        is_alike &= run.info.screen == plan.config.screen
         judges = [each["model"] for each in (run.info.judge, *run.info.other_judges) if each]
         if not is_alike or run.info.track != plan.track or judges != [each.settings.model for each in plan.judges]:
             continue
@@ -157,16 +160,23 @@ def _from_the_cases(plan: Plan, cases: Sequence[Case], work: _Work | None) -> tu
     if plan.model.kind is None:
         return 0, 0.0, "a control makes no calls"
     limits = getattr(plan.model.settings, "context", Context())
-    by_spec = {spec: _oracle_calls(case, limits) for spec, case in {case.spec.id: case for case in cases}.items()}
+    samples = {case.spec.id: case for case in cases}
+    by_spec = {spec: _oracle_calls(case, limits, plan.config.screen) for spec, case in samples.items()}
     calls = [usage for case in cases for usage in by_spec[case.spec.id]]
     basis = f"a rough guess: the oracle's steps, {_REPLY_TOKENS} tokens a reply, a warm cache"
     return len(calls), _total([prices.priced(usage).usd for usage in calls]), basis
 
 
-def _oracle_calls(case: Case, limits: Context) -> list[Usage]:
-    with previewing(case), case.start() as environment:
-        record = play_case(case, named_play())
-        per_turn = estimate_tokens(as_sent(environment.observe(environment.seats[0]), limits)) + _REPLY_TOKENS
+def _oracle_calls(case: Case, limits: Context, viewing: Viewing) -> list[Usage]:
+    """Random play stands in where there is no oracle."""
+    with previewing(case):
+        try:
+            world = World(case, viewing)
+        except UnsupportedError:
+            return []
+        with world.environment as environment:
+            per_turn = estimate_tokens(as_sent(world.observe(environment.seats[0]), limits)) + _REPLY_TOKENS
+        record = play_case(case, named_play() if case.environment.has_oracle else random_play(case.seed))
     briefing = estimate_tokens([Text(text=next(iter(record.of(Briefed)[0].briefings.values())))])
     sizes = (
         (stepped.step, min(briefing + stepped.step * per_turn, limits.tokens))

@@ -169,3 +169,11 @@ def test_observations_become_words_numbers_and_pictures():
 def test_the_manuals_spec_passes_its_checks(dualexam, write):
     text = (EXAMPLES.parents[1] / "docs" / "gymnasium.md").read_text().split("```yaml\n")[1].partition("```")[0]
     assert dualexam("cases", "check", "--spec", write("lake.yaml", text)).status == 0
+
+
+def test_a_spec_without_an_oracle_has_a_dry_run(dualexam, write, server):
+    goals = [{"id": "up", "at_end": "state.total_reward >= 30.0"}]
+    own = {"id": "cart/pole", "track": "agent", "category": "control", "instruction": "Balance.", "goals": goals}
+    spec = write("pole.yaml", own | {"environment": "gymnasium", "initial": {"id": "CartPole-v1"}})
+    config = write("model.yaml", {"agent": server.model()})
+    assert dualexam("agent", "--config", config, "--spec", spec, "--dry-run", "--json").json["plans"][0]["calls"]

@@ -96,6 +96,18 @@ def test_points_that_were_mapped_back_pass_an_audits_replay(pressing, dualexam, 
     assert (done.status, '"matches"' in done.out) == (0, True)
 
 
+def test_a_forecast_counts_what_is_sent_and_learns_nothing_from_a_run_that_was_sent_less(pressing):
+    def forecast(screen, **options):
+        return pressing(screen, "--dry-run", "--json", model={"price": {"input": 1, "output": 1}}, **options).json
+
+    small, large = (forecast(screen)["plans"][0] for screen in ({"side": 100}, {}))
+    assert small["usd"] < large["usd"] * 0.7
+    assert forecast({"observation": "tree"}, edits=[(":Button", ":Painted")])["plans"][0]["calls"] == 0
+    pressing({"side": 640}, "--limit", 1, model={"price": {"input": 1, "output": 1}})
+    bases = [forecast(screen)["plans"][0]["basis"] for screen in ({"side": 640}, {})]
+    assert ["scored episodes" in basis for basis in bases] == [True, False]
+
+
 def test_a_specs_metrics_are_reported_beside_the_score(pressing, server):
     server.policy = lambda asked: act(asked, "click", x=1279, y=719)
     assert re.search(r"buttons +misses +4\.00", pressing({}).out)
