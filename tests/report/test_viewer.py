@@ -144,6 +144,20 @@ def test_what_a_model_or_a_config_says_stays_text(site, page):
     assert page.locator('img[src="x"]').count() == 0
 
 
+def test_a_tap_is_marked_where_it_landed_on_a_phone_that_fits_the_window(page, dualexam, spec):
+    upright, click = spec("button", (":Button", ":Upright")), '{"name": "click", "x": 100, "y": 600}'
+    run = dualexam("play", "button/press/01", "--spec", upright, "--act", click, "--json").json["run"]
+    with viewing() as url:
+        page.goto(f"{url}/runs/{run}/cases/button/press/01")
+        picture, mark = (page.locator(f"#step-1 .frame {each}").first for each in ("img", "circle"))
+        page.locator('button[data-step="1"]').first.click()
+        picture, mark = picture.bounding_box(), mark.bounding_box()
+    middle = [
+        (mark[at] + mark[size] / 2 - picture[at]) / picture[size] for at, size in (("x", "width"), ("y", "height"))
+    ]
+    assert (middle, picture["height"] < 900) == (pytest.approx([0.25, 0.75], abs=0.01), True)
+
+
 def test_keys_step_and_the_address_can_be_shared(site, page):
     page.goto(f"{site.url}/runs/{site.agent.id}/cases/{site.agent.episodes[0].case}?step=1&outcome=scored")
     for key, number in (("ArrowRight", 2), ("End", 12), ("ArrowRight", 12), ("Home", 0), ("ArrowRight", 1)):
