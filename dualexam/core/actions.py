@@ -8,6 +8,7 @@ from functools import cache
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, JsonValue, ValidationError, WithJsonSchema
+from pydantic_core import from_json
 
 from .agents import Tool
 from .errors import unknown
@@ -36,6 +37,14 @@ class Action(Frozen):
 
 def _as_text(answer: object) -> object:
     return answer if answer is None or isinstance(answer, str) else json.dumps(answer)
+
+
+def _unwrapped(given: object) -> object:
+    return from_json(given) if isinstance(given, str) else given
+
+
+OR_AS_TEXT = BeforeValidator(_unwrapped)
+"""For a typed answer. Some models write an object as JSON text, and may have no second turn to put that right."""
 
 
 class Finish(Action):

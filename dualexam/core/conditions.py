@@ -26,6 +26,10 @@ class ConditionError(Exception):
     """A condition could not be evaluated, and not because a value was unreadable."""
 
 
+class NullError(ConditionError):
+    pass
+
+
 def check_condition(source: str, scope: Mapping[str, Any], *, number: bool = False) -> None:
     """Raises `InputError` unless `source` is a condition (or a number) over variables of the types in `scope`."""
     if faults := _faults(source, dict.fromkeys(scope, cel.Type.DYN))[0]:
@@ -53,7 +57,7 @@ def evaluate(source: str, variables: Mapping[str, Any]) -> Any:
     result = _compile(source, bool(holes)).eval(data={**used, "_holes": [UNREADABLE, *holes]})
     if result.type() != cel.Type.ERROR:
         if result.type() == cel.Type.NULL:
-            raise ConditionError(f"`{source}` gave null")
+            raise NullError(f"`{source}` gave null")
         return result.plain_value()
     if "_unreadable" in result.value():
         return None

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..core import Case, Conversation, InputError, Reply, Settings, StopRunError
+from ..core import Case, Conversation, InputError, Reply, Settings
 from ..core.grade import Grade
 from ..core.yamlfile import Document
 from ..models.agents.json_actions import with_call
 from ..models.purse import Purse
 from ..store import EpisodeKey, Store
 from .config import Config, Model
+from .episode import AbandonedError
 from .plan import Loaded, Plan, selected
 from .runner import launch_of
 from .selection import Selection
@@ -33,8 +34,8 @@ class Played:
     """None while it waits for an action."""
 
 
-class _PausedError(StopRunError):
-    pass
+class _PausedError(AbandonedError):
+    """Nothing is recorded of it: it is no failed call."""
 
 
 class _Hands:

@@ -1,6 +1,7 @@
 """Case scores, as pure functions of a record and its readings."""
 
 import math
+from collections.abc import Iterator
 from statistics import fmean
 
 from ..core import Record
@@ -61,20 +62,20 @@ def _agent(trace: Trace) -> _Scored:
         "steps": float(trace.last),
         "valid_actions": float(len(moves) - invalid),
         "invalid_actions": float(invalid),
-        **{name: _metric(trace, source, goals, constraints) for name, source in spec.metrics.items()},
+        **dict(_own_metrics(trace, goals, constraints)),
     }
     return 100 * share if all(map(_is_met, constraints)) else 0.0, metrics, constraints + goals
 
 
-def _metric(trace: Trace, source: str, goals: list[CheckResult], constraints: list[CheckResult]) -> float:
-    met, broken = (
-        [each.check for each in goals if _is_met(each)],
-        [each.check for each in constraints if not _is_met(each)],
-    )
-    value = trace.progress(source, trace.last, met=met, broken=broken)
-    if not isinstance(value, int | float) or not math.isfinite(value):
-        raise ConditionError(f"`{source}` gave {value!r}, not a finite number")
-    return float(value)
+def _own_metrics(trace: Trace, goals: list[CheckResult], constraints: list[CheckResult]) -> Iterator[tuple[str, float]]:
+    met = [each.check for each in goals if _is_met(each)]
+    broken = [each.check for each in constraints if not _is_met(each)]
+    for name, source in trace.spec.metrics.items():
+        if (value := trace.metric(source, met=met, broken=broken)) is None:
+            continue
+        if not isinstance(value, int | float) or not math.isfinite(value):
+            raise ConditionError(f"`{source}` gave {value!r}, not a finite number")
+        yield name, float(value)
 
 
 def _holds_at_start(trace: Trace, goal: Check) -> bool:

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from ..core import Record, Verdict
 from ..core.accesses import tokenize
-from ..core.conditions import UNREADABLE, ConditionError, evaluate, mentions
+from ..core.conditions import UNREADABLE, ConditionError, NullError, evaluate, mentions
 from ..core.record import Briefed, Move
 from ..core.spec import Check
 from .readings import Readings
@@ -53,10 +53,21 @@ class Trace:
             raise ConditionError(f"`{condition}` gave {value!r}, not true or false")
         return "pass" if value != (check.form == "never") else "fail"
 
-    def progress(self, source: str, step: int, **more: Any) -> Any:
+    def metric(self, source: str, **more: Any) -> Any:
+        """As `progress` after the last step, but None where the expression gives null."""
+        try:
+            return self._value(source, self.last, **more) or 0.0
+        except NullError:
+            return None
+        except ConditionError:
+            if mentions(source, "answer"):
+                return 0.0
+            raise
+
+    def progress(self, source: str, step: int) -> Any:
         """0 if it cannot be read, or needs an answer that was not given or is of no use."""
         try:
-            return self._value(source, step, **more) or 0.0
+            return self._value(source, step) or 0.0
         except ConditionError:
             if mentions(source, "answer"):
                 return 0.0

@@ -2,16 +2,17 @@
 
 import os
 import re
+import shlex
 import signal
 import subprocess
 import threading
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
-from ..core.errors import printable
+from ..core.errors import misspelt, printable
 from ..core.secrets import scrub_message
 
 GRACE = 2
@@ -19,6 +20,23 @@ GRACE = 2
 _WATCHDOG = f'read -r _; kill -TERM -"$1" && sleep {GRACE} && kill -KILL -"$1"'
 """Its input closes when this process ends, even if it is killed."""
 _TAIL = 20
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def check_line(line: str, placeholders: Collection[str]) -> list[str]:
+    """Gives the placeholders that a command line uses. Raises `ValueError` if it is none."""
+    try:
+        words = shlex.split(line)
+    except ValueError:
+        raise ValueError("a quote in the command is not closed") from None
+    if not words:
+        raise ValueError("the command is empty")
+    if re.match(r"\w+=", words[0]) or {"&&", "||", "|", ";", ">", "<"} & set(words):
+        raise ValueError("no shell runs this command. Use the settings `env` and `log`, or a shell script of your own")
+    names = PLACEHOLDER.findall(line)
+    if slip := next(filter(None, (misspelt("placeholder", name, placeholders) for name in names)), None):
+        raise ValueError(slip)
+    return [name for name in names if name in placeholders]
 
 
 class Process:

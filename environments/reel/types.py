@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
 
 from dualexam.core import Finish, Frozen
+from dualexam.core.actions import OR_AS_TEXT
 from dualexam.core.errors import unknown
 
 from .._stage import LookAway, LookBack, Staged, Wait
@@ -48,7 +49,7 @@ class Orders(Frozen):
 class Answer(Finish):
     """Give each task's clips, in order."""
 
-    answer: Orders | None = None
+    answer: Annotated[Orders | None, OR_AS_TEXT] = None
 
 
 class State(Frozen):

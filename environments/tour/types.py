@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
-from pydantic_core import from_json
+from pydantic import Field
 
 from dualexam.core import Finish, Frozen
+from dualexam.core.actions import OR_AS_TEXT
 
 BodyName = Literal["human", "wheelchair", "humanoid", "quadruped", "sweeper"]
 Edge = tuple[int, int]
@@ -30,15 +30,10 @@ class Claims(Frozen):
     sweeper: Claim
 
 
-def _parsed(given: object) -> object:
-    """Some models write an object as JSON text, and there is no second turn in which to put that right."""
-    return from_json(given) if isinstance(given, str) else given
-
-
 class Answer(Finish):
     """Say for each body whether it can get from the start to the goal, and by which route."""
 
-    answer: Annotated[Claims | None, BeforeValidator(_parsed)] = None
+    answer: Annotated[Claims | None, OR_AS_TEXT] = None
 
 
 class State(Frozen):

@@ -16,6 +16,8 @@ metrics:
     size(state.position.filter(clip, answer == null ||
       state.tasks.exists(task, (clip in answer[task]) != (clip in state.tasks[task]))))
   order_errors: >-
+    answer == null ? null :
     size(state.tasks.map(task, cel.bind(own, answer[task].filter(clip, clip in state.tasks[task]),
-      lists.range(size(own)).map(i, own.slice(0, i).filter(clip, state.position[clip] > state.position[own[i]])))).flatten(2))
+      lists.range(size(own)).map(i,
+        own.slice(0, i).filter(clip, state.position[clip] > state.position[own[i]])))).flatten(2))
 shortcuts: [by-letter, by-size]

@@ -24,9 +24,11 @@ metrics:
   feasibility_errors: >-
     answer == null ? 5 : size(state.reachable.filter(body, answer[body].reachable != state.reachable[body]))
   missing_edges: >-
+    answer == null ? null :
     size(state.reachable.filter(body, answer[body].reachable).map(body, cel.bind(route, answer[body].route,
       lists.range(size(route)).filter(i, i > 0 && !([route[i - 1], route[i]] in state.edges)))).flatten())
   impassable_edges: >-
+    answer == null ? null :
     size(state.reachable.filter(body, answer[body].reachable).map(body, cel.bind(route, answer[body].route,
       lists.range(size(route)).filter(i, i > 0 && cel.bind(edge, [route[i - 1], route[i]],
         edge in state.edges && !(edge in state.passable[body]))))).flatten())

@@ -1,4 +1,5 @@
 import dataclasses
+import json
 
 import pytest
 from dualexam.environments.reel.plots import orders
@@ -45,6 +46,10 @@ def test_errors_of_assignment_and_of_order_are_counted_apart():
         return result.score, result.metrics["assignment_errors"], result.metrics["order_errors"]
 
     assert graded([f"clip {letter.lower()}" for letter in one], two) == (100, 0, 0)
+    as_text = {"name": "finish", "answer": json.dumps({"task_1": one, "task_2": two})}
+    assert grade(play_case(case, lambda episode, seat: iter([as_text])), Readings()).score == 100
+    unanswered = grade(play_case(case, lambda episode, seat: iter(())), Readings()).metrics
+    assert (unanswered["assignment_errors"], "order_errors" in unanswered) == (len(one + two), False)
     assert graded([one[1], one[0], *one[2:]], two) == (0, 0, 1)
     assert graded(one[:-1], [*two, one[-1]]) == (0, 1, 0)
     assert graded(one, two[1:]) == (0, 1, 0)

@@ -19,6 +19,7 @@ def test_a_script_takes_a_case_from_its_pictures_one_command_at_a_time(dualexam,
     assert dualexam(*going_on, '{"action": "finish"}').out == "button/press/01: finished, score 100.0.\n"
     run = dualexam("report", "latest", "--json").run
     assert (run["status"], run["control"], run["episodes"][0]["score"]) == ("finished", False, 100)
+    assert '"failed"' not in json.dumps(dualexam("transcript", "latest", "--json").json["episodes"][0]["events"])
     again = dualexam(*going_on, '{"name": "wait"}')
     assert ("score 100.0" in again.out, "1 of the actions were not taken" in again.err) == (True, True)
 

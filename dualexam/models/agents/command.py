@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import secrets
 import shlex
 import shutil
@@ -15,16 +14,14 @@ from typing import Self
 from pydantic import Field, PositiveFloat, field_validator
 
 from ...core import Conversation, InputError, InvalidError, Observation, Reply, Text, Tool, ToolCall
-from ...core.errors import misspelt
 from ...core.shipped import prompt
 from ...core.words import JsonObject
-from ..process import Process
+from ..process import PLACEHOLDER, Process, check_line
 from ..threads import DaemonThreads
 from . import mcp_server
 from .desk import Desk
 
 PLACEHOLDERS = ("url", "mcp_config", "prompt")
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _OBSERVE = Tool(
     name="observe_now",
     description="Show the latest observation. It costs no turn.",
@@ -41,16 +38,7 @@ class HarnessSettings(mcp_server.OutsideSettings):
     @field_validator("model")
     @classmethod
     def _is_a_command(cls, line: str) -> str:
-        try:
-            words = shlex.split(line)
-        except ValueError:
-            raise ValueError("a quote in the command is not closed") from None
-        if not words or re.match(r"\w+=", words[0]) or {"&&", "||", "|", ";", ">", "<"} & set(words):
-            raise ValueError("no shell runs this command. Use `env` and `log`, or a shell script of your own")
-        if slips := [
-            slip for name in _PLACEHOLDER.findall(line) if (slip := misspelt("placeholder", name, PLACEHOLDERS))
-        ]:
-            raise ValueError(slips[0])
+        check_line(line, PLACEHOLDERS)
         return line
 
     def resolved(self, beside: Path) -> Self:
@@ -70,7 +58,7 @@ class _Seat:
         )
         told = prompt("agent", "mcp-harness", briefing=first.briefing, server=mcp_server.NAME, observe=_OBSERVE.name)
         given = {"url": url, "mcp_config": str(config), "prompt": told}
-        words = [_PLACEHOLDER.sub(lambda m: given.get(m[1], m[0]), word) for word in shlex.split(settings.model)]
+        words = [PLACEHOLDER.sub(lambda m: given.get(m[1], m[0]), word) for word in shlex.split(settings.model)]
         own = {f"DUALEXAM_{name.upper()}": value for name, value in given.items()} | settings.env
         variables = dict(os.environ) | {name: str(value) for name, value in own.items()}
         self.process = Process(words, str(self._folder), variables, settings.log)

@@ -13,15 +13,15 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveFloat, field_validator, model_validator
 
 from ...core import InputError, Settings
-from ...core.errors import misspelt, unknown
+from ...core.errors import unknown
 from ...media.camera_formats import FORMATS, Format, plain
+from ..process import PLACEHOLDER, check_line
 from .weights import hash_of
 
 PLACEHOLDERS = (
     *("request", "output", "image", "start", "prompt", "seed", "step"),
     *("seconds", "frames", "fps", "width", "height", "camera", "folder"),
 )
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 class CommandSettings(Settings):
@@ -50,18 +50,7 @@ class CommandSettings(Settings):
     @field_validator("model")
     @classmethod
     def _is_a_command(cls, line: str) -> str:
-        try:
-            words = shlex.split(line)
-        except ValueError:
-            raise ValueError("a quote in the command is not closed") from None
-        if not words:
-            raise ValueError("the command is empty")
-        if re.match(r"\w+=", words[0]) or {"&&", "||", "|", ";", ">", "<"} & set(words):
-            raise ValueError("no shell runs this command. Use `cwd`, `env` and `log`, or a shell script of your own")
-        names = _PLACEHOLDER.findall(line)
-        if slip := next(filter(None, (misspelt("placeholder", name, PLACEHOLDERS) for name in names)), None):
-            raise ValueError(slip)
-        if set(names) & set(PLACEHOLDERS) and not {"output", "request"} & set(names):
+        if (names := check_line(line, PLACEHOLDERS)) and not {"output", "request"} & set(names):
             raise ValueError("a command with placeholders needs {output} or {request}, to know where to write")
         return line
 
@@ -80,7 +69,7 @@ class CommandSettings(Settings):
 
     @property
     def runs_per_call(self) -> bool:
-        return any(name in PLACEHOLDERS for name in _PLACEHOLDER.findall(self.model))
+        return any(name in PLACEHOLDERS for name in PLACEHOLDER.findall(self.model))
 
     @property
     def camera_format(self) -> Format:
@@ -94,7 +83,7 @@ class CommandSettings(Settings):
             return str(request[match[1]]) if request and match[1] in PLACEHOLDERS else match[0]
 
         words = (str(Path(word).expanduser()) if word.startswith("~/") else word for word in shlex.split(self.model))
-        return [_PLACEHOLDER.sub(filled, word) for word in words]
+        return [PLACEHOLDER.sub(filled, word) for word in words]
 
     def environment(self, gpu: int | str | None = None) -> dict[str, str]:
         own = {"PYTHONUNBUFFERED": "1"} | self.env | ({} if gpu is None else {"CUDA_VISIBLE_DEVICES": gpu})
