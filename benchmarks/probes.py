@@ -4,7 +4,7 @@ import os
 import time
 from statistics import median
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"  # As the command line sets them.
 
 import numpy as np
 

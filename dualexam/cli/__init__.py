@@ -72,8 +72,9 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    # Episodes already run side by side; a pool of BLAS threads under each would only spin.
+    # Episodes already run side by side; a pool of BLAS or OpenCV threads under each would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A model may write what this terminal cannot show.
     status = run(sys.argv[1:])
