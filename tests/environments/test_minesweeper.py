@@ -26,9 +26,10 @@ def rows(environment):
     return re.findall("." * environment.initial.width, text)
 
 
-@pytest.mark.parametrize("name", registered("environment"))
+# The checker has `tour` and `reel` film four worlds each, which takes over a minute. `cases check` runs it on them.
+@pytest.mark.parametrize("name", [name for name in registered("environment") if name not in ("tour", "reel")])
 @pytest.mark.filterwarnings("error")
-def test_every_registered_environment_passes_gymnasiums_checker(name):
+def test_a_registered_environment_passes_gymnasiums_checker(name):
     environment = registered("environment")[name].load()()
     environment.reset(seed=0)
     check_env(environment, skip_render_check=True)
