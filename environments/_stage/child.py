@@ -38,7 +38,7 @@ class Stage:
         form = request.get("form", "png")
         for flag in (mujoco.mjtRndFlag.mjRND_SEGMENT, mujoco.mjtRndFlag.mjRND_IDCOLOR):
             self._scene.flags[int(flag)] = form == "segments"
-        pixels, nearness = self._draw()
+        pixels, nearness = self._draw(*request.get("size", (WIDTH, HEIGHT)))
         if form == "segments":
             return json.dumps(self._patches(pixels)).encode()
         pixels = _developed(pixels, nearness)
@@ -60,9 +60,9 @@ class Stage:
             model, data, mujoco.MjvOption(), None, self._camera, mujoco.mjtCatBit.mjCAT_ALL, self._scene
         )
 
-    def _draw(self) -> tuple[Pixels, Pixels]:
-        window, pixels = mujoco.MjrRect(0, 0, WIDTH, HEIGHT), np.empty((HEIGHT, WIDTH, 3), np.uint8)
-        depth = np.empty((HEIGHT, WIDTH), np.float32)
+    def _draw(self, width: int, height: int) -> tuple[Pixels, Pixels]:
+        window, pixels = mujoco.MjrRect(0, 0, width, height), np.empty((height, width, 3), np.uint8)
+        depth = np.empty((height, width), np.float32)
         self._context.readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
         mujoco.mjr_render(window, self._scene, self._context)
