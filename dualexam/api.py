@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from .core import Case, InputError
-from .core.words import Track
+from .core.words import Exam, Track
 from .exams import marking
 from .exams import resume as resuming
 from .exams.config import ConfigSource
@@ -30,10 +30,12 @@ Paths = Path | str | Sequence[Path | str]
 
 
 def run(
-    track: Literal["agent", "wm"],
+    track: Exam,
     model: Names = (),
     *,
     config: ConfigSource | Sequence[ConfigSource] = (),
+    agent: Names = (),
+    matched: bool = False,
     judge: Names | None = None,
     evidence: Literal["judge"] | None = None,
     category: Names = (),
@@ -48,11 +50,12 @@ def run(
     results: Path | str = "results",
     store: str | None = None,
 ) -> Report:
-    """Runs an exam, as `dualexam agent` and `dualexam wm` do.
+    """Runs an exam, as `dualexam agent`, `wm`, `pilot` and each suite of `memory` do.
 
     `model` holds the names that --agent or --generator would, and a `config` may be a dict.
+    Beside a generator, `agent` names the pilot's agents, or revisers.
     """
-    selection = Selection(_track(track), _many(category), _many(case), _many(spec, str | Path), suite, limit)
+    selection = Selection.of(_exam(track), _many(category), _many(case), _many(spec, str | Path), suite, limit)
     request = Request(
         selection,
         _many(model),
@@ -63,6 +66,8 @@ def run(
         tags or {},
         allow_partial,
         evidence,
+        _many(agent),
+        {"matched": True} if matched else {},
     )
     return run_request(request, results, store)
 
@@ -165,7 +170,7 @@ def verify_audit(
 
 
 def list_cases(
-    track: Literal["agent", "wm"] | None = None,
+    track: Track | Exam | None = None,
     *,
     category: Names = (),
     case: Names = (),
@@ -173,14 +178,13 @@ def list_cases(
     limit: int | None = None,
 ) -> list[Case]:
     """In the order in which a run takes them."""
-    return select(
-        Selection(track and _track(track), _many(category), _many(case), _many(spec, str | Path), None, limit)
-    )
+    rest = _many(category), _many(case), _many(spec, str | Path), None, limit
+    return select(Selection(track, *rest) if track is None or track == "memory" else Selection.of(_exam(track), *rest))
 
 
 def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:
     """Writes each world-model case's `start.png` and `steps.json`, for a generator that runs elsewhere."""
-    if others := [each.id for each in _many(cases, Case) if each.spec.track != "wm"]:
+    if others := [each.id for each in _many(cases, Case) if each.spec.is_played]:
         raise InputError(f"{others[0]} is not a world-model case")
     return [export_case(each, Path(folder)) for each in cases]
 
@@ -191,10 +195,10 @@ def _result(store: Store, run_id: str, reason: str | None) -> RunResult:
     return result.model_copy(update={"reason": reason}) if reason and result.status == "stopped" else result
 
 
-def _track(track: str) -> Track:
-    if track not in ("agent", "wm"):
-        raise InputError(f"unknown track {track!r}. Choose from: agent, wm.", code="unknown_name")
-    return "agent" if track == "agent" else "wm"
+def _exam(name: Exam) -> Exam:
+    if name not in get_args(Exam):
+        raise InputError(f"unknown track {name!r}. Choose from: {', '.join(get_args(Exam))}.", code="unknown_name")
+    return name
 
 
 def _many(value: object, kinds: Any = str) -> Sequence[Any]:

@@ -9,13 +9,32 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from . import audit, cases, compare, doctor, exam, init, play, report, rescore, resume, runs, serve, transcript, view
+from . import (
+    audit,
+    cases,
+    compare,
+    doctor,
+    exam,
+    init,
+    pilot,
+    play,
+    report,
+    rescore,
+    resume,
+    reveal,
+    revisit,
+    runs,
+    serve,
+    transcript,
+    view,
+)
 from .output import fail
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for _command in (
     exam.agent,
     exam.wm,
+    pilot.pilot,
     play.play,
     serve.serve,
     resume.resume,
@@ -27,6 +46,10 @@ for _command in (
     view.view,
 ):
     app.command()(_command)
+_memory = typer.Typer(help="Ask what a generator remembers.", rich_markup_mode=None)
+for _suite in (reveal.reveal, revisit.revisit, reveal.persist):
+    _memory.command()(_suite)
+app.add_typer(_memory, name="memory")
 app.add_typer(audit.app, name="audit")
 app.add_typer(cases.app, name="cases")
 app.command()(init.init)

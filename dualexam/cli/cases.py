@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ..core import Case
 
 app = Typer(help="List, show and check cases.", rich_markup_mode=None)
-Track = Annotated[Literal["agent", "wm"] | None, Option("--track", help="By default, both.")]
+Track = Annotated[Literal["agent", "wm", "pilot", "memory"] | None, Option("--track", help="By default, all.")]
 
 
 @app.command("list")

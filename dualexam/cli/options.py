@@ -27,3 +27,10 @@ Tags = Annotated[list[str] | None, Option("--tag", metavar="KEY=VALUE", help="A 
 AllowPartial = Annotated[bool, Option("--allow-partial", help="Leave out cases that this machine cannot run.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show cases, calls, cost and what is missing; call nothing.")]
 MostGigabytes = Annotated[float, Option("--max-gb", metavar="N", min=0, help="The most that a bundle may hold.")]
+
+_AGENT = "provider:model, my_file.py:MyClass, or a control: oracle, noop, random."
+_GENERATOR = "provider:model, folder:DIR, command:LINE, my_file.py:MyClass, or a control such as reference or frozen."
+_EXPORT = "Write each case's first frame and prompts, and run nothing."
+Agents = Annotated[list[str] | None, Option("--agent", metavar="NAME", help=_AGENT)]
+Generators = Annotated[list[str] | None, Option("--generator", metavar="NAME", help=_GENERATOR)]
+ExportInputs = Annotated[Path | None, Option("--export-inputs", metavar="DIR", help=_EXPORT)]

@@ -71,7 +71,8 @@ class Case(Frozen):
         kind = self.environment
         environment = kind(self.photo or kind.Initial.model_validate(self.spec.initial), self.spec.actions)
         if size := self.spec.per_cluster:
-            environment.sharing = Sharing(seed_from(self.split, self.cluster), (self.index - 1) % size, size)
+            number, place = divmod(self.index - 1, size)
+            environment.sharing = Sharing(seed_from(self.split, self.cluster), place, size, number)
         try:
             environment.start(self.seed)
         except BaseException:

@@ -11,7 +11,7 @@ from cel_expr_python.ext import ext_bindings, ext_lists, ext_math, ext_strings
 from .accesses import guarded, tokenize, typed_paths
 from .errors import InputError, unknown
 
-VARIABLES = ("state", "prev", "start", "action", "step", "answer", "truth", "files", "met", "broken")
+VARIABLES = ("state", "prev", "start", "action", "step", "answer", "truth", "files", "findings", "met", "broken")
 READ = frozenset({"state", "prev", "start", "files"})
 """The variables that may hold `UNREADABLE`."""
 UNREADABLE = b"unreadable"

@@ -30,6 +30,8 @@ class Sharing(NamedTuple):
     place: int
     """From 0."""
     size: int
+    number: int = 0
+    """The cluster's place in its spec, from 0."""
 
 
 class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
@@ -45,6 +47,8 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
     """The type of a spec's `initial`."""
     State: ClassVar[type[BaseModel]]
     """The type of `state` in conditions."""
+    Findings: ClassVar[type[BaseModel] | None] = None
+    """The type of `findings` in conditions, which `examine` gives."""
     action_sets: ClassVar[Mapping[str, tuple[type[Action], ...]]] = {"default": ()}
     finish: ClassVar[type[Finish]] = Finish
     """A subclass may give `answer` a type."""
@@ -116,6 +120,10 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
     def files(self) -> Mapping[str, bytes]:
         """The files that the episode leaves as evidence."""
         return {}
+
+    def examine(self, files: Mapping[str, bytes]) -> BaseModel:
+        """Measures what an episode of this case left, such as by running hidden tests. It has just been started."""
+        raise NotImplementedError
 
     def unfair(self) -> list[str]:
         """Why this case, just begun, cannot be solved from what an agent is shown. Empty if it can."""

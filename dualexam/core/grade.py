@@ -2,7 +2,7 @@
 
 from pydantic import Field, JsonValue
 
-from .words import Ending, Frozen, Outcome, Verdict
+from .words import Ending, Frozen, JsonObject, Outcome, Verdict
 
 
 def _is_none(value: object) -> bool:
@@ -36,6 +36,10 @@ class Grade(Frozen):
     score: float | None = None
     success: bool | None = None
     metrics: dict[str, float] = {}
+    labels: dict[str, str] = Field(default={}, exclude_if=lambda labels: not labels)
+    """Such as a `diagnosis`."""
+    details: JsonObject = Field(default={}, exclude_if=lambda details: not details)
+    """Whatever else its exam's report needs."""
     checks: tuple[CheckResult, ...] = ()
     by_probes: ByProbes | None = Field(default=None, exclude_if=_is_none)
 

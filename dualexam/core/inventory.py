@@ -3,7 +3,7 @@
 from functools import cache
 
 from .shipped import shipped
-from .words import Frozen, Track
+from .words import MEMORY_SUITES, Exam, Frozen, Track
 from .yamlfile import read_yaml
 
 
@@ -17,6 +17,10 @@ class Inventory(Frozen):
     @property
     def counts(self) -> dict[str, int]:
         return {category: count for categories in self.domains.values() for category, count in categories.items()}
+
+    def counts_in(self, exam: Exam) -> dict[str, int]:
+        """Each memory suite is a domain, and an inventory of its own."""
+        return self.domains[exam] if exam in MEMORY_SUITES else self.counts
 
     def domain_of(self, category: str) -> str | None:
         return next((domain for domain, categories in self.domains.items() if category in categories), None)

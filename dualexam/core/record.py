@@ -97,6 +97,16 @@ class Judged(_Event):
     reply: Reply
 
 
+class Revised(_Event):
+    """A reviser wrote this step's prompt."""
+
+    kind: Literal["revised"] = "revised"
+    prompt: str
+    reply: Reply = Reply()
+    """Empty if no model was asked."""
+    notes: JsonObject = {}
+
+
 class Failed(_Event):
     """A call that gave no answer."""
 
@@ -116,7 +126,7 @@ class Ended(_Event):
 
 
 Event = Annotated[
-    Began | Briefed | Observed | Replied | Stepped | Ordered | Generated | Judged | Failed | Ended,
+    Began | Briefed | Observed | Replied | Stepped | Ordered | Generated | Judged | Revised | Failed | Ended,
     Field(discriminator="kind"),
 ]
 E = TypeVar("E", bound=_Event)
@@ -177,6 +187,10 @@ class Journal(Protocol):
 
     def append(self, *events: Event) -> None:
         """Stores all of the events or none, before it returns."""
+
+
+class Testimony(Frozen):
+    """A reading that `audit verify` takes as it was stored, since it cannot be made again from a bundle alone."""
 
 
 Input = TypeVar("Input", bound=BaseModel, contravariant=True)

@@ -5,7 +5,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from .camera import CameraMove
-from .words import Evidence, Frozen, JsonObject, Track
+from .persist import Persist
+from .reveal import Reveal
+from .revisit import Revisit
+from .words import MEMORY_SUITES, Evidence, Exam, Frozen, JsonObject, Track
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=64)]
 Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts"]
@@ -126,7 +129,10 @@ class Spec(Frozen):
     budget: Budget = Budget()
     script: Recipe | tuple[ScriptStep, ...] | None = None
 
-    goals: tuple[Check, ...] = Field(min_length=1)
+    reveal: Reveal | None = Field(default=None, exclude_if=lambda suite: suite is None)
+    revisit: Revisit | None = Field(default=None, exclude_if=lambda suite: suite is None)
+    persist: Persist | None = Field(default=None, exclude_if=lambda suite: suite is None)
+    goals: tuple[Check, ...] = Field(default=(), description="At least one, unless a memory suite does the scoring.")
     constraints: tuple[Check, ...] = ()
     scoring: Literal["strict", "graded"] | None = Field(
         default=None, description="By default, graded if any goal has a progress or a weight."
@@ -141,6 +147,28 @@ class Spec(Frozen):
     oracle: str = Field(default="oracle", description="The environment's play that solves these cases.")
     shortcuts: tuple[str, ...] = Field(default=(), description="Tempting plays that must earn almost nothing.")
 
+    @model_validator(mode="after")
+    def _is_scored_one_way(self) -> Self:
+        named = [suite for suite in MEMORY_SUITES if getattr(self, suite) is not None]
+        if len(named) != (self.track == "memory"):
+            raise ValueError("a spec of the memory track, and no other, has one of `reveal`, `revisit` and `persist`")
+        if named and self.checks:
+            raise ValueError(f"`{named[0]}` does the scoring, so this spec has no goals or constraints")
+        if not named and not self.goals:
+            raise ValueError("`goals` is missing: a spec needs at least one")
+        return self
+
+    @property
+    def exam(self) -> Exam:
+        if self.track == "memory":
+            return next(suite for suite in MEMORY_SUITES if getattr(self, suite) is not None)
+        return self.track
+
+    @property
+    def is_played(self) -> bool:
+        """Whether an agent chooses its actions, and not a script."""
+        return self.track in ("agent", "pilot")
+
     @property
     def checks(self) -> tuple[Check, ...]:
         return self.goals + self.constraints
@@ -152,7 +180,7 @@ class Spec(Frozen):
 
     @property
     def judged(self) -> bool:
-        return any(self.evidence_for(check) == "judge" for check in self.checks)
+        return bool(self.photo) or any(self.evidence_for(check) == "judge" for check in self.checks)
 
     def evidence_for(self, check: Check) -> Evidence:
         default: Evidence = "state" if self.track == "agent" else "probes" if self.environment else "judge"

@@ -23,6 +23,8 @@ def check_spec(spec: Spec, environment: type[Environment], document: Document) -
     rules.check_world()
     rules.check_script()
     rules.check_metrics()
+    if spec.track == "memory" and (fault := getattr(spec, spec.exam).fault(spec, environment)):
+        raise document.error((spec.exam,), fault, "bad_spec")
     seen: set[str] = set()
     for group, checks in (("goals", spec.goals), ("constraints", spec.constraints)):
         for index, check in enumerate(checks):
@@ -63,14 +65,16 @@ class _Rules:
             raise self.document.error(("category",), slip, "unknown_name")
         if spec.track == "agent":
             self.require(spec.environment, (), "an agent spec needs an `environment`")
-            self.require(spec.instruction, ("instruction",), "an agent spec needs an `instruction`")
-            self.require(spec.script is None, ("script",), "only a world-model spec has a `script`")
         else:
             self.require(spec.environment or spec.photo, (), "a spec needs an `environment` or a `photo`")
             message = f"{spec.environment} has no probes and no true frames, so it cannot test a world model"
             self.require(issubclass(environment, Shadow), ("environment",), message)
+            self.require(spec.scoring is None, ("scoring",), "only an agent spec chooses its `scoring`")
+        if spec.is_played:
+            self.require(spec.instruction, ("instruction",), "an agent spec needs an `instruction`")
+            self.require(spec.script is None, ("script",), "only a world-model spec has a `script`")
+        else:
             self.require(spec.script, ("script",), "a world-model spec needs a `script`")
-            self.require(spec.scoring is None, ("scoring",), "world-model cases score effect times preservation")
         self.require(not (spec.environment and spec.photo), ("photo",), "give an `environment` or a `photo`, not both")
         self.document.parse(environment.Initial, spec.initial, "initial")
         self.require_name("action set", spec.actions, environment.action_sets, "actions")
@@ -121,7 +125,7 @@ class _Rules:
             message = f"`{check.form}` holds when nothing is done, so it belongs under `constraints`"
             self.require(check.form not in ("always", "never") and check.facts != "stay", at, message)
         self.require(is_goal or check.facts != "change", at, "`facts: change` belongs under `goals`")
-        self.require(not check.facts or not (spec.photo or spec.track == "agent"), at, "`facts` needs probes")
+        self.require(not check.facts or not (spec.photo or spec.is_played), at, "`facts` needs probes and a script")
         kinds = {spec.evidence_for(other) for other in spec.checks if other.facts}
         self.require(not check.facts or len(kinds) == 1, at, "all the checks on `facts` need the same evidence")
         can_be_asked = evidence == "probes" and check.form not in ("facts", "in_order")
@@ -151,7 +155,7 @@ class _Rules:
         environment = self.environment
         scope: dict[str, Any] = {"step": int, "action": Any}
         state = environment.State
-        if self.spec.track == "wm" and issubclass(environment, Shadow):
+        if self.spec.track != "agent" and issubclass(environment, Shadow):
             state, scope["truth"] = environment.Seen, environment.State
         elif len(environment.seats) == 1:
             scope["answer"] = environment.finish.model_fields["answer"].annotation
@@ -161,6 +165,7 @@ class _Rules:
             scope["action"] = _any_of(allowed_actions(self.spec, environment))
         if any(self.spec.evidence_for(check) == "files" for check in checks):
             scope["files"] = dict[str, Any]
+            scope |= {"findings": environment.Findings} if environment.Findings else {}
         return scope | dict.fromkeys(("state", "prev", "start"), state)
 
 

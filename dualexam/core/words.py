@@ -6,7 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
-Track = Literal["agent", "wm"]
+Track = Literal["agent", "wm", "pilot", "memory"]
+Exam = Literal["agent", "wm", "pilot", "reveal", "revisit", "persist"]
+"""What one run takes: a track, or one suite of the memory track."""
+MEMORY_SUITES: tuple[Exam, ...] = ("reveal", "revisit", "persist")
 Evidence = Literal["state", "files", "probes", "judge"]
 Verdict = Literal["pass", "fail", "unknown", "inapplicable"]
 Outcome = Literal["scored", "invalid", "unsupported"]

@@ -18,6 +18,7 @@ from ..grading import Readings, grade, read_record
 from ..grading.states import value_at
 from ..vision.reader import FrameInView, ProbeReader
 from . import controls
+from .conduct import conduct_of
 from .drawing import Drawing
 from .drivers import Play, drive_play, drive_script
 from .episode import CannotRestoreError, Episode
@@ -44,7 +45,7 @@ def check_cases(cases: Sequence[Case]) -> Iterator[SpecCheck]:
         if spec.judged:
             yield SpecCheck(spec=spec.id, cases=len(same), skipped="only a judge can grade it")
             continue
-        checker = _Checker(same)
+        checker = Checker(same)
         try:
             checker.run()
         except Exception as error:
@@ -63,14 +64,15 @@ def play_case(case: Case, play: Play) -> Record:
 
 
 def draw_case(case: Case, control: str, model: Literal["", "video"] = "") -> Record:
-    generator = controls.ControlGenerator(controls.ControlSettings(provider=control, model=model), {case.id: case})
+    settings = controls.ControlSettings(provider=control, model=model)
+    generator = conduct_of(case.spec.exam).control(settings, {case.id: case})
     with Episode(case, drawing=Drawing(generator, case.seed)) as episode:
         episode.begin()
         drive_script(episode)
     return episode.record
 
 
-class _Checker:
+class Checker:
     def __init__(self, cases: Sequence[Case]) -> None:
         self.cases, self.spec = cases, cases[0].spec
         self.faults: list[str] = []
@@ -80,14 +82,14 @@ class _Checker:
         if lacking := self.cases[0].environment.missing():
             self.faults += [f"cannot run here: {each}" for each in lacking]
             return
-        with Episode(self.cases[0]) as episode:  # The plays below never look.
+        with Episode(self.cases[0]) as episode:  # The plays never look.
             episode.begin()
             for seat in episode.due:
                 episode.observe(seat)
         if self.spec.track == "agent":
             self._check_agent_spec()
         else:
-            self._check_world_model_spec()
+            conduct_of(self.spec.exam).check(self)
         with self.cases[0].start() as environment, warnings.catch_warnings(action="ignore"):
             check_env(environment, skip_render_check=True)
         for constraint in self.spec.constraints:
@@ -103,32 +105,32 @@ class _Checker:
         for case in self.cases:
             if case.environment.has_oracle:
                 played = play_case(case, controls.named_play())
-                self._expect("oracle", played, 100)
+                self.expect("oracle", played, 100)
             else:
                 played = play_case(case, controls.random_play(case.seed))
-            self._check_replay(played)
-            self._check_fairness(case)
-            self._expect("noop", play_case(case, controls.AGENTS["noop"](0)), 0)
+            self.check_replay(played)
+            self.check_fairness(case)
+            self.expect("noop", play_case(case, controls.AGENTS["noop"](0)), 0)
             for attempt in range(tries):
-                self._grade("random", play_case(case, controls.random_play(seed_from(case.seed, attempt))))
+                self.grade("random", play_case(case, controls.random_play(seed_from(case.seed, attempt))))
             for name in cheap:
-                self._grade(name, play_case(case, controls.named_play(name)))
+                self.grade(name, play_case(case, controls.named_play(name)))
         for name in plays.keys() - {"oracle", self.spec.oracle, *cheap}:  # One of these may be what breaks a rule.
-            self._grade(name, play_case(self.cases[0], controls.named_play(name)))
+            self.grade(name, play_case(self.cases[0], controls.named_play(name)))
         for name in ("random", *cheap):
             if (mean := fmean(each.score or 0.0 for each in self.grades[name])) >= MOST_FOR_NOTHING:
                 self.faults.append(f"{name} averages {mean:.1f}, which is not under {MOST_FOR_NOTHING:g}")
 
-    def _check_world_model_spec(self) -> None:
+    def check_world_model_spec(self) -> None:
         for case in self.cases:
             true = draw_case(case, "reference")
             if any(each.view and each.view.timed_paths for each in true.steps):
-                self._expect("reference, as stills", true, 100)
+                self.expect("reference, as stills", true, 100)
                 true = draw_case(case, "reference", "video")
-            readings = self._expect("reference", true, 100)
-            self._check_replay(true)
+            readings = self.expect("reference", true, 100)
+            self.check_replay(true)
             for control in ("frozen", "noise"):
-                self._expect(control, draw_case(case, control), 0)
+                self.expect(control, draw_case(case, control), 0)
         unbroken = {constraint.id for constraint in self.spec.constraints}
         for altered in with_one_fact_wrong(true, readings):
             if not (unbroken := unbroken - {result.check for result in grade(true, altered).failed}):
@@ -137,7 +139,7 @@ class _Checker:
             f"no wrong fact breaks {name!r}, so nothing shows that it is caught" for name in sorted(unbroken)
         ]
 
-    def _grade(self, name: str, record: Record) -> tuple[Grade, Readings]:
+    def grade(self, name: str, record: Record) -> tuple[Grade, Readings]:
         readings = read_record(record)
         result = grade(record, readings)
         self.grades.setdefault(name, []).append(result)
@@ -145,8 +147,8 @@ class _Checker:
             self.faults.append(f"{record.case.id}, with {name}: {result.reason}")
         return result, readings
 
-    def _expect(self, name: str, record: Record, score: float) -> Readings:
-        result, readings = self._grade(name, record)
+    def expect(self, name: str, record: Record, score: float) -> Readings:
+        result, readings = self.grade(name, record)
         if result.score is not None and (result.score != score or result.success != (score == 100)):
             failed = "".join(f"; {each.check} is {each.verdict} at step {each.step}" for each in result.failed[:1])
             refused = [move.refused for stepped in record.steps for move in stepped.moves.values() if move.refused]
@@ -154,7 +156,7 @@ class _Checker:
             self.faults.append(f"{record.case.id}: {name} scores {result.score:.1f}, not {score:g}{failed}")
         return readings
 
-    def _check_replay(self, record: Record) -> None:
+    def check_replay(self, record: Record) -> None:
         if record.case.environment.replay == "none":
             return
         try:
@@ -163,7 +165,7 @@ class _Checker:
         except CannotRestoreError as error:
             self.faults.append(f"{record.case.id}: {error}")
 
-    def _check_fairness(self, case: Case) -> None:
+    def check_fairness(self, case: Case) -> None:
         """The environment knows what can be deduced; its probes, if it has any, show that the picture is legible."""
         with case.start() as environment:
             self.faults += [f"{case.id}: {reason}" for reason in environment.unfair()]

@@ -10,6 +10,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from ..core import Frozen, InputError, Settings, secrets
 from ..core.errors import unknown
+from ..core.options import Options
 from ..core.plugins import file_of, load_class, registered, running_plugin
 from ..core.screen import Viewing
 from ..core.shipped import shipped
@@ -17,6 +18,7 @@ from ..core.words import JsonObject
 from ..core.yamlfile import Document, Place, read_yaml
 from ..models.purse import RunBudget
 from . import controls
+from .conduct import every_control
 
 Role = Literal["agent", "generator", "judge"]
 ROLES: tuple[Role, ...] = ("agent", "generator", "judge")
@@ -33,7 +35,7 @@ class EpisodeBudget(Frozen):
     seconds: PositiveFloat | None = None
 
 
-class Config(Frozen):
+class Config(Options):
     """What to test, and at what cost."""
 
     name: str | None = Field(default=None, description="The run's name in reports.")
@@ -138,6 +140,8 @@ def resolve(role: Role, data: JsonObject | str, document: Document, *seat: int) 
             if not hasattr(kind, method := "open" if role == "generator" else "reply"):
                 raise InputError(f"{provider} has no method `{method}`, so it cannot be the {role}", code="bad_plugin")
             data = data | ({"provider": f"{file}:{kind.__name__}"} if file else {})
+        elif role == "generator" and provider in every_control():
+            shape = controls.ControlSettings
         else:
             message = unknown("provider", provider, [*CONTROLS[role], *registered(group)])
             forms = "" if "Did you" in message else " A name is provider:model, or my_file.py:MyClass."

@@ -25,7 +25,7 @@ from ..core import (
 )
 from ..core.actions import tool_for
 from ..core.errors import describe, describe_crash
-from ..core.record import Began, Briefed, Ended, Event, Failed, Generated, Move, Observed, Replied, Stepped
+from ..core.record import Began, Briefed, Ended, Event, Failed, Generated, Move, Observed, Replied, Revised, Stepped
 from ..core.screen import Viewing
 from ..core.shipped import prompt
 from ..grading.states import value_at
@@ -110,7 +110,7 @@ class Episode:
         steps = "one turn" if spec.budget.steps == 1 else f"at most {spec.budget.steps} turns"
         briefings = {
             seat: prompt("agent", "briefing", rules=self._world.rules(seat), instruction=spec.instruction, steps=steps)
-            if spec.track == "agent"
+            if spec.is_played
             else spec.instruction
             for seat in environment.seats
         }
@@ -140,6 +140,10 @@ class Episode:
     def hear(self, seat: str, reply: Reply) -> None:
         """Stores a model's reply. Call it before acting on the reply."""
         self._write(Replied(step=self.step + 1, seat=seat, reply=reply))
+
+    def revise(self, revised: Revised) -> None:
+        """Stores a reviser's prompt. Call it before the step is taken."""
+        self._write(revised)
 
     def wait_for(self, call: Callable[[Callable[[CallError], None]], T]) -> T:
         """Makes a call to a provider with the clock stopped, giving it the means to record each failed try."""

@@ -23,7 +23,7 @@ def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
     with previewing(case):
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            if case.spec.track == "agent":
+            if case.spec.is_played:
                 _export_oracle(case, folder)
             else:
                 _export_script(case, root.expanduser(), truth)

@@ -17,6 +17,7 @@ from ..models.prices import Prices
 from ..store import Store
 from .capabilities import survey
 from .check import draw_case, play_case
+from .conduct import conduct_of
 from .controls import named_play, random_play
 from .plan import Plan, check_prices
 from .script import previewing, script_of
@@ -25,6 +26,7 @@ from .world import World
 _REPLY_TOKENS = 500
 _EDIT = Usage(input_tokens=1300, image_tokens=1200, output_tokens=1500)
 _FRAME_TOKENS = 1200
+_TURNS_SEEN = 5
 _SET_THE_COST = ("resolution", "durations", "size", "quality", "history")
 
 
@@ -51,13 +53,15 @@ class _Work(NamedTuple):
     """For each judge."""
     frames: int
     """Shown with each question."""
+    replies: int
+    """Of an agent that works with the generator."""
 
 
 def forecast(plan: Plan, store: Store | None) -> Forecast:
     lacking = plan.unrunnable()
     cases = [case for case in plan.cases if case.id not in lacking]
     player, obstacles = _built(plan, cases)
-    work = _work(plan, cases, player) if plan.track == "wm" else None
+    work = _work(plan, cases, player) if plan.track != "agent" else None
     most = _most_calls(plan, cases, work)
     calls, usd, basis = (store and _from_an_earlier_run(plan, cases, store)) or _from_the_cases(plan, cases, work)
     repeats = plan.config.repeats
@@ -85,7 +89,7 @@ def _built(plan: Plan, cases: Sequence[Case]) -> tuple[Any, list[str]]:
             found.append(error.message)
         try:
             built = model.build() if model.kind else None
-            if model is plan.model and (player := built) is not None and plan.track == "wm":
+            if model is plan.model and (player := built) is not None and plan.cases[0].spec.script:
                 with running_plugin():
                     found += survey(player, cases)
         except InputError as error:
@@ -98,16 +102,18 @@ def _work(plan: Plan, cases: Sequence[Case], generator: Any) -> _Work:
     longest = getattr(abilities, "clip_seconds", None)
     likely_calls = getattr(plan.model.settings, "likely_calls", None)
     is_video = getattr(abilities, "modality", None) == "video" or hasattr(plan.model.settings, "durations")
-    draws, asked = list[Usage](), 0
+    draws, asked, replies = list[Usage](), 0, 0
     for case in cases:
         with previewing(case):
-            script = script_of(case)
+            script, more = script_of(case), conduct_of(plan.exam).calls(case, plan.options)
             asked += _questions(for_a_judge(case) if plan.config.evidence == "judge" else case, len(script))
-        for cue in script:
-            parts = math.ceil(cue.seconds / longest) if longest else 1
-            guess = _EDIT.model_copy(update={"video_seconds": cue.seconds / parts}) if is_video else _EDIT
-            draws += likely_calls(cue.seconds) if likely_calls else [guess] * parts
-    return _Work(draws if plan.model.kind else [], asked, 3 + rubric().frames_during * is_video)
+        asked, replies = asked + more.questions, replies + more.replies
+        for seconds in [*(cue.seconds for cue in script), *more.seconds]:
+            parts = math.ceil(seconds / longest) if longest else 1
+            guess = _EDIT.model_copy(update={"video_seconds": seconds / parts}) if is_video else _EDIT
+            draws += likely_calls(seconds) if likely_calls else [guess] * parts
+    frames = 3 + rubric().frames_during * is_video
+    return _Work(draws if plan.model.kind else [], asked, frames, replies if plan.agent and plan.agent.kind else 0)
 
 
 def _questions(case: Case, steps: int) -> int:
@@ -120,7 +126,7 @@ def _questions(case: Case, steps: int) -> int:
 def _most_calls(plan: Plan, cases: Sequence[Case], work: _Work | None) -> int:
     """Retries aside."""
     if work is not None:
-        return len(work.draws) + work.questions * len(plan.judges)
+        return len(work.draws) + work.questions * len(plan.judges) + work.replies
     return sum(case.spec.budget.steps * len(case.environment.seats) for case in cases) if plan.model.kind else 0
 
 
@@ -130,9 +136,10 @@ def _from_an_earlier_run(plan: Plan, cases: Sequence[Case], store: Store) -> tup
     for run in reversed(store.runs()):
         is_alike = (run.info.model["provider"], run.info.model["model"]) == (settings.provider, settings.model)
         is_alike &= all(run.info.model.get(key) == written.get(key) for key in _SET_THE_COST)
-        is_alike &= run.info.screen == plan.config.screen
+        is_alike &= (run.info.screen, run.info.options) == (plan.config.screen, plan.options)
+        is_alike &= (run.info.agent or {}).get("model") == (plan.agent and plan.agent.settings.model)
         judges = [each["model"] for each in (run.info.judge, *run.info.other_judges) if each]
-        if not is_alike or run.info.track != plan.track or judges != [each.settings.model for each in plan.judges]:
+        if not is_alike or run.info.exam != plan.exam or judges != [each.settings.model for each in plan.judges]:
             continue
         scored = [each.key for each in store.episodes(run.id) if each.grade and each.grade.outcome == "scored"]
         spent = [(key.case.rpartition("/")[0], store.spent(run.id, key.id)) for key in scored]
@@ -153,6 +160,9 @@ def _from_the_cases(plan: Plan, cases: Sequence[Case], work: _Work | None) -> tu
         verdict = Usage(input_tokens=400 + work.frames * _FRAME_TOKENS, output_tokens=_REPLY_TOKENS)
         for judge in plan.judges:
             costs += [Prices(judge.settings).priced(verdict).usd] * work.questions
+        if plan.agent:
+            turn = Usage(input_tokens=_TURNS_SEEN * (_FRAME_TOKENS + _REPLY_TOKENS), output_tokens=_REPLY_TOKENS)
+            costs += [Prices(plan.agent.settings).priced(turn).usd] * work.replies
         basis = "a rough guess at the tokens of one call"
         if seconds := sum(usage.video_seconds for usage in work.draws) * plan.config.repeats:
             basis = f"{seconds:,.0f} s of video" + f" and {basis}" * bool(plan.judges or work.draws[0].tokens)

@@ -65,7 +65,7 @@ def trace_of(store: ReadingStore, info: RunInfo, key: EpisodeKey, record: Record
         panel = Panel(
             used, [JudgeReader(each, used, asks[seat] if asks else None) for seat, each in enumerate(versions)]
         )
-    return Trace(record, read_record(record, store, panel))
+    return Trace(record, read_record(record, store, panel, info.options))
 
 
 def rescore(store: Store, run: str) -> None:

@@ -1,19 +1,21 @@
 """A run before it starts. Everything that can be wrong with the input is found here, before anything is spent."""
 
+import itertools
 import json
 import logging
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..core import Agent, Case, InputError
+from ..core import Agent, Case, InputError, Spec
 from ..core.inventory import inventory
+from ..core.options import Options
 from ..core.plugins import running_plugin
 from ..core.rubric import rubric
 from ..core.screen import Viewing
 from ..core.shipped import shipped
-from ..core.words import JsonObject, Track, digest
+from ..core.words import Exam, JsonObject, Track, digest
 from ..core.yamlfile import Document
 from ..grading.judge import judge_version
 from ..grading.questions import for_a_judge
@@ -21,10 +23,10 @@ from ..models.prices import Prices
 from ..models.purse import RunBudget
 from ..store import RunInfo
 from ..store.rows import Selected
-from . import controls
 from .capabilities import survey
-from .config import Config, ConfigSource, Model, Role, choose, choose_judges, read_config
-from .selection import Selection, select
+from .conduct import conduct_of
+from .config import Config, ConfigSource, Model, Role, choose, choose_judges, read_config, resolve
+from .selection import Selection, command_of, select
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +44,10 @@ class Request:
     tags: Mapping[str, str] = field(default_factory=dict)
     allow_partial: bool = False
     evidence: str | None = None
+    agents: Sequence[str] = ()
+    """Those that work with each generator: the pilot's, or revisers."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Keys of `Options`. A dict is laid over the one that a config has."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,16 @@ class Plan:
     judges: Sequence[Model]
     config: Config
     document: Document
+    agent: Model | None = None
+    """One that works with the generator."""
+
+    @property
+    def exam(self) -> Exam:
+        return self.cases[0].spec.exam
+
+    @property
+    def options(self) -> Options:
+        return self.config.of(self.exam)
 
     @property
     def track(self) -> Track:
@@ -60,7 +76,7 @@ class Plan:
 
     @property
     def models(self) -> list[Model]:
-        return [self.model, *self.judges]
+        return [self.model, *self.judges, *filter(None, [self.agent])]
 
     def unrunnable(self) -> dict[str, str]:
         """What this machine lacks, by case."""
@@ -78,20 +94,23 @@ class Loaded:
     judges: Sequence[Agent]
     identity: JsonObject
     allow_partial: bool
+    agent: Agent | None = None
 
     @property
     def info(self) -> RunInfo:
         plan, config = self.plan, self.plan.config
         evidence = "judge" if plan.judges else "state" if plan.track == "agent" else "probes"
         judges = [judge.settings.model_dump(mode="json") for judge in plan.judges]
-        if plan.track == "wm":
-            group = f"{self.player.abilities.modality}/{evidence}"
+        if plan.track != "agent":
+            evidence = "probes" if plan.track == "memory" and not plan.cases[0].spec.judged else evidence
+            parts = (self.player.abilities.modality, conduct_of(plan.exam).group(plan.options), evidence)
+            group = "/".join(filter(None, parts))
         else:
             group = evidence if config.screen.observation == "screenshot" else f"{config.screen.observation}/{evidence}"
         return RunInfo(
             track=plan.track,
             name=plan.name,
-            control=plan.model.kind is None,
+            control=plan.model.kind is None or (plan.track == "pilot" and not self.agent),
             group=group,
             inventory=plan.inventory,
             repeats=config.repeats,
@@ -106,6 +125,9 @@ class Loaded:
             allow_partial=self.allow_partial,
             episode_budget=config.episode_budget.model_dump(exclude_none=True),
             screen=config.screen,
+            memory_suite=plan.exam if plan.track == "memory" else None,
+            agent=plan.agent.settings.model_dump(mode="json") if plan.agent else None,
+            options=plan.options,
             config_file=plan.document.path and str(plan.document.path.resolve()),
             config=plan.document.data if plan.document.path else {},
         )
@@ -119,38 +141,74 @@ def make_plans(request: Request) -> list[Plan]:
     """One for each config and name; two where some cases are judged and some are not, to keep their scores apart."""
     read = [read_config(source) for source in request.configs] or [(Config(), Document(None))]
     cases = select(request.selection)
-    role = role_in(cases[0].spec.track)
-    flags = {"repeats": request.repeats, "concurrency": request.concurrency, "evidence": request.evidence}
-    plans = []
+    exam, plans = cases[0].spec.exam, []
+    conduct = conduct_of(exam)
     for written, document in read:
         if document.path:
             is_shipped = document.path.is_relative_to(shipped("tracks"))
             log.info("Config: %s%s", "the shipped example " * is_shipped, document.path.resolve())
-        overrides = {key: value for key, value in flags.items() if value is not None}
-        config = Document(None).parse(Config, dict(written) | overrides | {"tags": {**written.tags, **request.tags}})
-        if role == "generator" and config.episode_budget.model_dump(exclude_none=True):
-            raise document.error(("episode_budget",), "a script has a fixed length: `episode_budget` is for agents")
-        if role == "generator" and config.screen != Viewing():
-            raise document.error(("screen",), "a generator is shown frames as they are: `screen` is for agents")
-        if role == "agent" and config.evidence:
-            raise document.error(("evidence",), "an agent's episodes are graded on exact state, never by a judge")
-        controls_wanted = role == "generator" and config.generator is None and config.agent is None
-        names: Sequence[str | None] = request.names or (controls.GENERATORS if controls_wanted else [None])
-        for name in names:
-            model = choose(role, config, document, name)
-            if model is None:
-                problem = f"this config has no `{role}`" if request.configs else "no agent is named"
-                raise document.error((), f"{problem}. Give --{role} NAME, or a --config that has one.", "missing_key")
-            settings, own = model.settings, name is None or (len(names) == 1 and getattr(config, role) is None)
-            label = (
-                (own and config.name) or name or ":".join(filter(None, [Path(settings.provider).name, settings.model]))
-            )
+        config = _overridden(written, request)
+        _check_fit(config, document, exam)
+        for label, model, agent in _teams(request, config, document, cases[0].spec):
             for judged in (False, True):
                 if part := [with_budget(case, config) for case in cases if _is_judged(case, config) == judged]:
-                    judges = _judges(config, document, request.judges, part) if judged else ()
+                    is_wanted = (judged and conduct.needs_judge) or (
+                        conduct.may_judge and bool(request.judges or config.judge)
+                    )
+                    judges = _judges(config, document, request.judges, part) if is_wanted else ()
+                    if second := config.of(exam).second_judge:
+                        judges = [*judges, resolve("judge", second, document)]
                     chosen = selected(part, request.selection, config)
-                    plans.append(Plan(label, part, chosen, model, judges, config, document))
+                    plans.append(Plan(label, part, chosen, model, judges, config, document, agent))
     return plans
+
+
+def _overridden(written: Config, request: Request) -> Config:
+    flags = {"repeats": request.repeats, "concurrency": request.concurrency, "evidence": request.evidence}
+    overrides: dict[str, Any] = {key: value for key, value in flags.items() if value is not None}
+    for key, value in request.options.items():
+        own = written.model_dump(exclude_unset=True).get(key)
+        overrides[key] = own | value if isinstance(own, dict) and isinstance(value, dict) else value
+    return Document(None).parse(Config, dict(written) | overrides | {"tags": {**written.tags, **request.tags}})
+
+
+def _check_fit(config: Config, document: Document, exam: Exam) -> None:
+    if exam not in ("agent", "pilot") and config.episode_budget.model_dump(exclude_none=True):
+        raise document.error(("episode_budget",), "a script has a fixed length: `episode_budget` is for agents")
+    if exam != "agent" and config.screen != Viewing():
+        raise document.error(("screen",), "a generator is shown frames as they are: `screen` is for agents")
+    if exam == "agent" and config.evidence:
+        raise document.error(("evidence",), "an agent's episodes are graded on exact state, never by a judge")
+    if exam != "wm" and config.evidence:
+        raise document.error(("evidence",), "only in `dualexam wm` can a judge stand in for the probes")
+
+
+def _teams(
+    request: Request, config: Config, document: Document, spec: Spec
+) -> Iterator[tuple[str, Model, Model | None]]:
+    """Each run's name, the model under test, and the agent that works with it."""
+    role, is_pilot = role_in(spec.track), spec.track == "pilot"
+
+    def named(role: Role, name: str | None) -> tuple[str, Model]:
+        if (model := choose(role, config, document, name)) is None:
+            problem = f"this config has no `{role}`" if request.configs else f"no {role} is named"
+            raise document.error((), f"{problem}. Give --{role} NAME, or a --config that has one.", "missing_key")
+        return name or ":".join(filter(None, [Path(model.settings.provider).name, model.settings.model])), model
+
+    wants_controls = role == "generator" and config.generator is None and (config.agent is None or spec.track != "wm")
+    names: Sequence[str | None] = request.names or (conduct_of(spec.exam).shown if wants_controls else [None])
+    agents: Sequence[str | None] = request.agents or ["oracle" if is_pilot and config.agent is None else None]
+    is_revised = config.of(spec.exam).revise is not None and bool(request.agents or config.agent)
+    for name, partner in itertools.product(names, agents):
+        label, model = named(role, name)
+        agent = None
+        if is_pilot or is_revised:
+            agent_label, agent = named("agent", partner)
+            label = f"{agent_label} in {label}" if is_pilot else f"{label} revised by {agent_label}"
+        if is_revised and agent and agent.kind is None:
+            raise InputError("a control cannot revise prompts. Name a model, or none for the rule-based reviser.")
+        is_own = len(agents) == 1 and (name is None or (len(names) == 1 and getattr(config, role) is None))
+        yield (is_own and config.name) or label, model, agent
 
 
 def with_budget(case: Case, config: Config) -> Case:
@@ -165,22 +223,31 @@ def load(plan: Plan, *, allow_partial: bool = False) -> Loaded:
         message = f"{count}: {'; '.join(sorted(set(lacking.values())))}. To run the rest, give --allow-partial."
         raise InputError(message, code="missing_dependency")
     check_prices(plan.models, plan.config.budget, plan.document)
-    model = plan.model
+    model, conduct = plan.model, conduct_of(plan.exam)
+    options = conduct.prepare(plan.cases, plan.options)
+    plan = replace(plan, config=plan.config.model_copy(update=dict(options)))
     identity: JsonObject = {}
     if model.kind is not None:
         player, identity = prepared(model, plan.cases)
-        if plan.track == "wm" and not hasattr(player, "abilities"):
+        if plan.track != "agent" and not hasattr(player, "abilities"):
             raise InputError(f"{model.settings.provider} declares no `abilities`", code="bad_plugin")
         with running_plugin():
-            for finding in survey(player, plan.cases) if plan.track == "wm" else ():
+            for finding in survey(player, plan.cases) if plan.cases[0].spec.script else ():
                 log.warning("%s", finding)
-    elif plan.track == "wm":
-        player = controls.ControlGenerator(model.settings, {case.id: case for case in plan.cases})
+    elif plan.track != "agent":
+        if model.settings.provider not in conduct.controls:
+            problem = f"{model.settings.provider} is not a control of `dualexam {command_of(plan.exam)}`"
+            raise InputError(f"{problem}. Its controls: {', '.join(conduct.controls)}.", code="unknown_name")
+        player = conduct.control(model.settings, {case.id: case for case in plan.cases})
     else:
         player = None
+    if plan.track != "agent":
+        player = conduct.fit(player, plan.options)
     judges = [prepared(judge, plan.cases) for judge in plan.judges]
     identity |= {f"judge {seat}": said for seat, (_, said) in enumerate(judges, 1) if said}
-    return Loaded(plan, player, [judge for judge, _ in judges], identity, allow_partial)
+    agent, said = prepared(plan.agent, plan.cases) if plan.agent and plan.agent.kind else (None, {})
+    identity |= {"agent": said} if said else {}
+    return Loaded(plan, player, [judge for judge, _ in judges], identity, allow_partial, agent)
 
 
 def prepared(model: Model, cases: Sequence[Case]) -> tuple[Any, JsonObject]:
@@ -221,12 +288,12 @@ def _judges(config: Config, document: Document, names: Sequence[str], cases: Seq
 
 def selected(cases: Sequence[Case], selection: Selection, config: Config) -> Selected:
     declared = inventory(cases[0].spec.track)
-    counts = declared.counts
-    if selection.specs:  # They are an inventory of their own.
+    counts = declared.counts_in(cases[0].spec.exam)
+    if selection.specs or selection.given:  # They are an inventory of their own.
         counts = {}
         for spec in {case.spec.id: case.spec for case in cases}.values():
             counts[spec.category] = counts.get(spec.category, 0) + spec.cases
-    is_custom = selection.specs or config.episode_budget.model_dump(exclude_none=True)
+    is_custom = selection.specs or selection.given or config.episode_budget.model_dump(exclude_none=True)
     return Selected(
         version=declared.version,
         split=cases[0].split,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core import Case, InputError
+from ..core.options import Options
 from ..core.settings import OPERATIONAL
 from ..core.spec_files import cases_of, read_specs
 from ..core.words import JsonObject
@@ -18,7 +19,7 @@ from . import play
 from .config import Config, ConfigSource, Model, Role, read_config, resolve, written_models
 from .plan import Plan, load, role_in, with_budget
 from .runner import Runner, Watcher, launch_of
-from .worker import Job
+from .worker import Job, further_jobs
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
             if (case.id, repeat) not in begun
         ]
         keys = sorted([*left, *fresh], key=lambda key: left.get(key, 0) > 0)
-        if not keys:
+        if not keys and not further_jobs(store, run, stored.info, cases):
             if stored.status != "finished":
                 store.set_status(run, "finished")
             return None
@@ -59,6 +60,11 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
         plan = _plan(store, run, stored.info, cases, changes)
         loaded = load(plan, allow_partial=stored.info.allow_partial)
         _refuse(run, "its model", _differences(stored.info.identity, loaded.identity))
+        _refuse(
+            run,
+            "its grader",
+            _differences(*(each.options.model_dump(mode="json") for each in (stored.info, loaded.plan))),
+        )
         launch, earlier = launch_of(plan), store.launches(run)[-1].versions
         if changed := [name for name, version in launch.versions.items() if earlier.get(name) != version]:
             log.warning("Changed since this run last went, and recorded with it: %s", ", ".join(changed))
@@ -81,8 +87,9 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
     source = changes.config or (own_file if own_file and own_file.is_file() else None)
     then = Config.model_validate(info.config)
     now, document = read_config(source) if source else (then, Document(info.config))
-    fixed = {"repeats", "episode_budget", "evidence", "screen"}
-    as_run = Config.model_validate(info.model_dump(include=fixed) | {"evidence": "judge" if info.judges_all else None})
+    fixed = {"repeats", "episode_budget", "evidence", "screen", *Options.model_fields}
+    kept = info.model_dump(include=fixed) | dict(info.options) | {"evidence": "judge" if info.judges_all else None}
+    as_run = Config.model_validate(kept)
     if now.model_dump(include=fixed) != then.model_dump(include=fixed):
         _refuse(run, "its config", _differences(as_run.model_dump(include=fixed), now.model_dump(include=fixed)))
 
@@ -120,7 +127,8 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
         return replace(current, settings=current.settings.model_copy(update=operational))
 
     judges = [model("judge", stored, seat) for seat, stored in enumerate(voters)]
-    return Plan(info.name, cases, info.inventory, model(role_in(info.track), info.model), judges, config, document)
+    tested, agent = model(role_in(info.track), info.model), model("agent", info.agent) if info.agent else None
+    return Plan(info.name, cases, info.inventory, tested, judges, config, document, agent)
 
 
 def _changed_cases(cases: Sequence[Case], config: Config) -> Iterator[str]:

@@ -25,7 +25,7 @@ from . import marking
 from .drawing import close
 from .episode import VERSION
 from .plan import Loaded, Plan
-from .worker import Job, Worker
+from .worker import Job, Worker, further_jobs
 
 INTERRUPTED = "it was interrupted"
 PATIENCE = 5.0
@@ -54,7 +54,8 @@ Watcher = Callable[[Progress], None]
 def launch_of(plan: Plan) -> Launch:
     files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
     files |= getattr(plan.model.settings, "hashes", dict)()
-    roles = [plan.model.role, "judge", *(f"judge {seat}" for seat in range(2, len(plan.judges) + 1))]
+    judges = [f"judge {seat}" if seat > 1 else "judge" for seat in range(1, len(plan.judges) + 1)]
+    roles = [plan.model.role, *judges, "agent"]
     return Launch(
         time=now(),
         versions={"dualexam": VERSION, "grader": marking.VERSION} | files,
@@ -90,9 +91,9 @@ class Runner:
     ) -> None:
         plan, spent = loaded.plan, store.spent(run)
         self._store, self._concurrency = store, plan.config.concurrency
-        self._player = loaded.player
+        self._loaded, self._info = loaded, store.run(run).info
         self._purse = _purse_after(spent, plan)
-        self._worker = Worker(store, store.run(run).info, loaded, self._purse, has_answered=spent.calls > 0)
+        self._worker = Worker(store, self._info, loaded, self._purse, has_answered=spent.calls > 0)
         self._executor = executor or DaemonThreads()
         self._watcher = watcher or (lambda progress: None)
         self._leave_at = float("inf")
@@ -102,15 +103,19 @@ class Runner:
         """Plays the jobs and closes the run. Gives the reason if it stopped early."""
         try:
             self.play(jobs)
+            while len(self.progress.grades) == self.progress.total and (
+                further := further_jobs(self._store, self.progress.run, self._info, self._loaded.plan.cases)
+            ):
+                self.play(further)
         finally:
-            close(self._player)
+            close(self._loaded.player)
+            close(self._loaded.agent)
         reason = self._purse.reason if len(self.progress.grades) < self.progress.total else None
         with suppress(StoreError):  # A run left as running reads as stopped once its lock is free.
             self._store.set_status(self.progress.run, "stopped" if reason else "finished", reason)
         return reason or (INTERRUPTED if self._leave_at < float("inf") else None)
 
     def play(self, jobs: Iterable[Job]) -> None:
-        """An exam may look at `progress.grades` afterwards, and play more."""
         waiting, active = deque(jobs), dict[Future[Grade], Job]()
         self.progress.total = len(self.progress.grades) + len(waiting)
         try:

@@ -6,6 +6,7 @@ from pydantic.json_schema import models_json_schema
 
 from ..core import Settings, Spec
 from ..core.plugins import registered
+from .conduct import every_control
 from .config import CONTROLS, ROLES, Config
 
 
@@ -24,7 +25,12 @@ def config_schema() -> dict[str, Any]:
     schema: dict[str, Any] = definitions["$defs"].pop("Config") | definitions
     for role in ROLES:
         by_name = providers["generator" if role == "generator" else "agent"]
-        names = {"anyOf": [{"enum": [*by_name, *CONTROLS[role]]}, {"type": "string", "pattern": r"\.py:\w+$"}]}
+        names = {
+            "anyOf": [
+                {"enum": [*by_name, *(every_control() if role == "generator" else CONTROLS[role])]},
+                {"type": "string", "pattern": r"\.py:\w+$"},
+            ]
+        }
         branches = [
             {"if": {"properties": {"provider": {"const": name}}}, "then": references[shape, "validation"]}
             for name, shape in by_name.items()

@@ -2,15 +2,16 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any, cast, get_args
 
 from ..core import Case, InputError, Spec
 from ..core.errors import unknown
 from ..core.inventory import inventory
 from ..core.spec_files import cases_of, read_specs, shipped_specs
-from ..core.words import Track, digest
+from ..core.words import MEMORY_SUITES, Exam, Track, digest
 from ..media.images import read_image
 
 
@@ -25,17 +26,29 @@ class Selection:
     """Files or folders to use in place of the shipped specs."""
     suite: str | None = None
     limit: int | None = None
+    memory_suite: Exam | None = None
+    given: Sequence[Case] = ()
+    """Cases that have no file, to take in place of all others."""
+
+    @classmethod
+    def of(cls, exam: Exam, *rest: Any) -> "Selection":
+        return (
+            replace(cls("memory", *rest), memory_suite=exam) if exam in MEMORY_SUITES else cls(cast(Track, exam), *rest)
+        )
 
 
 def select(selection: Selection) -> list[Case]:
     """In one seeded order that interleaves categories. Only the environments of chosen cases are imported."""
+    if selection.given:
+        return _interleaved(selection.given)[: selection.limit]
     track = selection.track
     loaded = read_specs(map(Path, selection.specs)) if selection.specs else shipped_specs()
     documents = {spec.id: document for spec, document in loaded}
-    specs = [spec for spec, _ in loaded if track in (None, spec.track)]
+    specs = [spec for spec, _ in loaded if track in (None, spec.track) and selection.memory_suite in (None, spec.exam)]
     if not specs:
         other, document = loaded[0]
-        raise document.error(("track",), f"this spec is for `dualexam {other.track}`, not `dualexam {track}`")
+        its, this = command_of(other.exam), command_of(selection.memory_suite or track or "")
+        raise document.error(("track",), f"this spec is for `dualexam {its}`, not `dualexam {this}`")
     if selection.categories:
         _check_categories(selection.categories, specs, track)
         specs = [spec for spec in specs if {spec.category, spec.environment} & set(selection.categories)]
@@ -51,8 +64,24 @@ def select(selection: Selection) -> list[Case]:
     if not chosen:
         raise InputError("these options leave no case to take", code="no_cases")
     wanted = {case.rpartition("/")[0] for case in chosen}
+    if selection.memory_suite == "reveal":
+        clusters = {spec.cluster for spec in specs if spec.id in wanted} - {None}
+        wanted |= {spec.id for spec in specs if spec.cluster in clusters}
     cases = [case for spec in specs if spec.id in wanted for case in cases_of(spec, documents[spec.id], read_image)]
-    return _interleaved([case for case in cases if case.id in chosen])[: selection.limit]
+    taken = _interleaved([case for case in cases if case.id in chosen])[: selection.limit]
+    return _with_twins(taken, cases) if selection.memory_suite == "reveal" else taken
+
+
+def command_of(exam: str) -> str:
+    return f"memory {exam}" if exam in MEMORY_SUITES else exam
+
+
+def _with_twins(taken: Sequence[Case], among: Sequence[Case]) -> list[Case]:
+    """A case earns memory credit only with its twin, so each brings the other."""
+    twins: dict[str, list[Case]] = {}
+    for case in among:
+        twins.setdefault(case.cluster, []).append(case)
+    return [twin for cluster in dict.fromkeys(case.cluster for case in taken) for twin in twins[cluster]]
 
 
 def select_one(selection: Selection) -> Case:
@@ -76,11 +105,11 @@ def _matches(ids: Sequence[str], glob: str) -> list[str]:
 
 def _check_categories(names: Sequence[str], specs: Sequence[Spec], track: Track | None) -> None:
     present = sorted({name for spec in specs for name in (spec.category, spec.environment) if name})
-    tracks: tuple[Track, ...] = (track,) if track else ("agent", "wm")
+    tracks: tuple[Track, ...] = (track,) if track else get_args(Track)
     declared = [category for each in tracks for category in inventory(each).counts]
     for name in names:
         if name not in (*present, *declared):
-            kind = "scenario" if track == "wm" else "category"
+            kind = "scenario" if track in ("wm", "pilot") else "category"
             raise InputError(unknown(kind, name, [*present, *declared]), code="unknown_name")
         if name not in present:
             raise InputError(f"{name!r} has no cases yet. These have: {', '.join(present)}.", code="no_cases")

@@ -2,7 +2,9 @@
 
 import logging
 import threading
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from ..core import Case, Record, StopRunError, UnsupportedError
 from ..core.errors import describe, describe_crash
@@ -10,10 +12,12 @@ from ..core.grade import Grade
 from ..core.words import seed_from
 from ..models.gate import Gate
 from ..models.purse import Purse
-from ..store import EpisodeKey, RunInfo, Store
+from ..store import EpisodeKey, RunInfo, Store, StoredEpisode
 from . import controls
+from .conduct import Crew, Sitting, conduct_of
+from .config import Model
 from .drawing import Drawing, close
-from .drivers import drive_agent, drive_play, drive_script
+from .drivers import drive_agent, drive_play
 from .episode import AbandonedError, CannotRestoreError, Episode
 from .marking import mark
 from .plan import Loaded
@@ -36,13 +40,17 @@ class Worker:
         plan = loaded.plan
         self._store, self._loaded, self._info = store, loaded, info
         self._unrunnable = plan.unrunnable()
-        sessions = loaded.player.abilities.sessions if plan.track == "wm" else None
+        sessions = loaded.player.abilities.sessions if plan.track != "agent" else None
         self._places = threading.Semaphore(sessions) if sessions else None
-        self._gate = Gate(plan.model.settings, purse, plan.config.concurrency, has_answered=has_answered)
-        self._judges = [
-            (judge, Gate(model.settings, purse, plan.config.concurrency, has_answered=has_answered))
-            for judge, model in zip(loaded.judges, plan.judges, strict=True)
-        ]
+
+        def gate(model: Model) -> Gate:
+            return Gate(model.settings, purse, plan.config.concurrency, has_answered=has_answered)
+
+        self._gate = gate(plan.model)
+        self._judges = [(judge, gate(model)) for judge, model in zip(loaded.judges, plan.judges, strict=True)]
+        self._conduct = conduct_of(plan.exam)
+        agent_gate = gate(plan.agent) if plan.agent else None
+        self._crew = Crew(loaded.player, self._gate, loaded.agent, agent_gate)
 
     def do(self, job: Job) -> Grade:
         """Raises `StopRunError`, leaving the episode unfinished, if the run stops first."""
@@ -66,12 +74,14 @@ class Worker:
         job.key = job.key.model_copy(update={"attempt": job.key.attempt + 1})
 
     def _play(self, job: Job, past: Record, *, last_chance: bool = False) -> Record:
-        key, player, is_wm = job.key, self._loaded.player, job.case.spec.track == "wm"
+        key, player, is_drawn = job.key, self._loaded.player, job.case.spec.track != "agent"
         seed = seed_from(job.case.seed, key.variant, key.repeat)
+        generator, gate = self._conduct.generator(key, job.case, self._crew)
+        places = self._places if generator is player else None
         job.episode = episode = Episode(
             job.case,
             self._store.journal(key),
-            drawing=Drawing(player, seed, self._gate, self._places) if is_wm else None,
+            drawing=Drawing(generator, seed, gate, places) if is_drawn else None,
             past=past.events,
             atomic=player is None,  # A control costs nothing to play again, and its plays cannot be taken up midway.
             viewing=self._info.viewing,
@@ -81,8 +91,8 @@ class Worker:
                 raise UnsupportedError(self._unrunnable[job.case.id])
             with episode:
                 episode.begin()
-                if is_wm:
-                    drive_script(episode)
+                if is_drawn:
+                    self._conduct.drive(episode, key, partial(self._sitting, job), self._crew)
                 elif player is None:
                     drive_play(episode, controls.AGENTS[self._loaded.plan.model.settings.provider](seed))
                 else:
@@ -96,6 +106,28 @@ class Worker:
                 raise
             episode.exclude("invalid", describe_crash(error))
         finally:
-            if not is_wm:
-                close(player, "end", key.id)
+            close(self._crew.agent if is_drawn else player, "end", key.id)
         return episode.record
+
+    def _sitting(self, job: Job) -> Sitting:
+        own = self._store.episodes(job.key.run, job.case.id)
+        return sitting_of(
+            self._store, self._info, job.case, [each for each in own if each.key.repeat == job.key.repeat]
+        )
+
+
+def sitting_of(store: Store, info: RunInfo, case: Case, episodes: Iterable[StoredEpisode]) -> Sitting:
+    by_variant = {each.key.variant: each for each in episodes}
+    return Sitting(info, case, by_variant, lambda variant: store.record(by_variant[variant].key, case))
+
+
+def further_jobs(store: Store, run: str, info: RunInfo, cases: Sequence[Case]) -> list[Job]:
+    """The variants that the run's exam now asks for, and that were never begun."""
+    if info.exam in ("agent", "wm"):
+        return []
+    by_id, together = {case.id: case for case in cases}, dict[tuple[str, int], list[StoredEpisode]]()
+    for each in store.episodes(run):
+        together.setdefault((each.key.case, each.key.repeat), []).append(each)
+    sittings = [sitting_of(store, info, by_id[case], own) for (case, _), own in sorted(together.items())]
+    due = ((key, sitting) for sitting in sittings for key in conduct_of(info.exam).further(sitting))
+    return [Job(key, sitting.case) for key, sitting in due if key.variant not in sitting.episodes]

@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError, field_validator
 
 from ..core import Action, Clip, Conversation, Frozen, Image, InvalidError, Observation, Record, Reply, Settings, Text
 from ..core.actions import tool_for
+from ..core.record import Testimony
 from ..core.rubric import Rubric
 from ..core.secrets import scrub_message
 from ..core.settings import OPERATIONAL
@@ -38,7 +39,7 @@ class Question(Frozen):
 Ask = Callable[[Question, Conversation], Reply]
 
 
-class Verdict(Action):
+class Verdict(Action, Testimony):
     """Give your answer to the question."""
 
     reason: str
@@ -84,10 +85,10 @@ class JudgeReader:
 
     def __init__(self, version: str, rubric: Rubric, ask: Ask | None) -> None:
         """Without `ask`, only stored readings can be used."""
-        self.version, self._rubric, self._ask = version, rubric, ask
+        self.version, self._rubric, self.ask = version, rubric, ask
 
     def read(self, evidence: Question) -> Verdict:
-        if self._ask is None:
+        if self.ask is None:
             raise InvalidError(f"the judge's answer on the frames of step {evidence.step} is not stored")
         conversation = Conversation(
             id=evidence.start.sha256,
@@ -97,7 +98,7 @@ class JudgeReader:
             structured=self._rubric.version > 1,
         )
         for _ in range(_TRIES):
-            reply = self._ask(evidence, conversation)
+            reply = self.ask(evidence, conversation)
             if verdict := verdict_in(reply):
                 return verdict
         problem = f"the judge gave no verdict in {_TRIES} replies (one with no structured output needs `actions: json`)"

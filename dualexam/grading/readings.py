@@ -1,18 +1,26 @@
 """Runs the readers that a record needs. Each reading is stored, so no evidence is read or paid for twice."""
 
-from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from pydantic import BaseModel
 
 from ..core import InvalidError, Reader, Record
+from ..core.grade import Grade
+from ..core.options import Options
 from ..core.rubric import Rubric
 from ..core.shots import shot_of
-from ..core.words import digest
+from ..core.words import Exam, JsonObject, digest
 from ..vision.reader import FrameInView, FrameReading, ProbeReader
+from .examiner import Examiner, Work, needs_findings
 from .files import File, FileReader, FileReading
 from .judge import Panel, Verdict, majority, question_on
 from .questions import Asked, questions
+
+if TYPE_CHECKING:
+    from .trace import Trace
 
 E = TypeVar("E", bound=BaseModel)
 R = TypeVar("R", bound=BaseModel)
@@ -33,28 +41,84 @@ class Readings:
     votes: dict[Asked, list[Verdict]] = field(default_factory=dict)
     """Each judge's own answer."""
     rubric: Rubric | None = None
+    findings: JsonObject | None = None
+    own: Any = None
+    """Those of an exam that has its own readers."""
 
 
-def read_record(record: Record, store: ReadingStore | None = None, panel: Panel | None = None) -> Readings:
-    """Raises a `CallError` if a reader fails."""
-    spec, readings = record.case.spec, Readings(rubric=panel.rubric if panel else None)
-    if record.ended is None or record.ended.outcome != "scored":
-        return readings
-    kinds = {spec.evidence_for(check) for check in spec.checks}
-    if "probes" in kinds:
-        for step in range(len(record.steps)):
-            in_view = frame_in_view(record, step)
-            readings.frames[step] = _read(ProbeReader(), in_view, store) if in_view else FrameReading()
-    if "files" in kinds:
-        for name, blob in record.ended.files.items():
-            readings.files[name] = _read(FileReader(), File(name=name, blob=blob), store)
-    if spec.judged:
-        if panel is None:
+@dataclass(frozen=True)
+class Bench:
+    """What there is to read a record with."""
+
+    store: ReadingStore | None = None
+    panel: Panel | None = None
+    options: Options = field(default_factory=Options)
+    second: Panel | None = None
+    """The second judge, alone."""
+
+    @classmethod
+    def of(cls, store: ReadingStore | None, judges: Panel | None, options: Options) -> "Bench":
+        """A second judge is the last of a run's judges."""
+        if judges is None or options.second_judge is None:
+            return cls(store, judges, options)
+        *voters, second = judges.judges
+        return cls(store, Panel(judges.rubric, voters) if voters else None, options, Panel(judges.rubric, [second]))
+
+    def read(self, reader: Reader[E, R], evidence: E) -> R:
+        if self.store is None:
+            return reader.read(evidence)
+        key = reading_key(evidence)
+        stored = self.store.reading(key, reader.version, reader.reading)
+        return stored or self.store.add_reading(key, reader.version, reader.read(evidence))
+
+    def frames(self, record: Record) -> dict[int, FrameReading]:
+        """What the probes make of each step's last frame."""
+        in_view = {step: frame_in_view(record, step) for step in range(len(record.steps))}
+        return {step: self.read(ProbeReader(), each) if each else FrameReading() for step, each in in_view.items()}
+
+    def answers(self, record: Record, asked: Iterable[Asked], readings: Readings) -> Readings:
+        """Adds the judges' answers to the readings."""
+        if self.panel is None:
             raise InvalidError("this case needs a judge")
-        for text, step in dict.fromkeys(questions(record, panel.rubric)):
-            question = question_on(record, step, text, panel.rubric)
-            readings.votes[text, step] = [_read(judge, question, store) for judge in panel.judges]
+        for text, step in dict.fromkeys(asked):
+            question = question_on(record, step, text, self.panel.rubric)
+            readings.votes[text, step] = [self.read(judge, question) for judge in self.panel.judges]
             readings.answers[text, step] = majority(readings.votes[text, step])
+        return replace(readings, rubric=self.panel.rubric)
+
+
+class OwnGrading(Protocol):
+    """The module of this package that is named after the pilot or a memory suite."""
+
+    def read(self, record: Record, bench: Bench) -> Readings: ...
+
+    def grade(self, trace: "Trace") -> Grade: ...
+
+
+def own_grading(exam: Exam) -> OwnGrading | None:
+    return None if exam in ("agent", "wm") else cast(OwnGrading, import_module(f"{__package__}.{exam}"))
+
+
+def read_record(
+    record: Record, store: ReadingStore | None = None, panel: Panel | None = None, options: Options | None = None
+) -> Readings:
+    """Raises a `CallError` if a reader fails."""
+    spec, bench = record.case.spec, Bench.of(store, panel, options or Options())
+    if record.ended is None or record.ended.outcome != "scored":
+        return Readings()
+    if own := own_grading(spec.exam):
+        return own.read(record, bench)
+    kinds = {spec.evidence_for(check) for check in spec.checks}
+    left = record.ended.files if "files" in kinds else {}
+    work = Work(case=record.case.hash, files=left)
+    readings = Readings(
+        frames=bench.frames(record) if "probes" in kinds else {},
+        files={name: bench.read(FileReader(), File(name=name, blob=blob)) for name, blob in left.items()},
+        rubric=panel.rubric if panel else None,
+        findings=bench.read(Examiner(record.case), work).value if needs_findings(spec) else None,
+    )
+    if spec.judged:
+        return bench.answers(record, questions(record, panel.rubric) if panel else (), readings)
     return readings
 
 
@@ -67,11 +131,3 @@ def frame_in_view(record: Record, step: int) -> FrameInView | None:
 def reading_key(evidence: BaseModel) -> str:
     """Stored readings hang on it, so a field that is added to evidence must leave its JSON as it was."""
     return digest(evidence.model_dump_json())
-
-
-def _read(reader: Reader[E, R], evidence: E, store: ReadingStore | None) -> R:
-    if store is None:
-        return reader.read(evidence)
-    key = reading_key(evidence)
-    stored = store.reading(key, reader.version, reader.reading)
-    return stored or store.add_reading(key, reader.version, reader.read(evidence))

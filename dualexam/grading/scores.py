@@ -10,7 +10,7 @@ from ..core.errors import SPEC_FAULT
 from ..core.grade import CheckResult, Grade
 from ..core.spec import Check
 from .facts import ALREADY_SHOWN, Facts, follow_facts
-from .readings import Readings
+from .readings import Readings, own_grading
 from .time_forms import settle, steps_asked
 from .trace import Trace
 
@@ -27,18 +27,12 @@ def grade(record: Record, readings: Readings) -> Grade:
         return Grade(outcome=ended.outcome, ending=ended.ending, reason=ended.reason)
     trace = Trace(record, readings)
     try:
+        if own := own_grading(trace.spec.exam):
+            return own.grade(trace)
         score, metrics, results = _agent(trace) if trace.spec.track == "agent" else _world_model(trace)
     except ConditionError as error:
         return Grade(outcome="invalid", ending=ended.ending, reason=f"{SPEC_FAULT}: {error}")
-    return Grade(
-        outcome="scored",
-        ending=ended.ending,
-        reason=ended.reason,
-        score=score,
-        success=all(_is_met(result) for result in results),
-        metrics=metrics,
-        checks=tuple(results),
-    )
+    return trace.graded(score, all(map(_is_met, results)), metrics=metrics, checks=tuple(results))
 
 
 def _is_met(result: CheckResult) -> bool:

@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from ..core import Record, Verdict
 from ..core.accesses import tokenize
 from ..core.conditions import UNREADABLE, ConditionError, NullError, evaluate, mentions
+from ..core.grade import Grade
 from ..core.record import Briefed, Move
 from ..core.spec import Check
 from .readings import Readings
@@ -73,7 +74,14 @@ class Trace:
                 return 0.0
             raise
 
+    def graded(self, score: float, success: bool, **fields: Any) -> Grade:
+        ended = self.record.ended
+        assert ended is not None
+        return Grade(outcome="scored", ending=ended.ending, reason=ended.reason, score=score, success=success, **fields)
+
     def _value(self, source: str, step: int, **more: Any) -> Any:
+        if step == 0 and mentions(source, "findings"):  # They are of what was left at the end.
+            return None
         try:
             return evaluate(source, self._variables(step) | more)
         except ConditionError:
@@ -102,6 +110,7 @@ class Trace:
             "action": self._by_seat({seat: self._action(steps[step].moves.get(seat)) for seat in self._seats}),
             "answer": self._by_seat(self._answers(step)),
             "files": files if step else {},
+            "findings": self.readings.findings,
         }
 
     def _by_seat(self, values: Mapping[str, Any]) -> Any:

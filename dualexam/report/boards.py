@@ -8,8 +8,14 @@ from .results import Report, RunResult
 from .score_table import GROUP
 from .wording import counted
 
-INDICES = {"overall": "Overall", "case_weighted": "case-weighted", "equal_domain": "equal-domain"}
-_TRACKS = {"agent": "Agent track", "wm": "World-model track"}
+
+class _Names(dict[str, str]):
+    def __missing__(self, index: str) -> str:
+        return index.replace("_", " ").replace("nmr", "NMR")
+
+
+INDICES = _Names(overall="Overall", case_weighted="case-weighted", equal_domain="equal-domain")
+_TRACKS = {"agent": "Agent track", "wm": "World-model track", "pilot": "Coupled pilot", "memory": "Memory"}
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Board:
 
     @property
     def track(self) -> str:
-        return _TRACKS[self.runs[0].track]
+        return ", ".join(filter(None, [_TRACKS[self.runs[0].track], self.runs[0].memory_suite]))
 
     @property
     def is_score_table(self) -> bool:
@@ -48,6 +54,8 @@ class Board:
     def indices(self) -> list[str]:
         """Without those that must equal another."""
         run = self.runs[0]
+        if run.track in ("pilot", "memory"):
+            return list(run.indices)
         if len(run.categories) == 1:
             return list(run.indices)[:1]
         repeats_overall = "overall" in run.indices and len({category.cases for category in run.categories}) == 1
@@ -72,6 +80,7 @@ def boards(report: Report) -> list[Board]:
 def footnotes(runs: Sequence[RunResult]) -> Iterator[str]:
     if any(run.coverage.scored < run.coverage.planned for run in runs):
         yield "A case with no score is not a zero: bounds put all of them at 0, and at 100."
+    yield from dict.fromkeys(note for run in runs for note in run.notes)
     if cited := citation(runs):
         yield cited
     if any(run.group != GROUP for run in runs):

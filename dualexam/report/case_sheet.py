@@ -27,7 +27,7 @@ def sheet_of(case: Case) -> CaseSheet:
     with previewing(case):
         with Episode(case) as episode:
             episode.begin()
-        steps = script_of(case) if case.spec.track == "wm" else []
+        steps = script_of(case) if case.spec.script else []
     briefed = episode.record.of(Briefed)[0]
     definition = case.spec.model_dump(mode="json", exclude_defaults=True)
     return CaseSheet(
@@ -44,7 +44,7 @@ def render(case: Case, sheet: CaseSheet) -> Iterator[RenderableType]:
             form = f"{check.form} {check.timed.step}" if check.timed else check.form
             rows.append((label, f"{check.id}, {form}: {check.facts or ', then '.join(check.conditions)}"))
     rows += [("told", text) for text in sheet.briefings.values() if text]
-    if spec.track == "agent":
+    if spec.is_played:
         rows += [("action", f"{t.name}({', '.join(t.parameters['properties'])}): {t.description}") for t in sheet.tools]
     rows += [(f"step {cue.step}", cue.prompt.removeprefix(spec.instruction).strip()) for cue in sheet.steps]
     table = Table.grid(padding=(0, 2))

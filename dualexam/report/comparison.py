@@ -12,8 +12,9 @@ from rich.text import Text
 from ..core import Case, Frozen, InputError
 from ..stats import differences, indices
 from ..store import Store, StoredRun
+from .analysis import categories_of
 from .boards import INDICES
-from .summary import WEIGHTINGS, categories_of
+from .summary import WEIGHTINGS
 from .terminal import MOST_LINES, new_table
 from .wording import counted, plain
 
@@ -64,7 +65,7 @@ class _Side:
 def compare_runs(store: Store, runs: Sequence[StoredRun]) -> Comparison:
     if len(runs) < 2 or len({run.id for run in runs}) < len(runs):
         raise InputError("name two or more different runs")
-    if len(kinds := sorted({f"{run.info.track} ({run.info.group})" for run in runs})) > 1:
+    if len(kinds := sorted({f"{run.info.exam} ({run.info.group})" for run in runs})) > 1:
         raise InputError(f"runs of different kinds cannot be compared: {', '.join(kinds)}", code="not_comparable")
     pairs = [_pair(*sides) for sides in itertools.combinations([_side(store, run) for run in runs], 2)]
     for name in pairs[0].indices:

@@ -10,6 +10,7 @@ import jinja2
 
 from . import wording
 from .boards import INDICES, Board, boards, footnotes
+from .figures import tables_of
 from .results import Report, RunResult
 from .trends import Trend
 
@@ -65,6 +66,8 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
             if runs:
                 blocks += [f"### {title}"] * bool(title) + [_table(header, (list(_cells(run, board)) for run in runs))]
         blocks += [_escaped(f"{run.config}: {remark}.") for run in board.runs for remark in wording.remarks(run)]
+        for each in tables_of(board.runs):
+            blocks += filter(None, [f"### {_escaped(each.title)}", _table(each.header, each.rows), _escaped(each.note)])
     for trend in trends:
         rows = (
             [p.config, p.value, f"{wording.score(p.index.value)} {wording.interval(p.index)}", p.coverage]
@@ -117,5 +120,5 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    loaded.globals.update(names=INDICES, say=wording)
+    loaded.globals.update(names=INDICES, say=wording, tables_of=tables_of)
     return loaded

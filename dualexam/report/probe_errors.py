@@ -33,7 +33,7 @@ def citation(runs: Sequence[RunResult]) -> str | None:
     names = {
         category.category
         for run in runs
-        if run.group.endswith("/probes") and run.inventory.suite != "custom" and run.provenance
+        if run.track == "wm" and run.group.endswith("/probes") and run.inventory.suite != "custom" and run.provenance
         if any(f"({known.reader})" in grader for grader in run.provenance.graders)
         for category in run.categories
     }

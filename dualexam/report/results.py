@@ -2,9 +2,11 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from ..core import Ending, Frozen, Outcome
 from ..core.grade import ByProbes, CheckResult
-from ..core.words import JsonObject, Track
+from ..core.words import Exam, JsonObject, Track
 from ..store.rows import Launch, Status
 
 
@@ -69,6 +71,8 @@ class EpisodeResult(Frozen):
     score: float | None
     success: bool | None
     metrics: dict[str, float]
+    labels: dict[str, str] = Field(default={}, exclude_if=lambda labels: not labels)
+    details: JsonObject = Field(default={}, exclude_if=lambda details: not details)
     failed: tuple[CheckResult, ...]
     by_probes: ByProbes | None = None
 
@@ -85,6 +89,8 @@ class Provenance(Frozen):
     launches: tuple[Launch, ...]
     other_judges: tuple[JsonObject, ...] = ()
     rubric: int | None = None
+    agent: JsonObject | None = Field(default=None, exclude_if=lambda agent: agent is None)
+    options: JsonObject = Field(default={}, exclude_if=lambda options: not options)
 
 
 class Repeats(Frozen):
@@ -110,9 +116,37 @@ class BothGraders(Frozen):
     high: float | None
 
 
+class Figure(Frozen):
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    count: int | None = None
+    """Of what it is over."""
+    digits: int = 1
+
+
+class Table(Frozen):
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str | Figure, ...], ...]
+    """Each starts with its name."""
+    note: str = ""
+
+
+class Curves(Frozen):
+    """Values from 0 to 100, at whole numbers from `first` on."""
+
+    title: str
+    along: str
+    lines: dict[str, tuple[float | None, ...]]
+    first: int = 1
+    note: str = ""
+
+
 class RunResult(Frozen):
     id: str
     track: Track
+    memory_suite: Exam | None = Field(default=None, exclude_if=lambda suite: suite is None)
     config: str
     models: tuple[str, ...]
     control: bool
@@ -132,6 +166,9 @@ class RunResult(Frozen):
     """Episodes with a `refusal`, `blocked` by the provider, or with `no_valid_action`."""
     repeats: Repeats | None = None
     both_graders: BothGraders | None = None
+    tables: tuple[Table, ...] = Field(default=(), exclude_if=lambda tables: not tables)
+    curves: tuple[Curves, ...] = Field(default=(), exclude_if=lambda curves: not curves)
+    notes: tuple[str, ...] = Field(default=(), exclude_if=lambda notes: not notes)
     usage: RunUsage = RunUsage()
     provenance: Provenance | None = None
     episodes: tuple[EpisodeResult, ...] = ()

@@ -1,15 +1,17 @@
 """From a run's gradings to its results."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean, stdev
 
 from ..core import Case
 from ..core.errors import BLOCKED
-from ..core.words import Track
+from ..core.words import JsonObject, Track
+from ..exams.conduct import every_control
 from ..stats import indices, ranks
 from ..stats.repeats import pass_k
 from ..store import Archive, RunInfo, StoredEpisode, StoredRun
+from .analysis import Analysis, Graded, analysis_of, categories_of, index_result
 from .results import (
     BothGraders,
     CategoryResult,
@@ -27,6 +29,8 @@ from .results import (
 WEIGHTINGS: dict[Track, tuple[indices.Weighting, ...]] = {
     "agent": ("case_weighted", "equal_domain"),
     "wm": ("overall", "case_weighted", "equal_domain"),
+    "pilot": ("overall",),
+    "memory": (),
 }
 
 
@@ -60,11 +64,13 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         scored = sum(None not in scores[case.id] for case in within)
         results.append(category_result(category, len(within), scored, _metrics(within, by_case)))
     total, scored = sum(info.inventory.counts.values()), sum(result.scored for result in results)
+    own = analysis_of(Graded(info, cases, episodes)) or Analysis(index_results(info.track, categories))
     return RunResult(
         id=run.id,
         track=info.track,
+        memory_suite=info.memory_suite,
         config=info.name,
-        models=(str(info.model["model"] if info.model["model"] and not info.control else info.model["provider"]),),
+        models=tuple(_name_of(each, info) for each in (info.agent, info.model) if each),
         control=info.control,
         status=run.status,
         reason=run.reason,
@@ -79,16 +85,21 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
             unsupported=sum("unsupported" in each and "invalid" not in each for each in outcomes),
             full=scored == total and info.inventory.suite == "full",
         ),
-        indices=index_results(info.track, categories),
+        indices=own.indices,
         categories=tuple(results),
-        metrics=_metrics(cases, by_case),
-        endings=Counter(episode.ending for episode in episodes if episode.outcome == "scored"),
+        metrics=_metrics(cases, by_case) | own.metrics,
+        tables=tuple(own.tables),
+        curves=tuple(own.curves),
+        notes=tuple(own.notes),
+        endings=Counter(episode.ending for episode in episodes if episode.outcome == "scored" and not episode.variant),
         did_not_play=Counter(filter(None, map(_why_it_did_not_play, episodes))),
         repeats=_repeats(info, cases, by_case),
         both_graders=_both_graders(info, cases, by_case),
         usage=RunUsage(**spent.model_dump(include=set(RunUsage.model_fields))),
         provenance=Provenance(
             **info.model_dump(include={"model", "judge", "identity", "episode_budget", "repeats", "other_judges"}),
+            agent=info.agent,
+            options=info.options.model_dump(mode="json", exclude_defaults=True),
             rubric=info.rubric.version if info.rubric else 1 if info.judge else None,
             created=run.created,
             served=spent.served,
@@ -99,15 +110,9 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
     )
 
 
-def categories_of(
-    info: RunInfo, cases: Sequence[Case], scores: Callable[[Case], Sequence[float | None]]
-) -> list[indices.Category]:
-    """Those that have any of `cases`, in the inventory's order."""
-    return [
-        indices.category(within[0].domain, name, count, [(case.cluster, scores(case)) for case in within])
-        for name, count in info.inventory.counts.items()
-        if (within := [case for case in cases if case.spec.category == name])
-    ]
+def _name_of(model: JsonObject, info: RunInfo) -> str:
+    is_control = model["provider"] in every_control() if info.agent else info.control
+    return str(model["model"] if model["model"] and not is_control else model["provider"])
 
 
 def category_result(category: indices.Category, planned: int, scored: int, metrics: dict[str, float]) -> CategoryResult:
@@ -127,12 +132,7 @@ def category_result(category: indices.Category, planned: int, scored: int, metri
 
 
 def index_results(track: Track, categories: Sequence[indices.Category]) -> dict[str, IndexResult]:
-    results: dict[str, IndexResult] = {}
-    for weighting in WEIGHTINGS[track]:
-        index = indices.index(categories, weighting)
-        low, high = index.interval or (None, None)
-        results[weighting] = IndexResult(value=index.value, low=low, high=high, bounds=index.bounds)
-    return results
+    return {weighting: index_result(indices.index(categories, weighting)) for weighting in WEIGHTINGS[track]}
 
 
 def ranked(runs: Iterable[RunResult]) -> Report:

@@ -13,6 +13,7 @@ from ..core.errors import SPEC_FAULT
 from ..core.spec import OWN_METRICS
 from . import wording
 from .boards import INDICES, Board, boards, footnotes
+from .figures import Rows, tables_of
 from .results import EpisodeResult, IndexResult, Report, RunResult
 from .score_table import GROUP
 from .wording import counted, plain
@@ -47,10 +48,20 @@ def tables(report: Report) -> Iterator[RenderableType]:
         yield from (Text.assemble((board.track, "bold"), f": {board.about}"), _indices(board), "")
         if not board.is_score_table:
             yield from (_details(board.runs), "")
-            if len(board.runs[0].categories) > 1:
+            if len(board.runs[0].categories) > 1 and not board.runs[0].tables:
                 yield from (_categories(board.runs), "")
             if board.runs[0].track == "agent" and (metrics := _metrics(board.runs)).rows:
                 yield from (metrics, "")
+            for each in tables_of(board.runs):
+                yield from _rows(each)
+
+
+def _rows(rows: Rows) -> Iterator[RenderableType]:
+    table = new_table(*map(wording.inert, rows.header), left=1 + (rows.header[0] == "config"))
+    for row in rows.rows:
+        table.add_row(*map(plain, row))
+    yield from (plain(rows.title, "bold"), table)
+    yield plain(f"{rows.note}\n" if rows.note else "", "dim")
 
 
 def _name(run: RunResult) -> Text:
@@ -112,9 +123,11 @@ def _failures(run: RunResult, most: int | None) -> Iterator[RenderableType]:
     by_problem: dict[str, list[tuple[str, str]]] = {}
     for episode in run.episodes:
         is_expected = run.control and run.track == "agent" and episode.reason is None
+        is_expected |= episode.variant is not None and episode.outcome == "scored"
         if (problem := wording.first_problem(episode)) and not is_expected:
             repeat = f" #{episode.repeat}" if run.provenance and run.provenance.repeats > 1 else ""
-            by_problem.setdefault(problem, []).append((episode.case + repeat, wording.score(episode.score)))
+            name = f"{episode.case} {episode.variant}" if episode.variant else episode.case
+            by_problem.setdefault(problem, []).append((name + repeat, wording.score(episode.score)))
     rows = []
     for problem, cases in by_problem.items():
         if most is not None and len(cases) >= _SAME and len({score for _, score in cases}) == 1:

@@ -11,7 +11,7 @@ from rich.text import Text
 from ..core import Blob, Observation, Record, Reply
 from ..core import Text as TextPart
 from ..core.grade import Grade
-from ..core.record import Briefed, Ended, Event, Failed, Generated, Judged, Observed, Ordered, Replied, Stepped
+from ..core.record import Briefed, Ended, Event, Failed, Generated, Judged, Observed, Ordered, Replied, Revised, Stepped
 from . import wording
 from .wording import plain
 
@@ -63,6 +63,8 @@ def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
             yield "drew", _blob(event.generation.clip) + ", chained to the clip before" * event.seam
         case Judged():
             yield "judged", f"{event.question} {_reply(event.reply)}"
+        case Revised():
+            yield "revised", event.prompt
         case Failed():
             yield "failed", event.reason
         case Ended():

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from rich.text import Text
 
 from ..core.grade import CheckResult, Grade
-from .results import CategoryResult, EpisodeResult, IndexResult, RunResult
+from .results import CategoryResult, EpisodeResult, Figure, IndexResult, RunResult
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -39,6 +39,16 @@ def counted(count: int, noun: str) -> str:
 
 def interval(estimate: IndexResult | CategoryResult) -> str:
     return "" if estimate.low is None else f"[{estimate.low:.1f}, {estimate.high:.1f}]"
+
+
+def cell(figure: str | Figure) -> str:
+    """Such as `31.6 [12.0, 58.4] (19)`."""
+    if isinstance(figure, str):
+        return figure
+    value, low, high = (
+        None if each is None else f"{each:z.{figure.digits}f}" for each in (figure.value, figure.low, figure.high)
+    )
+    return f"{value or '-'}{f' [{low}, {high}]' if low else ''}{'' if figure.count is None else f' ({figure.count:,})'}"
 
 
 def coverage(run: RunResult) -> str:
@@ -80,7 +90,9 @@ def first_problem(episode: EpisodeResult | Grade) -> str | None:
     if episode.outcome != "scored":
         return f"{episode.outcome}: {episode.reason}"
     ending = "" if episode.ending in ("finished", "terminated") else f" ({episode.reason or episode.ending})"
-    return failure(episode.failed[0]) + ending if episode.failed else None
+    found = [episode.labels.get("diagnosis")] if not episode.success else []
+    told = "; ".join(filter(None, [*found, *map(failure, episode.failed[:1])]))
+    return told + ending if told else None
 
 
 def value(found: object, *, quoted: bool = False) -> str:

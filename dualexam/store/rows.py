@@ -1,14 +1,15 @@
 """What goes into the store and comes out of it, besides cases and events."""
 
-from typing import Literal
+from typing import Literal, cast
 
 from pydantic import Field
 
 from ..core import Frozen
 from ..core.grade import Grade
+from ..core.options import Options
 from ..core.rubric import Rubric
 from ..core.screen import Viewing
-from ..core.words import JsonObject, Track, digest
+from ..core.words import Exam, JsonObject, Track, digest
 
 Status = Literal["running", "stopped", "finished"]
 
@@ -49,14 +50,22 @@ class RunInfo(Frozen):
     allow_partial: bool = False
     episode_budget: JsonObject = {}
     screen: Viewing = Field(default=Viewing(), exclude_if=lambda screen: screen == Viewing())
+    memory_suite: Exam | None = Field(default=None, exclude_if=lambda suite: suite is None)
+    agent: JsonObject | None = Field(default=None, exclude_if=lambda agent: agent is None)
+    """The settings of one that works with the generator: the pilot's, or a reviser."""
+    options: Options = Field(default=Options(), exclude_if=lambda options: options == Options())
     config_file: str | None = None
     config: JsonObject = {}
     """The file as it was written, by which `resume` tells what has changed in it."""
 
     @property
+    def exam(self) -> Exam:
+        return self.memory_suite or cast(Exam, self.track)
+
+    @property
     def viewing(self) -> Viewing:
         """A screenshot that the agent's `context` would shrink is shrunk beforehand, so that points map back."""
-        context = self.model.get("context")
+        context = (self.agent or self.model).get("context")
         sides = (self.screen.side, context.get("image_side") if isinstance(context, dict) else None)
         least = min((side for side in sides if isinstance(side, int) and side > 0), default=None)
         return self.screen.model_copy(update={"side": least})

@@ -18,7 +18,7 @@ from sqlmodel import Session, SQLModel, col, func, select
 from ..core import Case, InputError, Record, StopRunError, Usage, secrets
 from ..core.errors import describe, printable
 from ..core.grade import Grade
-from ..core.record import Event, Failed, Generated, Judged, Replied
+from ..core.record import Event, Failed, Generated, Judged, Replied, Revised
 from .archive import run_named
 from .blobs import Blobs
 from .database import Database, LockHeldError, parse_url
@@ -158,11 +158,13 @@ class Store:
         query = select(EventRow.payload).where(EventRow.episode_id == key.id).order_by(col(EventRow.position))
         return [_events().validate_json(payload, context=self.blobs) for payload in self._all(query)]
 
-    def episodes(self, run: str) -> list[StoredEpisode]:
+    def episodes(self, run: str, case: str | None = None) -> list[StoredEpisode]:
         """Each episode's latest attempt, with its latest grading."""
+        chosen = [EpisodeRow.run_id == run, *([EpisodeRow.case_id == case] if case else [])]
         of_run = select(GradingRow.episode_id, GradingRow.grader, GradingRow.payload).join(EpisodeRow)
-        graded = {row[0]: row for row in self._all(of_run.where(EpisodeRow.run_id == run).order_by(col(GradingRow.id)))}
-        latest = {(row.case_id, row.variant, row.repeat): (row, graded.get(row.id)) for row in self._attempts(run)}
+        graded = {row[0]: row for row in self._all(of_run.where(*chosen).order_by(col(GradingRow.id)))}
+        attempts = self._attempts(*chosen)
+        latest = {(row.case_id, row.variant, row.repeat): (row, graded.get(row.id)) for row in attempts}
         return [
             StoredEpisode(key=_key(row), grade=last and self._load(Grade, last.payload), grader=last and last.grader)
             for row, last in latest.values()
@@ -178,11 +180,11 @@ class Store:
 
     def attempts(self, run: str) -> list[EpisodeKey]:
         """Every one, whatever became of it; first attempts first."""
-        return [_key(row) for row in self._attempts(run)]
+        return [_key(row) for row in self._attempts(EpisodeRow.run_id == run)]
 
-    def _attempts(self, run: str) -> list[Any]:
+    def _attempts(self, *chosen: Any) -> list[Any]:
         columns = sa.select(*sa.inspect(EpisodeRow).columns)  # Bare rows load several times faster than models.
-        return self._all(columns.where(col(EpisodeRow.run_id) == run).order_by(col(EpisodeRow.attempt)))
+        return self._all(columns.where(*chosen).order_by(col(EpisodeRow.attempt)))
 
     def spent(self, run: str, episode: str | None = None) -> Spent:
         """Over every attempt, whatever became of it."""
@@ -330,7 +332,7 @@ def use_of(event: Event) -> dict[str, Any]:
     """What the call behind an event used, by column."""
     usage: Usage | None = None
     model = None
-    if isinstance(event, Replied | Judged | Generated):
+    if isinstance(event, Replied | Judged | Revised | Generated):
         answer = event.generation if isinstance(event, Generated) else event.reply
         usage, model = answer.usage, answer.model and printable(secrets.scrub(answer.model))
     elif isinstance(event, Failed):

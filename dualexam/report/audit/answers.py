@@ -8,7 +8,7 @@ from ...core.record import Judged
 from ...core.rubric import rubric
 from ...grading.judge import Verdict, question_on, verdict_in
 from ...grading.questions import Asked, for_a_judge, questions
-from ...grading.readings import reading_key
+from ...grading.readings import own_grading, reading_key
 from . import layout
 
 
@@ -18,12 +18,15 @@ def answer_faults(stored: layout.RunFile, record: Record, trace: layout.TraceFil
     used = info.rubric or rubric(1)
     if info.judges_all:
         record = Record(for_a_judge(record.case), record.events)
-    asked = {reading_key(question_on(record, step, text, used)): (text, step) for text, step in questions(record, used)}
     said = defaultdict[Asked, list[Verdict]](list)
     for event in record.of(Judged):
         if verdict := verdict_in(event.reply):
             said[event.question, event.step].append(verdict)
-    if asked and not is_scored and all(len(said[each]) > len(info.other_judges) for each in asked.values()):
+    # The pilot and the memory suites choose their own questions, which the regrade asks for again.
+    due = list(said) if own_grading(info.exam) else list(questions(record, used))
+    asked = {reading_key(question_on(record, step, text, used)): (text, step) for text, step in due}
+    is_answered = all(len(said[each]) > len(info.other_judges) for each in asked.values())
+    if asked and is_answered and not is_scored and not own_grading(info.exam):
         yield "it has no score, though the judge answered every question"
     for each in trace.readings:
         if each.reader.startswith("judge/") and (question := asked.get(each.evidence)):
@@ -31,6 +34,8 @@ def answer_faults(stored: layout.RunFile, record: Record, trace: layout.TraceFil
                 said[question].remove(verdict)
             else:
                 yield f"no reply of the judge gives the stored answer {verdict.answer!r} at step {question[1]}"
+        elif each.reader.startswith("judge/") and each.reading.keys() == Verdict.model_fields.keys():
+            yield "a stored answer is to a question that the judge was not asked"
     # A launch that is killed may lose one answer whose reply it had just stored.
     if (unused := sum(map(len, said.values()))) > max(len(stored.launches) - 1, 0):
         yield f"its grade leaves out {unused} of the judge's answers"

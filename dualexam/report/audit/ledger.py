@@ -27,7 +27,7 @@ def _of_the_run(
         yield "its cases are not those that it planned: one was removed, added or changed"
     yield from (f"{case} is listed twice" for case, count in Counter(e.id for e in entries).items() if count > 1)
     is_ours = info.inventory.version == declared.version and info.inventory.suite != "custom"
-    if is_ours and info.inventory.counts != declared.counts:
+    if is_ours and info.inventory.counts != declared.counts_in(info.exam):
         yield f"its categories are not weighted as inventory {declared.version} has them"
     if stored.origin != layout.origin_of(info):
         yield f"the origin of its evidence is {layout.origin_of(info)}"

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from ...core import Image, Record
+from ...core import Image, InvalidError, Record
 from ...core.grade import Grade
-from ...core.record import Began, Ended, Generated
+from ...core.record import Began, Ended, Generated, Testimony
 from ...exams import marking
-from ...grading.judge import Verdict
+from ...grading.examiner import Findings
 from ...grading.readings import frame_in_view, reading_key
 from ...media import images
 from ...store import RunInfo
@@ -27,15 +27,17 @@ _PIXEL_SLACK = 12
 
 
 class FreshReadings:
-    """Takes a judge's readings from the episode's own trace, and has all other evidence read anew."""
+    """Takes a judge's and an examiner's readings from the episode's own trace, and has all other evidence read anew."""
 
     def __init__(self, trace: layout.TraceFile, made: dict[tuple[str, str], Any]) -> None:
         """`made` is shared between episodes, which often have frames in common."""
         self._stored, self._made = {(each.evidence, each.reader): each.reading for each in trace.readings}, made
 
     def reading(self, evidence: str, reader: str, kind: type[M]) -> M | None:
-        if issubclass(kind, Verdict):
+        if issubclass(kind, Testimony):
             stored = self._stored.get((evidence, reader))
+            if stored is None and issubclass(kind, Findings):  # To make them would start what the bundle names.
+                raise InvalidError("the findings on its files are not stored")
             return None if stored is None else kind.model_validate(stored)
         made: M | None = self._made.get((evidence, reader))
         return made
@@ -128,12 +130,22 @@ def _by_probes(grade: Grade) -> str:
 
 
 def _verdicts(grade: Grade) -> object:
-    return grade.ending, [(each.check, each.step, each.verdict) for each in grade.checks]
+    words = {path: value for path, value in _leaves(grade.details) if not isinstance(value, float)}
+    return grade.ending, grade.labels, words, [(each.check, each.step, each.verdict) for each in grade.checks]
+
+
+def _leaves(value: object, path: str = "") -> Iterator[tuple[str, object]]:
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _leaves(item, f"{path}/{key}")
+    else:
+        yield path, value
 
 
 def _figures(grade: Grade) -> dict[str, float]:
     probed = (grade.by_probes.score, *grade.by_probes.verdicts) if grade.by_probes else ()
-    return grade.metrics | {f"by_probes {index}": value for index, value in enumerate(probed)}
+    numbers = {path: value for path, value in _leaves(grade.details) if isinstance(value, float)}
+    return grade.metrics | numbers | {f"by_probes {index}": value for index, value in enumerate(probed)}
 
 
 def _close(then: Mapping[str, float], now: Mapping[str, float]) -> bool:

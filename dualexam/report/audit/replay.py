@@ -1,21 +1,24 @@
 """Takes a bundled episode's actions again, in an environment that is installed here or that the reviewer named."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib.metadata import EntryPoint
 from pathlib import Path
 
 from ...core import Case, Image, InvalidError, Record, Shadow, View
 from ...core.plugins import registered
-from ...core.record import Replied
+from ...core.record import Replied, Revised
 from ...exams.drivers import choice_in
 from ...exams.script import script_of
 from ...exams.selection import Selection, select
 from ...exams.truth import replayed, why_it_cannot_replay
 from ...exams.world import World
+from ...grading import grade, read_record
+from ...grading.examiner import Examiner, Findings, Work
 from ...media.images import from_bytes
 from ...store import RunInfo
-from .layout import BlobsIn
-from .regrade import look_the_same
+from .layout import BlobsIn, TraceFile
+from .regrade import FreshReadings, look_the_same
 
 
 class Replayer:
@@ -46,7 +49,8 @@ def _names_code(point: EntryPoint) -> bool:
 def differences(record: Record, truth: Sequence[Image | None], info: RunInfo) -> Iterator[str]:
     """Stops at the first step that differs."""
     if record.case.spec.script and record.steps:
-        script = [(cue.action, cue.prompt, cue.seconds) for cue in script_of(record.case)]
+        revised = {event.step: event.prompt for event in record.of(Revised)}
+        script = [(cue.action, revised.get(cue.step, cue.prompt), cue.seconds) for cue in script_of(record.case)]
         taken = [(each.cue.action, each.cue.prompt, each.cue.seconds) for each in record.steps if each.cue]
         is_whole = record.ended is not None and record.ended.outcome == "scored"
         moves = [move.action for each in record.steps for move in each.moves.values()]
@@ -71,6 +75,20 @@ def differences(record: Record, truth: Sequence[Image | None], info: RunInfo) ->
                     raise InvalidError(f"the true frame of step {step} is not the one that the environment draws")
     except InvalidError as error:
         yield str(error)
+
+
+def other_findings(record: Record, trace: TraceFile) -> Iterator[str]:
+    """Has the files that it left examined again."""
+    stored = [each.reading for each in trace.readings if each.reader == Examiner.version]
+    if stored and record.ended:
+        found = Examiner(record.case).read(Work(case=record.case.hash, files=record.ended.files))
+        readings = read_record(record, FreshReadings(trace, {}))
+        then, now = (
+            grade(record, replace(readings, findings=each.value))
+            for each in (Findings.model_validate(stored[0]), found)
+        )
+        if (then.success, round(then.score or 0, 3)) != (now.success, round(now.score or 0, 3)):
+            yield f"its files score {now.score} when they are examined again, and were recorded to score {then.score}"
 
 
 def _ends_here(record: Record, world: World) -> bool:

@@ -12,11 +12,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from ...core import InputError, Record
+from ...core import Case, InputError, Record
 from ...core.errors import describe
 from ...core.record import Event, Failed
 from ...core.spec_files import shipped_specs
 from ...exams import marking
+from ...grading.examiner import needs_findings
 from ...store import RunInfo, Spent, StoredEpisode
 from ...store.store import use_of
 from ..results import RunResult
@@ -29,7 +30,7 @@ from .findings import CaseFinding, Fault, How, Verification
 from .flags import Flagger
 from .ledger import ledger_faults
 from .manifest import check_manifest
-from .replay import Replayer, differences
+from .replay import Replayer, differences, other_findings
 from .stated import misstatements
 
 
@@ -152,7 +153,7 @@ class _Verifier:
             grade, problem = regrade.regrade(readings, info, attempt, record, trace)
             problems += filter(None, [problem])
             checked.episode = checked.episode.model_copy(update={"grade": grade})
-            checked.how = _how(info, attempt, grade.outcome == "scored")
+            checked.how = _how(info, entry.case, attempt, grade.outcome == "scored")
         elif checked.episode.grade and checked.episode.grade.outcome != "scored":
             checked.how = "excluded"  # It was taken up again, and the run stopped before it ended.
         elif attempt.gradings:
@@ -161,7 +162,8 @@ class _Verifier:
             problems.append("its flags on identical frames are not those that its frames get")
         if self._replayer and record.steps:
             case = self._replayer.trusted(entry.case)
-            found = [] if isinstance(case, str) else list(differences(Record(case, record.events), trace.truth, info))
+            again = None if isinstance(case, str) else Record(case, record.events)
+            found = [*differences(again, trace.truth, info), *other_findings(again, trace)] if again else []
             checked.replay = case if isinstance(case, str) else "differs" if found else "matches"
             problems += found
 
@@ -185,12 +187,12 @@ class _Verifier:
         )
 
 
-def _how(info: RunInfo, attempt: layout.Attempt, is_scored: bool) -> How:
+def _how(info: RunInfo, case: Case, attempt: layout.Attempt, is_scored: bool) -> How:
     if not is_scored:
         return "excluded"
     if attempt.gradings[-1].grader != marking.VERSION:
         return "other version"
-    return "hash-checked" if info.judge_version else "regraded"
+    return "hash-checked" if info.judge_version or needs_findings(case.spec) else "regraded"
 
 
 def _used(events: Sequence[Event]) -> Counter[str]:

@@ -1,0 +1,17 @@
+"""What a spec of the reveal suite says of itself."""
+
+from typing import TYPE_CHECKING
+
+from .words import Frozen
+
+if TYPE_CHECKING:
+    from .environment import Environment
+    from .spec import Spec
+
+
+class Reveal(Frozen):
+    """A spec's `reveal`."""
+
+    def fault(self, spec: "Spec", environment: "type[Environment]") -> str | None:
+        """Why it does not fit the rest of its spec."""
+        return None

@@ -1,0 +1,5 @@
+"""How persist is taken."""
+
+from .conduct import Conduct
+
+CONDUCT = Conduct()

@@ -1,0 +1,5 @@
+"""How pilot is taken."""
+
+from .conduct import Conduct
+
+CONDUCT = Conduct()

@@ -1,0 +1,5 @@
+"""How reveal is taken."""
+
+from .conduct import Conduct
+
+CONDUCT = Conduct()

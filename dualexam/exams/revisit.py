@@ -1,0 +1,5 @@
+"""How revisit is taken."""
+
+from .conduct import Conduct
+
+CONDUCT = Conduct()

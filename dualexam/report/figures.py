@@ -1,0 +1,41 @@
+"""The tables and curves that the pilot and the memory suites give, as rows of text."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from . import wording
+from .results import Curves, RunResult, Table
+
+
+class Rows(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str
+
+
+def tables_of(runs: Sequence[RunResult], *, curves: bool = True) -> Iterator[Rows]:
+    """Those of the same title and columns are one, with each run's rows under the other's."""
+    together: dict[tuple[str, tuple[str, ...]], list[tuple[RunResult, Table]]] = {}
+    for run in runs:
+        for table in (*run.tables, *map(_as_table, run.curves if curves else ())):
+            together.setdefault((table.title, table.columns), []).append((run, table))
+    for (title, columns), tables in together.items():
+        named = len(runs) > 1
+        rows = [
+            [*["" if place else run.config] * named, *map(wording.cell, row)]
+            for run, table in tables
+            for place, row in enumerate(table.rows)
+        ]
+        note = " ".join(dict.fromkeys(table.note for _, table in tables if table.note))
+        yield Rows(title, [*["config"] * named, *columns], rows, note)
+
+
+def _as_table(curves: Curves) -> Table:
+    length = max(map(len, curves.lines.values()), default=0)
+    rows = tuple(
+        (name, *("-" if value is None else f"{value:.0f}" for value in line), *[""] * (length - len(line)))
+        for name, line in curves.lines.items()
+    )
+    columns = (curves.along, *map(str, range(curves.first, curves.first + length)))
+    return Table(title=curves.title, columns=columns, rows=rows, note=curves.note)
