@@ -20,7 +20,7 @@ def shot_of(record: Record, step: int) -> Shot | None:
         # Clips that are read in parts go on where the part before ended; any other starts anew.
         goes_on = event.generation.clip == clip and event.generation.ends[:1] >= (first,)
         first, clip = first if goes_on else 0, event.generation.clip
-        for covered, last in enumerate(event.generation.ends, event.step):
+        for covered, last in enumerate(event.generation.ends[: len(event.frames)], event.step):
             if covered == step and isinstance(clip, Clip):
                 return Shot(clip, min(first, last), last)
             first = last + 1

@@ -60,11 +60,8 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
         plan = _plan(store, run, stored.info, cases, changes)
         loaded = load(plan, allow_partial=stored.info.allow_partial)
         _refuse(run, "its model", _differences(stored.info.identity, loaded.identity))
-        _refuse(
-            run,
-            "its grader",
-            _differences(*(each.options.model_dump(mode="json") for each in (stored.info, loaded.plan))),
-        )
+        then, now = (each.options.model_dump(mode="json") for each in (stored.info, loaded.plan))
+        _refuse(run, "its grader", _differences(then, now))
         launch, earlier = launch_of(plan), store.launches(run)[-1].versions
         if changed := [name for name, version in launch.versions.items() if earlier.get(name) != version]:
             log.warning("Changed since this run last went, and recorded with it: %s", ", ".join(changed))
