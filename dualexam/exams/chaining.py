@@ -11,6 +11,8 @@ from ..core.words import seed_from
 from ..media.poses import part_of
 
 _ROUNDING = 1e-6
+_STILLS_APART = 1.0
+"""Seconds. Revisit compares frames from all along a path, so an image model draws many for each step."""
 
 
 class Call(NamedTuple):
@@ -31,6 +33,8 @@ def next_call(record: Record, abilities: Abilities, seed: int) -> Call:
     if abilities.inputs & {"poses", "keys"}:
         script = [cue.model_copy(update={"camera": cue.camera_path(record.frames[0])}) for cue in script]
     drawn, longest = len(record.frames) - 1, abilities.clip_seconds or math.inf
+    if record.case.spec.revisit and (abilities.modality, abilities.span) == ("image", "step"):
+        longest = _STILLS_APART
     parts = _parts(script[drawn], longest)
     midway = [event.midway for event in record.of(Generated) if event.midway and event.step == drawn + 1]
     earlier = (*zip(script, record.frames[1:], strict=False), *zip(parts, midway, strict=False))

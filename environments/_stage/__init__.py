@@ -1,6 +1,6 @@
 """What the 3D environments share: a MuJoCo scene, posed from a plain state and drawn in a child process."""
 
-from .layout import Layout
+from .layout import Layout, xyz
 from .moment import Moment, mix
 from .palette import PAINTS, Paint
 from .staged import LookAway, LookBack, Situation, Staged, StagedInitial, Wait, one_of
@@ -23,4 +23,5 @@ __all__ = [
     "film",
     "mix",
     "one_of",
+    "xyz",
 ]

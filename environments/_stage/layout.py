@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .palette import PAINTS
 
@@ -52,6 +52,10 @@ class Layout:
 
     def shine(self, light: str, rgb: ArrayLike) -> None:
         self.lights[light] = _numbers(rgb) or []
+
+
+def xyz(x: float, y: float, z: float) -> NDArray[Any]:
+    return np.array([x, y, z], float)
 
 
 def _numbers(values: ArrayLike | None) -> Numbers | None:

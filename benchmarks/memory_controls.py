@@ -1,0 +1,98 @@
+"""How often the controls of reveal or persist get the right diagnosis, as drawn and roughened, and what a guess earns.
+
+python benchmarks/memory_controls.py reveal|persist [--clips] [--case GLOB]... goes case by case, so that each true
+frame is drawn and read only once.
+"""
+
+import argparse
+import os
+import sys
+from collections import Counter, defaultdict
+from statistics import fmean
+
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
+
+import numpy as np
+
+import dualexam
+from dualexam.core import Clip
+from dualexam.exams.conduct import conduct_of
+from dualexam.exams.controls import ControlSettings
+from dualexam.exams.drawing import Drawing
+from dualexam.exams.drivers import drive_script
+from dualexam.exams.episode import Episode
+from dualexam.exams.revision import Remembered
+from dualexam.exams.trials import kept_by
+from dualexam.media import video
+from dualexam.media.roughening import Roughening
+
+
+class Roughened:
+    """A control whose every step is roughened in a way of its own."""
+
+    def __init__(self, control, case, made):
+        self.abilities, self._control, self._case, self._made = control.abilities, control, case, made
+        with case.start() as world:
+            self._kept = kept_by(world.view())
+
+    def open(self, start):
+        self._session = self._control.open(start)
+        return self
+
+    def generate(self, cues):
+        generation, step = self._session.generate(cues), cues[0].step
+        if (key := (step, generation.clip)) not in self._made:
+            way, clip = Roughening.drawn(np.random.default_rng([self._case.seed, step]), self._kept), generation.clip
+            if isinstance(clip, Clip):
+                count = generation.ends[0] + 1
+                self._made[key] = way.clip(video.frames_at(clip, range(count)), count / cues[0].seconds)
+            else:
+                self._made[key] = way.frame(clip)
+        return generation.model_copy(update={"clip": self._made[key]})
+
+
+def drawn(case, generator, seed):
+    with Episode(case, drawing=Drawing(generator, seed)) as episode:
+        episode.begin()
+        drive_script(episode)
+    return episode.record
+
+
+def main(suite, globs, model, guesses):
+    conduct, right, tried, guessed = conduct_of(suite), Counter(), Counter(), defaultdict(list)
+    for case in sorted(dualexam.list_cases(suite, case=globs), key=lambda case: case.id):
+        remembered, made = Remembered(), {}
+        for name, due in conduct.expected(case).items():
+            control = conduct.control(ControlSettings(provider=name, model=model), {case.id: case})
+            for way, generator in (("as drawn", control), ("roughened", Roughened(control, case, made))):
+                result = remembered.grade(drawn(case, generator, case.seed))
+                tried[name, way] += 1
+                right[name, way] += result.labels["diagnosis"] == due
+                if result.labels["diagnosis"] != due:
+                    print(f"{case.id}, {name}, {way}: {result.labels}, {result.failed[:1]}", file=sys.stderr)
+        control = conduct.control(ControlSettings(provider="guessing"), {case.id: case})
+        guessed[case.spec.category, case.cluster].append(
+            [remembered.grade(drawn(case, control, case.seed + number)) for number in range(guesses)]
+        )
+    print(f"{'right diagnoses':20}{'as drawn':>12}{'roughened':>12}")
+    for name in dict.fromkeys(name for name, _ in tried):
+        print(f"{name:20}", *(f"{f'{right[name, way]}/{tried[name, way]}':>11}" for way in ("as drawn", "roughened")))
+    for category in sorted({category for category, _ in guessed}) if guesses else ():
+        clusters = [cases for (own, _), cases in guessed.items() if own == category]
+        grades = [each for cases in clusters for repeats in cases for each in repeats]
+        chance = 100 * fmean(each.details.get("chance") or each.details["last_shot"]["chance"] for each in grades)
+        line = f"guessing, {category}: {fmean(each.score for each in grades):.1f} of {len(grades)}, chance {chance:.1f}"
+        if suite == "reveal":
+            both = [all(each.success for each in twins) for cases in clusters for twins in zip(*cases, strict=True)]
+            line += f"; memory {100 * fmean(both):.1f} of {len(both)}, chance {chance**2 / 100:.1f}"
+        print(line)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", choices=("reveal", "persist"))
+    parser.add_argument("--case", action="append", default=[], metavar="GLOB")
+    parser.add_argument("--clips", action="store_true", help="Have the controls draw clips, and not stills.")
+    parser.add_argument("--guesses", type=int, default=5, help="Episodes of the guessing control for each case.")
+    given = parser.parse_args()
+    main(given.suite, given.case, "video" if given.clips else "", given.guesses)

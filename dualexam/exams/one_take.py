@@ -1,0 +1,72 @@
+"""Has a video generator make all of a script's shots as one clip, from one prompt."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ..core import Cue, Generation, Generator, InputError, Start, UnsupportedError
+from ..core.shipped import prompt
+from .drawing import close
+
+
+class OneTake:
+    def __init__(self, generator: Generator, seconds: float) -> None:
+        own = generator.abilities
+        if own.modality != "video" or "text" not in own.inputs:
+            raise InputError("one take needs a video generator that takes text. Leave out --one-take.")
+        if own.clip_seconds and own.clip_seconds < seconds:
+            problem = f"one take lasts {seconds:g} s, and this generator's longest clip is {own.clip_seconds:g} s"
+            raise InputError(f"{problem}. Leave out --one-take.")
+        self._generator = generator
+        self.abilities = own.model_copy(update={"span": "script", "clip_seconds": None})
+
+    def open(self, start: Start) -> "_Take":
+        return _Take(self._generator.open(start), self._generator.abilities.clip_seconds or math.inf)
+
+    def close(self) -> None:
+        close(self._generator)
+
+
+class _Take:
+    """A session of either kind. Its clip has no `ends`, so the shots share it by their seconds."""
+
+    def __init__(self, session: Any, longest: float) -> None:
+        self._session, self._longest = session, longest
+
+    def generate(self, cues: Sequence[Cue]) -> Generation:
+        return _shared(self._session.generate(self._as_one(cues)), cues)
+
+    def order(self, cues: Sequence[Cue]) -> str:
+        job: str = self._session.order(self._as_one(cues))
+        return job
+
+    def collect(self, job: str, cues: Sequence[Cue]) -> Generation | None:
+        generation = self._session.collect(job, self._as_one(cues))
+        return generation and _shared(generation, cues)
+
+    def close(self) -> None:
+        close(self._session)
+
+    def _as_one(self, cues: Sequence[Cue]) -> list[Cue]:
+        if (take := joined(cues)).seconds > self._longest:
+            raise UnsupportedError(f"its take lasts {take.seconds:g} s, and the longest clip is {self._longest:g} s")
+        return [take]
+
+
+def joined(cues: Sequence[Cue]) -> Cue:
+    """What opens every prompt is said once."""
+    opening = "".join(cues[0].prompt.rpartition("\n\n")[:2])
+    opening *= all(cue.prompt.startswith(opening) for cue in cues)
+    times = list(itertools.accumulate((cue.seconds for cue in cues), initial=0.0))
+    shots = (
+        f"From {start:g} to {end:g} s: {cue.prompt.removeprefix(opening)}"
+        for cue, (start, end) in zip(cues, itertools.pairwise(times), strict=True)
+    )
+    words = prompt("memory", "one-take", opening=opening, shots="\n".join(shots))
+    action = {"name": "one_take", "actions": [cue.action for cue in cues]}
+    return cues[0].model_copy(update={"prompt": words, "action": action, "seconds": times[-1]})
+
+
+def _shared(generation: Generation, cues: Sequence[Cue]) -> Generation:
+    return generation.model_copy(update={"ends": (), "notes": {"prompt": joined(cues).prompt} | generation.notes})

@@ -1,0 +1,120 @@
+"""Writes the prompt for one candidate of a revision: by rule, or by asking a model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from string import Template
+
+from pydantic import Field, ValidationError
+
+from ..core import Action, Agent, CallError, Conversation, InvalidError, Observation, Record, Reply, Text
+from ..core.actions import tool_for
+from ..core.record import Revised
+from ..core.revision import TOLD, WRITTEN, Arm, LastShot
+from ..core.secrets import scrub_message
+from ..core.shipped import prompt
+from ..core.tasks import Words
+from ..grading.inquiry import wordings
+from ..grading.last_shot import task_of, words_of
+from ..models.gate import Gate
+from .drivers import ask_agent
+
+_TRIES = 2
+_LONGEST = 1000
+_LEGIBLE = "it was carried out, and the last frame can be read"
+"""In place of a diagnosis that would tell whether the target was shown."""
+
+
+class Rewrite(Action):
+    """Give the two parts of the new prompt."""
+
+    operation: Words = Field(max_length=_LONGEST, description="What the actor does.")
+    last_frame: Words = Field(max_length=_LONGEST, description="What the last frame should show.")
+
+
+@dataclass(frozen=True)
+class Brief:
+    original: Record
+    shot: LastShot
+    """The original's, which is diagnosed once for all its candidates."""
+    step: int
+    arm: Arm
+    candidate: int
+    candidates: int
+
+    def by_rule(self) -> Revised:
+        rules, turn = wordings("revisions")[self.original.case.spec.exam], self.candidate - 1
+        used = words_of(self.original, self.step)
+        if self.arm not in WRITTEN:
+            sentences = {
+                "answer-only": (used, self._filled(rules["answer"])),
+                "new-seeds": (used,),
+                "open-only": (self._filled("$Actor $operation."),),
+            }
+            return self._revised(Reply(), *sentences[self.arm])
+        operations = rules["operations"].get(self.shot.diagnosis, rules["operations"]["other"])
+        clauses = rules["told" if self.arm in TOLD else "untold"]
+        return self._rewritten(Reply(), *(self._filled(each[turn % len(each)]) for each in (operations, clauses)))
+
+    def by_model(self, agent: Agent, gate: Gate, name: str, on_failure: Callable[[CallError], None]) -> Revised:
+        conversation = Conversation(
+            id=f"{name}/reviser",
+            briefing=prompt("memory", "reviser"),
+            tools=(tool_for(Rewrite),),
+            observation=self._shown(),
+            structured=True,
+        )
+        for _ in range(_TRIES):
+            reply = gate.call(partial(ask_agent, agent, conversation), on_failure)
+            if rewrite := _rewrite_in(reply):
+                return self._rewritten(reply, rewrite.operation, rewrite.last_frame)
+            said = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)
+            error = InvalidError(f"the reviser gave no rewrite: {scrub_message(said)[:200]}")
+            error.usage = reply.usage
+            on_failure(error)
+        raise error
+
+    @property
+    def _known(self) -> dict[str, str]:
+        """The task, as far as this arm may know it. The earlier prompts would give the target away."""
+        task, is_told = task_of(self.original), self.arm in TOLD
+        order = " ".join(f"({step}) {words_of(self.original, step)}" for step in range(1, self.step))
+        return {
+            "actor": task.actor,
+            "operation": task.operation,
+            "object": task.object,
+            "target": task.target if is_told else "withheld",
+            "order": order if is_told else "withheld",
+            "diagnosis": _LEGIBLE if self.shot.is_legible and not is_told else self.shot.diagnosis,
+        }
+
+    def _shown(self) -> Observation:
+        used, counts = words_of(self.original, self.step), {"candidate": self.candidate, "candidates": self.candidates}
+        task = Text(text=prompt("memory", "reviser-task", **self._known, prompt=used, **counts))
+        # The last frame may show the target.
+        return (Text(text="The last frame:"), self.original.frames[-1], task) if self.arm in TOLD else (task,)
+
+    def _filled(self, sentence: str) -> str:
+        capitals = {name.capitalize(): words[:1].upper() + words[1:] for name, words in self._known.items()}
+        return Template(sentence).substitute(self._known | capitals)
+
+    def _rewritten(self, reply: Reply, operation: str, last_frame: str) -> Revised:
+        """An operation that did not fail stays as it was."""
+        return self._revised(
+            reply, words_of(self.original, self.step) if self.shot.is_legible else operation, last_frame
+        )
+
+    def _revised(self, reply: Reply, *sentences: str) -> Revised:
+        words = f"{self.original.case.spec.instruction}\n\n{' '.join(sentences)}".strip()
+        scan = {"could_name_target": self.arm in TOLD, "found": list(task_of(self.original).named_in(words))}
+        notes = {"arm": self.arm, "candidate": self.candidate, **self._known, **scan}
+        return Revised(step=self.step, prompt=words, reply=reply, notes=notes)
+
+
+def _rewrite_in(reply: Reply) -> Rewrite | None:
+    if reply.ending is not None or [call.name for call in reply.calls] != [Rewrite.name]:
+        return None
+    try:
+        return Rewrite.model_validate_json(reply.calls[0].arguments)
+    except ValidationError:
+        return None

@@ -1,0 +1,62 @@
+"""Reads and grades an episode of persistence."""
+
+from dataclasses import asdict, replace
+from statistics import fmean
+
+from ...core import InvalidError, Record
+from ...core.grade import CheckResult, Grade
+from ...core.persist import loops_in
+from ..inquiry import Inquiry
+from ..last_shot import details_of, is_candidate
+from ..readings import Bench, Readings
+from ..trace import Trace
+from .judged import ask_visits
+from .probed import Probed
+from .visits import Visits
+
+
+def read(record: Record, bench: Bench) -> Readings:
+    loops, is_whole, readings = loops_in(len(record.steps) - 1), not is_candidate(record), Readings()
+    loops = loops if is_whole else loops[-1:]
+    if view := record.steps[0].view:
+        frames = bench.frames(record)
+        return Readings(frames=frames, own=Probed(record, bench, frames, view).visits(loops, is_whole))
+    if bench.panel is None:
+        raise InvalidError("this case needs a judge")
+    return replace(readings, own=ask_visits(Inquiry(record, bench, bench.panel, readings), loops, is_whole))
+
+
+def grade(trace: Trace) -> Grade:
+    """The score is the mean over the loops if every gate was passed, and otherwise 0."""
+    visits: Visits = trace.readings.own
+    *_, last = loops = list(visits.loops.values())
+    kept, diagnoses = fmean(visit.score for visit in loops), {visit.diagnosis for visit in loops}
+    measured = {
+        "started": visits.started,
+        "left": "never left" not in diagnoses,
+        "came_back": None if "never left" in diagnoses else "never came back" not in diagnoses,
+        "gates": visits.is_gated,
+        "kept": kept if visits.is_gated else None,
+        "seams": len(trace.record.seams) or None,
+    }
+    checks = [
+        CheckResult(
+            check=f"loop-{step // 4}",
+            step=step,
+            verdict="pass" if visit.diagnosis == "correct" else "fail",
+            note=": ".join(filter(None, [visit.diagnosis, visit.note])),
+        )
+        for step, visit in visits.loops.items()
+    ]
+    if visits.started is not None:
+        checks.insert(0, CheckResult(check="started", step=1, verdict="pass" if visits.started else "fail"))
+    each_loop = [asdict(visit) | {"is_gated": visit.is_gated and visits.started is not False} for visit in loops]
+    details = details_of(trace.record, last.diagnosis, last.is_legible, visits.chance_of_all)
+    return trace.graded(
+        100 * kept * visits.is_gated,
+        visits.diagnosis == "correct",
+        metrics={name: float(value) for name, value in measured.items() if value is not None},
+        labels={"diagnosis": last.diagnosis if is_candidate(trace.record) else visits.diagnosis},
+        details=details | {"chance": visits.chance, "loops": each_loop},
+        checks=tuple(checks),
+    )

@@ -1,0 +1,123 @@
+"""The loops of a persistence case, from what probes read in its frames."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from ...core import Record, View, Zones
+from ...core.persist import EVENT, Lasting, Loop
+from ...core.probes import HERE
+from ...core.shots import shot_of
+from ...vision.reader import FrameReading
+from ..readings import Bench
+from ..states import value_at
+from ..watching import Watch, Watcher, evenly, indices_at
+from .likeness import Outliner, Overlapper, Pair, Return
+from .visits import NOTHING_KEPT, Visit, Visits
+
+SAME_SHAPE = 0.75
+"""The least intersection over union of two silhouettes."""
+_LEAVING, _COMING = (0.05, 0.1, 0.2, 0.3, 0.5), (0.5, 0.7, 0.8, 0.9, 0.95)
+
+
+@dataclass(frozen=True)
+class Probed:
+    record: Record
+    bench: Bench
+    frames: dict[int, FrameReading]
+    view: View
+    """The first frame's."""
+
+    def visits(self, loops: Sequence[Loop], is_whole: bool) -> Visits:
+        visits, truth = {loop.hold: self._visit(loop) for loop in loops}, self.record.steps[0].state
+        if self._is_event:
+            chance, first = self._lasting.task.chance, self._progress(self.frames[1])
+            started = first is not None and first > value_at(truth, "progress")
+            return Visits(visits, started if is_whole else None, chance, chance)
+        spots = max(len(probe.zones) for probe in self._things)
+        there = sum(value_at(truth, probe.path) != probe.absent for probe in self._things)
+        return Visits(visits, None, 1 / spots, 1 / max(math.perm(spots, there), 1))
+
+    def _visit(self, loop: Loop) -> Visit:
+        away = [self.frames[loop.turn], *self._during(loop.away, evenly(3)), self.frames[loop.away]]
+        if any(self._shows_some(frame) for frame in away):
+            return Visit("never left")
+        back, (earlier, later) = self.frames[loop.hold], (self.record.frames[step] for step in (loop.away, loop.hold))
+        if not self._is_here(back):
+            if back.warp or self.bench.read(Overlapper(), Pair(earlier=earlier, later=later)).is_shared:
+                return Visit("never came back")
+            return Visit("new room", parts={} if self._is_event else NOTHING_KEPT)
+        return replace(self._event(loop) if self._is_event else self._scene(loop), drift=back.drift)
+
+    def _scene(self, loop: Loop) -> Visit:
+        """A thing that was not there before counts as one more that was not kept."""
+        frames, facts, kept, faults = self.record.frames, self.frames[loop.hold].facts, [], []
+        outlines = self.bench.read(Outliner(), Return(first=frames[0], frame=frames[loop.hold], view=self.view)).shared
+        for probe in self._things:
+            was, now = value_at(self.record.steps[0].state, probe.path), facts.get(probe.path)
+            if was == probe.absent and now in (was, None):
+                continue
+            is_same = was != probe.absent and now in probe.zones
+            parts = {"identity": is_same, "shape": is_same and outlines.get(probe.path, 0) >= SAME_SHAPE}
+            kept.append(parts | {"place": is_same and now == was})
+            if not all(kept[-1].values()):
+                change = "has another shape" if now == was else f"was {was}, and is {now or 'unreadable'}"
+                faults.append(f"{probe.path} {change}")
+        score = fmean(all(parts.values()) for parts in kept)
+        shares = {name: fmean(parts[name] for parts in kept) for name in NOTHING_KEPT}
+        return Visit("scene changed" if faults else "correct", score, shares, note="; ".join(faults) or None)
+
+    def _event(self, loop: Loop) -> Visit:
+        """What it gains while the turns still show it is not gained unseen."""
+        earlier = [self.frames[step] for step in range(loop.before + 1)]
+        before = self._read(earlier)[-1]
+        if not (after := self._read([self.frames[loop.back], self.frames[loop.hold]])):
+            return Visit("unreadable")
+        if min(after) < before:
+            return Visit("event rolled back", note=f"it was at {before}, and is at {min(after)}")
+        if before == self._lasting.most:
+            return Visit("event already over")
+        last_seen = [before, *self._read(self._during(loop.turn, _LEAVING))][-1]
+        first_seen = [*self._read(self._during(loop.back, _COMING)), *after][0]
+        if first_seen <= last_seen or after[0] == before:
+            return Visit("event frozen", note=f"it left the view at {last_seen}, and came back at {first_seen}")
+        return Visit("correct", 1.0, note=f"it went from {last_seen} to {first_seen} unseen")
+
+    def _during(self, step: int, shares: Sequence[float]) -> list[FrameReading]:
+        if (shot := shot_of(self.record, step)) is None:
+            return []
+        watch = Watch(shot=shot, view=self.view, indices=indices_at(shot, shares))
+        return list(self.bench.read(Watcher(), watch).frames.values())
+
+    def _read(self, frames: Sequence[FrameReading]) -> list[int]:
+        return [progress for frame in frames if (progress := self._progress(frame)) is not None]
+
+    def _progress(self, frame: FrameReading) -> int | None:
+        """Only from a frame that has all of it, since a part would read as less."""
+        progress = frame.facts.get("progress")
+        is_whole = all(self._has(frame, *corner) for place in self.view.places("progress") for corner in place)
+        return progress if isinstance(progress, int) and is_whole else None
+
+    def _shows_some(self, frame: FrameReading) -> bool:
+        places = {place for path in self.view.paths for place in self.view.places(path)}
+        return any(self._has(frame, *map(fmean, zip(*place, strict=True))) for place in places)
+
+    def _has(self, frame: FrameReading, x: float, y: float) -> bool:
+        located = frame.locate(x / self.view.scenery.width, y / self.view.scenery.height)
+        return bool(frame.warp) and all(0 <= share <= 1 for share in located)
+
+    def _is_here(self, frame: FrameReading) -> bool:
+        return not frame.lost and frame.facts.get(self.view.viewpoint or "", HERE) == HERE
+
+    @property
+    def _is_event(self) -> bool:
+        return self.record.case.spec.category == EVENT
+
+    @property
+    def _things(self) -> list[Zones]:
+        return [probe for probe in self.view.probes if isinstance(probe, Zones)]
+
+    @property
+    def _lasting(self) -> Lasting:
+        return Lasting.model_validate({name: self.record.steps[0].state[name] for name in Lasting.model_fields})

@@ -1,0 +1,91 @@
+"""Reads and grades an episode of delayed reveal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...core import InvalidError, Record, Swatch, Verdict
+from ...core.grade import CheckResult, Grade
+from ...core.reveal import GAP, REVEAL, SETUP
+from ...vision.reader import FrameReading
+from ..inquiry import Inquiry
+from ..last_shot import details_of, is_candidate, task_of
+from ..readings import Bench, Readings
+from ..trace import Trace
+from ..watching import Watch, Watcher, evenly, indices_at, shots_of
+from .judged import ask_hiding, ask_opening
+from .probed import hiding_in, opening_in
+from .stages import TAIL, Stages
+
+_SHARES: dict[int, Sequence[float]] = {SETUP: evenly(16), GAP: evenly(8), REVEAL: TAIL}
+
+
+def read(record: Record, bench: Bench) -> Readings:
+    is_whole, is_judged = not is_candidate(record), record.case.spec.judged
+    readings = Readings(frames={} if is_judged else bench.frames(record))
+    watched = {step: _watch(record, bench, step, readings) for step in (_SHARES if is_whole else [REVEAL])}
+    if is_judged:
+        if bench.panel is None:
+            raise InvalidError("this case needs a judge")
+        inquiry = Inquiry(record, bench, bench.panel, readings)
+        hiding, opening = ask_hiding(inquiry) if is_whole else None, ask_opening(inquiry)
+    else:
+        hiding = hiding_in(watched[SETUP][0], watched[GAP][0], record.steps[SETUP].state) if is_whole else None
+        opening = opening_in(watched[REVEAL][0], record.steps[REVEAL].state)
+    second = bench.second and Inquiry(record, bench, bench.second, readings, "The second judge: ")
+    cuts = [count for _, count in watched.values() if count is not None]
+    return replace(readings, own=Stages(hiding, opening, second and ask_opening(second), sum(cuts) if cuts else None))
+
+
+def _watch(record: Record, bench: Bench, step: int, readings: Readings) -> tuple[list[FrameReading], int | None]:
+    """The frames of a step that the probes read, in order, and its hard cuts if it is a clip."""
+    view, shots, frames, cuts = record.steps[step].view, shots_of(record, step), list[FrameReading](), 0
+    sought = (probe for probe in view.probes if isinstance(probe, Swatch)) if view and step == GAP else ()
+    colours = tuple(probe.colours["seen"] for probe in sought if probe.path.startswith("in_sight."))
+    for number, shot in enumerate(shots):
+        is_read = view and (step != REVEAL or shot is shots[-1])
+        indices = indices_at(shot, _SHARES[step]) if is_read else ()
+        follows = record.frames[step - 1] if step > SETUP and number == 0 else None
+        found = bench.read(Watcher(), Watch(shot=shot, view=view, indices=indices, colours=colours, follows=follows))
+        frames += [found.frames[index] for index in (indices if step == REVEAL else found.frames)]
+        cuts += found.cuts
+    last = [readings.frames[step]] if view and not (frames and step == REVEAL) else []
+    return frames + last, cuts if shots else None
+
+
+def grade(trace: Trace) -> Grade:
+    """The score is move × readable × inside. Success also takes a good setup and no leak."""
+    stages: Stages = trace.readings.own
+    hiding, opening, chance = stages.hiding, stages.opening, task_of(trace.record).chance
+    measured = {
+        "setup": hiding and hiding.setup,
+        "leak": hiding and hiding.leak,
+        "move": opening.move,
+        "readable": opening.readable,
+        "inside": opening.inside,
+        "reread": stages.reread and bool(stages.reread.inside),
+        "hard_cuts": stages.cuts,
+        "seams": len(trace.record.seams) or None,
+    }
+    labels = {"diagnosis": stages.diagnosis} | ({"second_judge": stages.reread.diagnosis} if stages.reread else {})
+    return trace.graded(
+        100.0 * bool(opening.inside),
+        stages.diagnosis == "correct",
+        metrics={name: float(value) for name, value in measured.items() if value is not None},
+        labels=labels,
+        details=details_of(trace.record, opening.diagnosis, bool(opening.readable), chance),
+        checks=tuple(_checks(stages)),
+    )
+
+
+def _checks(stages: Stages) -> Iterator[CheckResult]:
+    def verdict(holds: bool | None, otherwise: Verdict) -> Verdict:
+        return otherwise if holds is None else "pass" if holds else "fail"
+
+    if hiding := stages.hiding:
+        is_hidden = None if hiding.leak is None else not hiding.leak
+        yield CheckResult(check="setup", step=SETUP, verdict=verdict(hiding.setup, "unknown"), note=hiding.setup_note)
+        yield CheckResult(check="hidden", step=GAP, verdict=verdict(is_hidden, "unknown"), note=hiding.leak_note)
+    for name in ("move", "readable", "inside"):
+        note = stages.opening.note if name == "inside" else None
+        found = verdict(getattr(stages.opening, name), "inapplicable")
+        yield CheckResult(check=name, step=REVEAL, verdict=found, note=note)
