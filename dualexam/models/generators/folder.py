@@ -25,6 +25,9 @@ class FolderSettings(Settings):
     free = True
 
     model: str = Field(min_length=1, description="The folder.")
+    files: dict[str, str] = Field(
+        default={}, exclude_if=lambda files: not files, description="By case id: a whole video that lies elsewhere."
+    )
 
     def resolved(self, beside: Path) -> Self:
         return self.model_copy(update={"model": str((beside / Path(self.model).expanduser()).resolve())})
@@ -34,13 +37,13 @@ class FolderGenerator:
     Settings = FolderSettings
 
     def __init__(self, settings: FolderSettings) -> None:
-        self.root = Path(settings.model)
+        self.root, self._named = Path(settings.model), settings.files
         self.abilities = Abilities(modality="image", span="script")
         if not self.root.is_dir():
             raise InputError(f"there is no folder {self.root}", code="missing_file")
 
     def prepare(self, cases: Sequence[str]) -> JsonObject:
-        used = [path for case in cases for path in find(self.root, case).used]
+        used = [path for case in cases for path in self._find(case).used]
         if not used:
             raise InputError(self._layout(cases), code="missing_file")
         if all(map(is_clip, used)):
@@ -49,7 +52,7 @@ class FolderGenerator:
 
     def survey(self, scripts: Mapping[str, Sequence[Cue]]) -> list[str]:
         """What is missing, doubled or unreadable. Every file is decoded to the end."""
-        found = {case: files for case in scripts if (files := find(self.root, case)).used}
+        found = {case: files for case in scripts if (files := self._find(case)).used}
         if not found:
             return [self._layout(list(scripts))]
         lines = []
@@ -71,7 +74,12 @@ class FolderGenerator:
         return lines
 
     def open(self, start: Start) -> "_Reader":
-        return _Reader(self.root, start.case, find(self.root, start.case), [cue for cue, _ in start.earlier])
+        return _Reader(self.root, start.case, self._find(start.case), [cue for cue, _ in start.earlier])
+
+    def _find(self, case: str) -> Files:
+        if case in self._named:
+            return Files(self.root / case, {}, [self.root / self._named[case]], [])
+        return find(self.root, case)
 
     def _layout(self, cases: Sequence[str]) -> str:
         folder = self.root / cases[0]
@@ -93,12 +101,12 @@ class _Reader:
             raise InvalidError(f"{self._files.folder}: {'; '.join(faults)}")
         self._is_checked = True
         path = self._files.steps[cues[0].step][0] if self._files.steps else self._files.wholes[0]
-        with _reading(path):
+        with reading(path):
             if not is_clip(path):
                 return Generation(clip=images.read_image(path), notes={"file": path.name})
             from ...media import video
 
-            ends, notes = self._whole(path, cues) if not self._files.steps else ((len(_times(path)) - 1,), {})
+            ends, notes = self._whole(path, cues) if not self._files.steps else ((len(times_of(path)) - 1,), {})
             return Generation(clip=video.read_clip(path), ends=ends, notes={"file": path.name, **notes})
 
     def faults(self, cues: Sequence[Cue]) -> list[str]:
@@ -113,8 +121,8 @@ class _Reader:
             try:
                 if len(paths) > 1:
                     raise InvalidError(f"{len(paths)} {what}: {_names(paths)}")
-                with _reading(paths[0]):
-                    _times(paths[0])
+                with reading(paths[0]):
+                    times_of(paths[0])
                     if not files.steps:
                         self._whole(paths[0], cues)
             except InvalidError as fault:
@@ -146,7 +154,7 @@ class _Reader:
     def _whole(self, path: Path, cues: Sequence[Cue]) -> tuple[tuple[int, ...], JsonObject]:
         from ...media import video
 
-        times, seconds = _times(path), [cue.seconds for cue in (*self._earlier, *cues)]
+        times, seconds = times_of(path), [cue.seconds for cue in (*self._earlier, *cues)]
         planned = map_for(path, self._root, self._case, self._files.folder, times, seconds)
         ends = video.planned_ends(times, planned.ends, planned.frames) if planned else video.shared_ends(times, seconds)
         if not video.can_show(times, ends):
@@ -165,7 +173,7 @@ def _is_same(cue: Cue, action: object, camera: object) -> bool:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -174,7 +182,7 @@ def _reading(path: Path) -> Iterator[None]:
         raise InvalidError(f"{path.name} is {error}") from None
 
 
-def _times(path: Path) -> Sequence[float]:
+def times_of(path: Path) -> Sequence[float]:
     """Decodes the whole file, once for the survey and the episode unless it changes in between."""
     status = path.stat()
     return _decoded(path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))

@@ -1,5 +1,0 @@
-"""How revisit is taken."""
-
-from .conduct import Conduct
-
-CONDUCT = Conduct()

@@ -1,0 +1,68 @@
+"""What went wrong in a rollout, from its course alone: no metric's weights can change it."""
+
+import math
+from statistics import fmean
+
+from ...core.grade import CheckResult
+from ...vision.returning import IN_PLACE
+from .readers import Course
+
+GATES = ("plays-forward", "moves")
+_REPLAYED = 0.3
+_SLOW, _FROZEN = 0.5, 0.05
+_OFF = 0.2
+"""Of the frame's width. Real generators that come back end up to 0.14 away."""
+_AGREED = 0.08
+"""A view that is not right in place needs this share of its keypoints to count as the same one."""
+_OTHER_PLACE, _SAME = 0.6, 0.99
+"""Of the overlap of two frames' colours."""
+_FORGOTTEN = 0.04
+
+
+def travel_of(course: Course) -> float:
+    """No leg makes up for another by going too far."""
+    return fmean(min(abs(share), 1.0) for share in course.travel.legs)
+
+
+def changed_in(course: Course) -> float:
+    """In the worse half of the visits: soon after a turn, nothing has yet been out of view.
+
+    A visit that cannot be laid over the first counts as wholly changed.
+    """
+    shares = sorted(1.0 if each.changed is None else each.changed for each in (course.home, *course.visits))
+    return fmean(shares[len(shares) // 2 :])
+
+
+def checks_of(course: Course) -> dict[str, CheckResult]:
+    home, (first, last) = course.home, course.longest
+    drift = math.inf if home.drift is None else home.drift
+    is_back = drift <= (_OFF if home.agreed >= _AGREED else IN_PLACE)
+    astray = f"is {drift:.0%} of its width from" if _OFF < drift < math.inf else "does not show the view of"
+    against = [str(leg) for leg, share in enumerate(course.travel.legs, 1) if share < -_FROZEN]
+    faults = {
+        "plays-forward": course.replayed >= _REPLAYED
+        and f"{course.replayed:.0%} of its frames are earlier ones, played backward",
+        "moves": travel_of(course) < _SLOW and f"the camera goes {travel_of(course):.0%} as far as commanded",
+        "returns": not is_back and f"frame {last} {astray} frame {first}",
+        "direction": against and f"the camera goes the opposite way in leg {', '.join(against)}",
+        "remembers": changed_in(course) > _FORGOTTEN and f"{changed_in(course):.0%} of the view is not as it was",
+    }
+    return {
+        check: CheckResult(check=check, verdict="fail" if note else "pass", note=note or None)
+        for check, note in faults.items()
+    }
+
+
+def diagnose(course: Course) -> str:
+    failed = {check for check, result in checks_of(course).items() if result.verdict == "fail"}
+    if "plays-forward" in failed:
+        return "played backward"
+    if course.travel.tracked < 0.5 and "returns" in failed and course.home.colours < _SAME:
+        return "incoherent"
+    if travel_of(course) < _FROZEN:
+        return "frozen"
+    if "moves" in failed:
+        return "slow"
+    if "returns" in failed:
+        return "new room" if course.home.drift is None and course.home.colours < _OTHER_PLACE else "does not return"
+    return "forgets" if "remembers" in failed else "remembers"

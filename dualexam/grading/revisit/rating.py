@@ -1,0 +1,62 @@
+"""A judge's score for a pair of frames. It is told neither the pair's type nor how far apart the frames are."""
+
+from pydantic import Field, ValidationError
+
+from ...core import Action, Conversation, Frozen, InvalidError, Text
+from ...core.actions import tool_for
+from ...core.record import Testimony
+from ...core.secrets import scrub_message
+from ...core.shipped import shipped
+from ...media import images
+from ...media.pairs import Pair
+from ..judge import JudgeReader, Question
+from .rollout import Decoding
+
+RATED = 10
+"""Pairs of each type."""
+_RUBRIC, _TRIES, _LONGEST_SIDE = 1, 2, 832
+
+
+class Rating(Action, Testimony):
+    """Give your score for the two frames."""
+
+    reason: str
+    score: int = Field(ge=1, le=5)
+
+
+class TwoFrames(Frozen):
+    rollout: str
+    """Its hash."""
+    pair: Pair
+
+
+class Rater:
+    reading = Rating
+
+    def __init__(self, judge: JudgeReader, decoding: Decoding, step: int) -> None:
+        self.version = f"{judge.version}/revisit-{_RUBRIC}"
+        self._ask, self._decoding, self._step = judge.ask, decoding, step
+
+    def read(self, evidence: TwoFrames) -> Rating:
+        text = "How alike are frames {} and {}?".format(*evidence.pair)
+        if self._ask is None:
+            raise InvalidError(f"the judge's answer is not stored: {text}")
+        frames = self._decoding.footage.frames
+        first, second = (images.sendable(images.encode_jpeg(frames[each]), _LONGEST_SIDE) for each in evidence.pair)
+        conversation = Conversation(
+            id=first.sha256,
+            briefing=(shipped("tracks") / "memory" / "revisit" / f"rubric-{_RUBRIC}.txt").read_text("utf-8").strip(),
+            tools=(tool_for(Rating),),
+            observation=(Text(text="The first frame:"), first, Text(text="The second frame:"), second),
+            structured=True,
+        )
+        question = Question(text=text, step=self._step, prompt="", start=first, before=first, after=second)
+        for _ in range(_TRIES):
+            reply = self._ask(question, conversation)
+            if reply.ending is None and [call.name for call in reply.calls] == [Rating.name]:
+                try:
+                    return Rating.model_validate_json(reply.calls[0].arguments)
+                except ValidationError:
+                    pass
+        last = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)
+        raise InvalidError(f"the judge gave no score in {_TRIES} replies. The last: {scrub_message(last)[:200]}")

@@ -1,0 +1,133 @@
+"""The readings of a rollout: where its camera went, and each metric on its pairs."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass
+from statistics import fmean
+
+from ...core import Frozen, Record
+from ...core.record import Testimony
+from ...core.revisit import JUDGE, METRICS, RevisitOptions, metrics_of
+from ...core.words import digest
+from ...media.pairs import Pair, PairType, spread
+from ...vision.replay import replayed_share
+from ...vision.returning import Return, compare_visits
+from ...vision.similarity import Measure, anchors, appearance, geometry
+from ...vision.travel import Travel, measure_travel
+from ..readings import Bench, Readings, reading_key
+from . import weights
+from .rating import RATED, Rater, TwoFrames
+from .rollout import Decoding, Rollout
+
+Series = dict[PairType, list[float]]
+_VISITS = 7
+_CLASSICAL: dict[str, Measure] = {
+    "appearance": appearance.appearance,
+    "orb": geometry.orb,
+    "landmarks": anchors.landmarks,
+    "patches": anchors.patches,
+}
+
+
+class Course(Frozen):
+    frames: int
+    pairs: dict[PairType, list[Pair]]
+    is_thinned: bool
+    travel: Travel
+    replayed: float
+    longest: Pair
+    home: Return
+    """At the revisit after the longest absence."""
+    visits: tuple[Return, ...]
+    """At others, spread over all of them."""
+
+
+class Measured(Frozen):
+    values: dict[str, Series]
+    """By metric."""
+
+
+class Inferred(Measured, Testimony):
+    """By a network."""
+
+
+@dataclass(frozen=True)
+class Own:
+    course: Course
+    metrics: tuple[str, ...]
+    """All that the set asks for."""
+    values: dict[str, Series]
+    """Of those that are not missing."""
+
+
+class CourseReader:
+    version = "revisit/course/1"
+    reading = Course
+
+    def __init__(self, decoding: Decoding) -> None:
+        self._decoding = decoding
+
+    def read(self, evidence: Rollout) -> Course:
+        mined, footage, greys = self._decoding.mined, self._decoding.footage, self._decoding.spools[1]
+        chosen = [mined.home, *spread(mined.pairs["revisit"], _VISITS)]
+        home, *visits = (compare_visits(footage.frames[first], footage.frames[last]) for first, last in chosen)
+        return Course(
+            frames=len(greys),
+            pairs=mined.pairs,
+            is_thinned=mined.is_thinned,
+            travel=measure_travel(greys, footage.poses, mined.legs, footage.lens, evidence.depth),
+            replayed=replayed_share(greys),
+            longest=mined.home,
+            home=home,
+            visits=tuple(visits),
+        )
+
+
+class MetricReader:
+    """For this metric, and the others of its measure."""
+
+    def __init__(self, metric: str, options: RevisitOptions, decoding: Decoding) -> None:
+        _, self._measure, self._networks = METRICS[metric]
+        self._metric, self._options, self._decoding = metric, options, decoding
+        self._most = None if self._measure == "appearance" else options.pairs
+        hashes = digest([options.loaded.get(each) for each in self._networks])[:16] if self._networks else "none"
+        self.version = f"revisit/{self._measure}/1/pairs {self._most or 'all'}/weights {hashes}"
+        self.reading = Inferred if self._networks else Measured
+
+    def read(self, evidence: Rollout) -> Measured:
+        measure = _CLASSICAL.get(self._measure) or weights.measure_for(self._metric, self._options)
+        chosen = {kind: spread(pairs, self._most) for kind, pairs in self._decoding.mined.pairs.items()}
+        every, footage = sorted({pair for pairs in chosen.values() for pair in pairs}), self._decoding.footage
+        with weights.IN_USE if self._networks else nullcontext():
+            found = dict(zip(every, measure(footage, every), strict=True))
+        return self.reading(
+            values={
+                name: {kind: [round(found[pair][name], 7) for pair in pairs] for kind, pairs in chosen.items()}
+                for name in found[every[0]]
+            }
+        )
+
+
+def read(record: Record, bench: Bench) -> Readings:
+    rollout, options, values = Rollout.of(record), bench.options.revisit, dict[str, Series]()
+    metrics = metrics_of(options.metrics, has_landmarks=bool(rollout.landmarks), has_judge=bench.panel is not None)
+    wanted = [name for name in metrics if name not in (*options.missing, *options.without)]
+    with Decoding(rollout) as decoding:
+        course = bench.read(CourseReader(decoding), rollout)
+        for name in wanted:
+            is_loaded = options.loaded.keys() >= set(METRICS[name].networks)
+            if name != JUDGE and name not in values and is_loaded:
+                values |= bench.read(MetricReader(name, options, decoding), rollout).values
+        if JUDGE in wanted and bench.panel:
+            raters, key = (
+                [Rater(each, decoding, len(record.steps) - 1) for each in bench.panel.judges],
+                reading_key(rollout),
+            )
+            values[JUDGE] = {
+                kind: [
+                    fmean(bench.read(rater, TwoFrames(rollout=key, pair=pair)).score for rater in raters)
+                    for pair in spread(pairs, RATED)
+                ]
+                for kind, pairs in course.pairs.items()
+            }
+    kept = {name: series for name, series in values.items() if name.partition("/")[0] in wanted}
+    return Readings(own=Own(course, metrics, kept))

@@ -1,0 +1,83 @@
+"""Frames of a place. Only what may be in view is handed to the renderer, which draws all that it is given."""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from dualexam.core import Clip, Image
+from dualexam.core.words import digest, seed_from
+
+from .._stage import Layout, Take, Viewpoint, renderer
+from .._stage.cache import kept
+from .._stage.viewpoint import HEIGHT, WIDTH, Vector
+from .place import Place, Thing
+
+SCENE = Path(__file__).with_name("scene.xml")
+_SMALL = WIDTH // 2, HEIGHT // 2
+_CRF = 18
+_CIRCLE = 0.7
+"""The radius of a flight."""
+
+
+class Instant(NamedTuple):
+    place: Place
+    viewpoint: Viewpoint
+    seconds: float
+
+
+def take_of(instant: Instant, things: Sequence[Thing] | None = None) -> Take:
+    place, viewpoint, seconds = instant
+    layout = Layout()
+    for index, thing in enumerate(things or place.things):
+        if _is_in_view(viewpoint, thing.at, thing.radius + 0.2):
+            layout.put(f"thing {index}", thing.at, thing.turn, thing.paint)
+    for index, (middle, pace, start, paint) in enumerate(place.flights):
+        if _is_in_view(viewpoint, middle, _CIRCLE + 0.5):
+            angle = math.radians(start + pace * seconds)
+            at = np.add(middle, np.multiply((math.cos(angle), math.sin(angle), 0.4 * math.sin(angle / 3)), _CIRCLE))
+            layout.put(f"flier {index}", at, math.degrees(angle) + math.copysign(90, pace), paint)
+    return Take(SCENE, layout, viewpoint, place.seed % 3, place.data)
+
+
+def still(instant: Instant) -> Image:
+    return renderer.render(_request(take_of(instant)))
+
+
+def film(instants: Sequence[Instant], fps: float, *, forgets: bool) -> Clip:
+    """At half the size of a still. It is drawn once, and then kept in the cache."""
+    from dualexam.media.video import encode
+
+    takes = list(_forgetfully(instants) if forgets else map(take_of, instants))
+    requests = [_request(take, form="raw", size=_SMALL) for take in takes]
+    frames = (np.frombuffer(renderer.ask(each), np.uint8).reshape(_SMALL[1], _SMALL[0], 3) for each in requests)
+    key = digest(takes[0]._key("film"), requests, fps)
+    return Clip.of(kept(key, lambda: encode(frames, fps, _CRF).read()), "video/mp4")
+
+
+def _forgetfully(instants: Sequence[Instant]) -> Iterator[Take]:
+    """Each thing that has been in view comes back otherwise once it has left."""
+    place = instants[0].place
+    things, shown = list(place.things), set[int]()
+    rng = np.random.default_rng(seed_from(place.seed, "forgets"))
+    for instant in instants:
+        now = {index for index, each in enumerate(things) if _is_in_view(instant.viewpoint, each.at, each.radius)}
+        for index in sorted(shown - now):
+            things[index] = things[index].misremembered(rng, index < place.fixed)
+        shown = now
+        yield take_of(instant, things)
+
+
+def _request(take: Take, **form: object) -> str:
+    stage = {"scene": str(SCENE), "theme": take.theme, "data": take.data}
+    return renderer.request_for(layout=vars(take.layout), **take.viewpoint.request, **stage, **form)
+
+
+def _is_in_view(viewpoint: Viewpoint, at: Vector, radius: float) -> bool:
+    """Whether its circle reaches into the wedge of the plan that a level camera sees."""
+    half = math.atan(math.tan(math.radians(viewpoint.fovy) / 2) * WIDTH / HEIGHT)
+    x, y, yaw = at[0] - viewpoint.eye[0], at[1] - viewpoint.eye[1], math.radians(viewpoint.yaw)
+    across, along = x * math.cos(yaw) - y * math.sin(yaw), x * math.sin(yaw) + y * math.cos(yaw)
+    return abs(across) * math.cos(half) - along * math.sin(half) < radius and along > -radius

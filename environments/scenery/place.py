@@ -1,0 +1,188 @@
+"""A place, dealt from a seed. The camera starts at the origin and faces +y; no thing stands on its usual paths."""
+
+import colorsys
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import JsonValue
+
+from dualexam.core import Frozen
+from dualexam.core.words import JsonObject
+from dualexam.core.yamlfile import read_yaml
+from dualexam.media.poses import Array
+
+from .._stage.viewpoint import Vector
+
+Kind = Literal["indoor", "urban", "natural", "abstract"]
+_PATHS = np.array([[0, 0, 7.2, 0], [0, 0, 0, 4], [0, 4, 4, 4], [4, 0, 4, 4]])
+"""Of the three trajectories, each stretch from its least x and y to its greatest."""
+_CLEARANCE = 0.45
+_LEAFY = ("tree", "pine", "bush")
+_PALE = ("shop", "notice", "signpost", "lamp")
+_HUES = (0.0, 0.03, 0.07, 0.1, 0.13, 0.25, 0.38, 0.48, 0.55, 0.6, 0.63, 0.8, 0.94)
+"""Those that furniture and paintwork usually have."""
+_FLIERS = 12
+
+
+class _Stock(Frozen):
+    reach: Vector
+    """How far the place goes to the left, to the right and ahead."""
+    near: tuple[str, ...]
+    far: tuple[str, ...] = ()
+    edge: tuple[str, ...]
+    hung: tuple[str, ...] = ()
+    flier: str
+    words: tuple[str, ...] = ()
+    grounds: tuple[JsonObject, ...]
+
+
+class _Catalogue(Frozen):
+    sizes: dict[str, Vector]
+    places: dict[Kind, _Stock]
+
+
+@dataclass(frozen=True)
+class Thing:
+    kind: str
+    at: Vector
+    turn: float
+    paint: Vector
+    look: int
+
+    @property
+    def size(self) -> Vector:
+        """Half its width, half its depth, and its height."""
+        return _catalogue().sizes[self.kind]
+
+    @property
+    def radius(self) -> float:
+        return float(np.hypot(*self.size[:2]))
+
+    def misremembered(self, rng: np.random.Generator, is_fixed: bool) -> "Thing":
+        """In another colour and, unless it is fixed to a wall, turned and somewhere near."""
+        paint = max((_paint(rng, self.kind) for _ in range(4)), key=lambda other: math.dist(other, self.paint))
+        if is_fixed:
+            return replace(self, paint=paint)
+        spots = self.at[:2] + rng.uniform(-1.2, 1.2, (8, 1, 2))
+        x, y = [*spots[_from_paths(spots) > self.radius + _CLEARANCE, 0].tolist(), self.at[:2]][0]
+        return replace(self, at=(x, y, 0), turn=self.turn + rng.uniform(30, 330), paint=paint)
+
+
+@dataclass(frozen=True)
+class Place:
+    kind: Kind
+    seed: int
+    things: tuple[Thing, ...]
+    fixed: int
+    """So many of the first things are built into the edge."""
+    flights: tuple[tuple[Vector, float, float, Vector], ...]
+    """The middle of each one's circle, the degrees that it turns in a second, where it starts, and its paint."""
+    data: JsonValue
+    """For scene.xml."""
+
+
+@lru_cache(maxsize=32)
+def deal(kind: Kind, seed: int) -> Place:
+    rng, stock = np.random.default_rng(seed), _catalogue().places[kind]
+    left, right, far = reach = tuple(np.round(stock.reach + rng.uniform(-0.5, 1, 3), 2).tolist())
+    things = [*_lining(rng, stock.edge, reach, 0, 0.0 if kind == "urban" else 0.7)]
+    things += _lining(rng, stock.hung, reach, 1.5, 0.7) if stock.hung else ()
+    fixed = len(things) if kind in ("indoor", "urban") else 0
+    _scatter(rng, things, stock.near, (-3.8, 1.6), (10.5, 6.6), 15)
+    _scatter(rng, things, stock.far, (2 - left, 6.5), (right - 2, far - 2.5), 16 if stock.far else 0)
+    middles = np.column_stack(
+        [np.linspace(-3.2, 10, _FLIERS), rng.uniform(5.8, 6.8, _FLIERS), rng.uniform(1.5, 2.5, _FLIERS)]
+    )
+    middles[:2, 1] = 2.5, 4
+    flights = tuple(
+        (tuple(middle), rng.uniform(25, 50) * rng.choice((-1, 1)), rng.uniform(0, 360), _paint(rng, stock.flier))
+        for middle in (middles if kind == "indoor" else middles * 1.2).tolist()
+    )
+    hue = rng.uniform(0.53, 0.63) if kind in ("urban", "natural") else rng.choice(_HUES)
+    data = {
+        "kind": kind,
+        "reach": [*reach],
+        "look": int(rng.integers(600)),
+        "ground": stock.grounds[rng.integers(len(stock.grounds))],
+        "tint": np.round(
+            colorsys.hsv_to_rgb(hue, rng.uniform(0.1, 0.3) + 0.2 * (kind != "indoor"), rng.uniform(0.75, 0.95)), 2
+        ).tolist(),
+        "accents": [[*_paint(rng, "")] for _ in range(6)],
+        "words": rng.permutation(stock.words)[:4].tolist(),
+        "things": [[each.kind, each.look, None if each.at[2] else [*each.size[:2]]] for each in things],
+        "flier": stock.flier,
+        "fliers": _FLIERS,
+    }
+    return Place(kind, seed, tuple(things), fixed, flights, data)
+
+
+def _lining(
+    rng: np.random.Generator, kinds: tuple[str, ...], reach: tuple[float, ...], height: float, gap: float
+) -> Iterator[Thing]:
+    """Side by side along the left, the far and the right edge, with their backs to it."""
+    left, right, far = reach
+    for start, along, length, turn in (
+        ((-left, -1), (0, 1), far + 1, 90),
+        ((-left, far), (1, 0), left + right, 0),
+        ((right, far), (0, -1), far + 1, -90),
+    ):
+        covered = gap
+        while True:
+            thing = _drawn(rng, kinds, (0, 0, 0), turn)
+            half_width, half_depth, _ = thing.size
+            if covered + (2 * half_width if gap else 0) + gap >= length:
+                break
+            middle = np.add(start, np.multiply(along, covered + half_width))
+            x, y = (middle + np.multiply((along[1], -along[0]), half_depth)).tolist()
+            yield replace(thing, at=(x, y, height and height + rng.uniform(0, 0.4)))
+            covered += 2 * half_width + gap * rng.uniform(0.3, 1.6)
+
+
+def _scatter(
+    rng: np.random.Generator,
+    things: list[Thing],
+    kinds: tuple[str, ...],
+    low: tuple[float, float],
+    high: tuple[float, float],
+    count: int,
+) -> None:
+    for _ in range(count):
+        thing = _drawn(rng, kinds, (0, 0, 0), rng.normal(0, 25))
+        spots, others = rng.uniform(low, high, (30, 1, 2)), np.array([(*each.at[:2], each.radius) for each in things])
+        from_others = (np.linalg.norm(spots - others[:, :2], axis=2) - others[:, 2]).min(1)
+        is_free = (_from_paths(spots) > thing.radius + _CLEARANCE * (1 + (thing.size[2] > 1.4))) & (
+            from_others > thing.radius
+        )
+        things += [replace(thing, at=(x, y, 0)) for x, y in spots[is_free, 0][:1].tolist()]
+
+
+def _from_paths(spots: Array) -> Array:
+    return np.asarray(np.linalg.norm(spots - np.clip(spots, _PATHS[:, :2], _PATHS[:, 2:]), axis=2).min(1))
+
+
+def _drawn(rng: np.random.Generator, kinds: tuple[str, ...], at: Vector, turn: float) -> Thing:
+    kind = kinds[rng.integers(len(kinds))]
+    return Thing(kind, at, turn, _paint(rng, kind), int(rng.integers(12)))
+
+
+def _paint(rng: np.random.Generator, kind: str) -> Vector:
+    if kind in _LEAFY:
+        hue, saturation, value = rng.uniform((0.1, 0.45, 0.45), (0.38, 0.75, 0.8))
+    else:
+        hue = (rng.choice(_HUES) + rng.normal(0, 0.015)) % 1
+        saturation, value = (
+            rng.uniform((0.1, 0.8), (0.4, 1)) if kind in _PALE else rng.uniform((0.3, 0.5), (0.75, 0.95))
+        )
+    red, green, blue = np.round(colorsys.hsv_to_rgb(hue, saturation, value), 2).tolist()
+    return red, green, blue
+
+
+@cache
+def _catalogue() -> _Catalogue:
+    document = read_yaml(Path(__file__).with_name("catalogue.yaml"))
+    return document.parse(_Catalogue, document.data)
