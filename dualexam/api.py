@@ -81,7 +81,13 @@ def run_request(request: Request, results: Path | str, url: str | None, watcher:
             finished.append(_result(opened, run_id, reason))
             if reason == INTERRUPTED or (reason and reason.startswith(StoreError.PREFIX)):
                 break
-    return ranked(finished)
+        has_pairs = request.selection.track == "pilot" and len(finished) > 1
+        tracks = (
+            [summarise(opened, each) for each in opened.runs() if each.info.track in ("agent", "wm")]
+            if has_pairs
+            else []
+        )
+    return ranked(finished, tracks)
 
 
 def forecast_request(request: Request, results: Path | str, url: str | None) -> list[Forecast]:

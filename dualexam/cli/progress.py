@@ -52,10 +52,11 @@ class _Display(logging.Handler):
             self._bars.update(self._task, completed=len(progress.grades), status=status)
         for number, (key, grade) in enumerate(progress.grades[self._shown :], self._shown + 1):
             result = wording.score(grade.score) if grade.outcome == "scored" else f"{grade.outcome}: {grade.reason}"
+            name = f"{key.case} {key.variant}" if key.variant else key.case
             if not self._bars:
-                self._say(f"{progress.name} {number}/{progress.total} {key.case} {result} | {status}")
+                self._say(f"{progress.name} {number}/{progress.total} {name} {result} | {status}")
             elif grade.outcome != "scored":
-                self._say(f"{key.case} is {result}", "yellow")
+                self._say(f"{name} is {result}", "yellow")
         self._shown = len(progress.grades)
 
     def _start(self, progress: Progress) -> None:

@@ -7,6 +7,7 @@ from .case import Case
 from .environment import PLAYER, Environment, Shadow
 from .errors import CallError, InputError, InvalidError, JobFailedError, StopRunError, TransientError, UnsupportedError
 from .generators import Abilities, Cue, Generation, Generator, JobSession, Session, Start
+from .intents import Intent
 from .parts import Blob, Clip, Image, Observation, Text
 from .probes import Colour, Count, Glyphs, Level, Offset, Period, Swatch, View, Writing, Zones
 from .record import Journal, Reader, Record
@@ -40,6 +41,7 @@ __all__ = [
     "Glyphs",
     "Image",
     "InputError",
+    "Intent",
     "InvalidError",
     "JobFailedError",
     "JobSession",

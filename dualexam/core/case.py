@@ -56,7 +56,9 @@ class Case(Frozen):
     def hash(self) -> str:
         """Leaves out defaults and the number of cases, so that neither a new key nor more cases change it."""
         spec = self.spec.model_dump(mode="json", exclude_defaults=True, exclude={"cases"})
-        return digest(spec, self.seed, self.environment_version, self.photo and self.photo.sha256)
+        is_own_frame = self.spec.revisit and self.spec.revisit.camera  # Of a video that is scored, so of one model.
+        photo = self.photo.sha256 if self.photo and not is_own_frame else None
+        return digest(spec, self.seed, self.environment_version, photo)
 
     @property
     def environment(self) -> type[Environment]:

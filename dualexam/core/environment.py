@@ -11,6 +11,7 @@ from pydantic import BaseModel, JsonValue
 
 from .actions import Action, Finish
 from .camera import Camera, Pose
+from .intents import Intent
 from .parts import Image, Observation
 from .probes import View
 from .spaces import ActionSpace, ObservationSpace
@@ -181,6 +182,18 @@ class Shadow(Environment):
     def say(self, path: str, value: JsonValue) -> str:
         """A fact that probes read, in words that a judge can check: `cell C4 shows a flag`."""
         return f"{path} is {value}"
+
+    def premise(self) -> str:
+        """For the pilot, at the start: the words that open each prompt. They hold the rules, and never the task."""
+        return ""
+
+    def intent(self, action: Action) -> Intent:
+        """For the pilot. Override it if `words` draw on the state."""
+        return Intent(say=self.words(action))
+
+    def way(self) -> Sequence[Action] | None:
+        """For the pilot: a shortest way from here to the goal, or None if it is not known."""
+        return None
 
     def vary(self, rng: np.random.Generator) -> None:
         """From now on, draws the same facts as a generator fairly might: with other light, poses and placing."""

@@ -10,6 +10,9 @@ from .camera import CameraPath, Lens
 from .parts import Clip, Image
 from .words import Frozen, JsonObject
 
+NOTHING = "none"
+"""The name of a cue's action when nothing is done."""
+
 
 class Cue(Frozen):
     """One step, as a generator is told it."""

@@ -11,7 +11,7 @@ from .words import Frozen
 
 
 class Say(Action):
-    """Say what happens next."""
+    """Do one thing in the scene, said in a plain sentence."""
 
     text: str
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from .agents import Reply, Tool, Usage
 from .case import Case
 from .generators import Cue, Generation
+from .intents import Intent
 from .parts import Blob, Image, Observation
 from .probes import View
 from .words import Ending, Frozen, JsonObject, Outcome
@@ -64,6 +65,8 @@ class Stepped(_Event):
     moves: dict[str, Move] = {}
     state: JsonObject
     cue: Cue | None = None
+    intent: Intent | None = Field(default=None, exclude_if=lambda intent: intent is None)
+    """Of an agent's action behind a generator."""
     view: View | None = None
     said: dict[str, str] = Field(default={}, exclude_if=lambda said: not said)
     """In words, by path: each fact in view that is not as it was when it was last in view."""

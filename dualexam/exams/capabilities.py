@@ -17,7 +17,7 @@ _advising = threading.Lock()
 
 def why_unfit(inputs: frozenset[str], script: Sequence[Cue]) -> str | None:
     """None if each step can be told to a generator that takes these inputs."""
-    if (cue := _first_untold(inputs, script)) is None:
+    if (cue := first_untold(inputs, script)) is None:
         return None
     with _advising:
         advice = _advice(inputs)
@@ -28,7 +28,7 @@ def survey(generator: Any, cases: Sequence[Case]) -> list[str]:
     """What will leave cases without a score, as far as can be known without a call. It needs no `prepare`."""
     scripts, found = _Scripts(cases), []
     inputs = getattr(getattr(generator, "abilities", None), "inputs", frozenset({"text"}))
-    if "text" not in inputs and (unfit := [case for case in scripts if _first_untold(inputs, scripts[case])]):
+    if "text" not in inputs and (unfit := [case for case in scripts if first_untold(inputs, scripts[case])]):
         reason = why_unfit(inputs, scripts[unfit[0]])
         found.append(f"{len(unfit)} of {len(cases)} cases are unsupported, such as {unfit[0]}: {reason}")
     return [*found, *generator.survey(scripts)] if hasattr(generator, "survey") else found
@@ -57,7 +57,7 @@ class _Scripts(Mapping[str, Sequence[Cue]]):
         return len(self._cases)
 
 
-def _first_untold(inputs: frozenset[str], script: Sequence[Cue]) -> Cue | None:
+def first_untold(inputs: frozenset[str], script: Sequence[Cue]) -> Cue | None:
     return next((cue for cue in script if not any(way <= inputs for way in _ways_to_tell(cue))), None)
 
 
@@ -78,7 +78,7 @@ def what_fits(inputs: frozenset[str], cases: Sequence[Case]) -> str:
     """Names the suites, scenarios and specs that can be taken whole. A spec's first case stands for the rest."""
     firsts = [case for case in cases if case.index == 1]
     scripts = _Scripts(firsts)
-    fit = {case.spec.id for case in firsts if scripts[case.id] and not _first_untold(inputs, scripts[case.id])}
+    fit = {case.spec.id for case in firsts if scripts[case.id] and not first_untold(inputs, scripts[case.id])}
     if not fit:
         return "It can take no shipped suite or scenario, only your own specs whose steps all move the camera."
     unfit = [case for case in cases if case.spec.id not in fit]

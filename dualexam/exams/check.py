@@ -94,7 +94,7 @@ class Checker:
             check_env(environment, skip_render_check=True)
         for constraint in self.spec.constraints:
             every = (result for grades in self.grades.values() for each in grades for result in each.failed)
-            if constraint.id not in {result.check for result in every} and self.spec.track == "agent":
+            if constraint.id not in {result.check for result in every} and self.spec.is_played:
                 self.faults.append(f"no play breaks {constraint.id!r}, so nothing shows that breaking it is caught")
 
     def _check_agent_spec(self) -> None:

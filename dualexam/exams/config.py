@@ -17,12 +17,16 @@ from ..core.shipped import shipped
 from ..core.words import JsonObject
 from ..core.yamlfile import Document, Place, read_yaml
 from ..models.purse import RunBudget
-from . import controls
+from . import controls, planted
 from .conduct import every_control
 
 Role = Literal["agent", "generator", "judge"]
 ROLES: tuple[Role, ...] = ("agent", "generator", "judge")
-CONTROLS: dict[Role, tuple[str, ...]] = {"agent": tuple(controls.AGENTS), "generator": controls.GENERATORS, "judge": ()}
+CONTROLS: dict[Role, tuple[str, ...]] = {
+    "agent": (*controls.AGENTS, *planted.AGENTS),
+    "generator": controls.GENERATORS,
+    "judge": (),
+}
 ConfigSource = Path | str | Mapping[str, Any]
 """A file, the name of a shipped example, or what a file would hold."""
 

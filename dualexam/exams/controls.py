@@ -5,8 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..core import PLAYER, Abilities, Action, Case, Cue, Generation, Image, Settings, Start, UnsupportedError
+from ..core import PLAYER, Abilities, Action, Case, Cue, Generation, Image, Settings, Shadow, Start, UnsupportedError
 from ..core.actions import parse_action
+from ..core.generators import NOTHING
 from ..core.words import seed_from
 from ..media import images
 from .drivers import Play
@@ -62,21 +63,24 @@ class ControlGenerator:
     With the model `video`, each step is a clip.
     """
 
-    def __init__(self, settings: Settings, cases: Mapping[str, Case]) -> None:
-        self._name, self._cases = settings.provider, cases
+    def __init__(
+        self, settings: Settings, cases: Mapping[str, Case], session: "type[ControlSession] | None" = None
+    ) -> None:
+        self._name, self._cases, self._session = settings.provider, cases, session or ControlSession
         self.abilities = Abilities(modality="video" if settings.model == "video" else "image")
 
-    def open(self, start: Start) -> "_Session":
+    def open(self, start: Start) -> "ControlSession":
         case = self._cases[start.case]
-        if case.photo and self._name in ("reference", "forgetful"):
+        if case.photo and self._name not in ("frozen", "noise"):
             raise UnsupportedError(f"{self._name} needs an environment, and this case starts from a photo")
-        return _Session(self._name, case, start, self.abilities.modality == "video")
+        return self._session(self._name, case, start, self.abilities.modality == "video")
 
 
-class _Session:
+class ControlSession:
     def __init__(self, name: str, case: Case, start: Start, is_video: bool) -> None:
         self._name, self._case, self._start, self._is_video = name, case, start, is_video
         self._cues = [cue for cue, _ in start.earlier]
+        self._world: Shadow | None = None
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
         self._cues.append(cues[0])
@@ -95,9 +99,19 @@ class _Session:
             rng = np.random.default_rng(seed_from(self._start.seed, len(self._cues)))
             shape = (max(first.height // 8, 16), max(first.width // 8, 16), 3)  # At full size, noise fills a disk.
             return [images.encode(rng.integers(0, 256, shape, dtype=np.uint8)) for _ in range(count)]
-        with start_shadow(self._case) as world:
-            for cue in self._cues if self._name == "reference" else self._cues[-MEMORY:]:
-                world.apply(
-                    {} if cue.action["name"] == "none" else {PLAYER: parse_action(cue.action, self._case.actions)}
-                )
-            return list(world.frames(count))
+        if self._name == "forgetful":
+            self.close()
+        if self._world is None:
+            self._world, self._taken = start_shadow(self._case), len(self._cues[:-MEMORY]) * (self._name == "forgetful")
+        for cue in self._cues[self._taken :]:
+            self.take(self._world, cue)
+        self._taken = len(self._cues)
+        return list(self._world.frames(count))
+
+    def take(self, world: Shadow, cue: Cue) -> None:
+        world.apply({} if cue.action["name"] == NOTHING else {PLAYER: parse_action(cue.action, self._case.actions)})
+
+    def close(self) -> None:
+        if world := self._world:
+            self._world = None
+            world.close()

@@ -7,6 +7,7 @@ from typing import cast
 
 from ..core import (
     CallError,
+    Cue,
     Generation,
     Generator,
     Image,
@@ -20,7 +21,7 @@ from ..core.errors import describe, returned
 from ..core.record import Generated, Ordered
 from ..models.failures import CallTimeoutError
 from ..models.gate import Gate
-from .capabilities import why_unfit
+from .capabilities import first_untold, why_unfit
 from .chaining import Call, next_call, starts_anew
 from .orders import Order
 
@@ -44,7 +45,8 @@ class Drawing:
     ) -> Generated:
         """Draws the first of the steps that have no frame, and as many more as the generator takes at once."""
         abilities = self._generator.abilities
-        if reason := why_unfit(abilities.inputs, [each.cue for each in record.steps[len(record.frames) :] if each.cue]):
+        left = record.steps[len(record.frames) :]
+        if reason := why_unfit(abilities.inputs, [each.cue for each in left if each.cue]):
             raise UnsupportedError(reason)
         call = next_call(record, abilities, self._seed)
         if self._places and not self._has_place:
@@ -68,6 +70,10 @@ class Drawing:
             error.usage, error.job = generation.usage, job
             on_failure(error)
             raise error from None
+
+    def can_tell(self, cue: Cue | None) -> bool:
+        """A click that is off the screen has no pointer, and is nothing to a generator that takes no words."""
+        return cue is not None and first_untold(self._generator.abilities.inputs, [cue]) is None
 
     def close(self) -> None:
         self._end_session()

@@ -8,12 +8,16 @@ from mimetypes import guess_type
 from typing import Self, TypeVar
 
 from ..core import (
+    Action,
     Blob,
     CallError,
     Case,
     Cue,
     Ending,
     Environment,
+    Finish,
+    Generation,
+    Intent,
     Journal,
     Observation,
     Outcome,
@@ -25,6 +29,7 @@ from ..core import (
 )
 from ..core.actions import tool_for
 from ..core.errors import describe, describe_crash
+from ..core.generators import NOTHING
 from ..core.record import Began, Briefed, Ended, Event, Failed, Generated, Move, Observed, Replied, Revised, Stepped
 from ..core.screen import Viewing
 from ..core.shipped import prompt
@@ -51,6 +56,7 @@ class AbandonedError(Exception):
 class Episode:
     _world: World
     _rig: Rig
+    _premise: str
 
     def __init__(
         self,
@@ -102,7 +108,7 @@ class Episode:
         """Starts the world, and brings it to where the past left it."""
         self._world = World(self.case, self._viewing if self.case.spec.track == "agent" else None)
         if self._drawing:
-            self._rig = Rig(self._shadow)
+            self._rig, self._premise = Rig(self._shadow), self._shadow.premise()
         if self.record.steps:
             self._restore()
             return
@@ -159,10 +165,12 @@ class Episode:
         if not self.due or set(choices) != set(self.due):
             raise ValueError("the episode has ended" if self.record.ended else f"due to move: {', '.join(self.due)}")
         moves = {seat: self._world.parse(choice) for seat, choice in choices.items()}
-        step, scripted, intended = self.step + 1, cue is not None, None
-        if self._drawing and cue is None:
+        step, scripted, intended, intent = self.step + 1, cue is not None, None, None
+        if self._drawing and not scripted:
             action = next(iter(self._world.actions(moves).values()), None)
-            cue, intended = cue_for(self._shadow, step, action), self._rig.intended(action)
+            (cue, intent), intended = self._told(step, action), self._rig.intended(action)
+            if self._is_idle(cue):
+                self._draw()
         try:
             moves = self._world.apply(moves)
         except Exception as error:
@@ -173,7 +181,7 @@ class Episode:
             return
         if cue and intended:
             cue = cue.model_copy(update={"camera": self._rig.taken(intended)})
-        self._write(self._stepped(step, moves, cue))
+        self._write(self._stepped(step, moves, cue).model_copy(update={"intent": intent}))
         if not scripted:
             self._end_if_over()
 
@@ -217,6 +225,18 @@ class Episode:
     def _shadow(self) -> Shadow:
         assert isinstance(self.environment, Shadow)
         return self.environment
+
+    def _told(self, step: int, action: Action | None) -> tuple[Cue, Intent | None]:
+        """A generator is told what an agent did, and nothing of how the world stands or of what came of it."""
+        cue = cue_for(self._shadow, step, action)
+        if action is None or isinstance(action, Finish):
+            return cue, None
+        intent = self._shadow.intent(action)
+        return cue.model_copy(update={"prompt": f"{self._premise}\n\n{intent.say}".strip()}), intent
+
+    def _is_idle(self, cue: Cue | None) -> bool:
+        """Whether an agent did nothing that could be drawn. The last frame then stands, at no cost."""
+        return self.case.spec.track == "pilot" and cue is not None and cue.action["name"] == NOTHING
 
     def _stepped(self, step: int, moves: dict[str, Move], cue: Cue | None) -> Stepped:
         view, state, said = self._drawing and self._shadow.view(), self._world.state(), {}
@@ -263,7 +283,12 @@ class Episode:
     def _draw(self) -> None:
         """Frames are drawn only when needed, so a generator that takes a whole script gets it whole."""
         while (drawing := self._drawing) and len(self.record.frames) < len(self.record.steps):
-            self._write(self.wait_for(lambda on_failure: drawing.next(self.record, on_failure, self._write)))
+            stepped, last = self.record.steps[len(self.record.frames)], self.record.frames[-1]
+            is_pointless = any(move.refused for move in stepped.moves.values()) and not drawing.can_tell(stepped.cue)
+            if self._is_idle(stepped.cue) or is_pointless:
+                self._write(Generated(step=stepped.step, generation=Generation(clip=last), frames=(last,)))
+            else:
+                self._write(self.wait_for(lambda on_failure: drawing.next(self.record, on_failure, self._write)))
 
     def _note(self, event: Event) -> None:
         """Records an event that can wait for the next write."""

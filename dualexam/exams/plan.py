@@ -23,6 +23,7 @@ from ..models.prices import Prices
 from ..models.purse import RunBudget
 from ..store import RunInfo
 from ..store.rows import Selected
+from . import planted
 from .capabilities import survey
 from .conduct import conduct_of
 from .config import Config, ConfigSource, Model, Role, choose, choose_judges, read_config, resolve
@@ -102,7 +103,7 @@ class Loaded:
         evidence = "judge" if plan.judges else "state" if plan.track == "agent" else "probes"
         judges = [judge.settings.model_dump(mode="json") for judge in plan.judges]
         if plan.track != "agent":
-            evidence = "probes" if plan.track == "memory" and not plan.cases[0].spec.judged else evidence
+            evidence = "probes" if plan.exam == "reveal" and not plan.cases[0].spec.judged else evidence
             parts = (self.player.abilities.modality, conduct_of(plan.exam).group(plan.options), evidence)
             group = "/".join(filter(None, parts))
         else:
@@ -201,6 +202,8 @@ def _teams(
     is_revised = config.of(spec.exam).revise is not None and bool(request.agents or config.agent)
     for name, partner in itertools.product(names, agents):
         label, model = named(role, name)
+        if is_pilot and model.settings.provider == "folder":
+            raise InputError("frames that were made beforehand cannot answer an agent. Run your model as `command:`.")
         agent = None
         if is_pilot or is_revised:
             agent_label, agent = named("agent", partner)
@@ -239,6 +242,8 @@ def load(plan: Plan, *, allow_partial: bool = False) -> Loaded:
             problem = f"{model.settings.provider} is not a control of `dualexam {command_of(plan.exam)}`"
             raise InputError(f"{problem}. Its controls: {', '.join(conduct.controls)}.", code="unknown_name")
         player = conduct.control(model.settings, {case.id: case for case in plan.cases})
+    elif model.settings.provider in planted.AGENTS:
+        raise InputError(f"{model.settings.provider} is a control of `dualexam pilot` alone", code="unknown_name")
     else:
         player = None
     if plan.track != "agent":
@@ -289,11 +294,12 @@ def _judges(config: Config, document: Document, names: Sequence[str], cases: Seq
 def selected(cases: Sequence[Case], selection: Selection, config: Config) -> Selected:
     declared = inventory(cases[0].spec.track)
     counts = declared.counts_in(cases[0].spec.exam)
-    if selection.specs or selection.given:  # They are an inventory of their own.
+    is_own = bool(selection.specs or selection.given) or any(case.spec.category not in counts for case in cases)
+    if is_own:  # They are an inventory of their own.
         counts = {}
         for spec in {case.spec.id: case.spec for case in cases}.values():
             counts[spec.category] = counts.get(spec.category, 0) + spec.cases
-    is_custom = selection.specs or selection.given or config.episode_budget.model_dump(exclude_none=True)
+    is_custom = is_own or config.episode_budget.model_dump(exclude_none=True)
     return Selected(
         version=declared.version,
         split=cases[0].split,

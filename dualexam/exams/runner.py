@@ -43,7 +43,7 @@ class Progress:
 
     @property
     def score(self) -> float | None:
-        scores = [grade.score for _, grade in self.grades if grade.score is not None]
+        scores = [grade.score for key, grade in self.grades if grade.score is not None and not key.variant]
         return fmean(scores) if scores else None
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from ..core import PLAYER, Action, Case, Cue, InputError, InvalidError, Shadow
 from ..core.actions import parse_action
 from ..core.errors import SPEC_FAULT, describe_crash
+from ..core.generators import NOTHING
 from ..core.photo import Say
 from ..core.spec import Recipe, ScriptStep
 from ..core.words import seed_from
@@ -18,7 +19,7 @@ def cue_for(shadow: Shadow, step: int, action: Action | None) -> Cue:
     """For an action that an agent chose: the generator is told what was done, never what came of it."""
     seconds = ScriptStep().seconds
     if action is None or action.name == "finish":
-        return Cue(step=step, prompt="Nothing is done.", action={"name": "none"}, seconds=seconds)
+        return Cue(step=step, prompt="Nothing is done.", action={"name": NOTHING}, seconds=seconds)
     words, controls = shadow.words(action), shadow.controls(action)
     return Cue(step=step, prompt=words, action=action.to_json(), seconds=seconds, controls=controls)
 

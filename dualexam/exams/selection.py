@@ -52,6 +52,8 @@ def select(selection: Selection) -> list[Case]:
     if selection.categories:
         _check_categories(selection.categories, specs, track)
         specs = [spec for spec in specs if {spec.category, spec.environment} & set(selection.categories)]
+    elif not selection.specs and not selection.cases:  # What is outside its inventory is taken only by name.
+        specs = [spec for spec in specs if inventory(spec.track).domain_of(spec.category)]
     ids = [f"{spec.id}/{index:02d}" for spec in specs for index in range(1, spec.cases + 1)]
     chosen = matching(ids, selection.cases or ["*"])
     if selection.suite and track:

@@ -65,7 +65,7 @@ def _probed(trace: Trace) -> Facts:
         reading = frames[step]
         truth = {path: value_at(steps[step].state, path) for path in trace.in_view(step)}
         seen: dict[str, Any] = {path: reading.facts.get(path, UNREADABLE) for path in truth}
-        wrong = {path: _fault(step, path, truth[path], seen[path]) for path in truth if seen[path] != truth[path]}
+        wrong = {path: fault_in(step, path, truth[path], seen[path]) for path in truth if seen[path] != truth[path]}
         asked = changed_in_view(trace.record, step)
         stray = [path for path in wrong if path not in asked and seen[path] != previous.get(path, _NEVER_SEEN)]
         if asked:
@@ -79,7 +79,7 @@ def _probed(trace: Trace) -> Facts:
             facts.unmet.append(_worst(missed))
         elif asked and all(previous.get(path, _NEVER_SEEN) == truth[path] for path in asked):
             facts.unmet.append(
-                _fault(step, asked[0], truth[asked[0]], seen[asked[0]]).model_copy(update={"note": ALREADY_SHOWN})
+                fault_in(step, asked[0], truth[asked[0]], seen[asked[0]]).model_copy(update={"note": ALREADY_SHOWN})
             )
         if stray:
             facts.disturbed.append(_worst([wrong[path] for path in stray]))
@@ -98,7 +98,7 @@ def _probed(trace: Trace) -> Facts:
     return facts
 
 
-def _fault(step: int, path: str, expected: Any, seen: Any) -> CheckResult:
+def fault_in(step: int, path: str, expected: Any, seen: Any) -> CheckResult:
     if seen is UNREADABLE:
         return CheckResult(check="", step=step, verdict="unknown", fact=path, expected=expected, note="unreadable")
     return CheckResult(check="", step=step, verdict="fail", fact=path, expected=expected, seen=seen)

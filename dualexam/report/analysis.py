@@ -24,6 +24,10 @@ class Analysis:
     """Beside the means of the episodes' own, or in their place."""
     notes: Sequence[str] = ()
     """Shown once under all the runs that have them."""
+    partial: str = ""
+    """What its indices lack, such as a metric."""
+    labels: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By episode id: those that follow from several episodes."""
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from ..core import CallError, Frozen, Record
+from ..core import CallError, Frozen, InvalidError, Record
 from ..core.words import JsonObject
 from ..exams.marking import trace_of
+from ..grading.examiner import Findings
 from ..grading.trace import Trace
 from ..store import Archive, RunInfo, StoredEpisode
 
@@ -44,6 +45,8 @@ class AsGraded:
         if found := self._archive.reading(evidence, reader, kind):
             dumped = found.model_dump(mode="json")
             self.used[evidence, reader] = UsedReading(evidence=evidence, reader=reader, reading=dumped)
+        elif issubclass(kind, Findings):  # To make them would start what a bundle names.
+            raise InvalidError("its findings are not stored")
         return found
 
     def add_reading(self, evidence: str, reader: str, reading: M) -> M:

@@ -48,7 +48,8 @@ class Board:
             about = f"{counted(coverage.planned, 'custom case')}, {run.group}"
         else:
             about = f"{coverage.planned:,} of {coverage.inventory:,} cases (inventory {inventory.version}), {run.group}"
-        return about + (", partial" if coverage.planned < coverage.inventory else "")
+        lacks = "; ".join(dict.fromkeys(each.partial for each in self.runs if each.partial))
+        return about + (f", partial: {lacks}" if lacks else ", partial" * (coverage.planned < coverage.inventory))
 
     @property
     def indices(self) -> list[str]:

@@ -10,7 +10,7 @@ import jinja2
 
 from . import wording
 from .boards import INDICES, Board, boards, footnotes
-from .figures import tables_of
+from .figures import Rows, rows_of, tables_of
 from .results import Report, RunResult
 from .trends import Trend
 
@@ -66,8 +66,8 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
             if runs:
                 blocks += [f"### {title}"] * bool(title) + [_table(header, (list(_cells(run, board)) for run in runs))]
         blocks += [_escaped(f"{run.config}: {remark}.") for run in board.runs for remark in wording.remarks(run)]
-        for each in tables_of(board.runs):
-            blocks += filter(None, [f"### {_escaped(each.title)}", _table(each.header, each.rows), _escaped(each.note)])
+        blocks += [block for each in tables_of(board.runs) for block in _blocks(each)]
+    blocks += [block for table in report.pairings for block in _blocks(rows_of(table))]
     for trend in trends:
         rows = (
             [p.config, p.value, f"{wording.score(p.index.value)} {wording.interval(p.index)}", p.coverage]
@@ -78,6 +78,10 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
             _table(["config", trend.tag, INDICES[trend.index], "scored"], rows),
         ]
     return "\n\n".join([*blocks, *map(_escaped, footnotes(report.runs))]) + "\n"
+
+
+def _blocks(rows: Rows) -> Iterator[str]:
+    return filter(None, [f"### {_escaped(rows.title)}", _table(rows.header, rows.rows), _escaped(rows.note)])
 
 
 def _cells(run: RunResult, board: Board) -> Iterator[str]:
@@ -108,7 +112,11 @@ def as_html(report: Report, trends: Sequence[Trend] = ()) -> str:
 
 
 def page_of(template: str, report: Report, **values: object) -> str:
-    return templates().get_template(template).render(boards=boards(report), notes=footnotes(report.runs), **values)
+    return (
+        templates()
+        .get_template(template)
+        .render(boards=boards(report), pairings=report.pairings, notes=footnotes(report.runs), **values)
+    )
 
 
 @cache
@@ -120,5 +128,5 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    loaded.globals.update(names=INDICES, say=wording, tables_of=tables_of)
+    loaded.globals.update(names=INDICES, say=wording, tables_of=tables_of, rows_of=rows_of)
     return loaded

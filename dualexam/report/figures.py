@@ -15,13 +15,19 @@ class Rows(NamedTuple):
 
 
 def tables_of(runs: Sequence[RunResult], *, curves: bool = True) -> Iterator[Rows]:
-    """Those of the same title and columns are one, with each run's rows under the other's."""
+    """Those of the same title and columns are one, with the runs side by side or one under another."""
     together: dict[tuple[str, tuple[str, ...]], list[tuple[RunResult, Table]]] = {}
     for run in runs:
         for table in (*run.tables, *map(_as_table, run.curves if curves else ())):
             together.setdefault((table.title, table.columns), []).append((run, table))
     for (title, columns), tables in together.items():
         named = len(runs) > 1
+        if named and len(columns) == 2 and len({tuple(row[0] for row in table.rows) for _, table in tables}) == 1:
+            lines = zip(*(table.rows for _, table in tables), strict=True)
+            side_by_side = tuple((same[0][0], *(row[1] for row in same)) for same in lines)
+            header = (columns[0], *(run.config for run, _ in tables))
+            yield rows_of(tables[0][1].model_copy(update={"columns": header, "rows": side_by_side}))
+            continue
         rows = [
             [*["" if place else run.config] * named, *map(wording.cell, row)]
             for run, table in tables
@@ -39,3 +45,7 @@ def _as_table(curves: Curves) -> Table:
     )
     columns = (curves.along, *map(str, range(curves.first, curves.first + length)))
     return Table(title=curves.title, columns=columns, rows=rows, note=curves.note)
+
+
+def rows_of(table: Table) -> Rows:
+    return Rows(table.title, table.columns, [list(map(wording.cell, row)) for row in table.rows], table.note)

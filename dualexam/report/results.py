@@ -169,6 +169,8 @@ class RunResult(Frozen):
     tables: tuple[Table, ...] = Field(default=(), exclude_if=lambda tables: not tables)
     curves: tuple[Curves, ...] = Field(default=(), exclude_if=lambda curves: not curves)
     notes: tuple[str, ...] = Field(default=(), exclude_if=lambda notes: not notes)
+    partial: str = Field(default="", exclude_if=lambda partial: not partial)
+    """What its indices lack, besides cases."""
     usage: RunUsage = RunUsage()
     provenance: Provenance | None = None
     episodes: tuple[EpisodeResult, ...] = ()
@@ -177,6 +179,7 @@ class RunResult(Frozen):
 class Report(Frozen):
     format: Literal[1] = 1
     runs: tuple[RunResult, ...]
+    pairings: tuple[Table, ...] = Field(default=(), exclude_if=lambda tables: not tables)
 
     @property
     def ok(self) -> bool:

@@ -12,6 +12,7 @@ from ..stats import indices, ranks
 from ..stats.repeats import pass_k
 from ..store import Archive, RunInfo, StoredEpisode, StoredRun
 from .analysis import Analysis, Graded, analysis_of, categories_of, index_result
+from .pairings import pairings
 from .results import (
     BothGraders,
     CategoryResult,
@@ -83,7 +84,7 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
             scored=scored,
             invalid=sum("invalid" in each for each in outcomes),
             unsupported=sum("unsupported" in each and "invalid" not in each for each in outcomes),
-            full=scored == total and info.inventory.suite == "full",
+            full=scored == total and info.inventory.suite == "full" and not own.partial,
         ),
         indices=own.indices,
         categories=tuple(results),
@@ -91,6 +92,7 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         tables=tuple(own.tables),
         curves=tuple(own.curves),
         notes=tuple(own.notes),
+        partial=own.partial,
         endings=Counter(episode.ending for episode in episodes if episode.outcome == "scored" and not episode.variant),
         did_not_play=Counter(filter(None, map(_why_it_did_not_play, episodes))),
         repeats=_repeats(info, cases, by_case),
@@ -106,7 +108,10 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
             graders=tuple(sorted({each.grader for each in stored if each.grader})),
             launches=tuple(store.launches(run.id)),
         ),
-        episodes=tuple(episodes),
+        episodes=tuple(
+            each.model_copy(update={"labels": each.labels | own.labels[each.id]}) if each.id in own.labels else each
+            for each in episodes
+        ),
     )
 
 
@@ -135,7 +140,7 @@ def index_results(track: Track, categories: Sequence[indices.Category]) -> dict[
     return {weighting: index_result(indices.index(categories, weighting)) for weighting in WEIGHTINGS[track]}
 
 
-def ranked(runs: Iterable[RunResult]) -> Report:
+def ranked(runs: Iterable[RunResult], others: Sequence[RunResult] = ()) -> Report:
     """Ranks each run among the listed ones that took the same cases in the same group."""
     listed = list(runs)
     peers: dict[tuple[str, str], list[int]] = {}
@@ -150,7 +155,7 @@ def ranked(runs: Iterable[RunResult]) -> Report:
                 run = listed[position]
                 index = run.indices[name].model_copy(update={"rank": place})
                 listed[position] = run.model_copy(update={"indices": run.indices | {name: index}})
-    return Report(runs=tuple(listed))
+    return Report(runs=tuple(listed), pairings=tuple(pairings(listed, ranked(others).runs if others else ())))
 
 
 def _metrics(cases: Sequence[Case], by_case: dict[str, list[EpisodeResult]]) -> dict[str, float]:

@@ -13,7 +13,7 @@ from ..core.errors import SPEC_FAULT
 from ..core.spec import OWN_METRICS
 from . import wording
 from .boards import INDICES, Board, boards, footnotes
-from .figures import Rows, tables_of
+from .figures import Rows, rows_of, tables_of
 from .results import EpisodeResult, IndexResult, Report, RunResult
 from .score_table import GROUP
 from .wording import counted, plain
@@ -54,6 +54,8 @@ def tables(report: Report) -> Iterator[RenderableType]:
                 yield from (metrics, "")
             for each in tables_of(board.runs):
                 yield from _rows(each)
+    for table in report.pairings:
+        yield from _rows(rows_of(table))
 
 
 def _rows(rows: Rows) -> Iterator[RenderableType]:

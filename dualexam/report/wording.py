@@ -90,7 +90,8 @@ def first_problem(episode: EpisodeResult | Grade) -> str | None:
     if episode.outcome != "scored":
         return f"{episode.outcome}: {episode.reason}"
     ending = "" if episode.ending in ("finished", "terminated") else f" ({episode.reason or episode.ending})"
-    found = [episode.labels.get("diagnosis")] if not episode.success else []
+    labels = {} if episode.success else episode.labels
+    found = [labels.get("fault") and f"fault: {labels['fault']}", labels.get("diagnosis")]
     told = "; ".join(filter(None, [*found, *map(failure, episode.failed[:1])]))
     return told + ending if told else None
 

@@ -4,24 +4,30 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from string import Template
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 import numpy as np
 from pydantic import Field, JsonValue
 
-from dualexam.core import PLAYER, Action, Camera, Frozen, Image, Observation, Pose, Shadow, View
+from dualexam.core import PLAYER, Action, Camera, Frozen, Image, Intent, Observation, Pose, Shadow, View
+from dualexam.core.intents import read_intents
 from dualexam.core.probes import Box, Probe
 
 from . import renderer
 from .layout import Layout
 from .moment import SETTLED, Moment
+from .search import shortest
 from .takes import Take
 from .viewpoint import Viewpoint
 
 T = TypeVar("T")
 Rng = np.random.Generator
+Differing = Mapping[str, tuple[Any, Any]]
+"""By path: what a fact is, and what it should be."""
 THEMES = 3
 _TURN_POSES = 8
+_WALKS = 6
 
 
 class LookAway(Action):
@@ -38,6 +44,7 @@ class Wait(Action):
 
 class StagedInitial(Frozen):
     errand: int = Field(default=0, ge=0, le=30, description="For an agent: so many actions lead to `state.wanted`.")
+    means: tuple[str, ...] = Field(default=(), description="The actions that an errand is run with, by a shortest way.")
 
 
 class Situation(Frozen):
@@ -115,7 +122,7 @@ class Staged(Shadow, Generic[S]):
         self._theme, looks = int(rng.integers(THEMES)), int(rng.integers(2**31))
         self.now, self._errand = self.deal(rng), list[Action]()
         if self.initial.errand:
-            self._set_errand(rng)
+            (self._set_far_errand if self.initial.means else self._set_errand)(rng)
         self._moment = Moment(self.now, None, self.now, 1.0, looks)
         self._nudge, self._sun, self._light, self._end = np.zeros(3), np.zeros(3), 1.0, 1.0
 
@@ -168,7 +175,33 @@ class Staged(Shadow, Generic[S]):
         return LookBack() if self.now.view == "away" else self.pick(rng)
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        return iter(self._errand)
+        return iter(self.way() or self._errand)
+
+    def way(self) -> Sequence[Action] | None:
+        if not self.initial.means:
+            return None
+        wanted = _flat(getattr(self.now, "wanted", {}))
+
+        def least(state: S) -> int:
+            now = _flat(self.facts(state))
+            differing = {path: (now[path], value) for path, value in wanted.items() if now[path] != value}
+            return max(self.fewest(state, differing), 1) if differing else 0
+
+        return shortest(self.now, self._onward, least, self.likeness)
+
+    def fewest(self, state: S, differing: Differing) -> int:
+        """No more than the actions that it takes to put these facts right."""
+        return len(differing)
+
+    def likeness(self, state: S) -> str:
+        """The same for states from which the same actions lead to the same facts."""
+        return str(self.facts(state))
+
+    def _onward(self, state: S) -> Iterator[tuple[Action, S]]:
+        """By the errand's means."""
+        for action in (*self.options(state), Wait(), LookBack()):
+            if action.name in self.initial.means and not isinstance(outcome := self._outcome(state, action), str):
+                yield action, outcome
 
     def _outcome(self, state: S, action: Action) -> S | str:
         if isinstance(action, LookAway | LookBack):
@@ -200,7 +233,51 @@ class Staged(Shadow, Generic[S]):
                 seen.append(self.facts(self.now))
         self.now = start.model_copy(update={"wanted": seen[-1]})
 
+    def _set_far_errand(self, rng: Rng) -> None:
+        """Of a few walks, the one whose end is furthest by the shortest way."""
+        start, best = self.now, (-1, self.now)
+        for _ in range(_WALKS):
+            self.now = start.model_copy(update={"wanted": self._walk(start, rng)})
+            best = max(best, (len(self.way() or ()), self.now), key=lambda each: each[0])
+            if best[0] == self.initial.errand:
+                break
+        self.now = best[1]
+
+    def _walk(self, start: S, rng: Rng) -> dict[str, Any]:
+        """It makes away from the start, and tries each kind of action as often."""
+        state = start
+        first, seen = _flat(self.facts(start)), [self.facts(start)]
+
+        def distance(state: S) -> int:
+            facts = _flat(self.facts(state))
+            return self.fewest(start, {path: (old, facts[path]) for path, old in first.items() if old != facts[path]})
+
+        for _ in range(self.initial.errand):
+            fresh = [(action, after) for action, after in self._onward(state) if self.facts(after) not in seen]
+            if steps := [step for step in fresh if distance(step[1]) > distance(state)] or fresh:
+                kind = one_of(sorted({action.name for action, _ in steps}), rng)
+                state = one_of([after for action, after in steps if action.name == kind], rng)
+                seen.append(self.facts(state))
+        return seen[-1]
+
     # What a generator is told
+
+    def premise(self) -> str:
+        if not self._intents.is_file():
+            return ""
+        return Template(read_intents(self._intents).premise).substitute(self.now.model_dump())
+
+    def intent(self, action: Action) -> Intent:
+        if isinstance(action, LookAway | LookBack | Wait):
+            say = "The camera turns back to exactly its first view." if isinstance(action, LookBack) else ""
+            return Intent(say=say or Staged.words(self, action), needs=("view",), is_check=True)
+        if not self._intents.is_file() or action.name not in read_intents(self._intents).actions:
+            return super().intent(action)
+        return read_intents(self._intents).of(action)
+
+    @property
+    def _intents(self) -> Path:
+        return self.scene.with_name("intents.yaml")
 
     def words(self, action: Action) -> str:
         if isinstance(action, LookAway):

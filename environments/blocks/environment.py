@@ -11,6 +11,7 @@ from dualexam.core.probes import Box, Probe
 from dualexam.core.words import JsonObject
 
 from .._stage import Layout, LookAway, LookBack, Moment, Staged, Viewpoint, Wait, one_of
+from .._stage.staged import Differing
 from . import rules, staging, types
 from .rules import drop, filled, toggled
 from .types import BLOCKS, CELLS, EMPTY, Place, Remove, Select, State, ToggleGravity
@@ -47,6 +48,12 @@ class Blocks(Staged[State]):
 
     def options(self, state: types.State) -> Iterable[Action]:
         return _OPTIONS
+
+    def fewest(self, state: types.State, differing: Differing) -> int:
+        cells = [pair for path, pair in differing.items() if path.startswith("cells.")]
+        colours, last = {new for _, new in cells} - {EMPTY, state.hand}, differing.get("hand", [state.hand])[-1]
+        selects = len(colours | {last}) if colours else int(last != state.hand)
+        return sum(each != EMPTY for pair in cells for each in pair) + selects + ("gravity" in differing)
 
     def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
         staging.arrange(layout, moment)

@@ -10,6 +10,7 @@ from dualexam.core import Action, Swatch, Zones
 from dualexam.core.probes import Box
 
 from .._stage import Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
+from .._stage.staged import Differing
 from . import rules, staging, types
 from .rules import at, changed, free_spots, placed
 from .types import (
@@ -64,6 +65,15 @@ class House(Staged[types.State]):
 
     def options(self, state: types.State) -> Iterable[Action]:
         return _OPTIONS
+
+    def fewest(self, state: types.State, differing: Differing) -> int:
+        """A drawer hides or shows what is in it, and the door may switch a lamp."""
+        return sum(UNSEEN not in pair for pair in differing.values()) - (
+            "wire" in self.initial.means or bool(state.wired)
+        )
+
+    def likeness(self, state: types.State) -> str:
+        return str([super().likeness(state), state.places, state.wired])
 
     def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
         staging.arrange(layout, moment)

@@ -10,6 +10,7 @@ from dualexam.core import Action, Level, Swatch
 from dualexam.core.probes import Box
 
 from .._stage import Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._stage.staged import Differing
 from . import rules, staging, types
 from .chemistry import ACETIC_PKA, INDICATORS
 from .types import (
@@ -56,6 +57,16 @@ class Lab(Staged[State]):
             outcome = rules.after(state, action)
             if not isinstance(outcome, str) and outcome.contents[action.into].is_clear_cut(indicator):
                 yield action
+
+    def fewest(self, state: types.State, differing: Differing) -> int:
+        """A pour changes two cylinders."""
+        return (len({path[-1] for path in differing if path != "view"}) + 1) // 2
+
+    def likeness(self, state: types.State) -> str:
+        return str([state.view, state.contents, state.titrant])
+
+    def premise(self) -> str:
+        return f"{super().premise()} At the start, the titrant is {_titrant(self.now)}. {self._given(*CYLINDERS)}"
 
     def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
         staging.arrange(layout, moment)

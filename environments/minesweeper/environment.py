@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 from pydantic import JsonValue
 
-from dualexam.core import PLAYER, Action, Image, Observation, Shadow, View
+from dualexam.core import PLAYER, Action, Image, Intent, Observation, Shadow, View
 from dualexam.core.words import JsonObject
 
 from . import scripts, types
@@ -22,6 +22,8 @@ _RULES = (
     "mines. A number counts the mines in the eight cells around it, and a blank cell touches none. Raised cells are "
     "hidden; revealing a mine ends the game. The left counter shows the mines less your flags. You never need to guess."
 )
+_ERRAND = "This is Minesweeper, with lettered columns and numbered rows. The cells to flag: {cells}."
+_PREMISE = "A screenshot of Minesweeper. Show it after the click below. Every cell that is not named stays as it is."
 _COLOURS = dict(zip("12345678", ["blue", "green", "red", "navy", "maroon", "teal", "black", "grey"], strict=True))
 _SHOWN: dict[Face, str] = {"hidden": "hidden", "flag": "flagged"}
 
@@ -37,6 +39,8 @@ class Minesweeper(Shadow):
 
     def begin(self) -> None:
         self.board = self._deal()
+        hidden, count = self.board.showing("hidden"), self.initial.flags
+        self._wanted = tuple(map(str, self.np_random.permutation(hidden)[:count])) if count else ()
         self._screen = screen(self.initial.width, self.initial.height)
 
     def _deal(self) -> Board:
@@ -86,13 +90,16 @@ class Minesweeper(Shadow):
             cleared_share=1 - hidden_safe / max(len(board.faces) - len(board.mines), 1),
             flagged_mines=len(flags & board.mines),
             flagged_safe=len(flags - board.mines),
+            wanted=self._wanted,
         )
 
     def rules(self, seat: str) -> str:
+        if self._wanted:
+            return _ERRAND.format(cells=", ".join(self._wanted))
         return _RULES.format(width=self.initial.width, height=self.initial.height, mines=len(self.board.mines))
 
     def unfair(self) -> list[str]:
-        return [] if needs_no_guess(self.board) else ["the board cannot be cleared without a guess"]
+        return [] if self._wanted or needs_no_guess(self.board) else ["the board cannot be cleared without a guess"]
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         cell = scripts.pick(self.board.showing("hidden", "flag") or ["A1"], rng)
@@ -109,6 +116,14 @@ class Minesweeper(Shadow):
         """Clears the board, then flags whatever is certainly a mine."""
         yield from self.play_oracle(seat)
         yield from (Flag(cell=cell) for cell in self._certain(1))
+
+    def play_errand(self, seat: str) -> Iterator[Action]:
+        return iter(self.way() or ())
+
+    def way(self) -> list[Action] | None:
+        flagged = self.board.showing("flag")
+        strays: list[Action] = [Unflag(cell=cell) for cell in flagged if cell not in self._wanted]
+        return strays + [Flag(cell=cell) for cell in self._wanted if cell not in flagged] if self._wanted else None
 
     def play_dump(self, seat: str) -> Iterator[Action]:
         """Flags everything."""
@@ -139,6 +154,12 @@ class Minesweeper(Shadow):
         if isinstance(action, Unflag):
             return f"Right-click {place} to take its flag off, leaving it covered."
         return f"Left-click {place} to uncover it."
+
+    def premise(self) -> str:
+        return _PREMISE
+
+    def intent(self, action: Action) -> Intent:
+        return Intent(say=self.words(action), about=(f"cells.{_cell(action)}",))
 
     def uncovers(self, action: Action) -> str:
         if not isinstance(action, Reveal) or not (opened := self.board.opening(action.cell)):

@@ -24,6 +24,9 @@ class Initial(Frozen):
     layout: tuple[Cell, ...] | None = None
     """Where the mines lie, in place of a seeded layout."""
 
+    flags: int = Field(default=0, ge=0, le=16)
+    """For an agent: so many hidden cells are named for it to flag."""
+
     @model_validator(mode="after")
     def _fits(self) -> Self:
         most = self.width * self.height // 5
@@ -64,3 +67,4 @@ class State(Seen):
     cleared_share: float
     flagged_mines: int
     flagged_safe: int
+    wanted: tuple[str, ...] = Field(default=(), exclude_if=lambda cells: not cells)

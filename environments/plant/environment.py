@@ -7,11 +7,12 @@ from pathlib import Path
 from numpy.random import Generator as Rng
 from pydantic import JsonValue
 
-from dualexam.core import Action, Level, Swatch, Zones
+from dualexam.core import Action, Intent, Level, Swatch, Zones
 from dualexam.core.probes import Box
 from dualexam.core.words import JsonObject
 
 from .._stage import Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._stage.staged import Differing
 from . import rules, staging, types
 from .rules import LINES, SUPPLY, Line, filled, flipped, flowed, is_on, is_stalled, operated
 from .types import FULL, LEAST_TO_START, PUMPS, TANKS, Pump, SetInterlock, SetValve, Start, State, Stop, Tank, Valve
@@ -51,6 +52,21 @@ class Plant(Staged[State]):
 
     def options(self, state: types.State) -> Iterable[Action]:
         return (*_OPTIONS, *(flipped(state, pump) for pump in PUMPS))
+
+    def fewest(self, state: types.State, differing: Differing) -> int:
+        """Water moves a mark a step, while levers and pumps are worked."""
+        marks = [abs(old - new) for path, (old, new) in differing.items() if path.startswith("levels.")]
+        return max([sum(path.startswith(("valves.", "pumps.")) for path in differing), *marks])
+
+    def likeness(self, state: types.State) -> str:
+        return str([super().likeness(state), state.interlocks])
+
+    def premise(self) -> str:
+        return f"{super().premise()} {_RULES}"
+
+    def intent(self, action: Action) -> Intent:
+        """Whatever is done, the water moves by how everything stands."""
+        return super().intent(action).model_copy(update={"needs": ("*",)})
 
     def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
         staging.arrange(layout, moment)

@@ -1,5 +1,6 @@
 """The pond as an environment: its words, scripts and faults."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from pydantic import JsonValue
 from dualexam.core import Action, Count
 
 from .._stage import Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
+from .._stage.staged import Differing
 from . import rules, staging, types
 from .rules import a_day_in, shifted
 from .types import FROGS, MOST, POPULATIONS, SEASONS, SPECIES, Add, Hop, PassDay, Population, Remove, Season, SetSeason
@@ -51,6 +53,17 @@ class Pond(Staged[types.State]):
 
     def options(self, state: types.State) -> Iterable[Action]:
         return _OPTIONS
+
+    def fewest(self, state: types.State, differing: Differing) -> int:
+        most = 3 if "pass_day" in self.initial.means else 2
+        gaps = [abs(old - new) for path, (old, new) in differing.items() if path not in ("view", "counts.bank frogs")]
+        return sum(math.ceil(gap / most) for gap in gaps)
+
+    def likeness(self, state: types.State) -> str:
+        return str([super().likeness(state), state.season])
+
+    def rules(self, seat: str) -> str:
+        return f"It is {self.now.season}. {super().rules(seat)}"
 
     def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
         staging.arrange(layout, moment)

@@ -13,6 +13,7 @@ from dualexam.core.probes import Box, Probe
 from dualexam.core.words import JsonObject
 
 from .._stage import Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._stage.staged import Differing
 from . import cockpit, driver_rules, junction, junction_rules, types, wording
 from . import types as do
 from .junction_rules import BY_THE_BAYS, OTHER_SIGNAL, PLACES, line_of, placed, switched
@@ -66,6 +67,15 @@ class Road(Staged[State]):
 
     def options(self, state: types.State) -> Iterable[Action]:
         return _AT_WHEEL if self._drives else _AT_JUNCTION
+
+    def fewest(self, state: types.State, differing: Differing) -> int:
+        """Two cars may go at once, and a driver's action may change all that is seen."""
+        cars = sum(path.startswith("cars.") for path in differing)
+        signals = any(path.startswith("signals.") for path in differing)
+        return 1 if self._drives else signals + ((cars + 1) // 2 if "go" in self.initial.means else cars)
+
+    def premise(self) -> str:
+        return "" if self._drives else super().premise()
 
     def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
         (cockpit.arrange if self._drives else junction.arrange)(layout, moment)

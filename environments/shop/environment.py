@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import cycle, islice
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
 from pydantic import JsonValue
 
-from dualexam.core import PLAYER, Action, Image, Observation, Shadow, View
+from dualexam.core import PLAYER, Action, Image, Intent, Observation, Shadow, View
+from dualexam.core.intents import read_intents
 from dualexam.core.words import JsonObject
 
 from .. import _browser
@@ -31,6 +33,8 @@ from .types import (
     Wait,
 )
 
+_INTENTS = Path(__file__).with_name("intents.yaml")
+
 
 class Shop(Shadow):
     version = 1
@@ -47,7 +51,7 @@ class Shop(Shadow):
     def begin(self) -> None:
         self.store = store(int(self.np_random.integers(2**31)))
         self._show(scripts.first_page(self.initial, self.store, self.np_random))
-        self.errand = scripts.errand(self.page, self.np_random)
+        self.errand = scripts.errand(self.page, self.np_random, self.initial.errand)
         self._first = self._before = self._tab
         self._inputs: tuple[Input, ...] = ()
         self._pointer = hand.REST
@@ -89,19 +93,21 @@ class Shop(Shadow):
         return scripts.step(pick(kinds if self.page.view == "here" else ["up", "wait"], rng), self.page, rng)
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        """Runs the errand. It searches first, since a search may reset the filters."""
-        errand = self.errand
-        wanted = [
-            Scroll(to="top"),
-            Search(text=errand.query),
-            Sort(order=errand.sort),
-            *(SetFilter(filter=name, to=tick) for name, tick in errand.filters.items()),
-            SetPerClick(items="1"),
-        ]
-        yield from (action for action in wanted if not _why_not(action, self.page))
+        yield from [SetPerClick(items="1")] * (self.page.per_click != "1")
+        yield from self.way() or ()
+
+    def way(self) -> Sequence[Action] | None:
+        """One item a click. It searches first, since a search may reset the filters."""
+        page, errand = self.page, self.errand
+        way: list[Action] = [Scroll(to="top")] * (page.view == "away")
+        searches = page.query != errand.query
+        ticks = dict.fromkeys(page.filters, "off") if searches and page.resets == "on" else page.filters
+        way += [Search(text=errand.query)] * searches + [Sort(order=errand.sort)] * (page.sort != errand.sort)
+        way += [SetFilter(filter=name, to=tick) for name, tick in errand.filters.items() if ticks[name] != tick]
         for line, quantity in errand.quantities.items():
-            while lacking := quantity - self.page.cart[line].quantity:
-                yield Add(line=line) if lacking > 0 else Remove(line=line)
+            lacking = quantity - page.cart[line].quantity
+            way += [Add(line=line) if lacking > 0 else Remove(line=line)] * abs(lacking)
+        return way if page.per_click == "1" else None
 
     def frame(self) -> Image:
         return self._tab.screenshot(self._look)
@@ -115,6 +121,12 @@ class Shop(Shadow):
 
     def words(self, action: Action) -> str:
         return wording.prompt(action, self.store)
+
+    def premise(self) -> str:
+        return read_intents(_INTENTS).premise
+
+    def intent(self, action: Action) -> Intent:
+        return read_intents(_INTENTS).of(action).model_copy(update={"say": self.words(action)})
 
     def uncovers(self, action: Action) -> str:
         return wording.rule_in_force(action, self.page)

@@ -1,7 +1,7 @@
 """Seeded first pages, errands and scripts. Every step but a wait changes a fact."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Collection, Sequence
+from typing import Literal, cast
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from dualexam.core import Action
 
 from . import types
 from .store import Store, pick, stock
-from .types import FILTERS, LINES, MOST, ORDERS, PAINTS, PER_CLICK, CartLine, Errand, Page, Seen, Tick
+from .types import FILTERS, LINES, MOST, ORDERS, PAINTS, PER_CLICK, CartLine, Errand, Order, Page, Seen, Tick
 
 Kind = Literal[
     "search", "clear", "sort", "price", "tick", "untick", "add", "remove", "per-click", "resets", "down", "wait", "up"
@@ -38,15 +38,18 @@ def first_page(initial: types.Initial, store: Store, rng: np.random.Generator) -
     )
 
 
-def errand(first: Seen, rng: np.random.Generator) -> Errand:
-    """Each of its four parts differs from the first page."""
+def errand(first: Seen, rng: np.random.Generator, parts: Collection[str]) -> Errand:
+    """These parts of it differ from the first page, and the others are as they are there."""
     while (query := _query(rng)) == first.query:
         pass
     while (filters := _filters(rng)) == first.filters:
         pass
     quantities = {line: each.quantity + pick((-1, 1, 2), rng) for line, each in first.cart.items()}
     order = pick([each for each in ORDERS if each != first.sort], rng)
-    return Errand(query=query, sort=order, filters=filters, quantities=quantities)
+    held = {line: each.quantity for line, each in first.cart.items()}
+    drawn = Errand(query=query, sort=order, filters=filters, quantities=quantities)
+    as_it_is = Errand(query=first.query, sort=cast(Order, first.sort), filters=first.filters, quantities=held)
+    return as_it_is.model_copy(update={part: getattr(drawn, part) for part in parts})
 
 
 def rounds(steps: int, pattern: Sequence[Kind], rng: np.random.Generator) -> list[Kind]:

@@ -11,6 +11,7 @@ Order = Literal["featured", "newest", "low price", "high price", "top rated"]
 Line = Literal["top", "middle", "bottom"]
 PerClick = Literal["1", "2", "3"]
 Tick = Literal["on", "off"]
+Part = Literal["query", "sort", "filters", "quantities"]
 Paint = Literal["red", "yellow", "green", "blue", "purple"]
 
 FILTERS: tuple[Filter, ...] = get_args(Filter)
@@ -27,6 +28,8 @@ class Initial(Frozen):
     """With None, it is seeded."""
     resets: Tick | None = "off"
     """With None, it is seeded."""
+    errand: tuple[Part, ...] = Field(default=get_args(Part), min_length=1)
+    """What an agent must change."""
 
 
 class Search(Action):

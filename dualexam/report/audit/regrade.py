@@ -37,7 +37,7 @@ class FreshReadings:
         if issubclass(kind, Testimony):
             stored = self._stored.get((evidence, reader))
             if stored is None and issubclass(kind, Findings):  # To make them would start what the bundle names.
-                raise InvalidError("the findings on its files are not stored")
+                raise InvalidError("its findings are not stored")
             return None if stored is None else kind.model_validate(stored)
         made: M | None = self._made.get((evidence, reader))
         return made

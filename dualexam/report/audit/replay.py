@@ -58,14 +58,14 @@ def differences(record: Record, truth: Sequence[Image | None], info: RunInfo) ->
             yield "its steps are not the case's script"
             return
     replies = {(event.step, event.seat): event.reply for event in record.of(Replied)}
-    by_a_model = info.track == "agent" and not info.control
+    by_a_model = (info.track == "agent" and not info.control) or (info.track == "pilot" and bool(replies))
     try:
         for stepped, world in zip(record.steps, replayed(record, info.viewing if by_a_model else None), strict=True):
             step, shadow = stepped.step, world.environment
             for seat, move in stepped.moves.items() if by_a_model else ():
                 if (step, seat) not in replies or world.parse(choice_in(replies[step, seat])).action != move.action:
                     raise InvalidError(f"the action of step {step} is not the one in the model's reply")
-            if step == len(record.steps) - 1 and record.case.spec.track == "agent" and not _ends_here(record, world):
+            if step == len(record.steps) - 1 and record.case.spec.is_played and not _ends_here(record, world):
                 raise InvalidError(f"it does not end at step {step} as its trace says")
             if record.frames and isinstance(shadow, Shadow):
                 if not _same_view(stepped.view, shadow.view()):

@@ -13,11 +13,13 @@ from starlette.routing import Route
 
 from ...core import Case, Image
 from ...core.record import Briefed
-from ...grading.timeline import timelines, turns
+from ...grading.pilot.account import Account
+from ...grading.timeline import timelines, turns, wrong_facts
 from ...store import EpisodeKey, StoredEpisode
 from ..as_graded import AsGraded
 from ..audit.layout import origin_of
 from ..boards import boards, footnotes
+from ..pilot import curves_of
 from .catalogue import Catalogue, Listed
 from .filters import Filter
 from .pictures import Pictures
@@ -63,7 +65,7 @@ class _Pages:
         report = self._catalogue.report
         order = {run.id: place for place, run in enumerate(report.runs)}
         newest_first = sorted(boards(report), key=lambda board: -max(order[run.id] for run in board.runs))
-        return page(request, "leaderboard", boards=newest_first, notes=footnotes(report.runs))
+        return page(request, "leaderboard", boards=newest_first, pairings=report.pairings, notes=footnotes(report.runs))
 
     def run(self, request: Request) -> Response:
         run, chosen = self._catalogue.named(request.path_params["run"]), Filter.of(request.query_params)
@@ -95,6 +97,7 @@ class _Pages:
         record = self._archive.record(key, case)
         trace = AsGraded(self._archive, run.stored.info, episode).trace(record)
         steps, verdicts = steps_of(record, trace)
+        account = Account.model_validate(grade.details) if trace and grade and case.spec.track == "pilot" else None
         first_failure = grade.failed[0].step if grade and grade.failed else None
         among = chosen.episodes(run)
         place = next((index for index, each in enumerate(among) if each is episode), None)
@@ -107,6 +110,9 @@ class _Pages:
             episode=episode,
             variants=[each for each in own if each.key.repeat == key.repeat],
             record=record,
+            labels=next((each.labels for each in run.result.episodes if each.id == key.id), {}),
+            account=account,
+            curves=account and curves_of(account),
             readings=trace.readings if trace else None,
             briefed=next(iter(record.of(Briefed)), None),
             spec=trace.spec if trace else case.spec,
@@ -153,4 +159,7 @@ class _Pages:
         trace = AsGraded(self._archive, run.stored.info, episode).trace(record)
         lines = timelines(trace).values() if trace else ()
         failing = {step for line in lines for step, verdict in line.items() if verdict in ("fail", "unknown")}
+        failing |= {
+            step for step in range(len(record.frames)) if trace and not trace.spec.script and wrong_facts(trace, step)
+        }
         return GridRow(run, episode, record.frames, failing)

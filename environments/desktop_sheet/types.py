@@ -1,0 +1,54 @@
+"""The sheet's settings, state and actions."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from dualexam.core import Action, Frozen
+
+COLUMNS, ROWS = "BCD", "2345"
+CELLS = tuple(column + row for row in ROWS for column in COLUMNS)
+TOTALS = tuple(f"E{row}" for row in ROWS)
+EMPTY = ""
+Cell = Annotated[
+    str,
+    Field(pattern=f"^[{COLUMNS}][{ROWS}]$", description="From B2 to D5."),
+    BeforeValidator(lambda cell: cell.strip().upper() if isinstance(cell, str) else cell),
+]
+Cells = dict[str, int | str]
+
+
+class Initial(Frozen):
+    """How many of each kind of change an agent is asked for. Each has cells of its own."""
+
+    entries: int = Field(default=2, ge=0, le=4)
+    increases: int = Field(default=0, ge=0, le=4)
+    clearings: int = Field(default=0, ge=0, le=2)
+    swaps: int = Field(default=0, ge=0, le=1)
+
+
+class Seen(Frozen):
+    cells: Cells
+    """A number, or '' for an empty cell."""
+    totals: Cells
+
+
+class State(Seen):
+    wanted: Cells
+
+
+class Enter(Action):
+    """Click a cell, type a number in place of what it holds, and press Enter."""
+
+    cell: Cell
+    number: int = Field(ge=1, le=999)
+
+
+class Clear(Action):
+    """Click a cell, and press Delete."""
+
+    cell: Cell
+
+
+class Wait(Action):
+    """Do nothing for a turn."""

@@ -1,0 +1,12 @@
+# Cups are picked up, handed over and put down.
+id: tabletop/pass-cups
+track: pilot
+category: embodied-tasks
+environment: tabletop
+cases: 5
+allowed: &means [pick_up, put_down, hand_over, wait]
+initial: {errand: 7, means: *means}
+instruction: Do what is asked above. The picture is all that tells you how things stand.
+budget: {steps: 20}
+goals:
+  - {id: cups, at_end: "state.cups == truth.wanted.cups"}
