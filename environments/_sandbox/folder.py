@@ -17,18 +17,19 @@ _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 class Folder:
     """It can still be read when its sandbox's command has ended."""
 
-    def __init__(self, path: str) -> None:
-        self.descriptor = os.open(path, _FOLDER)
+    def __init__(self, path: str, owner: int = -1) -> None:
+        """What is written belongs to `owner`, or by default to us."""
+        self.descriptor, self._owner = os.open(path, _FOLDER), owner
 
-    def write(self, files: Mapping[str, bytes]) -> None:
+    def write(self, files: Mapping[str, bytes], mode: int = 0o644) -> None:
         """Adds new files, by relative path. A path that ends in a slash is an empty folder."""
         for path, data in files.items():
             with ExitStack() as opened:
                 parent, name = self._parent(path, opened, make=True)
                 if name:
-                    with os.fdopen(
-                        os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=parent), "wb"
-                    ) as file:
+                    made = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode, dir_fd=parent)
+                    with os.fdopen(made, "wb") as file:
+                        os.fchown(made, self._owner, self._owner)
                         file.write(data)
 
     def read(self, path: str) -> bytes | None:
@@ -37,14 +38,16 @@ class Folder:
             return _read(*self._parent(path, opened, make=False), MOST_BYTES)
         return None
 
-    def read_all(self) -> dict[str, bytes | None]:
-        """All but folders, by path, within the first `MOST_ENTRIES` entries. None is what could not be read."""
+    def read_all(self, *, folders: bool = False) -> dict[str, bytes | None]:
+        """What is within the first `MOST_ENTRIES` entries, by path. None is what could not be read."""
         found: dict[str, bytes | None] = {}
         room = MOST_BYTES_IN_ALL
         for path, parent, name in islice(_walk(self.descriptor, ""), MOST_ENTRIES):
             if not path.endswith("/"):
                 found[path] = data = _read(parent, name, min(room, MOST_BYTES))
                 room -= len(data or b"")
+            elif folders:
+                found[path] = b""
         return found
 
     def close(self) -> None:
@@ -59,6 +62,7 @@ class Folder:
             if make:
                 with suppress(FileExistsError):
                     os.mkdir(folder, dir_fd=parent)
+                    os.chown(folder, self._owner, self._owner, dir_fd=parent)
             parent = os.open(folder, _FOLDER, dir_fd=parent)
             opened.callback(os.close, parent)
         return parent, name

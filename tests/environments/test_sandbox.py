@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 from dualexam.environments import _sandbox
-from dualexam.environments._sandbox import Layout, Sandbox, SandboxError
+from dualexam.environments._sandbox import Caps, Layout, Sandbox, SandboxError, python_layout
 
 HOME = "/home/user"
 NOBODY = 65534
@@ -110,3 +110,77 @@ def test_without_a_working_bubblewrap_nothing_runs(tmp_path, monkeypatch, script
     with pytest.raises(SandboxError):
         Sandbox(["/bin/sh", "-c", f">{tmp_path}/ran"], Layout())
     assert not (tmp_path / "ran").exists()
+
+
+# Each of these asks for little, and only for a while, so that it would do no harm if its cap failed.
+
+
+def capped(script, **caps):
+    with Sandbox(["bash", "-c", script], python_layout().model_copy(update={"caps": Caps(**caps)})) as sandbox:
+        return sandbox.wait(20), sandbox.output(), sandbox.exceeded
+
+
+@pytest.mark.parametrize("as_nobody", [False, True])
+def test_only_so_many_processes_can_be_started(as_nobody):
+    if as_nobody and os.getuid() != 0:
+        pytest.skip("the other case already ran as an ordinary user")
+    program = f"""
+import os
+from dualexam.environments._sandbox import Caps, Layout, Sandbox
+layout = Layout(caps=Caps(processes=8))
+if {as_nobody}:
+    os.setgroups([]), os.setgid({NOBODY}), os.setuid({NOBODY})
+with Sandbox(["sh", "-c", "for n in $(seq 30); do sleep 5 & echo started; done"], layout) as sandbox:
+    sandbox.wait(20)
+    print(sandbox.output())
+"""
+    output = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+    assert 5 <= output.count("started") < 8 and "fork" in output
+
+
+@pytest.mark.parametrize(("processes", "exceeded"), [(1, None), (4, "more than 100 MiB of memory")])
+def test_memory_is_capped_over_all_processes(processes, exceeded):
+    hold = f"python -c 'import time; held = b\"x\" * (40 << 20); time.sleep({10 if exceeded else 0.2})'"
+    status, _, said = capped(f"{hold} & " * processes + "wait", memory=100)
+    assert (said, status == 0) == (exceeded, not exceeded)
+
+
+def test_memory_is_seen_in_a_process_whose_first_thread_has_ended():
+    hold = (
+        "threading.Timer(0.3, lambda: (b'x' * (120 << 20), time.sleep(5))).start(); ctypes.CDLL(None).pthread_exit(0)"
+    )
+    assert capped(f'python -c "import ctypes, threading, time; {hold}"', memory=100)[2]
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "import os; os.memfd_create('held')",
+        "import mmap; mmap.mmap(-1, 4096)",
+        "import mmap, os; mmap.mmap(os.open('/dev/zero', os.O_RDWR), 4096)",
+        "import ctypes; assert ctypes.CDLL(None).shmget(0, 4096, 0o1600) >= 0",
+        "import ctypes; assert ctypes.CDLL(None).unshare(0x10000000) == 0",
+        "import os; [os.pipe() for _ in range(100)]",
+    ],
+)
+def test_memory_that_no_process_would_be_charged_for_cannot_be_had(program):
+    status, output, _ = capped(f'python -c "{program}"')
+    assert status == 1 and ("OSError" in output or "AssertionError" in output)
+
+
+def test_empty_files_are_capped_too():
+    assert capped("touch {1..200}; sleep 5", files=100)[2] == "more than 100 files"
+
+
+def test_under_caps_it_has_no_privileges_and_does_not_own_the_machines_devices():
+    _, output, _ = capped("id -u; grep Cap /proc/self/status | cut -f2 | sort -u; test -O /dev/null || echo lent")
+    assert output.split() == ["1000", "0000000000000000", "lent"]
+
+
+def test_python_has_numpy_and_scipy_and_several_processes_and_nothing_else_of_ours():
+    program = (
+        "import multiprocessing, numpy, scipy.linalg; print(multiprocessing.Pool(2).map(scipy.linalg.det, [[[3]]]))"
+    )
+    others = 'for name in dualexam pydantic pytest; do python -c "import $name" 2>&1 | tail -1; done'
+    _, output, _ = capped(f"python -c '{program}'; {others}")
+    assert "3.0" in output and output.count("ModuleNotFoundError") == 3

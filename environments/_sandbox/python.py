@@ -1,0 +1,73 @@
+"""A layout with this Python, numpy and scipy, and no other package: least of all dualexam, which has the answers."""
+
+import importlib.util
+import platform
+import site
+import sys
+import sysconfig
+from functools import cache
+from pathlib import Path
+
+from .caps import MACHINES, Caps
+from .sandbox import HOME, Layout, Sandbox, missing
+
+_PREFIX, _PACKAGES = "/opt/python", "/opt/packages"
+_SYSTEM = ("/usr/bin", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/etc/alternatives")
+
+
+@cache
+def python_layout() -> Layout:
+    base = Path(sys.base_prefix).resolve()
+    program = str(Path(getattr(sys, "_base_executable", sys.executable)).resolve())
+    moved = {f"{_PREFIX}/bin/{name}": program for name in ("python", "python3")}
+    moved |= {f"{_PREFIX}/{name}": str(base / name) for name in ("lib", sys.platlibdir)}
+    moved |= {f"{_PREFIX}/shared/{file.name}": str(file) for file in (base / "lib").glob("libpython3.*.so.*")}
+    packages = sysconfig.get_path("purelib", "posix_user", {"userbase": _PACKAGES})
+    for name in ("numpy", "scipy"):
+        found = importlib.util.find_spec(name)
+        assert found and found.origin
+        folder = Path(found.origin).parent
+        moved |= {f"{packages}/{each.name}": str(each) for each in (folder, folder.with_suffix(".libs"))}
+    shown = {path: path for path in _SYSTEM} | moved
+    return Layout(
+        readable=_SYSTEM,
+        moved=moved,
+        hidden=tuple(sorted(path for inside, source in shown.items() for path in _private(Path(source), inside))),
+        writable={HOME: 64, "/tmp": 64, "/dev/shm": 8, "/run": 8},
+        output="/run/output",
+        variables={
+            "PATH": f"{_PREFIX}/bin:/usr/bin:/bin",
+            "LD_LIBRARY_PATH": f"{_PREFIX}/shared",
+            "PYTHONUSERBASE": _PACKAGES,
+            **dict.fromkeys(("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "PYTHONHASHSEED"), "1"),
+            **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        },
+        caps=Caps(),
+    )
+
+
+def missing_python() -> list[str]:
+    if lacking := missing():
+        return lacking
+    if platform.machine() not in MACHINES:
+        return [f"a processor of one of these kinds: {', '.join(MACHINES)}"]
+    return list(_faults())
+
+
+@cache
+def _faults() -> tuple[str, ...]:
+    try:
+        with Sandbox(["bash", "-c", "python -c 'import numpy, scipy' && true"], python_layout()) as sandbox:
+            if sandbox.wait(120) == 0:
+                return ()
+            said = sandbox.output().strip()[-300:]
+    except OSError as error:
+        said = str(error)
+    return (f"a sandbox with Python, numpy and scipy, which needs Linux 5.14, bash and util-linux. It said: {said}",)
+
+
+def _private(source: Path, inside: str) -> set[str]:
+    """The folders of packages, and our own, that would come along with `source`, as the sandbox would see them."""
+    others = [*source.glob("python*/*-packages"), *map(Path, site.getsitepackages()), Path(__file__).parents[2]]
+    real = [each.resolve() for each in others if each.is_dir()]
+    return {f"{inside}/{each.relative_to(source.resolve())}" for each in real if source.resolve() in each.parents}
