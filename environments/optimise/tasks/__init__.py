@@ -1,0 +1,1 @@
+"""Each module is the `Rules` of one task."""

@@ -1,0 +1,27 @@
+import numpy as np
+
+from ..._workbench import table
+from ..solutions import Numbers, require, sized
+
+LAYERS, THICKEST = 20, 300
+_WAVELENGTHS = np.arange(400, 801, 5)
+_WANTED = np.select([abs(_WAVELENGTHS - centre) <= 20 for centre in (455, 560, 700)], [0.9, 0.6, 0.95], 0.0)
+
+
+def files() -> dict[str, str]:
+    return {"target.csv": table("wavelength_nm,reflectance", zip(_WAVELENGTHS, _WANTED, strict=True))}
+
+
+def misses(thicknesses: Numbers) -> Numbers:
+    """By the admittance that each layer presents, from the glass up."""
+    admittance = np.array(1.52 + 0j)
+    for layer in reversed(range(LAYERS)):
+        index = (2.35, 1.46)[layer % 2]
+        turn = 1j * np.tan(2 * np.pi * index * thicknesses[..., layer, None] / _WAVELENGTHS)
+        admittance = index * (admittance + index * turn) / (index + admittance * turn)
+    return np.asarray(np.abs((1 - admittance) / (1 + admittance)) ** 2 - _WANTED)
+
+
+def value(numbers: Numbers) -> float:
+    require(((sized(numbers, LAYERS) >= 0) & (numbers <= THICKEST)).all(), f"a thickness is not from 0 to {THICKEST}")
+    return float(np.sqrt(np.mean(misses(numbers) ** 2)))

@@ -1,0 +1,1 @@
+"""Calculations for clinical research. Not for the care of patients."""

@@ -1,0 +1,1 @@
+"""DNA sequences, as upper-case strings."""

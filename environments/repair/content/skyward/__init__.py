@@ -1,0 +1,1 @@
+"""Positional astronomy, orbits and distances. Angles are in degrees unless said otherwise."""

@@ -1,0 +1,1 @@
+"""Each module's `make(rng)` gives a `Problem`."""
