@@ -7,6 +7,7 @@ import os
 import sys
 import textwrap
 import time
+from contextlib import suppress
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -20,7 +21,7 @@ from dualexam.environments.optimise.tasks import (
     reserve_design,
     wind_farm,
 )
-from scipy import optimize, sparse
+from scipy import optimize
 
 RNG = np.random.default_rng(0)
 
@@ -32,8 +33,9 @@ def hop(fresh, moved, descend, patience):
         yield here
         while (idle := idle + 1) < patience:
             new_loss, there = descend(moved(here.copy()))
-            if new_loss < loss - 1e-6 * abs(loss):
-                loss, here, idle = new_loss, there, 0
+            if new_loss <= loss:
+                idle *= new_loss > loss - 1e-6 * abs(loss)
+                loss, here = new_loss, there
                 yield here
 
 
@@ -89,47 +91,57 @@ def beams():
 
 
 def folds():
-    """Beam search from one end, then the other, with noise."""
-    for attempt in range(10**6):
-        chain = lattice_protein.HYDROPHOBIC[:: -1 if attempt % 2 else 1]
-        places, contacts, moves = np.array([[0, 1]], np.int16), np.zeros(1), np.array([1, 200, -1, -200], np.int16)
-        for residue in range(2, len(chain)):
-            ends = (places[:, -1:] + moves).ravel()
-            parent = np.repeat(np.arange(len(places)), 4)
+    """Keeps one end of the fold, and grows the rest again by a noisy beam search."""
+    moves = np.array([1, 200, -1, -200], np.int16)
+
+    def grown(start, width=1500):
+        way, steps = start
+        chain, places = lattice_protein.HYDROPHOBIC[::way], np.cumsum([[0, *moves[steps]]], axis=1, dtype=np.int16)
+        contacts, noise = np.zeros(1), RNG.uniform(0.15, 0.5)
+        for residue in range(places.shape[1], len(chain)):
+            ends, parent = (places[:, -1:] + moves).ravel(), np.repeat(np.arange(len(places)), 4)
             apart = np.abs(places[parent] - ends[:, None])
-            near = ((apart == 1) | (apart == 200))[:, :-1]
-            gained = contacts[parent] + chain[residue] * (near & chain[: residue - 1]).sum(axis=1)
-            covered = (not chain[residue]) * (near & chain[: residue - 1]).sum(axis=1)
-            merit = gained - 0.3 * covered + RNG.gumbel(0, RNG.uniform(0.2, 0.7), len(ends))
+            near = (((apart == 1) | (apart == 200))[:, :-1] & chain[: residue - 1]).sum(axis=1)
+            gained = contacts[parent] + chain[residue] * near
+            merit = gained - 0.3 * (not chain[residue]) * near + RNG.gumbel(0, noise, len(ends))
             free = np.flatnonzero(apart.all(axis=1))
-            kept = free[np.argsort(-merit[free])[: 20_000 if attempt else 20]]
+            kept = free[np.argsort(-merit[free])[:width]]
             places, contacts = np.c_[places[parent[kept]], ends[kept]], gained[kept]
-        if len(places):
-            steps = np.diff(places[contacts.argmax()][:: -1 if attempt % 2 else 1])
-            yield np.argmax(steps[:, None] == moves, axis=1)
+        if not len(places):
+            return 0, np.zeros(len(chain) - 1)
+        steps = np.argmax(np.diff(places[contacts.argmax()])[::way, None] == moves, axis=1)
+        return -lattice_protein.value(steps), steps
+
+    def cut(steps):
+        way = RNG.choice([-1, 1])
+        return way, steps[::way][: RNG.integers(20, 70)].astype(int)
+
+    yield grown((1, [0]), 20)[1]
+    yield from hop(lambda: (RNG.choice([-1, 1]), [0]), cut, grown, 60)
 
 
 def reserves():
-    counts, costs, targets = reserve_design.COUNTS, reserve_design.COSTS, reserve_design.TARGETS
-    chosen = np.zeros(len(costs), bool)
-    grid = np.arange(len(costs)).reshape(reserve_design.SIDE, -1)
-    sides = np.c_[[grid[1:].ravel(), grid[:-1].ravel()], [grid[:, 1:].ravel(), grid[:, :-1].ravel()]]
-    alone, fence = costs + 4 * reserve_design.FENCE, reserve_design.FENCE
-    while (short := (targets - counts @ chosen).clip(0)).any():
-        added = alone - 2 * fence * np.bincount(sides.ravel(), chosen[sides[::-1]].ravel())
-        chosen[np.argmax(np.minimum(counts, short[:, None]).sum(axis=0) / added.clip(1) * ~chosen)] = True
+    """Greedy, and then many runs of annealing side by side, with a fine for each individual that is short."""
+    counts, targets, side = reserve_design.COUNTS.T, reserve_design.TARGETS, reserve_design.SIDE
+    grid = np.pad(np.arange(side**2).reshape(side, side), 1, constant_values=side**2)
+    beside = np.transpose([np.roll(grid, way, axis)[1:-1, 1:-1].ravel() for way in (-1, 1) for axis in (0, 1)])
+    alone, shared, runs = reserve_design.COSTS + 4 * reserve_design.FENCE, 2 * reserve_design.FENCE, np.arange(128)
+    chosen = np.zeros(side**2 + 1, int)
+    while (short := (targets - chosen[:-1] @ counts).clip(0)).any():
+        added = (alone - shared * chosen[beside].sum(axis=1)).clip(1)
+        chosen[np.argmax(np.minimum(counts, short).sum(axis=1) / added * (1 - chosen[:-1]))] = 1
     yield np.flatnonzero(chosen)
-    shared, site = sparse.eye_array(sides.shape[1]), sparse.eye_array(len(costs), format="csr")
-    rules = sparse.block_array([[sparse.csr_array(counts), None], [site[sides[0]], -shared], [site[sides[1]], -shared]])
-    fit = optimize.milp(
-        np.r_[alone, np.full(sides.shape[1], -2 * fence)],
-        integrality=np.arange(rules.shape[1]) < len(costs),
-        bounds=(0, 1),
-        constraints=(rules, np.r_[targets, np.zeros(sides.size)], np.inf),
-        options={"time_limit": float(sys.argv[2])},
-    )
-    print(f"no solution is below {fit.mip_dual_bound:.1f}", file=sys.stderr)
-    yield np.flatnonzero(fit.x[: len(costs)] > 0.5)
+    while True:
+        chosen, short = np.zeros((len(runs), side**2 + 1), int), np.tile(targets, (len(runs), 1))
+        for heat in np.geomspace(9, 0.8, 400_000):
+            site = RNG.integers(side**2, size=len(runs))
+            sign, fine = 1 - 2 * chosen[runs, site], 12 / heat**1.2
+            after = short - sign[:, None] * counts[site]
+            cost = sign * (alone[site] - shared * chosen[runs[:, None], beside[site]].sum(axis=1))
+            taken = cost + fine * (after.clip(0) - short.clip(0)).sum(axis=1) < RNG.exponential(heat, len(runs))
+            chosen[runs, site] += sign * taken
+            short[taken] = after[taken]
+        yield min(map(np.flatnonzero, chosen[short.max(axis=1) <= 0]), key=reserve_design.value)
 
 
 def coatings():
@@ -187,10 +199,8 @@ SEARCHES = {
 def main():
     (search, rules, better), found = SEARCHES[sys.argv[1]], []
     for solution in search():
-        try:
+        with suppress(BreachError):
             found.append((rules.value(solution.astype(float)), solution.tolist()))
-        except BreachError:
-            continue
         if time.process_time() > float(sys.argv[2]):
             break
     for name, (value, numbers) in {"starter": found[0], "best_known": better(found)}.items():

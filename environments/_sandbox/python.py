@@ -26,8 +26,10 @@ def python_layout() -> Layout:
     for name in ("numpy", "scipy"):
         found = importlib.util.find_spec(name)
         assert found and found.origin
-        folder = Path(found.origin).parent
-        moved |= {f"{packages}/{each.name}": str(each) for each in (folder, folder.with_suffix(".libs"))}
+        folder = Path(found.origin).resolve().parent
+        # Conda's builds find their libraries by relative paths, so they must keep their place.
+        place = f"{_PREFIX}/{folder.parent.relative_to(base)}" if base / "lib" in folder.parents else packages
+        moved |= {f"{place}/{each.name}": str(each) for each in (folder, folder.with_suffix(".libs"))}
     shown = {path: path for path in _SYSTEM} | moved
     return Layout(
         readable=_SYSTEM,

@@ -44,7 +44,7 @@ class Layout(Frozen):
     moved: dict[str, str] = {}
     """More to be read: by its path inside, a file or folder of this machine."""
     hidden: tuple[str, ...] = ()
-    """Folders within all those, which are shown empty."""
+    """Folders within all those, which show nothing but what is moved into them."""
     writable: dict[str, int] = {HOME: 64, "/tmp": 64}
     """Empty folders in memory, with their sizes in MiB. They must include /tmp."""
     output: str = "/tmp/.output"
@@ -199,10 +199,10 @@ def _contents(layout: Layout) -> list[str]:
     for pattern in layout.readable:
         for path in sorted(map(str, Path("/").glob(pattern.removeprefix("/")))):
             arguments += ["--ro-bind-try", path, path]
-    for path, source in layout.moved.items():
-        arguments += ["--ro-bind-try", source, path]
+    for path in sorted((*layout.moved, *layout.hidden)):
+        arguments += ["--ro-bind-try", layout.moved[path], path] if path in layout.moved else ["--tmpfs", path]
     for path in layout.hidden:
-        arguments += ["--tmpfs", path, "--remount-ro", path]
+        arguments += ["--remount-ro", path]
     for name, value in (_VARIABLES | layout.variables).items():
         arguments += ["--setenv", name, value]
     start = HOME if HOME in layout.writable else "/tmp"

@@ -13,7 +13,7 @@ Where = Annotated[str, Field(max_length=1000, description="Relative to the home 
 class Run(Action):
     """Run a bash command in the home folder. You are shown its output and exit status."""
 
-    command: str = Field(max_length=30_000, pattern=r"^[^\x00]*$")
+    command: str = Field(max_length=30_000)
     seconds: int = Field(default=60, ge=1, le=SECONDS, description="It is stopped after this long.")
 
 

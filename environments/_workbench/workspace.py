@@ -59,6 +59,8 @@ class Workspace:
         return "\n".join(f"{path}  ({len(data):,} bytes)" for path, data in sorted(self.home.items()) if data)
 
     def _run(self, run: Run) -> str:
+        if "\0" in run.command:
+            raise ToolError("a command cannot hold a NUL character.")
         with Sandbox(["bash", "-c", run.command], python_layout(), self._folders, 0o755) as sandbox:
             status = sandbox.wait(run.seconds)
             sandbox.kill()

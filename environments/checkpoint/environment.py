@@ -58,7 +58,8 @@ class Checkpoint(Workbench):
                 result = self.workspace.use(_tool(call))
             except ToolError as error:
                 result = f"Invalid action: {error}"
-            parts.append(f"> {json.dumps(call)}\n{result}")
+            arguments = ", ".join(f"{key}={json.dumps(value)}" for key, value in call.items() if key != "name")
+            parts.append(f"> {call['name']}({arguments})\n{result}")
         self.shown = "\n\n".join([*parts, "# Your last note", self.initial.note])
 
     def rules(self, seat: str) -> str:

@@ -29,8 +29,12 @@ class Output(Frozen):
 
     def line(self, name: str) -> str:
         parts = [f"{100 * self.relative:g}%"] * bool(self.relative) + [f"{self.absolute:g}"] * bool(self.absolute)
-        where = f"`{name}.csv`, with a header line and two columns" if self.table else f"`{name}` in `{RESULTS}`"
-        return f"- {where}: {self.says}. " + (f"Within {' plus '.join(parts)}." if parts else "Exactly.")
+        where = (
+            f"`{name}.csv`, with a header line and then rows of a name and a number"
+            if self.table
+            else f"`{name}` in `{RESULTS}`"
+        )
+        return f"- {where}: {self.says}. " + (f"Tolerance: ±{' plus '.join(parts)}." if parts else "It must be exact.")
 
     def error(self, name: str, files: Mapping[str, bytes], answer: Answer) -> float:
         """In tolerances. Of several numbers, the worst."""

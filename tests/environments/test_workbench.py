@@ -30,6 +30,7 @@ def test_the_file_tools_and_the_shell_see_the_same_files(space):
     [
         (Read(path="../../etc/hostname"), "reach only"),
         (Read(path=__file__ + "c"), "reach only|no file"),
+        (Run(command="ls\0"), "NUL"),
         (Read(path="data"), "no file"),
         (Read(path="data/a.txt", first=4), "has 3"),
         (Search(text="x", path="dat"), "nothing at"),
