@@ -1,6 +1,7 @@
 """The commands, for scripts and notebooks. Bad input raises `InputError` before anything is spent."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -8,7 +9,7 @@ from .core import Case, InputError
 from .core.words import Exam, Track
 from .exams import marking
 from .exams import resume as resuming
-from .exams.config import ConfigSource
+from .exams.config import ConfigSource, Spread
 from .exams.export import export_case
 from .exams.forecast import Forecast, forecast
 from .exams.plan import Request, load, make_plans
@@ -42,9 +43,13 @@ def run(
     case: Names = (),
     spec: Paths = (),
     suite: str | None = None,
+    split: str | None = None,
     limit: int | None = None,
     repeats: int | None = None,
     concurrency: int | None = None,
+    workers: int | None = None,
+    gpus: str | Sequence[int] | None = None,
+    cluster: str | None = None,
     tags: Mapping[str, str] | None = None,
     allow_partial: bool = False,
     results: Path | str = "results",
@@ -55,9 +60,9 @@ def run(
     `model` holds the names that --agent or --generator would, and a `config` may be a dict.
     Beside a generator, `agent` names the pilot's agents, or revisers.
     """
-    selection = Selection.of(_exam(track), _many(category), _many(case), _many(spec, str | Path), suite, limit)
+    chosen = _many(category), _many(case), _many(spec, str | Path), suite, limit
     request = Request(
-        selection,
+        Selection.of(_exam(track), *chosen, split=split),
         _many(model),
         _many(config, str | Path | Mapping),
         _many(judge or ()),
@@ -68,6 +73,7 @@ def run(
         evidence,
         _many(agent),
         {"matched": True} if matched else {},
+        Spread.given(workers, gpus, cluster),
     )
     return run_request(request, results, store)
 
@@ -181,11 +187,14 @@ def list_cases(
     category: Names = (),
     case: Names = (),
     spec: Paths = (),
+    split: str | None = None,
     limit: int | None = None,
 ) -> list[Case]:
     """In the order in which a run takes them."""
     rest = _many(category), _many(case), _many(spec, str | Path), None, limit
-    return select(Selection(track, *rest) if track is None or track == "memory" else Selection.of(_exam(track), *rest))
+    if track is None or track == "memory":
+        return select(replace(Selection(track, *rest), split=split))
+    return select(Selection.of(_exam(track), *rest, split=split))
 
 
 def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 RESULTS = Path("results")
 MOST_GIGABYTES = 100.0
+_SPLIT = "Draw new cases of the same shape from this private seed."
 
 Results = Annotated[Path, Option("--results", metavar="DIR", help="Where runs are kept.")]
 StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A database to use instead of SQLite in DIR.")]
@@ -21,8 +22,12 @@ Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="A named pa
 Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Case ids, such as 'minesweeper/flags/*'.")]
 Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help="Your own spec, or a folder of them.")]
 Limit = Annotated[int | None, Option("--limit", metavar="N", min=1, help="Take the first N cases.")]
+Split = Annotated[str | None, Option("--split", metavar="NAME", help=_SPLIT)]
 Repeats = Annotated[int | None, Option("--repeats", metavar="K", min=1, help="Episodes per case.")]
 Concurrency = Annotated[int | None, Option("--concurrency", metavar="N", min=1, help="Episodes at a time.")]
+Workers = Annotated[int | None, Option("--workers", metavar="N", min=0, help="Play in N processes on this machine.")]
+Gpus = Annotated[str | None, Option("--gpus", metavar="LIST", help="Play in one process for each device, such as 0-7.")]
+Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 Tags = Annotated[list[str] | None, Option("--tag", metavar="KEY=VALUE", help="A label to store with the run.")]
 AllowPartial = Annotated[bool, Option("--allow-partial", help="Leave out cases that this machine cannot run.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show cases, calls, cost and what is missing; call nothing.")]

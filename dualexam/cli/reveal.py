@@ -6,7 +6,7 @@ import typer
 from typer import Option
 
 from . import options as o
-from .taking import export, tags, take
+from .taking import Shared, export, sharing, take
 
 _ARMS = "With --revise: rewrite, answer-only, new-seeds, open-only or target-withheld. By default, all five."
 _SELECTORS = "With --revise: oracle or target-blind. By default, both."
@@ -19,9 +19,10 @@ OneTake = Annotated[bool, Option("--one-take", help="Have the generator make the
 SecondJudge = Annotated[str | None, Option(metavar="NAME", help="provider:model that rereads the last frames.")]
 
 
+@sharing
 def reveal(
+    shared: Shared,
     names: o.Generators = None,
-    config: o.Configs = None,
     scenario: o.Scenarios = None,
     export_inputs: o.ExportInputs = None,
     revise: Revise = None,
@@ -30,73 +31,42 @@ def reveal(
     reviser: Revisers = None,
     one_take: OneTake = False,
     second_judge: SecondJudge = None,
-    judge: o.Judges = None,
-    suite: o.Suite = None,
-    case: o.Cases = None,
-    spec: o.Specs = None,
-    limit: o.Limit = None,
-    repeats: o.Repeats = None,
-    concurrency: o.Concurrency = None,
-    tag: o.Tags = None,
-    allow_partial: o.AllowPartial = False,
-    dry_run: o.DryRun = False,
-    results: o.Results = o.RESULTS,
-    store: o.StoreUrl = None,
-    as_json: o.Json = False,
 ) -> int:
     """Does a generator remember what was hidden?
 
     With no generator named, controls with known faults run side by side.
     """
-    from ..exams.plan import Request
-    from ..exams.selection import Selection
-
-    selection = Selection.of("reveal", scenario or (), case or (), spec or (), suite, limit)
+    selection = shared.selection("reveal", scenario)
     if export_inputs:
-        return export(selection, export_inputs, dry_run, as_json)
+        return export(selection, export_inputs, shared)
     options = {"one_take": one_take, "second_judge": second_judge} | _revising(revise, arm, selector, reviser)
-    given = names or (), config or (), judge or (), repeats, concurrency, tags(tag), allow_partial
-    request = Request(selection, *given, agents=reviser or (), options={key: on for key, on in options.items() if on})
-    return take(request, dry_run, results, store, as_json)
+    request = shared.request(
+        selection, names, agents=reviser or (), options={key: on for key, on in options.items() if on}
+    )
+    return take(request, shared)
 
 
+@sharing
 def persist(
+    shared: Shared,
     names: o.Generators = None,
-    config: o.Configs = None,
     scenario: o.Scenarios = None,
     export_inputs: o.ExportInputs = None,
     revise: Revise = None,
     arm: Arms = None,
     selector: Selectors = None,
     reviser: Revisers = None,
-    judge: o.Judges = None,
-    suite: o.Suite = None,
-    case: o.Cases = None,
-    spec: o.Specs = None,
-    limit: o.Limit = None,
-    repeats: o.Repeats = None,
-    concurrency: o.Concurrency = None,
-    tag: o.Tags = None,
-    allow_partial: o.AllowPartial = False,
-    dry_run: o.DryRun = False,
-    results: o.Results = o.RESULTS,
-    store: o.StoreUrl = None,
-    as_json: o.Json = False,
 ) -> int:
     """Does a generator's world go on while the camera looks away?
 
     With no generator named, controls with known faults run side by side.
     """
-    from ..exams.plan import Request
-    from ..exams.selection import Selection
-
-    selection = Selection.of("persist", scenario or (), case or (), spec or (), suite, limit)
+    selection = shared.selection("persist", scenario)
     if export_inputs:
-        return export(selection, export_inputs, dry_run, as_json)
+        return export(selection, export_inputs, shared)
     options = _revising(revise, arm, selector, reviser)
-    given = names or (), config or (), judge or (), repeats, concurrency, tags(tag), allow_partial
-    request = Request(selection, *given, agents=reviser or (), options=options)
-    return take(request, dry_run, results, store, as_json)
+    request = shared.request(selection, names, agents=reviser or (), options=options)
+    return take(request, shared)
 
 
 def _revising(

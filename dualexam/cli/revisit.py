@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import BadParameter, Option
 
 from . import options as o
-from .taking import export, tags, take
+from .taking import Shared, export, sharing, take
 
 _VIDEOS = "Score videos that you have: one, a folder of them, or <PATH>/<trajectory>/0001.mp4."
 _POSES = "Their poses, as JSON or .npy; or a folder with a file for each trajectory or video."
@@ -14,9 +14,10 @@ _WEIGHTS = "A network's name on the Hub or its folder, such as lpips=weights/lpi
 Convention = Literal["opencv-c2w", "opencv-w2c", "opengl-c2w", "opengl-w2c"]
 
 
+@sharing
 def revisit(
+    shared: Shared,
     names: o.Generators = None,
-    config: o.Configs = None,
     scenario: o.Scenarios = None,
     export_inputs: o.ExportInputs = None,
     videos: Annotated[Path | None, Option(metavar="PATH", help=_VIDEOS)] = None,
@@ -27,53 +28,27 @@ def revisit(
     metrics: Annotated[Literal["light", "full"] | None, Option(help="The metric set. By default light.")] = None,
     weights: Annotated[list[str] | None, Option(metavar="NETWORK=SOURCE", help=_WEIGHTS)] = None,
     without: Annotated[list[str] | None, Option(metavar="METRIC", help="Leave a metric out.")] = None,
-    judge: o.Judges = None,
-    suite: o.Suite = None,
-    case: o.Cases = None,
-    spec: o.Specs = None,
-    limit: o.Limit = None,
-    repeats: o.Repeats = None,
-    concurrency: o.Concurrency = None,
-    tag: o.Tags = None,
-    allow_partial: o.AllowPartial = False,
-    dry_run: o.DryRun = False,
-    results: o.Results = o.RESULTS,
-    store: o.StoreUrl = None,
-    as_json: o.Json = False,
 ) -> int:
     """Does a place look the same when the camera comes back to it?
 
     With no generator named, the controls reference, forgetful, frozen and backward run side by side.
     """
-    from ..exams.plan import Request
-    from ..exams.selection import Selection
-
-    if videos and (names or spec or suite or export_inputs):
+    if videos and (names or shared.spec or shared.suite or export_inputs):
         raise BadParameter("it takes no --generator, --spec, --suite or --export-inputs", param_hint="--videos")
     if bool(videos) != bool(poses) or (not videos and (convention or fov or depth)):
         raise BadParameter("--videos and --poses go together; --convention, --fov and --depth describe them")
     if not all("=" in each for each in weights or ()):
         raise BadParameter("expected NETWORK=SOURCE", param_hint="--weights")
-    selection = Selection.of("revisit", scenario or (), case or (), spec or (), suite, limit)
+    selection = shared.selection("revisit", scenario)
     if export_inputs:
-        return export(selection, export_inputs, dry_run, as_json)
+        return export(selection, export_inputs, shared)
     chosen = {"metrics": metrics, "weights": dict(each.split("=", 1) for each in weights or ()), "without": without}
     options = {"revisit": {key: value for key, value in chosen.items() if value}}
-    request = Request(
-        selection,
-        names or (),
-        config or (),
-        judge or (),
-        repeats,
-        concurrency,
-        tags(tag),
-        allow_partial,
-        options=options,
-    )
+    request = shared.request(selection, names, options=options)
     if videos and poses:
         from ..exams.revisit.videos import for_videos
         from .progress import watching
 
         with watching():
             request = for_videos(request, videos, poses, convention or "opencv-c2w", fov, depth)
-    return take(request, dry_run, results, store, as_json)
+    return take(request, shared)

@@ -1,52 +1,110 @@
-"""What the commands that take an exam share: running it, a dry run, and exporting its inputs."""
+"""What the commands that take an exam share: their options, running it, a dry run, and exporting its inputs."""
 
+import inspect
 import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
+from . import options as o
 from .output import show, show_json, show_report
 
 if TYPE_CHECKING:
+    from ..core.words import Exam
     from ..exams.plan import Request
     from ..exams.selection import Selection
 
 
-def tags(given: list[str] | None) -> dict[str, str]:
+@dataclass(frozen=True)
+class Shared:
+    """The options of every exam."""
+
+    config: o.Configs = None
+    judge: o.Judges = None
+    suite: o.Suite = None
+    case: o.Cases = None
+    spec: o.Specs = None
+    split: o.Split = None
+    limit: o.Limit = None
+    repeats: o.Repeats = None
+    concurrency: o.Concurrency = None
+    workers: o.Workers = None
+    gpus: o.Gpus = None
+    cluster: o.Cluster = None
+    tag: o.Tags = None
+    allow_partial: o.AllowPartial = False
+    dry_run: o.DryRun = False
+    results: o.Results = o.RESULTS
+    store: o.StoreUrl = None
+    as_json: o.Json = False
+
+    def selection(self, exam: "Exam", categories: list[str] | None) -> "Selection":
+        from ..exams.selection import Selection
+
+        rest = categories or (), self.case or (), self.spec or (), self.suite, self.limit
+        return Selection.of(exam, *rest, split=self.split)
+
+    def request(self, selection: "Selection", names: list[str] | None, **own: Any) -> "Request":
+        from ..exams.config import Spread
+        from ..exams.plan import Request
+
+        rest = self.repeats, self.concurrency, _tags(self.tag), self.allow_partial
+        spread = Spread.given(self.workers, self.gpus, self.cluster)
+        return Request(selection, names or (), self.config or (), self.judge or (), *rest, spread=spread, **own)
+
+
+def sharing(command: Callable[..., int]) -> Callable[..., int]:
+    """Gives a command the shared options after its own. It gets them as its first argument."""
+    own, shared = inspect.signature(command), inspect.signature(Shared).parameters
+
+    @wraps(command)
+    def call(**given: Any) -> int:
+        return command(Shared(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [*list(own.parameters.values())[1:], *shared.values()]
+    vars(call)["__signature__"] = own.replace(parameters=parameters)
+    call.__annotations__ = {each.name: each.annotation for each in parameters}
+    return call
+
+
+def _tags(given: list[str] | None) -> dict[str, str]:
     pairs = [tag.partition("=") for tag in given or ()]
     if not all(key and equals for key, equals, _ in pairs):
         raise typer.BadParameter("expected KEY=VALUE", param_hint="--tag")
     return {key: value for key, _, value in pairs}
 
 
-def take(request: "Request", dry_run: bool, results: Path, url: str | None, as_json: bool) -> int:
+def take(request: "Request", shared: Shared) -> int:
     from ..api import forecast_request, run_request
     from ..report.plans import render
     from .progress import watching
 
-    if dry_run:
+    if shared.dry_run:
         with watching():
-            forecasts = forecast_request(request, results, url)
-        if as_json:
+            forecasts = forecast_request(request, shared.results, shared.store)
+        if shared.as_json:
             show_json(runs=[], plans=[each.model_dump(mode="json") for each in forecasts])
         else:
             show(render(forecasts))
         return 0
     with watching() as watcher:
-        report = run_request(request, results, url, watcher)
-    show_report(report, as_json)
+        report = run_request(request, shared.results, shared.store, watcher)
+    show_report(report, shared.as_json)
     return 0 if report.ok else 1
 
 
-def export(selection: "Selection", folder: Path, dry_run: bool, as_json: bool) -> int:
+def export(selection: "Selection", folder: Path, shared: Shared) -> int:
     from ..exams.export import export_case
     from ..exams.selection import command_of, select
     from ..report.wording import counted
 
-    cases = select(selection)
+    cases, dry_run = select(selection), shared.dry_run
     folders = {each.id: str(folder / each.id if dry_run else export_case(each, folder)) for each in cases}
-    if as_json:
+    if shared.as_json:
         show_json(exported=[{"case": each, "folder": written} for each, written in folders.items()])
         return 0
     print(f"{'Would write' if dry_run else 'Wrote'} {counted(len(folders), 'case')} to {folder}.")
@@ -55,9 +113,8 @@ def export(selection: "Selection", folder: Path, dry_run: bool, as_json: bool) -
     print(f"Put {what} beside each start.png, then score them:")
     chosen = {"--scenario": selection.categories, "--case": selection.cases, "--spec": selection.specs}
     flags = [(flag, value) for flag, values in chosen.items() for value in values]
-    flags += [
-        (flag, str(value)) for flag, value in (("--suite", selection.suite), ("--limit", selection.limit)) if value
-    ]
+    single = {"--suite": selection.suite, "--split": selection.split, "--limit": selection.limit}
+    flags += [(flag, str(value)) for flag, value in single.items() if value]
     words = ["--generator", f"folder:{folder}", *(str(word) for pair in flags for word in pair)]
     print(f"  dualexam {command_of(cases[0].spec.exam)} {shlex.join(words)}")
     return 0

@@ -1,12 +1,13 @@
 """Configs, and the `NAME`s that stand in for them."""
 
 import inspect
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from ..core import Frozen, InputError, Settings, secrets
 from ..core.errors import unknown
@@ -27,6 +28,7 @@ CONTROLS: dict[Role, tuple[str, ...]] = {
     "generator": controls.GENERATORS,
     "judge": (),
 }
+CONCURRENCY = 8
 ConfigSource = Path | str | Mapping[str, Any]
 """A file, the name of a shipped example, or what a file would hold."""
 
@@ -39,7 +41,52 @@ class EpisodeBudget(Frozen):
     seconds: PositiveFloat | None = None
 
 
-class Config(Options):
+def _devices(written: object) -> object:
+    if not isinstance(written, str | int):
+        return written
+    spans = [re.fullmatch(r"\s*(\d{1,3})(?:-(\d{1,3}))?\s*", part) for part in str(written).split(",")]
+    runs = [range(int(span[1]), int(span[2] or span[1]) + 1) if span else () for span in spans]
+    if not all(runs):
+        raise ValueError("expected the numbers of devices, such as 0-7 or 0,2")
+    return [device for run in runs for device in run]
+
+
+Devices = Annotated[tuple[NonNegativeInt, ...], BeforeValidator(_devices, json_schema_input_type=str | int | list[int])]
+
+
+class Spread(Frozen):
+    """Where episodes are played. By default, in this process."""
+
+    workers: int = Field(default=0, ge=0, le=1024, description="Processes on this machine.")
+    gpus: Devices = Field(default=(), description="One process for each of these devices, such as 0-7.")
+    cluster: str | None = Field(default=None, min_length=1, description="The address of a Dask scheduler.")
+
+    @model_validator(mode="after")
+    def _only_one(self) -> Self:
+        if sum(map(bool, (self.workers, self.gpus, self.cluster))) > 1:
+            raise ValueError("give only one of `workers`, `gpus` and `cluster`")
+        return self
+
+    @classmethod
+    def given(cls, workers: int | None, gpus: str | Sequence[int] | None, cluster: str | None) -> "Spread | None":
+        """From flags, which replace all three of a config's keys; None if there is none."""
+        flags = {"workers": workers, "gpus": gpus, "cluster": cluster}
+        chosen = {key: value for key, value in flags.items() if value is not None}
+        return Document(None).parse(cls, chosen) if chosen else None
+
+    @property
+    def spread(self) -> "Spread | None":
+        """Only these keys; None if they leave the episodes in this process."""
+        own = Spread(workers=self.workers, gpus=self.gpus, cluster=self.cluster)
+        return None if own == Spread() else own
+
+    @property
+    def usual_concurrency(self) -> int:
+        """Keeps every process busy. On a device, one episode is drawn while another is graded."""
+        return 2 * len(self.gpus) or max(CONCURRENCY, self.workers)
+
+
+class Config(Options, Spread):
     """What to test, and at what cost."""
 
     name: str | None = Field(default=None, description="The run's name in reports.")
@@ -49,7 +96,8 @@ class Config(Options):
         default=None, description="One judge, or a list of those that vote."
     )
     evidence: Literal["judge"] | None = Field(default=None, description="Has the judge grade in place of the probes.")
-    concurrency: int = Field(default=8, ge=1, le=4096, description="Episodes at a time.")
+    concurrency: int = Field(default=CONCURRENCY, ge=1, le=4096, description="Episodes at a time.")
+    needs: tuple[str, ...] = Field(default=(), description="The marks of the cluster's workers that take this run.")
     repeats: int = Field(default=1, ge=1, le=1000, description="Episodes per case.")
     budget: RunBudget = RunBudget()
     episode_budget: EpisodeBudget = EpisodeBudget()
@@ -77,6 +125,10 @@ class Model:
                 problem = "has `Settings`, so it is built with them" if takes_settings else "is built with no arguments"
                 raise InputError(f"{self.kind.__name__} {problem}, which its __init__ does not allow") from None
             return self.kind(self.settings) if takes_settings else self.kind()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process finds the class anew, since one from a user's file cannot be imported by name."""
+        return _found_again, (self.role, self.settings.model_dump(mode="json"), self.document)
 
     @property
     def file(self) -> Path | None:
@@ -153,6 +205,10 @@ def resolve(role: Role, data: JsonObject | str, document: Document, *seat: int) 
     settings = document.parse(shape, data, role, *seat)
     with document.at(role, *seat):
         return Model(settings.resolved(beside), kind, document, role)
+
+
+def _found_again(role: Role, settings: JsonObject, document: Document) -> Model:
+    return replace(resolve(role, settings, Document(None)), document=document)
 
 
 def choose(role: Role, config: Config, document: Document, name: str | None) -> Model | None:

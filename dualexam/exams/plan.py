@@ -26,7 +26,7 @@ from ..store.rows import Selected
 from . import planted
 from .capabilities import survey
 from .conduct import conduct_of
-from .config import Config, ConfigSource, Model, Role, choose, choose_judges, read_config, resolve
+from .config import Config, ConfigSource, Model, Role, Spread, choose, choose_judges, read_config, resolve
 from .selection import Selection, command_of, select
 
 log = logging.getLogger(__name__)
@@ -49,6 +49,7 @@ class Request:
     """Those that work with each generator: the pilot's, or revisers."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Keys of `Options`. A dict is laid over the one that a config has."""
+    spread: Spread | None = None
 
 
 @dataclass(frozen=True)
@@ -167,6 +168,9 @@ def make_plans(request: Request) -> list[Plan]:
 def _overridden(written: Config, request: Request) -> Config:
     flags = {"repeats": request.repeats, "concurrency": request.concurrency, "evidence": request.evidence}
     overrides: dict[str, Any] = {key: value for key, value in flags.items() if value is not None}
+    overrides |= dict(request.spread or {})
+    if "concurrency" not in written.model_fields_set:
+        overrides.setdefault("concurrency", (request.spread or written).usual_concurrency)
     for key, value in request.options.items():
         own = written.model_dump(exclude_unset=True).get(key)
         overrides[key] = own | value if isinstance(own, dict) and isinstance(value, dict) else value
