@@ -19,8 +19,7 @@ from .report.comparison import Comparison, compare_runs
 from .report.results import Report, RunResult
 from .report.score_table import read_scores
 from .report.summary import ranked, summarise
-from .store import NoRunsError, Store
-from .store.store import StoreError
+from .store import NoRunsError, Store, StoreError
 
 if TYPE_CHECKING:
     from .report.audit.export import Exported

@@ -18,9 +18,8 @@ from ..core.grade import Grade
 from ..models.prices import Prices
 from ..models.purse import Purse
 from ..models.threads import DaemonThreads
-from ..store import EpisodeKey, Spent, Store
-from ..store.rows import Launch
-from ..store.store import StoreError, now
+from ..store import EpisodeKey, Spent, Store, StoreError
+from ..store.rows import Launch, now
 from . import marking
 from .drawing import close
 from .episode import VERSION

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from ..core import CallError, Generation, InvalidError, Reply, Settings, StopRunError, TransientError
+from ..core import CallError, Generation, InvalidError, Reply, Settings, StopRunError, TransientError, Usage
 from ..core.errors import describe
 from .failures import CallTimeoutError, RejectedError
 from .prices import Prices
@@ -24,9 +24,18 @@ OUTAGE = 30
 
 
 class Gate:
-    def __init__(self, settings: Settings, purse: Purse, concurrency: int = 1, *, has_answered: bool = False) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        purse: Purse,
+        concurrency: int = 1,
+        *,
+        has_answered: bool = False,
+        copies: bool = False,
+    ) -> None:
+        """With `copies`, each of several processes has the model, and minds whether it takes one call at a time."""
         self.settings, self._purse, self._prices = settings, purse, Prices(settings)
-        self._throttle = Throttle(concurrency if settings.parallel else 1, purse)
+        self._throttle = Throttle(concurrency if settings.parallel or copies else 1, purse)
         self._has_answered = has_answered
         self._given_up = 0
 
@@ -39,16 +48,22 @@ class Gate:
         """
         tries = 0
         while True:
-            with self._throttle.slot() as began, self._purse.admit():
+            with self.admitted() as began:
                 try:
                     return self._paid(self.timed(send) if timed else send())
                 except CallError as caught:
-                    error = self._account(caught)
+                    error = self.account(caught)
             on_failure(error)
             tries += 1
             if not isinstance(error, TransientError):
                 raise error
-            self._back_off(error, tries, began)
+            self.back_off(error, tries, began)
+
+    @contextmanager
+    def admitted(self) -> Iterator[float]:
+        """Holds a place under the rate limit and the budget, and gives the time at which it got it."""
+        with self._throttle.slot() as began, self._purse.admit():
+            yield began
 
     def wait(self, seconds: float) -> None:
         """Between two polls of a job. Raises `StopRunError` at once if the run is interrupted."""
@@ -71,15 +86,20 @@ class Gate:
         return future.result()
 
     def _paid(self, answer: Answer) -> Answer:
+        usage = self.pay(answer.usage)
+        return answer if usage is None else answer.model_copy(update={"usage": usage})
+
+    def pay(self, usage: Usage | None) -> Usage | None:
+        """For a call that was answered. Gives its usage with the cost."""
         self._has_answered, self._given_up = True, 0
         self._throttle.speed_up()
-        if answer.usage is None and self.settings.free:
-            return answer
-        usage = self._prices.priced(answer.usage)
+        if usage is None and self.settings.free:
+            return None
+        usage = self._prices.priced(usage)
         self._purse.pay(usage)
-        return answer.model_copy(update={"usage": usage})
+        return usage
 
-    def _account(self, error: CallError) -> CallError:
+    def account(self, error: CallError) -> CallError:
         if error.usage is not None:
             error.usage = self._prices.priced(error.usage)
             self._purse.pay(error.usage)
@@ -93,7 +113,7 @@ class Gate:
             self._purse.stop(describe(error))
         return error
 
-    def _back_off(self, error: TransientError, tries: int, began: float) -> None:
+    def back_off(self, error: TransientError, tries: int, began: float) -> None:
         wait = backoff(tries) if error.wait is None else error.wait
         if wait > LONGEST_RETRY_AFTER:
             self._purse.stop(f"the provider asks for a wait of {wait / 60:.0f} minutes: {describe(error)}")

@@ -2,8 +2,11 @@
 
 import hashlib
 import io
+import os
+import re
 import shutil
 import tempfile
+import time
 import uuid
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -13,9 +16,11 @@ from typing import BinaryIO
 import fsspec
 
 from ..core import InputError, InvalidError
-from ..core.errors import describe
+from ..core.errors import describe, install_hint
+from ..core.words import digest
 
 _CHUNK = 1 << 20
+_NAME = re.compile(r"([0-9a-f]{2})/(\1[0-9a-f]{62})")
 
 
 class Blobs:
@@ -23,9 +28,16 @@ class Blobs:
         try:
             self._files, self._root = fsspec.url_to_fs(location)
         except (ValueError, ImportError) as error:
-            raise InputError(f"cannot keep blobs there: {describe(error)}", code="bad_store") from None
-        self._is_local = "file" in self._files.protocol
+            hint = f" {install_hint('cluster')}" if location.startswith("s3:") else ""
+            raise InputError(f"cannot keep blobs there: {describe(error)}.{hint}", code="bad_store") from None
+        self.folder = Path(self._root) if "file" in self._files.protocol else None
+        self.location = str(self.folder or location)
         self._present: set[str] = set()
+        """In an object store, where asking is slow."""
+
+    def __reduce__(self) -> tuple[type["Blobs"], tuple[str]]:
+        """Another process uses its own credentials."""
+        return Blobs, (self.location,)
 
     def put(self, sha256: str, read: Callable[[], bytes]) -> None:
         self._write(sha256, lambda path: self._files.pipe_file(path, read()))
@@ -57,7 +69,7 @@ class Blobs:
         path = self._path(sha256)
         with ExitStack() as stack:
             try:
-                if self._is_local:
+                if self.folder:
                     file: io.BufferedReader | io.BufferedRandom = stack.enter_context(Path(path).open("rb"))
                 else:
                     file = stack.enter_context(tempfile.TemporaryFile())
@@ -72,21 +84,75 @@ class Blobs:
             stack.pop_all()
         return file
 
-    def _write(self, sha256: str, write: Callable[[str], None]) -> None:
-        path = self._path(sha256)
-        if sha256 not in self._present and not self._files.exists(path):
-            self._files.makedirs(path.rpartition("/")[0], exist_ok=True)
-            # A blob that exists must be whole. Object stores see to that; a disk needs a rename.
-            written = f"{path}.{uuid.uuid4().hex}.part" if self._is_local else path
+    def claim(self, sha256: str) -> bool:
+        """Whether it is there. In a folder it then counts as just written."""
+        if self.folder:
             try:
-                write(written)
-            except (OSError, InvalidError):
-                if self._files.exists(written):
-                    self._files.rm_file(written)
-                raise
-            if written != path:
-                self._files.mv(written, path)
-        self._present.add(sha256)
+                os.utime(self._path(sha256))
+            except OSError:  # One that belongs to another user is written again.
+                return False
+            return True
+        if sha256 not in self._present and self._files.exists(self._path(sha256)):
+            self._present.add(sha256)
+        return sha256 in self._present
+
+    def forget(self) -> None:
+        """Blobs may have been removed since they were last seen."""
+        self._present.clear()
+        self._files.invalidate_cache()
+
+    def sizes(self) -> dict[str, int]:
+        """Of every blob. Files of any other name are not ours."""
+        found = self._files.find(self._root, detail=True)
+        named = ((_NAME.fullmatch(path.removeprefix(f"{self._root}/")), info) for path, info in found.items())
+        return {name[2]: info["size"] for name, info in named if name}
+
+    def remove(self, sha256: str, unless_within: float | None = None) -> bool:
+        """False if it may have been written or claimed within so many seconds, which only a folder can rule out."""
+        path = self._path(sha256)
+        if unless_within is None:
+            self._files.rm_file(path)
+            return True
+        if not self.folder or Path(path).stat().st_mtime > time.time() - unless_within:
+            return False
+        aside = Path(path).rename(_beside(path))  # A claim from now on fails, and writes it anew.
+        if aside.stat().st_mtime > time.time() - unless_within:
+            aside.replace(path)
+            return False
+        aside.unlink()
+        return True
+
+    def sign(self, store: str) -> None:
+        """Notes that this store keeps its blobs here."""
+        if not self._files.exists(path := f"{self._root}/stores/{digest(store)[:16]}"):
+            self._files.makedirs(f"{self._root}/stores", exist_ok=True)
+            self._files.pipe_file(path, store.encode())
+
+    def signatures(self) -> dict[str, str]:
+        """Each store that has signed, with the file in which it did."""
+        return {self._files.cat_file(path).decode(): path for path in self._files.find(f"{self._root}/stores")}
+
+    def _write(self, sha256: str, write: Callable[[str], None]) -> None:
+        if self.claim(sha256):
+            return
+        path = self._path(sha256)
+        self._files.makedirs(path.rpartition("/")[0], exist_ok=True)
+        # A blob that exists must be whole. Object stores see to that; a disk needs a rename.
+        written = _beside(path) if self.folder else path
+        try:
+            write(written)
+        except (OSError, InvalidError):
+            if self._files.exists(written):
+                self._files.rm_file(written)
+            raise
+        if self.folder:
+            Path(written).replace(path)
+        else:
+            self._present.add(sha256)
 
     def _path(self, sha256: str) -> str:
         return f"{self._root}/{sha256[:2]}/{sha256}"
+
+
+def _beside(path: str) -> str:
+    return f"{path}.{uuid.uuid4().hex}.part"

@@ -1,15 +1,18 @@
 """Connects to the database, migrates it, and holds the locks that outlive no process."""
 
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import filelock
 import sqlalchemy as sa
+from sqlmodel import SQLModel
 
-from ..core import InputError, secrets
+from ..core import InputError, StopRunError, secrets
 from ..core.errors import describe, install_hint
 from ..core.words import seed_from
 
@@ -19,6 +22,12 @@ HEAD = "0001"
 
 class LockHeldError(Exception):
     pass
+
+
+class StoreError(StopRunError):
+    """A write failed, as it does on a full disk. What was stored before it is whole."""
+
+    PREFIX = "the store cannot be written"
 
 
 def parse_url(text: str) -> sa.URL:
@@ -39,6 +48,10 @@ def parse_url(text: str) -> sa.URL:
 class Database:
     def __init__(self, url: sa.URL) -> None:
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        host = f"{url.host or url.query.get('host', '')}:{url.port or 5432}"
+        self.name = str(self.file or f"postgresql://{host}/{url.database or ''}")
+        """The same for all its users."""
+        self._one_writer = threading.Lock()  # SQLite's own waiting is by polling.
         try:
             self.engine = sa.create_engine(url, pool_timeout=300, pool_pre_ping=self.file is None, hide_parameters=True)
         except ImportError:
@@ -53,6 +66,15 @@ class Database:
         except (sa.exc.DBAPIError, OSError) as error:
             reason = describe(getattr(error, "orig", error))
             raise InputError(f"cannot open the store {self.file or url}: {reason}", code="bad_store") from None
+
+    def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
+        with self.engine.connect() as connection:
+            return connection.execute(query, values).all()
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        with write_errors(), self._one_writer, self.engine.begin() as connection:
+            yield connection
 
     def _revision(self) -> str | None:
         with self.engine.connect() as connection:
@@ -99,6 +121,23 @@ class Database:
                 yield
             finally:
                 connection.invalidate()  # Closing the connection frees the lock, even if the server has gone.
+
+
+@contextmanager
+def write_errors() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sa.exc.OperationalError) as error:
+        raise StoreError(f"{StoreError.PREFIX}: {describe(getattr(error, 'orig', error))}") from error
+
+
+def insert(connection: sa.Connection, table: type[SQLModel], *rows: dict[str, Any]) -> None:
+    connection.execute(_insertion(table), list(rows))
+
+
+@cache
+def _insertion(table: type[SQLModel]) -> sa.Insert:
+    return sa.insert(table)
 
 
 def _tune_sqlite(connection: Any, record: object) -> None:

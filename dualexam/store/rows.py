@@ -1,5 +1,6 @@
 """What goes into the store and comes out of it, besides cases and events."""
 
+from datetime import UTC, datetime
 from typing import Literal, cast
 
 from pydantic import Field
@@ -12,6 +13,10 @@ from ..core.screen import Viewing
 from ..core.words import Exam, JsonObject, Track, digest
 
 Status = Literal["running", "stopped", "finished"]
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 class Selected(Frozen):
@@ -75,6 +80,9 @@ class Launch(Frozen):
     time: str
     versions: dict[str, str]
     concurrency: int
+    workers: int = Field(default=0, exclude_if=lambda workers: not workers)
+    gpus: tuple[int, ...] = Field(default=(), exclude_if=lambda gpus: not gpus)
+    on_cluster: bool = Field(default=False, exclude_if=lambda on: not on)
     budget: JsonObject
     prices: dict[str, str | None]
     """Where the price of each model came from."""

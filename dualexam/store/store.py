@@ -1,48 +1,43 @@
-"""Reads and appends runs, episodes, readings and gradings."""
+"""A store's runs, and who drives them."""
 
 import os
-import threading
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, cast
 
 import sqlalchemy as sa
-from pydantic import BaseModel, TypeAdapter
-from sqlmodel import Session, SQLModel, col, func, select
+from sqlmodel import Session, col, func, select
 
-from ..core import Case, InputError, Record, StopRunError, Usage, secrets
-from ..core.errors import describe, printable
+from ..core import Case, InputError
 from ..core.grade import Grade
-from ..core.record import Event, Failed, Generated, Judged, Replied, Revised
 from .archive import run_named
 from .blobs import Blobs
-from .database import Database, LockHeldError, parse_url
-from .rows import EpisodeKey, Grading, Launch, RunInfo, Spent, Status, StoredEpisode, StoredRun
-from .tables import CaseRow, EpisodeRow, EventRow, GradingRow, LaunchRow, ReadingRow, RunRow
+from .database import Database, LockHeldError, insert, parse_url, write_errors
+from .evidence import Evidence, use_of
+from .queries import Queries
+from .rows import EpisodeKey, Grading, Launch, RunInfo, Status, StoredRun, now
+from .tables import CaseRow, EpisodeRow, GradingRow, LaunchRow, RunRow
 
-M = TypeVar("M", bound=BaseModel)
+__all__ = ["NoRunsError", "Store", "blobs_of", "now", "use_of"]
 BLOBS_VARIABLE = "DUALEXAM_BLOBS"
-
-
-class StoreError(StopRunError):
-    """A write failed, as it does on a full disk. What was stored before it is whole."""
-
-    PREFIX = "the store cannot be written"
+_FILE = "dualexam.db"
 
 
 class NoRunsError(InputError):
     """The store does not exist yet."""
 
 
-class Store:
+def blobs_of(results: Path | str) -> Blobs:
+    return Blobs(os.environ.get(BLOBS_VARIABLE) or str(Path(results).expanduser().resolve() / "blobs"))
+
+
+class Store(Evidence):
     def __init__(self, results: Path | str = "results", url: str | None = None, *, create: bool = True) -> None:
         folder = Path(results).expanduser().resolve()
-        address = parse_url(url) if url else sa.URL.create("sqlite", database=str(folder / "dualexam.db"))
+        address = parse_url(url) if url else sa.URL.create("sqlite", database=str(folder / _FILE))
         if address.get_backend_name() == "sqlite":
             file = Path(address.database or "")
             if not create and not file.is_file():
@@ -51,27 +46,24 @@ class Store:
                 file.parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise InputError(f"cannot keep results in {file.parent}: {error.strerror}", code="bad_store") from None
-        self.blobs = Blobs(os.environ.get(BLOBS_VARIABLE) or str(folder / "blobs"))
-        self._database = Database(address)
-        self._one_writer = threading.Lock()  # SQLite's own waiting is by polling.
+        blobs, self.database = blobs_of(folder), Database(address)
+        super().__init__(Queries(self.database), blobs)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
-        self._database.engine.dispose()
-
-    # Runs
+        self.database.engine.dispose()
 
     @contextmanager
     def new_run(self, info: RunInfo, cases: Sequence[Case], launch: Launch) -> Iterator[str]:
         """Stores a run, and drives it."""
         run = uuid.uuid4().hex[:10]
-        with self.driving(run):
-            with self._writing() as connection:
-                _insert(
-                    connection, RunRow, {"id": run, "created": now(), "status": "running", "info": self._dump(info)}
-                )
+        with self._locking(run):
+            with self.starting_nothing(), self.database.writing() as connection:
+                self._sign_blobs()
+                row = {"id": run, "created": now(), "status": "running", "info": self._dump(info)}
+                insert(connection, RunRow, row)
                 rows = [
                     {
                         "run_id": run,
@@ -82,27 +74,63 @@ class Store:
                     }
                     for index, case in enumerate(cases)
                 ]
-                _insert(connection, CaseRow, *rows)
-                _insert(connection, LaunchRow, {"run_id": run, "payload": self._dump(launch)})
+                insert(connection, CaseRow, *rows)
+                insert(connection, LaunchRow, {"run_id": run, "payload": self._dump(launch)})
             yield run
 
     @contextmanager
     def driving(self, run: str) -> Iterator[None]:
         """Keeps every other process from driving this run."""
+        with self._locking(run):
+            with self.starting_nothing():
+                self.blobs.forget()
+            yield
+
+    @contextmanager
+    def starting_nothing(self) -> Iterator[None]:
+        """No run starts or is taken up meanwhile. Those that are being driven go on."""
+        with self.database.lock("starting", wait=float("inf")):
+            yield
+
+    def is_driven(self) -> bool:
+        """Whether any process holds any run."""
+        try:
+            for run in self._all(select(RunRow.id)):
+                with self.database.lock(run):
+                    pass
+        except LockHeldError:
+            return True
+        return False
+
+    def neighbours(self) -> dict[str, str]:
+        """The other stores that keep their blobs in the same place, each with the file that says so."""
+        found = self.blobs.signatures()
+        if self.blobs.folder and (usual := self.blobs.folder.with_name(_FILE)).is_file():
+            found[str(usual)] = str(usual)
+        return {name: file for name, file in found.items() if name != self.database.name}
+
+    def _sign_blobs(self) -> None:
+        self.blobs.forget()
+        if not self.blobs.folder or self.blobs.folder.with_name(_FILE) != self.database.file:
+            with write_errors():
+                self.blobs.sign(self.database.name)
+
+    @contextmanager
+    def _locking(self, run: str) -> Iterator[None]:
         with ExitStack() as stack:
             try:
-                stack.enter_context(self._database.lock(run, wait=0.5))  # A reader may be testing the lock.
+                stack.enter_context(self.database.lock(run, wait=0.5))  # A reader may be testing the lock.
             except LockHeldError:
                 raise InputError(f"another process is driving run {run}", code="run_in_use") from None
             yield
 
     def relaunch(self, run: str, launch: Launch) -> None:
-        with self._writing() as connection:
-            _insert(connection, LaunchRow, {"run_id": run, "payload": self._dump(launch)})
+        with self.database.writing() as connection:
+            insert(connection, LaunchRow, {"run_id": run, "payload": self._dump(launch)})
         self.set_status(run, "running")
 
     def set_status(self, run: str, status: Status, reason: str | None = None) -> None:
-        with self._writing() as connection:
+        with self.database.writing() as connection:
             connection.execute(sa.update(RunRow).where(col(RunRow.id) == run).values(status=status, reason=reason))
 
     def runs(self) -> list[StoredRun]:
@@ -122,7 +150,7 @@ class Store:
     def _stored(self, row: RunRow) -> StoredRun:
         if row.status == "running":
             try:
-                with self._database.lock(row.id):
+                with self.database.lock(row.id):
                     row = self._all(select(RunRow).where(RunRow.id == row.id))[0]  # It may just have finished.
                 if row.status == "running":
                     row.status, row.reason = "stopped", "its process ended without closing it"
@@ -139,202 +167,23 @@ class Store:
         query = select(CaseRow.payload).where(CaseRow.run_id == run).order_by(col(CaseRow.position))
         return [self._load(Case, payload) for payload in self._all(query)]
 
-    # Episodes
-
-    def journal(self, key: EpisodeKey) -> "_Journal":
-        """Appends to the episode, which comes to exist with its first event."""
-        stored = self._all(select(func.count()).select_from(EventRow).where(EventRow.episode_id == key.id))[0]
-        return _Journal(self, key, stored)
-
-    def record(self, key: EpisodeKey, case: Case) -> Record:
-        inherited: list[Event] = []
-        if key.parent is not None:
-            parent = _key(self._all(select(EpisodeRow).where(EpisodeRow.id == key.parent))[0])
-            inherited = self.record(parent, case).prefix(key.shared_steps)
-        return Record(case, [*inherited, *self.events(key)])
-
-    def events(self, key: EpisodeKey) -> list[Event]:
-        """Its own, without those that it shares with a parent."""
-        query = select(EventRow.payload).where(EventRow.episode_id == key.id).order_by(col(EventRow.position))
-        return [_events().validate_json(payload, context=self.blobs) for payload in self._all(query)]
-
-    def episodes(self, run: str, case: str | None = None) -> list[StoredEpisode]:
-        """Each episode's latest attempt, with its latest grading."""
-        chosen = [EpisodeRow.run_id == run, *([EpisodeRow.case_id == case] if case else [])]
-        of_run = select(GradingRow.episode_id, GradingRow.grader, GradingRow.payload).join(EpisodeRow)
-        graded = {row[0]: row for row in self._all(of_run.where(*chosen).order_by(col(GradingRow.id)))}
-        attempts = self._attempts(*chosen)
-        latest = {(row.case_id, row.variant, row.repeat): (row, graded.get(row.id)) for row in attempts}
-        return [
-            StoredEpisode(key=_key(row), grade=last and self._load(Grade, last.payload), grader=last and last.grader)
-            for row, last in latest.values()
-        ]
-
     def episode(self, name: str) -> EpisodeKey:
         """By its id, or a unique prefix of it."""
-        rows = self._all(select(EpisodeRow).where(col(EpisodeRow.id).startswith(name, autoescape=True)).limit(2))
-        if len(rows) != 1:
-            problem = "several episodes' ids start with" if rows else "there is no episode"
+        keys = self.queries.keys(name)
+        if len(keys) != 1:
+            problem = "several episodes' ids start with" if keys else "there is no episode"
             raise InputError(f"{problem} {name!r}", code="unknown_name")
-        return _key(rows[0])
+        return keys[0]
 
     def attempts(self, run: str) -> list[EpisodeKey]:
         """Every one, whatever became of it; first attempts first."""
-        return [_key(row) for row in self._attempts(EpisodeRow.run_id == run)]
-
-    def _attempts(self, *chosen: Any) -> list[Any]:
-        columns = sa.select(*sa.inspect(EpisodeRow).columns)  # Bare rows load several times faster than models.
-        return self._all(columns.where(*chosen).order_by(col(EpisodeRow.attempt)))
-
-    def spent(self, run: str, episode: str | None = None) -> Spent:
-        """Over every attempt, whatever became of it."""
-        of_run = [EpisodeRow.run_id == run, *([EpisodeRow.id == episode] if episode else [])]
-        counted, usd = col(EventRow.input_tokens), col(EventRow.usd)
-        sums = sa.select(
-            func.count(counted),
-            func.count(sa.case((col(EventRow.kind) == "failed", 1))),
-            func.coalesce(func.sum(counted), 0),
-            func.coalesce(func.sum(EventRow.output_tokens), 0),
-            func.coalesce(func.sum(usd), 0.0),
-            func.count(usd),
-        )
-        query = sums.select_from(EventRow).join(EpisodeRow).where(*cast(Any, of_run))
-        calls, failed, inputs, outputs, cost, priced = self._all(query)[0]
-        names = self._all(select(EventRow.model).join(EpisodeRow).where(*of_run).distinct())
-        return Spent(
-            calls=calls,
-            failed_calls=failed,
-            input_tokens=inputs,
-            output_tokens=outputs,
-            usd=cost if priced == calls else None,
-            priced_calls=priced,
-            priced_usd=cost,
-            served=tuple(sorted(filter(None, names))),
-        )
-
-    # Readings and gradings
-
-    def reading(self, evidence: str, reader: str, kind: type[M]) -> M | None:
-        found = self._all(
-            select(ReadingRow.payload).where(ReadingRow.evidence == evidence, ReadingRow.reader == reader)
-        )
-        return self._load(kind, found[0]) if found else None
-
-    def add_reading(self, evidence: str, reader: str, reading: M) -> M:
-        """Returns the reading that stands: another episode may have stored one for the same evidence first."""
-        try:
-            with self._writing() as connection:
-                _insert(
-                    connection, ReadingRow, {"evidence": evidence, "reader": reader, "payload": self._dump(reading)}
-                )
-        except sa.exc.IntegrityError:
-            return self.reading(evidence, reader, type(reading)) or reading
-        return reading
-
-    def add_grading(self, key: EpisodeKey, grader: str, grade: Grade) -> None:
-        with self._writing() as connection:
-            row = {"episode_id": key.id, "created": now(), "grader": grader, "payload": self._dump(grade)}
-            _insert(connection, GradingRow, row)
+        return self.queries.attempts(run)
 
     def gradings(self, key: EpisodeKey) -> list[Grading]:
         """Oldest first."""
         rows = self._all(select(GradingRow).where(GradingRow.episode_id == key.id).order_by(col(GradingRow.id)))
         return [Grading(time=row.created, grader=row.grader, grade=self._load(Grade, row.payload)) for row in rows]
 
-    def _dump(self, value: BaseModel) -> str:
-        """Stores the value's blobs, and gives its JSON with no key in it."""
-        blobs = _Collector()
-        text = value.model_dump_json(context=blobs)
-        with _write_errors():
-            for sha256, read in blobs.items():
-                self.blobs.put(sha256, read)
-            for sha256, opener in blobs.streams.items():
-                self.blobs.put_stream(sha256, opener)
-        return secrets.scrub(text)
-
-    def _load(self, kind: type[M], payload: str) -> M:
-        return kind.model_validate_json(payload, context=self.blobs)
-
     def _all(self, query: Any) -> list[Any]:
-        with Session(self._database.engine) as session:
+        with Session(self.database.engine) as session:
             return list(session.exec(query))
-
-    @contextmanager
-    def _writing(self) -> Iterator[sa.Connection]:
-        with _write_errors(), self._one_writer, self._database.engine.begin() as connection:
-            yield connection
-
-
-class _Journal:
-    def __init__(self, store: Store, key: EpisodeKey, stored: int) -> None:
-        self._store, self._key, self._stored = store, key, stored
-
-    def append(self, *events: Event) -> None:
-        key, episode = self._key, self._key.id
-        rows = [
-            dict(
-                episode_id=episode,
-                position=position,
-                kind=event.kind,
-                payload=self._store._dump(event),
-                **use_of(event),
-            )
-            for position, event in enumerate(events, self._stored)
-        ]
-        with self._store._writing() as connection:
-            if self._stored == 0:
-                names = {"id": episode, "run_id": key.run, "case_id": key.case, "parent_id": key.parent}
-                _insert(connection, EpisodeRow, names | key.model_dump(exclude={"run", "case", "parent"}))
-            _insert(connection, EventRow, *rows)
-        self._stored += len(events)
-
-
-class _Collector(dict[str, Any]):
-    """Notes blobs during a dump. They are written after it, since pydantic would wrap a disk's error in its own."""
-
-    def __init__(self) -> None:
-        self.streams: dict[str, Any] = {}
-
-    def put(self, sha256: str, read: Any) -> None:
-        self[sha256] = read
-
-    def put_stream(self, sha256: str, opener: Any) -> None:
-        self.streams[sha256] = opener
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
-
-
-@contextmanager
-def _write_errors() -> Iterator[None]:
-    try:
-        yield
-    except (OSError, sa.exc.OperationalError) as error:
-        raise StoreError(f"{StoreError.PREFIX}: {describe(getattr(error, 'orig', error))}") from error
-
-
-@cache
-def _events() -> TypeAdapter[Event]:
-    return TypeAdapter(Event)
-
-
-def _insert(connection: sa.Connection, table: type[SQLModel], *rows: dict[str, Any]) -> None:
-    connection.execute(sa.insert(table), list(rows))
-
-
-def _key(row: EpisodeRow) -> EpisodeKey:
-    rest = {name: getattr(row, name) for name in ("variant", "repeat", "attempt", "shared_steps")}
-    return EpisodeKey(run=row.run_id, case=row.case_id, parent=row.parent_id, **rest)
-
-
-def use_of(event: Event) -> dict[str, Any]:
-    """What the call behind an event used, by column."""
-    usage: Usage | None = None
-    model = None
-    if isinstance(event, Replied | Judged | Revised | Generated):
-        answer = event.generation if isinstance(event, Generated) else event.reply
-        usage, model = answer.usage, answer.model and printable(secrets.scrub(answer.model))
-    elif isinstance(event, Failed):
-        usage = event.usage
-    return {name: getattr(usage, name, None) for name in ("input_tokens", "output_tokens", "usd")} | {"model": model}

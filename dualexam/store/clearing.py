@@ -1,0 +1,57 @@
+"""Deletes runs, and the blobs that no row names."""
+
+import re
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from sqlmodel import col
+
+from ..core import InputError
+from .store import Store
+from .tables import CaseRow, EpisodeRow, EventRow, GradingRow, LaunchRow, ReadingRow, RunRow
+
+RECENT = 3600.0
+"""Seconds for which a blob that a live run has stored may still be waiting for its row."""
+_HASH = re.compile(r'"([0-9a-f]{64})"')
+
+
+class Collected(NamedTuple):
+    blobs: int
+    bytes: int
+    spared: int
+    """Unused blobs that a live run may be about to name."""
+
+
+def delete_run(store: Store, run: str) -> None:
+    """With its judges' answers. Other readings stay, since any run with the same evidence uses them."""
+    episodes = sa.select(col(EpisodeRow.id)).where(col(EpisodeRow.run_id) == run)
+    with store.driving(run), store.database.writing() as connection:
+        own = set(connection.scalars(episodes))
+        readers = connection.scalars(sa.select(col(ReadingRow.reader)).distinct()).all()
+        if judges := [{"judge": reader} for reader in readers if own.intersection(reader.split("/"))]:
+            connection.execute(sa.delete(ReadingRow).where(col(ReadingRow.reader) == sa.bindparam("judge")), judges)
+        for of_episode in (GradingRow, EventRow):
+            connection.execute(sa.delete(of_episode).where(col(of_episode.episode_id).in_(episodes)))
+        for of_run in (EpisodeRow, CaseRow, LaunchRow):
+            connection.execute(sa.delete(of_run).where(col(of_run.run_id) == run))
+        connection.execute(sa.delete(RunRow).where(col(RunRow.id) == run))
+
+
+def collect(store: Store) -> Collected:
+    with store.starting_nothing():
+        if others := store.neighbours():
+            name, sign = next(iter(others.items()))
+            message = f"these blobs also serve the store {name}, whose runs would lose theirs"
+            raise InputError(f"{message}. If that is this store, or is gone, delete {sign}", code="shared_blobs")
+        is_live, used = store.is_driven(), _named(store)
+        unused = {sha256: size for sha256, size in store.blobs.sizes().items() if sha256 not in used}
+        gone = [size for name, size in unused.items() if store.blobs.remove(name, RECENT if is_live else None)]
+    return Collected(len(gone), sum(gone), len(unused) - len(gone))
+
+
+def _named(store: Store) -> set[str]:
+    """Every hash in any payload, so that no kind of reference can be missed."""
+    columns = [RunRow.info, *(table.payload for table in (CaseRow, EventRow, ReadingRow, GradingRow))]
+    with store.database.engine.connect().execution_options(yield_per=500) as connection:
+        payloads = (payload for column in columns for payload in connection.scalars(sa.select(col(column))))
+        return {sha256 for payload in payloads for sha256 in _HASH.findall(payload)}
