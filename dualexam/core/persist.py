@@ -48,6 +48,7 @@ class Lasting(Frozen):
     """The base of `State`. Probes read a scene as `Zones`, and an event as the number `progress`."""
 
     task: Task
+    progress: int = 0
     most: int | None = None
     """The progress at which an event is over."""
 

@@ -61,7 +61,7 @@ def _words(text: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    return _SAME.get(word) or (word if word in _LITTLE else re.sub(r"(?<=[xh])es$|(?<!s)s$", "", word))
+    return _SAME.get(word) or (word if word in _LITTLE else re.sub(r"(?:(?<=[xh])|(?<=ss))es$|(?<!s)s$", "", word))
 
 
 def _stems(text: str) -> set[str]:

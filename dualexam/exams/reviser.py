@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from string import Template
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 
 from ..core import Action, Agent, CallError, Conversation, InvalidError, Observation, Record, Reply, Text
 from ..core.actions import tool_for
@@ -13,7 +13,6 @@ from ..core.record import Revised
 from ..core.revision import TOLD, WRITTEN, Arm, LastShot
 from ..core.secrets import scrub_message
 from ..core.shipped import prompt
-from ..core.tasks import Words
 from ..grading.inquiry import wordings
 from ..grading.last_shot import task_of, words_of
 from ..models.gate import Gate
@@ -28,8 +27,16 @@ _LEGIBLE = "it was carried out, and the last frame can be read"
 class Rewrite(Action):
     """Give the two parts of the new prompt."""
 
-    operation: Words = Field(max_length=_LONGEST, description="What the actor does.")
-    last_frame: Words = Field(max_length=_LONGEST, description="What the last frame should show.")
+    operation: str = Field(description="What the actor does.")
+    last_frame: str = Field(description="What the last frame should show.")
+
+    @field_validator("operation", "last_frame")
+    @classmethod
+    def _is_a_sentence(cls, words: str) -> str:
+        """Not in the schema, since some providers refuse one that limits a length."""
+        if not 0 < len(words.strip()) <= _LONGEST:
+            raise ValueError("empty or too long")
+        return words.strip()
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class Watcher:
             return ProbeReader().read(FrameInView(frame=images.encode(pixels), view=evidence.view))
 
         frames, most, cuts = dict[int, FrameReading](), dict[Colour, tuple[int, int, images.Pixels]](), 0
-        before = evidence.follows and cv2.cvtColor(images.decode(evidence.follows), cv2.COLOR_RGB2GRAY)
+        before = cv2.cvtColor(images.decode(evidence.follows), cv2.COLOR_RGB2GRAY) if evidence.follows else None
         for index, pixels in enumerate(video.pixels_between(*evidence.shot), evidence.shot.first):
             grey, (height, width) = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), pixels.shape[:2]
             if before is not None:

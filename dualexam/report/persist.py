@@ -12,6 +12,7 @@ from .stages import Groups
 
 _GATES = {"started": "event started", "left": "subject left", "came_back": "view came back"}
 _PARTS = ("identity", "shape", "place")
+_OF_A_LOOP = ("is_gated", "score", *_PARTS, "drift")
 _SOURCE = (
     "Adapted from WorldMemBench (arXiv 2610.19063), WRBench (2606.20545) and MBench (2606.00793), not official: the "
     "cases and their readers are our own."
@@ -72,20 +73,21 @@ def _loops(episode: EpisodeResult) -> list[dict[str, Any]]:
     return cast(list[dict[str, Any]], episode.details["loops"])
 
 
-def _in_loop(run: Graded, number: int, measure: Callable[[dict[str, Any]], float | None]) -> Scores:
-    return stages.share(run, lambda each: measure(_loops(each)[number]) if _loops(each)[number:] else None)
+def _in_loop(run: Graded, number: int, name: str) -> Scores:
+    """All but the gate itself are over the episodes that passed this loop's gates."""
+
+    def measure(episode: EpisodeResult) -> float | None:
+        loop = next(iter(_loops(episode)[number:]), None)
+        is_counted = loop is not None and (loop["is_gated"] or name == "is_gated")
+        return (loop | loop["parts"]).get(name) if loop and is_counted else None
+
+    return stages.share(run, measure)
 
 
 def _per_loop(run: Graded, axes: Groups) -> Table:
     def rows(axis: str, cases: Sequence[Case]) -> Iterator[tuple[str | Figure, ...]]:
-        measures: list[Callable[[dict[str, Any]], float | None]] = [
-            lambda loop: loop["is_gated"],
-            lambda loop: loop["score"] if loop["is_gated"] else None,
-            *(lambda loop, part=part: loop["parts"].get(part) for part in _PARTS),  # type: ignore[misc]
-            lambda loop: loop["drift"],
-        ]
         for number in range(max((len(_loops(each)) for case in cases for each in run.scored(case) if each), default=0)):
-            gated, kept, *rest = (stages.counted(run, _in_loop(run, number, each), cases) for each in measures)
+            gated, kept, *rest = (stages.counted(run, _in_loop(run, number, each), cases) for each in _OF_A_LOOP)
             yield f"{axis}, loop {number + 1}", gated, kept, *(Figure(value=each.value) for each in rest)
         last, first = (stages.share(run, _when_gated(number)) for number in (-1, 0))
         yield f"{axis}, last - first", "", revision.as_figure(revision.difference(run, cases, last, first)), *[""] * 4

@@ -15,6 +15,8 @@ _BINS = 8
 _LEAST_PEAK = 0.05
 IN_PLACE = 0.03
 """Of the frame's width."""
+AGREED = 0.08
+"""A view that is not right in place needs this share of its keypoints to count as the same one."""
 
 
 class Return(Frozen):
@@ -34,7 +36,9 @@ def compare_visits(first: Pixels, later: Pixels) -> Return:
     counts = [cv2.calcHist([each], [0, 1, 2], None, [_BINS] * 3, [0, 256] * 3) for each in small]
     colours = float(np.minimum(*counts).sum()) / (_WIDTH * height)
     warp, agreed = _by_keypoints(first, later)
-    if (warp := _by_phase(first, later) if warp is None else warp) is None:
+    if agreed < AGREED and (in_place := _by_phase(first, later)) is not None:
+        warp = in_place
+    if warp is None:
         return Return(colours=colours)
     corners = np.array([[[0, 0], [_WIDTH, 0], [_WIDTH, height], [0, height]]], float)
     drift = float(np.linalg.norm(cv2.transform(corners, warp) - corners, axis=2).mean()) / _WIDTH

@@ -25,6 +25,7 @@ class Deal(NamedTuple):
 def deal(initial: Initial, rng: Rng, turn: int) -> Deal:
     """With the same `rng`, each `turn` in three has another answer, and nothing else differs but what is laid out."""
     asked, question = one_of(initial.places, rng), initial.question
+    gap: Action
     if counts := _COUNTS.get(question):
         thing = one_of(initial.things, rng)
         answers = [{thing: counts[(turn + shift) % 3]} for shift in range(3)]

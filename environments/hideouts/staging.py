@@ -54,8 +54,8 @@ def arrange(layout: Layout, moment: Moment[State], container: Container) -> None
         share = carried if before.laid_out else 1
         spot = mix(at[place] + _IN_FRONT, well + xyz(0, 0, floor), share) + xyz(0, 0, 0.12 * math.sin(math.pi * share))
         for thing, count in lying.items():
-            for copy, slot in enumerate(_SLOTS[count]):
-                where = spot + xyz(*np.add(slot, 0.004 * moment.leeway(place, copy)), 0)
+            for copy, (across, along) in enumerate(_SLOTS[count]):
+                where = spot + xyz(across, along, 0) + xyz(0.004, 0.004, 0) * moment.leeway(place, copy)
                 layout.put(f"{thing} {place} {copy}", where, 20 * moment.leeway(thing, copy), THINGS[thing])
         if isinstance(action, Hide) and 0.1 + 0.28 * start <= max(moment.time, 0.1) < 0.5:
             hand = spot + xyz(0, -0.02, 0.08)

@@ -84,7 +84,7 @@ class Lookaway(Staged[types.State]):
         return [events.probe(self.initial.subject)] if self.initial.is_event else rooms.probes()
 
     def busy(self) -> Sequence[Box]:
-        return (events if self.initial.is_event else rooms).BUSY
+        return events.BUSY if self.initial.is_event else rooms.BUSY
 
     def words(self, action: Action) -> str:
         if isinstance(action, Wait):

@@ -1,5 +1,6 @@
 """Frames of a place. Only what may be in view is handed to the renderer, which draws all that it is given."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -18,6 +19,8 @@ from .place import Place, Thing
 SCENE = Path(__file__).with_name("scene.xml")
 _SMALL = WIDTH // 2, HEIGHT // 2
 _CRF = 18
+_FADING = 20.0
+"""The seconds in which a forgetful film loses most of a thing that stays in view."""
 _CIRCLE = 0.7
 """The radius of a flight."""
 
@@ -58,14 +61,17 @@ def film(instants: Sequence[Instant], fps: float, *, forgets: bool) -> Clip:
 
 
 def _forgetfully(instants: Sequence[Instant]) -> Iterator[Take]:
-    """Each thing that has been in view comes back otherwise once it has left."""
+    """Things creep toward other places and colours while they are in view, and jump there once they have left it."""
     place = instants[0].place
-    things, shown = list(place.things), set[int]()
-    rng = np.random.default_rng(seed_from(place.seed, "forgets"))
-    for instant in instants:
+    rng, shown = np.random.default_rng(seed_from(place.seed, "forgets")), set[int]()
+    things = list(place.things)
+    aims = [each.misremembered(rng, index < place.fixed) for index, each in enumerate(things)]
+    for before, instant in itertools.pairwise([instants[0], *instants]):
         now = {index for index, each in enumerate(things) if _is_in_view(instant.viewpoint, each.at, each.radius)}
         for index in sorted(shown - now):
-            things[index] = things[index].misremembered(rng, index < place.fixed)
+            things[index], aims[index] = aims[index], aims[index].misremembered(rng, index < place.fixed)
+        for index in now:
+            things[index] = things[index].toward(aims[index], (instant.seconds - before.seconds) / _FADING)
         shown = now
         yield take_of(instant, things)
 

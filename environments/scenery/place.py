@@ -64,13 +64,20 @@ class Thing:
         return float(np.hypot(*self.size[:2]))
 
     def misremembered(self, rng: np.random.Generator, is_fixed: bool) -> "Thing":
-        """In another colour and, unless it is fixed to a wall, turned and somewhere near."""
+        """In another colour and somewhere near: further along its wall, or else turned as well."""
         paint = max((_paint(rng, self.kind) for _ in range(4)), key=lambda other: math.dist(other, self.paint))
         if is_fixed:
-            return replace(self, paint=paint)
+            angle, along, out = math.radians(self.turn), rng.uniform(-1, 1), rng.uniform(0, 0.02)
+            x, y = along * math.cos(angle) + out * math.sin(angle), along * math.sin(angle) - out * math.cos(angle)
+            return replace(self, at=(self.at[0] + x, self.at[1] + y, self.at[2]), paint=paint)
         spots = self.at[:2] + rng.uniform(-1.2, 1.2, (8, 1, 2))
         x, y = [*spots[_from_paths(spots) > self.radius + _CLEARANCE, 0].tolist(), self.at[:2]][0]
-        return replace(self, at=(x, y, 0), turn=self.turn + rng.uniform(30, 330), paint=paint)
+        return replace(self, at=(x, y, 0), turn=self.turn + rng.uniform(-90, 90), paint=paint)
+
+    def toward(self, other: "Thing", share: float) -> "Thing":
+        ours, theirs = (np.array([*each.at, each.turn, *each.paint]) for each in (self, other))
+        x, y, z, turn, red, green, blue = (ours + (theirs - ours) * share).tolist()
+        return replace(self, at=(x, y, z), turn=turn, paint=(red, green, blue))
 
 
 @dataclass(frozen=True)

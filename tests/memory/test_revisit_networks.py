@@ -59,8 +59,12 @@ def folder(tmp_path_factory):
             t.GroundingDinoConfig(
                 backbone_config=swin,
                 text_config=t.BertConfig(**text, vocab_size=len(words)),
-                **{"d_model": 32, "num_queries": 4, "encoder_layers": 1, "decoder_layers": 2},
-                **{"encoder_ffn_dim": 32, "decoder_ffn_dim": 32},
+                d_model=32,
+                num_queries=4,
+                encoder_layers=1,
+                decoder_layers=2,
+                encoder_ffn_dim=32,
+                decoder_ffn_dim=32,
             )
         ),
         "sam2": t.Sam2Model(
@@ -75,7 +79,10 @@ def folder(tmp_path_factory):
         "lightglue": t.LightGlueForKeypointMatching(
             t.LightGlueConfig(
                 keypoint_detector_config=t.SuperPointConfig(**point, initializer_range=0.4),
-                **{"descriptor_dim": 16, "num_hidden_layers": 2, "filter_threshold": 0.0, "initializer_range": 0.2},
+                descriptor_dim=16,
+                num_hidden_layers=2,
+                filter_threshold=0.0,
+                initializer_range=0.2,
             )
         ),
     }

@@ -1,5 +1,6 @@
 """Pair mining, pose files, and the metrics that need no weights."""
 
+import itertools
 import json
 
 import numpy as np
@@ -98,7 +99,7 @@ def test_psnr_and_ssim_are_those_of_scikit_image(shape):
     wall, noise = panorama.world(0)[: shape[0]], rng.integers(0, 256, (*shape, 3), np.uint8)
     white = np.full_like(noise, 255)
     frames = [wall[:, : shape[1]], wall[:, 3 : 3 + shape[1]], noise, white, white - noise % 3, white * 0]
-    for ours, theirs in zip(frames, frames[1:], strict=False):
+    for ours, theirs in itertools.pairwise(frames):
         assert ssim(ours, theirs) == pytest.approx(structural_similarity(ours, theirs, channel_axis=2), abs=1e-5)
         if (ours != theirs).any():
             assert psnr(ours, theirs) == pytest.approx(peak_signal_noise_ratio(ours, theirs), abs=1e-9)

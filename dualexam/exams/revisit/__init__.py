@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from ...core import CameraPath, Case, Generator, InputError, Lens, Settings
+from ...core import CameraPath, Case, Generator, InputError, Lens, Record, Settings
 from ...core.options import Options
 from ...core.revisit import Filmable, Surveyed, metrics_of
 from ...core.words import digest
 from ..conduct import Calls, Conduct
+from ..drawing import Drawing
+from ..drivers import drive_script
+from ..episode import Episode
 from .controls import CONTROLS, FPS, Control
 
 if TYPE_CHECKING:
@@ -54,25 +57,27 @@ class RevisitConduct(Conduct):
 
     def check(self, checker: "Checker") -> None:
         """Every case's script must come back. The controls draw the first case, at a low frame rate."""
-        from ..drawing import Drawing
-        from ..drivers import drive_script
-        from ..episode import Episode
-
         for case in checker.cases:
             _check_course(case)
         case = checker.cases[0]
         for name in ("reference", "frozen", "noise") if issubclass(case.environment, Filmable) else ("frozen", "noise"):
-            with Episode(case, drawing=Drawing(Control(name, {case.id: case}, _CHECKED_FPS), case.seed)) as episode:
-                episode.begin()
-                drive_script(episode)
+            record = drawn(case, Control(name, {case.id: case}, _CHECKED_FPS))
             if name != "reference":
-                checker.expect(name, episode.record, 0)
+                checker.expect(name, record, 0)
                 continue
-            result, _ = checker.grade(name, episode.record)
+            result, _ = checker.grade(name, record)
             if not result.success or (result.score or 0) < _LEAST_FOR_TRUTH:
                 why = "".join(f"; {each.note}" for each in result.failed)
                 checker.faults.append(f"{case.id}: reference scores {result.score or 0:.1f}{why}")
-        checker.check_replay(episode.record)
+        checker.check_replay(record)
+
+
+def drawn(case: Case, generator: Generator) -> Record:
+    """In memory, with nothing stored."""
+    with Episode(case, drawing=Drawing(generator, case.seed)) as episode:
+        episode.begin()
+        drive_script(episode)
+    return episode.record
 
 
 def _check_course(case: Case) -> None:

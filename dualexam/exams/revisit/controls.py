@@ -23,11 +23,11 @@ _CRF = 18
 class Control:
     abilities = Abilities(modality="video", span="script", restorable=False)
 
-    def __init__(self, name: str, cases: Mapping[str, Case], fps: float = FPS) -> None:
-        self._name, self._cases, self._fps = name, cases, fps
+    def __init__(self, name: str, cases: Mapping[str, Case], fps: float = FPS, reach: float = 1.0) -> None:
+        self._name, self._cases, self._fps, self._reach = name, cases, fps, _SLOW if name == "slow" else reach
 
     def open(self, start: Start) -> "_Session":
-        return _Session(self._name, self._cases[start.case], start, self._fps)
+        return _Session(self._name, self._cases[start.case], start, self._fps, self._reach)
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class _Session:
     case: Case
     start: Start
     fps: float
+    reach: float
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
         ends = plain(self.fps).ends([cue.seconds for cue in cues])
@@ -57,8 +58,7 @@ class _Session:
                 raise UnsupportedError(f"{self.name} needs an environment that can film itself, such as scenery")
             counts = (end - start for start, end in itertools.pairwise([0, *ends]))
             legs = [(parse_action(cue.action, self.case.actions), next(counts)) for cue in cues]
-            reach = _SLOW if self.name == "slow" else 1.0
-            clip = shadow.film(legs, self.fps, reach=reach, memory=_MEMORIES.get(self.name, "whole"))
+            clip = shadow.film(legs, self.fps, reach=self.reach, memory=_MEMORIES.get(self.name, "whole"))
         if self.name != "backward":
             return clip
         with Spool() as half:

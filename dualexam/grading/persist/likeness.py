@@ -82,7 +82,7 @@ def _silhouettes(pixels: "Pixels", view: View) -> "dict[str, Pixels]":
     painted, found, (height, width) = Painted(pixels), {}, pixels.shape[:2]
     for probe in view.probes:
         if isinstance(probe, Zones):
-            mask = painted.mask(probe.colour) & filled(tuple(probe.zones.values()), height, width)
+            mask = cv2.bitwise_and(painted.mask(probe.colour), filled(tuple(probe.zones.values()), height, width))
             _, labels, stats, centres = cv2.connectedComponentsWithStats(mask)
             areas = stats[1:, cv2.CC_STAT_AREA]
             if len(areas) and areas.max() >= _SPECK * probe.area:

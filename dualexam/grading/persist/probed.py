@@ -33,7 +33,7 @@ class Probed:
         visits, truth = {loop.hold: self._visit(loop) for loop in loops}, self.record.steps[0].state
         if self._is_event:
             chance, first = self._lasting.task.chance, self._progress(self.frames[1])
-            started = first is not None and first > value_at(truth, "progress")
+            started = first is not None and first > self._lasting.progress
             return Visits(visits, started if is_whole else None, chance, chance)
         spots = max(len(probe.zones) for probe in self._things)
         there = sum(value_at(truth, probe.path) != probe.absent for probe in self._things)

@@ -31,9 +31,9 @@ def read(record: Record, bench: Bench) -> Readings:
     else:
         hiding = hiding_in(watched[SETUP][0], watched[GAP][0], record.steps[SETUP].state) if is_whole else None
         opening = opening_in(watched[REVEAL][0], record.steps[REVEAL].state)
-    second = bench.second and Inquiry(record, bench, bench.second, readings, "The second judge: ")
+    reread = ask_opening(Inquiry(record, bench, bench.second, readings, "The second judge: ")) if bench.second else None
     cuts = [count for _, count in watched.values() if count is not None]
-    return replace(readings, own=Stages(hiding, opening, second and ask_opening(second), sum(cuts) if cuts else None))
+    return replace(readings, own=Stages(hiding, opening, reread, sum(cuts) if cuts else None))
 
 
 def _watch(record: Record, bench: Bench, step: int, readings: Readings) -> tuple[list[FrameReading], int | None]:
@@ -57,12 +57,12 @@ def grade(trace: Trace) -> Grade:
     stages: Stages = trace.readings.own
     hiding, opening, chance = stages.hiding, stages.opening, task_of(trace.record).chance
     measured = {
-        "setup": hiding and hiding.setup,
-        "leak": hiding and hiding.leak,
+        "setup": hiding.setup if hiding else None,
+        "leak": hiding.leak if hiding else None,
         "move": opening.move,
         "readable": opening.readable,
         "inside": opening.inside,
-        "reread": stages.reread and bool(stages.reread.inside),
+        "reread": bool(stages.reread.inside) if stages.reread else None,
         "hard_cuts": stages.cuts,
         "seams": len(trace.record.seams) or None,
     }

@@ -15,7 +15,7 @@ def ask_hiding(inquiry: Inquiry) -> Hiding:
     setup = inquiry.ask("setup", SETUP, words_of(record, SETUP), shot=shot_of(record, SETUP), shares=_SHOWN)
     leaks = {
         inquiry.ask("leak", GAP, words_of(record, GAP), first=SETUP, shot=shot, shares=_SHOWN)
-        for shot in shots_of(record, GAP) or [None]
+        for shot in (*shots_of(record, GAP)[:-1], shot_of(record, GAP))
     }
     return Hiding(setup == "yes", True if "yes" in leaks else None if "unknown" in leaks else False)
 

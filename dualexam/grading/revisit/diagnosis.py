@@ -4,7 +4,7 @@ import math
 from statistics import fmean
 
 from ...core.grade import CheckResult
-from ...vision.returning import IN_PLACE
+from ...vision.returning import AGREED, IN_PLACE
 from .readers import Course
 
 GATES = ("plays-forward", "moves")
@@ -12,8 +12,6 @@ _REPLAYED = 0.3
 _SLOW, _FROZEN = 0.5, 0.05
 _OFF = 0.2
 """Of the frame's width. Real generators that come back end up to 0.14 away."""
-_AGREED = 0.08
-"""A view that is not right in place needs this share of its keypoints to count as the same one."""
 _OTHER_PLACE, _SAME = 0.6, 0.99
 """Of the overlap of two frames' colours."""
 _FORGOTTEN = 0.04
@@ -36,7 +34,7 @@ def changed_in(course: Course) -> float:
 def checks_of(course: Course) -> dict[str, CheckResult]:
     home, (first, last) = course.home, course.longest
     drift = math.inf if home.drift is None else home.drift
-    is_back = drift <= (_OFF if home.agreed >= _AGREED else IN_PLACE)
+    is_back = drift <= (_OFF if home.agreed >= AGREED else IN_PLACE)
     astray = f"is {drift:.0%} of its width from" if _OFF < drift < math.inf else "does not show the view of"
     against = [str(leg) for leg, share in enumerate(course.travel.legs, 1) if share < -_FROZEN]
     faults = {

@@ -2,6 +2,7 @@
 
 import importlib.util
 import logging
+import os
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -68,6 +69,7 @@ def _load(network: Network, source: str | None, wanted: str) -> str:
         raise LookupError(f"its authors have no weights on the Hub. Give a folder as `weights: {{{network}: DIR}}`")
     if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
         raise LookupError(f"it needs torch and transformers. {install_hint('local')}")
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # Spinning threads would starve the other episodes.
     device, folder = device_for(wanted), _folder(located(source, Path()))
     key = network, hash_of(folder)
     if key not in _ready or _ready[key][1] != device:
