@@ -12,14 +12,15 @@ from .exams import resume as resuming
 from .exams.config import ConfigSource, Spread
 from .exams.export import export_case
 from .exams.forecast import Forecast, forecast
-from .exams.plan import Request, load, make_plans
+from .exams.plan import Request, make_plans
 from .exams.runner import INTERRUPTED, Watcher, start_run
 from .exams.selection import Selection, select
+from .exams.spread import Loader
 from .report.comparison import Comparison, compare_runs
 from .report.results import Report, RunResult
 from .report.score_table import read_scores
 from .report.summary import ranked, summarise
-from .store import NoRunsError, Store, StoreError
+from .store import NoRunsError, Store, StoreError, blobs_of
 
 if TYPE_CHECKING:
     from .report.audit.export import Exported
@@ -78,9 +79,10 @@ def run(
 
 
 def run_request(request: Request, results: Path | str, url: str | None, watcher: Watcher | None = None) -> Report:
-    waiting = [load(plan, allow_partial=request.allow_partial) for plan in make_plans(request)]
     finished: list[RunResult] = []
-    with Store(results, url) as opened:
+    with Loader(blobs_of(results)) as loader:
+        waiting = [loader.load(plan, allow_partial=request.allow_partial) for plan in make_plans(request)]
+        opened = loader.enter_context(Store(results, url))
         while waiting:
             run_id, reason = start_run(opened, waiting.pop(0), watcher)  # Each model is let go after its run.
             finished.append(_result(opened, run_id, reason))
@@ -109,13 +111,17 @@ def resume(
     *,
     config: ConfigSource | None = None,
     concurrency: int | None = None,
+    workers: int | None = None,
+    gpus: str | Sequence[int] | None = None,
+    cluster: str | None = None,
     budget_usd: float | None = None,
     budget_tokens: int | None = None,
     results: Path | str = "results",
     store: str | None = None,
 ) -> Report:
     """Finishes a run, as `dualexam resume` does."""
-    return resume_run(run, resuming.Changes(config, concurrency, budget_usd, budget_tokens), results, store)
+    changes = resuming.Changes(config, concurrency, budget_usd, budget_tokens, Spread.given(workers, gpus, cluster))
+    return resume_run(run, changes, results, store)
 
 
 def resume_run(

@@ -18,6 +18,7 @@ from . import (
     init,
     pilot,
     play,
+    prepare,
     report,
     rescore,
     resume,
@@ -52,6 +53,7 @@ for _suite in (reveal.reveal, revisit.revisit, reveal.persist):
 app.add_typer(_memory, name="memory")
 app.add_typer(audit.app, name="audit")
 app.add_typer(cases.app, name="cases")
+app.command()(prepare.prepare)
 app.command()(init.init)
 app.command()(doctor.doctor)
 

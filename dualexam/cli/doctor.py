@@ -4,6 +4,7 @@ import os
 import platform
 import shutil
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -24,7 +25,7 @@ def doctor(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.
     from ..report.wording import plain
 
     python = Finding("dualexam", "ok", f"{VERSION} on Python {platform.python_version()}")
-    findings = [python, _store(results, store), *_environments(), *_providers(), _local_models()]
+    findings = [python, _store(results, store), *_environments(), *_providers(), _local_models(), _workers()]
     if as_json:
         show_json(checks=[finding._asdict() for finding in findings])
         return 0
@@ -99,3 +100,11 @@ def _local_models() -> Finding:
     if not is_installed():
         return Finding("diffusers", "missing", install_hint("local"))
     return Finding("diffusers", "ok", f"on {', '.join(devices())}")
+
+
+def _workers() -> Finding:
+    from ..core.errors import install_hint
+
+    if not find_spec("distributed"):
+        return Finding("workers", "missing", install_hint("cluster"))
+    return Finding("workers", "ok", f"{os.cpu_count()} cores here")

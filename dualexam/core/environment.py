@@ -58,6 +58,10 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
     """Only a wrapper of others' environments may lack one."""
     runs_named_code: ClassVar[bool] = False
     """Whether `initial` can name a module or a file to run, so that a stranger's spec must not be started."""
+    needs: ClassVar[tuple[str, ...]] = ()
+    """The marks that a cluster's worker must have to take it, such as `browser`, `desktop` or `GPU`."""
+    caches: ClassVar[bool] = False
+    """Whether it keeps what it shows agents on disk, so that `dualexam prepare` can draw it beforehand."""
 
     seats: tuple[str, ...] = (PLAYER,)
     terminated: bool = False

@@ -3,6 +3,7 @@
 import itertools
 import json
 import logging
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -81,9 +82,13 @@ class Plan:
         return [self.model, *self.judges, *filter(None, [self.agent])]
 
     def unrunnable(self) -> dict[str, str]:
-        """What this machine lacks, by case."""
-        lacking = {kind: "; ".join(kind.missing()) for kind in {case.environment for case in self.cases}}
-        return {case.id: lacking[case.environment] for case in self.cases if lacking[case.environment]}
+        return unrunnable(self.cases)
+
+
+def unrunnable(cases: Sequence[Case]) -> dict[str, str]:
+    """What this machine lacks, by case."""
+    lacking = {kind: "; ".join(kind.missing()) for kind in {case.environment for case in cases}}
+    return {case.id: lacking[case.environment] for case in cases if lacking[case.environment]}
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,8 @@ class Loaded:
     identity: JsonObject
     allow_partial: bool
     agent: Agent | None = None
+    places: threading.Semaphore | None = None
+    """One for each episode that the generator can hold at once."""
 
     @property
     def info(self) -> RunInfo:
@@ -223,12 +230,17 @@ def with_budget(case: Case, config: Config) -> Case:
     return case.model_copy(update={"spec": case.spec.model_copy(update={"budget": budget})})
 
 
-def load(plan: Plan, *, allow_partial: bool = False) -> Loaded:
-    """Reads keys, and loads weights."""
-    if (lacking := plan.unrunnable()) and not allow_partial:
+def refuse_lacking(plan: Plan, lacking: Mapping[str, str]) -> None:
+    if lacking:
         count = f"{len(lacking)} of {len(plan.cases)} cases cannot run here"
         message = f"{count}: {'; '.join(sorted(set(lacking.values())))}. To run the rest, give --allow-partial."
         raise InputError(message, code="missing_dependency")
+
+
+def load(plan: Plan, *, allow_partial: bool = False, surveying: bool = True) -> Loaded:
+    """Reads keys, and loads weights. While `surveying`, it also warns of what the generator will be unable to do."""
+    if not allow_partial:
+        refuse_lacking(plan, plan.unrunnable())
     check_prices(plan.models, plan.config.budget, plan.document)
     model, conduct = plan.model, conduct_of(plan.exam)
     options = conduct.prepare(plan.cases, plan.options)
@@ -239,7 +251,7 @@ def load(plan: Plan, *, allow_partial: bool = False) -> Loaded:
         if plan.track != "agent" and not hasattr(player, "abilities"):
             raise InputError(f"{model.settings.provider} declares no `abilities`", code="bad_plugin")
         with running_plugin():
-            for finding in survey(player, plan.cases) if plan.cases[0].spec.script else ():
+            for finding in survey(player, plan.cases) if surveying and plan.cases[0].spec.script else ():
                 log.warning("%s", finding)
     elif plan.track != "agent":
         if model.settings.provider not in conduct.controls:
@@ -256,7 +268,9 @@ def load(plan: Plan, *, allow_partial: bool = False) -> Loaded:
     identity |= {f"judge {seat}": said for seat, (_, said) in enumerate(judges, 1) if said}
     agent, said = prepared(plan.agent, plan.cases) if plan.agent and plan.agent.kind else (None, {})
     identity |= {"agent": said} if said else {}
-    return Loaded(plan, player, [judge for judge, _ in judges], identity, allow_partial, agent)
+    sessions = player.abilities.sessions if plan.track != "agent" else None
+    places = threading.Semaphore(sessions) if sessions else None
+    return Loaded(plan, player, [judge for judge, _ in judges], identity, allow_partial, agent, places)
 
 
 def prepared(model: Model, cases: Sequence[Case]) -> tuple[Any, JsonObject]:

@@ -15,10 +15,12 @@ from ..core.words import JsonObject
 from ..core.yamlfile import Document
 from ..media.images import read_image
 from ..store import EpisodeKey, RunInfo, Store, StoredEpisode
+from ..store.rows import Launch
 from . import play
-from .config import Config, ConfigSource, Model, Role, read_config, resolve, written_models
-from .plan import Plan, load, role_in, with_budget
+from .config import Config, ConfigSource, Model, Role, Spread, read_config, resolve, written_models
+from .plan import Plan, role_in, with_budget
 from .runner import Runner, Watcher, launch_of
+from .spread import Loader
 from .worker import Job, further_jobs
 
 log = logging.getLogger(__name__)
@@ -32,15 +34,17 @@ class Changes:
     concurrency: int | None = None
     usd: float | None = None
     tokens: int | None = None
+    spread: Spread | None = None
 
 
 def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = None) -> str | None:
     """Gives the reason if the run stopped early again."""
-    with store.driving(run):
+    with store.driving(run), Loader(store.blobs) as loader:
         stored, cases = store.run(run), store.cases(run)
         by_id = {case.id: case for case in cases}
         episodes = store.episodes(run)
-        done = {each.key: each.grade for each in episodes if _is_settled(store, each, by_id[each.key.case])}
+        is_here = not (store.launches(run)[-1].on_cluster or (changes.spread and changes.spread.cluster))
+        done = {each.key: each.grade for each in episodes if _is_settled(store, each, by_id[each.key.case], is_here)}
         begun = {(each.key.case, each.key.repeat) for each in episodes if each.key.variant is None}
         # What failed before comes last, so that it cannot stop the run before anything else has had its turn.
         left = {each.key: store.spent(run, each.key.id).failed_calls for each in episodes if each.key not in done}
@@ -58,9 +62,9 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
         if stored.info.model["provider"] == play.PROVIDER:
             raise InputError(f"run {run} is played by hand. To go on: dualexam play --episode {keys[0].id}")
         plan = _plan(store, run, stored.info, cases, changes)
-        loaded = load(plan, allow_partial=stored.info.allow_partial)
-        _refuse(run, "its model", _differences(stored.info.identity, loaded.identity))
-        then, now = (each.options.model_dump(mode="json") for each in (stored.info, loaded.plan))
+        loaded = loader.load(plan, allow_partial=stored.info.allow_partial)
+        _refuse(run, "its model", _differences(stored.info.identity, loaded.info.identity))
+        then, now = (each.options.model_dump(mode="json") for each in (stored.info, loaded.info))
         _refuse(run, "its grader", _differences(then, now))
         launch, earlier = launch_of(plan), store.launches(run)[-1].versions
         if changed := [name for name, version in launch.versions.items() if earlier.get(name) != version]:
@@ -71,12 +75,13 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
         return runner.finish(Job(key, by_id[key.case]) for key in keys)
 
 
-def _is_settled(store: Store, episode: StoredEpisode, case: Case) -> bool:
+def _is_settled(store: Store, episode: StoredEpisode, case: Case, is_here: bool) -> bool:
     """A score stands, and so does a provider's block. A case that this machine lacked something for may run now."""
     if episode.grade is None or episode.grade.outcome != "unsupported":
         return episode.grade is not None and episode.grade.outcome == "scored"
     record = store.record(episode.key, case)
-    return bool(record.ended and record.ended.outcome == "unsupported" and (record.steps or case.environment.missing()))
+    is_unsupported = record.ended and record.ended.outcome == "unsupported"
+    return bool(is_unsupported and (record.steps or (is_here and case.environment.missing())))
 
 
 def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes: Changes) -> Plan:
@@ -94,8 +99,13 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
     budget = last.budget if now.budget == then.budget else now.budget.model_dump(exclude_none=True)
     caps = {key: value for key, value in (("usd", changes.usd), ("tokens", changes.tokens)) if value is not None}
     concurrency = last.concurrency if now.concurrency == then.concurrency else now.concurrency
-    limits = {"concurrency": changes.concurrency or concurrency, "budget": budget | caps}
-    config = Document(None).parse(Config, dict(as_run) | limits)
+    spread = changes.spread or _spread(last, then, now)
+    if "concurrency" not in now.model_fields_set and concurrency == _spread(last, then, then).usual_concurrency:
+        concurrency = spread.usual_concurrency
+    limits = {"concurrency": changes.concurrency or concurrency, "budget": budget | caps, "needs": now.needs}
+    config = Document(None).parse(Config, dict(as_run) | limits | dict(spread))
+    if last.on_cluster and not (changes.spread or spread.cluster):
+        log.warning("This run last went on a cluster. Without --cluster, it goes on here.")
     _refuse(run, "its cases", _changed_cases(cases, config))
 
     voters = [info.judge, *info.other_judges] if info.judge else []
@@ -126,6 +136,13 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
     judges = [model("judge", stored, seat) for seat, stored in enumerate(voters)]
     tested, agent = model(role_in(info.track), info.model), model("agent", info.agent) if info.agent else None
     return Plan(info.name, cases, info.inventory, tested, judges, config, document, agent)
+
+
+def _spread(last: Launch, then: Config, now: Config) -> Spread:
+    """As the run last went, unless its config has changed. Only a config remembers a cluster's address."""
+    if now.spread != then.spread or (last.on_cluster and now.cluster):
+        return now.spread or Spread()
+    return Spread(workers=last.workers, gpus=last.gpus)
 
 
 def _changed_cases(cases: Sequence[Case], config: Config) -> Iterator[str]:

@@ -5,12 +5,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core import StopRunError, Usage
 from ..core.errors import describe
@@ -21,10 +21,12 @@ from ..models.threads import DaemonThreads
 from ..store import EpisodeKey, Spent, Store, StoreError
 from ..store.rows import Launch, now
 from . import marking
-from .drawing import close
 from .episode import VERSION
 from .plan import Loaded, Plan
 from .worker import Job, Worker, further_jobs
+
+if TYPE_CHECKING:
+    from .spread.remote import Remote, RemoteWorker
 
 INTERRUPTED = "it was interrupted"
 PATIENCE = 5.0
@@ -50,21 +52,28 @@ Watcher = Callable[[Progress], None]
 """Called from the run's own thread, a few times a second."""
 
 
-def launch_of(plan: Plan) -> Launch:
+def versions_of(plan: Plan) -> dict[str, str]:
     files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
     files |= getattr(plan.model.settings, "hashes", dict)()
+    return {"dualexam": VERSION, "grader": marking.VERSION} | files
+
+
+def launch_of(plan: Plan) -> Launch:
     judges = [f"judge {seat}" if seat > 1 else "judge" for seat in range(1, len(plan.judges) + 1)]
     roles = [plan.model.role, *judges, "agent"]
     return Launch(
         time=now(),
-        versions={"dualexam": VERSION, "grader": marking.VERSION} | files,
+        versions=versions_of(plan),
         concurrency=plan.config.concurrency,
+        workers=plan.config.workers,
+        gpus=plan.config.gpus,
+        on_cluster=bool(plan.config.cluster),
         budget=plan.config.budget.model_dump(exclude_none=True),
         prices={name: Prices(model.settings).source for name, model in zip(roles, plan.models, strict=False)},
     )
 
 
-def start_run(store: Store, loaded: Loaded, watcher: Watcher | None = None) -> tuple[str, str | None]:
+def start_run(store: Store, loaded: "Loaded | Remote", watcher: Watcher | None = None) -> tuple[str, str | None]:
     """Gives the run's id, and the reason if it stopped early."""
     plan = loaded.plan
     with store.new_run(loaded.info, plan.cases, launch_of(plan)) as run:
@@ -85,15 +94,17 @@ def _purse_after(spent: Spent, plan: Plan) -> Purse:
 class Runner:
     """The caller holds the run's lock."""
 
-    def __init__(
-        self, store: Store, run: str, loaded: Loaded, watcher: Watcher | None = None, executor: Executor | None = None
-    ) -> None:
+    def __init__(self, store: Store, run: str, loaded: "Loaded | Remote", watcher: Watcher | None = None) -> None:
         plan, spent = loaded.plan, store.spent(run)
         self._store, self._concurrency = store, plan.config.concurrency
         self._loaded, self._info = loaded, store.run(run).info
         self._purse = _purse_after(spent, plan)
-        self._worker = Worker(store, self._info, loaded, self._purse, has_answered=spent.calls > 0)
-        self._executor = executor or DaemonThreads()
+        self._worker: Worker | RemoteWorker
+        if isinstance(loaded, Loaded):
+            self._worker = Worker(store, self._info, loaded, self._purse, has_answered=spent.calls > 0)
+        else:
+            self._worker = loaded.worker(store, self._info, self._purse, has_answered=spent.calls > 0)
+        self._executor = DaemonThreads()
         self._watcher = watcher or (lambda progress: None)
         self._leave_at = float("inf")
         self.progress = Progress(run, plan.name, 0, self._purse)
@@ -107,8 +118,7 @@ class Runner:
             ):
                 self.play(further)
         finally:
-            close(self._loaded.player)
-            close(self._loaded.agent)
+            self._worker.close()
         reason = self._purse.reason if len(self.progress.grades) < self.progress.total else None
         with suppress(StoreError):  # A run left as running reads as stopped once its lock is free.
             self._store.set_status(self.progress.run, "stopped" if reason else "finished", reason)
@@ -130,6 +140,7 @@ class Runner:
                         self._collect(active.pop(future), future)
                     for future, job in list(active.items()):
                         if job.episode and job.episode.is_hung:  # Its thread cannot be ended, but can lose its slot.
+                            assert isinstance(self._worker, Worker)  # Other processes watch their own episodes.
                             del active[future]
                             active[self._executor.submit(self._worker.give_up, job, job.episode)] = job
                             job.episode = None

@@ -1,8 +1,7 @@
 """Takes one episode of a run from wherever it stands to its grade."""
 
 import logging
-import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,15 +11,14 @@ from ..core.grade import Grade
 from ..core.words import seed_from
 from ..models.gate import Gate
 from ..models.purse import Purse
-from ..store import EpisodeKey, RunInfo, Store, StoredEpisode
+from ..store import EpisodeKey, Evidence, RunInfo, StoredEpisode
 from . import controls
 from .conduct import Crew, Sitting, conduct_of
-from .config import Model
 from .drawing import Drawing, close
 from .drivers import drive_agent, drive_play
 from .episode import AbandonedError, CannotRestoreError, Episode
 from .marking import mark
-from .plan import Loaded
+from .plan import Loaded, Plan
 
 log = logging.getLogger(__name__)
 
@@ -33,24 +31,15 @@ class Job:
     """While it is being played."""
 
 
-class Worker:
-    """Shared by all the threads of a run."""
-
-    def __init__(self, store: Store, info: RunInfo, loaded: Loaded, purse: Purse, *, has_answered: bool) -> None:
-        plan = loaded.plan
-        self._store, self._loaded, self._info = store, loaded, info
-        self._unrunnable = plan.unrunnable()
-        sessions = loaded.player.abilities.sessions if plan.track != "agent" else None
-        self._places = threading.Semaphore(sessions) if sessions else None
-
-        def gate(model: Model) -> Gate:
-            return Gate(model.settings, purse, plan.config.concurrency, has_answered=has_answered)
-
-        self._gate = gate(plan.model)
-        self._judges = [(judge, gate(model)) for judge, model in zip(loaded.judges, plan.judges, strict=True)]
-        self._conduct = conduct_of(plan.exam)
-        agent_gate = gate(plan.agent) if plan.agent else None
-        self._crew = Crew(loaded.player, self._gate, loaded.agent, agent_gate)
+class Taker:
+    def __init__(
+        self, store: Evidence, info: RunInfo, loaded: Loaded, gates: Sequence[Gate], unrunnable: Mapping[str, str]
+    ) -> None:
+        """There is a gate for each of the plan's models."""
+        self._store, self._loaded, self._info, self._unrunnable = store, loaded, info, unrunnable
+        self._gate, self._judges = gates[0], list(zip(loaded.judges, gates[1:], strict=False))
+        self._conduct = conduct_of(loaded.plan.exam)
+        self._crew = Crew(loaded.player, self._gate, loaded.agent, gates[-1] if loaded.plan.agent else None)
 
     def do(self, job: Job) -> Grade:
         """Raises `StopRunError`, leaving the episode unfinished, if the run stops first."""
@@ -77,7 +66,7 @@ class Worker:
         key, player, is_drawn = job.key, self._loaded.player, job.case.spec.track != "agent"
         seed = seed_from(job.case.seed, key.variant, key.repeat)
         generator, gate = self._conduct.generator(key, job.case, self._crew)
-        places = self._places if generator is player else None
+        places = self._loaded.places if generator is player else None
         job.episode = episode = Episode(
             job.case,
             self._store.journal(key),
@@ -116,12 +105,33 @@ class Worker:
         )
 
 
-def sitting_of(store: Store, info: RunInfo, case: Case, episodes: Iterable[StoredEpisode]) -> Sitting:
+class Worker(Taker):
+    """Shared by all the threads of a run that is played in this process."""
+
+    def __init__(self, store: Evidence, info: RunInfo, loaded: Loaded, purse: Purse, *, has_answered: bool) -> None:
+        gates = gates_of(loaded.plan, purse, has_answered=has_answered)
+        super().__init__(store, info, loaded, gates, loaded.plan.unrunnable())
+
+    def close(self) -> None:
+        close_models(self._loaded)
+
+
+def gates_of(plan: Plan, purse: Purse, *, has_answered: bool) -> list[Gate]:
+    most, copies = plan.config.concurrency, plan.config.spread is not None
+    return [Gate(model.settings, purse, most, has_answered=has_answered, copies=copies) for model in plan.models]
+
+
+def close_models(loaded: Loaded) -> None:
+    close(loaded.player)
+    close(loaded.agent)
+
+
+def sitting_of(store: Evidence, info: RunInfo, case: Case, episodes: Iterable[StoredEpisode]) -> Sitting:
     by_variant = {each.key.variant: each for each in episodes}
     return Sitting(info, case, by_variant, lambda variant: store.record(by_variant[variant].key, case))
 
 
-def further_jobs(store: Store, run: str, info: RunInfo, cases: Sequence[Case]) -> list[Job]:
+def further_jobs(store: Evidence, run: str, info: RunInfo, cases: Sequence[Case]) -> list[Job]:
     """The variants that the run's exam now asks for, and that were never begun."""
     if info.exam in ("agent", "wm"):
         return []

@@ -1,13 +1,15 @@
 """Where runs are kept: rows in SQLite or PostgreSQL, and blobs named by their hash."""
 
 from .archive import Archive
+from .blobs import Blobs
 from .database import StoreError
 from .evidence import Evidence
 from .rows import EpisodeKey, RunInfo, Spent, StoredEpisode, StoredRun
-from .store import NoRunsError, Store
+from .store import NoRunsError, Store, blobs_of
 
 __all__ = [
     "Archive",
+    "Blobs",
     "EpisodeKey",
     "Evidence",
     "NoRunsError",
@@ -17,4 +19,5 @@ __all__ = [
     "StoreError",
     "StoredEpisode",
     "StoredRun",
+    "blobs_of",
 ]

@@ -1,6 +1,8 @@
 """Deletes runs, and the blobs that no row names."""
 
 import re
+from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -22,10 +24,13 @@ class Collected(NamedTuple):
     """Unused blobs that a live run may be about to name."""
 
 
-def delete_run(store: Store, run: str) -> None:
-    """With its judges' answers. Other readings stay, since any run with the same evidence uses them."""
-    episodes = sa.select(col(EpisodeRow.id)).where(col(EpisodeRow.run_id) == run)
-    with store.driving(run), store.database.writing() as connection:
+def delete_runs(store: Store, runs: Sequence[str]) -> None:
+    """All or none, with their judges' answers. Other readings stay, since any run with the same evidence uses them."""
+    episodes = sa.select(col(EpisodeRow.id)).where(col(EpisodeRow.run_id).in_(runs))
+    with ExitStack() as stack:
+        for run in runs:
+            stack.enter_context(store.driving(run))
+        connection = stack.enter_context(store.database.writing())
         own = set(connection.scalars(episodes))
         readers = connection.scalars(sa.select(col(ReadingRow.reader)).distinct()).all()
         if judges := [{"judge": reader} for reader in readers if own.intersection(reader.split("/"))]:
@@ -33,16 +38,20 @@ def delete_run(store: Store, run: str) -> None:
         for of_episode in (GradingRow, EventRow):
             connection.execute(sa.delete(of_episode).where(col(of_episode.episode_id).in_(episodes)))
         for of_run in (EpisodeRow, CaseRow, LaunchRow):
-            connection.execute(sa.delete(of_run).where(col(of_run.run_id) == run))
-        connection.execute(sa.delete(RunRow).where(col(RunRow.id) == run))
+            connection.execute(sa.delete(of_run).where(col(of_run.run_id).in_(runs)))
+        connection.execute(sa.delete(RunRow).where(col(RunRow.id).in_(runs)))
+
+
+def check_alone(store: Store) -> None:
+    for name, sign in store.neighbours().items():
+        message = f"these blobs also serve the store {name}, whose runs would lose theirs"
+        fix = "" if sign == name else f". If that is this store by another name, or is gone, delete {sign}"
+        raise InputError(message + fix, code="shared_blobs")
 
 
 def collect(store: Store) -> Collected:
     with store.starting_nothing():
-        if others := store.neighbours():
-            name, sign = next(iter(others.items()))
-            message = f"these blobs also serve the store {name}, whose runs would lose theirs"
-            raise InputError(f"{message}. If that is this store, or is gone, delete {sign}", code="shared_blobs")
+        check_alone(store)
         is_live, used = store.is_driven(), _named(store)
         unused = {sha256: size for sha256, size in store.blobs.sizes().items() if sha256 not in used}
         gone = [size for name, size in unused.items() if store.blobs.remove(name, RECENT if is_live else None)]

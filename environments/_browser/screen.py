@@ -40,6 +40,7 @@ class LiveScreen(Screen):
 
     replay = "same_machine"
     has_tree = True
+    needs = ("browser",)
     action_sets = {"default": BROWSER}
     touch: ClassVar[bool] = False
     now: datetime = datetime(2031, 3, 12, 10, 30, tzinfo=UTC)

@@ -23,6 +23,7 @@ _FALLEN = -5
 
 class Arms(Environment):
     version = 1
+    caches = True
     replay = "same_machine"
     Initial, State = types.Initial, types.State
     action_sets = {"default": (Move, Wait)}

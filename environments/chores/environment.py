@@ -22,6 +22,7 @@ _LEAST_PIXELS, _LEAST_OF_A_MARK = 500, 100
 
 class Chores(Environment):
     version = 1
+    caches = True
     Initial, State = types.Initial, types.State
     action_sets = {"default": (Walk, Open, Close, Take, Put, Use, Switch, Wait)}
     initial: types.Initial

@@ -19,6 +19,7 @@ _MOST_FILES = 30
 
 class Desktop(Screen):
     version = 1
+    needs = ("desktop",)
     replay = "same_machine"
     has_tree = True
     Initial, State = types.Initial, types.State

@@ -32,6 +32,7 @@ _keeping = threading.Lock()
 
 class DesktopSheet(Shadow):
     version = 1
+    needs = ("desktop",)
     Initial, State, Seen = types.Initial, types.State, types.Seen
     action_sets = {"default": (Enter, Clear, Wait)}
     initial: types.Initial

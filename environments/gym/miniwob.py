@@ -24,6 +24,7 @@ _STOP_THE_CLOCK = "clearTimeout(core.EP_TIMER); core.clearTimer(); document.body
 
 
 class MiniWob(Screen, Bridge):
+    needs = ("browser",)
     size = (160 * ZOOM, 210 * ZOOM)
 
     @classmethod

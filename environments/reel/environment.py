@@ -24,6 +24,7 @@ _SHAKE = 0.02
 
 class Reel(Environment):
     version = 1
+    caches = True
     Initial, State = types.Initial, types.State
     finish = Answer
     initial: types.Initial

@@ -38,6 +38,7 @@ _INTENTS = Path(__file__).with_name("intents.yaml")
 
 class Shop(Shadow):
     version = 1
+    needs = ("browser",)
     Initial, State, Seen = types.Initial, types.State, types.Seen
     action_sets = {"default": (Search, Sort, SetFilter, SetMaxPrice, Add, Remove, SetPerClick, SetResets, Scroll, Wait)}
     initial: types.Initial

@@ -20,6 +20,7 @@ _SKILLS: dict[Skill, str] = {"doors": "open a shut door", "lifts": "use a lift",
 
 class Tour(Environment):
     version = 1
+    caches = True
     Initial, State = types.Initial, types.State
     finish = Answer
     initial: types.Initial

@@ -1,0 +1,37 @@
+"""Plays a run's episodes in other processes.
+
+Dask starts each episode on a worker, and again elsewhere if that worker dies. The worker then calls the driver, which
+alone holds the database, the budget and the rate limits. So a worker that has been replaced, or that outlives its
+driver, can neither store nor spend anything.
+"""
+
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+from ...store import Blobs
+from ..config import Spread
+from ..plan import Loaded, Plan, load
+
+if TYPE_CHECKING:
+    from .remote import Remote
+
+
+class Loader(ExitStack):
+    """Loads each plan's models where its episodes will be played. Plans that ask for the same workers share them."""
+
+    def __init__(self, blobs: Blobs) -> None:
+        super().__init__()
+        self._blobs = blobs
+        self._clients: dict[Spread, Any] = {}
+
+    def load(self, plan: Plan, *, allow_partial: bool) -> "Loaded | Remote":
+        if (spread := plan.config.spread) is None:
+            return load(plan, allow_partial=allow_partial)
+        from .clusters import connected
+        from .placing import check_fit
+        from .remote import Remote
+
+        check_fit(plan)
+        if spread not in self._clients:
+            self._clients[spread] = self.enter_context(connected(spread, plan.config.concurrency))
+        return self.enter_context(Remote(self._clients[spread], plan, self._blobs, allow_partial=allow_partial))

@@ -1,0 +1,113 @@
+"""Connects to a Dask cluster, or starts one on this machine."""
+
+import logging
+import math
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+from ...core import InputError
+from ...core.errors import describe, install_hint
+from ..config import Spread
+
+log = logging.getLogger(__name__)
+PATIENCE = 30.0
+"""Seconds to wait for a scheduler, and then for its first worker."""
+_DEVICES = "CUDA_VISIBLE_DEVICES"
+_LOCAL = {
+    "distributed.worker.daemon": False,  # A plugin may start processes of its own.
+    "distributed.worker.profile.enabled": False,
+    "distributed.diagnostics.nvml": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.scheduler.worker-ttl": None,  # Loading weights can silence a process for minutes.
+}
+
+
+@contextmanager
+def connected(spread: Spread, concurrency: int) -> Iterator[Any]:
+    """Gives a Dask client."""
+    if not find_spec("distributed"):
+        message = f"--workers, --gpus and --cluster need Dask. {install_hint('cluster')}"
+        raise InputError(message, code="missing_dependency")
+    from distributed import Client
+
+    with ExitStack() as stack:
+        if not spread.cluster:
+            variables = [{_DEVICES: device} for device in _visible(spread.gpus)] or [{}] * spread.workers
+            cluster = stack.enter_context(_local(variables, math.ceil(concurrency / len(variables))))
+            yield stack.enter_context(Client(cluster, set_as_default=False))
+            return
+        try:
+            client = stack.enter_context(Client(spread.cluster, timeout=PATIENCE, set_as_default=False))
+        except (OSError, ValueError, TypeError) as error:
+            problem = f"no Dask scheduler answers at {spread.cluster} ({describe(error)})"
+            raise InputError(f"{problem}. Give an address such as tcp://HOST:8786", code="bad_cluster") from None
+        try:
+            client.wait_for_workers(1, PATIENCE)
+        except TimeoutError:
+            raise InputError(f"the cluster at {spread.cluster} has no workers", code="no_worker") from None
+        threads = client.nthreads()
+        log.info("Workers: %d. Their threads: %d. Concurrency: %d.", len(threads), sum(threads.values()), concurrency)
+        yield client
+
+
+def _visible(gpus: Sequence[int]) -> list[str]:
+    """Numbers count among the devices that this process was given, as they do for CUDA."""
+    if not gpus or _DEVICES not in os.environ:
+        return list(map(str, gpus))
+    given = os.environ[_DEVICES].replace(",", " ").split()
+    if max(gpus) >= len(given):
+        message = f"there is no device {max(gpus)}: they count from 0 among those in {_DEVICES}={','.join(given)}"
+        raise InputError(message)
+    return [given[number] for number in gpus]
+
+
+@contextmanager
+def _local(variables: Sequence[dict[str, str]], threads: int) -> Iterator[Any]:
+    """One process for each set of environment variables."""
+    import dask.config
+    from distributed import LocalCluster
+
+    cores = max(1, (os.cpu_count() or 1) // len(variables))
+    early = {"OMP_NUM_THREADS": cores, "OPENBLAS_NUM_THREADS": 1, "OPENCV_FOR_THREADS_NUM": 1}
+    with ExitStack() as stack:
+        for name in {*early, "PYTHONHASHSEED"} - set(os.environ):  # Dask sets them in this process too.
+            stack.callback(os.environ.pop, name, None)
+        stack.enter_context(dask.config.set(_LOCAL | {"distributed.nanny.pre-spawn-environ": early}))
+        # With any other addresses, Dask looks for this machine's public one.
+        cluster = LocalCluster(
+            processes=True,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            n_workers=0,
+            threads_per_worker=threads,
+            memory_limit=0,
+            preload=[__name__],
+            silence_logs=logging.CRITICAL,
+        )
+        stack.enter_context(cluster)
+        usual = cluster.new_spec
+        cluster.worker_spec = {
+            number: usual | {"options": usual["options"] | {"env": own}} for number, own in enumerate(variables)
+        }
+        try:
+            cluster.sync(_started, cluster)
+        except Exception as error:
+            hint = 'In a script, call dualexam under `if __name__ == "__main__":`'
+            raise InputError(f"the workers did not start ({describe(error)}). {hint}", code="no_worker") from None
+        yield cluster
+
+
+async def _started(cluster: Any) -> None:
+    await cluster
+
+
+def dask_setup(worker: object) -> None:
+    """Dask calls it in each local process. Ctrl-C is the driver's to handle, and stdout is for its results."""
+    os.setsid()
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -1,0 +1,96 @@
+"""What a worker may ask of its driver."""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...core import InputError
+from ...core.grade import Grade
+from ...models.gate import Gate
+from ...store import Blobs, EpisodeKey, Evidence, RunInfo
+
+log = logging.getLogger(__name__)
+
+
+class Task(NamedTuple):
+    key: EpisodeKey
+    info: RunInfo
+    lacking: str | None
+    """Why no worker can take its case."""
+
+
+@dataclass
+class RunDesk:
+    """For a process that loads the run's models."""
+
+    plan: bytes
+    """Pickled, since opening it runs a user's files, and can fail."""
+    versions: dict[str, str]
+    blobs: Blobs
+    info: RunInfo | None = None
+    """As the first process to load the models gave it."""
+    _said: set[str] = field(default_factory=set)
+
+    def brief(self) -> tuple[bytes, dict[str, str], str, bool]:
+        return self.plan, self.versions, self.blobs.location, self.info is None
+
+    def has_blob(self, sha256: str) -> bool:
+        self.blobs.forget()
+        return self.blobs.claim(sha256)
+
+    def loaded(self, info: RunInfo) -> None:
+        first = self.info = self.info or info
+        for name in ("identity", "model", "agent", "judge", "other_judges", "group", "options"):
+            if (here := getattr(info, name)) != (there := getattr(first, name)):
+                raise InputError(f"its {name} is {here}, and the other workers' is {there}", code="bad_worker")
+
+    def say(self, level: int, message: str) -> None:
+        """What each process finds as it loads is said once."""
+        if message not in self._said:
+            self._said.add(message)
+            log.log(level, "%s", message)
+
+
+@dataclass
+class TaskDesk:
+    """For one worker's try at one episode."""
+
+    task: Task | None
+    """None if it is only to load the models."""
+    store: Evidence | None = None
+    gates: Sequence[Gate] = ()
+    say: Callable[[int, str], None] = log.log
+    result: Grade | Exception | None = None
+    is_finished: bool = False
+    _calls: list[tuple[Gate, ExitStack]] = field(default_factory=list)
+    """Those in flight."""
+
+    def brief(self) -> Task | None:
+        return self.task
+
+    def query(self, method: str, *arguments: object) -> Any:
+        assert self.store is not None
+        return getattr(self.store.queries, method)(*arguments)
+
+    def gate(self, seat: int, method: str, *arguments: object) -> Any:
+        return getattr(self.gates[seat], method)(*arguments)
+
+    def enter(self, seat: int) -> float:
+        held = ExitStack()
+        began = held.enter_context(self.gates[seat].admitted())
+        self._calls.append((self.gates[seat], held))
+        return began
+
+    def leave(self) -> None:
+        self._calls.pop()[1].close()
+
+    def finish(self, result: Grade | Exception | None) -> None:
+        self.result, self.is_finished = result, True
+
+    def close(self) -> None:
+        """A call that was in flight when its worker was lost may have been billed."""
+        while self._calls:
+            self._calls[-1][0].set_aside()
+            self.leave()
