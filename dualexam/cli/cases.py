@@ -19,8 +19,10 @@ Track = Annotated[Literal["agent", "wm", "pilot", "memory"] | None, Option("--tr
 def list_(
     track: Track = None,
     category: o.Categories = None,
+    suite: o.Suite = None,
     case: o.Cases = None,
     spec: o.Specs = None,
+    split: o.Split = None,
     limit: o.Limit = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
@@ -30,7 +32,8 @@ def list_(
     from ..exams.selection import Selection, select
     from ..report.terminal import new_table
 
-    entries = [_entry(each) for each in select(Selection(track, category or (), case or (), spec or (), None, limit))]
+    selection = Selection(track, category or (), case or (), spec or (), suite, limit, split=split)
+    entries = [_entry(each) for each in select(selection)]
     if as_json:
         show_json(cases=entries)
         return 0
@@ -48,6 +51,7 @@ def show_(
     frames: Annotated[Path | None, Option(metavar="DIR", help="Write the true frames and states there.")] = None,
     track: Track = None,
     spec: o.Specs = None,
+    split: o.Split = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.Json = False,
@@ -57,7 +61,7 @@ def show_(
     from ..exams.selection import Selection, select_one
     from ..report import case_sheet
 
-    found = select_one(Selection(track, cases=[name], specs=spec or ()))
+    found = select_one(Selection(track, cases=[name], specs=spec or (), split=split))
     sheet = case_sheet.sheet_of(found)
     folder = frames and export_case(found, frames, truth=True)
     if as_json:
@@ -71,8 +75,10 @@ def show_(
 def check(
     track: Track = None,
     category: o.Categories = None,
+    suite: o.Suite = None,
     case: o.Cases = None,
     spec: o.Specs = None,
+    split: o.Split = None,
     limit: o.Limit = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
@@ -84,7 +90,9 @@ def check(
     from ..report.wording import counted, plain
 
     checked, out = [], console(stderr=as_json)
-    for each in check_cases(select(Selection(track, category or (), case or (), spec or (), None, limit))):
+    for each in check_cases(
+        select(Selection(track, category or (), case or (), spec or (), suite, limit, split=split))
+    ):
         checked.append(each)
         mark = (
             plain("FAULT", "red")

@@ -27,6 +27,7 @@ def play(
     frames: Annotated[Path | None, Option(metavar="DIR", help="For pictures. By default, play/ in --results.")] = None,
     config: Annotated[str | None, Option(metavar="FILE", help="For its name, screen, tags and episode_budget.")] = None,
     spec: o.Specs = None,
+    split: o.Split = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.Json = False,
@@ -40,8 +41,8 @@ def play(
 
     if (case is None) == (episode is None):
         raise BadParameter("give a CASE to begin, or --episode ID to go on")
-    if episode and (config or spec):
-        raise BadParameter("an episode keeps the config and the spec that it began with", param_hint="--episode")
+    if episode and (config or spec or split):
+        raise BadParameter("an episode keeps the config, spec and split that it began with", param_hint="--episode")
     if broken := [each for each in act or () if not _is_an_object(each)]:
         raise BadParameter(f"{broken[0]!r} is not a JSON object, so no action was taken", param_hint="--act")
     table = _Table(deque(act or ()), stdin, frames or results / "play", as_json, is_new=episode is None)
@@ -50,7 +51,7 @@ def play(
             played = playing.go_on(opened, episode or "", table.ask)
     else:
         settings = read_config(config)[0] if config else Config()
-        chosen = with_budget(select_one(Selection("agent", cases=[case], specs=spec or ())), settings)
+        chosen = with_budget(select_one(Selection("agent", cases=[case], specs=spec or (), split=split)), settings)
         with Store(results, store) as opened:
             played = playing.start(opened, chosen, settings, table.ask)
     table.close(played)

@@ -20,6 +20,7 @@ def serve(
     suite: o.Suite = None,
     case: o.Cases = None,
     spec: o.Specs = None,
+    split: o.Split = None,
     limit: o.Limit = None,
     repeats: o.Repeats = None,
     allow_partial: o.AllowPartial = False,
@@ -36,7 +37,7 @@ def serve(
 
     written = read_config(config)[1].data if config else {}
     own = {"agent": {"provider": "serve", "port": port}, "name": name or written.get("name") or "serve"}
-    selection = Selection("agent", category or (), case or (), spec or (), suite, limit)
+    selection = Selection("agent", category or (), case or (), spec or (), suite, limit, split=split)
     request = Request(selection, configs=[written | own], repeats=repeats, concurrency=1, allow_partial=allow_partial)
     with watching() as watcher:
         report = run_request(request, results, store, watcher)

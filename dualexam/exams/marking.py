@@ -17,7 +17,7 @@ from ..grading.readings import ReadingStore
 from ..grading.timeline import timelines
 from ..grading.trace import Trace
 from ..models.gate import Gate
-from ..store import EpisodeKey, RunInfo, Store
+from ..store import EpisodeKey, Evidence, RunInfo, Store
 from ..vision.reader import ProbeReader
 from .drivers import ask_agent
 
@@ -26,7 +26,7 @@ VERSION = f"{GRADER} ({ProbeReader.version})"
 
 
 def mark(
-    store: Store, info: RunInfo, key: EpisodeKey, record: Record, judges: Sequence[tuple[Agent, Gate]] = ()
+    store: Evidence, info: RunInfo, key: EpisodeKey, record: Record, judges: Sequence[tuple[Agent, Gate]] = ()
 ) -> Grade:
     """Adds a grading. If a reader fails, the episode is invalid until it is marked again; it is not played again."""
     journal = judges and store.journal(key)

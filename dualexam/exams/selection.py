@@ -29,16 +29,20 @@ class Selection:
     memory_suite: Exam | None = None
     given: Sequence[Case] = ()
     """Cases that have no file, to take in place of all others."""
+    split: str | None = None
+    """A name from which each case draws another seed."""
 
     @classmethod
-    def of(cls, exam: Exam, *rest: Any) -> "Selection":
-        return (
-            replace(cls("memory", *rest), memory_suite=exam) if exam in MEMORY_SUITES else cls(cast(Track, exam), *rest)
-        )
+    def of(cls, exam: Exam, *rest: Any, split: str | None = None) -> "Selection":
+        if exam in MEMORY_SUITES:
+            return replace(cls("memory", *rest), memory_suite=exam, split=split)
+        return replace(cls(cast(Track, exam), *rest), split=split)
 
 
 def select(selection: Selection) -> list[Case]:
     """In one seeded order that interleaves categories. Only the environments of chosen cases are imported."""
+    if selection.split is not None and not (isinstance(selection.split, str) and selection.split.strip()):
+        raise InputError("a split needs a name. Leave out --split for the public cases.")
     if selection.given:
         return _interleaved(selection.given)[: selection.limit]
     track = selection.track
@@ -56,11 +60,11 @@ def select(selection: Selection) -> list[Case]:
         specs = [spec for spec in specs if inventory(spec.track).domain_of(spec.category)]
     ids = [f"{spec.id}/{index:02d}" for spec in specs for index in range(1, spec.cases + 1)]
     chosen = matching(ids, selection.cases or ["*"])
-    if selection.suite and track:
-        suites = inventory(track).suites
-        if selection.suite not in suites:
-            raise InputError(unknown("suite", selection.suite, suites), code="unknown_name")
-        chosen &= {case for glob in suites[selection.suite] for case in _matches(ids, glob)}
+    if selection.suite:
+        suites = [inventory(each).suites for each in ((track,) if track else get_args(Track))]
+        if not (globs := [glob for each in suites for glob in each.get(selection.suite, ())]):
+            raise InputError(unknown("suite", selection.suite, set().union(*suites)), code="unknown_name")
+        chosen &= {case for glob in globs for case in _matches(ids, glob)}
     if selection.limit is not None and not (isinstance(selection.limit, int) and selection.limit > 0):
         raise InputError("the limit must be a whole number from 1")
     if not chosen:
@@ -70,6 +74,8 @@ def select(selection: Selection) -> list[Case]:
         clusters = {spec.cluster for spec in specs if spec.id in wanted} - {None}
         wanted |= {spec.id for spec in specs if spec.cluster in clusters}
     cases = [case for spec in specs if spec.id in wanted for case in cases_of(spec, documents[spec.id], read_image)]
+    if selection.split:
+        cases = [case.model_copy(update={"split": selection.split}) for case in cases]
     taken = _interleaved([case for case in cases if case.id in chosen])[: selection.limit]
     return _with_twins(taken, cases) if selection.memory_suite == "reveal" else taken
 

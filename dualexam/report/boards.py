@@ -47,7 +47,9 @@ class Board:
         elif inventory.suite == "custom":
             about = f"{counted(coverage.planned, 'custom case')}, {run.group}"
         else:
-            about = f"{coverage.planned:,} of {coverage.inventory:,} cases (inventory {inventory.version}), {run.group}"
+            named = [f"inventory {inventory.version}", *[f"suite {inventory.suite}"] * (inventory.suite != "full")]
+            named += [f"split {inventory.split}"] * (inventory.split != "public")
+            about = f"{coverage.planned:,} of {coverage.inventory:,} cases ({', '.join(named)}), {run.group}"
         lacks = "; ".join(dict.fromkeys(each.partial for each in self.runs if each.partial))
         return about + (f", partial: {lacks}" if lacks else ", partial" * (coverage.planned < coverage.inventory))
 
