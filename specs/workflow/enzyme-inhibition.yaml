@@ -6,7 +6,7 @@ cases: 3
 initial:
   task: enzyme-inhibition
   outputs:
-    model: {says: "the best model's name"}
+    model: {says: "the best model's name, spelt as above"}
     vmax: {says: "its Vmax, in micromolar NADH per minute", relative: 0.005}
     km: {says: "its Km, in micromolar", relative: 0.005}
     ki: {says: "its Ki, in micromolar", relative: 0.005}

@@ -1,4 +1,5 @@
 import json
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -6,10 +7,12 @@ import pytest
 from dualexam.environments._workbench import Edit, Run, Write
 from dualexam.environments.optimise.environment import Submit, load
 from dualexam.environments.optimise.solutions import BreachError
+from dualexam.environments.repair import Repair
 from dualexam.environments.repair.faults import PACKAGES, content, faults_of
 from dualexam.environments.workflow.outputs import FAR, Output
 from hypothesis import given
 from hypothesis import strategies as st
+from loopback import Answer, error
 
 import dualexam as api
 from dualexam.core.inventory import inventory
@@ -50,6 +53,38 @@ def test_without_a_sandbox_the_cases_are_unsupported(dualexam, monkeypatch, tmp_
     assert (coverage["unsupported"], coverage["scored"]) == (4, 1)
 
 
+def test_findings_last_through_resume_rescore_and_audit(server, dualexam, write, monkeypatch):
+    mend = "sed -i 's|1 / new - 1 / old|1 / old - 1 / new|' thermo/equilibria.py; echo mended"
+    replies = iter([Answer([("run", {"command": mend})]), error(500), Answer([("finish", {})])])
+    server.policy = lambda asked: next(replies)
+    write("model.yaml", {"agent": server.model("openai-compatible", retries=0)})
+    assert dualexam("agent", "--config", "model.yaml", "--case", "repair/thermo/04").status == 1
+    run = dualexam("resume", "latest", "--json").run
+    assert [(each["score"], each["attempt"]) for each in run["episodes"]] == [(100, 1)]
+    assert all(words in dualexam("transcript", "latest").out for words in ("sed -i", "[Exit status 0.]", "score 100"))
+
+    def verified(*flags):
+        found = dualexam("audit", "verify", "bundle", "--json", *flags).json
+        return found["cases"][0]["checked"], found["cases"][0]["replay"], [each["message"] for each in found["faults"]]
+
+    with monkeypatch.context() as patched:  # None of these may need the agent's code to run.
+        patched.setattr(Repair, "begin", None)
+        assert dualexam("rescore", "latest", "--json").run["episodes"] == run["episodes"]
+        assert dualexam("audit", "export", "latest", "--out", "bundle").status == 0
+        assert verified() == ("hash-checked", None, [])
+    assert verified("--replay") == ("hash-checked", "matches", [])
+
+    # False findings agree with all else in their bundle, so only a replay can catch them.
+    with monkeypatch.context() as patched:
+        patched.setattr(Repair, "examine", lambda *_: Repair.Findings(fixed=["all"], unfixed=[], regressed=[]))
+        assert dualexam("agent", "--agent", "noop", "--case", "repair/thermo/04").status == 0
+    shutil.rmtree("bundle")
+    assert dualexam("audit", "export", "latest", "--out", "bundle").status == 0
+    assert verified() == ("hash-checked", None, [])
+    _, replay, (fault,) = verified("--replay")
+    assert replay == "differs" and "score 0.0 when they are examined again" in fault
+
+
 @pytest.mark.parametrize("name", firsts("workflow"))
 def test_a_workflows_two_methods_agree_far_within_its_tolerances_and_a_slip_does_not(name):
     record = play_case(CASES[name], named_play())
@@ -61,7 +96,7 @@ def test_a_workflows_two_methods_agree_far_within_its_tolerances_and_a_slip_does
 
 
 @pytest.mark.parametrize(
-    ("written", "answer", "error"),
+    ("written", "answer", "off"),
     [
         ("10.3", 10.0, 1.5),
         ('"9.9"', 10.0, 0.5),
@@ -74,14 +109,14 @@ def test_a_workflows_two_methods_agree_far_within_its_tolerances_and_a_slip_does
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_an_error_is_measured_in_tolerances(written, answer, error):
+def test_an_error_is_measured_in_tolerances(written, answer, off):
     files = {"results.json": f'{{"x": {written}}}'.encode()}
-    assert Output(says="", relative=0.01, absolute=0.1).error("x", files, answer) == pytest.approx(error)
+    assert Output(says="", relative=0.01, absolute=0.1).error("x", files, answer) == pytest.approx(off)
 
 
-@pytest.mark.parametrize(("text", "error"), [("\ufeffid,x\r\n b ,2\r\na,1\r\n\r\n", 0), ("id,x\na,0\na,1\nb,2", FAR)])
-def test_a_table_may_come_in_any_order_and_may_not_hedge(text, error):
-    assert Output(says="", table=True).error("x", {"x.csv": text.encode()}, {"a": 1.0, "b": 2.0}) == error
+@pytest.mark.parametrize(("text", "off"), [("\ufeffid,x\r\n b ,2\r\na,1\r\n\r\n", 0), ("id,x\na,0\na,1\nb,2", FAR)])
+def test_a_table_may_come_in_any_order_and_may_not_hedge(text, off):
+    assert Output(says="", table=True).error("x", {"x.csv": text.encode()}, {"a": 1.0, "b": 2.0}) == off
 
 
 VALUES = st.recursive(

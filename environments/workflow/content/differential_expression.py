@@ -14,7 +14,7 @@ kept = np.sort(counts[:, sound], axis=1)[:, -4] >= 10
 names, counts = np.array([gene["gene"] for gene in genes])[kept], counts[kept][:, sound]
 
 logs = np.log(counts[counts.min(axis=1) > 0])
-factors = np.exp(np.median(logs - logs.mean(axis=1)[:, None], axis=0))
+factors = np.median(np.exp(logs - logs.mean(axis=1)[:, None]), axis=0)
 if slip("scale-by-totals"):
     factors = counts.sum(axis=0) / counts.sum(axis=0).mean()
 y = np.log2(counts / factors + 1)
