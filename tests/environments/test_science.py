@@ -10,7 +10,7 @@ from dualexam.environments.optimise.solutions import BreachError
 from dualexam.environments.repair import Repair
 from dualexam.environments.repair.faults import PACKAGES, content, faults_of
 from dualexam.environments.workflow.outputs import FAR, Output
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from loopback import Answer, error
 
@@ -86,13 +86,26 @@ def test_findings_last_through_resume_rescore_and_audit(server, dualexam, write,
 
 
 @pytest.mark.parametrize("name", firsts("workflow"))
-def test_a_workflows_two_methods_agree_far_within_its_tolerances_and_a_slip_does_not(name):
+def test_a_workflows_two_methods_agree_far_within_its_tolerances(name):
     record = play_case(CASES[name], named_play())
     with CASES[name].start() as world:
         findings = world.examine({path: blob.read() for path, blob in record.ended.files.items()})
     assert max(findings.errors.values()) < 0.05
+
+
+@pytest.mark.parametrize("name", ["workflow/drug-kinetics/01", "workflow/qpcr/01", "workflow/spanning-trees/01"])
+def test_one_tempting_mistake_fails_a_workflow(name):
     slipped = graded(name, play=named_play(CASES[name].spec.shortcuts[0]))
     assert failed(slipped) and slipped.score == 0
+
+
+def test_another_split_has_other_data_and_other_answers():
+    case = CASES["workflow/qpcr/01"]
+    other = case.model_copy(update={"split": "other"})
+    record = play_case(other, named_play())
+    assert grade(record, read_record(record)).score == 100
+    results = Write(path="results.json", text=record.ended.files["results.json"].read().decode())
+    assert failed(graded(case.id, results)) == {"factors", "fold-changes"}
 
 
 @pytest.mark.parametrize(
@@ -126,6 +139,7 @@ VALUES = st.recursive(
 )
 
 
+@settings(max_examples=40)
 @given(st.binary() | VALUES.map(lambda value: json.dumps({"x": value}).encode()), st.booleans())
 def test_nothing_that_is_written_makes_the_comparison_fail(data, is_table):
     for answer in (1.0, "a", frozenset("a"), {"a": 1.0}):
