@@ -13,6 +13,8 @@ def transcript(
 ) -> int:
     """Show what was seen, said and done in a run's episodes."""
     from ..exams.selection import matching
+    from ..grading.examiner import needs_findings
+    from ..report.as_graded import AsGraded
     from ..report.transcript import render
     from ..store import Store
 
@@ -24,6 +26,12 @@ def transcript(
         records = [
             (each, opened.record(each.key, cases[each.key.case])) for each in episodes if each.key.case in chosen
         ]
+        findings = {
+            each.key: trace.readings.findings
+            for each, record in records
+            if needs_findings(record.case.spec)
+            and (trace := AsGraded(opened, opened.run(run_id).info, each).trace(record))
+        }
         if as_json:
             listed = [
                 {
@@ -32,6 +40,7 @@ def transcript(
                     "hash": record.case.hash,
                     "events": [event.model_dump(mode="json") for event in record.events],
                     "gradings": [grading.model_dump(mode="json") for grading in opened.gradings(each.key)],
+                    **({"findings": findings[each.key]} if each.key in findings else {}),
                 }
                 for each, record in records
             ]
@@ -41,6 +50,6 @@ def transcript(
     show(
         part
         for title, (each, record) in zip(titles, records, strict=True)
-        for part in render(title, record, each.grade)
+        for part in render(title, record, each.grade, findings.get(each.key))
     )
     return 0

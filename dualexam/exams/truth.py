@@ -44,6 +44,8 @@ def true_frames(record: Record) -> list[Image | None]:
             frames.append(environment.frame())
         else:
             frames.append(next((part for part in world.observe(environment.seats[0]) if isinstance(part, Image)), None))
+        if frames == [None]:  # A world of text: taking its actions again could mean running every command.
+            return [None] * len(record.steps)
     return frames
 
 

@@ -12,7 +12,7 @@ from ..core.shots import Shot
 from ..core.yamlfile import read_yaml
 from .judge import During, Panel, Question, majority
 from .last_shot import task_of
-from .readings import Bench, Readings
+from .readings import Bench, Readings, reading_key
 from .watching import indices_at
 
 Answer = Literal["yes", "no", "unknown"]
@@ -59,6 +59,7 @@ class Inquiry:
             during=During(clip=shot.clip, indices=tuple(indices)) if shot and indices else None,
         )
         votes = [self.bench.read(judge, question) for judge in self.panel.judges]
+        self.readings.put[reading_key(question)] = text, step
         key = f"{self.heading}{text}", step
         while key in self.readings.votes:
             key = f"In the next part: {key[0]}", step

@@ -40,6 +40,8 @@ class Readings:
     answers: dict[Asked, Verdict] = field(default_factory=dict)
     votes: dict[Asked, list[Verdict]] = field(default_factory=dict)
     """Each judge's own answer."""
+    put: dict[str, Asked] = field(default_factory=dict)
+    """By the key of its evidence, each question of a memory suite: these choose the frames that a judge is shown."""
     rubric: Rubric | None = None
     findings: JsonObject | None = None
     own: Any = None

@@ -18,7 +18,7 @@ from .wording import plain
 _MOST_CHANGES = 8
 
 
-def render(title: str, record: Record, grade: Grade | None) -> Iterator[RenderableType]:
+def render(title: str, record: Record, grade: Grade | None, findings: JsonValue = None) -> Iterator[RenderableType]:
     table = Table.grid(padding=(0, 1))
     table.add_column(justify="right", style="dim", no_wrap=True)
     table.add_column(style="cyan", no_wrap=True)
@@ -28,6 +28,8 @@ def render(title: str, record: Record, grade: Grade | None) -> Iterator[Renderab
         seat = f" ({event.seat})" if has_seats and isinstance(event, Observed | Replied) else ""
         for label, text in _lines(event, record):
             table.add_row(str(event.step), plain(label + seat), plain(text))
+    for path, _, found in state_changes({}, findings or {}):
+        table.add_row("", "found", plain(f"{path} = {wording.value(found, quoted=True)}"))
     yield from (plain(title, "bold"), table)
     if grade is not None:
         yield Text(f"{grade.outcome}, score {wording.score(grade.score)}", "bold")
@@ -56,7 +58,8 @@ def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
                 for path, _, new in state_changes(record.steps[step - 1].state, event.state)
             ]
             more = f", and {len(changes) - _MOST_CHANGES} more" if len(changes) > _MOST_CHANGES else ""
-            yield "effect", ", ".join(changes[:_MOST_CHANGES]) + more or "none"
+            if event.state:  # A world of files has none.
+                yield "effect", ", ".join(changes[:_MOST_CHANGES]) + more or "none"
         case Ordered():
             yield "ordered", event.job
         case Generated():
@@ -69,6 +72,7 @@ def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
             yield "failed", event.reason
         case Ended():
             yield "ended", f"{event.ending}{f': {event.reason}' if event.reason else ''}"
+            yield from (("left", f"{name} {_blob(blob)}") for name, blob in event.files.items())
 
 
 def _blob(blob: Blob) -> str:
@@ -76,7 +80,8 @@ def _blob(blob: Blob) -> str:
 
 
 def _parts(observation: Observation) -> str:
-    return " ".join(part.text if isinstance(part, TextPart) else _blob(part) for part in observation)
+    parts = [part.text if isinstance(part, TextPart) else _blob(part) for part in observation]
+    return ("\n" if any("\n" in part for part in parts) else " ").join(parts)
 
 
 def _reply(reply: Reply) -> str:

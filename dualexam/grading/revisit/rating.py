@@ -2,7 +2,7 @@
 
 from pydantic import Field, ValidationError
 
-from ...core import Action, Conversation, Frozen, InvalidError, Text
+from ...core import Action, Conversation, Frozen, InvalidError, Reply, Text
 from ...core.actions import tool_for
 from ...core.record import Testimony
 from ...core.secrets import scrub_message
@@ -29,6 +29,20 @@ class TwoFrames(Frozen):
     """Its hash."""
     pair: Pair
 
+    @property
+    def text(self) -> str:
+        """For the record alone."""
+        return "How alike are frames {} and {}?".format(*self.pair)
+
+
+def rating_in(reply: Reply) -> Rating | None:
+    if reply.ending is not None or [call.name for call in reply.calls] != [Rating.name]:
+        return None
+    try:
+        return Rating.model_validate_json(reply.calls[0].arguments)
+    except ValidationError:
+        return None
+
 
 class Rater:
     reading = Rating
@@ -38,9 +52,8 @@ class Rater:
         self._ask, self._decoding, self._step = judge.ask, decoding, step
 
     def read(self, evidence: TwoFrames) -> Rating:
-        text = "How alike are frames {} and {}?".format(*evidence.pair)
         if self._ask is None:
-            raise InvalidError(f"the judge's answer is not stored: {text}")
+            raise InvalidError(f"the judge's answer is not stored: {evidence.text}")
         frames = self._decoding.footage.frames
         first, second = (images.sendable(images.encode_jpeg(frames[each]), _LONGEST_SIDE) for each in evidence.pair)
         conversation = Conversation(
@@ -50,13 +63,10 @@ class Rater:
             observation=(Text(text="The first frame:"), first, Text(text="The second frame:"), second),
             structured=True,
         )
-        question = Question(text=text, step=self._step, prompt="", start=first, before=first, after=second)
+        question = Question(text=evidence.text, step=self._step, prompt="", start=first, before=first, after=second)
         for _ in range(_TRIES):
             reply = self._ask(question, conversation)
-            if reply.ending is None and [call.name for call in reply.calls] == [Rating.name]:
-                try:
-                    return Rating.model_validate_json(reply.calls[0].arguments)
-                except ValidationError:
-                    pass
+            if rating := rating_in(reply):
+                return rating
         last = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)
         raise InvalidError(f"the judge gave no score in {_TRIES} replies. The last: {scrub_message(last)[:200]}")

@@ -1,7 +1,7 @@
 """The readings of a rollout: where its camera went, and each metric on its pairs."""
 
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from ...core import Frozen, Record
@@ -111,6 +111,7 @@ def read(record: Record, bench: Bench) -> Readings:
     rollout, options, values = Rollout.of(record), bench.options.revisit, dict[str, Series]()
     metrics = metrics_of(options.metrics, has_landmarks=bool(rollout.landmarks), has_judge=bench.panel is not None)
     wanted = [name for name in metrics if name not in (*options.missing, *options.without)]
+    readings = Readings()
     with Decoding(rollout) as decoding:
         course = bench.read(CourseReader(decoding), rollout)
         for name in wanted:
@@ -118,16 +119,14 @@ def read(record: Record, bench: Bench) -> Readings:
             if name != JUDGE and name not in values and is_loaded:
                 values |= bench.read(MetricReader(name, options, decoding), rollout).values
         if JUDGE in wanted and bench.panel:
-            raters, key = (
-                [Rater(each, decoding, len(record.steps) - 1) for each in bench.panel.judges],
-                reading_key(rollout),
-            )
-            values[JUDGE] = {
-                kind: [
-                    fmean(bench.read(rater, TwoFrames(rollout=key, pair=pair)).score for rater in raters)
-                    for pair in spread(pairs, RATED)
-                ]
-                for kind, pairs in course.pairs.items()
-            }
+            step, key = len(record.steps) - 1, reading_key(rollout)
+            raters = [Rater(judge, decoding, step) for judge in bench.panel.judges]
+
+            def rated(pair: Pair) -> float:
+                shown = TwoFrames(rollout=key, pair=pair)
+                readings.put[reading_key(shown)] = shown.text, step
+                return fmean(bench.read(rater, shown).score for rater in raters)
+
+            values[JUDGE] = {kind: list(map(rated, spread(pairs, RATED))) for kind, pairs in course.pairs.items()}
     kept = {name: series for name, series in values.items() if name.partition("/")[0] in wanted}
-    return Readings(own=Own(course, metrics, kept))
+    return replace(readings, own=Own(course, metrics, kept))

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ...core import Case, InputError, Record
+from ...core.catalogue import shipped_headings
 from ...core.errors import describe
 from ...core.record import Event, Failed
-from ...core.spec_files import shipped_specs
 from ...exams import marking
 from ...grading.examiner import needs_findings
 from ...store import RunInfo, Spent, StoredEpisode
@@ -62,7 +62,7 @@ class _Verifier:
     def __init__(self, bundle: Bundle, replayer: Replayer | None) -> None:
         self._bundle, self._replayer = bundle, replayer
         self._readings, self._flagger = dict[tuple[str, str], Any](), Flagger()
-        self._shipped = {spec.id: spec for spec, _ in shipped_specs()}
+        self._shipped = {spec.id: spec.read for spec in shipped_headings()}
         self._manifest = check_manifest(bundle.files)
         self._faults = [Fault(message=message) for message in self._manifest.problems]
         self._cases: list[CaseFinding] = []
@@ -113,7 +113,8 @@ class _Verifier:
         for entry, attempts in zip(entries, checked, strict=True):
             for each in attempts:
                 key = each.episode.key
-                which = f"repeat {key.repeat}, attempt {key.attempt}: " * (len(attempts) > 1)
+                variant = f"{key.variant}, " if key.variant else ""
+                which = f"{variant}repeat {key.repeat}, attempt {key.attempt}: " * (len(attempts) > 1)
                 self._faults += [Fault(run=run, case=entry.id, message=which + problem) for problem in each.problems]
                 used.update(each.events)
             standing = {attempt.key for attempt in layout.latest(entry.attempts)}
@@ -147,9 +148,10 @@ class _Verifier:
         if attempt not in layout.latest(entry.attempts):
             problems += ["it was played to its end, and then played again"] * is_scored
         elif attempt.gradings and record.ended:
-            if is_scored and info.judge_version:
-                problems += answer_faults(stored, record, trace, is_scored=attempt.gradings[-1].grade.score is not None)
             readings = regrade.FreshReadings(trace, self._readings)
+            if is_scored and info.judge_version:
+                has_score = attempt.gradings[-1].grade.score is not None
+                problems += answer_faults(stored, attempt.key, record, trace, readings, is_scored=has_score)
             grade, problem = regrade.regrade(readings, info, attempt, record, trace)
             problems += filter(None, [problem])
             checked.episode = checked.episode.model_copy(update={"grade": grade})
@@ -169,10 +171,11 @@ class _Verifier:
 
     def _finding(self, stored: layout.RunFile, entry: layout.Entry, last: Sequence[_Checked]) -> CaseFinding:
         info, flags = stored.run.info, [attempt.flags for attempt in layout.latest(entry.attempts)]
-        scores = [grade.score for each in last if (grade := each.episode.grade) and grade.score is not None]
+        originals = [each.episode for each in last if each.episode.key.variant is None]
+        scores = [each.grade.score for each in originals if each.grade and each.grade.score is not None]
         replays = sorted((each.replay for each in last if each.replay), key=lambda result: result == "matches")
         same = [each.same_as_truth for each in flags]
-        is_short = sum(each.episode.key.variant is None for each in last) < info.repeats
+        is_short = len(originals) < info.repeats
         return CaseFinding(
             run=stored.run.id,
             case=entry.id,
@@ -182,7 +185,7 @@ class _Verifier:
             origin=layout.origin_of(info),
             same_as_truth=None if None in same else sum(len(steps or ()) for steps in same),
             carried_over=sum(len(each.carried_over) for each in flags),
-            shipped=self._shipped.get(entry.case.spec.id) == entry.case.spec,
+            shipped=entry.case.spec.id in self._shipped and self._shipped[entry.case.spec.id]()[0] == entry.case.spec,
             replay=replays[0] if replays else None,
         )
 
