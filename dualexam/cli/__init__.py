@@ -1,5 +1,6 @@
 """The command line. Commands import the engine inside their bodies, so that help stays quick."""
 
+import gc
 import io
 import os
 import sys
@@ -100,6 +101,7 @@ def main() -> NoReturn:
     # Episodes already run side by side; a pool of BLAS or OpenCV threads under each would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    gc.set_threshold(30_000, 20, 20)  # By default a fifth of a start goes to searching what was just imported.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A model may write what this terminal cannot show.
     status = run(sys.argv[1:])
@@ -108,4 +110,5 @@ def main() -> NoReturn:
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)
+    gc.freeze()  # Nor is it searched once more on the way out.
     sys.exit(status)

@@ -1,5 +1,6 @@
 """A case: one spec at one seed."""
 
+from functools import cache
 from pathlib import Path
 
 from .actions import Action
@@ -11,12 +12,19 @@ from .shipped import shipped
 from .spec import Spec
 from .words import Frozen, digest, seed_from
 
+PUBLIC = "public"
+"""The split that everyone has."""
+
 
 def environment_class(spec: Spec, source: Path) -> type[Environment]:
     if spec.environment is None:
         return Photo
-    found: type[Environment] = load_class("environment", spec.environment, beside=source.parent, base=Environment)
-    return found.for_spec(spec.initial, source.parent)
+    return _named(spec.environment, source.parent).for_spec(spec.initial, source.parent)
+
+
+@cache
+def _named(name: str, beside: Path) -> type[Environment]:
+    return load_class("environment", name, beside=beside, base=Environment)
 
 
 def allowed_actions(spec: Spec, environment: type[Environment]) -> dict[str, type[Action]]:
@@ -28,7 +36,7 @@ def allowed_actions(spec: Spec, environment: type[Environment]) -> dict[str, typ
 class Case(Frozen):
     spec: Spec
     index: int
-    split: str = "public"
+    split: str = PUBLIC
     domain: str
     environment_version: int
     photo: Image | None = None

@@ -7,6 +7,7 @@ from string import Template
 from typing import Literal
 
 
+@cache
 def shipped(folder: Literal["specs", "tracks"]) -> Path:
     return Path(str(files(f"dualexam.{folder}")))
 

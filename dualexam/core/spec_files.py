@@ -1,10 +1,9 @@
 """Loads specs from YAML files, and expands them into cases."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from .case import Case, environment_class
+from .case import PUBLIC, Case, environment_class
 from .errors import InputError
 from .inventory import inventory
 from .parts import Image
@@ -42,12 +41,7 @@ def read_specs(paths: Iterable[Path]) -> list[tuple[Spec, Document]]:
     return list(specs.values())
 
 
-@cache
-def shipped_specs() -> Sequence[tuple[Spec, Document]]:
-    return tuple(read_specs([shipped("specs")]))
-
-
-def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]) -> list[Case]:
+def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image], split: str = PUBLIC) -> list[Case]:
     """Checks the spec against its environment. Nothing is simulated or rendered."""
     source = (document.path or Path("spec.yaml")).resolve()
     with document.at("environment"):
@@ -62,7 +56,5 @@ def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]
     folder = shipped("specs").resolve()
     source = source.relative_to(folder) if source.is_relative_to(folder) else source
     domain = inventory(spec.track).domain_of(spec.category) or OWN_DOMAIN
-    return [
-        Case(spec=spec, index=index, domain=domain, environment_version=environment.version, photo=photo, source=source)
-        for index in range(1, spec.cases + 1)
-    ]
+    first = Case(spec=spec, index=1, domain=domain, environment_version=environment.version, photo=photo, source=source)
+    return [first.model_copy(update={"index": index, "split": split}) for index in range(1, spec.cases + 1)]

@@ -1,16 +1,19 @@
 """Which cases a command takes, and in what order."""
 
 import itertools
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
+from fnmatch import translate
 from pathlib import Path
 from typing import Any, cast, get_args
 
 from ..core import Case, InputError, Spec
+from ..core.case import PUBLIC
+from ..core.catalogue import Heading, headings_in, shipped_headings
 from ..core.errors import unknown
 from ..core.inventory import inventory
-from ..core.spec_files import cases_of, read_specs, shipped_specs
+from ..core.spec_files import cases_of
 from ..core.words import MEMORY_SUITES, Exam, Track, digest
 from ..media.images import read_image
 
@@ -44,21 +47,22 @@ def select(selection: Selection) -> list[Case]:
     if selection.split is not None and not (isinstance(selection.split, str) and selection.split.strip()):
         raise InputError("a split needs a name. Leave out --split for the public cases.")
     if selection.given:
-        return _interleaved(selection.given)[: selection.limit]
+        given = {case.id: case for case in selection.given}
+        order = _interleaved([(case.spec, case.index) for case in selection.given], selection.given[0].split)
+        return [given[each] for each in order[: selection.limit]]
     track = selection.track
-    loaded = read_specs(map(Path, selection.specs)) if selection.specs else shipped_specs()
-    documents = {spec.id: document for spec, document in loaded}
-    specs = [spec for spec, _ in loaded if track in (None, spec.track) and selection.memory_suite in (None, spec.exam)]
+    listed = headings_in(map(Path, selection.specs)) if selection.specs else shipped_headings()
+    specs = [spec for spec in listed if track in (None, spec.track) and selection.memory_suite in (None, spec.exam)]
     if not specs:
-        other, document = loaded[0]
-        its, this = command_of(other.exam), command_of(selection.memory_suite or track or "")
-        raise document.error(("track",), f"this spec is for `dualexam {its}`, not `dualexam {this}`")
+        its, this = command_of(listed[0].exam), command_of(selection.memory_suite or track or "")
+        raise listed[0].read()[1].error(("track",), f"this spec is for `dualexam {its}`, not `dualexam {this}`")
     if selection.categories:
         _check_categories(selection.categories, specs, track)
         specs = [spec for spec in specs if {spec.category, spec.environment} & set(selection.categories)]
     elif not selection.specs and not selection.cases:  # What is outside its inventory is taken only by name.
         specs = [spec for spec in specs if inventory(spec.track).domain_of(spec.category)]
-    ids = [f"{spec.id}/{index:02d}" for spec in specs for index in range(1, spec.cases + 1)]
+    places = {f"{spec.id}/{index:02d}": (spec, index) for spec in specs for index in range(1, spec.cases + 1)}
+    ids = list(places)
     chosen = matching(ids, selection.cases or ["*"])
     if selection.suite:
         suites = [inventory(each).suites for each in ((track,) if track else get_args(Track))]
@@ -69,22 +73,22 @@ def select(selection: Selection) -> list[Case]:
         raise InputError("the limit must be a whole number from 1")
     if not chosen:
         raise InputError("these options leave no case to take", code="no_cases")
-    wanted = {case.rpartition("/")[0] for case in chosen}
+    split = selection.split or PUBLIC
+    order = _interleaved([places[each] for each in chosen], split)[: selection.limit]
+    wanted = {places[each][0].id for each in (chosen if selection.specs else order)}  # A user's are all checked.
     if selection.memory_suite == "reveal":
         clusters = {spec.cluster for spec in specs if spec.id in wanted} - {None}
         wanted |= {spec.id for spec in specs if spec.cluster in clusters}
-    cases = [case for spec in specs if spec.id in wanted for case in cases_of(spec, documents[spec.id], read_image)]
-    if selection.split:
-        cases = [case.model_copy(update={"split": selection.split}) for case in cases]
-    taken = _interleaved([case for case in cases if case.id in chosen])[: selection.limit]
-    return _with_twins(taken, cases) if selection.memory_suite == "reveal" else taken
+    cases = {case.id: case for spec in specs if spec.id in wanted for case in cases_of(*spec.read(), read_image, split)}
+    taken = [cases[each] for each in order]
+    return _with_twins(taken, cases.values()) if selection.memory_suite == "reveal" else taken
 
 
 def command_of(exam: str) -> str:
     return f"memory {exam}" if exam in MEMORY_SUITES else exam
 
 
-def _with_twins(taken: Sequence[Case], among: Sequence[Case]) -> list[Case]:
+def _with_twins(taken: Sequence[Case], among: Iterable[Case]) -> list[Case]:
     """A case earns memory credit only with its twin, so each brings the other."""
     twins: dict[str, list[Case]] = {}
     for case in among:
@@ -108,10 +112,10 @@ def matching(ids: Sequence[str], globs: Sequence[str]) -> set[str]:
 
 
 def _matches(ids: Sequence[str], glob: str) -> list[str]:
-    return [case for case in ids if fnmatchcase(case, glob) or fnmatchcase(case, f"{glob.rstrip('/')}/*")]
+    return list(filter(re.compile(f"{translate(glob)}|{translate(glob.rstrip('/') + '/*')}").match, ids))
 
 
-def _check_categories(names: Sequence[str], specs: Sequence[Spec], track: Track | None) -> None:
+def _check_categories(names: Sequence[str], specs: Sequence[Heading], track: Track | None) -> None:
     present = sorted({name for spec in specs for name in (spec.category, spec.environment) if name})
     tracks: tuple[Track, ...] = (track,) if track else get_args(Track)
     declared = [category for each in tracks for category in inventory(each).counts]
@@ -120,12 +124,14 @@ def _check_categories(names: Sequence[str], specs: Sequence[Spec], track: Track 
             kind = "scenario" if track in ("wm", "pilot") else "category"
             raise InputError(unknown(kind, name, [*present, *declared]), code="unknown_name")
         if name not in present:
-            raise InputError(f"{name!r} has no cases yet. These have: {', '.join(present)}.", code="no_cases")
+            raise InputError(f"{name!r} has no cases here. These have: {', '.join(present)}.", code="no_cases")
 
 
-def _interleaved(cases: Sequence[Case]) -> list[Case]:
-    by_category: dict[tuple[str, str], list[Case]] = {}
-    for case in sorted(cases, key=lambda case: (case.index, digest(case.split, case.id))):
-        by_category.setdefault((case.spec.track, case.spec.category), []).append(case)
-    rounds = itertools.zip_longest(*(by_category[key] for key in sorted(by_category, key=digest)))
-    return [case for each in rounds for case in each if case]
+def _interleaved(places: Iterable[tuple[Spec | Heading, int]], split: str) -> list[str]:
+    """The ids of these specs' cases of these numbers."""
+    by_category: dict[tuple[str, str], list[tuple[int, str, str]]] = {}
+    for spec, index in places:
+        case = f"{spec.id}/{index:02d}"
+        by_category.setdefault((spec.track, spec.category), []).append((index, digest(split, case), case))
+    rounds = itertools.zip_longest(*(sorted(by_category[key]) for key in sorted(by_category, key=digest)))
+    return [each[2] for one_round in rounds for each in one_round if each]

@@ -2,8 +2,10 @@
 
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,9 +17,11 @@ from sqlmodel import SQLModel
 from ..core import InputError, StopRunError, secrets
 from ..core.errors import describe, install_hint
 from ..core.words import seed_from
+from .tables import EpisodeRow, EventRow, GradingRow
 
 HEAD = "0001"
 """The latest revision. Knowing it here saves importing Alembic for a store that is up to date."""
+Rows = Mapping[type[EpisodeRow | EventRow | GradingRow], Sequence[dict[str, Any]]]
 
 
 class LockHeldError(Exception):
@@ -45,6 +49,13 @@ def parse_url(text: str) -> sa.URL:
     return url.set(database=str(Path(url.database or "").expanduser().resolve()))
 
 
+@dataclass
+class _Addition:
+    rows: Rows
+    is_over: bool = False
+    error: BaseException | None = None
+
+
 class Database:
     def __init__(self, url: sa.URL) -> None:
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
@@ -52,6 +63,7 @@ class Database:
         self.name = str(self.file or f"postgresql://{host}/{url.database or ''}")
         """The same for all its users."""
         self._one_writer = threading.Lock()  # SQLite's own waiting is by polling.
+        self._waiting = deque[_Addition]()
         try:
             self.engine = sa.create_engine(url, pool_timeout=300, pool_pre_ping=self.file is None, hide_parameters=True)
         except ImportError:
@@ -75,6 +87,30 @@ class Database:
     def writing(self) -> Iterator[sa.Connection]:
         with write_errors(), self._one_writer, self.engine.begin() as connection:
             yield connection
+
+    def add(self, rows: Rows) -> None:
+        """All or none, before it returns. The threads that come during one commit share the next."""
+        self._waiting.append(own := _Addition(rows))
+        with self._one_writer:
+            if not own.is_over:
+                self._commit([self._waiting.popleft() for _ in range(len(self._waiting))])
+        if own.error:
+            raise own.error
+
+    def _commit(self, group: Sequence["_Addition"]) -> None:
+        try:
+            with write_errors(), self.engine.begin() as connection:
+                for table in (EpisodeRow, EventRow, GradingRow):  # Each refers to those before it.
+                    if rows := [row for each in group for row in each.rows.get(table, ())]:
+                        insert(connection, table, *rows)
+        except BaseException as error:
+            for each in group:
+                if len(group) > 1 and isinstance(error, Exception):  # One episode's fault is not the others'.
+                    self._commit([each])
+                else:
+                    each.error = error
+        for each in group:
+            each.is_over = True
 
     def _revision(self) -> str | None:
         with self.engine.connect() as connection:

@@ -42,11 +42,7 @@ class Queries:
         return [payload for (payload,) in self._database.rows(_EVENTS, episode=episode)]
 
     def append(self, key: EpisodeKey, events: list[dict[str, Any]]) -> None:
-        with self._database.writing() as connection:
-            if events[0]["position"] == 0:
-                names = {"id": key.id, "run_id": key.run, "case_id": key.case, "parent_id": key.parent}
-                insert(connection, EpisodeRow, names | key.model_dump(exclude={"run", "case", "parent"}))
-            insert(connection, EventRow, *events)
+        self._database.add({EpisodeRow: [_row(key)] if events[0]["position"] == 0 else [], EventRow: events})
 
     def spent(self, run: str, episode: str | None) -> Spent:
         chosen = [*_within(run), *([col(EpisodeRow.id) == episode] if episode else [])]
@@ -93,13 +89,17 @@ class Queries:
         return {episode: (grader, payload) for episode, grader, payload in rows}
 
     def add_grading(self, episode: str, grader: str, payload: str) -> None:
-        with self._database.writing() as connection:
-            row = {"episode_id": episode, "created": now(), "grader": grader, "payload": payload}
-            insert(connection, GradingRow, row)
+        row = {"episode_id": episode, "created": now(), "grader": grader, "payload": payload}
+        self._database.add({GradingRow: [row]})
 
 
 def _within(run: str, case: str | None = None) -> list[sa.ColumnElement[bool]]:
     return [col(EpisodeRow.run_id) == run, *([col(EpisodeRow.case_id) == case] if case else [])]
+
+
+def _row(key: EpisodeKey) -> dict[str, Any]:
+    names = {"id": key.id, "run_id": key.run, "case_id": key.case, "parent_id": key.parent}
+    return names | key.model_dump(exclude={"run", "case", "parent"})
 
 
 def _key(row: Any) -> EpisodeKey:

@@ -86,7 +86,7 @@ def test_a_key_pasted_into_a_config_is_refused_and_never_shown(refusal, old, new
         ("agent --agent orcale", "Did you mean 'oracle'?"),
         ("agent --agent oracle --agent noep", "Did you mean 'noop'?"),
         ("agent --agent oracle --category game", "Did you mean 'games'?"),
-        ("agent --agent oracle --category medicine", "has no cases yet"),
+        ("memory persist --scenario closed-loop", "has no cases here"),
         ("agent --agent oracle --suite ful", "Did you mean 'full'?"),
         ("agent --agent oracle --tag nothing", "KEY=VALUE"),
         ("agent --agent oracle --limit 0", "--limit"),

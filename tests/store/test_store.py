@@ -4,7 +4,10 @@ import shutil
 import sqlite3
 import subprocess
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import NoneType
 
 import fsspec
 import pytest
@@ -17,7 +20,8 @@ from loopback import Answer, error, players
 from sqlmodel import SQLModel
 
 import dualexam as api
-from dualexam.store import Store
+from dualexam.core.record import Began
+from dualexam.store import EpisodeKey, Store
 from dualexam.store.database import HEAD
 
 RELEASED = sorted((Path(__file__).parents[1] / "data").glob("store-*.zip"))
@@ -131,3 +135,16 @@ def test_every_released_store_opens_whole_and_can_be_rescored_and_resumed(dualex
 
 def test_the_current_format_has_a_fixture():
     assert f"store-{HEAD}" in [path.stem for path in RELEASED]
+
+
+def test_episodes_that_share_a_commit_are_all_stored_and_one_that_is_refused_spoils_no_other(counting):
+    run = counting(limit=1).run["id"]
+    keys = [EpisodeKey(run=run if number else "no-such-run", case=f"case/{number}", repeat=1) for number in range(8)]
+    with Store() as store, ThreadPoolExecutor(len(keys)) as threads:
+        journals = [store.journal(key) for key in keys]
+        with store.database.writing():  # Until all of them wait.
+            written = [threads.submit(journal.append, Began(step=0, versions={})) for journal in journals]
+            while len(store.database._waiting) < len(keys):
+                time.sleep(0.01)
+        assert [type(each.exception()) for each in written] == [sa.exc.IntegrityError, *[NoneType] * 7]
+        assert [len(store.events(key)) for key in keys] == [0, *[1] * 7]
