@@ -7,19 +7,19 @@ domains:
   scientific: {natural-science: 50, expert-science: 50}
 suites:
   full: ["*"]
-  # Six cases of each scenario, from specs of ten steps at most.
+  # Six short cases of each scenario, from as many specs as there can be.
   quick: [
-    "tabletop/handovers/0[12]", "tabletop/holding/01", "tabletop/nesting/01", "tabletop/roles/01", "tabletop/trays/01",
-    "road/lanes/01", "road/lights/01", "road/parking/01", "road/signs/01", "road/stops/01", "road/turns/01",
-    "house/drawers/01", "house/fittings/01", "house/packing/01", "house/return/01", "house/two-bags/01",
+    "tabletop/handovers/04", "tabletop/handovers/07", "tabletop/holding/02", "tabletop/nesting/09", "tabletop/roles/06",
+    "tabletop/trays/03",
+    "road/lanes/01", "road/lights/01", "road/parking/02", "road/signs/03", "road/stops/06", "road/turns/01",
+    "house/drawers/01", "house/fittings/02", "house/packing/05", "house/return/04", "house/two-bags/02",
     "house/wiring/01",
-    "shop/cart/01", "shop/filters/01", "shop/per-click/01", "shop/resets/01", "shop/scroll-back/01", "shop/typing/01",
-    "blocks/building/01", "blocks/gravity/01", "blocks/hotbar/01", "minesweeper/mixed/01", "minesweeper/numbers/01",
-    "minesweeper/openings/01",
-    "studio/gazes/01", "studio/gestures/01", "studio/host/01", "studio/passing/01", "studio/return/01",
-    "studio/seats/01",
-    "pendulum/gravity/01", "pendulum/length/01", "pond/frogs/01", "pond/return/01", "pond/seasons/01",
-    "pond/stocking/01",
-    "lab/dilution/01", "lab/pouring/01", "lab/titration/01", "plant/interlocks/01", "plant/transfers/01",
-    "plant/visit/01",
+    "shop/cart/06", "shop/filters/07", "shop/per-click/02", "shop/resets/05", "shop/scroll-back/05", "shop/typing/01",
+    "blocks/building/04", "blocks/gravity/01", "blocks/hotbar/03", "minesweeper/numbers/01", "minesweeper/openings/05",
+    "minesweeper/unflags/04",
+    "studio/gazes/05", "studio/gestures/05", "studio/host/06", "studio/passing/06", "studio/return/02",
+    "studio/seats/02",
+    "pendulum/gravity/03", "pendulum/length/01", "pendulum/mass/01", "pond/frogs/04", "pond/return/04",
+    "pond/stocking/02",
+    "lab/dilution/02", "lab/pouring/05", "lab/titration/02", "lab/weak-acid/01", "plant/transfers/04", "plant/visit/04",
   ]
