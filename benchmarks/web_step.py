@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 
-import psutil
+from peers import processes
 
 import dualexam
 from dualexam.core import PLAYER, Action, Case, Finish, Screen
@@ -17,14 +17,7 @@ RESETS = 10
 
 
 def cpu() -> float:
-    """A process that has ended is counted in its parent's time."""
-    total = 0.0
-    for process in (ours := psutil.Process(), *ours.children(recursive=True)):
-        try:
-            total += sum(process.cpu_times()[:4])
-        except psutil.NoSuchProcess:
-            return cpu()
-    return total * 1000
+    return processes.cpu() * 1000
 
 
 def solution(case: Case) -> list[Action]:

@@ -1,0 +1,77 @@
+"""dualexam beside Inspect AI and BrowserGym: python benchmarks/peers [text|images|latency|start|web|growth]...
+
+Each peer is installed in a venv of its own, inside this one. Every request goes to a server on the loopback address.
+"""
+
+import compileall
+import re
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+import browsing
+from work import AT_A_TIME, HERE, Work, by_dualexam, by_inspect, measured, peer
+
+import dualexam
+
+TEXT = Work(episodes=1000, calls=5)
+
+
+def compare(what: str, ours: float, theirs: float) -> None:
+    print(f"{what}: {ours:.3g} s of CPU against {theirs:.3g}, {theirs / ours:.1f} times less", flush=True)
+
+
+def text() -> None:
+    compare("1,000 text episodes of 5 calls", by_dualexam(TEXT).cpu, by_inspect(TEXT).cpu)
+
+
+def images() -> None:
+    with tempfile.TemporaryDirectory() as scratch, dualexam.list_cases(case=browsing.CASES[0])[0].start() as screen:
+        screen.page.go_to(f"{screen.page.url}search?q=lamp")
+        picture = Path(scratch, "screen.png")
+        size = picture.write_bytes(screen.screenshot().read())
+        work = Work(episodes=200, calls=10, picture=picture)
+        ours, theirs, shown = by_dualexam(work), by_inspect(work), size * work.episodes * work.calls
+    compare(f"200 episodes of 10 calls, each with a new PNG of {size // 1000} kB", ours.cpu, theirs.cpu)
+    print(f"  bytes written: {ours.written / shown:.2f} times the images, against {theirs.written / shown:.2f}")
+
+
+def latency() -> None:
+    wall, least = by_dualexam(TEXT._replace(latency=0.2)).wall, TEXT.episodes * TEXT.calls * 0.2 / AT_A_TIME
+    print(f"the text episodes at 200 ms a call: {wall:.1f} s by the clock, {wall / least:.2f} times the least")
+
+
+def start() -> None:
+    def typical(cost: Callable[[], float]) -> float:
+        return median(cost() for _ in range(5))
+
+    programs = Path(sys.executable).with_name("dualexam"), peer("inspect") / "inspect"
+    compare("--help", *(typical(lambda each=each: measured([each, "--help"], ".").cpu) for each in programs))
+    one = TEXT._replace(episodes=1)
+    compare("a run of one case", typical(lambda: by_dualexam(one).cpu), typical(lambda: by_inspect(one).cpu))
+
+
+def web() -> None:
+    for what, costs in browsing.costs().items():
+        compare(what, *costs)
+
+
+def growth() -> None:
+    for what, small, large in (
+        ("episodes", TEXT, TEXT._replace(episodes=10_000)),
+        ("steps", Work(episodes=64, calls=20), Work(episodes=64, calls=200)),
+    ):
+        usual, tenfold = by_dualexam(small), by_dualexam(large)
+        memory = f"{usual.megabytes:.0f} and {tenfold.megabytes:.0f} MB"
+        print(f"ten times the {what}: {tenfold.cpu / usual.cpu:.1f} times the CPU; {memory}", flush=True)
+
+
+PARTS = {each.__name__: each for each in (text, images, latency, start, web, growth)}
+if not set(sys.argv[1:]) <= PARTS.keys():
+    sys.exit(__doc__)
+for folder in ("dualexam", "environments"):  # As pip has done for the peers.
+    compileall.compile_dir(HERE.parents[1] / folder, quiet=1, rx=re.compile("/content/"))
+for name in sys.argv[1:] or PARTS:
+    PARTS[name]()
