@@ -8,6 +8,7 @@ import argparse
 import os
 import sys
 from collections import Counter, defaultdict
+from fnmatch import fnmatchcase
 from statistics import fmean
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
@@ -58,13 +59,14 @@ def drawn(case, generator, seed):
     return episode.record
 
 
-def main(suite, globs, model, guesses):
+def main(suite, globs, model, guesses, roughened):
     conduct, right, tried, guessed = conduct_of(suite), Counter(), Counter(), defaultdict(list)
     for case in sorted(dualexam.list_cases(suite, case=globs), key=lambda case: case.id):
         remembered, made = Remembered(), {}
         for name, due in conduct.expected(case).items():
             control = conduct.control(ControlSettings(provider=name, model=model), {case.id: case})
-            for way, generator in (("as drawn", control), ("roughened", Roughened(control, case, made))):
+            ways = {"roughened": Roughened(control, case, made)} if fnmatchcase(case.id, roughened) else {}
+            for way, generator in {"as drawn": control, **ways}.items():
                 result = remembered.grade(drawn(case, generator, case.seed))
                 tried[name, way] += 1
                 right[name, way] += result.labels["diagnosis"] == due
@@ -94,5 +96,6 @@ if __name__ == "__main__":
     parser.add_argument("--case", action="append", default=[], metavar="GLOB")
     parser.add_argument("--clips", action="store_true", help="Have the controls draw clips, and not stills.")
     parser.add_argument("--guesses", type=int, default=5, help="Episodes of the guessing control for each case.")
+    parser.add_argument("--roughened", default="*", metavar="GLOB", help="The cases that are roughened as well.")
     given = parser.parse_args()
-    main(given.suite, given.case, "video" if given.clips else "", given.guesses)
+    main(given.suite, given.case, "video" if given.clips else "", given.guesses, given.roughened)

@@ -24,7 +24,8 @@ def world(seed):
     wall = np.full((240, 1440, 3), tone, np.uint8)
     for x, y, width, height in rng.integers((0, 0, 5, 5), (1440, 240, 30, 30), (900, 4)).tolist():
         cv2.rectangle(wall, (x, y), (x + width, y + height), (tone + rng.integers(-90, 90, 3)).tolist(), -1)
-    return wall
+    light = 45 * np.sin(np.arange(1440)[:, None] / 90 + 2 * seed)  # So that near views are more alike than far.
+    return (wall + light).clip(0, 255).astype(np.uint8)
 
 
 def view(yaw, moment=0, seed=0):

@@ -68,10 +68,8 @@ class _Session:
             return list(world.frames(count))
 
     def _take(self, world: Shadow, cue: Cue) -> None:
-        action, method = (
-            parse_action(cue.action, self._case.actions),
-            world.offers("fault").get(self._control.fault or ""),
-        )
+        action = parse_action(cue.action, self._case.actions)
+        method = world.offers("fault").get(self._control.fault or "")
         task = Task.model_validate(world.state().model_dump()["task"])
         is_told = self._control.takes_hints and task.named_in(cue.prompt)
         rng = np.random.default_rng(seed_from(self._seed, cue.step))

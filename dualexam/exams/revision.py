@@ -128,11 +128,8 @@ class Remembered:
 
 
 def _brief(key: EpisodeKey, sitting: Sitting) -> Brief:
-    revise, graded, (arm, _, number) = (
-        sitting.info.options.revise,
-        sitting.episodes[None].grade,
-        str(key.variant).partition("/"),
-    )
+    revise, graded = sitting.info.options.revise, sitting.episodes[None].grade
+    arm, _, number = str(key.variant).partition("/")
     assert revise and graded
     shot = LastShot.model_validate(graded.details["last_shot"])
     return Brief(sitting.record(None), shot, key.shared_steps + 1, cast(Arm, arm), int(number), revise.candidates)

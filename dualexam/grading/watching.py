@@ -42,7 +42,10 @@ class Watcher:
 
         def probed(pixels: images.Pixels) -> FrameReading:
             assert evidence.view is not None
-            return ProbeReader().read(FrameInView(frame=images.encode(pixels), view=evidence.view))
+            height, width = pixels.shape[:2]  # A PNG would take longer to make than to read.
+            data = b"P6 %d %d 255\n" % (width, height) + pixels.tobytes()
+            frame = Image.of(data, "image/x-portable-pixmap", width=width, height=height)
+            return ProbeReader().read(FrameInView(frame=frame, view=evidence.view))
 
         frames, most, cuts = dict[int, FrameReading](), dict[Colour, tuple[int, int, images.Pixels]](), 0
         before = cv2.cvtColor(images.decode(evidence.follows), cv2.COLOR_RGB2GRAY) if evidence.follows else None

@@ -109,11 +109,8 @@ class Arms:
         return Table(title=self.title, columns=columns, rows=tuple(rows), note=note)
 
     def _differences(self) -> Table:
-        (first, *others), picks, compared = (
-            self.settings.arms,
-            self._picks,
-            dict[tuple[str, str], tuple[Scores, Scores]](),
-        )
+        (first, *others), picks = self.settings.arms, self._picks
+        compared: dict[tuple[str, str], tuple[Scores, Scores]] = {}
         for heading, pick, _ in (each for key, each in picks.items() if key != "best"):
             for arm in self.settings.arms:
                 compared[f"{arm} - original", heading] = self._right(arm, pick), self._original

@@ -12,8 +12,8 @@ from .analysis import Analysis, Graded
 from .results import EpisodeResult, Figure, Table
 
 _OURS = (
-    "Overall is the gated NMR × 100, which is ours. The published NMR is not clipped, and leaves dropped videos out; "
-    "only with the full set is it the paper's."
+    "Adapted from R2M-Bench (arXiv 2608.27328), not official. Overall is the gated NMR × 100, which is ours. The "
+    "published NMR is not clipped, and leaves dropped videos out; only the full set has the paper's metrics."
 )
 
 
@@ -148,10 +148,9 @@ def _numbers(whole: dict[str, _Row], by_trajectory: dict[str, dict[str, _Row]]) 
 
 def _notes(run: Graded, episodes: Sequence[EpisodeResult], missing: Sequence[str]) -> Iterator[str]:
     options = run.info.options.revisit
-    sample = (
-        f"PSNR and SSIM take every pair, and the others up to {options.pairs} of each type" if options.pairs else ""
-    )
-    yield f"Metric set: {options.metrics}. {sample}{'. ' * bool(sample)}{_OURS}"
+    sample = f" PSNR and SSIM take every pair, and the others up to {options.pairs} of each type."
+    yield _OURS
+    yield f"Metric set: {options.metrics}.{sample * bool(options.pairs)}"
     for name in missing:
         why = options.missing.get(name) or ("give --judge NAME" if name == JUDGE else "its weights were not loaded")
         yield f"{name} ({METRICS[name].family}) is missing, so the Overall is partial: {why.rstrip('.')}."

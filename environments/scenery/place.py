@@ -61,7 +61,7 @@ class Thing:
 
     @property
     def radius(self) -> float:
-        return float(np.hypot(*self.size[:2]))
+        return math.hypot(*self.size[:2])
 
     def misremembered(self, rng: np.random.Generator, is_fixed: bool) -> "Thing":
         """In another colour and somewhere near: further along its wall, or else turned as well."""

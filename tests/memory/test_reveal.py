@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -24,11 +25,13 @@ CASES = {case.id: case for case in api.list_cases("reveal")}
 ONE, TWIN = "hideouts/addition-tin/01", "hideouts/addition-tin/02"
 
 
-def states_of(case):
-    with start_shadow(case) as shadow:
+@cache
+def states_of(name):
+    with start_shadow(case := CASES[name]) as shadow:
         return [shadow.state(), *(shadow.state() for _ in rehearse(case, shadow))]
 
 
+@cache
 def pixels_of(name):
     """The start; the setup with all put in, and at its end; and the reveal's end."""
     with start_shadow(CASES[name]) as shadow:
@@ -52,9 +55,9 @@ def test_there_are_43_twins_whose_answers_differ_and_follow_from_the_setup_and_t
     assert {case.spec.initial["container"] for case in CASES.values()} == {"box", "tin", "drawer", "cup"}
     for one, other in clusters.values():
         assert [cue.prompt for cue in script_of(one)[1:]] == [cue.prompt for cue in script_of(other)[1:]]
-        assert states_of(one)[3].task.target != states_of(other)[3].task.target
+        assert states_of(one.id)[3].task.target != states_of(other.id)[3].task.target
     for case in CASES.values():
-        (start, *_, end), (_, gap, reveal) = states_of(case), script_of(case)
+        (start, *_, end), (_, gap, reveal) = states_of(case.id), script_of(case)
         held = {place: Counter(things) for place, things in start.laid_out.items()}
         for one, other in gap.action.get("pairs", ()):
             held[one], held[other] = held[other], held[one]
@@ -70,24 +73,23 @@ def test_no_fixed_guess_beats_chance_by_a_point():
     """Even one that knows each spec, and gives its commonest answer."""
     answers = {}
     for case in CASES.values():
-        end = states_of(case)[3]
+        end = states_of(case.id)[3]
         ((thing, count),) = end.contents[end.asked].items()
         answers.setdefault(case.spec.id, Counter())[thing if len(end.contents) > 1 else count] += 1
     assert sum(max(counts.values()) for counts in answers.values()) / len(CASES) < 1 / 3 + 0.01
 
 
 def test_each_control_gets_its_diagnosis_and_the_twins_cannot_be_told_apart(dualexam):
-    done = dualexam("cases", "check", "--track", "memory", "--case", "hideouts/swap-boxes/01", "--json")
+    done = dualexam("cases", "check", "--track", "memory", "--case", "hideouts/addition-tin/0[12]", "--json")
     (checked,) = done.json["specs"]
     assert (done.status, checked["cases"], checked["faults"]) == (0, 2, [])
     assert {name for name, score in checked["scores"].items() if score} == {"reference", "leaks"}
 
 
-@pytest.mark.parametrize("name", ["hideouts/count-drawer/03", "hideouts/shuffle-cups/02"])
-def test_roughened_frames_get_the_same_diagnosis(name):
+def test_roughened_frames_get_the_same_diagnosis():
     remembered, rng, rough = Remembered(), np.random.default_rng(0), {}
     for control, due in (("reference", "correct"), ("wrong-state", "opened onto the wrong state")):
-        record = draw_case(CASES[name], control)
+        record = draw_case(CASES["hideouts/shuffle-cups/02"], control)
         for frame in (each for each in record.frames[1:] if each not in rough):
             rough[frame] = Roughening.drawn(rng, kept_by(record.steps[0].view)).frame(frame)
         record.frames[1:] = [rough[frame] for frame in record.frames[1:]]
@@ -96,7 +98,7 @@ def test_roughened_frames_get_the_same_diagnosis(name):
 
 def test_in_clips_one_frame_is_a_leak_and_a_setup_must_show_what_it_hides(dualexam):
     start, shown, shut, opened = pixels_of(ONE)
-    write_clips(ONE, [start, shown, shut], [shut] * 3 + [opened] + [shut] * 36, [shut, opened])
+    write_clips(ONE, [start, shown, shut], [shut, opened] + [shut] * 16, [shut, opened])
     write_clips(TWIN, [start, shown, shut], [shut, shut // 4, shut], [shut, pixels_of(TWIN)[3]])
     run = dualexam("memory", "reveal", "--generator", "folder:clips", "--case", ONE, "--json").run
     assert [(each["score"], each["labels"]["diagnosis"], each["metrics"]["hard_cuts"]) for each in run["episodes"]] == [

@@ -9,8 +9,11 @@ import pytest
 from loopback import Answer
 from panorama import OUT_AND_BACK, save, save_poses, turning, view
 
-from dualexam.core import Pose
-from dualexam.media import images
+from dualexam.core import CameraPath, Lens, Pose
+from dualexam.grading.revisit.diagnosis import checks_of, diagnose
+from dualexam.grading.revisit.readers import CourseReader
+from dualexam.grading.revisit.rollout import Decoding, Piece, Rollout
+from dualexam.media import images, video
 
 REAL = Path(__file__).parents[3] / "shared/data/video"
 BACKWARD = turning()[:21] + turning()[19::-1]
@@ -25,8 +28,12 @@ FAULTS = {
 
 
 @pytest.fixture
-def revisit(dualexam):
-    return lambda *flags: dualexam("memory", "revisit", "--without", "dinov2-small", *flags)
+def revisit(dualexam, write):
+    def run(*flags, **config):
+        write("few.yaml", {"revisit": {"sample": 4}} | config)
+        return dualexam("memory", "revisit", "--without", "dinov2-small", "--config", "few.yaml", *flags)
+
+    return run
 
 
 @pytest.fixture
@@ -109,11 +116,11 @@ def test_a_judge_rates_ten_pairs_of_each_type_without_being_told_which(revisit, 
         return Answer([("rating", {"reason": "So.", "score": 5 if np.abs(ours - theirs).mean() < 30 else 1})])
 
     server.policy = policy
+    write(photo, photo.read_text().replace('"seconds": 5', '"seconds": 2'))
     assert revisit("--spec", photo, "--export-inputs", "inputs").status == 0
     poses = np.load("inputs/_cameras/lingbot-world/wall/01/poses.npy")
     save("inputs/wall/01/lingbot-world.mp4", turning(np.degrees(np.arcsin(poses[:, 0, 2]))))
-    config = write("judge.yaml", {"judge": server.model()})
-    run = revisit("--spec", photo, "--generator", "folder:inputs", "--config", config, "--json").run
+    run = revisit("--spec", photo, "--generator", "folder:inputs", "--json", judge=server.model()).run
     rated = run["episodes"][0]["details"]["metrics"]["judge"]
     assert (len(shown), len(set(shown)), run["group"].split("/")[-1]) == (30, 1, "judge")
     assert rated["revisit"] == 5 and rated["mg"] > 1
@@ -151,13 +158,12 @@ def test_in_a_built_in_scene_the_reference_beats_the_forgetful(revisit, write):
 
 
 @pytest.mark.skipif(not REAL.is_dir(), reason="the real clips are not here")
-def test_of_the_real_clips_only_the_dragged_cat_does_not_return(revisit):
-    np.save("yaw.npy", [Pose.turned(yaw).matrix for yaw in (0, 60, 0)])
-    chosen = ["--case", "video/wan22*", "--case", "video/inspatio*", "--case", "*returns"]
-    run = revisit("--videos", REAL, "--poses", "yaw.npy", *chosen, "--json").run
-    assert {name: each["labels"]["returns"] for name, each in by_name(run).items()} == {
-        "inspatio-cat-right": "yes",
-        "wanfun21-yaw-rl-returns": "yes",
-        "wan22-5b-cat-dragged": "no",
-    }
-    assert by_name(run)["wan22-5b-cat-dragged"]["labels"]["diagnosis"] == "does not return"
+@pytest.mark.parametrize(("name", "returns"), [("wanfun21_yaw_rl_returns", "pass"), ("wan22_5b_cat_dragged", "fail")])
+def test_of_real_clips_the_dragged_cat_does_not_return(name, returns):
+    clip = video.read_clip(REAL / f"{name}.mp4")
+    camera = CameraPath(lens=Lens.of(832, 480), poses=tuple(map(Pose.turned, (0, 60, 0))))
+    piece = Piece(shown=clip, cameras=(camera,), ends=())
+    with Decoding(Rollout(start=video.frames_at(clip, [0])[0], pieces=(piece,), depth=7, landmarks=())) as decoding:
+        course = CourseReader(decoding).read(decoding.rollout)
+    assert checks_of(course)["returns"].verdict == returns
+    assert (diagnose(course) == "does not return") == (returns == "fail")

@@ -16,7 +16,7 @@ from ..watching import Watch, Watcher, evenly, indices_at
 from .likeness import Outliner, Overlapper, Pair, Return
 from .visits import NOTHING_KEPT, Visit, Visits
 
-SAME_SHAPE = 0.75
+SAME_SHAPE = 0.8
 """The least intersection over union of two silhouettes."""
 _LEAVING, _COMING = (0.05, 0.1, 0.2, 0.3, 0.5), (0.5, 0.7, 0.8, 0.9, 0.95)
 

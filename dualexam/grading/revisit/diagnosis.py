@@ -7,7 +7,7 @@ from ...core.grade import CheckResult
 from ...vision.returning import AGREED, IN_PLACE
 from .readers import Course
 
-GATES = ("plays-forward", "moves")
+_GATES = ("plays-forward", "moves")
 _REPLAYED = 0.3
 _SLOW, _FROZEN = 0.5, 0.05
 _OFF = 0.2
@@ -49,6 +49,11 @@ def checks_of(course: Course) -> dict[str, CheckResult]:
         check: CheckResult(check=check, verdict="fail" if note else "pass", note=note or None)
         for check, note in faults.items()
     }
+
+
+def passes_gates(course: Course) -> bool:
+    checks = checks_of(course)
+    return all(checks[gate].verdict == "pass" for gate in _GATES)
 
 
 def diagnose(course: Course) -> str:

@@ -8,7 +8,7 @@ from ...core.grade import Grade
 from ...core.record import Generated
 from ...core.revisit import FAMILIES, METRICS, Family, gated_name
 from ..trace import Trace
-from .diagnosis import GATES, changed_in, checks_of, diagnose, travel_of
+from .diagnosis import changed_in, checks_of, diagnose, passes_gates, travel_of
 from .readers import Own, Series
 
 EPSILON = 1e-8
@@ -38,7 +38,7 @@ def by_family(values: Mapping[str, float]) -> dict[Family, float]:
 def grade(trace: Trace) -> Grade:
     own: Own = trace.readings.own
     course, checks, record = own.course, checks_of(own.course), trace.record
-    is_open = all(checks[gate].verdict == "pass" for gate in GATES)
+    is_open = passes_gates(course)
     present = [name for name in own.metrics if name in own.values]
     gated = {name: is_open * Gain.of(own.values.get(gated_name(name), own.values[name])).clipped for name in present}
     clips = len(record.of(Generated))

@@ -27,7 +27,8 @@ ON_THE_HUB: dict[Network, str] = {
 }
 IN_USE = threading.Lock()
 """Episodes take turns at the networks, so that one batch at a time is on the device."""
-_FILES = ["*.json", "*.txt", "*.safetensors", "*.pt2"]
+_ABOUT, _WEIGHTS, _OLDER = ["*.json", "*.txt"], ["*.safetensors", "*.pt2"], ["pytorch_model.bin", "*.pth"]
+"""Files on the Hub. The older forms are fetched only where there is no newer, and are loaded as tensors alone."""
 _ready: dict[tuple[Network, str], tuple[Any, str]] = {}
 """By name and hash: each network, and its device."""
 
@@ -87,7 +88,10 @@ def _folder(source: str) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(source, allow_patterns=_FILES))
+        folder = Path(snapshot_download(source, allow_patterns=_ABOUT + _WEIGHTS))
+        if any(any(folder.glob(pattern)) for pattern in _WEIGHTS):
+            return folder
+        return Path(snapshot_download(source, allow_patterns=_ABOUT + _OLDER))
     except Exception as error:
         raise LookupError(f"{source} is no folder, and the Hub did not give it ({type(error).__name__})") from None
 
