@@ -5,6 +5,7 @@ alone holds the database, the budget and the rate limits. So a worker that has b
 driver, can neither store nor spend anything.
 """
 
+import logging
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,8 @@ from ..plan import Loaded, Plan, load
 if TYPE_CHECKING:
     from .remote import Remote
 
+log = logging.getLogger(__name__)
+
 
 class Loader(ExitStack):
     """Loads each plan's models where its episodes will be played. Plans that ask for the same workers share them."""
@@ -22,7 +25,8 @@ class Loader(ExitStack):
     def __init__(self, blobs: Blobs) -> None:
         super().__init__()
         self._blobs = blobs
-        self._clients: dict[Spread, Any] = {}
+        self._clients: dict[tuple[Spread, int], Any] = {}
+        self._said: set[str] = set()
 
     def load(self, plan: Plan, *, allow_partial: bool) -> "Loaded | Remote":
         if (spread := plan.config.spread) is None:
@@ -32,6 +36,13 @@ class Loader(ExitStack):
         from .remote import Remote
 
         check_fit(plan)
-        if spread not in self._clients:
-            self._clients[spread] = self.enter_context(connected(spread, plan.config.concurrency))
-        return self.enter_context(Remote(self._clients[spread], plan, self._blobs, allow_partial=allow_partial))
+        if (wanted := (spread, plan.config.concurrency)) not in self._clients:
+            self._clients[wanted] = self.enter_context(connected(*wanted))
+        remote = Remote(self._clients[wanted], plan, self._blobs, self._say, allow_partial=allow_partial)
+        return self.enter_context(remote)
+
+    def _say(self, level: int, message: str) -> None:
+        """Once, though every process may have it to say."""
+        if message not in self._said:
+            self._said.add(message)
+            log.log(level, "%s", message)

@@ -1,5 +1,6 @@
 """Connects to a Dask cluster, or starts one on this machine."""
 
+import gc
 import logging
 import math
 import os
@@ -11,10 +12,11 @@ from typing import Any
 
 from ...core import InputError
 from ...core.errors import describe, install_hint
+from ...models.threads import DaemonThreads
 from ..config import Spread
 
 log = logging.getLogger(__name__)
-PATIENCE = 30.0
+PATIENCE = 20.0
 """Seconds to wait for a scheduler, and then for its first worker."""
 _DEVICES = "CUDA_VISIBLE_DEVICES"
 _LOCAL = {
@@ -35,24 +37,39 @@ def connected(spread: Spread, concurrency: int) -> Iterator[Any]:
         raise InputError(message, code="missing_dependency")
     from distributed import Client
 
-    with ExitStack() as stack:
-        if not spread.cluster:
-            variables = [{_DEVICES: device} for device in _visible(spread.gpus)] or [{}] * spread.workers
-            cluster = stack.enter_context(_local(variables, math.ceil(concurrency / len(variables))))
-            yield stack.enter_context(Client(cluster, set_as_default=False))
-            return
-        try:
-            client = stack.enter_context(Client(spread.cluster, timeout=PATIENCE, set_as_default=False))
-        except (OSError, ValueError, TypeError) as error:
-            problem = f"no Dask scheduler answers at {spread.cluster} ({describe(error)})"
-            raise InputError(f"{problem}. Give an address such as tcp://HOST:8786", code="bad_cluster") from None
-        try:
-            client.wait_for_workers(1, PATIENCE)
-        except TimeoutError:
-            raise InputError(f"the cluster at {spread.cluster} has no workers", code="no_worker") from None
-        threads = client.nthreads()
-        log.info("Workers: %d. Their threads: %d. Concurrency: %d.", len(threads), sum(threads.values()), concurrency)
-        yield client
+    if spread.cluster:
+        with _client_of(spread.cluster) as client:
+            threads = _threads(client)
+            log.info("Workers: %d, with %d threads in all. Concurrency: %d.", len(threads), sum(threads), concurrency)
+            yield client
+        return
+    variables = [{_DEVICES: device} for device in _visible(spread.gpus)] or [{}] * spread.workers
+    log.info("Starting %d worker %s.", len(variables), "processes" if len(variables) > 1 else "process")
+    with (
+        _local(variables, math.ceil(concurrency / len(variables))) as local,
+        Client(local, set_as_default=False) as own,
+    ):
+        yield own
+
+
+def _client_of(address: str) -> Any:
+    from distributed import Client
+
+    try:  # Dask's own timeout does not cover a server that accepts and says nothing, as its dashboard does.
+        return DaemonThreads().submit(Client, address, timeout=PATIENCE, set_as_default=False).result(PATIENCE)
+    except (OSError, ValueError, TypeError, MemoryError) as error:
+        why = f"within {PATIENCE:g} s" if isinstance(error, TimeoutError) else f"({describe(error)})"
+        message = f"no Dask scheduler answers at {address} {why}. Give its address, such as tcp://HOST:8786"
+        raise InputError(message, code="bad_cluster") from None
+
+
+def _threads(client: Any) -> list[int]:
+    """Of each worker, once there is one."""
+    try:
+        client.wait_for_workers(1, PATIENCE)
+    except TimeoutError:
+        raise InputError(f"the cluster has had no worker for {PATIENCE:g} s", code="no_worker") from None
+    return list(client.nthreads().values())
 
 
 def _visible(gpus: Sequence[int]) -> list[str]:
@@ -109,5 +126,6 @@ async def _started(cluster: Any) -> None:
 
 def dask_setup(worker: object) -> None:
     """Dask calls it in each local process. Ctrl-C is the driver's to handle, and stdout is for its results."""
+    gc.set_threshold(30_000, 20, 20)  # As the command line does.
     os.setsid()
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -1,6 +1,5 @@
 """What a worker may ask of its driver."""
 
-import logging
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -11,7 +10,8 @@ from ...core.grade import Grade
 from ...models.gate import Gate
 from ...store import Blobs, EpisodeKey, Evidence, RunInfo
 
-log = logging.getLogger(__name__)
+Say = Callable[[int, str], None]
+"""Logs a message at a level."""
 
 
 class Task(NamedTuple):
@@ -29,9 +29,9 @@ class RunDesk:
     """Pickled, since opening it runs a user's files, and can fail."""
     versions: dict[str, str]
     blobs: Blobs
+    say: Say
     info: RunInfo | None = None
     """As the first process to load the models gave it."""
-    _said: set[str] = field(default_factory=set)
 
     def brief(self) -> tuple[bytes, dict[str, str], str, bool]:
         return self.plan, self.versions, self.blobs.location, self.info is None
@@ -46,22 +46,16 @@ class RunDesk:
             if (here := getattr(info, name)) != (there := getattr(first, name)):
                 raise InputError(f"its {name} is {here}, and the other workers' is {there}", code="bad_worker")
 
-    def say(self, level: int, message: str) -> None:
-        """What each process finds as it loads is said once."""
-        if message not in self._said:
-            self._said.add(message)
-            log.log(level, "%s", message)
-
 
 @dataclass
 class TaskDesk:
     """For one worker's try at one episode."""
 
-    task: Task | None
+    say: Say
+    task: Task | None = None
     """None if it is only to load the models."""
     store: Evidence | None = None
     gates: Sequence[Gate] = ()
-    say: Callable[[int, str], None] = log.log
     result: Grade | Exception | None = None
     is_finished: bool = False
     _calls: list[tuple[Gate, ExitStack]] = field(default_factory=list)

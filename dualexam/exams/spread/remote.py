@@ -23,7 +23,7 @@ from ...store import Blobs, RunInfo, Store
 from ..plan import Plan, check_prices, refuse_lacking
 from ..worker import Job, gates_of
 from . import station
-from .desks import RunDesk, Task, TaskDesk
+from .desks import RunDesk, Say, Task, TaskDesk
 from .line import Exchange, Line
 from .placing import Marks, Placing, resources
 
@@ -37,7 +37,7 @@ _POLLS_TO_WARN = 100
 class Remote:
     info: RunInfo
 
-    def __init__(self, client: Any, plan: Plan, blobs: Blobs, *, allow_partial: bool) -> None:
+    def __init__(self, client: Any, plan: Plan, blobs: Blobs, say: Say, *, allow_partial: bool) -> None:
         check_prices(plan.models, plan.config.budget, plan.document)
         self.plan, self._client, self._allow_partial = plan, client, allow_partial
         try:
@@ -49,7 +49,7 @@ class Remote:
             raise InputError(f"the cluster cannot take a task: {describe(error)}. {fix}", code="bad_cluster") from None
         if not allow_partial:
             refuse_lacking(plan, self.placing.lacking)
-        self.desk = RunDesk(pickle.dumps(plan), station.versions(plan), blobs)
+        self.desk = RunDesk(pickle.dumps(plan), station.versions(plan), blobs, say)
         self._waiting: dict[str, SimpleQueue[Line | None]] = {}
         """By ticket: the lines of workers that have come for a task, and None once Dask has ended it."""
         self._lines: dict[str, Line] = {}
@@ -61,7 +61,7 @@ class Remote:
     def __enter__(self) -> Self:
         """Has one worker load the models, so that bad input is found before anything is spent."""
         try:
-            self.have("load", self.placing.of_run, lambda is_again: TaskDesk(None, say=self.desk.say), lambda: None)
+            self.have("loading the models", self.placing.of_run, lambda is_again: TaskDesk(self.desk.say), lambda: None)
         except BaseException as error:
             self.close()
             if isinstance(error, StopRunError):
@@ -157,7 +157,7 @@ class RemoteWorker:
 
         def desk_for(is_again: bool) -> TaskDesk:
             task = Task(job.key, self._info, placing.lacking.get(job.case.id))
-            desk = TaskDesk(task, self._store, self._gates, self._remote.desk.say)
+            desk = TaskDesk(self._remote.desk.say, task, self._store, self._gates)
             return self._after_loss(desk, task) if is_again else desk
 
         grade: Grade = self._remote.have(job.case.id, placing.of(job.case), desk_for, self._purse.check)

@@ -1,0 +1,18 @@
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def own():
+    return lambda name: f"{Path(__file__).parents[1] / 'fixtures/spread.py'}:{name}"
+
+
+@pytest.fixture
+def comparable():
+    def of(run):
+        episodes = [{key: value for key, value in episode.items() if key != "id"} for episode in run["episodes"]]
+        usage = run["usage"] | {"usd": round(run["usage"]["usd"], 9)}
+        return run["status"], run["coverage"], run["indices"], run["categories"], usage, episodes
+
+    return of
