@@ -6,8 +6,12 @@ import threading
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from weakref import WeakValueDictionary
+
+from dualexam.core.words import digest
 
 SETTING = "DUALEXAM_CACHE"
 _making: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
@@ -17,6 +21,17 @@ _finding = threading.Lock()
 def folder() -> Path:
     usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "dualexam")
     return Path(os.environ.get(SETTING) or usual).expanduser() / "renders"
+
+
+def makers_of(scene: Path) -> tuple[str, str, str]:
+    """All that its renders depend on, besides what is asked for."""
+    return _sources(Path(__file__).parent), _sources(scene.parent), scene.name
+
+
+@cache
+def _sources(folder: Path) -> str:
+    files = sorted(file for file in folder.iterdir() if file.suffix in (".py", ".xml"))
+    return digest(version("mujoco-core"), [hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
 
 
 def kept(key: str, make: Callable[[], bytes]) -> bytes:

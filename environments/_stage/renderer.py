@@ -12,10 +12,13 @@ import tempfile
 import threading
 from contextlib import suppress
 from functools import cache, lru_cache
+from pathlib import Path
 
 from dualexam.core import Image, InvalidError
 from dualexam.core.errors import install_hint
+from dualexam.core.words import digest
 
+from .cache import kept, makers_of
 from .viewpoint import HEIGHT, WIDTH
 
 _PATIENCE = 120.0
@@ -32,9 +35,14 @@ def missing() -> list[str]:
 
 
 @lru_cache(maxsize=400)
-def render(request: str) -> Image:
-    """The same request is drawn once."""
-    return Image.of(ask(request), "image/png", width=WIDTH, height=HEIGHT)
+def render(request: str, *, keep: bool = False) -> Image:
+    """The same request is drawn once in this process; or with `keep`, once on this machine."""
+    if keep:
+        fields = json.loads(request)
+        data = kept(digest(makers_of(Path(fields.pop("scene"))), fields), lambda: ask(request))
+    else:
+        data = ask(request)
+    return Image.of(data, "image/png", width=WIDTH, height=HEIGHT)
 
 
 def ask(request: str) -> bytes:

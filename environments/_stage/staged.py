@@ -60,6 +60,7 @@ class Staged(Shadow, Generic[S]):
     """`State` extends `Seen`, and has `wanted: dict[str, Any] = {}`, which an errand fills with the facts to reach."""
 
     scene: Path
+    caches = True
     elsewhere: ClassVar[str]
     """What the camera turns to, in words."""
     actor: ClassVar[str | None] = None
@@ -310,7 +311,7 @@ class Staged(Shadow, Generic[S]):
         return (self._draw(self._end * number / count) for number in range(1, count + 1))
 
     def view(self) -> View:
-        scenery, has_left = self._render(Layout(), self.here, np.zeros(3), 1.0), self.now.view == "away"
+        scenery, has_left = self._render(Layout(), self.here, np.zeros(3), 1.0, keep=True), self.now.view == "away"
         probes = () if has_left else tuple(self.probes())
         return View(scenery=scenery, moving=tuple(self.busy()), probes=probes, viewpoint="view", may_leave=has_left)
 
@@ -338,12 +339,13 @@ class Staged(Shadow, Generic[S]):
         turned = 1.0 if time >= self._end else time
         viewpoint = self._viewpoint(moment.before).toward(self._viewpoint(moment.after), turned)
         x, y, z = viewpoint.eye + self._nudge
-        return self._render(layout, replace(viewpoint, eye=(x, y, z)), self._sun, self._light)
+        keep = time == 1.0 and not self._nudge.any()  # The frames within steps would fill a disk.
+        return self._render(layout, replace(viewpoint, eye=(x, y, z)), self._sun, self._light, keep=keep)
 
-    def _render(self, layout: Layout, viewpoint: Viewpoint, sun: Any, light: float) -> Image:
+    def _render(self, layout: Layout, viewpoint: Viewpoint, sun: Any, light: float, *, keep: bool) -> Image:
         self.attach(layout, viewpoint)
         stage = {"scene": str(self.scene), "theme": self._theme, "sun": sun.tolist(), "light": light}
-        return renderer.render(renderer.request_for(layout=asdict(layout), **viewpoint.request, **stage))
+        return renderer.render(renderer.request_for(layout=asdict(layout), **viewpoint.request, **stage), keep=keep)
 
     # For measuring graders
 

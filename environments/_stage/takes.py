@@ -1,11 +1,8 @@
 """Pictures and films of a scene, for agents. Each is drawn when it is first wanted, and then kept in the cache."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +18,7 @@ from dualexam.media import images
 from dualexam.media.images import Pixels
 
 from . import renderer
-from .cache import kept
+from .cache import kept, makers_of
 from .layout import Layout
 from .viewpoint import HEIGHT, WIDTH, Viewpoint
 
@@ -66,7 +63,7 @@ class Take:
         return renderer.request_for(layout=asdict(self.layout), **self.viewpoint.request, **stage)
 
     def _key(self, form: str) -> str:
-        made_by = _sources(Path(__file__).parent), _sources(self.scene.parent), self.scene.name
+        made_by = makers_of(self.scene)
         return digest(
             made_by, asdict(self.layout), asdict(self.viewpoint), self.theme, self.data, self.caption, self.tags, form
         )
@@ -79,12 +76,6 @@ def film(takes: Sequence[Take], fps: float) -> Clip:
     key = digest([take._key("film") for take in takes], fps)
     data = kept(key, lambda: encode((take.pixels() for take in takes), fps, _CRF).read())
     return Clip.of(data, "video/mp4", whole=True)
-
-
-@cache
-def _sources(folder: Path) -> str:
-    files = sorted(file for file in folder.iterdir() if file.suffix in (".py", ".xml"))
-    return digest(version("mujoco-core"), [hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
 
 
 def _labelled(pixels: Pixels, caption: str, tags: Sequence[tuple[int, int, str]]) -> Pixels:
