@@ -63,7 +63,9 @@ def test_findings_last_through_resume_rescore_and_audit(server, dualexam, write,
     assert dualexam("agent", "--config", "model.yaml", "--case", "repair/thermo/04").status == 1
     run = dualexam("resume", "latest", "--json").run
     assert [(each["score"], each["attempt"]) for each in run["episodes"]] == [(100, 1)]
-    assert all(words in dualexam("transcript", "latest").out for words in ("sed -i", "[Exit status 0.]", "score 100"))
+    shown = dualexam("transcript", "latest").out
+    assert all(words in shown for words in ("sed -i", "[Exit status 0.]", "thermo/gases.py [", "unfixed = []"))
+    assert "effect" not in shown
 
     def verified(*flags):
         found = dualexam("audit", "verify", "bundle", "--json", *flags).json
