@@ -32,18 +32,18 @@ class NullError(ConditionError):
 
 def check_condition(source: str, scope: Mapping[str, Any], *, number: bool = False) -> None:
     """Raises `InputError` unless `source` is a condition (or a number) over variables of the types in `scope`."""
-    if faults := _faults(source, dict.fromkeys(scope, cel.Type.DYN))[0]:
+    if faults := _faults(source, tuple(scope))[0]:
         undeclared = re.match(r"undeclared reference to '(\w+)", faults[0])
         is_variable = undeclared and not re.search(rf"\b{undeclared[1]}\s*\(", source)
         message = unknown("variable", undeclared[1], scope) if undeclared and is_variable else _friendly(faults[0])
         raise InputError(f"in `{source}`: {message}", code="bad_condition")
     # Declaring each path as a variable of its own lets CEL's checker find `state.exploded == 'yes'`.
-    types = dict.fromkeys(scope, cel.Type.DYN)
+    scalars = {}
     for path, shape in typed_paths(tokenize(source), scope):
         scalar = type(get_args(shape)[0]) if get_origin(shape) is Literal else shape
         if re.fullmatch(r"[\w.]+", path) and path.split(".")[0] in scope and scalar in _SCALARS:
-            types[path] = _SCALARS[scalar]
-    faults, result = _faults(source, types)
+            scalars[path] = scalar
+    faults, result = _faults(source, tuple(scope), tuple(scalars.items()))
     if faults:
         raise InputError(f"in `{source}`: {_friendly(faults[0])}", code="bad_condition")
     if result not in ((cel.Type.DYN, cel.Type.INT, cel.Type.DOUBLE) if number else (cel.Type.DYN, cel.Type.BOOL)):
@@ -91,7 +91,11 @@ def _compile(source: str, with_guards: bool) -> cel.Expression:
         raise ConditionError(f"in `{source}`: {_friendly(str(error))}") from None
 
 
-def _faults(source: str, types: Mapping[str, cel.Type]) -> tuple[list[str], cel.Type]:
+@lru_cache(maxsize=4096)
+def _faults(
+    source: str, names: tuple[str, ...], scalars: tuple[tuple[str, type], ...] = ()
+) -> tuple[list[str], cel.Type]:
+    types = dict.fromkeys(names, cel.Type.DYN) | {path: _SCALARS[scalar] for path, scalar in scalars}
     try:
         return [], _environment(types).compile(source).return_type()
     except RuntimeError as error:

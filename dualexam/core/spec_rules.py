@@ -1,6 +1,7 @@
 """What a spec must satisfy beyond its schema: it has to fit its track and its environment."""
 
 import inspect
+from functools import cache
 from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
@@ -162,16 +163,17 @@ class _Rules:
         else:
             scope["answer"] = Any
         if len(environment.seats) == 1:
-            scope["action"] = _any_of(allowed_actions(self.spec, environment))
+            scope["action"] = _any_of(*allowed_actions(self.spec, environment).values())
         if any(self.spec.evidence_for(check) == "files" for check in checks):
             scope["files"] = dict[str, Any]
             scope |= {"findings": environment.Findings} if environment.Findings else {}
         return scope | dict.fromkeys(("state", "prev", "start"), state)
 
 
-def _any_of(actions: dict[str, type[Action]]) -> type:
+@cache
+def _any_of(*actions: type[Action]) -> type:
     """The type of `action` in a condition: a name, and the arguments of every allowed action."""
-    names: Any = (*actions, "none", "invalid")
-    arguments: dict[str, Any] = {key: (Any, None) for action in actions.values() for key in action.model_fields}
+    names: Any = (*(action.name for action in actions), "none", "invalid")
+    arguments: dict[str, Any] = {key: (Any, None) for action in actions for key in action.model_fields}
     literal: Any = Literal
     return create_model("Action", name=(literal[names], ...), **arguments)

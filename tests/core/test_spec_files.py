@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import dualexam as api
+from dualexam.core.catalogue import shipped_headings
 from dualexam.core.shipped import shipped
 from dualexam.core.yamlfile import read_yaml
 from dualexam.exams.schemas import spec_schema
@@ -121,10 +122,11 @@ def test_a_hash_covers_what_a_case_is_and_not_how_it_is_written():
 
 
 def test_every_shipped_spec_fits_the_schema_and_a_misspelt_one_does_not():
-    for path in shipped("specs").rglob("*.yaml"):
-        jsonschema.validate(read_yaml(path).data, spec_schema())
+    validator = jsonschema.Draft202012Validator(spec_schema())
+    for heading in shipped_headings():
+        validator.validate(data := heading.read()[1].data)
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(read_yaml(path).data | {"goal": []}, spec_schema())
+        jsonschema.validate(data | {"goal": []}, spec_schema())
 
 
 values = st.recursive(
