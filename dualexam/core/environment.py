@@ -61,7 +61,7 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
     needs: ClassVar[tuple[str, ...]] = ()
     """The marks that a cluster's worker must have to take it, such as `browser`, `desktop` or `GPU`."""
     caches: ClassVar[bool] = False
-    """Whether it keeps what it shows agents on disk, so that `dualexam prepare` can draw it beforehand."""
+    """Whether it keeps its renders on disk, so that `dualexam prepare` can draw them beforehand."""
 
     seats: tuple[str, ...] = (PLAYER,)
     terminated: bool = False

@@ -15,7 +15,9 @@ from .config import ROLES, Config, ConfigSource, Model, Role, choose, read_confi
 from .drawing import close
 from .drivers import play_steps
 from .episode import Episode
+from .pilot import play_pair
 from .plan import prepared, unrunnable
+from .revisit import drawn
 
 
 class Item(NamedTuple):
@@ -36,10 +38,10 @@ def prepare(
         yield from dict.fromkeys(item for config, _ in configs for item in _metrics(revisits, config.of("revisit")))
     by_spec: dict[str, list[Case]] = {}
     for case in cases:
-        if case.spec.track == "agent" and case.environment.caches:
+        if case.environment.caches:
             by_spec.setdefault(case.spec.id, []).append(case)
     for spec, own in sorted(by_spec.items()):
-        yield Item("renders", spec, next(iter(unrunnable(own).values()), None) or _draw(own))
+        yield Item("renders", spec, next(iter(unrunnable(own).values()), None) or _draw_all(own))
 
 
 def _models(config: Config, document: Document, names: Sequence[tuple[Role, str]]) -> Iterator[Model]:
@@ -73,15 +75,24 @@ def _metrics(cases: Sequence[Case], options: Options) -> Iterator[Item]:
     yield from (Item("metric", name, why) for name, why in found.missing.items() if name not in found.without)
 
 
-def _draw(cases: Sequence[Case]) -> str | None:
-    """All that an agent is shown on the oracle's way."""
+def _draw_all(cases: Sequence[Case]) -> str | None:
     for case in cases:
         try:
-            with Episode(case) as episode:
-                episode.begin()
-                for _ in chain([0], play_steps(episode, controls.named_play())):
-                    for seat in episode.due:
-                        episode.observe(seat)
+            _draw(case)
         except Exception as error:
             return f"{case.id}: {describe_crash(error)}"
     return None
+
+
+def _draw(case: Case) -> None:
+    """On the oracle's way or the script's: what an agent is shown, or the first frame and what probes compare with."""
+    if case.spec.track == "pilot":
+        play_pair(case, "oracle", "frozen")
+    elif case.spec.script:
+        drawn(case, controls.ControlGenerator(controls.ControlSettings(provider="frozen"), {case.id: case}))
+    else:
+        with Episode(case) as episode:
+            episode.begin()
+            for _ in chain([0], play_steps(episode, controls.named_play())):
+                for seat in episode.due:
+                    episode.observe(seat)

@@ -17,7 +17,7 @@ class Said(Frozen):
 @pytest.fixture
 def play(dualexam, spec):
     """Each case leaves one file of its own."""
-    start = ("agent", "--agent", "oracle", "--spec", spec("desk"), "--json")
+    start = ("agent", "--agent", "oracle", "--spec", spec("desk", ("budget:", "cases: 3\nbudget:")), "--json")
     return lambda cases, *flags: dualexam(*start, "--limit", cases, *flags).run
 
 

@@ -22,6 +22,7 @@ from dualexam.exams.spread import clusters
 from dualexam.store import Store
 
 FLAG_CELLS = Path(__file__).parents[2] / "specs/minesweeper/flag-cells.yaml"
+NEEDED = ["distributed", "dualexam.exams.spread.station", "dualexam.exams.pilot", "openai", "genai_prices", "s3fs"]
 pytestmark = pytest.mark.xdist_group("cluster")
 
 
@@ -46,8 +47,8 @@ def s3():
 def forking(s3):
     """Workers are forked from one process that has imported what they need, since imports would be most of the cost."""
     before = set(os.environ)
-    with dask.config.set({"distributed.worker.multiprocessing-method": "forkserver"}):
-        get_mp_context().set_forkserver_preload(["distributed", "dualexam.exams.spread.station", "openai", "s3fs"])
+    with dask.config.set(clusters._LOCAL | {"distributed.worker.multiprocessing-method": "forkserver"}):
+        get_mp_context().set_forkserver_preload(NEEDED)
         yield
     for name in set(os.environ) - before:  # Dask sets some.
         del os.environ[name]
@@ -64,7 +65,6 @@ def client(forking):
         threads_per_worker=2,
         silence_logs=logging.CRITICAL,
         env={"LOOPBACK_KEY": KEY},
-        config={"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "1s"},
     ) as cluster:
         plain = cluster.new_spec
         cluster.worker_spec["marked"] = plain | {"options": plain["options"] | {"resources": {"browser": 1}}}
@@ -175,14 +175,14 @@ def test_a_rate_limit_that_one_worker_meets_pauses_them_all(there, server, count
         times.append(time.monotonic())
         if len(times) <= 4 and together.wait() == 0:
             times.append(time.monotonic())
-            return error(429, headers={"retry-after": "1.5"})
-        time.sleep(0.7 * (len(times) <= 5))
+            return error(429, headers={"retry-after": "2"})
+        time.sleep(1.2 * (len(times) <= 5))
         return players.counter(asked)
 
     server.policy = policy
     run = counting(*there, limit=4, concurrency=4).run
     assert (run["coverage"]["scored"], run["usage"]["failed_calls"]) == (4, 1)
-    assert times[5] - times[4] >= 1.5
+    assert times[5] - times[4] >= 2
 
 
 def test_a_key_that_only_the_workers_have_is_never_stored_or_shown(there, server, counting, monkeypatch):
