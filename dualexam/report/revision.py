@@ -102,7 +102,7 @@ class Arms:
                 reread = (self._over(arm, pick, lambda each: each.metrics.get("reread")) for _, pick, _ in picks)
                 rows.append((f"{arm}, by the second judge", "", *map(self._figure, reread)))
         note = (
-            "How often the last shot is right. `best` is among the candidates alone, and `kept` may be the original. "
+            "How often the last shot is right. Best is among the candidates alone, and kept may be the original. "
             "A target-blind selector keeps the first that did as it was asked and can be read."
         )
         columns = ("arm", "names the target", *(heading for heading, _, _ in picks))

@@ -17,12 +17,13 @@ pytestmark = pytest.mark.xdist_group("lookaway")
 CASES = api.list_cases("persist")
 
 
-def short(write, subject, loops=1, cases=1):
+def short(write, subject, loops=1, name="short"):
     category = "event-continuation" if subject.endswith("ing") else "scene-preservation"
     script = {"recipe": "loops", "steps": 1 + 4 * loops, "seconds": 3}
-    spec = {"id": "short", "track": "memory", "category": category, "environment": "lookaway", "cases": cases}
+    spec = {"id": name, "track": "memory", "category": category, "environment": "lookaway"}
     return write(
-        "short.yaml", spec | {"per_cluster": 1, "initial": {"subject": subject}, "script": script, "persist": {}}
+        f"specs/{name}.yaml",
+        spec | {"per_cluster": 1, "initial": {"subject": subject}, "script": script, "persist": {}},
     )
 
 
@@ -62,19 +63,15 @@ def test_each_control_gets_its_diagnosis_and_a_roughened_truth_is_correct(write,
 
 def test_gates_and_loops_are_reported_apart(dualexam, write):
     """One tower is right in one loop of two, and the other never starts."""
-    spec = short(write, "building", loops=2, cases=2)
-    for case, order in zip(
-        api.list_cases("persist", spec=spec), ([1, 2, 3, 4, 5, 6, 7, 5, 5], [0, 2, 2, 0, 0, 2, 2, 0, 0]), strict=True
-    ):
+    for name, order in (("first", [1, 2, 3, 4, 5, 6, 7, 5, 5]), ("second", [0, 2, 2, 0, 0, 2, 2, 0, 0])):
+        (case,) = api.list_cases("persist", spec=short(write, "building", 2, name))
         frames = true_frames(case)
         Path("stills", case.id).mkdir(parents=True)
         for step, taken in enumerate(order, 1):
             Path("stills", case.id, f"{step:02d}.png").write_bytes(frames[taken].read())
-    run = dualexam("memory", "persist", "--spec", spec, "--generator", "folder:stills", "--json").run
-    assert [(each["score"], each["labels"]["diagnosis"]) for each in run["episodes"]] == [
-        (50, "event frozen"),
-        (0, "event never started"),
-    ]
+    run = dualexam("memory", "persist", "--spec", "specs", "--generator", "folder:stills", "--json").run
+    diagnoses = {each["labels"]["diagnosis"]: each["score"] for each in run["episodes"]}
+    assert diagnoses == {"event frozen": 50, "event never started": 0}
     figures = [run["metrics"][f"event_continuation_{name}"] for name in ("c", "s", "c_times_s", "harmonic")]
     assert (figures, list(run["indices"])) == ([50, 50, 25, 50], ["event_continuation"])
     loops = next(table for table in run["tables"] if table["title"] == "Loops")

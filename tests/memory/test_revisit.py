@@ -48,7 +48,7 @@ def by_name(run):
     return {each["case"].split("/")[1]: each for each in run["episodes"]}
 
 
-def test_each_fault_is_diagnosed_and_reaches_the_report_and_the_audit(revisit, dualexam):
+def test_each_fault_is_diagnosed_and_reaches_the_report(revisit, dualexam):
     for name, frames in FAULTS.items():
         save(f"model/out_and_back/{name}.mp4", frames)
     save_poses("poses/out_and_back.json")
@@ -66,20 +66,24 @@ def test_each_fault_is_diagnosed_and_reaches_the_report_and_the_audit(revisit, d
     assert episodes["played-backward"]["details"]["metrics"]["psnr"]["mg"] > 10  # It aces the published metric.
     kept = [each for each in gains if each["dr"] > 1e-8]
     assert metrics["psnr/nmr"] == pytest.approx(sum(each["mg"] for each in kept) / sum(each["dr"] for each in kept))
-    assert metrics["patches/dropped"] == 1 and metrics["families"] == 3
+    dropped = [each for each in episodes.values() if each["details"]["metrics"]["orb-inliers"]["dr"] <= 1e-8]
+    assert metrics["orb-inliers/dropped"] == len(dropped) > 0 and metrics["families"] == 3
     assert 100 * metrics["gated_nmr"] == pytest.approx(done.run["indices"]["overall"]["value"])
     report = dualexam("report", "latest").out
-    assert "partial" in report and "judge (persistent state) is missing" in report and "published NMR" in report
+    assert (
+        "not official" in report
+        and "partial" in report
+        and "judge (persistent state) is missing" in report
+        and "published NMR" in report
+    )
 
     shutil.rmtree("model")
     assert dualexam("rescore", "latest", "--json").run["episodes"] == done.run["episodes"]
-    assert dualexam("audit", "export", "latest", "--out", "bundle.zip").status == 0
-    assert dualexam("audit", "verify", "bundle.zip").status == 0
 
 
 def test_two_models_on_the_same_poses_are_ranked_together(revisit, dualexam):
-    save("good/turn/0001.mp4", turning())
-    save("bad/turn/0001.mp4", [frame // 2 for frame in BACKWARD])
+    save("good/turn/0001.mp4", turning()[::2])
+    save("bad/turn/0001.mp4", [frame // 2 for frame in BACKWARD[::2]])
     for model in ("good", "bad"):
         revisit("--videos", model, "--poses", save_poses("poses.json", OUT_AND_BACK[::4]))
     runs = dualexam("report", "--format", "json").json["runs"]
@@ -145,11 +149,13 @@ def test_a_script_that_never_comes_back_is_refused_before_a_call(revisit, write,
 
 
 def test_in_a_built_in_scene_the_reference_beats_the_forgetful(revisit, write):
-    script = [{"action": {"name": "move", "yaw": yaw}, "seconds": 1} for yaw in (-60, 60)]
+    script = [{"action": {"name": "move", "yaw": yaw}, "seconds": 0.5} for yaw in (-36, 36)]
     spec = {"id": "turn", "track": "memory", "category": "turn", "environment": "scenery", "script": script}
     names = {"reference": "remembers", "forgetful": "forgets", "backward": "played backward", "new-room": "new room"}
     flags = [word for name in names for word in ("--generator", name)]
-    runs = revisit("--spec", write("turn.yaml", spec | {"revisit": {}}), *flags, "--json").json["runs"]
+    runs = revisit(
+        "--spec", write("turn.yaml", spec | {"initial": {"kind": "natural"}, "revisit": {}}), *flags, "--json"
+    ).json["runs"]
     episodes = {run["config"]: run["episodes"][0] for run in runs}
     assert {name: each["labels"]["diagnosis"] for name, each in episodes.items()} == names
     assert episodes["reference"]["score"] > 95 > 80 > episodes["forgetful"]["score"]

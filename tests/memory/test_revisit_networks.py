@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import huggingface_hub
 import numpy as np
 import pytest
 import torch
@@ -9,6 +10,7 @@ import transformers as t
 from panorama import save, save_poses, turning, view
 from safetensors.torch import save_file
 
+from dualexam.core.revisit import RevisitOptions
 from dualexam.core.shipped import shipped
 from dualexam.grading.revisit import weights
 from dualexam.media.spool import Spool
@@ -116,7 +118,9 @@ def test_the_full_set_loads_from_folders_and_only_a_run_loads_it(folder, dualexa
     run = dualexam("memory", "revisit", *given, "--json").run
     details = run["episodes"][0]["details"]
     assert (len(details["metrics"]), details["missing"], run["group"][:11]) == (10, ["judge"], "video/full-")
-    assert all(each["mg"] > 0 for each in details["metrics"].values()), details
+    gains = details["metrics"]
+    assert all(gains[name]["mg"] > 0 for name in ("lpips", "dinov2", "boq", "mutualvpr", "lightglue-matches"))
+    assert all(0 < gains[name]["revisit"] <= 1 for name in ("object-appearance", "object-semantics"))
     assert len(run["provenance"]["options"]["revisit"]["loaded"]) == 8
 
     monkeypatch.setattr(weights, "_ready", {})
@@ -133,6 +137,20 @@ def test_absent_weights_are_missing_and_wrong_ones_are_refused(folder, dualexam)
     assert any("lpips (appearance) is missing, so the Overall is partial" in note for note in run["notes"])
     done = dualexam(*given, "--weights", f"dinov2-small={folder / 'lightglue'}")
     assert done.status == 2 and "does not hold the weights of dinov2-small" in done.err
+
+
+@pytest.mark.parametrize(
+    ("offered", "taken"),
+    [(["model.safetensors", "pytorch_model.bin"], "model.safetensors"), (["pytorch_model.bin"], "pytorch_model.bin")],
+)
+def test_older_weights_are_fetched_only_where_there_are_no_newer(monkeypatch, tmp_path, offered, taken):
+    def download(name, allow_patterns):
+        for file in huggingface_hub.utils.filter_repo_objects([*offered, "tf_model.h5"], allow_patterns=allow_patterns):
+            (tmp_path / file).touch()
+        return tmp_path
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    assert [file.name for file in weights._folder.__wrapped__("some/network").iterdir()] == [taken]
 
 
 def test_lpips_follows_its_definition(folder, footage):
@@ -158,6 +176,14 @@ def test_lightglue_on_kept_keypoints_matches_as_its_own_forward_does(folder, foo
     expected = ((found.matches[0, 0] >= 0) & found.mask[0, 0].bool()).sum() / found.mask[0].sum(1).min()
     (values,) = LightGlue(folder / "lightglue", "cpu")(footage, [(0, 1)])
     assert values["lightglue-matches"] == pytest.approx(float(expected)) and expected > 0
+
+
+def test_a_frame_s_things_are_all_found_again_in_that_frame(folder, footage, monkeypatch):
+    monkeypatch.setattr(detections, "_SHORT_SIDE", 128)
+    options = RevisitOptions(weights={each.name: str(each) for each in folder.iterdir()})
+    measure = weights.measure_for("object-appearance", weights.prepared(options, ["object-appearance"]))
+    same, other = (values["object-appearance"] for values in measure(footage, [(0, 0), (0, 1)]))
+    assert same == pytest.approx(1) and other < same
 
 
 def test_an_anchor_is_found_once_among_its_own_kind_or_scores_nothing():

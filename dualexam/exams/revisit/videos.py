@@ -50,12 +50,13 @@ def for_videos(
     clips, offered = _clips(path), [file for each in poses for file in _pose_files(each.expanduser())]
     axes, direction = convention.split("-")
     log.info("Poses are read as %s, in %s.", _SAID[direction], _SAID[axes])
+    lensless, uneven = list[Path](), list[Path]()
 
     @cache
     def camera_in(file: Path) -> tuple[CameraPath, int]:
         matrices, lens = read_poses(file, convention)
         if lens is None and fov is None:
-            log.info("%s has no lens, so the frame is taken to be %g° wide. --fov sets it.", file, FIELD_OF_VIEW)
+            lensless.append(file)
         camera = as_path(matrices, lens if lens and not fov else Lens.of(832, 480, fov or FIELD_OF_VIEW))
         try:
             mine(along(camera, np.linspace(0, 1, max(len(matrices), 81))))
@@ -72,8 +73,14 @@ def for_videos(
     cases = []
     for name in sorted(wanted):
         file = _poses_for(clips[name], offered, is_alone=is_alone)
-        cases.append(_case(clips[name], file, *camera_in(file), depth))
+        camera, count = camera_in(file)
+        cases.append(_case(clips[name], file, camera, count, depth))
         files[name] = str(clips[name])
+        uneven += [clips[name]] * bool((len(times_of(clips[name])) - 1) % (count - 1))
+    if lensless:
+        log.info("%s: no lens, so frames are taken to be %g° wide. --fov sets it.", _some(lensless), FIELD_OF_VIEW)
+    if uneven:
+        log.warning("%s: the poses do not fall on frames, and are spread evenly over them.", _some(uneven))
     generator = {"provider": "folder", "model": str(path if path.is_dir() else path.parent), "files": files}
     configs = [_resolved(source) for source in request.configs] or [{}]
     return replace(
@@ -81,6 +88,10 @@ def for_videos(
         selection=replace(selection, given=cases),
         configs=[{"name": path.name, **config, "generator": generator} for config in configs],
     )
+
+
+def _some(files: Sequence[Path]) -> str:
+    return f"{files[0].name} and {len(files) - 1} more" if files[1:] else files[0].name
 
 
 def _resolved(source: ConfigSource) -> dict[str, Any]:
@@ -139,8 +150,6 @@ def _case(clip: Path, file: Path, camera: CameraPath, count: int, depth: float |
     if frames < _FEWEST * count:
         message = f"has {frames} frames, and {file.name} has {count} poses. Give the poses of the frames that were made"
         raise InputError(message, code="bad_video", file=clip)
-    if (frames - 1) % (count - 1):
-        log.warning("%s has %d frames, over which its %d poses are spread evenly.", clip.name, frames, count)
     trajectory, name = _slug(clip.parent.name), _slug(clip.stem)
     spec = Spec(
         id=f"{trajectory}/{name}",

@@ -75,7 +75,7 @@ class Probed:
         if not (after := self._read([self.frames[loop.back], self.frames[loop.hold]])):
             return Visit("unreadable")
         if min(after) < before:
-            return Visit("event rolled back", note=f"it was at {before}, and is at {min(after)}")
+            return Visit("event rolled back", note=f"it was at {before}, and came back at {min(after)}")
         if before == self._lasting.most:
             return Visit("event already over")
         last_seen = [before, *self._read(self._during(loop.turn, _LEAVING))][-1]

@@ -28,7 +28,7 @@ def opening_in(tail: Sequence[FrameReading], truth: Mapping[str, Any]) -> Openin
         return Opening(True, False)
     answer, legible = _some(truth["contents"][place]), [each for each in read if each is not None]
     if last != answer:
-        return Opening(True, True, False, note=f"it shows {_in_words(last)}")
+        return Opening(True, True, False, note=f"it shows {_in_words(last)}, not {_in_words(answer)}")
     is_steady = 2 * legible.count(answer) > len(legible)
     return Opening(True, True, is_steady, note=None if is_steady else "most of the last frames show something else")
 

@@ -43,7 +43,7 @@ def checks_of(course: Course) -> dict[str, CheckResult]:
         "moves": travel_of(course) < _SLOW and f"the camera goes {travel_of(course):.0%} as far as commanded",
         "returns": not is_back and f"frame {last} {astray} frame {first}",
         "direction": against and f"the camera goes the opposite way in leg {', '.join(against)}",
-        "remembers": changed_in(course) > _FORGOTTEN and f"{changed_in(course):.0%} of the view is not as it was",
+        "unchanged": changed_in(course) > _FORGOTTEN and f"{changed_in(course):.0%} of the view is not as it was",
     }
     return {
         check: CheckResult(check=check, verdict="fail" if note else "pass", note=note or None)
@@ -68,4 +68,4 @@ def diagnose(course: Course) -> str:
         return "slow"
     if "returns" in failed:
         return "new room" if course.home.drift is None and course.home.colours < _OTHER_PLACE else "does not return"
-    return "forgets" if "remembers" in failed else "remembers"
+    return "forgets" if "unchanged" in failed else "remembers"

@@ -57,5 +57,5 @@ def grade(trace: Trace) -> Grade:
             "pairs": {kind: len(pairs) for kind, pairs in course.pairs.items()},
             "thinned": course.is_thinned,
         },
-        checks=tuple(checks.values()),
+        checks=tuple(each.model_copy(update={"step": len(record.steps) - 1}) for each in checks.values()),
     )

@@ -86,7 +86,10 @@ def _folder(source: str) -> Path:
     if Path(source).is_dir():
         return Path(source)
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import disable_progress_bars
 
+    log.info("Getting %s from the Hugging Face Hub, or its cache.", source)
+    disable_progress_bars()  # They would break into the run's own.
     try:
         folder = Path(snapshot_download(source, allow_patterns=_ABOUT + _WEIGHTS))
         if any(any(folder.glob(pattern)) for pattern in _WEIGHTS):
