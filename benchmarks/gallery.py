@@ -21,3 +21,8 @@ for environment in sorted({case.spec.environment for case in cases} - {"mineswee
         picture = PIL.Image.fromarray(decode(shadow.frame()))
     picture.thumbnail((832, 480))
     picture.save(FOLDER / f"{environment}.jpg", quality=82, optimize=True)
+for name in ("hideouts/binding-tins/01", "lookaway/people-and-furniture/01", "scenery/out-and-back/urban/01"):
+    (case,) = dualexam.list_cases("memory", case=name)
+    with start_shadow(case) as shadow:
+        picture = PIL.Image.fromarray(decode(shadow.frame()))
+    picture.save(FOLDER / f"{case.spec.environment}.jpg", quality=82, optimize=True)

@@ -17,6 +17,7 @@ def prepare(
     config: o.Configs = None,
     track: Track = None,
     category: o.Categories = None,
+    suite: o.Suite = None,
     case: o.Cases = None,
     spec: o.Specs = None,
     split: o.Split = None,
@@ -36,7 +37,7 @@ def prepare(
     from ..exams.selection import Selection, select
     from .progress import watching
 
-    cases = select(Selection(track, category or (), case or (), spec or (), limit=limit, split=split))
+    cases = select(Selection(track, category or (), case or (), spec or (), suite, limit, split=split))
     names = [(role, name) for role, own in zip(ROLES, (agent, generator, judge), strict=True) for name in own or ()]
     items = []
     with watching():

@@ -38,7 +38,7 @@ def check_condition(source: str, scope: Mapping[str, Any], *, number: bool = Fal
         message = unknown("variable", undeclared[1], scope) if undeclared and is_variable else _friendly(faults[0])
         raise InputError(f"in `{source}`: {message}", code="bad_condition")
     # Declaring each path as a variable of its own lets CEL's checker find `state.exploded == 'yes'`.
-    scalars = {}
+    scalars: dict[str, Any] = {}
     for path, shape in typed_paths(tokenize(source), scope):
         scalar = type(get_args(shape)[0]) if get_origin(shape) is Literal else shape
         if re.fullmatch(r"[\w.]+", path) and path.split(".")[0] in scope and scalar in _SCALARS:

@@ -99,7 +99,7 @@ def test_init_writes_a_config_that_loads_and_fits_its_schema_and_overwrites_noth
     schema, data = json.loads(Path(".dualexam/config.schema.json").read_text()), read_yaml(Path(name)).data
     jsonschema.validate(data, schema)
     assert read_config(name)[0].name == data["name"]
-    role = "agent" if "agent" in data else "generator"
+    role = "generator" if "generator" in data else "agent"
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(data | {role: data[role] | {"modle": "x"}}, schema)
     assert dualexam("init", name).status == 2

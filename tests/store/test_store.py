@@ -1,15 +1,13 @@
 import json
-import os
 import shutil
 import sqlite3
-import subprocess
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import NoneType
 
 import fsspec
+import postgres
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
@@ -29,21 +27,8 @@ RELEASED = sorted((Path(__file__).parents[1] / "data").glob("store-*.zip"))
 
 @pytest.fixture(scope="module")
 def postgresql():
-    """A real server on a Unix socket. It refuses to run as root."""
-    programs = Path(shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))).parent
-    user = "nobody" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            command = [programs / program, "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run("initdb", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-sync")
-        run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", f"-k {folder} -c listen_addresses=''", "start")
-        yield f"postgresql://tester@/postgres?host={folder}"
-        run("pg_ctl", "-m", "immediate", "stop")
+    with postgres.running() as url:
+        yield url
 
 
 def test_the_migrations_make_exactly_the_tables_and_end_at_head():
