@@ -1,6 +1,7 @@
 """Which frames of a rollout are compared. They follow from the commanded poses alone, and never from the pixels."""
 
 import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,6 +24,8 @@ class Mined:
     """The first and last frame of each stretch of one motion."""
     home: Pair
     """The revisit after the longest absence, of the half that come closest."""
+    closest: list[Pair]
+    """The revisit pairs that are in that half. In the others, parallax would pass for a change."""
     is_thinned: bool
     """Whether revisit pairs were given up to leave frames for a baseline."""
 
@@ -55,9 +58,16 @@ def mine(poses: Array, seed: int = 0) -> Mined:
         "baseline": baselines,
         "short": _shorts(len(poses), min(max(len(revisits), _LEAST), _MOST), rng),
     }
-    shifted = {kind: sorted((a + first, b + first) for a, b in chosen) for kind, chosen in pairs.items()}
+
+    def untrimmed(chosen: Iterable[Pair]) -> list[Pair]:
+        return sorted((start + first, end + first) for start, end in chosen)
+
     return Mined(
-        shifted, [(a + first, b + first) for a, b in legs], (left + first, back + first), len(revisits) < published
+        pairs={kind: untrimmed(chosen) for kind, chosen in pairs.items()},
+        legs=untrimmed(legs),
+        home=(left + first, back + first),
+        closest=untrimmed(pair for pair in revisits if found[pair] <= typical),
+        is_thinned=len(revisits) < published,
     )
 
 

@@ -7,6 +7,11 @@ import pytest
 
 import dualexam as api
 from dualexam.exams.check import draw_case
+from dualexam.exams.conduct import conduct_of
+from dualexam.exams.controls import ControlSettings
+from dualexam.exams.drawing import Drawing
+from dualexam.exams.drivers import drive_script
+from dualexam.exams.episode import Episode
 from dualexam.exams.revision import Remembered
 from dualexam.exams.script import rehearse, script_of, start_shadow
 from dualexam.exams.trials import kept_by
@@ -59,6 +64,18 @@ def test_each_control_gets_its_diagnosis_and_a_roughened_truth_is_correct(write,
     record = draw_case(case, "reference")
     record.frames[5] = Roughening.drawn(np.random.default_rng(1), kept_by(record.steps[0].view)).frame(record.frames[5])
     assert remembered.grade(record).score == 100
+
+
+def test_of_the_three_guesses_at_an_event_one_is_right(write):
+    (case,), remembered = api.list_cases("persist", spec=short(write, "pouring")), Remembered()
+    guesser, grades = conduct_of("persist").control(ControlSettings(provider="guessing"), {case.id: case}), {}
+    for seed in range(8):
+        with Episode(case, drawing=Drawing(guesser, seed)) as episode:
+            episode.begin()
+            drive_script(episode)
+        grades[episode.record.frames[4]] = remembered.grade(episode.record)
+    assert sorted(grade.score for grade in grades.values()) == [0, 0, 100]
+    assert {grade.details["chance"] for grade in grades.values()} == {1 / 3}
 
 
 def test_gates_and_loops_are_reported_apart(dualexam, write):

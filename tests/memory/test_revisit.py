@@ -11,9 +11,11 @@ from panorama import OUT_AND_BACK, save, save_poses, turning, view
 
 from dualexam.core import CameraPath, Lens, Pose
 from dualexam.grading.revisit.diagnosis import checks_of, diagnose
-from dualexam.grading.revisit.readers import CourseReader
+from dualexam.grading.revisit.readers import Course, CourseReader
 from dualexam.grading.revisit.rollout import Decoding, Piece, Rollout
 from dualexam.media import images, video
+from dualexam.vision.returning import Return
+from dualexam.vision.travel import Travel
 
 REAL = Path(__file__).parents[3] / "shared/data/video"
 BACKWARD = turning()[:21] + turning()[19::-1]
@@ -79,6 +81,13 @@ def test_each_fault_is_diagnosed_and_reaches_the_report(revisit, dualexam):
 
     shutil.rmtree("model")
     assert dualexam("rescore", "latest", "--json").run["episodes"] == done.run["episodes"]
+
+
+@pytest.mark.parametrize(("colours", "diagnosis"), [(0.33, "new room"), (0.81, "forgets")])
+def test_a_horizon_in_the_same_place_does_not_make_the_same_place(colours, diagnosis):
+    home, travel = Return(drift=0.008, changed=0.4, colours=colours), Travel(legs=(1, 1), flow=5, tracked=1)
+    rest = {"frames": 91, "pairs": {}, "is_thinned": False, "replayed": 0, "longest": (0, 90), "visits": ()}
+    assert diagnose(Course(home=home, travel=travel, **rest)) == diagnosis
 
 
 def test_two_models_on_the_same_poses_are_ranked_together(revisit, dualexam):

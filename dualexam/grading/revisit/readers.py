@@ -38,7 +38,7 @@ class Course(Frozen):
     home: Return
     """At the revisit after the longest absence."""
     visits: tuple[Return, ...]
-    """At others, spread over all of them."""
+    """At others, spread over the closest."""
 
 
 class Measured(Frozen):
@@ -68,7 +68,7 @@ class CourseReader:
 
     def read(self, evidence: Rollout) -> Course:
         mined, footage, greys = self._decoding.mined, self._decoding.footage, self._decoding.spools[1]
-        chosen = [mined.home, *spread(mined.pairs["revisit"], _VISITS)]
+        chosen = [mined.home, *spread(mined.closest, _VISITS)]
         home, *visits = (compare_visits(footage.frames[first], footage.frames[last]) for first, last in chosen)
         return Course(
             frames=len(greys),
