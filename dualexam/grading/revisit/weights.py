@@ -86,7 +86,7 @@ def _folder(source: str) -> Path:
     if Path(source).is_dir():
         return Path(source)
     from huggingface_hub import snapshot_download
-    from huggingface_hub.utils import disable_progress_bars
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     log.info("Getting %s from the Hugging Face Hub, or its cache.", source)
     disable_progress_bars()  # They would break into the run's own.
