@@ -16,10 +16,11 @@ import dualexam
 from dualexam.exams.planted import planted_step
 
 cases = {case.id: case for case in dualexam.list_cases("pilot", case=sys.argv[1:])}
+places = {spec: place for place, spec in enumerate(sorted({case.spec.id for case in cases.values()}), 1)}
 right, played = Counter[str](), Counter[str]()
 with tempfile.TemporaryDirectory() as results:
     for turn, (agent, generator) in enumerate([("erring", "ignoring"), ("quitting", "straying")]):
-        own = sorted(cases)[turn::2]
+        own = [name for name in sorted(cases) if (places[cases[name].spec.id] + cases[name].index) % 2 == turn]
         pairs = {
             "neither": ("oracle", "reference"),
             "agent": (agent, "reference"),

@@ -59,11 +59,10 @@ def web() -> None:
 
 
 def growth() -> None:
-    for what, small, large in (
-        ("episodes", TEXT, TEXT._replace(episodes=10_000)),
-        ("steps", Work(episodes=64, calls=20), Work(episodes=64, calls=200)),
-    ):
-        usual, tenfold = by_dualexam(small), by_dualexam(large)
+    work = TEXT._replace(episodes=300)
+    usual = by_dualexam(work)
+    for what, large in (("episodes", work._replace(episodes=3000)), ("steps", work._replace(calls=50))):
+        tenfold = by_dualexam(large)
         memory = f"{usual.megabytes:.0f} and {tenfold.megabytes:.0f} MB"
         print(f"ten times the {what}: {tenfold.cpu / usual.cpu:.1f} times the CPU; {memory}", flush=True)
 

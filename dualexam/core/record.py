@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import partial
-from typing import Annotated, Literal, Protocol, TypeVar
+from typing import Annotated, Any, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -147,11 +147,13 @@ class Record:
         """By step, when a generator answers; `frames[0]` is the true first frame."""
         self.ended: Ended | None = None
         self.tokens = 0
+        self._by_kind: dict[type, list[Any]] = {}
         for event in events:
             self.add(event)
 
     def add(self, event: Event) -> None:
         self.events.append(event)
+        self._by_kind.setdefault(type(event), []).append(event)
         match event:
             case Began():
                 self.ended = None
@@ -167,7 +169,7 @@ class Record:
                 self.ended = event
 
     def of(self, kind: type[E]) -> list[E]:
-        return [event for event in self.events if isinstance(event, kind)]
+        return list(self._by_kind.get(kind, ()))
 
     @property
     def seams(self) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ..core import PLAYER, Action, Agent, Conversation, Reply, Turn
+from ..core import PLAYER, Action, Agent, Conversation, Record, Reply, Turn
 from ..core.actions import ActionError, parse_arguments
 from ..core.errors import returned
 from ..core.record import Briefed, Observed, Replied
@@ -18,10 +18,13 @@ Play = Callable[[Episode, str], Iterator[Action]]
 
 def drive_agent(episode: Episode, agent: Agent, gate: Gate, name: str) -> None:
     """Each seat is a conversation of its own, named after `name`."""
+    turns: dict[str, dict[int, Turn]] = {}
     while due := episode.due:
         choices = {}
         for seat in due:
-            reply = _reply(episode, seat, agent, gate, name)
+            if seat not in turns:
+                turns[seat] = _stored_turns(episode.record, seat)
+            reply = _reply(episode, seat, turns[seat], agent, gate, name)
             if reply.ending:
                 episode.end(reply.ending)
                 return
@@ -52,25 +55,27 @@ def ask_agent(agent: Agent, conversation: Conversation) -> Reply:
     return returned(agent.reply(conversation), Reply, "reply")
 
 
-def _reply(episode: Episode, seat: str, agent: Agent, gate: Gate, name: str) -> Reply:
-    """A reply that is already stored is never asked for again."""
-    record = episode.record
-    replies = {event.step: event.reply for event in record.of(Replied) if event.seat == seat}
-    if stored := replies.get(episode.step + 1):
-        return stored
-    observation = episode.observe(seat)
+def _stored_turns(record: Record, seat: str) -> dict[int, Turn]:
     observed = {event.step: event.observation for event in record.of(Observed) if event.seat == seat}
-    briefed = record.of(Briefed)[0]
-    conversation = Conversation(
-        id=f"{name}/{seat}",
-        briefing=briefed.briefings[seat],
-        tools=briefed.tools,
-        turns=tuple(Turn(observation=observed[step], reply=reply) for step, reply in replies.items()),
-        observation=observation,
-    )
-    reply = episode.wait_for(partial(gate.call, partial(ask_agent, agent, conversation)))
-    episode.hear(seat, reply)
-    return reply
+    replied = (event for event in record.of(Replied) if event.seat == seat)
+    return {event.step: Turn(observation=observed[event.step], reply=event.reply) for event in replied}
+
+
+def _reply(episode: Episode, seat: str, turns: dict[int, Turn], agent: Agent, gate: Gate, name: str) -> Reply:
+    """Adds the seat's next turn. A reply that is already stored is never asked for again."""
+    if (step := episode.step + 1) not in turns:
+        briefed = episode.record.of(Briefed)[0]
+        conversation = Conversation(
+            id=f"{name}/{seat}",
+            briefing=briefed.briefings[seat],
+            tools=briefed.tools,
+            turns=tuple(turns.values()),
+            observation=episode.observe(seat),
+        )
+        reply = episode.wait_for(partial(gate.call, partial(ask_agent, agent, conversation)))
+        episode.hear(seat, reply)
+        turns[step] = Turn(observation=conversation.observation, reply=reply)
+    return turns[step].reply
 
 
 def choice_in(reply: Reply) -> Choice:

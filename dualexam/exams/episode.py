@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import version
+from itertools import takewhile
 from mimetypes import guess_type
 from typing import Self, TypeVar
 
@@ -130,8 +131,8 @@ class Episode:
 
     def observe(self, seat: str) -> Observation:
         """What the seat is shown before its next move. Asking twice gives the same."""
-        for event in reversed(self.record.events):
-            if isinstance(event, Observed) and (event.step, event.seat) == (self.step + 1, seat):
+        for event in takewhile(lambda event: event.step > self.step, reversed(self.record.of(Observed))):
+            if (event.step, event.seat) == (self.step + 1, seat):
                 return event.observation
         self._draw()
         shown = (self.record.frames[-1],) if self._drawing else self._world.observe(seat)

@@ -44,10 +44,7 @@ class PlantedSession(ControlSession):
         if not (is_planted and self._name == "ignoring"):
             super().take(world, cue)
         if is_planted and self._name == "straying":
-            rng, before = np.random.default_rng(self._case.seed), _seen(world)
-            for action in (world.random_action(PLAYER, rng) for _ in range(_TRIES)):
-                if action.name in self._case.actions and not world.apply({PLAYER: action}) and _seen(world) != before:
-                    break
+            world.apply({PLAYER: _stray(self._case, cue.step)})
 
 
 def _way(shadow: Shadow) -> list[Action]:
@@ -72,3 +69,25 @@ def _useless(case: Case, earlier: list[Action], left: int) -> Action:
                 if (way := shadow.way()) is None or len(way) >= left:
                     return action
     raise UnsupportedError("every action that was tried helps")
+
+
+def _stray(case: Case, step: int) -> Action:
+    """One that shows at once, and still does after the rest of the oracle's way: else nothing would fail."""
+    rng = np.random.default_rng(case.seed)
+    with start_shadow(case) as shadow:
+        way = _way(shadow)
+        for action in way:
+            shadow.apply({PLAYER: action})
+        goal = _seen(shadow)
+    for _ in range(_TRIES):
+        with start_shadow(case) as shadow:
+            for action in way[:step]:
+                shadow.apply({PLAYER: action})
+            before, stray = _seen(shadow), shadow.random_action(PLAYER, rng)
+            if stray.name not in case.actions or shadow.apply({PLAYER: stray}) or _seen(shadow) == before:
+                continue
+            for action in way[step:]:
+                shadow.apply({PLAYER: action})
+            if _seen(shadow) != goal:
+                return stray
+    raise UnsupportedError("no stray action that was tried would last")

@@ -45,7 +45,7 @@ def over_defaults(settings: Any, defaults: Context) -> Any:
 
 def fit(conversation: Conversation, limits: Context) -> tuple[Conversation, int]:
     """The conversation to send, with clips as frames, and how many turns were folded."""
-    turns = [Turn(observation=as_sent(turn.observation, limits), reply=turn.reply) for turn in conversation.turns]
+    turns = [_turn_as_sent(turn, limits) for turn in conversation.turns]
     latest = as_sent(conversation.observation, limits)
     if not _media_fit(latest, limits):
         images = [part for part in latest if isinstance(part, Image)]
@@ -57,6 +57,16 @@ def fit(conversation: Conversation, limits: Context) -> tuple[Conversation, int]
         folded = len(turns)
         kept, observation = _fold(turns, latest, folded, limits)
     return conversation.model_copy(update={"turns": tuple(kept), "observation": observation}), folded
+
+
+def _turn_as_sent(turn: Turn, limits: Context) -> Turn:
+    """Every turn is sent again at each call, and most need no change."""
+    for part in turn.observation:
+        if part.type == "clip" or (
+            not part.text.strip() if part.type == "text" else sendable(part, limits.image_side) is not part
+        ):
+            return Turn(observation=as_sent(turn.observation, limits), reply=turn.reply)
+    return turn
 
 
 def as_sent(observation: Observation, limits: Context) -> Observation:
@@ -98,7 +108,7 @@ def _log(turns: Sequence[Turn], following: Observation, limits: Context) -> Obse
     room = limits.tokens // 4
     images: list[Part] = []
     parts: list[Part] = []
-    for part in (part for turn in reversed(turns) for part in reversed((*turn.observation, _deed(turn)))):
+    for part in (part for turn in reversed(turns) for part in reversed((*turn.observation, Text(text=_deed(turn))))):
         if isinstance(part, Text):
             part = Text(text=part.text[:_LOG_ENTRY])
             if estimate_tokens([part]) > room:
@@ -122,9 +132,9 @@ def _leaves_room(images: Sequence[Part], another: Part, limits: Context) -> bool
     return _media_fit([*images, another] * 2, limits)
 
 
-def _deed(turn: Turn) -> Text:
-    calls = "; ".join(f"{call.name} {call.arguments}" for call in turn.reply.calls)
-    return Text(text=f"You did: {calls}" if calls else f"You said: {turn.reply.text}")
+def _deed(turn: Turn) -> str:
+    calls = "; ".join([f"{call.name} {call.arguments}" for call in turn.reply.calls])
+    return f"You did: {calls}" if calls else f"You said: {turn.reply.text}"
 
 
 def _joined(parts: Sequence[Part]) -> list[Part]:
@@ -138,14 +148,15 @@ def _joined(parts: Sequence[Part]) -> list[Part]:
 
 
 def _fits(briefing: str, turns: Sequence[Turn], latest: Observation, limits: Context) -> bool:
-    earlier = [part for turn in turns for part in (*turn.observation, _deed(turn))]
+    earlier = [part for turn in turns for part in turn.observation]
+    said = Text(text="".join([briefing, *map(_deed, turns)]))
     reported = turns[-1].reply.usage
-    so_far = max(estimate_tokens([Text(text=briefing), *earlier]), reported.tokens if reported else 0)
+    so_far = max(estimate_tokens([said, *earlier]), reported.tokens if reported else 0)
     return so_far + estimate_tokens(latest) <= limits.tokens and _media_fit([*earlier, *latest], limits)
 
 
 def _media_fit(parts: Sequence[Part], limits: Context) -> bool:
-    images = [part for part in parts if isinstance(part, Image)]
+    images = [part for part in parts if part.type == "image"]
     return len(images) <= limits.images and _encoded(images) <= limits.megabytes * 1e6
 
 
@@ -155,6 +166,6 @@ def _encoded(images: Sequence[Image]) -> float:
 
 def estimate_tokens(parts: Sequence[Part]) -> int:
     """An estimate on the high side of what the providers document."""
-    text = sum(len(part.text) for part in parts if isinstance(part, Text)) / _CHARACTERS_PER_TOKEN
-    images = (part for part in parts if isinstance(part, Image))
+    text = sum(len(part.text) for part in parts if part.type == "text") / _CHARACTERS_PER_TOKEN
+    images = (part for part in parts if part.type == "image")
     return math.ceil(text) + sum(math.ceil(each.width / _PATCH) * math.ceil(each.height / _PATCH) for each in images)

@@ -31,7 +31,7 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
         messages: list[object] = [{"role": "system", "content": conversation.briefing}]
         for calls, observation, reply in exchanges(conversation):
             # A tool's result can only be text, so an observation with images follows it as a user's message.
-            has_images = any(isinstance(part, Image) for part in observation)
+            has_images = "image" in [part.type for part in observation]
             for call in calls:
                 result = "See the next message." if has_images else _content(observation)
                 content = result if call is calls[-1] else NOT_RUN
@@ -88,8 +88,8 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
 
 
 def _content(observation: Observation) -> str | list[Json]:
-    if all(isinstance(part, Text) for part in observation):  # Servers for text models may take only a string.
-        return "\n".join(part.text for part in observation if isinstance(part, Text))
+    if len(texts := [part.text for part in observation if part.type == "text"]) == len(observation):
+        return "\n".join(texts)  # Servers for text models may take only a string.
     return [
         {"type": "text", "text": part.text}
         if isinstance(part, Text)
