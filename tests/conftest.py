@@ -2,6 +2,7 @@ import json
 import os
 import sys
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -14,6 +15,7 @@ from loopback import KEY, Server
 from dualexam import cli
 from dualexam.exams import orders
 from dualexam.models import gate
+from dualexam.vision.reader import ProbeReader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -32,6 +34,26 @@ def _isolated(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("CLOUDSDK_CONFIG", str(tmp_path / "gcloud"))
     monkeypatch.setattr(gate, "FIRST_WAIT", 0.002)
     monkeypatch.setattr(orders, "FIRST_POLL", 0.002)
+
+
+@pytest.fixture(scope="session")
+def _readings():
+    return {}
+
+
+@pytest.fixture(autouse=True)
+def _each_frame_is_read_once(request, monkeypatch, _readings):
+    """Hundreds of tests grade the same few frames, each in a new store. The probes' own tests always read afresh."""
+    read = ProbeReader.read
+
+    def remembering(self, evidence):
+        key = sha256(evidence.model_dump_json().encode() + evidence.frame.read()).digest()
+        if evidence.shot or key not in _readings:
+            _readings[key] = read(self, evidence)
+        return _readings[key]
+
+    if request.path.parent.name not in ("vision", "environments"):
+        monkeypatch.setattr(ProbeReader, "read", remembering)
 
 
 @pytest.fixture

@@ -12,7 +12,8 @@ import time
 import pytest
 from loopback import players
 
-KILLS = 20
+KILLS = int(os.environ.get("KILLS", "6"))
+"""Each starts a process. The full check is KILLS=20, with a few values of KILL_SEED."""
 SEED = int(os.environ.get("KILL_SEED", "0"))
 
 
@@ -39,7 +40,7 @@ def launch(command, *arguments, **options):
 
 
 @pytest.mark.parametrize("track", ["agent", "wm"])
-def test_a_run_killed_at_twenty_random_moments_ends_as_an_unbroken_one(server, dualexam, write, command, track):
+def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(server, dualexam, write, command, track):
     if track == "agent":
         policy, config, cases = clumsy, {"agent": server.model("anthropic")}, "minesweeper/clear-field"
     else:
