@@ -69,6 +69,10 @@ def _by_phase(first: Pixels, later: Pixels) -> Pixels | None:
     """Where every thing has changed, the ground and the sky may still show that the camera is back."""
     size = 3 * _WIDTH, max(2, round(3 * _WIDTH * first.shape[0] / first.shape[1]))
     ours, theirs = (cv2.cvtColor(resize(each, *size), cv2.COLOR_RGB2GRAY).astype(np.float32) for each in (first, later))
-    (x, y), peak = cv2.phaseCorrelate(ours, theirs, cv2.createHanningWindow(size, cv2.CV_32F))
+    window = cv2.createHanningWindow(size, cv2.CV_32F)
+    cross = np.fft.rfft2(ours * window) * np.fft.rfft2(theirs * window).conj()
+    if np.fft.irfft2(cross / (np.abs(cross) + 1e-9))[0, 0] >= _LEAST_PEAK:  # Things that moved may make a higher one.
+        return np.eye(2, 3)
+    (x, y), peak = cv2.phaseCorrelate(ours, theirs, window)
     is_in_place = peak >= _LEAST_PEAK and np.hypot(x, y) <= IN_PLACE * size[0]
     return np.array([[1, 0, x / 3], [0, 1, y / 3]]) if is_in_place else None

@@ -83,11 +83,13 @@ def test_each_fault_is_diagnosed_and_reaches_the_report(revisit, dualexam):
     assert dualexam("rescore", "latest", "--json").run["episodes"] == done.run["episodes"]
 
 
-@pytest.mark.parametrize(("colours", "diagnosis"), [(0.33, "new room"), (0.81, "forgets")])
-def test_a_horizon_in_the_same_place_does_not_make_the_same_place(colours, diagnosis):
+@pytest.mark.parametrize(
+    ("colours", "others", "diagnosis"), [(0.3, 0.8, "new room"), (0.64, 0.2, "new room"), (0.8, 0.8, "forgets")]
+)
+def test_a_horizon_in_the_same_place_does_not_make_the_same_place(colours, others, diagnosis):
     home, travel = Return(drift=0.008, changed=0.4, colours=colours), Travel(legs=(1, 1), flow=5, tracked=1)
-    rest = {"frames": 91, "pairs": {}, "is_thinned": False, "replayed": 0, "longest": (0, 90), "visits": ()}
-    assert diagnose(Course(home=home, travel=travel, **rest)) == diagnosis
+    rest = {"frames": 91, "pairs": {}, "is_thinned": False, "replayed": 0, "longest": (0, 90)}
+    assert diagnose(Course(home=home, visits=[Return(colours=others)] * 2, travel=travel, **rest)) == diagnosis
 
 
 def test_two_models_on_the_same_poses_are_ranked_together(revisit, dualexam):

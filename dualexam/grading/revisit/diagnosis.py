@@ -1,10 +1,10 @@
 """What went wrong in a rollout, from its course alone: no metric's weights can change it."""
 
 import math
-from statistics import fmean
+from statistics import fmean, median
 
 from ...core.grade import CheckResult
-from ...vision.returning import AGREED, IN_PLACE, Return
+from ...vision.returning import AGREED, IN_PLACE
 from .readers import Course
 
 _GATES = ("plays-forward", "moves")
@@ -34,7 +34,7 @@ def changed_in(course: Course) -> float:
 def checks_of(course: Course) -> dict[str, CheckResult]:
     home, (first, last) = course.home, course.longest
     drift = math.inf if home.drift is None else home.drift
-    is_back = drift <= (_OFF if home.agreed >= AGREED else IN_PLACE) and not _is_elsewhere(home)
+    is_back = drift <= (_OFF if home.agreed >= AGREED else IN_PLACE) and not _is_elsewhere(course)
     astray = f"is {drift:.0%} of its width from" if _OFF < drift < math.inf else "does not show the view of"
     against = [str(leg) for leg, share in enumerate(course.travel.legs, 1) if share < -_FROZEN]
     faults = {
@@ -67,10 +67,11 @@ def diagnose(course: Course) -> str:
     if "moves" in failed:
         return "slow"
     if "returns" in failed:
-        return "new room" if _is_elsewhere(course.home) else "does not return"
+        return "new room" if _is_elsewhere(course) else "does not return"
     return "forgets" if "unchanged" in failed else "remembers"
 
 
-def _is_elsewhere(visit: Return) -> bool:
-    """Any two landscapes can be laid over each other by their horizons."""
-    return visit.agreed < AGREED and visit.colours < _OTHER_PLACE
+def _is_elsewhere(course: Course) -> bool:
+    """Any two landscapes can be laid over each other by their horizons, and one view of each may share its colours."""
+    usual = median(each.colours for each in (course.home, *course.visits))
+    return course.home.agreed < AGREED and min(course.home.colours, usual) < _OTHER_PLACE
