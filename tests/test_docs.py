@@ -1,6 +1,10 @@
 """The examples in the docs run as they stand."""
 
+import json
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,6 +34,19 @@ def test_the_plugins_work(dualexam, write):
     )
 
 
+def test_the_guides_work_from_an_outside_package(command, write, monkeypatch):
+    for source in blocks("docs/plugins.md", "python"):
+        write(f"package/{source.split()[1]}", source)
+    write("package/pyproject.toml", blocks("docs/plugins.md", "toml")[0])
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--target", "site", "./package"], check=True)
+    shutil.rmtree("package")
+    monkeypatch.setenv("PYTHONPATH", str(Path("site").resolve()))
+    write("dial.yaml", blocks("docs/plugins.md", "yaml")[0].replace("dial.py:Dial", "dial"))
+    arguments = ["agent", "--agent", "oracle", "--agent", "giver", "--spec", "dial.yaml", "--json"]
+    runs = json.loads(subprocess.run([*command, *arguments], check=True, capture_output=True).stdout)["runs"]
+    assert [[each["score"] for each in run["episodes"]] for run in runs] == [[100] * 3, [0] * 3]
+
+
 @pytest.mark.parametrize("text", blocks("docs/specs.md", "yaml"), ids=lambda text: text.split()[1])
 def test_the_specs_pass_their_checks(dualexam, write, text):
     assert dualexam("cases", "check", "--spec", write("my.yaml", text)).status == 0
@@ -43,7 +60,7 @@ def test_the_config_the_table_and_the_script_load(dualexam, write, capsys):
 
 
 def test_every_link_leads_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", ROOT / "results/README.md", *(ROOT / "docs").glob("*.md")]:
         for file, _, anchor in (link.partition("#") for link in re.findall(r"]\((?!http)(.*?)\)", page.read_text())):
             target = page.parent / file if file else page
             assert target.exists(), (page.name, file)
