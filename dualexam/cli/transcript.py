@@ -46,7 +46,10 @@ def transcript(
             ]
             show_json(episodes=listed)
             return 0
-    titles = [f"{each.key.case}, repeat {each.key.repeat}, attempt {each.key.attempt}" for each, _ in records]
+    titles = [
+        f"{key.case}{f' {key.variant}' if key.variant else ''}, repeat {key.repeat}, attempt {key.attempt}"
+        for key in (each.key for each, _ in records)
+    ]
     show(
         part
         for title, (each, record) in zip(titles, records, strict=True)

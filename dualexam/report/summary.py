@@ -94,7 +94,7 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         notes=tuple(own.notes),
         partial=own.partial,
         endings=Counter(episode.ending for episode in episodes if episode.outcome == "scored" and not episode.variant),
-        did_not_play=Counter(filter(None, map(_why_it_did_not_play, episodes))),
+        did_not_play=Counter(filter(None, (_why_it_did_not_play(each) for each in episodes if not each.variant))),
         repeats=_repeats(info, cases, by_case),
         both_graders=_both_graders(info, cases, by_case),
         usage=RunUsage(**spent.model_dump(include=set(RunUsage.model_fields))),
@@ -150,8 +150,9 @@ def ranked(runs: Iterable[RunResult], others: Sequence[RunResult] = ()) -> Repor
             peers.setdefault((run.inventory.hash, run.group), []).append(position)
     for positions in peers.values():
         for name in listed[positions[0]].indices:
-            places = ranks.ranks([listed[position].indices[name].bounds[0] for position in positions])
-            for position, place in zip(positions, places, strict=True):
+            having = [position for position in positions if listed[position].indices[name].value is not None]
+            places = ranks.ranks([listed[position].indices[name].bounds[0] for position in having])
+            for position, place in zip(having, places, strict=True):
                 run = listed[position]
                 index = run.indices[name].model_copy(update={"rank": place})
                 listed[position] = run.model_copy(update={"indices": run.indices | {name: index}})

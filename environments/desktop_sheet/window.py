@@ -46,11 +46,11 @@ def workbook(items: Sequence[str], cells: Cells) -> bytes:
     )
     sheet = book["Stock"]
     sheet.freeze_panes, sheet.sheet_view.showGridLines = None, True
-    for row in sheet.rows:
+    for number, row in enumerate(sheet.rows, 1):
         for cell in row:
             cell.font = Font(name="Calibri", size=20, bold=cell.row == 1)
             cell.alignment = Alignment(horizontal="center", vertical="center")
-            sheet.row_dimensions[cell.row].height, sheet.column_dimensions[cell.coordinate[0]].width = 48, 28
+            sheet.row_dimensions[number].height, sheet.column_dimensions[cell.coordinate[0]].width = 48, 28
     book.save(data := io.BytesIO())
     return data.getvalue()
 

@@ -14,7 +14,7 @@ from . import scripts, types
 from .board import Board, Face, neighbours
 from .screen import draw, screen
 from .solver import deduce, needs_no_guess
-from .types import Flag, Reveal, Unflag
+from .types import Flag, Reveal, Toggle, Unflag
 
 _TRIES = 5000
 _RULES = (
@@ -33,7 +33,7 @@ _NUMBERS: list[Face] = ["1", "2", "3", "4", "5", "6", "7", "8"]
 class Minesweeper(Shadow):
     version = 1
     Initial, State, Seen = types.Initial, types.State, types.Seen
-    action_sets = {"default": (Reveal, Flag, Unflag)}
+    action_sets = {"default": (Reveal, Flag, Unflag), "right-click": (Toggle,)}
     initial: types.Initial
     board: Board
 
@@ -67,13 +67,14 @@ class Minesweeper(Shadow):
                 return {seat: "the game is over."}
             if face is None:
                 return {seat: f"there is no cell {cell}. The board runs from A1 to {list(self.board.faces)[-1]}."}
-            if face != ("flag" if isinstance(action, Unflag) else "hidden"):
+            takes_off = isinstance(action, Unflag) or (isinstance(action, Toggle) and face == "flag")
+            if face != ("flag" if takes_off else "hidden"):
                 return {seat: f"cannot {action.name} {cell}: it is {_SHOWN.get(face, 'already uncovered')}."}
             if isinstance(action, Reveal):
                 self.board.reveal(cell)
                 self.terminated = cell in self.board.mines
             else:
-                self.board.faces[cell] = "flag" if isinstance(action, Flag) else "hidden"
+                self.board.faces[cell] = "hidden" if takes_off else "flag"
         return {}
 
     def observe(self, seat: str) -> Observation:
@@ -122,7 +123,8 @@ class Minesweeper(Shadow):
 
     def way(self) -> list[Action] | None:
         flagged = self.board.showing("flag")
-        strays: list[Action] = [Unflag(cell=cell) for cell in flagged if cell not in self._wanted]
+        undo: type[Toggle | Unflag] = Toggle if self.action_set == "right-click" else Unflag
+        strays: list[Action] = [undo(cell=cell) for cell in flagged if cell not in self._wanted]
         return strays + [Flag(cell=cell) for cell in self._wanted if cell not in flagged] if self._wanted else None
 
     def play_dump(self, seat: str) -> Iterator[Action]:
@@ -149,6 +151,8 @@ class Minesweeper(Shadow):
     def words(self, action: Action) -> str:
         cell = _cell(action)
         place = f"cell {cell} (column {cell[0]}, row {cell[1:]})"
+        if isinstance(action, Toggle):
+            return f"Right-click {place}. If it has no flag it gets a red one, and if it has one it loses it."
         if isinstance(action, Flag):
             return f"Right-click {place} to put a red flag on it."
         if isinstance(action, Unflag):

@@ -55,6 +55,12 @@ class Unflag(Action):
     cell: Cell
 
 
+class Toggle(Flag):
+    """Put a flag on a hidden cell, or take off the one that it has (a right click)."""
+
+    name = "flag"
+
+
 class Seen(Frozen):
     cells: dict[str, Face]
 

@@ -4,7 +4,7 @@ track: pilot
 category: minesweeper
 environment: minesweeper
 cases: 5
-allowed: [flag, unflag]
+actions: right-click
 initial: {opened: false, flags: 3}
 instruction: Do what is asked above, and flag no other cell. The picture is all that tells you how things stand.
 budget: {steps: 20}

@@ -8,6 +8,7 @@ from dualexam.environments.minesweeper.types import Flag, Initial, Reveal, Unfla
 from gymnasium.utils.env_checker import check_env
 
 import dualexam as api
+from dualexam import list_cases
 from dualexam.core import PLAYER
 from dualexam.core.plugins import registered
 from dualexam.exams.script import rehearse
@@ -30,9 +31,11 @@ def rows(environment):
 @pytest.mark.parametrize("name", [name for name in registered("environment") if name not in ("tour", "reel")])
 @pytest.mark.filterwarnings("error")
 def test_a_registered_environment_passes_gymnasiums_checker(name):
-    environment = registered("environment")[name].load()()
-    environment.reset(seed=0)
-    check_env(environment, skip_render_check=True)
+    kind = registered("environment")[name].load()
+    needs_a_task = any(field.is_required() for field in kind.Initial.model_fields.values())
+    with list_cases(category=name, limit=1)[0].start() if needs_a_task else kind() as environment:
+        environment.reset(seed=0)
+        check_env(environment, skip_render_check=True)
 
 
 def test_a_blank_opens_its_area_but_not_a_flag_and_a_mine_ends_the_game():

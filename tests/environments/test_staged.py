@@ -120,7 +120,8 @@ def test_a_scene_that_cannot_be_built_is_an_error_and_the_renderer_goes_on(write
         assert world.frame().width == 832
 
 
-def test_the_renderer_ends_with_a_process_that_is_killed():
+def test_the_renderer_ends_with_a_process_that_is_killed(monkeypatch):
+    monkeypatch.setenv("DUALEXAM_CACHE", "empty")
     script = """
 import dualexam, time
 from dualexam.environments._stage import renderer

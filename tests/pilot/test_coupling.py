@@ -25,6 +25,7 @@ from dualexam.store import Store
 
 AGENTS = Path(__file__).parents[1] / "fixtures/pilots.py"
 FLAGS = "minesweeper/flag-cells/01"
+RETRYING = {"agent": f"{AGENTS}:Flagger", "spec": AGENTS.with_name("specs") / "safe-retries.yaml", "case": FLAGS}
 
 
 def case_of(name):
@@ -65,7 +66,7 @@ def test_with_the_frames_held_fixed_another_shadow_changes_nothing_that_either_m
 
 
 def test_a_retry_that_mends_the_picture_is_a_response_and_a_repair():
-    (run,) = api.run("pilot", "ignoring", agent=f"{AGENTS}:Flagger", case=FLAGS).runs
+    (run,) = api.run("pilot", "ignoring", **RETRYING).runs
     step, account = planted_step(case_of(FLAGS), "generator"), Account.model_validate(run.episodes[0].details)
     ((at, response, responded, repaired),) = [
         (d.step, d.response, d.response_step, d.repair_step) for d in account.discrepancies
@@ -77,7 +78,7 @@ def test_a_retry_that_mends_the_picture_is_a_response_and_a_repair():
 
 def test_a_lasting_discrepancy_counts_once_and_a_retry_is_no_repair():
     config = {"episode_budget": {"steps": 5}}
-    (run,) = api.run("pilot", "frozen", agent=f"{AGENTS}:Flagger", case=FLAGS, config=config).runs
+    (run,) = api.run("pilot", "frozen", **RETRYING, config=config).runs
     assert [run.metrics[name] for name in ("discrepancies", "response", "repair", "success")] == [1, 1, 0, 0]
     assert (run.metrics["consistency"], run.metrics["consistency_of_changes"]) == pytest.approx((0.9, 0.5))
 
@@ -152,7 +153,7 @@ def test_a_paid_agent_that_fails_only_in_the_generator_is_resumed_audited_and_sh
 
 
 def test_the_viewer_shows_each_discrepancy_its_response_and_the_curves(tmp_path):
-    (run,) = api.run("pilot", "ignoring", agent=f"{AGENTS}:Flagger", case=FLAGS).runs
+    (run,) = api.run("pilot", "ignoring", **RETRYING).runs
     with Store() as store:
         client = TestClient(results_app(Catalogue(store), "", tmp_path), "http://127.0.0.1")
         page, step = client.get(f"/runs/{run.id}/cases/{FLAGS}").text, planted_step(case_of(FLAGS), "generator") + 1
@@ -206,3 +207,18 @@ def test_a_photo_is_played_with_free_text_and_read_by_a_judge(server, dualexam, 
 def test_what_cannot_be_paired_is_refused(dualexam, arguments, message):
     done = dualexam(*arguments)
     assert (done.status, message in done.err) == (2, True)
+
+
+def test_an_agent_that_never_acts_has_no_consistency_to_rank_and_is_counted_once():
+    config = {"episode_budget": {"steps": 4}}
+    report = api.run("pilot", f"{AGENTS}:Still", agent=f"{AGENTS}:Mute", case=FLAGS, matched=True, config=config)
+    (run,) = report.runs
+    assert [(index.value, index.rank) for index in run.indices.values()] == [(0, 1), (None, None)]
+    assert run.did_not_play == {"no_valid_action": 1}
+    assert "fault: both" in str(report)
+
+
+def test_a_second_right_click_takes_the_flag_off_as_a_generator_that_is_told_the_pointer_must_expect():
+    first, second = played(case_of(FLAGS), [{"name": "flag", "cell": "C4"}] * 2, "frozen").steps[1:3]
+    assert first.cue.controls == second.cue.controls
+    assert [each.state["cells"]["C4"] for each in (first, second)] == ["flag", "hidden"]
