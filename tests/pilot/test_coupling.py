@@ -215,7 +215,7 @@ def test_an_agent_that_never_acts_has_no_consistency_to_rank_and_is_counted_once
     (run,) = report.runs
     assert [(index.value, index.rank) for index in run.indices.values()] == [(0, 1), (None, None)]
     assert run.did_not_play == {"no_valid_action": 1}
-    assert "fault: both" in str(report)
+    assert run.episodes[0].labels["fault"] == "both"
 
 
 def test_a_second_right_click_takes_the_flag_off_as_a_generator_that_is_told_the_pointer_must_expect():
