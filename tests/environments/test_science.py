@@ -129,7 +129,6 @@ def test_another_split_has_other_data_and_other_answers():
         ("12345678901234567890123", "12345678901234567890123", 0),
         *((text, 1.0, FAR) for text in ("NaN", '"nan"', "1e999", "true", "null", "[1]", "9" * 400, "[" * 100_000)),
     ],
-    ids=lambda value: str(value)[:20],
 )
 def test_an_error_is_measured_in_tolerances(written, answer, off):
     files = {"results.json": f'{{"x": {written}}}'.encode()}
