@@ -3,6 +3,7 @@ import os
 import sys
 from dataclasses import dataclass
 from hashlib import sha256
+from inspect import signature
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -43,7 +44,10 @@ def _readings():
 
 @pytest.fixture(autouse=True)
 def _each_frame_is_read_once(request, monkeypatch, _readings):
-    """Hundreds of tests grade the same few frames, each in a new store. The probes' own tests always read afresh."""
+    """Hundreds of tests grade the same few frames, each in a new store.
+
+    The probes' own tests read afresh, as does any test that patches something.
+    """
     read = ProbeReader.read
 
     def remembering(self, evidence):
@@ -52,7 +56,8 @@ def _each_frame_is_read_once(request, monkeypatch, _readings):
             _readings[key] = read(self, evidence)
         return _readings[key]
 
-    if request.path.parent.name not in ("vision", "environments"):
+    patches = "monkeypatch" in signature(request.function).parameters
+    if not patches and request.path.parent.name not in ("vision", "environments"):
         monkeypatch.setattr(ProbeReader, "read", remembering)
 
 
