@@ -61,7 +61,7 @@ def measured(named, case, fps, options):
 
 
 def main(given):
-    cases, found = dualexam.list_cases("revisit", limit=3 * given.scenes), defaultdict(list)
+    cases, found = dualexam.list_cases("revisit", limit=3 * given.scenes, split=given.split), defaultdict(list)
     options = CONDUCT.prepare(cases, Options(revisit=RevisitOptions(sample=given.sample, without=given.without)))
     for case in sorted(cases, key=lambda case: (case.index, case.cluster)):
         for name in (*given.names, *given.unscored):
@@ -81,6 +81,7 @@ if __name__ == "__main__":
     parser.add_argument("names", nargs="*")
     parser.add_argument("--unscored", nargs="+", default=[], help="Controls that are only diagnosed.")
     parser.add_argument("--scenes", type=int, default=10)
+    parser.add_argument("--split")
     parser.add_argument("--fps", type=int, default=16)
     parser.add_argument("--sample", type=int, help="Pairs of each type, for all but PSNR and SSIM.")
     parser.add_argument("--without", action="append", default=[], metavar="METRIC")
