@@ -5,12 +5,12 @@ import json
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BeforeValidator, JsonValue, ValidationError, WithJsonSchema
 from pydantic_core import from_json
 
-from .agents import Tool
+from .agents import Reply, Tool
 from .errors import unknown
 from .words import Frozen, JsonObject
 
@@ -98,3 +98,16 @@ def parse_action(data: Mapping[str, JsonValue], allowed: Mapping[str, type[Actio
         raise ActionError(f"wrong arguments for {name}: {faults}.") from None
     except ValueError:
         raise ActionError(f"wrong arguments for {name}: numbers must be finite.") from None
+
+
+A = TypeVar("A", bound=Action)
+
+
+def answer_in(reply: Reply, form: type[A]) -> A | None:
+    """None unless the reply is whole, and is one valid call of that form."""
+    if reply.ending is not None or [call.name for call in reply.calls] != [form.name]:
+        return None
+    try:
+        return form.model_validate_json(reply.calls[0].arguments)
+    except ValidationError:
+        return None

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from string import Template
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, field_validator
 
 from ..core import Action, Agent, CallError, Conversation, InvalidError, Observation, Record, Reply, Text
-from ..core.actions import tool_for
+from ..core.actions import answer_in, tool_for
 from ..core.record import Revised
 from ..core.revision import TOLD, WRITTEN, Arm, LastShot
 from ..core.secrets import scrub_message
@@ -73,7 +73,7 @@ class Brief:
         )
         for _ in range(_TRIES):
             reply = gate.call(partial(ask_agent, agent, conversation), on_failure)
-            if rewrite := _rewrite_in(reply):
+            if rewrite := answer_in(reply, Rewrite):
                 return self._rewritten(reply, rewrite.operation, rewrite.last_frame)
             said = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)
             error = InvalidError(f"the reviser gave no rewrite: {scrub_message(said)[:200]}")
@@ -116,12 +116,3 @@ class Brief:
         scan = {"could_name_target": self.arm in TOLD, "found": list(task_of(self.original).named_in(words))}
         notes = {"arm": self.arm, "candidate": self.candidate, **self._known, **scan}
         return Revised(step=self.step, prompt=words, reply=reply, notes=notes)
-
-
-def _rewrite_in(reply: Reply) -> Rewrite | None:
-    if reply.ending is not None or [call.name for call in reply.calls] != [Rewrite.name]:
-        return None
-    try:
-        return Rewrite.model_validate_json(reply.calls[0].arguments)
-    except ValidationError:
-        return None

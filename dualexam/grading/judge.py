@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, field_validator
 
 from ..core import Action, Clip, Conversation, Frozen, Image, InvalidError, Observation, Record, Reply, Settings, Text
-from ..core.actions import tool_for
+from ..core.actions import answer_in, tool_for
 from ..core.record import Testimony
 from ..core.rubric import Rubric
 from ..core.secrets import scrub_message
@@ -71,15 +71,6 @@ def question_on(record: Record, step: int, text: str, rubric: Rubric) -> Questio
     )
 
 
-def verdict_in(reply: Reply) -> Verdict | None:
-    if reply.ending is not None or [call.name for call in reply.calls] != [Verdict.name]:
-        return None
-    try:
-        return Verdict.model_validate_json(reply.calls[0].arguments)
-    except ValidationError:
-        return None
-
-
 class JudgeReader:
     reading = Verdict
 
@@ -99,7 +90,7 @@ class JudgeReader:
         )
         for _ in range(_TRIES):
             reply = self.ask(evidence, conversation)
-            if verdict := verdict_in(reply):
+            if verdict := answer_in(reply, Verdict):
                 return verdict
         problem = f"the judge gave no verdict in {_TRIES} replies (one with no structured output needs `actions: json`)"
         last = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)

@@ -1,9 +1,9 @@
 """A judge's score for a pair of frames. It is told neither the pair's type nor how far apart the frames are."""
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from ...core import Action, Conversation, Frozen, InvalidError, Reply, Text
-from ...core.actions import tool_for
+from ...core import Action, Conversation, Frozen, InvalidError, Text
+from ...core.actions import answer_in, tool_for
 from ...core.record import Testimony
 from ...core.secrets import scrub_message
 from ...core.shipped import shipped
@@ -35,15 +35,6 @@ class TwoFrames(Frozen):
         return "How alike are frames {} and {}?".format(*self.pair)
 
 
-def rating_in(reply: Reply) -> Rating | None:
-    if reply.ending is not None or [call.name for call in reply.calls] != [Rating.name]:
-        return None
-    try:
-        return Rating.model_validate_json(reply.calls[0].arguments)
-    except ValidationError:
-        return None
-
-
 class Rater:
     reading = Rating
 
@@ -66,7 +57,7 @@ class Rater:
         question = Question(text=evidence.text, step=self._step, prompt="", start=first, before=first, after=second)
         for _ in range(_TRIES):
             reply = self._ask(question, conversation)
-            if rating := rating_in(reply):
+            if rating := answer_in(reply, Rating):
                 return rating
         last = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)
         raise InvalidError(f"the judge gave no score in {_TRIES} replies. The last: {scrub_message(last)[:200]}")

@@ -1,13 +1,14 @@
 """Checks a judge's stored answers, which are what is graded, against its replies to the same questions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from ...core import Action, Record, Reply
+from ...core import Action, Record
+from ...core.actions import answer_in
 from ...core.record import Judged
 from ...core.rubric import rubric
 from ...exams.marking import trace_of
-from ...grading.judge import question_on, verdict_in
+from ...grading.judge import Verdict, question_on
 from ...grading.questions import Asked, for_a_judge, questions
 from ...grading.readings import ReadingStore, own_grading, reading_key
 from ...store import EpisodeKey
@@ -31,14 +32,14 @@ def answer_faults(
         return
     if info.judges_all:
         record = Record(for_a_judge(record.case), record.events)
-    answer_in: Callable[[Reply], Action | None] = verdict_in
+    form: type[Action] = Verdict
     if info.exam == "revisit":
-        from ...grading.revisit.rating import rating_in
+        from ...grading.revisit.rating import Rating
 
-        answer_in = rating_in
+        form = Rating
     said = defaultdict[Asked, list[object]](list)
     for event in record.of(Judged):
-        if answer := answer_in(event.reply):
+        if answer := answer_in(event.reply, form):
             said[event.question, event.step].append(answer.model_dump(mode="json"))
     # The pilot and the memory suites choose their own questions, which the regrade asks for again.
     if is_memory:
