@@ -1,39 +1,33 @@
 """`dualexam cases list`, `show` and `check`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from . import options as o
 from .output import console, show, show_json
+from .selecting import AcrossTracks
+from .sharing import sharing
 
 if TYPE_CHECKING:
     from ..core import Case
 
 app = Typer(help="List, show and check cases.", rich_markup_mode=None)
-Track = Annotated[Literal["agent", "wm", "pilot", "memory"] | None, Option("--track", help="By default, all.")]
 
 
 @app.command("list")
+@sharing
 def list_(
-    track: Track = None,
-    category: o.Categories = None,
-    suite: o.Suite = None,
-    case: o.Cases = None,
-    spec: o.Specs = None,
-    split: o.Split = None,
-    limit: o.Limit = None,
+    chosen: AcrossTracks,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.Json = False,
 ) -> int:
     """List cases, in the order in which a run takes them."""
-    from ..exams.selection import Selection, select
     from ..report.terminal import new_table
 
-    selection = Selection(track, category or (), case or (), spec or (), suite, limit, split=split)
-    entries = [_entry(each) for each in select(selection)]
+    entries = [_entry(each) for each in chosen.cases()]
     if as_json:
         show_json(cases=entries)
         return 0
@@ -49,7 +43,7 @@ def list_(
 def show_(
     name: Annotated[str, Argument(metavar="CASE")],
     frames: Annotated[Path | None, Option(metavar="DIR", help="Write the true frames and states there.")] = None,
-    track: Track = None,
+    track: o.Track = None,
     spec: o.Specs = None,
     split: o.Split = None,
     results: o.Results = o.RESULTS,
@@ -72,35 +66,23 @@ def show_(
 
 
 @app.command()
+@sharing
 def check(
-    track: Track = None,
-    category: o.Categories = None,
-    suite: o.Suite = None,
-    case: o.Cases = None,
-    spec: o.Specs = None,
-    split: o.Split = None,
-    limit: o.Limit = None,
+    chosen: AcrossTracks,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.Json = False,
 ) -> int:
     """Check that cases can be solved, cannot be gamed, and replay."""
     from ..exams.check import check_cases
-    from ..exams.selection import Selection, select
     from ..report.wording import counted, plain
 
     checked, out = [], console(stderr=as_json)
-    for each in check_cases(
-        select(Selection(track, category or (), case or (), spec or (), suite, limit, split=split))
-    ):
+    for each in check_cases(chosen.cases()):
         checked.append(each)
-        mark = (
-            plain("FAULT", "red")
-            if each.faults
-            else plain("skip ", "yellow")
-            if each.skipped
-            else plain("ok   ", "green")
-        )
+        mark = plain("skip ", "yellow") if each.skipped else plain("ok   ", "green")
+        if each.faults:
+            mark = plain("FAULT", "red")
         scores = each.skipped or ", ".join(f"{name} {score:.0f}" for name, score in each.scores.items())
         out.print(mark + plain(f" {each.spec} ({counted(each.cases, 'case')}): {scores}"), soft_wrap=True)
         for fault in each.faults:

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -15,10 +15,12 @@ Json = Annotated[bool, Option("--json", help="Print JSON alone on stdout.")]
 Run = Annotated[str, Argument(metavar="RUN", help="An id, a unique prefix, or latest.")]
 
 Configs = Annotated[list[str] | None, Option("--config", metavar="FILE", help="A config, or a shipped example's name.")]
+OwnConfig = Annotated[str | None, Option(metavar="FILE", help="For its name, screen, tags and episode_budget.")]
 Judges = Annotated[list[str] | None, Option("--judge", metavar="NAME", help="provider:model. Several judges vote.")]
+Track = Annotated[Literal["agent", "wm", "pilot", "memory"] | None, Option("--track", help="By default, every track.")]
 Categories = Annotated[list[str] | None, Option("--category", metavar="NAME", help="A category or an environment.")]
 Scenarios = Annotated[list[str] | None, Option("--scenario", metavar="NAME", help="A scenario or an environment.")]
-Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="A named part of the inventory.")]
+Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="full, or quick for a small budget.")]
 Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Case ids, such as 'minesweeper/flags/*'.")]
 Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help="Your own spec, or a folder of them.")]
 Limit = Annotated[int | None, Option("--limit", metavar="N", min=1, help="Take the first N cases.")]

@@ -25,7 +25,7 @@ def play(
     act: Annotated[list[str] | None, Option(metavar="JSON", help=_ACT)] = None,
     stdin: Annotated[bool, Option("--stdin", help=_STDIN)] = False,
     frames: Annotated[Path | None, Option(metavar="DIR", help="For pictures. By default, play/ in --results.")] = None,
-    config: Annotated[str | None, Option(metavar="FILE", help="For its name, screen, tags and episode_budget.")] = None,
+    config: o.OwnConfig = None,
     spec: o.Specs = None,
     split: o.Split = None,
     results: o.Results = o.RESULTS,

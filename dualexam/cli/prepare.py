@@ -1,27 +1,21 @@
 """`dualexam prepare`."""
 
-from typing import Annotated, Literal
-
-from typer import Option
+import logging
 
 from . import options as o
 from .output import show_json
+from .selecting import AcrossTracks
+from .sharing import sharing
 
-Track = Annotated[Literal["agent", "wm", "pilot", "memory"] | None, Option(help="By default, every track.")]
 
-
+@sharing
 def prepare(
     agent: o.Agents = None,
     generator: o.Generators = None,
     judge: o.Judges = None,
     config: o.Configs = None,
-    track: Track = None,
-    category: o.Categories = None,
-    suite: o.Suite = None,
-    case: o.Cases = None,
-    spec: o.Specs = None,
-    split: o.Split = None,
-    limit: o.Limit = None,
+    *,
+    chosen: AcrossTracks,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.Json = False,
@@ -30,14 +24,11 @@ def prepare(
 
     It fetches the local models that are named and the networks of the cases' metrics, and draws the cases' scenes.
     """
-    import logging
-
     from ..exams import preparing
     from ..exams.config import ROLES
-    from ..exams.selection import Selection, select
     from .progress import watching
 
-    cases = select(Selection(track, category or (), case or (), spec or (), suite, limit, split=split))
+    cases = chosen.cases()
     names = [(role, name) for role, own in zip(ROLES, (agent, generator, judge), strict=True) for name in own or ()]
     items = []
     with watching():

@@ -80,4 +80,7 @@ class _Display(logging.Handler):
         return f"score {wording.score(progress.score)}, cost {wording.dollars(progress.purse.usd)}, {timing}"
 
     def _say(self, text: str, style: str = "") -> None:
-        self._console.print(wording.plain(text, style), soft_wrap=True)
+        if self._console.is_terminal:
+            self._console.print(wording.plain(text, style), soft_wrap=True)
+        else:
+            print(f"{wording.inert(text)}\n", end="", file=sys.stderr, flush=True)

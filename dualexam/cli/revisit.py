@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from typer import BadParameter, Option
 
 from . import options as o
-from .taking import Shared, export, sharing, take
+from .sharing import sharing
+from .taking import Shared, export, take
 
 _VIDEOS = "Score videos that you have: one, a folder of them, or <PATH>/<trajectory>/0001.mp4."
 _POSES = "Their poses, as JSON or .npy; or a folder with a file for each trajectory or video."
@@ -16,7 +17,6 @@ Convention = Literal["opencv-c2w", "opencv-w2c", "opengl-c2w", "opengl-w2c"]
 
 @sharing
 def revisit(
-    shared: Shared,
     names: o.Generators = None,
     scenario: o.Scenarios = None,
     export_inputs: o.ExportInputs = None,
@@ -28,18 +28,20 @@ def revisit(
     metrics: Annotated[Literal["light", "full"] | None, Option(help="The metric set. By default light.")] = None,
     weights: Annotated[list[str] | None, Option(metavar="NETWORK=SOURCE", help=_WEIGHTS)] = None,
     without: Annotated[list[str] | None, Option(metavar="METRIC", help="Leave a metric out.")] = None,
+    *,
+    shared: Shared,
 ) -> int:
     """Does a place look the same when the camera comes back to it?
 
     With no generator named, the controls reference, forgetful, frozen and backward run side by side.
     """
-    if videos and (names or shared.spec or shared.suite or export_inputs):
+    if videos and (names or shared.selecting.spec or shared.selecting.suite or export_inputs):
         raise BadParameter("it takes no --generator, --spec, --suite or --export-inputs", param_hint="--videos")
     if bool(videos) != bool(poses) or (not videos and (convention or fov or depth)):
         raise BadParameter("--videos and --poses go together; --convention, --fov and --depth describe them")
     if not all("=" in each for each in weights or ()):
         raise BadParameter("expected NETWORK=SOURCE", param_hint="--weights")
-    selection = shared.selection("revisit", scenario)
+    selection = shared.selecting.in_memory("revisit", scenario)
     if export_inputs:
         return export(selection, export_inputs, shared)
     chosen = {"metrics": metrics, "weights": dict(each.split("=", 1) for each in weights or ()), "without": without}

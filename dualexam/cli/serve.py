@@ -8,20 +8,20 @@ from typer import Option
 
 from . import options as o
 from .output import show_report
+from .selecting import Selecting
+from .sharing import sharing
 
 _PORT = "Listen for HTTP on 127.0.0.1; 0 takes a free port. By default, stdin and stdout."
 
 
+@sharing
 def serve(
     port: Annotated[int | None, Option(metavar="N", min=0, max=65535, help=_PORT)] = None,
     name: Annotated[str | None, Option("--name", metavar="NAME", help="The run's name in reports.")] = None,
-    config: Annotated[str | None, Option(metavar="FILE", help="For its name, screen, tags and episode_budget.")] = None,
+    config: o.OwnConfig = None,
     category: o.Categories = None,
-    suite: o.Suite = None,
-    case: o.Cases = None,
-    spec: o.Specs = None,
-    split: o.Split = None,
-    limit: o.Limit = None,
+    *,
+    selecting: Selecting,
     repeats: o.Repeats = None,
     allow_partial: o.AllowPartial = False,
     results: o.Results = o.RESULTS,
@@ -32,12 +32,11 @@ def serve(
     from ..api import run_request
     from ..exams.config import read_config
     from ..exams.plan import Request
-    from ..exams.selection import Selection
     from .progress import watching
 
     written = read_config(config)[1].data if config else {}
     own = {"agent": {"provider": "serve", "port": port}, "name": name or written.get("name") or "serve"}
-    selection = Selection("agent", category or (), case or (), spec or (), suite, limit, split=split)
+    selection = selecting.on("agent", category)
     request = Request(selection, configs=[written | own], repeats=repeats, concurrency=1, allow_partial=allow_partial)
     with watching() as watcher:
         report = run_request(request, results, store, watcher)

@@ -1,10 +1,7 @@
 """What the commands that take an exam share: their options, running it, a dry run, and exporting its inputs."""
 
-import inspect
 import shlex
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,24 +9,20 @@ import typer
 
 from . import options as o
 from .output import show, show_json, show_report
+from .selecting import Selecting
 
 if TYPE_CHECKING:
-    from ..core.words import Exam
     from ..exams.plan import Request
     from ..exams.selection import Selection
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Shared:
     """The options of every exam."""
 
     config: o.Configs = None
     judge: o.Judges = None
-    suite: o.Suite = None
-    case: o.Cases = None
-    spec: o.Specs = None
-    split: o.Split = None
-    limit: o.Limit = None
+    selecting: Selecting
     repeats: o.Repeats = None
     concurrency: o.Concurrency = None
     workers: o.Workers = None
@@ -42,12 +35,6 @@ class Shared:
     store: o.StoreUrl = None
     as_json: o.Json = False
 
-    def selection(self, exam: "Exam", categories: list[str] | None) -> "Selection":
-        from ..exams.selection import Selection
-
-        rest = categories or (), self.case or (), self.spec or (), self.suite, self.limit
-        return Selection.of(exam, *rest, split=self.split)
-
     def request(self, selection: "Selection", names: list[str] | None, **own: Any) -> "Request":
         from ..exams.config import Spread
         from ..exams.plan import Request
@@ -55,20 +42,6 @@ class Shared:
         rest = self.repeats, self.concurrency, _tags(self.tag), self.allow_partial
         spread = Spread.given(self.workers, self.gpus, self.cluster)
         return Request(selection, names or (), self.config or (), self.judge or (), *rest, spread=spread, **own)
-
-
-def sharing(command: Callable[..., int]) -> Callable[..., int]:
-    """Gives a command the shared options after its own. It gets them as its first argument."""
-    own, shared = inspect.signature(command), inspect.signature(Shared).parameters
-
-    @wraps(command)
-    def call(**given: Any) -> int:
-        return command(Shared(**{name: given.pop(name) for name in shared}), **given)
-
-    parameters = [*list(own.parameters.values())[1:], *shared.values()]
-    vars(call)["__signature__"] = own.replace(parameters=parameters)
-    call.__annotations__ = {each.name: each.annotation for each in parameters}
-    return call
 
 
 def _tags(given: list[str] | None) -> dict[str, str]:
