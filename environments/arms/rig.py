@@ -25,6 +25,8 @@ _LEAD = 0.04
 """The servos' damping over their stiffness: aiming so many seconds ahead cancels their lag."""
 _MOST_ASTRAY = 0.008
 """An arm that is pushed so many metres off its path stops, which bounds the force that it puts on anything."""
+_DEEPEST = 0.003
+"""Under a hard blow a thin thing can jump into another, and stay wedged further in than so many metres."""
 _WATCH_EVERY = 4
 
 
@@ -147,20 +149,26 @@ class Rig:
         return path
 
     def _run(self, paths: Sequence[dict[Side, Array]], openings: Mapping[Side, float] | None = None) -> str:
-        before = copy.copy(self.data), copy.deepcopy(self.aims), self.touched.copy()
-        self.blocked = []
-        for path in paths:
-            self._follow(path)
-        if openings and any(opening != self.aims[side][5] for side, opening in openings.items()):
-            self._work_fingers(openings)
-        self._hold(_PAUSE)
-        self._settle()
-        if np.isfinite(self.data.qvel).all() and not self.data.warning.number.any():
-            return ""
-        self.data, self.aims, self.touched = before
+        """A move that wedges something is taken again, and stopped sooner."""
+        before = copy.copy(self.data), self.aims, self.touched
+        for share in (1, 0.8, 0.6, 0.4, 0.2, 0):
+            self.aims, self.touched, self.blocked = copy.deepcopy(before[1]), before[2].copy(), []
+            for path in paths:
+                self._follow(path, share)
+            if openings and any(opening != self.aims[side][5] for side, opening in openings.items()):
+                self._work_fingers(openings)
+            self._hold(_PAUSE)
+            self._settle()
+            is_sound = np.isfinite(self.data.qvel).all() and not self.data.warning.number.any()
+            if is_sound and self.data.contact.dist.min(initial=0) > -_DEEPEST:
+                return ""
+            self.data = copy.copy(before[0])
+            if not is_sound:
+                break
+        self.aims, self.touched, self.blocked = *before[1:], []
         return "that would jam the arms. Neither arm moved."
 
-    def _follow(self, path: Mapping[Side, Array]) -> None:
+    def _follow(self, path: Mapping[Side, Array], share: float) -> None:
         model, data, step = self.model, self.data, self._mujoco.mj_step
         controls, ctrl = np.hstack([path[side][:, 6:] for side in SIDES]), data.ctrl
         tips = np.stack([path[side][:, :3] for side in SIDES], 1) / 100
@@ -173,7 +181,8 @@ class Rig:
             self._note_touches()
             astray = ((data.site_xpos - tips[max(0, tick - 3)]) ** 2).sum(1)
             for side, squared in zip(SIDES, astray.tolist(), strict=True):
-                if squared > _MOST_ASTRAY**2 and side in going and side not in self.blocked:
+                is_stopped = squared > _MOST_ASTRAY**2 or tick > share * len(controls)
+                if is_stopped and side in going and side not in self.blocked:
                     self.blocked.append(side)
                     joints = slice(self._servos[side].start, self._servos[side].stop - 2)
                     ctrl[joints] = controls[tick:, joints] = data.qpos[joints]

@@ -158,9 +158,11 @@ def test_an_arm_that_is_blocked_stops_and_can_go_back():
     assert not rig.blocked
 
 
-@pytest.mark.parametrize("name", ["open-drawer", "insert-key", "pour-balls"])
-def test_ramming_things_with_both_arms_does_not_upset_the_simulation(name):
-    rng = np.random.default_rng(0)
+@pytest.mark.parametrize(
+    ("name", "seed"), [("open-drawer", 0), ("insert-key", 0), ("insert-key", 4), ("pour-balls", 0)]
+)
+def test_ramming_things_with_both_arms_does_not_upset_the_simulation(name, seed):
+    rng = np.random.default_rng(seed)
     with FIRST[name].start() as arms:
         for _ in range(40):
             piece = list(arms.rig.pieces.values())[rng.integers(len(arms.rig.pieces))]
