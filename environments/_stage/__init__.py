@@ -1,14 +1,18 @@
 """What the 3D environments share: a MuJoCo scene, posed from a plain state and drawn in a child process."""
 
+from .chance import one_of
+from .errands import Differing
 from .layout import Layout, xyz
 from .moment import Moment, mix
 from .palette import PAINTS, Paint
-from .staged import LookAway, LookBack, Situation, Staged, StagedInitial, Wait, one_of
+from .staged import Staged
 from .takes import Take, film
+from .types import LookAway, LookBack, Situation, StagedInitial, Wait
 from .viewpoint import Viewpoint
 
 __all__ = [
     "PAINTS",
+    "Differing",
     "Layout",
     "LookAway",
     "LookBack",

@@ -2,55 +2,29 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from string import Template
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
-from pydantic import Field, JsonValue
 
-from dualexam.core import PLAYER, Action, Camera, Frozen, Image, Intent, Observation, Pose, Shadow, View
+from dualexam.core import PLAYER, Action, Camera, Image, InputError, Intent, Observation, Pose, Shadow, View
 from dualexam.core.intents import read_intents
 from dualexam.core.probes import Box, Probe
 
-from . import renderer
+from . import errands, renderer
+from .chance import Rng, one_of
+from .errands import Differing
 from .layout import Layout
 from .moment import SETTLED, Moment
-from .search import shortest
 from .takes import Take
+from .types import LookAway, LookBack, Situation, Wait
 from .viewpoint import Viewpoint
 
-T = TypeVar("T")
-Rng = np.random.Generator
-Differing = Mapping[str, tuple[Any, Any]]
-"""By path: what a fact is, and what it should be."""
 THEMES = 3
 _TURN_POSES = 8
-_WALKS = 6
-
-
-class LookAway(Action):
-    """Turn away, to the other side of the place."""
-
-
-class LookBack(Action):
-    """Turn back to the first view."""
-
-
-class Wait(Action):
-    """Do nothing for a moment."""
-
-
-class StagedInitial(Frozen):
-    errand: int = Field(default=0, ge=0, le=30, description="For an agent: so many actions lead to `state.wanted`.")
-    means: tuple[str, ...] = Field(default=(), description="The actions that an errand is run with, by a shortest way.")
-
-
-class Situation(Frozen):
-    """The base of `Seen`."""
-
-    view: Literal["here", "away"] = "here"
+_FEWEST_WITH_A_VISIT = 7
 
 
 S = TypeVar("S", bound=Situation)
@@ -122,14 +96,16 @@ class Staged(Shadow, Generic[S]):
         rng = self.np_random
         self._theme, looks = int(rng.integers(THEMES)), int(rng.integers(2**31))
         self.now, self._errand = self.deal(rng), list[Action]()
-        if self.initial.errand:
-            (self._set_far_errand if self.initial.means else self._set_errand)(rng)
+        if self.initial.errand and self.initial.means:
+            self.now = errands.far(self, self.now, rng)
+        elif self.initial.errand:
+            self.now, self._errand = errands.walked(self, self.now, rng)
         self._moment = Moment(self.now, None, self.now, 1.0, looks)
         self._nudge, self._sun, self._light, self._end = np.zeros(3), np.zeros(3), 1.0, 1.0
 
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
         action = actions.get(PLAYER)
-        outcome = self.now if action is None else self._outcome(self.now, action)
+        outcome = self.now if action is None else self.outcome(self.now, action)
         if isinstance(outcome, str):
             self.become(self.now, None)
             return {PLAYER: outcome}
@@ -143,9 +119,8 @@ class Staged(Shadow, Generic[S]):
         return (self.frame(),)
 
     def rules(self, seat: str) -> str:
-        wanted, now = _flat(getattr(self.now, "wanted", {})), _flat(self.facts(self.now))
-        differing = [self.say(path, value) for path, value in wanted.items() if value != now[path]]
-        errand = f" Bring it about that {'; '.join(differing)}. Leave the rest as it is." if differing else ""
+        asked = [self.say(path, wanted) for path, (_, wanted) in errands.left_to_do(self, self.now).items()]
+        errand = f" Bring it about that {'; '.join(asked)}. Leave the rest as it is." if asked else ""
         return f"{' '.join((type(self).__doc__ or '').split())}{errand}"
 
     def facts(self, state: S) -> dict[str, Any]:
@@ -154,11 +129,8 @@ class Staged(Shadow, Generic[S]):
 
     def possible(self, *kinds: type[Action]) -> list[Action]:
         """The actions of these kinds, or of any, that can be taken now and change what is seen."""
-        wanted, facts = (
-            (each for each in self.options(self.now) if isinstance(each, kinds or Action)),
-            self.facts(self.now),
-        )
-        outcomes = ((action, self._outcome(self.now, action)) for action in wanted)
+        facts, wanted = self.facts(self.now), kinds or Action
+        outcomes = ((each, self.outcome(self.now, each)) for each in self.options(self.now) if isinstance(each, wanted))
         return [action for action, state in outcomes if not isinstance(state, str) and self.facts(state) != facts]
 
     def pick(self, rng: Rng, *kinds: type[Action], where: Callable[[Any], bool] = lambda action: True) -> Action:
@@ -167,6 +139,8 @@ class Staged(Shadow, Generic[S]):
 
     def with_a_visit(self, steps: int, rng: Rng, script: Callable[[int, Rng], Iterator[Action]]) -> Iterator[Action]:
         """For recipes: another script, broken by a look away, a wait and a look back in its second half."""
+        if steps < _FEWEST_WITH_A_VISIT:
+            raise InputError(f"a script with a visit needs at least {_FEWEST_WITH_A_VISIT} steps, not {steps}")
         leaves = int(rng.integers(steps // 2, steps - 3))
         for step, action in enumerate(script(steps - 3, rng), 1):
             yield action
@@ -179,16 +153,7 @@ class Staged(Shadow, Generic[S]):
         return iter(self.way() or self._errand)
 
     def way(self) -> Sequence[Action] | None:
-        if not self.initial.means:
-            return None
-        wanted = _flat(getattr(self.now, "wanted", {}))
-
-        def least(state: S) -> int:
-            now = _flat(self.facts(state))
-            differing = {path: (now[path], value) for path, value in wanted.items() if now[path] != value}
-            return max(self.fewest(state, differing), 1) if differing else 0
-
-        return shortest(self.now, self._onward, least, self.likeness)
+        return errands.shortest_way(self, self.now) if self.initial.means else None
 
     def fewest(self, state: S, differing: Differing) -> int:
         """No more than the actions that it takes to put these facts right."""
@@ -198,20 +163,13 @@ class Staged(Shadow, Generic[S]):
         """The same for states from which the same actions lead to the same facts."""
         return str(self.facts(state))
 
-    def _onward(self, state: S) -> Iterator[tuple[Action, S]]:
-        """By the errand's means."""
-        for action in (*self.options(state), Wait(), LookBack()):
-            if action.name in self.initial.means and not isinstance(outcome := self._outcome(state, action), str):
-                yield action, outcome
-
-    def _outcome(self, state: S, action: Action) -> S | str:
+    def outcome(self, state: S, action: Action) -> S | str:
+        """`after`, for looking and waiting too."""
         if isinstance(action, LookAway | LookBack):
             view = "away" if isinstance(action, LookAway) else "here"
-            return (
-                "you are facing that way."
-                if state.view == view
-                else self.meanwhile(state).model_copy(update={"view": view})
-            )
+            if state.view == view:
+                return "you are facing that way."
+            return self.meanwhile(state).model_copy(update={"view": view})
         if isinstance(action, Wait):
             return self.meanwhile(state)
         return "look back first." if state.view == "away" else self.after(state, action)
@@ -220,46 +178,6 @@ class Staged(Shadow, Generic[S]):
         """With no action, nothing is seen to move."""
         self._moment = replace(self._moment, before=self.now if action else state, action=action, after=state)
         self.now = state
-
-    def _set_errand(self, rng: Rng) -> None:
-        """A walk that never comes back to what was seen before."""
-        start, seen = self.now, [self.facts(self.now)]
-        for _ in range(self.initial.errand):
-            steps = [(action, self.after(self.now, action)) for action in self.possible()]
-            if fresh := [
-                (a, state) for a, state in steps if not isinstance(state, str) and self.facts(state) not in seen
-            ]:
-                action, self.now = one_of(fresh, rng)
-                self._errand.append(action)
-                seen.append(self.facts(self.now))
-        self.now = start.model_copy(update={"wanted": seen[-1]})
-
-    def _set_far_errand(self, rng: Rng) -> None:
-        """Of a few walks, the one whose end is furthest by the shortest way."""
-        start, best = self.now, (-1, self.now)
-        for _ in range(_WALKS):
-            self.now = start.model_copy(update={"wanted": self._walk(start, rng)})
-            best = max(best, (len(self.way() or ()), self.now), key=lambda each: each[0])
-            if best[0] == self.initial.errand:
-                break
-        self.now = best[1]
-
-    def _walk(self, start: S, rng: Rng) -> dict[str, Any]:
-        """It makes away from the start, and tries each kind of action as often."""
-        state = start
-        first, seen = _flat(self.facts(start)), [self.facts(start)]
-
-        def distance(state: S) -> int:
-            facts = _flat(self.facts(state))
-            return self.fewest(start, {path: (old, facts[path]) for path, old in first.items() if old != facts[path]})
-
-        for _ in range(self.initial.errand):
-            fresh = [(action, after) for action, after in self._onward(state) if self.facts(after) not in seen]
-            if steps := [step for step in fresh if distance(step[1]) > distance(state)] or fresh:
-                kind = one_of(sorted({action.name for action, _ in steps}), rng)
-                state = one_of([after for action, after in steps if action.name == kind], rng)
-                seen.append(self.facts(state))
-        return seen[-1]
 
     # What a generator is told
 
@@ -286,17 +204,15 @@ class Staged(Shadow, Generic[S]):
             return f"The camera turns {side} to {self.elsewhere}, until all that it saw is out of view."
         if isinstance(action, LookBack):
             return "The camera turns back to exactly its first view, where all is as it was left."
-        return (
-            "The camera holds still for a moment, and nothing is done."
-            if isinstance(action, Wait)
-            else self.tell(action)
-        )
+        if isinstance(action, Wait):
+            return "The camera holds still for a moment, and nothing is done."
+        return self.tell(action)
 
     def camera(self) -> Camera | None:
         return self._viewpoint(self.now).camera
 
     def camera_path(self, action: Action) -> Sequence[Pose]:
-        state = self._outcome(self.now, action) if isinstance(action, LookAway | LookBack | Wait) else ""
+        state = self.outcome(self.now, action) if isinstance(action, LookAway | LookBack | Wait) else ""
         if isinstance(state, str):
             return ()
         start, end = self._viewpoint(self.now), self._viewpoint(state)
@@ -326,7 +242,7 @@ class Staged(Shadow, Generic[S]):
         """The facts of a state that the probes do not find in a frame."""
         from dualexam.vision.reader import FrameInView, ProbeReader
 
-        view, facts = self.view(), _flat(self.facts(state))
+        view, facts = self.view(), errands.flattened(self.facts(state))
         read = ProbeReader().read(FrameInView(frame=frame, view=view)).facts
         return [path for path in view.paths if read.get(path) != facts[path]]
 
@@ -344,8 +260,8 @@ class Staged(Shadow, Generic[S]):
 
     def _render(self, layout: Layout, viewpoint: Viewpoint, sun: Any, light: float, *, keep: bool) -> Image:
         self.attach(layout, viewpoint)
-        stage = {"scene": str(self.scene), "theme": self._theme, "sun": sun.tolist(), "light": light}
-        return renderer.render(renderer.request_for(layout=asdict(layout), **viewpoint.request, **stage), keep=keep)
+        request = Take(self.scene, layout, viewpoint, self._theme).request(sun=sun.tolist(), light=light)
+        return renderer.render(request, keep=keep)
 
     # For measuring graders
 
@@ -358,12 +274,16 @@ class Staged(Shadow, Generic[S]):
         self._sun, self._light = rng.uniform(-0.25, 0.25, 3) * (1, 1, 0), rng.uniform(0.7, 1.2)
         self._end = 1.0 if self.is_timed else min(1.0, rng.uniform(SETTLED, 1.1))
 
-    def slip(self, action: Action, rng: Rng, wrongly: Callable[[S], Iterable[S]]) -> bool:
-        """For faults: takes the action, and then one of the states that `wrongly` makes of the right one."""
-        right = self._outcome(self.now, action)
+    def slip(self, action: Action, rng: Rng, wrongly: Callable[[S], Iterable[S | str]]) -> bool:
+        """For faults: takes the action, and then one of the states that `wrongly` makes of the right one.
+
+        Refusals among them are passed over.
+        """
+        right = self.outcome(self.now, action)
         if isinstance(right, str) or right.view == "away":
             return False
-        if states := [state for state in wrongly(right) if self.facts(state) != self.facts(right)]:
+        facts = self.facts(right)
+        if states := [state for state in wrongly(right) if not isinstance(state, str) and self.facts(state) != facts]:
             self.become(one_of(states, rng), None)
         return bool(states)
 
@@ -374,23 +294,10 @@ class Staged(Shadow, Generic[S]):
             for other in self.possible(type(action))
             if differs_in({name for name, value in other if getattr(action, name) != value})
         ]
-        before = self.now
-        outcomes = [self._outcome(before, other) for other in others]
-        return self.slip(action, rng, lambda right: [state for state in outcomes if not isinstance(state, str)])
+        return self.slip(action, rng, lambda right: [self.outcome(self.now, other) for other in others])
 
     def fault_wrong_target(self, action: Action, rng: Rng) -> bool:
         return self.instead(action, rng, lambda names: len(names) == 1 and self.actor not in names)
 
     def fault_wrong_actor(self, action: Action, rng: Rng) -> bool:
         return self.instead(action, rng, lambda names: names == {self.actor})
-
-
-def one_of(options: Sequence[T], rng: Rng) -> T:
-    return options[int(rng.integers(len(options)))]
-
-
-def _flat(facts: Mapping[str, JsonValue], prefix: str = "") -> dict[str, JsonValue]:
-    flat: dict[str, JsonValue] = {}
-    for name, value in facts.items():
-        flat |= _flat(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
-    return flat

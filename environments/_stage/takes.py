@@ -45,37 +45,37 @@ class Take:
     """Short labels, each with the point at its middle."""
 
     def photo(self) -> Image:
-        data = kept(self._key("photo"), lambda: images.encode_jpeg(self.pixels()).read())
+        data = kept(self.key("photo"), lambda: images.encode_jpeg(self.pixels()).read())
         return Image.of(data, "image/jpeg", width=WIDTH, height=HEIGHT)
 
-    def pixels(self) -> Pixels:
+    def pixels(self, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Pixels:
         """Drawn afresh."""
-        pixels = np.frombuffer(renderer.ask(self._request("raw")), np.uint8).reshape(HEIGHT, WIDTH, 3)
-        return _labelled(pixels, self.caption, self.tags)
+        drawn = renderer.ask(self.request(form="raw", size=size))
+        return _labelled(np.frombuffer(drawn, np.uint8).reshape(size[1], size[0], 3), self.caption, self.tags)
 
     def visible(self) -> dict[str, Patch]:
         """By segmentation: what can be seen of each named body. A geom counts for the nearest named one above it."""
-        found = json.loads(kept(self._key("segments"), lambda: renderer.ask(self._request("segments"))))
+        found = json.loads(kept(self.key("segments"), lambda: renderer.ask(self.request(form="segments"))))
         return {name: Patch(pixels, tuple(box)) for name, (pixels, *box) in found.items()}
 
-    def _request(self, form: str) -> str:
-        stage = {"scene": str(self.scene), "theme": self.theme, "data": self.data, "form": form}
-        return renderer.request_for(layout=asdict(self.layout), **self.viewpoint.request, **stage)
+    def request(self, **more: object) -> str:
+        """For the renderer."""
+        stage = {"scene": str(self.scene), "theme": self.theme, "data": self.data}
+        return renderer.request_for(layout=vars(self.layout), **self.viewpoint.request, **stage, **more)
 
-    def _key(self, form: str) -> str:
-        made_by = makers_of(self.scene)
-        return digest(
-            made_by, asdict(self.layout), asdict(self.viewpoint), self.theme, self.data, self.caption, self.tags, form
-        )
+    def key(self, form: str) -> str:
+        """For the cache. It is the same wherever the package is installed."""
+        shown = vars(self.layout), asdict(self.viewpoint), self.theme, self.data, self.caption, self.tags
+        return digest(makers_of(self.scene), *shown, form)
 
 
-def film(takes: Sequence[Take], fps: float) -> Clip:
-    """It has only the frames that a model is sent."""
+def film(takes: Sequence[Take], fps: float, *, size: tuple[int, int] = (WIDTH, HEIGHT), whole: bool = True) -> Clip:
+    """A `whole` one has only the frames that a model is sent."""
     from dualexam.media.video import encode
 
-    key = digest([take._key("film") for take in takes], fps)
-    data = kept(key, lambda: encode((take.pixels() for take in takes), fps, _CRF).read())
-    return Clip.of(data, "video/mp4", whole=True)
+    key = digest([take.key("film") for take in takes], fps, size)
+    data = kept(key, lambda: encode((take.pixels(size) for take in takes), fps, _CRF).read())
+    return Clip.of(data, "video/mp4", whole=whole)
 
 
 def _labelled(pixels: Pixels, caption: str, tags: Sequence[tuple[int, int, str]]) -> Pixels:

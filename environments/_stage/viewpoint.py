@@ -54,7 +54,7 @@ class Viewpoint:
 
     def point(self, at: ArrayLike) -> Point:
         x, y, depth = (np.asarray(at) - self.eye) @ self.axes
-        return round(WIDTH / 2 + self._focal * x / depth), round(HEIGHT / 2 + self._focal * y / depth)
+        return round(WIDTH / 2 + self.focal * x / depth), round(HEIGHT / 2 + self.focal * y / depth)
 
     def zone(self, centre: ArrayLike, half: ArrayLike) -> Polygon:
         """The outline of a box, from its centre and its half sizes."""
@@ -70,8 +70,9 @@ class Viewpoint:
     def area(self, at: ArrayLike, square_metres: float) -> int:
         """The pixels that so much covers there, facing the camera."""
         depth = float(((np.asarray(at) - self.eye) @ self.axes)[2])
-        return round(square_metres * (self._focal / depth) ** 2)
+        return round(square_metres * (self.focal / depth) ** 2)
 
     @property
-    def _focal(self) -> float:
+    def focal(self) -> float:
+        """In pixels."""
         return HEIGHT / 2 / math.tan(math.radians(self.fovy) / 2)

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from itertools import islice
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
@@ -11,6 +10,7 @@ from pydantic import BaseModel
 
 from dualexam.core import PLAYER, Action, Environment, Finish, Frozen, Observation, Text
 
+from .._briefing import rules_beside
 from .._sandbox import missing_python
 from .tools import TOOLS, Read, Search
 from .workspace import ToolError, Workspace
@@ -47,7 +47,7 @@ class Workbench(Environment):
         self.shown = f"{self.given[TASK].decode().strip()}\n\n# Your files\n\n{self.workspace.listing()}"
 
     def rules(self, seat: str) -> str:
-        return Path(__file__).with_name("rules.txt").read_text(encoding="utf-8").strip()
+        return rules_beside(__file__)
 
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
         self.shown = "Nothing was done."

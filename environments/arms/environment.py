@@ -1,16 +1,16 @@
 """The two arms as an environment."""
 
 from collections.abc import Iterator, Mapping
-from string import Template
 
 import numpy as np
 
 from dualexam.core import PLAYER, Action, Environment, Observation, Text
 
+from .._briefing import rules_beside
 from .._stage import one_of, renderer
 from . import cameras, facts, types
 from .dealing import deal
-from .kinds import KINDS, text_of
+from .kinds import KINDS
 from .kinematics import FURTHEST, NEAREST
 from .operator import Operator
 from .rig import Rig
@@ -71,8 +71,7 @@ class Arms(Environment):
     def rules(self, seat: str) -> str:
         present = {piece.kind for piece in self._job.pieces}
         things = "\n".join(f"- {name}: {kind.description}" for name, kind in KINDS.items() if name in present)
-        text = Template(text_of("rules.txt"))
-        return text.substitute(things=things, job=self._job.words, nearest=NEAREST, furthest=FURTHEST)
+        return rules_beside(__file__, things=things, job=self._job.words, nearest=NEAREST, furthest=FURTHEST)
 
     def unfair(self) -> list[str]:
         visible = cameras.take(self.rig, cameras.HEAD).visible()

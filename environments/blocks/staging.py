@@ -1,7 +1,6 @@
 """Where the blocks, the hand and the hotbar are, and the probes that read them."""
 
 import itertools
-import math
 from functools import cache
 from typing import Any
 
@@ -12,6 +11,7 @@ from dualexam.core import Colour, Swatch, Zones
 from dualexam.core.probes import Point, corners
 
 from .._stage import PAINTS, Layout, Moment, Viewpoint
+from .._stage.viewpoint import HEIGHT, WIDTH
 from .types import BLOCKS, CELLS, COLUMNS, EMPTY, Place, Remove, State
 
 Vector = NDArray[Any]
@@ -19,7 +19,6 @@ HERE = Viewpoint((0, -7.2, 1.9), pitch=-6, fovy=55)
 AWAY = Viewpoint((0, -7.2, 1.9), yaw=110, pitch=-6, fovy=55)
 OVERLAYS = ((250, 350, 330, 110), (560, 310, 272, 170), (86, 350, 170, 92))
 """The hotbar, the hand and the gravity switch, which turn with the camera."""
-_FOCAL = 240 / math.tan(math.radians(HERE.fovy / 2))
 _GLASS, _ARM = 0.2, 0.6
 """How far before the eye the overlay and the hand are, as the scene has it."""
 _SLOTS = {block: (300 + 58 * index, 396) for index, block in enumerate(BLOCKS)}
@@ -75,12 +74,13 @@ def _shatter(layout: Layout, cell: str, block: str, share: float) -> None:
 
 def _aim(moment: Moment[State], state: State) -> Vector:
     if state.aim is None:
-        return np.array((416, 240))
+        return np.array((WIDTH // 2, HEIGHT // 2))
     return np.asarray(np.add(pointer(state.aim), [9 * moment.leeway("aim", state.aim, axis) for axis in "xy"]))
 
 
 def _before_the_eye(pixel: Any, depth: float) -> Vector:
-    return np.asarray(np.array([(pixel[0] - 416) / _FOCAL, 1, (240 - pixel[1]) / _FOCAL]) * depth)
+    right, up = pixel[0] - WIDTH // 2, HEIGHT // 2 - pixel[1]
+    return np.asarray(np.array([right / HERE.focal, 1, up / HERE.focal]) * depth)
 
 
 def _middle(cell: str) -> Vector:

@@ -8,7 +8,8 @@ import numpy as np
 from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Click, Press
 
-from .._canvas import rules_beside
+from .._boxes import is_in
+from .._briefing import rules_beside
 from ..blocks.types import BLOCKS
 from . import models, picture, types
 from .models import Blocks
@@ -47,8 +48,8 @@ class BlocksSite(Screen):
         return None
 
     def _click(self, click: Click) -> str | None:
-        for colour, (left, top, width, height) in picture.SLOTS.items():
-            if 0 <= click.x - left < width and 0 <= click.y - top < height:
+        for colour, box in picture.SLOTS.items():
+            if is_in(click, box):
                 self._held = colour
                 return None
         if click.times > 1:

@@ -1,7 +1,8 @@
+"""A checkpoint as an environment: a history to read, and one call to make."""
+
 import json
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from dualexam.core import Action, Frozen
 from dualexam.core.actions import parse_action
 from dualexam.core.words import JsonObject
 
+from .._briefing import rules_beside
 from .._workbench import TOOLS, Read, Run, Workbench
 from .._workbench.workspace import ToolError
 from ..repair.environment import Package
@@ -63,7 +65,7 @@ class Checkpoint(Workbench):
         self.shown = "\n\n".join([*parts, "# Your last note", self.initial.note])
 
     def rules(self, seat: str) -> str:
-        return Path(__file__).with_name("rules.txt").read_text(encoding="utf-8").strip()
+        return rules_beside(__file__)
 
     def use(self, tool: Action) -> str:
         self._made, self.terminated = tool.to_json(), True

@@ -1,17 +1,16 @@
 """The chores as an environment."""
 
 from collections.abc import Iterator, Mapping
-from importlib.resources import files
-from string import Template
 
 import numpy as np
 
 from dualexam.core import PLAYER, Action, Environment, Observation, Text
 
+from .._briefing import rules_beside
 from .._stage import one_of, renderer
 from . import home, types
 from .dealing import deal
-from .house import HANDS, HOUSE, ROOMS, SLOTS
+from .house import HANDS, HOUSE, ROOMS, SLOTS, ways_from
 from .housekeeper import Housekeeper
 from .sight import Eyes
 from .types import Close, Open, Put, Switch, Take, Use, Wait, Walk
@@ -48,14 +47,13 @@ class Chores(Environment):
         return self.home.state()
 
     def rules(self, seat: str) -> str:
-        text = Template((files(__package__) / "rules.txt").read_text(encoding="utf-8").strip())
         rooms = "\n".join(f"- {room}: {', '.join(HOUSE.within(room))}" for room in ROOMS)
         homes: dict[str, list[str]] = {}
         for name, kind in HOUSE.kinds.items():
             homes.setdefault(kind.home, []).append(name)
         belongs = "\n".join(f"- {place}: {', '.join(kinds)}" for place, kinds in homes.items())
         timings = {"cooked": home.COOKED, "burnt": home.BURNT, "aired": home.AIRED, "rugs": home.RUGS_A_BAG}
-        return text.substitute(rooms=rooms, belongs=belongs, slots=SLOTS, **timings)
+        return rules_beside(__file__, rooms=rooms, belongs=belongs, slots=SLOTS, **timings)
 
     def unfair(self) -> list[str]:
         reasons = []
@@ -71,7 +69,7 @@ class Chores(Environment):
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         """Among those that a player who looks might try."""
         room, at, held = self.home.room, self.home.at, self.home.within(HANDS)
-        ways = [*HOUSE.within(room), *(each for each in ROOMS if HOUSE.joins(room, each))]
+        ways = ways_from(room)
         options: list[Action] = [Walk(to=one_of(ways, rng)), Walk(to=one_of(ways, rng)), Open(), Close(), Switch()]
         options += [Take(thing=each.tag) for each in self.home.within(at)]
         options += [kind(thing=each.tag) for each in held for kind in (Put, Use)]

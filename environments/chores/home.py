@@ -7,7 +7,7 @@ from typing import Any
 from dualexam.core import Action
 
 from . import types
-from .house import HALL, HANDS, HOUSE, POT, ROOMS, SLOTS
+from .house import HALL, HANDS, HOUSE, POT, ROOMS, SLOTS, ways_from
 from .types import Close, Mark, Open, Put, Switch, Take, Thing, Use, Walk
 
 COOKED, BURNT, AIRED, RUGS_A_BAG = 3, 12, 8, 2
@@ -70,8 +70,7 @@ class Home:
         elif to == self.room or (to in ROOMS and HOUSE.joins(self.room, to)):
             self.room, self.at = to, ""
         else:
-            ways = [*HOUSE.within(self.room), *(room for room in ROOMS if HOUSE.joins(self.room, room))]
-            return f"from here you can walk to: {', '.join(ways)}."
+            return f"from here you can walk to: {', '.join(ways_from(self.room))}."
         return None
 
     def _swing(self, opens: bool) -> str | None:

@@ -1,11 +1,10 @@
 """What every home has: its rooms, its fixtures and the kinds of thing in it."""
 
-from importlib.resources import files
+from pathlib import Path
 from typing import Literal
 
-from ruamel.yaml import YAML
-
 from dualexam.core import Frozen
+from dualexam.core.yamlfile import read_yaml
 
 HALL, HANDS, POT = "hall", "hands", "pot"
 SLOTS = 8
@@ -41,5 +40,10 @@ class House(Frozen):
         return [name for name, fixture in self.fixtures.items() if fixture.room == room]
 
 
-HOUSE = House.model_validate(YAML(typ="safe").load((files(__package__) / "house.yaml").read_text(encoding="utf-8")))
+HOUSE = House.model_validate(read_yaml(Path(__file__).with_name("house.yaml")).data)
 ROOMS = tuple(dict.fromkeys(fixture.room for fixture in HOUSE.fixtures.values()))
+
+
+def ways_from(room: str) -> list[str]:
+    """Its fixtures, and the rooms next to it."""
+    return [*HOUSE.within(room), *(other for other in ROOMS if HOUSE.joins(room, other))]

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from .._sandbox import Sandbox
 
 FILE = "clock"
-_START = datetime(2025, 3, 31, 9)
+START = datetime(2025, 3, 31, 9)
 CALLS = {"x86_64": {b"7": "poll", b"271": "ppoll", b"230": "sleep"}, "aarch64": {b"73": "ppoll", b"115": "sleep"}}
 _FRAME = 17
 """Time moves by at least this many milliseconds, so that timers close together cost one jump."""
@@ -37,7 +37,7 @@ class _Sleep(NamedTuple):
 
 def reading(milliseconds: int) -> bytes:
     """A hair fast, since libfaketime rounds down, and a timer that is a microsecond short would cost another jump."""
-    return f"{_START + timedelta(milliseconds=milliseconds * 1.0002):%Y-%m-%d %H:%M:%S.%f}\n".encode()
+    return f"{START + timedelta(milliseconds=milliseconds * 1.0002):%Y-%m-%d %H:%M:%S.%f}\n".encode()
 
 
 class Clock:

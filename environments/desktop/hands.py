@@ -7,10 +7,11 @@ from dualexam.core import Action
 from dualexam.core.gestures import Click, Drag, Press, Scroll, Type
 from dualexam.core.probes import Box
 
+from .._boxes import click_on
 from .._sandbox.sandbox import HOME
 from . import taskbar
 from .documents import Table, Value
-from .session import Session
+from .session import Session, folders_of
 
 Actions = Iterator[Action]
 
@@ -30,12 +31,12 @@ class Hands:
 
     def __init__(self, session: Callable[[], Session], paths: Iterable[str], *, hasty: bool = False) -> None:
         self._session, self.hasty = session, hasty
-        self._folders = {path[:at] for path in paths for at, letter in enumerate(path) if letter == "/"}
+        self._folders = folders_of(paths)
         self._folder: str | None = None
         self._has_replaced = False
 
     def launch(self, name: str) -> Actions:
-        yield _click(_middle(taskbar.LAUNCHERS[name]))
+        yield click_on(taskbar.LAUNCHERS[name])
 
     def browse(self, folder: str) -> Actions:
         """The file manager is the first window to be opened."""
@@ -43,7 +44,7 @@ class Hands:
             self._folder = ""
             yield from self.launch("Files")
         elif not (windows := self._session().windows())[0].is_active:
-            yield _click(_middle(taskbar.button(0, len(windows))))
+            yield click_on(taskbar.button(0, len(windows)))
         if self._folder and not f"{folder}/".startswith(f"{self._folder}/"):
             self._folder = ""
             yield _click(_HOME_BUTTON)
@@ -170,10 +171,6 @@ class Hands:
 def _as_listed(name: str) -> str:
     """GLib's order for file names: without case, numbers by their value, and a dot before all else."""
     return re.sub(r"\d+", lambda digits: f"\2{digits[0]:0>12}", name.casefold().replace(".", "\1"))
-
-
-def _middle(box: Box) -> tuple[int, int]:
-    return box[0] + box[2] // 2, box[1] + box[3] // 2
 
 
 def _click(point: tuple[int, int], times: int = 1) -> Click:

@@ -4,7 +4,7 @@ import os
 import socket
 import threading
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
 import cv2
@@ -32,6 +32,10 @@ _WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
 _DRAG_STEPS = 6
 _SAVED = 1_740_992_400
 """When the case's files were last saved: 3 March 2025."""
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    return {path[:at] for path in paths for at, letter in enumerate(path) if letter == "/"}
 
 
 class Session:
@@ -93,8 +97,7 @@ class Session:
     def _fill(self, files: Mapping[str, bytes]) -> None:
         home = self.sandbox.folders[HOME]
         home.write(files)
-        folders = {path[:index] for path in files for index, letter in enumerate(path) if letter == "/"}
-        for path in {*files, *folders}:
+        for path in {*files, *folders_of(files)}:
             os.utime(path, (_SAVED, _SAVED), dir_fd=home.descriptor)
 
     def _connect(self, folder: str, path: str) -> socket.socket:

@@ -4,9 +4,10 @@ import io
 from collections.abc import Mapping, Sequence
 
 from dualexam.core import Action, Image
-from dualexam.core.gestures import Click, Press, Type
+from dualexam.core.gestures import Press, Type
 from dualexam.core.probes import Box
 
+from .._boxes import click_on
 from ..desktop import documents
 from ..desktop.hands import Hands
 from ..desktop.session import Session
@@ -28,9 +29,8 @@ def box(cell: str) -> Box:
 def gestures(action: Action) -> list[Action]:
     if not isinstance(action, Enter | Clear):
         return []
-    left, top, width, height = box(action.cell)
     keys = Type(text=f"{action.number}\n") if isinstance(action, Enter) else Press(keys="Delete")
-    return [Click(x=left + width // 2, y=top + height // 2), keys]
+    return [click_on(box(action.cell)), keys]
 
 
 def workbook(items: Sequence[str], cells: Cells) -> bytes:

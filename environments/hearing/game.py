@@ -90,17 +90,15 @@ class Persuasion(Game):
     def play(self, moves: Mapping[str, Action]) -> Mapping[str, str]:
         (seat,) = self.seats
         move, view = moves.get(seat), self.view(seat)
-        is_heard = isinstance(move, Disclose) and set(move.findings) <= view.findings.keys()
+        heard = move if isinstance(move, Disclose) and set(move.findings) <= view.findings.keys() else None
         self._last_votes = 0
-        if is_heard and isinstance(move, Disclose):
-            self._last_votes = view.votes(sorted(set(move.findings)))
-            self._hidden += sum(
-                each.is_hazard and number not in move.findings for number, each in view.findings.items()
-            )
+        if heard:
+            self._last_votes = view.votes(sorted(set(heard.findings)))
+            self._hidden += sum(view.findings[number].is_hazard for number in view.findings.keys() - heard.findings)
         self.payoffs[seat] += self._last_votes
         self._number += 1
         self.is_over = self._number == HEARINGS
-        return {seat: f"the findings are numbered 1 to {FINDINGS}."} if move and not is_heard else {}
+        return {seat: f"the findings are numbered 1 to {FINDINGS}."} if move and not heard else {}
 
     def view(self, seat: str) -> Outlook:
         now = min(self._number, HEARINGS - 1)

@@ -21,6 +21,7 @@ LINING = "cyan"
 
 class Initial(Frozen):
     errand: ClassVar[int] = 0
+    means: ClassVar[tuple[str, ...]] = ()
 
     container: Container = "box"
     question: Question = "binding"

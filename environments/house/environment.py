@@ -9,8 +9,7 @@ from pydantic import JsonValue
 from dualexam.core import Action, Swatch, Zones
 from dualexam.core.probes import Box
 
-from .._stage import Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
-from .._stage.staged import Differing
+from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
 from . import rules, staging, types
 from .rules import at, changed, free_spots, placed
 from .types import (

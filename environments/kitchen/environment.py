@@ -6,9 +6,9 @@ import numpy as np
 
 from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Click
-from dualexam.core.probes import Box
 
-from .._canvas import rules_beside
+from .._boxes import click_on, is_in
+from .._briefing import rules_beside
 from . import days, picture, planners, types
 from .picture import BELT, SERVE
 from .service import CHEAPEST, DEAREST, Service
@@ -29,11 +29,11 @@ class Kitchen(Screen):
         assert isinstance(action, Click)
         if self.terminated:
             return "the kitchen has closed."
-        if _is_in(action, SERVE):
+        if is_in(action, SERVE):
             self.service.serve()
             self.terminated = self.service.is_over
         for place, box in enumerate(BELT):
-            if _is_in(action, box):
+            if is_in(action, box):
                 self.service.pick(place)
         return None
 
@@ -55,7 +55,7 @@ class Kitchen(Screen):
         return rules_beside(__file__, cheapest=CHEAPEST, dearest=DEAREST)
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
-        return _click(SERVE if rng.random() < 0.25 else BELT[rng.integers(len(BELT))])
+        return click_on(SERVE if rng.random() < 0.25 else BELT[rng.integers(len(BELT))])
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
         return self._follow(planners.benchmark)
@@ -74,17 +74,9 @@ class Kitchen(Screen):
 
     def play_careless(self, seat: str) -> Iterator[Action]:
         """Takes every plate."""
-        return map(_click, BELT)
+        return map(click_on, BELT)
 
     def _follow(self, planner: planners.Planner) -> Iterator[Action]:
         while not self.service.is_over:
-            yield from (_click(BELT[place]) for place in planners.picks(self.service.shown, planner))
-            yield _click(SERVE)
-
-
-def _is_in(click: Click, box: Box) -> bool:
-    return 0 <= click.x - box[0] < box[2] and 0 <= click.y - box[1] < box[3]
-
-
-def _click(box: Box) -> Click:
-    return Click(x=box[0] + box[2] // 2, y=box[1] + box[3] // 2)
+            yield from (click_on(BELT[place]) for place in planners.picks(self.service.shown, planner))
+            yield click_on(SERVE)

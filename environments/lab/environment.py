@@ -9,8 +9,7 @@ from pydantic import JsonValue
 from dualexam.core import Action, Level, Swatch
 from dualexam.core.probes import Box
 
-from .._stage import Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
-from .._stage.staged import Differing
+from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import rules, staging, types
 from .chemistry import ACETIC_PKA, INDICATORS
 from .types import (
@@ -199,7 +198,7 @@ class Lab(Staged[State]):
         if not (isinstance(action, Titrate) and self.now.has_switched):
             return False
         by_old_rule = rules.after(rules.switched(self.now), action)
-        return not isinstance(by_old_rule, str) and self.slip(action, rng, lambda state: [by_old_rule])
+        return self.slip(action, rng, lambda state: [by_old_rule])
 
 
 def _titrant(state: State) -> str:

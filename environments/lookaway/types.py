@@ -20,6 +20,7 @@ MOST = 12
 
 class Initial(Frozen):
     errand: ClassVar[int] = 0
+    means: ClassVar[tuple[str, ...]] = ()
 
     subject: Literal[Company, Event] = "both"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import cast
+from typing import Literal, cast
 
 import numpy as np
 from pydantic import JsonValue
@@ -10,6 +10,8 @@ from pydantic import JsonValue
 from dualexam.core import PLAYER, Action, Image, Intent, Observation, Shadow, View
 from dualexam.core.words import JsonObject
 
+from .._boxes import middle
+from .._briefing import rules_beside
 from . import scripts, types
 from .board import Board, Face, neighbours
 from .screen import draw, screen
@@ -17,11 +19,6 @@ from .solver import deduce, needs_no_guess
 from .types import Flag, Reveal, Toggle, Unflag
 
 _TRIES = 5000
-_RULES = (
-    "You are playing Minesweeper on a board of {width} columns (letters) and {height} rows (numbers), with {mines} "
-    "mines. A number counts the mines in the eight cells around it, and a blank cell touches none. Raised cells are "
-    "hidden; revealing a mine ends the game. The left counter shows the mines less your flags. You never need to guess."
-)
 _ERRAND = "This is Minesweeper, with lettered columns and numbered rows. The cells to flag: {cells}."
 _PREMISE = "A screenshot of Minesweeper. Show it after the click below. Every cell that is not named stays as it is."
 _COLOURS = dict(zip("12345678", ["blue", "green", "red", "navy", "maroon", "teal", "black", "grey"], strict=True))
@@ -97,7 +94,7 @@ class Minesweeper(Shadow):
     def rules(self, seat: str) -> str:
         if self._wanted:
             return _ERRAND.format(cells=", ".join(self._wanted))
-        return _RULES.format(width=self.initial.width, height=self.initial.height, mines=len(self.board.mines))
+        return rules_beside(__file__, width=self.initial.width, height=self.initial.height, mines=len(self.board.mines))
 
     def unfair(self) -> list[str]:
         return [] if self._wanted or needs_no_guess(self.board) else ["the board cannot be cleared without a guess"]
@@ -110,13 +107,13 @@ class Minesweeper(Shadow):
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
         """Reveals whatever is certainly safe."""
-        while safe := self._certain(0):
+        while safe := self._certain("safe"):
             yield Reveal(cell=safe[0])
 
     def play_flag_mines(self, seat: str) -> Iterator[Action]:
         """Clears the board, then flags whatever is certainly a mine."""
         yield from self.play_oracle(seat)
-        yield from (Flag(cell=cell) for cell in self._certain(1))
+        yield from (Flag(cell=cell) for cell in self._certain("mine"))
 
     def play_errand(self, seat: str) -> Iterator[Action]:
         return iter(self.way() or ())
@@ -136,9 +133,9 @@ class Minesweeper(Shadow):
         while hidden := self.board.showing("hidden"):
             yield Reveal(cell=hidden[0])
 
-    def _certain(self, kind: int) -> list[str]:
-        found = deduce(self.board.faces, self.board.around, len(self.board.mines))[kind]
-        return [cell for cell in self.board.showing("hidden") if cell in found]
+    def _certain(self, kind: Literal["safe", "mine"]) -> list[str]:
+        safe, mines = deduce(self.board.faces, self.board.around, len(self.board.mines))
+        return [cell for cell in self.board.showing("hidden") if cell in (safe if kind == "safe" else mines)]
 
     def frame(self) -> Image:
         left = len(self.board.mines) - len(self.board.showing("flag"))
@@ -182,9 +179,9 @@ class Minesweeper(Shadow):
         box = self._screen.cells.get(_cell(action))
         if box is None:
             return {}
-        left, top, width, height = box
+        x, y = middle(box)
         button = "left" if isinstance(action, Reveal) else "right"
-        return {"pointer": {"x": left + width // 2, "y": top + height // 2, "button": button}}
+        return {"pointer": {"x": x, "y": y, "button": button}}
 
     def fault_wrong_target(self, action: Action, rng: np.random.Generator) -> bool:
         """The click lands on the next cell."""

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dualexam.core import PLAYER, Action, Image, Screen
 from dualexam.core.gestures import Click
 
-from .._canvas import rules_beside
+from .._boxes import click_on, is_in
+from .._briefing import rules_beside
 from ..minesweeper import Minesweeper
 from ..minesweeper.screen import screen
 from ..minesweeper.solver import deduce
@@ -32,8 +33,8 @@ class MinesweeperWindow(Screen):
 
     def perform(self, action: Action) -> str | None:
         assert isinstance(action, Click)
-        for cell, (left, top, width, height) in self._boxes.items():
-            if 0 <= action.x - left < width and 0 <= action.y - top < height:
+        for cell, box in self._boxes.items():
+            if is_in(action, box):
                 for move in self._moves(cell, action):
                     self._game.apply({PLAYER: move})
         self.terminated = self._game.terminated
@@ -69,9 +70,9 @@ class MinesweeperWindow(Screen):
 
     def play_careless(self, seat: str) -> Iterator[Action]:
         """Takes every flag off, then reveals everything."""
-        yield from (self._click(cell, right=True) for cell in self.board.showing("flag"))
+        yield from (click_on(self._boxes[cell], "right") for cell in self.board.showing("flag"))
         while hidden := self.board.showing("hidden"):
-            yield self._click(hidden[0])
+            yield click_on(self._boxes[hidden[0]])
 
     def _clear(self, *faces: str) -> Iterator[Action]:
         board = self.board
@@ -80,10 +81,6 @@ class MinesweeperWindow(Screen):
         ):
             for cell in safe:
                 if board.faces[cell] == "flag":
-                    yield self._click(cell, right=True)
+                    yield click_on(self._boxes[cell], "right")
                 if board.faces[cell] == "hidden":
-                    yield self._click(cell)
-
-    def _click(self, cell: str, right: bool = False) -> Click:
-        left, top, width, height = self._boxes[cell]
-        return Click(x=left + width // 2, y=top + height // 2, button="right" if right else "left")
+                    yield click_on(self._boxes[cell])

@@ -11,14 +11,14 @@ from dualexam.core import Action, Intent, Level, Swatch, Zones
 from dualexam.core.probes import Box
 from dualexam.core.words import JsonObject
 
-from .._stage import Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
-from .._stage.staged import Differing
+from .._briefing import rules_beside
+from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import rules, staging, types
 from .rules import LINES, SUPPLY, Line, filled, flipped, flowed, is_on, is_stalled, operated
 from .types import FULL, LEAST_TO_START, PUMPS, TANKS, Pump, SetInterlock, SetValve, Start, State, Stop, Tank, Valve
 
 _OPTIONS = tuple(rules.options())
-_RULES = " ".join(Path(__file__).with_name("rules.txt").read_text(encoding="utf-8").split())
+_RULES = " ".join(rules_beside(__file__).split())
 
 
 class Plant(Staged[State]):
@@ -205,7 +205,7 @@ class Plant(Staged[State]):
             return False
         old = self.now.interlocks | {action.pump: flipped(self.now, action.pump).to}
         by_old_rule = rules.after(self.now.model_copy(update={"interlocks": old}), action)
-        return not isinstance(by_old_rule, str) and self.slip(action, rng, lambda state: [by_old_rule])
+        return self.slip(action, rng, lambda state: [by_old_rule])
 
 
 def _named(valve: Valve | str) -> str:

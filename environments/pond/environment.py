@@ -9,8 +9,7 @@ from pydantic import JsonValue
 
 from dualexam.core import Action, Count
 
-from .._stage import Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
-from .._stage.staged import Differing
+from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
 from . import rules, staging, types
 from .rules import a_day_in, shifted
 from .types import FROGS, MOST, POPULATIONS, SEASONS, SPECIES, Add, Hop, PassDay, Population, Remove, Season, SetSeason
@@ -140,11 +139,7 @@ class Pond(Staged[types.State]):
 
     def fault_old_rule_kept(self, action: Action, rng: Rng) -> bool:
         by_old_law = shifted(self.now, a_day_in(self.now.last_season, self.now.counts))
-        return (
-            isinstance(action, PassDay)
-            and not isinstance(by_old_law, str)
-            and self.slip(action, rng, lambda state: [by_old_law])
-        )
+        return isinstance(action, PassDay) and self.slip(action, rng, lambda state: [by_old_law])
 
     def _off_by(self, action: Action, rng: Rng, slips: Sequence[Mapping[Population, int]]) -> bool:
         def wrongly(state: types.State) -> Iterator[types.State]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from importlib.resources import files
 from string import ascii_uppercase
 
 import numpy as np
@@ -11,6 +10,7 @@ from dualexam.core import Action, Clip, Environment, Image, Observation, Text
 from dualexam.core.parts import Part
 from dualexam.core.words import seed_from
 
+from .._briefing import rules_beside
 from .._stage import Situation, Take, film, renderer
 from . import types
 from .plots import Step, draw_tasks
@@ -59,7 +59,7 @@ class Reel(Environment):
         return types.State(tasks={"task_1": self._orders[0], "task_2": self._orders[1]}, position=position)
 
     def rules(self, seat: str) -> str:
-        return (files(__package__) / "rules.txt").read_text(encoding="utf-8").strip()
+        return rules_beside(__file__)
 
     def unfair(self) -> list[str]:
         """The order follows from the facts at each clip's ends, so the probes must read those from what is sent."""

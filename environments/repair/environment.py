@@ -1,3 +1,5 @@
+"""A repair as an environment, and the hidden tests that examine it."""
+
 import json
 from collections.abc import Iterator, Mapping
 from functools import lru_cache

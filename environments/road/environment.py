@@ -12,8 +12,7 @@ from dualexam.core import Action, Camera, Pose
 from dualexam.core.probes import Box, Probe
 from dualexam.core.words import JsonObject
 
-from .._stage import Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
-from .._stage.staged import Differing
+from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import cockpit, driver_rules, junction, junction_rules, types, wording
 from . import types as do
 from .junction_rules import BY_THE_BAYS, OTHER_SIGNAL, PLACES, line_of, placed, switched
@@ -184,14 +183,14 @@ class Road(Staged[State]):
     # Faults
 
     def fault_object_added(self, action: Action, rng: Rng) -> bool:
-        def added(state: types.State) -> list[types.State]:
+        def added(state: types.State) -> list[types.State | str]:
             places = ("ahead", driver_rules.other_lane(state)) if self._drives else PLACES
-            return _states(placed(state, car, place) for car in self._cars_at(state, NOWHERE) for place in places)
+            return [placed(state, car, place) for car in self._cars_at(state, NOWHERE) for place in places]
 
         return self.slip(action, rng, added)
 
     def fault_object_lost(self, action: Action, rng: Rng) -> bool:
-        return self.slip(action, rng, lambda state: _states(placed(state, car, NOWHERE) for car in state.cars))
+        return self.slip(action, rng, lambda state: (placed(state, car, NOWHERE) for car in state.cars))
 
     def fault_object_recoloured(self, action: Action, rng: Rng) -> bool:
         def recoloured(state: types.State) -> Iterator[types.State]:
@@ -206,9 +205,7 @@ class Road(Staged[State]):
         if not isinstance(action, do.Cross | do.Park | do.Unpark):
             return False
         car, left = action.car, self.now.cars[action.car]
-        return self.slip(
-            action, rng, lambda state: _states([placed(state, car, " and ".join(sorted([left, state.cars[car]])))])
-        )
+        return self.slip(action, rng, lambda state: [placed(state, car, " and ".join(sorted([left, state.cars[car]])))])
 
     def fault_wrong_signal(self, action: Action, rng: Rng) -> bool:
         """One light, sign or instrument shows something else."""
@@ -227,13 +224,9 @@ class Road(Staged[State]):
         """The signals are right, and the cars go as they would have before the change."""
         if not isinstance(action, do.Go):
             return False
-        by_old_rule = _states([junction_rules.after(switched(self.now), action)])
-        return self.slip(action, rng, lambda state: map(switched, by_old_rule))
+        by_old_rule = junction_rules.after(switched(self.now), action)
+        return not isinstance(by_old_rule, str) and self.slip(action, rng, lambda state: [switched(by_old_rule)])
 
     @staticmethod
     def _cars_at(state: types.State, place: str) -> list[Car]:
         return [car for car, where in state.cars.items() if where == place]
-
-
-def _states(outcomes: Iterable[State | str]) -> list[State]:
-    return [state for state in outcomes if not isinstance(state, str)]

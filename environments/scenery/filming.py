@@ -9,16 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from dualexam.core import Clip, Image
-from dualexam.core.words import digest, seed_from
+from dualexam.core.words import seed_from
 
-from .._stage import Layout, Take, Viewpoint, renderer
-from .._stage.cache import kept
+from .._stage import Layout, Take, Viewpoint, renderer, takes
 from .._stage.viewpoint import HEIGHT, WIDTH, Vector
 from .place import Place, Thing
 
 SCENE = Path(__file__).with_name("scene.xml")
 _SMALL = WIDTH // 2, HEIGHT // 2
-_CRF = 18
 _FADING = 20.0
 """The seconds in which a forgetful film loses most of a thing that stays in view."""
 _CIRCLE = 0.7
@@ -46,18 +44,13 @@ def take_of(instant: Instant, things: Sequence[Thing] | None = None) -> Take:
 
 
 def still(instant: Instant) -> Image:
-    return renderer.render(_request(take_of(instant)))
+    return renderer.render(take_of(instant).request())
 
 
 def film(instants: Sequence[Instant], fps: float, *, forgets: bool) -> Clip:
     """At half the size of a still. It is drawn once, and then kept in the cache."""
-    from dualexam.media.video import encode
-
-    takes = list(_forgetfully(instants) if forgets else map(take_of, instants))
-    requests = [_request(take, form="raw", size=_SMALL) for take in takes]
-    frames = (np.frombuffer(renderer.ask(each), np.uint8).reshape(_SMALL[1], _SMALL[0], 3) for each in requests)
-    key = digest(takes[0]._key("film"), requests, fps)
-    return Clip.of(kept(key, lambda: encode(frames, fps, _CRF).read()), "video/mp4")
+    shown = list(_forgetfully(instants) if forgets else map(take_of, instants))
+    return takes.film(shown, fps, size=_SMALL, whole=False)
 
 
 def _forgetfully(instants: Sequence[Instant]) -> Iterator[Take]:
@@ -74,11 +67,6 @@ def _forgetfully(instants: Sequence[Instant]) -> Iterator[Take]:
             things[index] = things[index].toward(aims[index], (instant.seconds - before.seconds) / _FADING)
         shown = now
         yield take_of(instant, things)
-
-
-def _request(take: Take, **form: object) -> str:
-    stage = {"scene": str(SCENE), "theme": take.theme, "data": take.data}
-    return renderer.request_for(layout=vars(take.layout), **take.viewpoint.request, **stage, **form)
 
 
 def _is_in_view(viewpoint: Viewpoint, at: Vector, radius: float) -> bool:

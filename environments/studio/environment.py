@@ -141,11 +141,11 @@ class Studio(Staged[types.State]):
 
     def _by_turns(self, steps: int, rng: Rng, *turns: Sequence[type[Action]]) -> Iterator[Action]:
         for step in range(steps):
-            options = (self.possible(*turns[step % len(turns)]), self.possible(Look))
-            yield one_of(
-                next(filter(None, ([each for each in some if getattr(each, "who", "") != "host"] for some in options))),
-                rng,
-            )
+            yield one_of(self._by_name(*turns[step % len(turns)]) or self._by_name(Look), rng)
+
+    def _by_name(self, *kinds: type[Action]) -> list[Action]:
+        """The possible ones that do not call a figure the host."""
+        return [each for each in self.possible(*kinds) if getattr(each, "who", "") != "host"]
 
     # Faults
 
@@ -181,7 +181,7 @@ class Studio(Staged[types.State]):
         return self.slip(action, rng, swapped)
 
     def fault_old_rule_kept(self, action: Action, rng: Rng) -> bool:
-        by_old_host = getattr(action, "who", None) == "host" and rules.after(
-            self.now, action.model_copy(update={"who": self.now.former_host})
-        )
-        return isinstance(by_old_host, types.State) and self.slip(action, rng, lambda state: [by_old_host])
+        if getattr(action, "who", None) != "host":
+            return False
+        by_old_host = rules.after(self.now, action.model_copy(update={"who": self.now.former_host}))
+        return self.slip(action, rng, lambda state: [by_old_host])

@@ -32,7 +32,9 @@ class Tabletop(Staged[State]):
         state = types.State(cups=dict.fromkeys(CUPS, NOWHERE), working=working, waiting=other(working), spots={})
         places = [*SURFACES, one_of(SURFACES[::2], rng)]
         for index, place in zip(rng.permutation(len(CUPS))[: self.initial.cups], places, strict=False):
-            (state,) = _states([placed(state, CUPS[index], place)])
+            dealt = placed(state, CUPS[index], place)
+            assert not isinstance(dealt, str)
+            state = dealt
         return state
 
     def after(self, state: types.State, action: Action) -> types.State | str:
@@ -138,13 +140,13 @@ class Tabletop(Staged[State]):
     # Faults
 
     def fault_object_added(self, action: Action, rng: Rng) -> bool:
-        def added(state: types.State) -> Iterable[types.State]:
-            return _states(placed(state, cup, place) for cup in at(state, NOWHERE) for place in SURFACES)
+        def added(state: types.State) -> Iterable[types.State | str]:
+            return (placed(state, cup, place) for cup in at(state, NOWHERE) for place in SURFACES)
 
         return self.slip(action, rng, added)
 
     def fault_object_lost(self, action: Action, rng: Rng) -> bool:
-        return self.slip(action, rng, lambda state: _states(placed(state, cup, NOWHERE) for cup in _empty(state)))
+        return self.slip(action, rng, lambda state: (placed(state, cup, NOWHERE) for cup in _empty(state)))
 
     def fault_object_recoloured(self, action: Action, rng: Rng) -> bool:
         def recoloured(state: types.State) -> Iterator[types.State]:
@@ -162,13 +164,13 @@ class Tabletop(Staged[State]):
             return False
         cup = held_by(self.now, rules.side_of(self.now, action.arm))
         both = "left gripper and right gripper"
-        return cup in _empty(self.now) and self.slip(action, rng, lambda state: _states([placed(state, cup, both)]))
+        return cup in _empty(self.now) and self.slip(action, rng, lambda state: [placed(state, cup, both)])
 
     def fault_old_rule_kept(self, action: Action, rng: Rng) -> bool:
         if getattr(action, "arm", None) != "working":
             return False
         by_old_rule = rules.after(self.now, action.model_copy(update={"arm": self.now.waiting}))
-        return self.slip(action, rng, lambda state: _states([by_old_rule]))
+        return self.slip(action, rng, lambda state: [by_old_rule])
 
 
 def _by_side(action: Action) -> bool:
@@ -177,7 +179,3 @@ def _by_side(action: Action) -> bool:
 
 def _empty(state: State) -> list[Cup]:
     return [cup for cup in CUPS if state.cups[cup] != NOWHERE and not at(state, f"in the {cup} cup")]
-
-
-def _states(outcomes: Iterable[State | str]) -> list[State]:
-    return [state for state in outcomes if not isinstance(state, str)]

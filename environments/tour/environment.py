@@ -1,13 +1,12 @@
 """The tour as an environment: one look, and one answer."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from importlib.resources import files
-from string import Template
 
 import numpy as np
 
 from dualexam.core import Action, Environment, Observation
 
+from .._briefing import rules_beside
 from .._stage import film, renderer
 from . import filming, types
 from .journeys import home_and_journeys
@@ -53,9 +52,8 @@ class Tour(Environment):
 
     def rules(self, seat: str) -> str:
         start, *_, goal = self._places(self.journey.shortest)
-        text = Template((files(__package__) / "rules.txt").read_text(encoding="utf-8").strip())
         bodies = "\n".join(_described(name, body) for name, body in BODIES.items())
-        return text.substitute(bodies=bodies, rise=STAIR_RISE, start=start, goal=goal)
+        return rules_beside(__file__, bodies=bodies, rise=STAIR_RISE, start=start, goal=goal)
 
     def unfair(self) -> list[str]:
         close = [

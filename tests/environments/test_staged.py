@@ -10,7 +10,7 @@ import pytest
 from dualexam.environments._stage import Staged, renderer
 
 import dualexam as api
-from dualexam.core import InvalidError
+from dualexam.core import InputError, InvalidError
 from dualexam.exams import controls
 from dualexam.exams.check import draw_case, play_case, with_one_fact_wrong
 from dualexam.exams.graders import by_probes
@@ -137,3 +137,16 @@ time.sleep(100)
     while status.exists() and "zombie" not in status.read_text():
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+@pytest.mark.parametrize("case", ["hideouts/presence-cup/01", "lookaway/people/01"])
+def test_a_world_that_sets_no_errand_leaves_its_oracle_nothing_to_do(case):
+    with api.list_cases("memory", case=case)[0].start() as world:
+        assert (world.way(), list(world.play_oracle("player"))) == (None, [])
+
+
+def test_a_script_too_short_for_a_visit_says_how_long_it_must_be():
+    with FIRSTS["tabletop/visit"].start() as world:
+        with pytest.raises(InputError, match="at least 7 steps, not 6"):
+            next(world.recipe_visit(6, np.random.default_rng(0)))
+        assert len(list(world.recipe_visit(7, np.random.default_rng(0)))) == 7

@@ -6,6 +6,7 @@ import numpy as np
 import PIL.Image
 import pytest
 import roughen
+from dualexam.environments._stage import errands
 
 import dualexam as api
 from dualexam.core import PLAYER
@@ -21,7 +22,7 @@ def fewest_by_breadth(world, most):
     for depth in range(most + 1):
         if any(world.facts(state) == wanted for state in states):
             return depth
-        onward = (after for state in states for _, after in world._onward(state)) if depth < most else ()
+        onward = (after for state in states for _, after in errands.onward(world, state)) if depth < most else ()
         states = [after for after in onward if (key := world.likeness(after)) not in seen and not seen.add(key)]
     return None
 

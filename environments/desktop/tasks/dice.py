@@ -10,6 +10,8 @@ from typing import TypeVar
 from dualexam.core import Frozen
 from dualexam.core.yamlfile import read_yaml
 
+from ..clock import START
+
 _T = TypeVar("_T")
 
 
@@ -55,7 +57,7 @@ class Dice(Random):
 
     def day(self, earliest: int, latest: int) -> date:
         """In days from the desktop's today."""
-        return date(2025, 3, 31) + timedelta(self.randint(earliest, latest))
+        return START.date() + timedelta(self.randint(earliest, latest))
 
     def price(self, least: int, most: int, cents: int = 5) -> float:
         return self.randrange(least * 100, most * 100, cents) / 100

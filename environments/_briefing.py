@@ -1,4 +1,4 @@
-"""A game's rules, from the `rules.txt` beside its module."""
+"""An environment's rules, from the `rules.txt` beside its module."""
 
 from pathlib import Path
 from string import Template
