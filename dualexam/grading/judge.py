@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Literal, TypeVar
 
 from pydantic import Field, field_validator
 
@@ -16,6 +17,7 @@ from ..core.settings import OPERATIONAL
 from ..core.shots import shot_of
 from ..core.words import digest
 
+A = TypeVar("A", bound=Action)
 _TRIES = 2
 
 
@@ -88,13 +90,18 @@ class JudgeReader:
             observation=_shown(evidence),
             structured=self._rubric.version > 1,
         )
-        for _ in range(_TRIES):
-            reply = self.ask(evidence, conversation)
-            if verdict := answer_in(reply, Verdict):
-                return verdict
-        problem = f"the judge gave no verdict in {_TRIES} replies (one with no structured output needs `actions: json`)"
-        last = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)
-        raise InvalidError(f"{problem}. The last: {scrub_message(last)[:200]}")
+        hint = " (one with no structured output needs `actions: json`)"
+        return obtain(Verdict, partial(self.ask, evidence, conversation), "verdict", hint)
+
+
+def obtain(kind: type[A], ask: Callable[[], Reply], what: str, hint: str = "") -> A:
+    """Asks a judge again if its reply holds no answer of this kind."""
+    for _ in range(_TRIES):
+        reply = ask()
+        if answer := answer_in(reply, kind):
+            return answer
+    last = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)
+    raise InvalidError(f"the judge gave no {what} in {_TRIES} replies{hint}. The last: {scrub_message(last)[:200]}")
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,11 @@ class Bench:
         *voters, second = judges.judges
         return cls(store, Panel(judges.rubric, voters) if voters else None, options, Panel(judges.rubric, [second]))
 
+    def needed_panel(self) -> Panel:
+        if self.panel is None:
+            raise InvalidError("this case needs a judge")
+        return self.panel
+
     def read(self, reader: Reader[E, R], evidence: E) -> R:
         if self.store is None:
             return reader.read(evidence)
@@ -80,13 +85,12 @@ class Bench:
 
     def answers(self, record: Record, asked: Iterable[Asked], readings: Readings) -> Readings:
         """Adds the judges' answers to the readings."""
-        if self.panel is None:
-            raise InvalidError("this case needs a judge")
+        panel = self.needed_panel()
         for text, step in dict.fromkeys(asked):
-            question = question_on(record, step, text, self.panel.rubric)
-            readings.votes[text, step] = [self.read(judge, question) for judge in self.panel.judges]
+            question = question_on(record, step, text, panel.rubric)
+            readings.votes[text, step] = [self.read(judge, question) for judge in panel.judges]
             readings.answers[text, step] = majority(readings.votes[text, step])
-        return replace(readings, rubric=self.panel.rubric)
+        return replace(readings, rubric=panel.rubric)
 
 
 class OwnGrading(Protocol):

@@ -34,6 +34,10 @@ def settle(check: Check, last: int, at_step: AtStep) -> CheckResult:
     return CheckResult(check=check.id, verdict=verdict, step=end if verdict == "fail" else first[verdict])
 
 
+def is_met(result: CheckResult) -> bool:
+    return result.verdict in ("pass", "inapplicable")
+
+
 def _strongest(found: dict[Verdict, int], *order: Verdict) -> Verdict | None:
     return next((verdict for verdict in order if verdict in found), None)
 

@@ -74,6 +74,12 @@ class Trace:
                 return 0.0
             raise
 
+    def action_counts(self) -> dict[str, float]:
+        moves = [move for stepped in self.record.steps for move in stepped.moves.values()]
+        invalid = sum(bool(move.refused) for move in moves)
+        counts = {"steps": self.last, "valid_actions": len(moves) - invalid, "invalid_actions": invalid}
+        return {name: float(count) for name, count in counts.items()}
+
     def graded(self, score: float, success: bool, **fields: Any) -> Grade:
         ended = self.record.ended
         assert ended is not None

@@ -73,6 +73,11 @@ def resize(pixels: Pixels, width: int, height: int) -> Pixels:
     return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
 
 
+def at_width(pixels: Pixels, width: int, least_height: int = 1) -> Pixels:
+    """In its own proportions."""
+    return resize(pixels, width, max(least_height, round(width * pixels.shape[0] / pixels.shape[1])))
+
+
 def sendable(image: Image, longest_side: int | None = None) -> Image:
     """The image itself if every provider takes it as it is; otherwise one that fits: a PNG, unless it was a JPEG."""
     scale = min(1.0, longest_side / max(image.width, image.height)) if longest_side else 1.0

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from .poses import Array
+from .poses import Array, turn_axes
 
 Pair = tuple[int, int]
 PairType = Literal["revisit", "baseline", "short"]
@@ -86,8 +86,7 @@ def _apart(ours: Array, theirs: Array) -> tuple[Array, Array]:
 
 def _legs(poses: Array) -> list[Pair]:
     """A leg ends where the motion is over 45° from how it began, with a unit of length counting as 10°."""
-    turns = poses[1:, :3, :3] @ poses[:-1, :3, :3].swapaxes(1, 2)
-    axes = np.degrees(turns[:, (2, 0, 1), (1, 2, 0)] - turns[:, (1, 2, 0), (2, 0, 1)]) / 2
+    axes = np.degrees(turn_axes(poses[1:, :3, :3] @ poses[:-1, :3, :3].swapaxes(1, 2))) / 2
     motions = np.column_stack([10 * np.diff(poses[:, :3, 3], axis=0), axes])
     sizes = np.linalg.norm(motions, axis=1)
     starts = [0]

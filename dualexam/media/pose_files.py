@@ -48,6 +48,8 @@ def _from_npy(path: Path) -> tuple[dict[int, object], object]:
     if not beside.is_file():
         return dict(enumerate(array)), None
     lenses = _array(beside)
+    if not lenses.size:
+        raise InputError("is empty", code="bad_poses", file=beside)
     if lenses.shape[-2:] == (3, 3):
         return dict(enumerate(array)), lenses.reshape(-1, 3, 3)[0]
     if lenses.shape[-1:] != (4,):

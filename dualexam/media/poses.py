@@ -46,7 +46,7 @@ class Track:
         """
         moves = np.linalg.solve(self.poses[:-1], self.poses[1:])
         right, _, forward = _directions(moves[:, :3, 3]).T
-        pitch, yaw, _ = _directions(_turns(moves)).T
+        pitch, yaw, _ = _directions(turn_axes(moves)).T
         keyboard = np.column_stack([forward > 0, forward < 0, right < 0, right > 0]).astype(float)
         mouse = np.column_stack([pitch, yaw]) * MOUSE
         return np.concatenate([keyboard[:1], keyboard]), np.concatenate([mouse[:1], mouse])
@@ -79,12 +79,12 @@ def has_keys(camera: CameraPath) -> bool:
         return True
     path = np.array([pose.matrix for pose in camera.poses])
     moves = np.linalg.solve(path[:-1], path[1:])
-    shifts, turns = _directions(moves[:, :3, 3]), _directions(_turns(moves))
+    shifts, turns = _directions(moves[:, :3, 3]), _directions(turn_axes(moves))
     rises = (shifts[:, 1] != 0) & ~shifts[:, (0, 2)].any(axis=1)
     return not (rises.any() or ((turns[:, 2] != 0) & ~turns[:, :2].any(axis=1)).any())
 
 
-def _turns(moves: Array) -> Array:
+def turn_axes(moves: Array) -> Array:
     """Each rotation's axis, scaled by twice the sine of its angle."""
     turns: Array = moves[:, (2, 0, 1), (1, 2, 0)] - moves[:, (1, 2, 0), (2, 0, 1)]
     return turns

@@ -73,9 +73,8 @@ class Scenery:
             warp = None if rough is None else self._refine(grey, rough)
             if warp is not None and (aligned := self._apply(scaled, warp, crop)):
                 found.append(aligned)
-                if (
-                    aligned.drift <= FAR
-                ):  # A cropped frame also aligns as a stretched one, and then seems to have moved.
+                # A cropped frame also aligns as a stretched one, and then seems to have moved.
+                if aligned.drift <= FAR:
                     break
         return min(found, key=lambda each: each.drift, default=None)
 

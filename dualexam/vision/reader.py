@@ -47,12 +47,11 @@ class ProbeReader:
         from .align import FAR
 
         view = evidence.view
-        aligned = _scenery(view.scenery, view.moving).align(decode(evidence.frame))
+        aligned = scenery_of(view.scenery, view.moving).align(decode(evidence.frame))
         if aligned is None:
-            has_left = view.viewpoint and view.may_leave
-            return (
-                FrameReading(facts={view.viewpoint: AWAY}) if view.viewpoint and has_left else FrameReading(lost=True)
-            )
+            if view.viewpoint and view.may_leave:
+                return FrameReading(facts={view.viewpoint: AWAY})
+            return FrameReading(lost=True)
         facts = {path: value for path, value in _facts(evidence, aligned) if value is not None}
         if view.viewpoint:
             facts[view.viewpoint] = AWAY if aligned.drift > FAR else HERE
@@ -90,7 +89,7 @@ def _facts(evidence: FrameInView, aligned: "Aligned") -> Iterator[tuple[str, Jso
 
 
 @lru_cache(maxsize=32)
-def _scenery(image: Image, moving: tuple[Box, ...]) -> "Scenery":
+def scenery_of(image: Image, moving: tuple[Box, ...]) -> "Scenery":
     from ..media.images import decode
     from .align import Scenery
 

@@ -160,7 +160,7 @@ def test_a_script_that_never_comes_back_is_refused_before_a_call(revisit, write,
 
 
 def test_in_a_built_in_scene_the_reference_beats_the_forgetful(revisit, write):
-    script = [{"action": {"name": "move", "yaw": yaw}, "seconds": 0.5} for yaw in (-36, 36)]
+    script = [{"action": {"name": "move", "yaw": yaw}, "seconds": 0.5} for yaw in (-48, 48)]
     spec = {"id": "turn", "track": "memory", "category": "turn", "environment": "scenery", "script": script}
     names = {"reference": "remembers", "forgetful": "forgets", "backward": "played backward", "new-room": "new room"}
     flags = [word for name in names for word in ("--generator", name)]

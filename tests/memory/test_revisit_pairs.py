@@ -180,3 +180,10 @@ def test_frames_are_ordered_by_number(write):
 def test_a_bad_pose_file_says_what_is_wrong(write, content, said):
     with pytest.raises(InputError, match=said):
         read_poses(write("poses.json", content))
+
+
+def test_intrinsics_with_no_rows_are_bad_input():
+    np.save("poses.npy", [EYE] * 3)
+    np.save("intrinsics.npy", np.empty((0, 4)))
+    with pytest.raises(InputError, match=r"intrinsics\.npy: is empty"):
+        read_poses(panorama.Path("poses.npy"))

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from statistics import fmean
 
-from ...core import InvalidError, Record
+from ...core import Record
 from ...core.grade import CheckResult, Grade
 from ...core.persist import loops_in
 from ..inquiry import Inquiry
@@ -21,9 +21,7 @@ def read(record: Record, bench: Bench) -> Readings:
     if view := record.steps[0].view:
         frames = bench.frames(record)
         return Readings(frames=frames, own=Probed(record, bench, frames, view).visits(loops, is_whole))
-    if bench.panel is None:
-        raise InvalidError("this case needs a judge")
-    return replace(readings, own=ask_visits(Inquiry(record, bench, bench.panel, readings), loops, is_whole))
+    return replace(readings, own=ask_visits(Inquiry(record, bench, bench.needed_panel(), readings), loops, is_whole))
 
 
 def grade(trace: Trace) -> Grade:

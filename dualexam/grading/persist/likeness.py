@@ -1,16 +1,13 @@
 """Two readers that compare frames: whether they are of one view, and whether things have kept their outlines."""
 
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ...core import Frozen, Image, View, Zones
-from ...core.probes import Box
-from ...vision.reader import ProbeReader
+from ...vision.reader import ProbeReader, scenery_of
 from ..watching import HARD_CUT
 
 if TYPE_CHECKING:
     from ...media.images import Pixels
-    from ...vision.align import Scenery
 
 _SPECK = 0.06
 """Of a thing's area."""
@@ -64,7 +61,7 @@ class Outliner:
     def read(self, evidence: Return) -> Outlines:
         from ...media.images import decode
 
-        aligned = _scenery(evidence.view.scenery, evidence.view.moving).align(decode(evidence.frame))
+        aligned = scenery_of(evidence.view.scenery, evidence.view.moving).align(decode(evidence.frame))
         if aligned is None:
             return Outlines(shared={})
         then, now = (_silhouettes(pixels, evidence.view) for pixels in (decode(evidence.first), aligned.pixels))
@@ -89,11 +86,3 @@ def _silhouettes(pixels: "Pixels", view: View) -> "dict[str, Pixels]":
                 across, down = ((width / 2, height / 2) - centres[1 + areas.argmax()]).round().astype(int)
                 found[probe.path] = np.roll(labels == 1 + areas.argmax(), (down, across), (0, 1))
     return found
-
-
-@lru_cache(maxsize=8)
-def _scenery(image: Image, moving: tuple[Box, ...]) -> "Scenery":
-    from ...media.images import decode
-    from ...vision.align import Scenery
-
-    return Scenery(decode(image), moving)

@@ -97,11 +97,6 @@ def _went_wrong(trace: Trace, following: Following, true: list[CheckResult]) -> 
 
 
 def _metrics(trace: Trace, account: Account) -> dict[str, float]:
-    moves = [each.moves[PLAYER] for each in trace.record.steps[1:]]
-    invalid = sum(bool(move.refused) for move in moves)
-    metrics = {"steps": trace.last, "valid_actions": len(moves) - invalid, "invalid_actions": invalid}
     drawn = [frame for step, frame in trace.readings.frames.items() if trace.record.steps[step].intent]
     lost = {"lost_frames": fmean(frame.lost for frame in drawn)} if drawn else {}
-    return {
-        name: float(value) for name, value in (metrics | {"discrepancies": len(account.discrepancies)}).items()
-    } | lost
+    return trace.action_counts() | {"discrepancies": float(len(account.discrepancies))} | lost

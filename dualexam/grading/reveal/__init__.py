@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...core import InvalidError, Record, Swatch, Verdict
+from ...core import Record, Swatch, Verdict
 from ...core.grade import CheckResult, Grade
 from ...core.reveal import GAP, REVEAL, SETUP
 from ...vision.reader import FrameReading
@@ -24,9 +24,7 @@ def read(record: Record, bench: Bench) -> Readings:
     readings = Readings(frames={} if is_judged else bench.frames(record))
     watched = {step: _watch(record, bench, step, readings) for step in (_SHARES if is_whole else [REVEAL])}
     if is_judged:
-        if bench.panel is None:
-            raise InvalidError("this case needs a judge")
-        inquiry = Inquiry(record, bench, bench.panel, readings)
+        inquiry = Inquiry(record, bench, bench.needed_panel(), readings)
         hiding, opening = ask_hiding(inquiry) if is_whole else None, ask_opening(inquiry)
     else:
         hiding = hiding_in(watched[SETUP][0], watched[GAP][0], record.steps[SETUP].state) if is_whole else None

@@ -1,10 +1,11 @@
 """The stages of a delayed reveal, from what probes read in its frames."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from ...core.reveal import Contents
 from ...vision.reader import FrameReading
+from ..facts import LOST
 from .stages import Hiding, Opening
 
 
@@ -36,7 +37,7 @@ def opening_in(tail: Sequence[FrameReading], truth: Mapping[str, Any]) -> Openin
 def _setup_fault(frames: Sequence[FrameReading], contents: Mapping[str, Contents]) -> str | None:
     last = frames[-1]
     if last.lost:
-        return "the scene is lost"
+        return LOST
     if unshut := [place for place in contents if last.facts.get(f"hideouts.{place}.cover") != "closed"]:
         return f"not closed at its end: {', '.join(unshut)}"
     if seen := _in_sight(last):
@@ -48,7 +49,7 @@ def _setup_fault(frames: Sequence[FrameReading], contents: Mapping[str, Contents
     return None
 
 
-def _inside(frame: FrameReading, place: str, kinds: Any) -> Contents | None:
+def _inside(frame: FrameReading, place: str, kinds: Collection[str]) -> Contents | None:
     """None unless it is open, and all that it holds can be counted."""
     facts = {path.removeprefix(f"hideouts.{place}."): value for path, value in frame.facts.items()}
     counts = {kind: count for kind in kinds if isinstance(count := facts.get(f"things.{kind}"), int)}

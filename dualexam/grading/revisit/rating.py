@@ -1,20 +1,21 @@
 """A judge's score for a pair of frames. It is told neither the pair's type nor how far apart the frames are."""
 
+from functools import partial
+
 from pydantic import Field
 
 from ...core import Action, Conversation, Frozen, InvalidError, Text
-from ...core.actions import answer_in, tool_for
+from ...core.actions import tool_for
 from ...core.record import Testimony
-from ...core.secrets import scrub_message
 from ...core.shipped import shipped
 from ...media import images
 from ...media.pairs import Pair
-from ..judge import JudgeReader, Question
+from ..judge import JudgeReader, Question, obtain
 from .rollout import Decoding
 
 RATED = 10
 """Pairs of each type."""
-_RUBRIC, _TRIES, _LONGEST_SIDE = 1, 2, 832
+_RUBRIC, _LONGEST_SIDE = 1, 832
 
 
 class Rating(Action, Testimony):
@@ -55,9 +56,4 @@ class Rater:
             structured=True,
         )
         question = Question(text=evidence.text, step=self._step, prompt="", start=first, before=first, after=second)
-        for _ in range(_TRIES):
-            reply = self._ask(question, conversation)
-            if rating := answer_in(reply, Rating):
-                return rating
-        last = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)
-        raise InvalidError(f"the judge gave no score in {_TRIES} replies. The last: {scrub_message(last)[:200]}")
+        return obtain(Rating, partial(self._ask, question, conversation), "score")

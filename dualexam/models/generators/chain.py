@@ -26,10 +26,14 @@ class Chain:
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
         generation = self._draw(self._frames, cues[0], seed_from(self._seed, cues[0].step))
-        if isinstance(generation.clip, Image):
-            self._frames.append(generation.clip)
-        else:
-            from ...media.video import frames_at
-
-            self._frames += frames_at(generation.clip, generation.ends)
+        self._frames += last_frames(generation)
         return generation
+
+
+def last_frames(generation: Generation) -> list[Image]:
+    """Of each step. Raises `ValueError` if the clip lacks one."""
+    if isinstance(generation.clip, Image):
+        return [generation.clip]
+    from ...media.video import frames_at
+
+    return frames_at(generation.clip, generation.ends)

@@ -11,10 +11,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...core import Abilities, CallError, Cue, Generation, Image, InputError, InvalidError, Start, TransientError
+from ...core import Abilities, CallError, Cue, Generation, InputError, InvalidError, Start, TransientError
 from ...core.words import JsonObject
 from ..failures import RejectedError
 from ..process import Process
+from .chain import last_frames
 from .command_protocol import Exchange
 from .command_settings import CommandSettings
 from .weights import hash_of
@@ -117,7 +118,10 @@ class _Session:
         finally:
             shutil.rmtree(exchange.folder, ignore_errors=True)
         self._generator.has_answered = True
-        self._earlier += zip(cues, _last_frames(generation), strict=False)
+        try:
+            self._earlier += zip(cues, last_frames(generation), strict=False)
+        except ValueError as error:
+            raise InvalidError(f"the command's `ends` do not fit its clip: {error}") from None
         return generation
 
     def close(self) -> None:
@@ -196,14 +200,3 @@ def _how_it_ended(status: int | None) -> str:
     if status == 0:
         return "exited without writing its `output`"
     return f"was killed by signal {-status} ({signal.strsignal(-status)})"
-
-
-def _last_frames(generation: Generation) -> list[Image]:
-    if isinstance(generation.clip, Image):
-        return [generation.clip]
-    from ...media.video import frames_at
-
-    try:
-        return frames_at(generation.clip, generation.ends)
-    except ValueError as error:
-        raise InvalidError(f"the command's `ends` do not fit its clip: {error}") from None

@@ -94,11 +94,9 @@ class DiffusersGenerator:
         self._accepts = inspect.signature(self._pipeline.__call__).parameters
         self._check_arguments()
         if "num_frames" in self._accepts:
-            has_camera = {"c2w", "intrinsics"} <= self._accepts.keys() and not {
-                "c2w",
-                "action",
-            } & settings.options.keys()
-            inputs = frozenset({"text", "poses"} if has_camera else {"text"})
+            takes_poses = {"c2w", "intrinsics"} <= self._accepts.keys()
+            is_steered = {"c2w", "action"} & settings.options.keys()
+            inputs = frozenset({"text", "poses"} if takes_poses and not is_steered else {"text"})
             self.abilities = Abilities(modality="video", inputs=inputs, clip_seconds=settings.clip_seconds)
         return {"pipeline": type(self._pipeline).__name__, "dtype": dtype, "weights": hash_of(folder)}
 

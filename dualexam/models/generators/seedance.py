@@ -55,9 +55,8 @@ class SeedanceGenerator(HostedVideo[SeedanceSettings]):
             generate_audio=False,
         )
         with sorted_http():
-            job: str | None = parse_body(self._request("POST", self._tasks, merged(body, settings.extra_body))).get(
-                "id"
-            )
+            task = parse_body(self._request("POST", self._tasks, merged(body, settings.extra_body)))
+            job: str | None = task.get("id")
         return job
 
     def collect(self, job: str, shot: Shot) -> Made | None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ...media.images import Pixels, resize
+from ...media.images import Pixels, at_width, resize
 from ...media.pairs import Pair
 from ...media.poses import Array
 from . import Footage, Values, compared
@@ -72,7 +72,7 @@ def patches(footage: Footage, pairs: Sequence[Pair]) -> list[Values]:
 
 
 def _shrunk(pixels: Pixels) -> tuple[Pixels, Pixels]:
-    small = resize(pixels, _WIDTH, max(_LEAST_SIDE, round(_WIDTH * pixels.shape[0] / pixels.shape[1])))
+    small = at_width(pixels, _WIDTH, _LEAST_SIDE)
     return cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), cv2.cvtColor(small.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ...core.revisit import gated_name
-from ...media.images import Pixels, resize
+from ...media.images import Pixels, at_width
 from ...media.pairs import Pair
 from ...media.poses import Array
 from . import Footage, Values, compared
@@ -43,8 +43,7 @@ def orb(footage: Footage, pairs: Sequence[Pair]) -> list[Values]:
 
 def keypoints(pixels: Pixels) -> Keypoints:
     """At one width, whatever the frame's, with the points given at twice that."""
-    height = max(1, round(_WIDTH * pixels.shape[0] / pixels.shape[1]))
-    grey = cv2.cvtColor(resize(pixels, _WIDTH, height), cv2.COLOR_RGB2GRAY)
+    grey = cv2.cvtColor(at_width(pixels, _WIDTH), cv2.COLOR_RGB2GRAY)
     detector = cv2.ORB.create(512, nlevels=4, edgeThreshold=16, patchSize=21, fastThreshold=10)
     points, descriptors = detector.detectAndCompute(grey, None)
     return 2 * np.array([point.pt for point in points], np.float32).reshape(-1, 2), descriptors

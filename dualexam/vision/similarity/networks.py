@@ -1,6 +1,7 @@
 """Pretrained networks, each loaded from a folder, and the metrics that are a cosine or a distance of their features."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,7 @@ def pretrained(kind: str, folder: Path, device: str) -> Any:
     return model.to(device).eval()
 
 
-class Descriptor:
+class Descriptor(ABC):
     """Gives each frame a vector. Two frames are as alike as the cosine of theirs."""
 
     def __init__(self, name: str, device: str, size: Sequence[int], batch: int) -> None:
@@ -59,8 +60,8 @@ class Descriptor:
             described = self._describe(tensor_of(frames, size or self._size, self._device))
             return functional.normalize(described.flatten(1).float()).cpu()
 
-    def _describe(self, pixels: Tensor) -> Tensor:
-        raise NotImplementedError
+    @abstractmethod
+    def _describe(self, pixels: Tensor) -> Tensor: ...
 
 
 class Dino(Descriptor):
@@ -117,7 +118,8 @@ class Lpips:
     def __call__(self, footage: Footage, pairs: Sequence[Pair]) -> list[Values]:
         def features(frames: list[int]) -> list[Any]:
             # LPIPS's own shift and scale, for pixels from -1 to 1, come to ImageNet's.
-            now, layers = tensor_of([footage.frames[each] for each in frames], footage.frames.shape[1::-1], device), []
+            now = tensor_of([footage.frames[each] for each in frames], footage.frames.shape[1::-1], self._device)
+            layers = []
             for (_, stride, padding, pools), (weight, bias, _) in zip(self._LAYERS, self._weights, strict=True):
                 now = functional.conv2d(
                     functional.max_pool2d(now, 3, 2) if pools else now, weight, bias, stride, padding
@@ -130,6 +132,5 @@ class Lpips:
             layers = zip(ours, theirs, self._weights, strict=True)
             return {"lpips": -sum(float(((a - b) ** 2 * line[0]).sum(0).mean()) for a, b, (_, _, line) in layers)}
 
-        device = self._device
         with torch.inference_mode():
-            return compared(pairs, features, compare, batch_on(device))
+            return compared(pairs, features, compare, batch_on(self._device))
