@@ -102,6 +102,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     gc.set_threshold(30_000, 20, 20)  # By default a fifth of a start goes to searching what was just imported.
+    sys.setswitchinterval(0.02)  # Every thread that waits for the interpreter wakes this often to ask for it.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A model may write what this terminal cannot show.
     status = run(sys.argv[1:])

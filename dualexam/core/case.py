@@ -16,6 +16,10 @@ PUBLIC = "public"
 """The split that everyone has."""
 
 
+def case_id(spec: str, index: int) -> str:
+    return f"{spec}/{index:02d}"
+
+
 def environment_class(spec: Spec, source: Path) -> type[Environment]:
     if spec.environment is None:
         return Photo
@@ -49,7 +53,7 @@ class Case(Frozen):
 
     @property
     def id(self) -> str:
-        return f"{self.spec.id}/{self.index:02d}"
+        return case_id(self.spec.id, self.index)
 
     @property
     def seed(self) -> int:

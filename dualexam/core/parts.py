@@ -68,6 +68,10 @@ class Blob(Frozen):
         streamed: Callable[[str], BinaryIO] | None = getattr(source, "open", None)
         return streamed(self.sha256) if streamed else io.BytesIO(self.read())
 
+    def leave_to(self, store: BlobStore) -> None:
+        """Lets go of its bytes, which the store has. Only for a copy that does not outlive the store."""
+        self._source = store
+
     def model_post_init(self, context: BlobStore | None, /) -> None:
         self._source = context
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import partial
+from itertools import takewhile
 from typing import Annotated, Any, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, Field
@@ -170,6 +171,10 @@ class Record:
 
     def of(self, kind: type[E]) -> list[E]:
         return list(self._by_kind.get(kind, ()))
+
+    def since(self, step: int, kind: type[E]) -> list[E]:
+        """The latest events of a kind, as far back as they belong to a later step. Newest first."""
+        return list(takewhile(lambda event: event.step > step, reversed(self._by_kind.get(kind, ()))))
 
     @property
     def seams(self) -> list[int]:

@@ -4,7 +4,6 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import version
-from itertools import takewhile
 from mimetypes import guess_type
 from typing import Self, TypeVar
 
@@ -68,15 +67,18 @@ class Episode:
         past: Iterable[Event] = (),
         atomic: bool = False,
         viewing: Viewing | None = None,
+        replying: bool = False,
     ) -> None:
         """With a `drawing`, a generator answers and the environment is its shadow.
 
         `past` is what was stored earlier or is shared with a parent. An `atomic` episode is stored whole at its end.
+        Where a model is `replying`, a step is stored with the next reply: until then its own reply can bring it back.
         """
         self.case, self.record = case, Record(case, past)
         self.clock = clock.Clock(self.record.steps[-1].seconds if self.record.steps else 0.0)
         self._journal, self._drawing, self._atomic = journal, drawing, atomic
         self._viewing = viewing or Viewing()
+        self._keep_step = self._note if replying else self._write
         self._unwritten: list[Event] = []
         self._writing = threading.RLock()
         self._abandoned = self._is_closed = False
@@ -127,11 +129,11 @@ class Episode:
             environment.size if isinstance(environment, Screen) else None,
         )
         self._note(Briefed(step=0, briefings=briefings, tools=tools, frame=frame, screen=screen))
-        self._write(self._stepped(0, {}, None))
+        self._keep_step(self._stepped(0, {}, None))
 
     def observe(self, seat: str) -> Observation:
         """What the seat is shown before its next move. Asking twice gives the same."""
-        for event in takewhile(lambda event: event.step > self.step, reversed(self.record.of(Observed))):
+        for event in self.record.since(self.step, Observed):
             if (event.step, event.seat) == (self.step + 1, seat):
                 return event.observation
         self._draw()
@@ -140,7 +142,8 @@ class Episode:
         # Behind a generator, whether an action worked is for the picture to show.
         told = move.refused and (move.action is None or not self._drawing)
         heading = f"Turn {self.step + 1} of {self.case.spec.budget.steps}."
-        observation = (Text(text=f"Invalid action: {move.refused}\n{heading}" if told else heading), *shown)
+        own = (part.model_copy() if isinstance(part, Blob) else part for part in shown)  # The journal will empty them.
+        observation = (Text(text=f"Invalid action: {move.refused}\n{heading}" if told else heading), *own)
         self._note(Observed(step=self.step + 1, seat=seat, observation=observation))
         return observation
 
@@ -182,7 +185,7 @@ class Episode:
             return
         if cue and intended:
             cue = cue.model_copy(update={"camera": self._rig.taken(intended)})
-        self._write(self._stepped(step, moves, cue).model_copy(update={"intent": intent}))
+        self._keep_step(self._stepped(step, moves, cue, intent))
         if not scripted:
             self._end_if_over()
 
@@ -219,8 +222,12 @@ class Episode:
         except Exception as error:  # The record is whole, and must not be lost over this.
             log.warning("%s: its environment did not close: %s", self.case.id, describe(error))
         self._is_closed = True
-        if self._abandoned:
-            raise AbandonedError
+        with self._writing:
+            if self._abandoned:
+                raise AbandonedError
+            steps = [count for count, event in enumerate(self._unwritten, 1) if isinstance(event, Stepped)]
+            if steps and not self._atomic:
+                self._store(steps[-1])
 
     @property
     def _shadow(self) -> Shadow:
@@ -239,7 +246,7 @@ class Episode:
         """Whether an agent did nothing that could be drawn. The last frame then stands, at no cost."""
         return self.case.spec.track == "pilot" and cue is not None and cue.action["name"] == NOTHING
 
-    def _stepped(self, step: int, moves: dict[str, Move], cue: Cue | None) -> Stepped:
+    def _stepped(self, step: int, moves: dict[str, Move], cue: Cue | None, intent: Intent | None = None) -> Stepped:
         view, state, said = self._drawing and self._shadow.view(), self._world.state(), {}
         if view and step:
             last = self.record.steps[-1]
@@ -249,7 +256,16 @@ class Episode:
                 path for path in values if any(values[path] != value_at(each.state, path) for each in (last, seen))
             )
             said = {path: self._shadow.say(path, values[path]) for path in changed}
-        return Stepped(step=step, moves=moves, state=state, cue=cue, view=view, said=said, seconds=self.clock.seconds)
+        return Stepped(
+            step=step,
+            moves=moves,
+            state=state,
+            cue=cue,
+            intent=intent,
+            view=view,
+            said=said,
+            seconds=self.clock.seconds,
+        )
 
     def _end_if_over(self) -> None:
         budget = self.case.spec.budget
@@ -265,7 +281,7 @@ class Episode:
             self.end("time_limit")
 
     def _has_unused_reply(self) -> bool:
-        return any(replied.step > self.step for replied in self.record.of(Replied))
+        return bool(self.record.since(self.step, Replied))
 
     def _restore(self) -> None:
         if self.environment.replay == "none" and (self.step or self.record.of(Observed)):
@@ -303,6 +319,10 @@ class Episode:
     def _write(self, event: Event) -> None:
         with self._writing:
             self._note(event)
-            if self._journal and (isinstance(event, Ended) or not self._atomic):
-                self._journal.append(*self._unwritten)
-                self._unwritten.clear()
+            if isinstance(event, Ended) or not self._atomic:
+                self._store(len(self._unwritten))
+
+    def _store(self, count: int) -> None:
+        if self._journal:
+            self._journal.append(*self._unwritten[:count])
+        del self._unwritten[:count]

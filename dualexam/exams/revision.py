@@ -1,5 +1,6 @@
 """How reveal and persist are both taken: with controls of known faults, and a last shot that may be drawn again."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
@@ -28,17 +29,17 @@ if TYPE_CHECKING:
 R = TypeVar("R", bound=BaseModel)
 
 
-class Revisable(Conduct):
+class Revisable(Conduct, ABC):
     faults: ClassVar[Mapping[str, str | None]]
     """By control."""
 
+    @abstractmethod
     def expected(self, case: Case) -> Mapping[str, str]:
         """The diagnosis that each control with a known fault must get."""
-        raise NotImplementedError
 
+    @abstractmethod
     def questions(self, case: Case, *, is_whole: bool) -> int:
         """The most that a judge is asked of an episode, or only of its last shot."""
-        raise NotImplementedError
 
     def control(self, settings: Settings, cases: Mapping[str, Case]) -> Generator:
         if settings.provider not in self.faults:

@@ -5,11 +5,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
-from statistics import fmean
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
 
 from ..core import StopRunError, Usage
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 INTERRUPTED = "it was interrupted"
 PATIENCE = 5.0
 """Seconds that an interrupted run waits for the replies that it has paid for."""
+_LOOK = 0.2
+"""Seconds between looks for a hung episode."""
 
 
 @dataclass
@@ -41,11 +43,15 @@ class Progress:
     purse: Purse
     grades: list[tuple[EpisodeKey, Grade]] = field(default_factory=list)
     """In the order that they came, starting with those from before a resume."""
+    _seen: int = 0
+    _scored: int = 0
+    _sum: float = 0.0
 
     @property
     def score(self) -> float | None:
-        scores = [grade.score for key, grade in self.grades if grade.score is not None and not key.variant]
-        return fmean(scores) if scores else None
+        new = [grade.score for key, grade in self.grades[self._seen :] if grade.score is not None and not key.variant]
+        self._seen, self._scored, self._sum = len(self.grades), self._scored + len(new), self._sum + sum(new)
+        return self._sum / self._scored if self._scored else None
 
 
 Watcher = Callable[[Progress], None]
@@ -78,7 +84,9 @@ def start_run(store: Store, loaded: "Loaded | Remote", watcher: Watcher | None =
     plan = loaded.plan
     with store.new_run(loaded.info, plan.cases, launch_of(plan)) as run:
         repeats = range(1, plan.config.repeats + 1)
-        jobs = [Job(EpisodeKey(run=run, case=case.id, repeat=n), case) for n in repeats for case in plan.cases]
+        jobs = [
+            Job(EpisodeKey(run=run, case=case.id, repeat=n), case, is_new=True) for n in repeats for case in plan.cases
+        ]
         return run, Runner(store, run, loaded, watcher).finish(jobs)
 
 
@@ -105,6 +113,8 @@ class Runner:
         else:
             self._worker = loaded.worker(store, self._info, self._purse, has_answered=spent.calls > 0)
         self._executor = DaemonThreads()
+        self._active, self._done = dict[Future[Grade], Job](), SimpleQueue[Future[Grade]]()
+        self._looked = time.monotonic()
         self._watcher = watcher or (lambda progress: None)
         self._leave_at = float("inf")
         self.progress = Progress(run, plan.name, 0, self._purse)
@@ -125,30 +135,41 @@ class Runner:
         return reason or (INTERRUPTED if self._leave_at < float("inf") else None)
 
     def play(self, jobs: Iterable[Job]) -> None:
-        waiting, active = deque(jobs), dict[Future[Grade], Job]()
+        waiting, active = deque(jobs), self._active
         self.progress.total = len(self.progress.grades) + len(waiting)
         try:
             with self._stopping_on_signals():
                 while time.monotonic() < self._leave_at:
                     while waiting and len(active) < self._concurrency and self._purse.reason is None:
-                        job = waiting.popleft()
-                        active[self._executor.submit(self._worker.do, job)] = job
+                        self._start(self._worker.do, waiting.popleft())
                     self._watcher(self.progress)
                     if not active:
                         break
-                    for future in wait(active, 0.2, FIRST_COMPLETED).done:
-                        self._collect(active.pop(future), future)
-                    for future, job in list(active.items()):
-                        if job.episode and job.episode.is_hung:  # Its thread cannot be ended, but can lose its slot.
-                            assert isinstance(self._worker, Worker)  # Other processes watch their own episodes.
-                            del active[future]
-                            active[self._executor.submit(self._worker.give_up, job, job.episode)] = job
-                            job.episode = None
+                    with suppress(Empty):
+                        if (future := self._done.get(timeout=_LOOK)) in active:
+                            self._collect(active.pop(future), future)
+                    if time.monotonic() > self._looked + _LOOK:
+                        self._free_hung()
         finally:
             for job in active.values():
                 self._purse.interrupt(INTERRUPTED)
                 if job.episode:
                     job.episode.abandon()
+
+    def _start(self, work: Callable[..., Grade], job: Job, *more: object) -> None:
+        future = self._executor.submit(work, job, *more)
+        self._active[future] = job
+        future.add_done_callback(self._done.put)
+
+    def _free_hung(self) -> None:
+        """Such an episode's thread cannot be ended, but can lose its slot."""
+        self._looked = time.monotonic()
+        for future, job in list(self._active.items()):
+            if job.episode and job.episode.is_hung and not future.done():
+                assert isinstance(self._worker, Worker)  # Other processes watch their own episodes.
+                del self._active[future]
+                self._start(self._worker.give_up, job, job.episode)
+                job.episode = None
 
     def _collect(self, job: Job, future: Future[Grade]) -> None:
         try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from ..core import Case, InputError, Spec
-from ..core.case import PUBLIC
+from ..core.case import PUBLIC, case_id
 from ..core.catalogue import Heading, headings_in, shipped_headings
 from ..core.errors import unknown
 from ..core.inventory import inventory
@@ -61,7 +61,7 @@ def select(selection: Selection) -> list[Case]:
         specs = [spec for spec in specs if {spec.category, spec.environment} & set(selection.categories)]
     elif not selection.specs and not selection.cases:  # What is outside its inventory is taken only by name.
         specs = [spec for spec in specs if inventory(spec.track).domain_of(spec.category)]
-    places = {f"{spec.id}/{index:02d}": (spec, index) for spec in specs for index in range(1, spec.cases + 1)}
+    places = {case_id(spec.id, index): (spec, index) for spec in specs for index in range(1, spec.cases + 1)}
     ids = list(places)
     chosen = matching(ids, selection.cases or ["*"])
     if selection.suite:
@@ -131,7 +131,7 @@ def _interleaved(places: Iterable[tuple[Spec | Heading, int]], split: str) -> li
     """The ids of these specs' cases of these numbers."""
     by_category: dict[tuple[str, str], list[tuple[int, str, str]]] = {}
     for spec, index in places:
-        case = f"{spec.id}/{index:02d}"
+        case = case_id(spec.id, index)
         by_category.setdefault((spec.track, spec.category), []).append((index, digest(split, case), case))
     rounds = itertools.zip_longest(*(sorted(by_category[key]) for key in sorted(by_category, key=digest)))
     return [each[2] for one_round in rounds for each in one_round if each]

@@ -29,6 +29,8 @@ class Job:
     case: Case
     episode: Episode | None = None
     """While it is being played."""
+    is_new: bool = False
+    """Whether the store is known to hold nothing of it."""
 
 
 class Taker:
@@ -43,7 +45,7 @@ class Taker:
 
     def do(self, job: Job) -> Grade:
         """Raises `StopRunError`, leaving the episode unfinished, if the run stops first."""
-        record = self._store.record(job.key, job.case)
+        record = Record(job.case) if job.is_new else self._store.record(job.key, job.case)
         if record.ended is None or record.ended.outcome != "scored":
             try:
                 record = self._play(job, record)
@@ -69,11 +71,12 @@ class Taker:
         places = self._loaded.places if generator is player else None
         job.episode = episode = Episode(
             job.case,
-            self._store.journal(key),
+            self._store.journal(key, is_new=not past.events),
             drawing=Drawing(generator, seed, gate, places) if is_drawn else None,
             past=past.events,
             atomic=player is None,  # A control costs nothing to play again, and its plays cannot be taken up midway.
             viewing=self._info.viewing,
+            replying=player is not None and not is_drawn,
         )
         try:
             if job.case.id in self._unrunnable:

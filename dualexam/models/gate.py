@@ -38,6 +38,7 @@ class Gate:
         self._throttle = Throttle(concurrency if settings.parallel or copies else 1, purse)
         self._has_answered = has_answered
         self._given_up = 0
+        self._threads = DaemonThreads()
 
     def call(
         self, send: Callable[[], Answer], on_failure: Callable[[CallError], None], *, timed: bool = True
@@ -78,7 +79,7 @@ class Gate:
         timeout = self.settings.timeout
         if timeout is None:
             return send()
-        future = DaemonThreads().submit(send)
+        future = self._threads.submit(send)
         try:
             future.exception(timeout)
         except TimeoutError:

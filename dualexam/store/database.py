@@ -2,12 +2,12 @@
 
 import threading
 import time
-from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 import filelock
@@ -17,10 +17,9 @@ from sqlmodel import SQLModel
 from ..core import InputError, StopRunError, secrets
 from ..core.errors import describe, install_hint
 from ..core.words import seed_from
+from .schema import HEAD, create, revision_of, upgrade
 from .tables import EpisodeRow, EventRow, GradingRow
 
-HEAD = "0001"
-"""The latest revision. Knowing it here saves importing Alembic for a store that is up to date."""
 Rows = Mapping[type[EpisodeRow | EventRow | GradingRow], Sequence[dict[str, Any]]]
 
 
@@ -54,6 +53,8 @@ class _Addition:
     rows: Rows
     is_over: bool = False
     error: BaseException | None = None
+    call: SimpleQueue[None] = field(default_factory=SimpleQueue)
+    """Wakes its thread, when it is over or must lead the next commit."""
 
 
 class Database:
@@ -63,12 +64,15 @@ class Database:
         self.name = str(self.file or f"postgresql://{host}/{url.database or ''}")
         """The same for all its users."""
         self._one_writer = threading.Lock()  # SQLite's own waiting is by polling.
-        self._waiting = deque[_Addition]()
+        self._waiting: list[_Addition] = []
+        self._queueing = threading.Lock()
         try:
             self.engine = sa.create_engine(url, pool_timeout=300, pool_pre_ping=self.file is None, hide_parameters=True)
         except ImportError:
             message = f"PostgreSQL needs psycopg. {install_hint('cluster')}"
             raise InputError(message, code="missing_dependency") from None
+        # One statement for many rows: the driver lets other threads in after each, and then waits for its turn.
+        self.engine.dialect.use_insertmanyvalues_wo_returning = True
         if self.file:
             sa.event.listen(self.engine, "connect", _tune_sqlite)
         try:
@@ -90,12 +94,24 @@ class Database:
 
     def add(self, rows: Rows) -> None:
         """All or none, before it returns. The threads that come during one commit share the next."""
-        self._waiting.append(own := _Addition(rows))
-        with self._one_writer:
-            if not own.is_over:
-                self._commit([self._waiting.popleft() for _ in range(len(self._waiting))])
+        own = _Addition(rows)
+        with self._queueing:
+            self._waiting.append(own)
+            leads = len(self._waiting) == 1
+        if not leads:
+            own.call.get()
+        if not own.is_over:
+            self._lead()
         if own.error:
             raise own.error
+
+    def _lead(self) -> None:
+        with self._one_writer:
+            self._commit(group := self._waiting.copy())
+        with self._queueing:
+            del self._waiting[: len(group)]
+            for each in (*group[1:], *self._waiting[:1]):
+                each.call.put(None)
 
     def _commit(self, group: Sequence["_Addition"]) -> None:
         try:
@@ -114,24 +130,19 @@ class Database:
 
     def _revision(self) -> str | None:
         with self.engine.connect() as connection:
-            if not sa.inspect(connection).has_table("alembic_version"):
-                return None
-            return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
+            return revision_of(connection)
 
     def _migrate(self) -> None:
-        from alembic import command
-        from alembic.config import Config
-
         if (revision := self._revision() or "") > HEAD:
             raise InputError(f"this store (format {revision}) was written by a later dualexam", code="bad_store")
-        config = Config()
-        config.set_main_option("script_location", f"{__package__}:migrations")
         with self.engine.begin() as connection:
             if self.file:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")  # The driver would commit each CREATE TABLE alone.
-            config.attributes["connection"] = connection
-            command.upgrade(config, HEAD)
+            if revision:
+                upgrade(connection)
+            else:
+                create(connection)
 
     @contextmanager
     def lock(self, name: str, wait: float = 0.0) -> Iterator[None]:

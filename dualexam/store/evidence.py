@@ -1,29 +1,32 @@
 """What an episode reads and appends: events, readings and gradings, with their blobs."""
 
+from collections import deque
 from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
-from ..core import Case, Record, Usage, secrets
+from ..core import Blob, Case, Record, Usage, secrets
 from ..core.errors import printable
 from ..core.grade import Grade
-from ..core.record import Event, Failed, Generated, Judged, Replied, Revised
+from ..core.record import Event, Failed, Generated, Judged, Observed, Replied, Revised
 from .blobs import Blobs
 from .database import write_errors
 from .queries import Queries
 from .rows import EpisodeKey, Spent, StoredEpisode
 
 M = TypeVar("M", bound=BaseModel)
+HELD = 32
+"""An episode keeps the bytes of this many observed images and clips in memory: by default, a request has no more."""
 
 
 class Evidence:
     def __init__(self, queries: Queries, blobs: Blobs) -> None:
         self.queries, self.blobs = queries, blobs
 
-    def journal(self, key: EpisodeKey) -> "_Journal":
+    def journal(self, key: EpisodeKey, *, is_new: bool = False) -> "_Journal":
         """Appends to the episode, which comes to exist with its first event."""
-        return _Journal(self, key, self.queries.count(key.id))
+        return _Journal(self, key, 0 if is_new else self.queries.count(key.id))
 
     def record(self, key: EpisodeKey, case: Case) -> Record:
         inherited: list[Event] = []
@@ -81,6 +84,7 @@ class Evidence:
 class _Journal:
     def __init__(self, evidence: Evidence, key: EpisodeKey, stored: int) -> None:
         self._evidence, self._key, self._episode, self._stored = evidence, key, key.id, stored
+        self._held = deque[Blob]()
 
     def append(self, *events: Event) -> None:
         dump = self._evidence._dump
@@ -90,6 +94,10 @@ class _Journal:
         ]
         self._evidence.queries.append(self._key, rows)
         self._stored += len(events)
+        shown = (part for event in events if isinstance(event, Observed) for part in event.observation)
+        self._held += (part for part in shown if isinstance(part, Blob))
+        while len(self._held) > HELD:
+            self._held.popleft().leave_to(self._evidence.blobs)
 
 
 class _Collector(dict[str, Any]):

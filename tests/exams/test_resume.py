@@ -6,7 +6,7 @@ import pytest
 from loopback import Answer, Raw, error, players
 
 from dualexam.exams import clock
-from dualexam.grading import scores
+from dualexam.grading import agent_scores
 
 PRICE = {"price": {"call": 1}}
 
@@ -68,6 +68,13 @@ def test_a_spent_budget_stops_the_run_until_it_is_raised(server, counting, duale
     run = dualexam("resume", "latest", flag, more, "--concurrency", 3, "--json").run
     assert (run["indices"]["case_weighted"]["bounds"], run["usage"]["calls"]) == ([100, 100], len(server.asked))
     assert [launch["concurrency"] for launch in run["provenance"]["launches"]] == [4, 4, 3]
+
+
+def test_a_stopped_run_keeps_the_step_that_its_last_reply_took(server, counting, dualexam):
+    server.policy = players.counter
+    assert counting(limit=1, model=PRICE, budget={"usd": 2}).run["status"] == "stopped"
+    (episode,) = dualexam("transcript", "latest", "--json").json["episodes"]
+    assert [(event["kind"], event["step"]) for event in episode["events"][-2:]] == [("replied", 2), ("stepped", 2)]
 
 
 def test_budget_concurrency_and_retries_may_change_in_the_file(server, counting, dualexam):
@@ -190,7 +197,7 @@ def test_repeats_are_averaged_within_a_case_and_draw_different_seeds(dualexam, s
 def test_rescore_mends_a_wrong_grade_with_no_call_and_keeps_the_earlier_one(server, counting, dualexam, monkeypatch):
     server.policy = players.counter
     with monkeypatch.context() as faulty_grader:
-        faulty_grader.setattr(scores, "_progress", lambda trace, goal: 0.0)
+        faulty_grader.setattr(agent_scores, "_progress", lambda trace, goal: 0.0)
         assert counting(limit=1, episode_budget={"steps": 1}).run["episodes"][0]["score"] == 0
     done = dualexam("rescore", "latest", "--json")
     (mended,) = (episode["score"] for episode in done.run["episodes"])

@@ -3,6 +3,7 @@ import shutil
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 from pathlib import Path
 from types import NoneType
 
@@ -18,9 +19,11 @@ from loopback import Answer, error, players
 from sqlmodel import SQLModel
 
 import dualexam as api
+from dualexam.core import PLAYER, InvalidError
 from dualexam.core.record import Began
-from dualexam.store import EpisodeKey, Store
-from dualexam.store.database import HEAD
+from dualexam.exams.episode import Episode
+from dualexam.store import EpisodeKey, Store, evidence
+from dualexam.store.schema import HEAD, create, revision_of, upgrade
 
 RELEASED = sorted((Path(__file__).parents[1] / "data").glob("store-*.zip"))
 
@@ -31,11 +34,14 @@ def postgresql():
         yield url
 
 
-def test_the_migrations_make_exactly_the_tables_and_end_at_head():
+@pytest.mark.parametrize("make", [create, upgrade])
+def test_a_new_store_and_a_migrated_one_have_exactly_the_tables_and_are_at_head(make):
     config = Config()
     config.set_main_option("script_location", "dualexam.store:migrations")
     assert ScriptDirectory.from_config(config).get_current_head() == HEAD
-    with Store(), sa.create_engine("sqlite:///results/dualexam.db").connect() as connection:
+    with sa.create_engine("sqlite://").begin() as connection:
+        make(connection)
+        assert revision_of(connection) == HEAD
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
 
 
@@ -133,3 +139,20 @@ def test_episodes_that_share_a_commit_are_all_stored_and_one_that_is_refused_spo
                 time.sleep(0.01)
         assert [type(each.exception()) for each in written] == [sa.exc.IntegrityError, *[NoneType] * 7]
         assert [len(store.events(key)) for key in keys] == [0, *[1] * 7]
+
+
+def test_a_long_episode_keeps_only_its_latest_images_in_memory_and_can_still_read_them_all(monkeypatch):
+    monkeypatch.setattr(evidence, "HELD", 2)
+    run = api.run("agent", "noop", case="minesweeper/clear-field/01").runs[0].id
+    (case,) = api.list_cases(case="minesweeper/clear-field/01")
+    with Store() as store, Episode(case, store.journal(EpisodeKey(run=run, case=case.id, repeat=2))) as episode:
+        episode.begin()
+        shown = []
+        for cell in ("A1", "A2", "A3", "A4"):
+            shown.append(episode.observe(PLAYER)[-1])
+            episode.act({PLAYER: {"name": "flag", "cell": cell}})
+    assert [sha256(image.read()).hexdigest() for image in shown] == [image.sha256 for image in shown]
+    shutil.rmtree("results/blobs")
+    assert all(image.read() for image in shown[2:])
+    with pytest.raises(InvalidError, match="is missing"):
+        shown[1].read()

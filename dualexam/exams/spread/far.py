@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from ...core import CallError, Settings, TransientError, Usage
 from ...models.gate import Gate
+from ...models.threads import DaemonThreads
 from .line import Line, portable
 
 
@@ -25,6 +26,7 @@ class FarGate(Gate):
     def __init__(self, settings: Settings, line: Line, seat: int, turn: "threading.Lock | None") -> None:
         self.settings, self._line, self._seat, self._turn = settings, line, seat, turn
         self._ask = partial(line.call, "gate", seat)
+        self._threads = DaemonThreads()
 
     @contextmanager
     def admitted(self) -> Iterator[float]:
