@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 
 import browsing
+import footage
 from work import AT_A_TIME, HERE, Work, by_dualexam, by_inspect, measured, peer
 
 import dualexam
@@ -59,12 +60,14 @@ def web() -> None:
 
 
 def growth() -> None:
-    work = TEXT._replace(episodes=300)
-    usual = by_dualexam(work)
-    for what, large in (("episodes", work._replace(episodes=3000)), ("steps", work._replace(calls=50))):
-        tenfold = by_dualexam(large)
-        memory = f"{usual.megabytes:.0f} and {tenfold.megabytes:.0f} MB"
-        print(f"ten times the {what}: {tenfold.cpu / usual.cpu:.1f} times the CPU; {memory}", flush=True)
+    usual = by_dualexam(TEXT)
+    for what, small, large in (
+        ("episodes", usual, by_dualexam(TEXT._replace(episodes=10_000))),
+        ("steps", usual, by_dualexam(TEXT._replace(calls=50))),
+        ("video", footage.scoring(200), footage.scoring(2000)),
+    ):
+        times = f"{large.cpu / small.cpu:.1f} times the CPU, and {large.wall / small.wall:.1f} by the clock"
+        print(f"ten times the {what}: {times}; {small.megabytes:.0f} and {large.megabytes:.0f} MB", flush=True)
 
 
 PARTS = {each.__name__: each for each in (text, images, latency, start, web, growth)}

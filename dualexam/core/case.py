@@ -23,7 +23,18 @@ def case_id(spec: str, index: int) -> str:
 def environment_class(spec: Spec, source: Path) -> type[Environment]:
     if spec.environment is None:
         return Photo
-    return _named(spec.environment, source.parent).for_spec(spec.initial, source.parent)
+    beside = _folder_of(source)
+    return _named(spec.environment, beside).for_spec(spec.initial, beside)
+
+
+@cache
+def _folder_of(source: Path) -> Path:
+    return source.parent
+
+
+@cache
+def _file(source: Path) -> Path:
+    return shipped("specs") / source
 
 
 @cache
@@ -49,7 +60,7 @@ class Case(Frozen):
 
     @property
     def file(self) -> Path:
-        return shipped("specs") / self.source
+        return _file(self.source)
 
     @property
     def id(self) -> str:

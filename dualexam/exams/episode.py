@@ -76,9 +76,8 @@ class Episode:
         """
         self.case, self.record = case, Record(case, past)
         self.clock = clock.Clock(self.record.steps[-1].seconds if self.record.steps else 0.0)
-        self._journal, self._drawing, self._atomic = journal, drawing, atomic
+        self._journal, self._drawing, self._atomic, self._replying = journal, drawing, atomic, replying
         self._viewing = viewing or Viewing()
-        self._keep_step = self._note if replying else self._write
         self._unwritten: list[Event] = []
         self._writing = threading.RLock()
         self._abandoned = self._is_closed = False
@@ -315,6 +314,9 @@ class Episode:
             self.clock.tick()
             self.record.add(event)
             self._unwritten.append(event)
+
+    def _keep_step(self, stepped: Stepped) -> None:
+        (self._note if self._replying else self._write)(stepped)
 
     def _write(self, event: Event) -> None:
         with self._writing:

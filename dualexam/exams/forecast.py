@@ -19,7 +19,8 @@ from .capabilities import survey
 from .check import draw_case, play_case
 from .conduct import conduct_of
 from .controls import named_play, random_play
-from .plan import Plan, check_prices
+from .loading import check_prices
+from .plan import Plan
 from .script import previewing, script_of
 from .world import World
 

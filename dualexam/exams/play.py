@@ -11,7 +11,8 @@ from ..models.purse import Purse
 from ..store import EpisodeKey, Store
 from .config import Config, Model
 from .episode import AbandonedError
-from .plan import Loaded, Plan, selected
+from .loading import Loaded
+from .plan import Plan, selected
 from .runner import launch_of
 from .selection import Selection
 from .worker import Job, Worker

@@ -15,8 +15,9 @@ from .config import ROLES, Config, ConfigSource, Model, Role, choose, read_confi
 from .drawing import close
 from .drivers import play_steps
 from .episode import Episode
+from .loading import prepared
 from .pilot import play_pair
-from .plan import prepared, unrunnable
+from .plan import unrunnable
 from .revisit import drawn
 
 

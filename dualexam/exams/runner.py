@@ -22,7 +22,8 @@ from ..store import EpisodeKey, Spent, Store, StoreError
 from ..store.rows import Launch, now
 from . import marking
 from .episode import VERSION
-from .plan import Loaded, Plan
+from .loading import Loaded
+from .plan import Plan
 from .worker import Job, Worker, further_jobs
 
 if TYPE_CHECKING:

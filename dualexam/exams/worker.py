@@ -17,8 +17,9 @@ from .conduct import Crew, Sitting, conduct_of
 from .drawing import Drawing, close
 from .drivers import drive_agent, drive_play
 from .episode import AbandonedError, CannotRestoreError, Episode
+from .loading import Loaded
 from .marking import mark
-from .plan import Loaded, Plan
+from .plan import Plan
 
 log = logging.getLogger(__name__)
 

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
+import orjson
 from pydantic_core import to_json
 
 from .failures import Json, parse_body, sorted_failures
@@ -49,7 +50,7 @@ class Client:
             api = self.api.with_options(http_client=self._pool())
         try:
             response = api.post(
-                self._root + path, content=to_json(body), cast_to=httpx2.Response, options=self._options
+                self._root + path, content=_written(body), cast_to=httpx2.Response, options=self._options
             )
         finally:
             self._idle.append(api)
@@ -76,6 +77,13 @@ class _Trust:
 
     def __getattr__(self, name: str) -> object:
         return getattr(self._context, name)
+
+
+def _written(body: Json) -> bytes:
+    try:
+        return orjson.dumps(body)  # Several times faster over images.
+    except TypeError:  # Such as a model's number of over 64 bits, which must go back to it as it came.
+        return to_json(body)
 
 
 def given(**options: object) -> Json:

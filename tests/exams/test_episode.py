@@ -1,3 +1,5 @@
+import weakref
+
 import dualexam as api
 from dualexam.core import PLAYER
 from dualexam.exams.controls import ControlGenerator, ControlSettings
@@ -40,3 +42,12 @@ def test_the_reference_scores_100_as_video_too():
 def test_the_control_agents_score_as_known():
     runs = api.run("agent", ["oracle", "noop", "random"], category="minesweeper").runs
     assert [(run.indices["equal_domain"].value, run.coverage.scored) for run in runs] == [(100, 10), (0, 10), (0, 10)]
+
+
+def test_an_episode_is_freed_with_its_images_without_waiting_for_the_collector():
+    (case,) = api.list_cases(case="minesweeper/clear-field/01")
+    with Episode(case, replying=True) as episode:
+        episode.begin()
+        image = weakref.ref(episode.observe(PLAYER)[-1])
+    del episode
+    assert image() is None

@@ -11,7 +11,8 @@ from loopback import Answer, error, players
 import dualexam as api
 from dualexam.core import PLAYER
 from dualexam.exams.episode import Episode
-from dualexam.exams.plan import Request, load, make_plans
+from dualexam.exams.loading import load
+from dualexam.exams.plan import Request, make_plans
 from dualexam.exams.runner import Runner, launch_of
 from dualexam.exams.selection import Selection
 from dualexam.exams.worker import Job

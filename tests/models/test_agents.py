@@ -28,6 +28,12 @@ def test_a_model_that_reads_the_pictures_wins_at_minesweeper(server, dualexam, w
     assert all(bool(asked.body.get("tools")) == (actions == "tools") for asked in server.asked)
 
 
+def test_a_number_of_over_64_bits_goes_back_to_the_model_as_it_came(server, counting):
+    server.policy = lambda asked: players.act(asked, "add", amount=10**30)
+    counting(provider="anthropic", limit=1, episode_budget={"steps": 2})
+    assert server.asked[-1].body["messages"][1]["content"][-1]["input"] == {"amount": 10**30}
+
+
 def test_anthropic_can_stream(server, counting):
     server.policy = players.counter
     done = counting(provider="anthropic", model={"stream": True})

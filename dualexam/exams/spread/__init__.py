@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from ...store import Blobs
 from ..config import Spread
-from ..plan import Loaded, Plan, load
+from ..loading import Loaded, load
+from ..plan import Plan
 
 if TYPE_CHECKING:
     from .remote import Remote

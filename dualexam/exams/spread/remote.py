@@ -20,7 +20,8 @@ from ...core.grade import Grade
 from ...models.gate import Gate
 from ...models.purse import Purse
 from ...store import Blobs, RunInfo, Store
-from ..plan import Plan, check_prices, refuse_lacking
+from ..loading import check_prices, refuse_lacking
+from ..plan import Plan
 from ..worker import Job, gates_of
 from . import station
 from .desks import RunDesk, Say, Task, TaskDesk

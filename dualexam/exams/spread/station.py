@@ -21,7 +21,8 @@ from ...core.secrets import scrub_message
 from ...models.threads import DaemonThreads
 from ...store import Blobs, Evidence
 from ...store.queries import Queries
-from ..plan import Plan, load
+from ..loading import load
+from ..plan import Plan
 from ..runner import versions_of
 from ..worker import Job, Taker, close_models
 from .desks import Task

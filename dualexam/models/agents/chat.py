@@ -1,11 +1,11 @@
 """What every hosted agent does around its provider's own request."""
 
-import base64
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
+from pybase64 import b64encode_as_string
 from pydantic import Field, PositiveInt, model_validator
 
 from ...core import Conversation, Image, Observation, Reply, Tool, ToolCall, Usage
@@ -86,7 +86,7 @@ def exchanges(conversation: Conversation) -> Iterator[tuple[tuple[ToolCall, ...]
 
 
 def encoded(image: Image) -> str:
-    return base64.b64encode(image.read()).decode("ascii")
+    return b64encode_as_string(image.read())
 
 
 def data_url(image: Image) -> str:

@@ -13,7 +13,7 @@ from ...core.rubric import rubric
 from ...core.yamlfile import Document
 from ...exams.config import Config, ConfigSource, choose_judges, read_config
 from ...exams.graders import Graded, Sampling, by_judges, by_probes, measure
-from ...exams.plan import check_prices, prepared
+from ...exams.loading import check_prices, prepared
 from ...exams.selection import Selection, select
 from ...exams.trials import RIGHT
 from ...models.gate import Gate
