@@ -28,7 +28,8 @@ def show(parts: Iterable["RenderableType"]) -> None:
 
 
 def show_json(**fields: object) -> None:
-    print(json.dumps({"format": 1, **fields}, indent=2))
+    json.dump({"format": 1, **fields}, sys.stdout, indent=2)
+    print()
 
 
 def show_report(report: "Report", as_json: bool, *, failures: bool = True, every_line: bool = False) -> None:

@@ -85,9 +85,9 @@ def start_run(store: Store, loaded: "Loaded | Remote", watcher: Watcher | None =
     plan = loaded.plan
     with store.new_run(loaded.info, plan.cases, launch_of(plan)) as run:
         repeats = range(1, plan.config.repeats + 1)
-        jobs = [
+        jobs = (
             Job(EpisodeKey(run=run, case=case.id, repeat=n), case, is_new=True) for n in repeats for case in plan.cases
-        ]
+        )
         return run, Runner(store, run, loaded, watcher).finish(jobs)
 
 

@@ -1,7 +1,7 @@
 """From a run's gradings to its results."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, stdev
 
 from ..core import Case
@@ -36,22 +36,13 @@ WEIGHTINGS: dict[Track, tuple[indices.Weighting, ...]] = {
 
 
 def summarise(store: Archive, run: StoredRun) -> RunResult:
-    return summary_of(store, run, store.cases(run.id), store.episodes(run.id))
+    return summary_of(store, run, store.cases(run.id), iter(store.episodes(run.id)))
 
 
 def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: Iterable[StoredEpisode]) -> RunResult:
     info, spent = run.info, store.spent(run.id)
-    stored = sorted(graded, key=lambda each: each.order)
-    episodes = [
-        EpisodeResult(
-            id=each.key.id,
-            **each.key.model_dump(include={"case", "variant", "repeat", "attempt"}),
-            **grade.model_dump(exclude={"checks"}),
-            failed=tuple(grade.failed),
-        )
-        for each in stored
-        if (grade := each.grade)
-    ]
+    stored = deque(sorted(graded, key=lambda each: each.order))
+    graders, episodes = {each.grader for each in stored if each.grader}, list(_drained(stored))
     by_case: dict[str, list[EpisodeResult]] = {case.id: [] for case in cases}
     for episode in episodes:
         if episode.variant is None:  # Variants are compared with their case; they do not stand for it.
@@ -105,7 +96,7 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
             rubric=info.rubric.version if info.rubric else 1 if info.judge else None,
             created=run.created,
             served=spent.served,
-            graders=tuple(sorted({each.grader for each in stored if each.grader})),
+            graders=tuple(sorted(graders)),
             launches=tuple(store.launches(run.id)),
         ),
         episodes=tuple(
@@ -113,6 +104,18 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
             for each in episodes
         ),
     )
+
+
+def _drained(stored: deque[StoredEpisode]) -> Iterator[EpisodeResult]:
+    """Each gives up its room to its result."""
+    while stored:
+        if grade := (each := stored.popleft()).grade:
+            yield EpisodeResult(
+                id=each.key.id,
+                **each.key.model_dump(include={"case", "variant", "repeat", "attempt"}),
+                **grade.model_dump(exclude={"checks"}),
+                failed=tuple(grade.failed),
+            )
 
 
 def _name_of(model: JsonObject, info: RunInfo) -> str:

@@ -11,7 +11,7 @@ from typing import Any, Self, cast
 import sqlalchemy as sa
 from sqlmodel import Session, col, func, select
 
-from ..core import Case, InputError
+from ..core import Case, InputError, Spec
 from ..core.grade import Grade
 from .archive import run_named
 from .blobs import Blobs
@@ -165,7 +165,14 @@ class Store(Evidence):
 
     def cases(self, run: str) -> list[Case]:
         query = select(CaseRow.payload).where(CaseRow.run_id == run).order_by(col(CaseRow.position))
-        return [self._load(Case, payload) for payload in self._all(query)]
+        specs: dict[str, Spec] = {}
+
+        def sharing(case: Case) -> Case:
+            """A spec is most of a case's size."""
+            first = specs.setdefault(case.spec.id, case.spec)
+            return case.model_copy(update={"spec": first}) if first == case.spec else case
+
+        return [sharing(self._load(Case, payload)) for payload in self._all(query)]
 
     def episode(self, name: str) -> EpisodeKey:
         """By its id, or a unique prefix of it."""
