@@ -15,7 +15,7 @@ import dualexam
 from dualexam.core import PLAYER, Finish
 
 CASES = ("web/price-check/01", "web/price-check/02")
-RESETS = 5
+RESETS = 10
 
 
 def by_dualexam(case) -> tuple[dict, float, float]:

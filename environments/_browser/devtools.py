@@ -16,6 +16,8 @@ from importlib.util import find_spec
 from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
+import orjson
+
 from .chromium import OFFLINE, REPEATABLE, SETTING, BrowserError, executable, playwrights_own
 
 Message = dict[str, Any]
@@ -69,6 +71,13 @@ def _program() -> str | None:
     if (found := executable()) or os.environ.get(SETTING):
         return found
     return playwrights_own() if find_spec("playwright") else None
+
+
+def _parsed(text: bytearray) -> Any:
+    try:
+        return orjson.loads(text)
+    except ValueError:  # A page may hold half of a surrogate pair.
+        return json.loads(text.decode(errors="replace"))
 
 
 class Chromium:
@@ -130,7 +139,7 @@ class Chromium:
             while chunk := os.read(pipe.fileno(), 1 << 16):
                 *ends, rest = chunk.split(b"\0")
                 for end in ends:
-                    message = json.loads((pending + end).decode(errors="replace"))
+                    message = _parsed(pending + end)
                     pending.clear()
                     if "id" in message:
                         inbox = self._asked.pop(message["id"], None)

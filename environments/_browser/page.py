@@ -1,6 +1,5 @@
 """One live page in a browser context of its own. Python answers all its requests, and only those for its hosts."""
 
-import base64
 import json
 from collections.abc import Callable, Collection
 from datetime import datetime
@@ -8,6 +7,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 from urllib.parse import urlsplit
+
+import pybase64
 
 from .chromium import BrowserError
 from .devtools import Chromium, Line, Message, RefusedError
@@ -35,9 +36,10 @@ class Page:
         self._context = self.line.call("Target.createBrowserContext")["browserContextId"]
 
     def start(self, url: str, size: tuple[int, int], touch: bool, now: datetime) -> None:
-        line, extent = self.line, {"width": size[0], "height": size[1]}
+        line, screen = self.line, {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": touch}
         line.tell("Browser.setDownloadBehavior", behavior="deny", browserContextId=self._context)
-        target = line.call("Target.createTarget", url="about:blank", browserContextId=self._context, **extent)
+        # Nobody sees the window, so it has one pixel to draw. A screenshot is of the emulated screen.
+        target = line.call("Target.createTarget", url="about:blank", browserContextId=self._context, width=1, height=1)
         self._frame = target["targetId"]
         line.attach(self._frame)
         line.calls(
@@ -46,7 +48,7 @@ class Page:
             ("Page.addScriptToEvaluateOnNewDocument", {"source": _script(now)}),
             ("Page.setInterceptFileChooserDialog", {"enabled": True}),
             ("Emulation.setFocusEmulationEnabled", {"enabled": True}),
-            ("Emulation.setDeviceMetricsOverride", {**extent, "deviceScaleFactor": 1, "mobile": touch}),
+            ("Emulation.setDeviceMetricsOverride", screen),
             ("Emulation.setTouchEmulationEnabled", {"enabled": touch}),
         )
         self.go_to(url)
@@ -99,7 +101,8 @@ class Page:
         raise BrowserError(f"{self.url} never came to rest")
 
     def screenshot(self) -> bytes:
-        return base64.b64decode(self.line.call("Page.captureScreenshot", optimizeForSpeed=True)["data"])
+        taken = self.line.call("Page.captureScreenshot", optimizeForSpeed=True)
+        return pybase64.b64decode(taken["data"], validate=True)
 
     def _navigate(self, method: str, **params: Any) -> None:
         self._is_expecting = True
@@ -135,7 +138,7 @@ class Page:
             self.notices += [f"{asked['url'][:200]} cannot be reached."] * is_page
             self.line.tell("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
             return
-        sent = b"".join(base64.b64decode(each.get("bytes", "")) for each in asked.get("postDataEntries", ()))
+        sent = b"".join(pybase64.b64decode(each.get("bytes", "")) for each in asked.get("postDataEntries", ()))
         response = self._serve(Request(asked["url"], asked["method"], sent, is_page))
         body = response.body.encode() if isinstance(response.body, str) else response.body
         headers = {"Content-Type": response.kind, **response.headers}
@@ -144,5 +147,5 @@ class Page:
             requestId=event["requestId"],
             responseCode=response.status,
             responseHeaders=[{"name": name, "value": value} for name, value in headers.items()],
-            body=base64.b64encode(body).decode(),
+            body=pybase64.b64encode(body).decode(),
         )

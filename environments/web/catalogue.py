@@ -12,7 +12,7 @@ _DEARER = 0.22
 """For each grade."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Offer:
     price: int
     cached: int
@@ -69,7 +69,7 @@ class Product:
             variant.offers = {shop.key: _offer(rng, usual) for shop in shops}
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Variant:
     product: Product
     grade: str
