@@ -41,9 +41,16 @@ class Graded:
     def _by_key(self) -> dict[tuple[str, str | None, int], EpisodeResult]:
         return {(each.case, each.variant, each.repeat): each for each in self.episodes if each.outcome == "scored"}
 
+    @cached_property
+    def categories(self) -> dict[str, list[Case]]:
+        return by_category(self.info, self.cases)
+
     def scored(self, case: Case, variant: str | None = None) -> list[EpisodeResult | None]:
         """By repeat."""
         return [self._by_key.get((case.id, variant, repeat)) for repeat in range(1, self.info.repeats + 1)]
+
+    def scores(self, case: Case) -> list[float | None]:
+        return [each.score if each else None for each in self.scored(case)]
 
     def index(self, scores: Scores, among: Iterable[Case] | None = None) -> IndexResult:
         """The mean over categories of the mean over cases, with its interval and bounds."""
@@ -66,12 +73,17 @@ def analysis_of(run: Graded) -> Analysis | None:
     return found
 
 
-def categories_of(info: RunInfo, cases: Sequence[Case], scores: Scores) -> list[indices.Category]:
+def by_category(info: RunInfo, cases: Sequence[Case]) -> dict[str, list[Case]]:
     """Those that have any of `cases`, in the inventory's order."""
+    groups = {name: [case for case in cases if case.spec.category == name] for name in info.inventory.counts}
+    return {name: within for name, within in groups.items() if within}
+
+
+def categories_of(info: RunInfo, cases: Sequence[Case], scores: Scores) -> list[indices.Category]:
+    counts = info.inventory.counts
     return [
-        indices.category(within[0].domain, name, count, [(case.cluster, scores(case)) for case in within])
-        for name, count in info.inventory.counts.items()
-        if (within := [case for case in cases if case.spec.category == name])
+        indices.category(within[0].domain, name, counts[name], [(case.cluster, scores(case)) for case in within])
+        for name, within in by_category(info, cases).items()
     ]
 
 

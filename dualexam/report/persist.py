@@ -20,7 +20,7 @@ _SOURCE = (
 
 
 def analyse(run: Graded) -> Analysis:
-    axes = stages.by_category(run)
+    axes = run.categories
     rows = {axis: _scores(run, cases) for axis, cases in axes.items()}
     metrics = {
         f"{_key(axis)}_{name}": figure.value
@@ -43,7 +43,7 @@ def analyse(run: Graded) -> Analysis:
             arms = revision.Arms(run, settings, cases, f"Revision of the last return, {axis}")
             tables, curves = [*tables, *arms.tables()], [*curves, *arms.curves()]
             metrics |= arms.metrics(f"{_key(axis)}_")
-    indices = {_key(axis): run.index(stages.scores(run), cases) for axis, cases in axes.items()}
+    indices = {_key(axis): run.index(run.scores, cases) for axis, cases in axes.items()}
     return Analysis(indices, tables, curves, metrics, notes)
 
 
@@ -56,7 +56,7 @@ def _scores(run: Graded, cases: Sequence[Case]) -> tuple[Figure, ...]:
     c, s = gated.value, kept.value or 0.0
     harmonic = None if c is None else 2 * s * c / (s + c) if c else 0.0
     chance = run.index(stages.share(run, lambda each: cast(float | None, each.details["chance"])), cases).value
-    product = run.figure(stages.scores(run), cases)
+    product = run.figure(run.scores, cases)
     return gated, kept, product, Figure(value=harmonic, count=gated.count), Figure(value=chance)
 
 

@@ -113,11 +113,9 @@ def _at(curve: Callable[[Account, int], list[float] | None], step: int) -> Rate:
 
 def _by_scenario(run: Graded, scores: Callable[[Rate], Scores]) -> Iterator[Table]:
     names = ("success", "false_success", "consistency", "response", "repair")
-    within = {name: [case for case in run.cases if case.spec.category == name] for name in run.info.inventory.counts}
     rows = tuple(
         (scenario, *(Figure(value=run.index(scores(RATES[name][1]), cases).value) for name in names))
-        for scenario, cases in within.items()
-        if cases
+        for scenario, cases in run.categories.items()
     )
     if len(rows) > 1:
         yield Table(title="Scenarios", columns=("", *(name.replace("_", " ") for name in names)), rows=rows)

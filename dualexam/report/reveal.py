@@ -19,9 +19,9 @@ _SOURCE = (
 
 
 def analyse(run: Graded) -> Analysis:
-    operations = stages.by_category(run)
+    operations = run.categories
     groups = {**operations, "all": run.cases} if len(operations) > 1 else operations
-    reveal, lucky = stages.scores(run), stages.share(run, lambda each: last_shot(each).chance)
+    reveal, lucky = run.scores, stages.share(run, lambda each: last_shot(each).chance)
     memory, both_lucky = _of_twins(run, lambda each: bool(each.success)), _of_twins(run, lambda e: last_shot(e).chance)
     rows = tuple(
         (
@@ -102,7 +102,7 @@ def _reread(run: Graded) -> Table:
     kappa = kappa_of_counts(list(counts.values())) if counts else None
     low, high = (kappa and kappa.interval) or (None, None)
     agrees = stages.share(run, lambda each: bool(each.score) == bool(each.metrics["reread"]))
-    figures = (run.figure(values) for values in (stages.scores(run), stages.share(run, "reread"), agrees))
+    figures = (run.figure(values) for values in (run.scores, stages.share(run, "reread"), agrees))
     row = (*figures, Figure(value=kappa.value if kappa else None, low=low, high=high, digits=2))
     columns = ("reveal", "by the second judge", "agreement", "kappa")
     return Table(title="The last frames, reread", columns=columns, rows=(row,), note="The second judge has no vote.")

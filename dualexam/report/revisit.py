@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from ..core import Case, Frozen
+from ..core import Frozen
 from ..core.revisit import JUDGE, METRICS
 from ..grading.revisit.scores import EPSILON, by_family
 from .analysis import Analysis, Graded
@@ -36,10 +36,7 @@ class _Row(NamedTuple):
 
 
 def analyse(run: Graded) -> Analysis:
-    def scores(case: Case) -> list[float | None]:
-        return [each.score if each else None for each in run.scored(case)]
-
-    cases = {name: [case for case in run.cases if case.spec.category == name] for name in run.info.inventory.counts}
+    scores, cases = run.scores, run.categories
     played = {name: [each for case in own for each in run.scored(case) if each] for name, own in cases.items()}
     played = {name: own for name, own in played.items() if own}
     indices = {"overall": run.index(scores)}

@@ -11,15 +11,6 @@ Groups = Mapping[str, Sequence[Case]]
 """By the name of a row."""
 
 
-def by_category(run: Graded) -> dict[str, list[Case]]:
-    groups = {name: [case for case in run.cases if case.spec.category == name] for name in run.info.inventory.counts}
-    return {name: cases for name, cases in groups.items() if cases}
-
-
-def scores(run: Graded) -> Scores:
-    return lambda case: [each.score if each else None for each in run.scored(case)]
-
-
 def share(run: Graded, measure: str | Callable[[EpisodeResult], float | None]) -> Scores:
     """From 0 to 100, over the episodes that have it. A name is that of a metric."""
 

@@ -11,7 +11,7 @@ from ..exams.conduct import every_control
 from ..stats import indices, ranks
 from ..stats.repeats import pass_k
 from ..store import Archive, RunInfo, StoredEpisode, StoredRun
-from .analysis import Analysis, Graded, analysis_of, categories_of, index_result
+from .analysis import Analysis, Graded, analysis_of, by_category, categories_of, index_result
 from .pairings import pairings
 from .results import (
     BothGraders,
@@ -51,8 +51,9 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
     outcomes = [{episode.outcome for episode in own} for own in by_case.values()]
 
     categories, results = categories_of(info, cases, lambda case: scores[case.id]), []
+    groups = by_category(info, cases)
     for category in categories:
-        within = [case for case in cases if case.spec.category == category.name]
+        within = groups[category.name]
         scored = sum(None not in scores[case.id] for case in within)
         results.append(category_result(category, len(within), scored, _metrics(within, by_case)))
     total, scored = sum(info.inventory.counts.values()), sum(result.scored for result in results)
