@@ -105,6 +105,8 @@ class Chromium:
         )
         self.is_alive = True
         self.sessions: dict[str, SimpleQueue[Message]] = {}
+        self.spare_contexts: list[str] = []
+        """In which nothing is stored, and no page is open."""
         self._asked: dict[int, SimpleQueue[Message]] = {}
         self._numbers = itertools.count(1)
         self._writing = threading.Lock()
@@ -166,7 +168,7 @@ class Line:
         self._inbox: SimpleQueue[Message] = SimpleQueue()
         self._address: Message = {}
         self._answers: dict[int, Message] = {}
-        self._fault = ""
+        self.fault = ""
 
     def attach(self, target: str) -> None:
         session = self.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
@@ -197,7 +199,7 @@ class Line:
         return [answer["result"] for answer in answers]
 
     def wait(self, is_done: Callable[[], bool]) -> None:
-        while not self._fault and not is_done():
+        while not self.fault and not is_done():
             try:
                 message = self._inbox.get(timeout=PATIENCE)
             except Empty:
@@ -206,15 +208,15 @@ class Line:
             if "id" in message:
                 self._answers[message["id"]] = message
             elif message["method"] == _GONE["method"]:
-                self._fault = "Chromium crashed or was killed. The next episode starts afresh"
+                self.fault = "Chromium crashed or was killed. The next episode starts afresh"
             else:
                 self._hear(message["method"], message["params"])
-        if self._fault:
-            raise BrowserError(self._fault)
+        if self.fault:
+            raise BrowserError(self.fault)
 
     def _give_up(self) -> None:
         """If only this page hangs, the others go on."""
-        self._fault = f"Chromium did not answer for {PATIENCE:g} seconds. The next episode starts afresh"
+        self.fault = f"Chromium did not answer for {PATIENCE:g} seconds. The next episode starts afresh"
         if not self._address:
             self._chromium.kill()
             return

@@ -1,7 +1,8 @@
-"""One live page in a browser context of its own. Python answers all its requests, and only those for its hosts."""
+"""One live page, in a browser context that no other is using. Python answers its requests, for its hosts only."""
 
 import json
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
@@ -25,22 +26,22 @@ def _script(now: datetime) -> str:
 
 
 class Page:
-    def __init__(self, hosts: Collection[str], serve: Callable[[Request], Response]) -> None:
+    def __init__(self, hosts: Collection[str], serve: Callable[[Request], Response], stores_nothing: bool) -> None:
         self.url = self.title = ""
         self.notices: list[str] = []
         """What a browser would have shown outside the page: dialogs, and addresses that it could not reach."""
         self._hosts, self._serve = hosts, serve
         self._is_expecting = self._is_loading = False
         self._frame = ""
-        self.line = Line(Chromium.shared(), self._hear)
-        self._context = self.line.call("Target.createBrowserContext")["browserContextId"]
+        chromium = Chromium.shared()
+        self.line = Line(chromium, self._hear)
+        self._spares = chromium.spare_contexts if stores_nothing else None
+        self._context = self._take_context()
 
     def start(self, url: str, size: tuple[int, int], touch: bool, now: datetime) -> None:
         line, screen = self.line, {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": touch}
         line.tell("Browser.setDownloadBehavior", behavior="deny", browserContextId=self._context)
-        # Nobody sees the window, so it has one pixel to draw. A screenshot is of the emulated screen.
-        target = line.call("Target.createTarget", url="about:blank", browserContextId=self._context, width=1, height=1)
-        self._frame = target["targetId"]
+        self._frame = self._new_tab(self._context)
         line.attach(self._frame)
         line.calls(
             ("Page.enable", {}),
@@ -55,7 +56,11 @@ class Page:
 
     def close(self) -> None:
         self.line.detach()
-        self.line.tell("Target.disposeBrowserContext", browserContextId=self._context)
+        if self._spares is None or self.line.fault or not self._frame:
+            self.line.tell("Target.disposeBrowserContext", browserContextId=self._context)
+        else:
+            self.line.tell("Target.closeTarget", targetId=self._frame)
+            self._spares.append(self._context)
 
     def reaches(self, url: str) -> bool:
         try:
@@ -103,6 +108,20 @@ class Page:
     def screenshot(self) -> bytes:
         taken = self.line.call("Page.captureScreenshot", optimizeForSpeed=True)
         return pybase64.b64decode(taken["data"], validate=True)
+
+    def _take_context(self) -> str:
+        if self._spares is not None:
+            with suppress(IndexError):
+                return self._spares.pop()
+        context: str = self.line.call("Target.createBrowserContext")["browserContextId"]
+        if self._spares is not None:
+            self._new_tab(context)  # It keeps the context's process, which costs a third of a reset to start.
+        return context
+
+    def _new_tab(self, context: str) -> str:
+        """Nobody sees its window, so that has one pixel to draw. A screenshot is of the emulated screen."""
+        tab = self.line.call("Target.createTarget", url="about:blank", browserContextId=context, width=1, height=1)
+        return str(tab["targetId"])
 
     def _navigate(self, method: str, **params: Any) -> None:
         self._is_expecting = True

@@ -43,6 +43,8 @@ class LiveScreen(Screen):
     needs = ("browser",)
     action_sets = {"default": BROWSER}
     touch: ClassVar[bool] = False
+    stores_nothing: ClassVar[bool] = False
+    """A promise that its pages use no cookie, storage or cache, so that their browser context may be used again."""
     now: datetime = datetime(2031, 3, 12, 10, 30, tzinfo=UTC)
     """What a page's clock says, always. It is read by `open`."""
 
@@ -57,9 +59,9 @@ class LiveScreen(Screen):
         """Called only within `open` and `perform`, in their thread, and only for the case's own hosts."""
 
     def open(self, url: str, hosts: Collection[str]) -> None:
-        """In a new browser context, which shares nothing with any other."""
+        """In a new tab, which shares nothing with any other."""
         self._close_page()
-        self._page = Page(hosts, self.serve)
+        self._page = Page(hosts, self.serve, self.stores_nothing)
         self._hands = Hands(self._page)
         self._page.start(url, self.size, self.touch, self.now)
 

@@ -28,6 +28,7 @@ class Phone(LiveScreen):
     Initial, State = types.Initial, changes.State
     size, touch = (412, 860), True
     action_sets = {"default": PHONE}
+    stores_nothing = True
     initial: types.Initial
 
     def begin(self) -> None:

@@ -18,6 +18,7 @@ class Web(LiveScreen):
     Initial = Initial
     State = WebState
     finish = Report
+    stores_nothing = True
 
     def begin(self) -> None:
         self.world = World.drawn(Random(int(self.np_random.integers(2**63))))

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -47,6 +48,10 @@ class Trial(LiveScreen):
 
 class Phone(Trial):
     touch, size, action_sets = True, (400, 800), {"default": PHONE}
+
+
+class Thrifty(Trial):
+    stores_nothing = True
 
 
 def started(kind=Trial):
@@ -155,11 +160,37 @@ def test_episodes_in_threads_share_nothing_and_give_the_same_pictures():
     assert first[:2] == (1, "word") and others == [first] * 3
 
 
+def test_a_context_that_is_used_again_shows_nothing_of_the_episode_before(screen):
+    with started(Thrifty) as before:
+        before.do(GoTo(url="other.test"))
+        before.click("input")
+        before.do(Type(text="word"), Press(keys="ctrl+a"), Press(keys="ctrl+c"))
+        before.evaluate("window.name = 'before'")
+    spare = list(devtools.Chromium.shared().spare_contexts)
+    with started(Thrifty) as after:
+        assert devtools.Chromium.shared().spare_contexts == spare[:-1] != spare
+        assert (after.screenshot(), after.tree()) == (screen.screenshot(), screen.tree())
+        assert after.do(Back()) == ["there is no page to go back to."]
+        after.click("input")
+        after.do(Press(keys="ctrl+v"))
+        assert after.evaluate("window.name + document.forms[0].word.value") == ""
+
+
+@pytest.mark.parametrize("name", ["web", "phone"])
+def test_the_sites_that_promise_to_store_nothing_name_no_way_to(name):
+    folder = Path(devtools.__file__).parents[1] / name
+    files = [each for each in folder.rglob("*") if each.suffix in (".py", ".html", ".js")]
+    ways = re.compile(r"cookie|(local|session)Storage|navigator\.|indexedDB|caches|Cache-Control|Expires", re.I)
+    assert files and [each for each in files if ways.search(each.read_text())] == []
+
+
 def test_a_page_that_hangs_or_a_browser_that_dies_is_an_error_and_the_next_episode_works(screen, monkeypatch):
-    with started() as stuck, monkeypatch.context() as patch:
+    with started(Thrifty) as stuck, monkeypatch.context() as patch:
         patch.setattr(devtools, "PATIENCE", 1.0)
         with pytest.raises(BrowserError, match="did not answer"):
-            stuck.evaluate("new Promise(() => {})")
+            stuck.evaluate("while (true);")
+    with started(Thrifty) as following:
+        assert following.page.title == "Trial"
     os.killpg(devtools.Chromium.shared().process.pid, signal.SIGKILL)
     with pytest.raises(BrowserError, match="crashed"):
         screen.screenshot()
