@@ -98,7 +98,7 @@ def _local_models() -> Finding:
     from ..models.in_process import devices
 
     if not is_installed():
-        return Finding("diffusers", "missing", install_hint("local"))
+        return Finding("diffusers", "missing", f"diffusers is not installed. {install_hint('local')}")
     return Finding("diffusers", "ok", f"on {', '.join(devices())}")
 
 
@@ -106,5 +106,5 @@ def _workers() -> Finding:
     from ..core.errors import install_hint
 
     if not find_spec("distributed"):
-        return Finding("workers", "missing", install_hint("cluster"))
+        return Finding("workers", "missing", f"Dask is not installed. {install_hint('cluster')}")
     return Finding("workers", "ok", f"{os.cpu_count()} cores here")

@@ -3,6 +3,7 @@
 import json
 import logging
 import threading
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -79,9 +80,11 @@ class Loaded:
 
 def refuse_lacking(plan: Plan, lacking: Mapping[str, str]) -> None:
     if lacking:
-        count = f"{len(lacking)} of {len(plan.cases)} cases cannot run here"
-        message = f"{count}: {'; '.join(sorted(set(lacking.values())))}. To run the rest, give --allow-partial."
-        raise InputError(message, code="missing_dependency")
+        lines = [f"{len(lacking):,} of {len(plan.cases):,} cases cannot run here:"]
+        lines += [f"  {count:,}: {reason}" for reason, count in Counter(lacking.values()).most_common()]
+        if len(lacking) < len(plan.cases):
+            lines.append("To run the rest, give --allow-partial.")
+        raise InputError("\n".join(lines), code="missing_dependency")
 
 
 def load(plan: Plan, *, allow_partial: bool = False, surveying: bool = True) -> Loaded:

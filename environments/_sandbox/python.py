@@ -52,7 +52,7 @@ def missing_python() -> list[str]:
     if lacking := missing():
         return lacking
     if platform.machine() not in MACHINES:
-        return [f"a processor of one of these kinds: {', '.join(MACHINES)}"]
+        return [f"the sandbox needs a processor of one of these kinds: {', '.join(MACHINES)}"]
     return list(_faults())
 
 
@@ -65,7 +65,7 @@ def _faults() -> tuple[str, ...]:
             said = sandbox.output().strip()[-300:]
     except OSError as error:
         said = str(error)
-    return (f"a sandbox with Python, numpy and scipy, which needs Linux 5.14, bash and util-linux. It said: {said}",)
+    return (f"Python, numpy and scipy fail in the sandbox, which needs Linux 5.14, bash and util-linux: {said}",)
 
 
 def _private(source: Path, inside: str) -> set[str]:

@@ -212,7 +212,7 @@ def _contents(layout: Layout) -> list[str]:
 def missing() -> list[str]:
     """Why no sandbox can be had here. There is no way to run without one."""
     if not (bwrap := shutil.which("bwrap")):
-        return ["bubblewrap 0.8 or later, on Linux. On Debian, run: apt-get install bubblewrap"]
+        return ["the sandbox needs bubblewrap 0.8 or later, on Linux. On Debian, run: apt-get install bubblewrap"]
     return list(_faults(bwrap))
 
 
@@ -221,5 +221,7 @@ def _faults(bwrap: str) -> tuple[str, ...]:
     try:
         Sandbox(["true"], Layout()).close()
     except OSError as error:
-        return (f"a working bubblewrap, 0.8 or later, which needs user namespaces. {bwrap} failed with: {error}",)
+        return (
+            f"the sandbox needs a working bubblewrap, 0.8 or later, and user namespaces. {bwrap} failed with: {error}",
+        )
     return ()

@@ -36,9 +36,10 @@ def system() -> System:
 def missing() -> list[str]:
     lacking = _sandbox.missing()
     if platform.machine() not in CALLS:
-        lacking.append(f"a processor of one of these kinds: {', '.join(CALLS)}")
+        lacking.append(f"the desktop needs a processor of one of these kinds: {', '.join(CALLS)}")
     if packages := " ".join(name for name, file in system().packages.items() if not Path(file).exists()):
-        lacking.append(f"the desktop's programs. On Debian, run: apt-get install --no-install-recommends {packages}")
+        command = f"apt-get install --no-install-recommends {packages}"
+        lacking.append(f"the desktop's programs are missing. On Debian, run: {command}")
     if modules := [name for name in _MODULES if not importlib.util.find_spec(name)]:
-        lacking.append(f"{', '.join(modules)}. {install_hint('desktop')}")
+        lacking.append(f"the desktop needs {', '.join(modules)}. {install_hint('desktop')}")
     return lacking

@@ -51,6 +51,12 @@ def test_without_a_sandbox_the_cases_are_unsupported(dualexam, monkeypatch, tmp_
     monkeypatch.setenv("PATH", str(tmp_path))
     names = [firsts(kind)[0] for kind in ("workflow", "repair", "checkpoint", "optimise")]
     chosen = [word for name in (*names, "haggle/deadline/01") for word in ("--case", name)]
+    assert dualexam("agent", "--agent", "oracle", *chosen).err.splitlines() == [
+        "dualexam: 4 of 5 cases cannot run here:",
+        "  4: the sandbox needs bubblewrap 0.8 or later, on Linux. On Debian, run: apt-get install bubblewrap",
+        "To run the rest, give --allow-partial.",
+    ]
+    assert "the rest" not in dualexam("agent", "--agent", "oracle", *chosen[:-2]).err
     coverage = dualexam("agent", "--agent", "oracle", *chosen, "--allow-partial", "--json").run["coverage"]
     assert (coverage["unsupported"], coverage["scored"]) == (4, 1)
 
