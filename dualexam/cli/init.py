@@ -46,5 +46,6 @@ def init(
         show_json(files=[str(path) for path in files])
     else:
         track = shipped[name].parent.parent.name
-        print(f"Wrote {target}, and schemas in {_SCHEMAS}. Next:\n  dualexam {track} --config {target} --dry-run")
+        exam = "memory reveal" if track == "memory" else track
+        print(f"Wrote {target}, and schemas in {_SCHEMAS}. Next:\n  dualexam {exam} --config {target} --dry-run")
     return 0

@@ -95,7 +95,9 @@ def test_a_config_is_looked_for_here_and_then_among_the_examples(server, dualexa
 
 @pytest.mark.parametrize("name", examples())
 def test_init_writes_a_config_that_loads_and_fits_its_schema_and_overwrites_nothing(dualexam, name):
-    assert dualexam("init", name).status == 0
+    written = dualexam("init", name)
+    suggested = written.out.splitlines()[-1].split()[1:]
+    assert (written.status, dualexam(*suggested, "--help").status) == (0, 0)
     schema, data = json.loads(Path(".dualexam/config.schema.json").read_text()), read_yaml(Path(name)).data
     jsonschema.validate(data, schema)
     assert read_config(name)[0].name == data["name"]
