@@ -10,7 +10,7 @@ import jinja2
 
 from . import wording
 from .boards import INDICES, Board, boards, footnotes
-from .figures import Rows, rows_of, tables_of
+from .figures import Rows, categories_of, rows_of, tables_of
 from .results import Report, RunResult
 from .trends import Trend
 
@@ -66,6 +66,8 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
             if runs:
                 blocks += [f"### {title}"] * bool(title) + [_table(header, (list(_cells(run, board)) for run in runs))]
         blocks += [_escaped(f"{run.config}: {remark}.") for run in board.runs for remark in wording.remarks(run)]
+        if not board.is_score_table and (categories := categories_of(board.runs)):
+            blocks += _blocks(categories)
         blocks += [block for each in tables_of(board.runs) for block in _blocks(each)]
     blocks += [block for table in report.pairings for block in _blocks(rows_of(table))]
     for trend in trends:
@@ -99,8 +101,11 @@ def _cells(run: RunResult, board: Board) -> Iterator[str]:
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [f"| {' | '.join(map(_escaped, cells))} |" for cells in (header, *rows)]
-    return "\n".join([lines[0], "|---" + "|---:" * (len(header) - 1) + "|", *lines[1:]])
+    """Columns of words are set left, and those of numbers right."""
+    body = list(rows)
+    lines = [f"| {' | '.join(map(_escaped, cells))} |" for cells in (header, *body)]
+    is_words = (not place or any(row[place][:1].isalpha() for row in body) for place in range(len(header)))
+    return "\n".join([lines[0], "".join("|---" if each else "|---:" for each in is_words) + "|", *lines[1:]])
 
 
 def _escaped(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The tables and curves that the pilot and the memory suites give, as rows of text."""
+"""Runs' categories, and the tables and curves that the pilot and the memory suites give, as rows of text."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,6 +12,17 @@ class Rows(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     note: str
+
+
+def categories_of(runs: Sequence[RunResult]) -> Rows | None:
+    """None where it would say nothing new: for one category, or beside a suite's own tables."""
+    if len(runs[0].categories) < 2 or runs[0].tables:
+        return None
+    rows = []
+    for same in zip(*(run.categories for run in runs), strict=True):
+        scores = (wording.score(e.score) + (f" ({e.scored} scored)" if e.scored < e.planned else "") for e in same)
+        rows.append([same[0].domain, same[0].category, str(same[0].planned), *scores])
+    return Rows("Categories", ["domain", "category", "cases", *(run.config for run in runs)], rows, "")
 
 
 def tables_of(runs: Sequence[RunResult], *, curves: bool = True) -> Iterator[Rows]:

@@ -13,7 +13,7 @@ from ..core.errors import SPEC_FAULT
 from ..core.spec import OWN_METRICS
 from . import wording
 from .boards import INDICES, Board, boards, footnotes
-from .figures import Rows, rows_of, tables_of
+from .figures import Rows, categories_of, rows_of, tables_of
 from .results import EpisodeResult, IndexResult, Report, RunResult
 from .score_table import GROUP
 from .wording import counted, plain
@@ -27,7 +27,7 @@ def new_table(*headers: str, left: int = 1) -> Table:
     """The first `left` columns hold words, and the rest numbers."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, header in enumerate(headers):
-        table.add_column(header, justify="left" if index < left else "right", overflow="fold")
+        table.add_column(plain(header), justify="left" if index < left else "right", overflow="fold")
     return table
 
 
@@ -48,8 +48,8 @@ def tables(report: Report) -> Iterator[RenderableType]:
         yield from (Text.assemble((board.track, "bold"), f": {board.about}"), _indices(board), "")
         if not board.is_score_table:
             yield from (_details(board.runs), "")
-            if len(board.runs[0].categories) > 1 and not board.runs[0].tables:
-                yield from (_categories(board.runs), "")
+            if categories := categories_of(board.runs):
+                yield from (_table(categories, left=2), "")
             if board.runs[0].track == "agent" and (metrics := _metrics(board.runs)).rows:
                 yield from (metrics, "")
             for each in tables_of(board.runs):
@@ -58,11 +58,15 @@ def tables(report: Report) -> Iterator[RenderableType]:
         yield from _rows(rows_of(table))
 
 
-def _rows(rows: Rows) -> Iterator[RenderableType]:
-    table = new_table(*map(wording.inert, rows.header), left=1 + (rows.header[0] == "config"))
+def _table(rows: Rows, left: int) -> Table:
+    table = new_table(*rows.header, left=left)
     for row in rows.rows:
         table.add_row(*map(plain, row))
-    yield from (plain(rows.title, "bold"), table)
+    return table
+
+
+def _rows(rows: Rows) -> Iterator[RenderableType]:
+    yield from (plain(rows.title, "bold"), _table(rows, left=1 + (rows.header[0] == "config")))
     yield plain(f"{rows.note}\n" if rows.note else "", "dim")
 
 
@@ -99,23 +103,13 @@ def _details(runs: Sequence[RunResult]) -> Table:
     return table
 
 
-def _categories(runs: Sequence[RunResult]) -> Table:
-    table = new_table("domain", "category", "cases", left=2)
-    for run in runs:
-        table.add_column(plain(run.config), justify="right")
-    for same in zip(*(run.categories for run in runs), strict=True):
-        scores = (wording.score(e.score) + (f" ({e.scored} scored)" if e.scored < e.planned else "") for e in same)
-        table.add_row(same[0].domain, same[0].category, str(same[0].planned), *scores)
-    return table
-
-
 def _metrics(runs: Sequence[RunResult]) -> Table:
     """Those that the specs name, each as its mean over the cases that have it."""
     table = new_table("category", "metric", left=2)
     for run in runs:
         table.add_column(plain(run.config), justify="right")
     for same in zip(*(run.categories for run in runs), strict=True):
-        for name in dict.fromkeys(name for each in same for name in each.metrics if name not in OWN_METRICS):
+        for name in sorted({name for each in same for name in each.metrics if name not in OWN_METRICS}):
             values = (f"{each.metrics[name]:.2f}" if name in each.metrics else "-" for each in same)
             table.add_row(same[0].category, name, *values)
     return table

@@ -7,6 +7,8 @@ import pytest
 from loopback import Answer, error, players
 from markdown_it import MarkdownIt
 
+import dualexam as api
+
 SCORES = Path(__file__).parents[1] / "data" / "agent-scores.csv"
 NASTY = '=1+1 | <script>x</script> [a](b) *"c"*'
 
@@ -93,6 +95,23 @@ def test_rank_changes_are_shown_and_score_rows_stand_apart_from_runs(server, cou
     assert "| DeepSeek V4.1 Flash | 18.3 | 6 | 23.2 | 2 (+4) | 1088/1088 |" in lines
     assert sum(line.startswith("## Agent track") for line in lines) == 2
     assert any("no score is comparable with a paper's" in line for line in lines)
+
+
+def test_markdown_gives_each_category_with_the_runs_side_by_side(dualexam):
+    cases = ("--case", "minesweeper/small-field/*", "--case", "haggle/deadline/01")
+    dualexam("agent", "--agent", "oracle", "--agent", "noop", *cases)
+    assert dualexam("report", "--format", "md").out.split("### Categories\n\n")[1].splitlines()[:4] == [
+        "| domain | category | cases | oracle | noop |",
+        "|---|---|---:|---:|---:|",
+        "| digital | games | 2 | 100.0 | 0.0 |",
+        "| social | coordination | 1 | 100.0 | 0.0 |",
+    ]
+
+
+def test_a_name_in_brackets_is_no_markup_in_a_printed_reports_headers():
+    config = {"name": "[/mine]", "agent": "noop"}
+    report = api.run("agent", config=config, case=["minesweeper/small-field/01", "haggle/deadline/01"])
+    assert ["domain", "category", "cases", "[/mine]"] in map(str.split, str(report).splitlines())
 
 
 def test_names_stay_text_in_every_format(server, counting, dualexam):
