@@ -105,9 +105,7 @@ def _details(runs: Sequence[RunResult]) -> Table:
 
 def _metrics(runs: Sequence[RunResult]) -> Table:
     """Those that the specs name, each as its mean over the cases that have it."""
-    table = new_table("category", "metric", left=2)
-    for run in runs:
-        table.add_column(plain(run.config), justify="right")
+    table = new_table("category", "metric", *(run.config for run in runs), left=2)
     for same in zip(*(run.categories for run in runs), strict=True):
         for name in sorted({name for each in same for name in each.metrics if name not in OWN_METRICS}):
             values = (f"{each.metrics[name]:.2f}" if name in each.metrics else "-" for each in same)
