@@ -14,6 +14,7 @@ from .camera import Camera, Pose
 from .intents import Intent
 from .parts import Image, Observation
 from .probes import View
+from .reference import Reference
 from .spaces import ActionSpace, ObservationSpace
 from .words import Frozen, JsonObject
 
@@ -174,6 +175,10 @@ class Shadow(Environment):
     @abstractmethod
     def view(self) -> View | None:
         """The probes for the current step, or None if nothing can be read."""
+
+    def reference(self) -> Reference:
+        """Return how the current step truly looks. Override it to say where the objects are in the true frame."""
+        return Reference(frame=self.frame())
 
     @abstractmethod
     def words(self, action: Action) -> str:

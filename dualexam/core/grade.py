@@ -1,8 +1,25 @@
 """The result of grading one episode."""
 
+from typing import Literal
+
 from pydantic import Field, JsonValue
 
 from .words import Ending, Frozen, JsonObject, Outcome, Verdict
+
+FailureType = Literal[
+    "missed change",
+    "unrequested change",
+    "added object",
+    "missing object",
+    "identity",
+    "scenery",
+    "continuity",
+    "rule",
+    "lost scene",
+    "late",
+]
+Outline = tuple[tuple[float, float], ...]
+"""A polygon, in shares of a frame's width and height."""
 
 
 def _is_none(value: object) -> bool:
@@ -19,6 +36,37 @@ class CheckResult(Frozen):
     expected: JsonValue = Field(default=None, exclude_if=_is_none)
     seen: JsonValue = Field(default=None, exclude_if=_is_none)
     note: str | None = Field(default=None, exclude_if=_is_none)
+    type: FailureType | None = Field(default=None, exclude_if=_is_none)
+    """What kind of failure it is, where a generator's frame failed the check."""
+
+
+class Failure(Frozen):
+    """One thing that is wrong in a generated frame or clip, and where it is."""
+
+    type: FailureType
+    step: int
+    note: str
+    """What is wrong, as a phrase that can follow the type: `cups.red shows mat, expected left tray`."""
+    fact: str | None = Field(default=None, exclude_if=_is_none)
+    """The path of the fact, if a probe read it."""
+    regions: tuple[Outline, ...] = ()
+    """Where it is in the generated frame."""
+    true_regions: tuple[Outline, ...] = ()
+    """The same places in the true frame."""
+    frame: int | None = Field(default=None, exclude_if=_is_none)
+    """The index in the step's clip of the frame that shows it. None means the frame that ends the step."""
+
+
+class StepGrade(Frozen):
+    """How one step of a world-model case went."""
+
+    step: int
+    requests_change: bool
+    accuracy: float
+    reward: float
+    """From 0 to 1. A step that requests no change has its accuracy as its reward, and is not part of `effect`."""
+    verdicts: dict[str, Verdict] = {}
+    """By check. A check that says nothing about this step is absent."""
 
 
 class ByProbes(Frozen):
@@ -41,6 +89,10 @@ class Grade(Frozen):
     details: JsonObject = Field(default={}, exclude_if=lambda details: not details)
     """Whatever else its exam's report needs."""
     checks: tuple[CheckResult, ...] = ()
+    steps: tuple[StepGrade, ...] = Field(default=(), exclude_if=lambda steps: not steps)
+    """Each step of a world-model case, from 1."""
+    failures: tuple[Failure, ...] = Field(default=(), exclude_if=lambda failures: not failures)
+    """All that is wrong in the generated frames, in order of step. A fault that lasts is listed at each step."""
     by_probes: ByProbes | None = Field(default=None, exclude_if=_is_none)
 
     @property

@@ -14,6 +14,7 @@ from .generators import Cue, Generation
 from .intents import Intent
 from .parts import Blob, Image, Observation
 from .probes import View
+from .reference import Reference
 from .words import Ending, Frozen, JsonObject, Outcome
 
 
@@ -69,6 +70,8 @@ class Stepped(_Event):
     intent: Intent | None = Field(default=None, exclude_if=lambda intent: intent is None)
     """Of an agent's action behind a generator."""
     view: View | None = None
+    reference: Reference | None = Field(default=None, exclude_if=lambda reference: reference is None)
+    """Recorded with every view. A record from before the grader read whole frames has none."""
     said: dict[str, str] = Field(default={}, exclude_if=lambda said: not said)
     """In words, by path: each fact in view that is not as it was when it was last in view."""
     seconds: float = 0.0

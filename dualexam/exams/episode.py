@@ -262,6 +262,7 @@ class Episode:
             cue=cue,
             intent=intent,
             view=view,
+            reference=self._shadow.reference() if view else None,
             said=said,
             seconds=self.clock.seconds,
         )
