@@ -193,7 +193,7 @@ class Shadow(Environment):
         return f"{path} is {value}"
 
     def premise(self) -> str:
-        """For the pilot, at the start: the words that open each prompt. They hold the rules, and never the task."""
+        """For the pilot, at the start: what follows the action in each prompt. It holds the rules, never the task."""
         return ""
 
     def intent(self, action: Action) -> Intent:

@@ -19,6 +19,8 @@ class Cue(Frozen):
 
     step: int
     prompt: str
+    setting: str | None = Field(default=None, exclude_if=lambda setting: setting is None)
+    """The end of `prompt`, which is the same for every step. It is None if the instruction opens the prompt instead."""
     action: JsonObject
     seconds: float
     controls: JsonObject = {}

@@ -123,7 +123,7 @@ class Spec(Frozen):
     initial: JsonObject = {}
     photo: str | None = Field(default=None, description="The first frame of a spec with no environment.")
 
-    instruction: str = Field(default="", description="The agent's task, or the words that open each prompt.")
+    instruction: str = Field(default="", description="The agent's task, or the words that follow each prompt's action.")
     actions: str = Field(default="default", description="One of the environment's action sets.")
     allowed: tuple[str, ...] | None = Field(default=None, description="By default, the whole set.")
     budget: Budget = Budget()

@@ -18,6 +18,7 @@ from ..core import (
     UnsupportedError,
 )
 from ..core.errors import describe, returned
+from ..core.prompts import PromptStyle, style_for
 from ..core.record import Generated, Ordered
 from ..models.failures import CallTimeoutError
 from ..models.gate import Gate
@@ -30,9 +31,18 @@ log = logging.getLogger(__name__)
 
 class Drawing:
     def __init__(
-        self, generator: Generator, seed: int, gate: Gate | None = None, places: threading.Semaphore | None = None
+        self,
+        generator: Generator,
+        seed: int,
+        gate: Gate | None = None,
+        places: threading.Semaphore | None = None,
+        prompt_style: PromptStyle | None = None,
     ) -> None:
-        """From its first call until it is closed, it holds one of the `places`."""
+        """From its first call until it is closed, it holds one of the `places`.
+
+        Without a `prompt_style`, the prompts are in the style that suits the generator.
+        """
+        self.prompt_style = prompt_style or style_for(generator.abilities)
         self._generator, self._seed, self._gate, self._places = generator, seed, gate, places
         self._session: Session | None = None
         self._turn = 0

@@ -46,7 +46,7 @@ def play_steps(episode: Episode, play: Play) -> Iterator[int]:
 
 
 def drive_script(episode: Episode) -> None:
-    for cue in script_of(episode.case)[episode.step :]:
+    for cue in script_of(episode.case, episode.prompt_style)[episode.step :]:
         episode.act({PLAYER: cue.action}, cue)
     episode.end("finished")
 

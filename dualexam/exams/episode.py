@@ -30,6 +30,7 @@ from ..core import (
 from ..core.actions import tool_for
 from ..core.errors import describe, describe_crash
 from ..core.generators import NOTHING
+from ..core.prompts import PromptStyle, with_prompt
 from ..core.record import Began, Briefed, Ended, Event, Failed, Generated, Move, Observed, Replied, Revised, Stepped
 from ..core.screen import Viewing
 from ..core.shipped import prompt
@@ -38,6 +39,7 @@ from . import clock
 from .drawing import Drawing
 from .rig import Rig
 from .script import cue_for
+from .truth import events_for_step
 from .world import Choice, World, is_the_moves_fault
 
 T = TypeVar("T")
@@ -96,6 +98,11 @@ class Episode:
     @property
     def environment(self) -> Environment:
         return self._world.environment
+
+    @property
+    def prompt_style(self) -> PromptStyle:
+        """The style of the prompts that its generator is given."""
+        return self._drawing.prompt_style if self._drawing else "still"
 
     @property
     def is_hung(self) -> bool:
@@ -239,7 +246,7 @@ class Episode:
         if action is None or isinstance(action, Finish):
             return cue, None
         intent = self._shadow.intent(action)
-        return cue.model_copy(update={"prompt": f"{self._premise}\n\n{intent.say}".strip()}), intent
+        return with_prompt(cue, intent.say, self._premise, self.prompt_style), intent
 
     def _is_idle(self, cue: Cue | None) -> bool:
         """Whether an agent did nothing that could be drawn. The last frame then stands, at no cost."""
@@ -294,6 +301,9 @@ class Episode:
                     self._world.apply(stepped.moves)
                 if self._world.state() != stepped.state:
                     raise CannotRestoreError(f"its replay differs at step {stepped.step}")
+                if self._drawing and stepped.view:
+                    for event in events_for_step(stepped, self._shadow):
+                        self._note(event)
         if self.case.spec.script is None:
             self._end_if_over()
 

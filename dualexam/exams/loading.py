@@ -10,6 +10,7 @@ from typing import Any
 
 from ..core import Agent, Case, InputError
 from ..core.plugins import running_plugin
+from ..core.prompts import style_for
 from ..core.rubric import rubric
 from ..core.words import JsonObject
 from ..core.yamlfile import Document
@@ -73,6 +74,7 @@ class Loaded:
             memory_suite=plan.exam if plan.track == "memory" else None,
             agent=plan.agent.settings.model_dump(mode="json") if plan.agent else None,
             options=plan.options,
+            prompts="instruction-first" if plan.track == "agent" else style_for(self.player.abilities),
             config_file=plan.document.path and str(plan.document.path.resolve()),
             config=plan.document.data if plan.document.path else {},
         )

@@ -1,12 +1,11 @@
 """Has a video generator make all of a script's shots as one clip, from one prompt."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from typing import Any
 
 from ..core import Cue, Generation, Generator, InputError, Start, UnsupportedError
-from ..core.shipped import prompt
+from ..core.prompts import script_prompt
 from .drawing import close
 
 
@@ -55,17 +54,10 @@ class _Take:
 
 
 def joined(cues: Sequence[Cue]) -> Cue:
-    """What opens every prompt is said once."""
-    opening = "".join(cues[0].prompt.rpartition("\n\n")[:2])
-    opening *= all(cue.prompt.startswith(opening) for cue in cues)
-    times = list(itertools.accumulate((cue.seconds for cue in cues), initial=0.0))
-    shots = (
-        f"From {start:g} to {end:g} s: {cue.prompt.removeprefix(opening)}"
-        for cue, (start, end) in zip(cues, itertools.pairwise(times), strict=True)
-    )
-    words = prompt("memory", "one-take", opening=opening, shots="\n".join(shots))
+    """Return one cue that stands for all of these."""
     action = {"name": "one_take", "actions": [cue.action for cue in cues]}
-    return cues[0].model_copy(update={"prompt": words, "action": action, "seconds": times[-1]})
+    seconds = sum(cue.seconds for cue in cues)
+    return cues[0].model_copy(update={"prompt": script_prompt(cues), "action": action, "seconds": seconds})
 
 
 def _shared(generation: Generation, cues: Sequence[Cue]) -> Generation:

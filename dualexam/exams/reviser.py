@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 
 from ..core import Action, Agent, CallError, Conversation, InvalidError, Observation, Record, Reply, Text
 from ..core.actions import answer_in, tool_for
+from ..core.prompts import with_other_words
 from ..core.record import Revised
 from ..core.revision import TOLD, WRITTEN, Arm, LastShot
 from ..core.secrets import scrub_message
@@ -112,7 +113,9 @@ class Brief:
         )
 
     def _revised(self, reply: Reply, *sentences: str) -> Revised:
-        words = f"{self.original.case.spec.instruction}\n\n{' '.join(sentences)}".strip()
+        cue = self.original.steps[self.step].cue
+        assert cue is not None
+        words = with_other_words(cue, " ".join(sentences), self.original.case.spec.instruction).prompt
         scan = {"could_name_target": self.arm in TOLD, "found": list(task_of(self.original).named_in(words))}
         notes = {"arm": self.arm, "candidate": self.candidate, **self._known, **scan}
         return Revised(step=self.step, prompt=words, reply=reply, notes=notes)

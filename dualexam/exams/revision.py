@@ -86,7 +86,7 @@ class Revisable(Conduct, ABC):
             else:
                 episode.revise(brief.by_rule())
         revised = {event.step: event.prompt for event in episode.record.of(Revised)}
-        for cue in script_of(episode.case)[episode.step :]:
+        for cue in script_of(episode.case, episode.prompt_style)[episode.step :]:
             episode.act({PLAYER: cue.action}, cue.model_copy(update={"prompt": revised.get(cue.step, cue.prompt)}))
         episode.end("finished")
 

@@ -10,6 +10,7 @@ from ..core.actions import parse_action
 from ..core.errors import SPEC_FAULT, describe_crash
 from ..core.generators import NOTHING
 from ..core.photo import Say
+from ..core.prompts import PromptStyle, with_prompt
 from ..core.spec import Recipe, ScriptStep
 from ..core.words import seed_from
 from .rig import PhotoRig, Rig
@@ -41,22 +42,23 @@ def start_shadow(case: Case) -> Shadow:
     return shadow
 
 
-def rehearse(case: Case, shadow: Shadow) -> Iterator[Cue]:
+def rehearse(case: Case, shadow: Shadow, style: PromptStyle = "still") -> Iterator[Cue]:
     """Plays the script on a shadow that has just started, yielding each cue once its step is taken."""
     rig, photo_rig = Rig(shadow), case.photo and PhotoRig(case.photo)
     for step, (action, written) in enumerate(_steps(case, shadow), 1):
         cue, intended = cue_for(shadow, step, action), rig.intended(action)
         words = written.prompt or f"{cue.prompt} {shadow.uncovers(action)}".strip()
-        prompt = f"{case.spec.instruction}\n\n{words}".strip()
+        cue = with_prompt(cue, words, case.spec.instruction, style, is_written=bool(written.prompt))
         if refused := shadow.apply({PLAYER: action}):
             raise InvalidError(f"{SPEC_FAULT}: step {step} of its script is refused: {refused[PLAYER]}")
         camera = photo_rig.move(written.camera) if photo_rig else rig.taken(intended, must_arrive=True)
-        yield cue.model_copy(update={"prompt": prompt, "seconds": written.seconds, "camera": camera})
+        yield cue.model_copy(update={"seconds": written.seconds, "camera": camera})
 
 
-def script_of(case: Case) -> list[Cue]:
+def script_of(case: Case, style: PromptStyle = "still") -> list[Cue]:
+    """Return the cue of each of a case's steps, with its prompt in this style."""
     with start_shadow(case) as shadow:
-        return list(rehearse(case, shadow))
+        return list(rehearse(case, shadow, style))
 
 
 def _steps(case: Case, shadow: Shadow) -> Iterator[tuple[Action, ScriptStep]]:

@@ -73,7 +73,7 @@ class Taker:
         job.episode = episode = Episode(
             job.case,
             self._store.journal(key, is_new=not past.events),
-            drawing=Drawing(generator, seed, gate, places) if is_drawn else None,
+            drawing=Drawing(generator, seed, gate, places, self._info.prompts) if is_drawn else None,
             past=past.events,
             atomic=player is None,  # A control costs nothing to play again, and its plays cannot be taken up midway.
             viewing=self._info.viewing,

@@ -1,6 +1,7 @@
 """What reveal and persist share: a task, prompts that may give it away, and a last shot that can be drawn again."""
 
 from ..core import Record, Spec
+from ..core.prompts import action_words
 from ..core.record import Revised
 from ..core.revision import LastShot
 from ..core.tasks import Task
@@ -26,7 +27,7 @@ def is_candidate(record: Record) -> bool:
 def words_of(record: Record, step: int) -> str:
     """Its prompt, without the spec's instruction."""
     cue = record.steps[step].cue
-    return cue.prompt.removeprefix(record.case.spec.instruction.strip()).strip() if cue else ""
+    return action_words(cue, record.case.spec.instruction) if cue else ""
 
 
 def details_of(record: Record, diagnosis: str, is_legible: bool, chance: float | None) -> JsonObject:

@@ -6,6 +6,7 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from ..core import Case, Cue, Frozen, InputError, Tool
+from ..core.prompts import action_words
 from ..core.record import Briefed
 from ..core.words import JsonObject
 from ..exams.episode import Episode
@@ -46,7 +47,7 @@ def render(case: Case, sheet: CaseSheet) -> Iterator[RenderableType]:
     rows += [("told", text) for text in sheet.briefings.values() if text]
     if spec.is_played:
         rows += [("action", f"{t.name}({', '.join(t.parameters['properties'])}): {t.description}") for t in sheet.tools]
-    rows += [(f"step {cue.step}", cue.prompt.removeprefix(spec.instruction).strip()) for cue in sheet.steps]
+    rows += [(f"step {cue.step}", action_words(cue, spec.instruction)) for cue in sheet.steps]
     table = Table.grid(padding=(0, 2))
     table.add_column(style="cyan")
     table.add_column(overflow="fold")

@@ -11,6 +11,7 @@ from rich.text import Text
 from ..core import Blob, Observation, Record, Reply
 from ..core import Text as TextPart
 from ..core.grade import Grade
+from ..core.prompts import action_words
 from ..core.record import Briefed, Ended, Event, Failed, Generated, Judged, Observed, Ordered, Replied, Revised, Stepped
 from . import wording
 from .wording import plain
@@ -52,7 +53,7 @@ def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
             for move in event.moves.values():
                 yield ("invalid", move.refused) if move.refused else ("acted", json.dumps(move.action))
             if event.cue:
-                yield "prompt", event.cue.prompt.removeprefix(record.case.spec.instruction).strip()
+                yield "prompt", action_words(event.cue, record.case.spec.instruction)
             changes = [
                 f"{path} = {wording.value(new, quoted=True)}"
                 for path, _, new in state_changes(record.steps[step - 1].state, event.state)

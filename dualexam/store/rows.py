@@ -8,6 +8,7 @@ from pydantic import Field
 from ..core import Frozen
 from ..core.grade import Grade
 from ..core.options import Options
+from ..core.prompts import PromptStyle
 from ..core.rubric import Rubric
 from ..core.screen import Viewing
 from ..core.words import Exam, JsonObject, Track, digest
@@ -59,6 +60,8 @@ class RunInfo(Frozen):
     agent: JsonObject | None = Field(default=None, exclude_if=lambda agent: agent is None)
     """The settings of one that works with the generator: the pilot's, or a reviser."""
     options: Options = Field(default=Options(), exclude_if=lambda options: options == Options())
+    prompts: PromptStyle = Field(default="instruction-first", exclude_if=lambda style: style == "instruction-first")
+    """The style of a generator's prompts. A run keeps it when it is resumed."""
     config_file: str | None = None
     config: JsonObject = {}
     """The file as it was written, by which `resume` tells what has changed in it."""

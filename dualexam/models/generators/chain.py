@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from ...core import Cue, Generation, Image, Start
-from ...core.shipped import prompt
+from ...core.prompts import in_template
 from ...core.words import seed_from
 
 Draw = Callable[[Sequence[Image], Cue, int], Generation]
@@ -16,7 +16,7 @@ def recalled(frames: Sequence[Image], cue: Cue, history: History, most: int) -> 
     """The frames that an edit is given, and the prompt that says what they are."""
     latest = {"last": 0, "first_and_last": 1, "all": most - 1}[history]
     shown = [frames[0], *frames[1:][-latest:]] if latest else frames[-1:]
-    return shown, cue.prompt if len(shown) == 1 else prompt("wm", "history", count=len(shown), prompt=cue.prompt)
+    return shown, cue.prompt if len(shown) == 1 else in_template("history", cue, count=len(shown))
 
 
 class Chain:

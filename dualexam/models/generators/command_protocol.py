@@ -10,6 +10,7 @@ from pydantic import NonNegativeInt, ValidationError
 
 from ...core import Cue, Frozen, Generation, Image, InvalidError, Start, UnsupportedError, Usage
 from ...core.errors import describe
+from ...core.prompts import script_prompt
 from ...core.words import JsonObject, seed_from
 from ...media import images
 from ...media.poses import Track
@@ -59,7 +60,7 @@ class Exchange:
             "image": _png(latest, episode),
             "width": latest.width,
             "height": latest.height,
-            "prompt": "\n\n".join(cue.prompt for cue in cues),
+            "prompt": _prompt(cues),
             "seconds": sum(cue.seconds for cue in cues),
             "steps": [_step(cue) | {"last_frame": end} for cue, end in zip(cues, self._ends, strict=True)],
             "earlier": [_step(cue) | {"image": _png(frame, episode)} for cue, frame in earlier],
@@ -124,6 +125,13 @@ class Exchange:
             return Reply()
         except ValidationError as error:
             raise RejectedError(f"the command's `reply` file is wrong: {describe(error)}") from None
+
+
+def _prompt(cues: Sequence[Cue]) -> str:
+    """Return one prompt for all the steps of a request."""
+    if len(cues) > 1 and cues[0].setting is not None:
+        return script_prompt(cues)
+    return "\n\n".join(cue.prompt for cue in cues)
 
 
 def _step(cue: Cue) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field, PositiveInt
 
-from ...core import CallError, InvalidError, StopRunError, TransientError, Usage
-from ...core.shipped import prompt
+from ...core import CallError, Cue, InvalidError, StopRunError, TransientError, Usage
+from ...core.prompts import in_template
 from .. import google
 from ..agents.chat import encoded
 from ..clients import given, merged
@@ -33,9 +33,9 @@ class GoogleVideoGenerator(HostedVideo[GoogleVideoSettings]):
         self.settings = settings
         self.client = google.gemini_client(settings)
 
-    def worded(self, text: str) -> str:
+    def worded(self, cue: Cue) -> str:
         """Without this, the model takes the image as a mere reference, and may cut between scenes."""
-        return prompt("wm", "one-shot", prompt=text)
+        return in_template("one-shot", cue)
 
     def order(self, shot: Shot) -> str | None:
         settings = self.settings

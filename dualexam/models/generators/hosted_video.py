@@ -86,8 +86,9 @@ class HostedVideo(ABC, Generic[S]):
     def open(self, start: Start) -> "Job[S]":
         return Job(self, start)
 
-    def worded(self, text: str) -> str:
-        return text
+    def worded(self, cue: Cue) -> str:
+        """Return the prompt that the service is sent for a cue."""
+        return cue.prompt
 
     @abstractmethod
     def order(self, shot: Shot) -> str | None:
@@ -143,7 +144,7 @@ class Job(Generic[S]):
     def _shot(self, cue: Cue) -> Shot:
         settings = self._service.settings
         seed = seed_from(self._seed, cue.step) if settings.send_seed else None
-        return Shot(self._service.worded(cue.prompt), self._frame, self._ratio, settings.duration(cue.seconds), seed)
+        return Shot(self._service.worded(cue), self._frame, self._ratio, settings.duration(cue.seconds), seed)
 
 
 def job_over(error: CallError, usage: Usage | None = None) -> CallError:

@@ -50,7 +50,8 @@ def differences(record: Record, truth: Sequence[Image | None], info: RunInfo) ->
     """Stops at the first step that differs."""
     if record.case.spec.script and record.steps:
         revised = {event.step: event.prompt for event in record.of(Revised)}
-        script = [(cue.action, revised.get(cue.step, cue.prompt), cue.seconds) for cue in script_of(record.case)]
+        cues = script_of(record.case, info.prompts)
+        script = [(cue.action, revised.get(cue.step, cue.prompt), cue.seconds) for cue in cues]
         taken = [(each.cue.action, each.cue.prompt, each.cue.seconds) for each in record.steps if each.cue]
         is_whole = record.ended is not None and record.ended.outcome == "scored"
         moves = [move.action for each in record.steps for move in each.moves.values()]
