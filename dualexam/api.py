@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from .core import Case, InputError
 from .core.words import Exam, Track
-from .exams import marking
+from .exams import rescore as rescoring
 from .exams import resume as resuming
 from .exams.config import ConfigSource, Spread
 from .exams.export import export_case
@@ -137,10 +137,13 @@ def resume_run(
 
 
 def rescore(run: str = "latest", *, results: Path | str = "results", store: str | None = None) -> Report:
-    """Grades a run's stored evidence again, with no model call. The earlier grading is kept."""
+    """Grades a run's stored evidence again, with no model call. The earlier grading is kept.
+
+    A case is replayed if its record lacks what the grader needs. One that cannot be replayed keeps its grading.
+    """
     with Store(results, store, create=False) as opened:
         run_id = opened.run(run).id
-        marking.rescore(opened, run_id)
+        rescoring.rescore(opened, run_id)
         return ranked([_result(opened, run_id, None)])
 
 

@@ -21,7 +21,7 @@ def report(
 ) -> int:
     """Show runs side by side, with indices, ranks and coverage."""
     from ..api import load_report
-    from ..report import trends
+    from ..report import trends, wording
 
     loaded = load_report(*runs or (), scores=scores, results=results, store=store)
     followed = trends.trends(loaded, trend) if trend else []
@@ -33,7 +33,7 @@ def report(
 
         print({"csv": as_csv, "md": as_markdown, "html": as_html}[form](loaded, followed), end="")
     elif trend:
-        show(trends.render(followed))
+        show([*trends.render(followed), *(wording.plain(note, "dim") for note in loaded.notes)])
     else:
         show_report(loaded, as_json=False, failures=bool(runs) or every_line, every_line=every_line)
     return 0

@@ -78,6 +78,14 @@ class Stepped(_Event):
     """Episode time so far."""
 
 
+class Replayed(_Event):
+    """The step was taken again, to record what its `Stepped` event lacks. These values replace that event's."""
+
+    kind: Literal["replayed"] = "replayed"
+    view: View | None
+    reference: Reference | None
+
+
 class Ordered(_Event):
     """A job was ordered for this step, and must be paid for whether or not it is collected."""
 
@@ -94,6 +102,8 @@ class Generated(_Event):
     """The last frame of a clip that stops short of its step's end, and so has no `frames`."""
     seam: bool = Field(default=False, exclude_if=lambda seam: not seam)
     """Whether it was chained to the clip before by that one's last frame."""
+    lag: float = Field(default=0.0, exclude_if=lambda lag: not lag)
+    """Seconds by which the clip ran behind the script, if its steps were matched to other frames. Early is negative."""
 
 
 class Judged(_Event):
@@ -133,7 +143,7 @@ class Ended(_Event):
 
 
 Event = Annotated[
-    Began | Briefed | Observed | Replied | Stepped | Ordered | Generated | Judged | Revised | Failed | Ended,
+    Began | Briefed | Observed | Replied | Stepped | Replayed | Ordered | Generated | Judged | Revised | Failed | Ended,
     Field(discriminator="kind"),
 ]
 E = TypeVar("E", bound=_Event)
@@ -167,6 +177,9 @@ class Record:
                 self.tokens += usage.tokens
             case Stepped():
                 self.steps.append(event)
+            case Replayed():
+                fresh = {"view": event.view, "reference": event.reference}
+                self.steps = [each.model_copy(update=fresh) if each.step == event.step else each for each in self.steps]
             case Generated():
                 self.frames.extend(event.frames)
             case Ended():

@@ -1,6 +1,5 @@
 """Grades a stored episode, asking the judges where their answers are not yet stored."""
 
-import logging
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -10,29 +9,49 @@ from ..core.errors import describe
 from ..core.grade import ByProbes, Grade
 from ..core.record import Failed, Judged
 from ..core.rubric import rubric
-from ..grading import GRADER, Readings, grade, read_record
+from ..grading import Readings, grade, read_record
 from ..grading.judge import Ask, JudgeReader, Panel, Question
 from ..grading.questions import for_a_judge
 from ..grading.readings import ReadingStore
 from ..grading.timeline import timelines
 from ..grading.trace import Trace
 from ..models.gate import Gate
-from ..store import EpisodeKey, Evidence, RunInfo, Store
-from ..vision.reader import ProbeReader
+from ..store import EpisodeKey, Evidence, RunInfo
 from .drivers import ask_agent
-
-log = logging.getLogger(__name__)
-VERSION = f"{GRADER} ({ProbeReader.version})"
+from .grader_versions import current_version
+from .truth import CannotReplayError, lacks_references, missing_events
 
 
 def mark(
     store: Evidence, info: RunInfo, key: EpisodeKey, record: Record, judges: Sequence[tuple[Agent, Gate]] = ()
 ) -> Grade:
-    """Adds a grading. If a reader fails, the episode is invalid until it is marked again; it is not played again."""
-    journal = judges and store.journal(key)
-    result = graded(store, info, key, record, [_asker(journal, *judge) for judge in judges] if journal else ())
-    store.add_grading(key, VERSION, result)
+    """Grade an episode that has ended, store the grading and return it.
+
+    If a reader or a needed replay fails, the episode is invalid until it is marked again. It is not played again.
+    """
+    assert record.ended is not None
+    try:
+        if record.ended.outcome == "scored" and lacks_references(record):
+            bring_up_to_date(store, key, record)
+    except CannotReplayError as error:
+        reason = f"the grader needs a replay of it, which cannot be done here: {error}"
+        result = Grade(outcome="invalid", ending=record.ended.ending, reason=reason)
+    else:
+        journal = judges and store.journal(key)
+        result = graded(store, info, key, record, [_asker(journal, *judge) for judge in judges] if journal else ())
+    store.add_grading(key, current_version(record.case.spec.exam), result)
     return result
+
+
+def bring_up_to_date(store: Evidence, key: EpisodeKey, record: Record) -> None:
+    """Replay a record that lacks references, and append them both to the store and to `record`.
+
+    Raises `CannotReplayError`, and then stores nothing.
+    """
+    events = missing_events(record)
+    store.journal(key).append(*events)
+    for event in events:
+        record.add(event)
 
 
 def graded(store: ReadingStore, info: RunInfo, key: EpisodeKey, record: Record, asks: Sequence[Ask] = ()) -> Grade:
@@ -54,30 +73,24 @@ def graded(store: ReadingStore, info: RunInfo, key: EpisodeKey, record: Record, 
 
 
 def trace_of(store: ReadingStore, info: RunInfo, key: EpisodeKey, record: Record, asks: Sequence[Ask] = ()) -> Trace:
-    """The record with the checks and the readings by which this run grades it."""
-    if info.judges_all:
-        record = Record(for_a_judge(record.case), record.events)
-    panel = None
-    if info.judge_version:
-        # A judge is sampled, and its name may stand for other weights another day: its answers belong to one episode.
-        version, used = f"{info.judge_version}/{key.id}", info.rubric or rubric(1)
-        versions = [version, *(f"{version}/{seat}" for seat, _ in enumerate(info.other_judges, 2))]
-        panel = Panel(
-            used, [JudgeReader(each, used, asks[seat] if asks else None) for seat, each in enumerate(versions)]
-        )
-    return Trace(record, read_record(record, store, panel, info.options))
+    """Return the record with the checks and the readings by which this run grades it."""
+    record = with_checks_of_run(record, info)
+    return Trace(record, read_record(record, store, panel_of(info, key, asks), info.options))
 
 
-def rescore(store: Store, run: str) -> None:
-    """Grades each ended episode again, from the store alone."""
-    with store.driving(run):
-        info, cases = store.run(run).info, {case.id: case for case in store.cases(run)}
-        records = ((each, store.record(each.key, cases[each.key.case])) for each in store.episodes(run))
-        marked = [(each, mark(store, info, each.key, record)) for each, record in records if record.ended]
-    changed = [(each, new) for each, new in marked if each.grade and each.grade.score != new.score]
-    for each, new in changed:
-        log.warning("%s: the score was %s, and is %s", each.key.case, each.grade and each.grade.score, new.score)
-    log.info("Episodes graded again: %d, of which %d changed.", len(marked), len(changed))
+def with_checks_of_run(record: Record, info: RunInfo) -> Record:
+    """Return the record with its checks put as questions, if the run has a judge in place of the probes."""
+    return Record(for_a_judge(record.case), record.events) if info.judges_all else record
+
+
+def panel_of(info: RunInfo, key: EpisodeKey, asks: Sequence[Ask] = ()) -> Panel | None:
+    """Return the run's judges for one episode, if it has any. Without `asks`, they only give stored answers."""
+    if not info.judge_version:
+        return None
+    # A judge is sampled, and its name may stand for other weights another day: its answers belong to one episode.
+    version, used = f"{info.judge_version}/{key.id}", info.rubric or rubric(1)
+    versions = [version, *(f"{version}/{seat}" for seat, _ in enumerate(info.other_judges, 2))]
+    return Panel(used, [JudgeReader(each, used, asks[seat] if asks else None) for seat, each in enumerate(versions)])
 
 
 def _by_probes(probed: Trace, judged: Trace) -> ByProbes | None:

@@ -18,6 +18,7 @@ from ..store import EpisodeKey, RunInfo, Store, StoredEpisode
 from ..store.rows import Launch
 from . import play
 from .config import Config, ConfigSource, Model, Role, Spread, read_config, resolve, written_models
+from .grader_versions import relevant_version
 from .plan import Plan, role_in, with_budget
 from .runner import Runner, Watcher, launch_of
 from .spread import Loader
@@ -67,6 +68,7 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
         then, now = (each.options.model_dump(mode="json") for each in (stored.info, loaded.info))
         _refuse(run, "its grader", _differences(then, now))
         launch, earlier = launch_of(plan), store.launches(run)[-1].versions
+        earlier = earlier | {"grader": relevant_version(earlier.get("grader", ""), stored.info.exam)}
         if changed := [name for name, version in launch.versions.items() if earlier.get(name) != version]:
             log.warning("Changed since this run last went, and recorded with it: %s", ", ".join(changed))
         store.relaunch(run, launch)

@@ -20,8 +20,8 @@ from ..models.purse import Purse
 from ..models.threads import DaemonThreads
 from ..store import EpisodeKey, Spent, Store, StoreError
 from ..store.rows import Launch, now
-from . import marking
 from .episode import VERSION
+from .grader_versions import current_version
 from .loading import Loaded
 from .plan import Plan
 from .worker import Job, Worker, further_jobs
@@ -62,7 +62,7 @@ Watcher = Callable[[Progress], None]
 def versions_of(plan: Plan) -> dict[str, str]:
     files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
     files |= getattr(plan.model.settings, "hashes", dict)()
-    return {"dualexam": VERSION, "grader": marking.VERSION} | files
+    return {"dualexam": VERSION, "grader": current_version(plan.exam)} | files
 
 
 def launch_of(plan: Plan) -> Launch:

@@ -9,7 +9,7 @@ from .readings import Readings, own_grading
 from .trace import Trace
 from .world_model_scores import grade_world_model
 
-GRADER = "1"
+GRADER = "2"
 """Changes whenever the same readings could get another grade."""
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from .probe_errors import citation
+from .grader_versions import board_key, needs_rescoring, rescore_notes
+from .probe_errors import citations
 from .results import Report, RunResult
 from .score_table import GROUP
 from .wording import counted
@@ -15,12 +16,14 @@ class _Names(dict[str, str]):
 
 
 INDICES = _Names(overall="Overall", case_weighted="case-weighted", equal_domain="equal-domain")
+FACTORS = {"effect": "effect", "preservation": "preservation", "lost_frames": "lost frames"}
+"""The metrics that are shown beside every world-model score, each with its heading."""
 _TRACKS = {"agent": "Agent track", "wm": "World-model track", "pilot": "Coupled pilot", "memory": "Memory"}
 
 
 @dataclass(frozen=True)
 class Board:
-    """Runs on the same cases, in the same group. Each list has its best run first."""
+    """Runs on the same cases, in the same group, under the same grader. Each list has its best run first."""
 
     ranked: Sequence[RunResult]
     unranked: Sequence[RunResult]
@@ -39,6 +42,11 @@ class Board:
         return self.runs[0].group == GROUP
 
     @property
+    def factors(self) -> dict[str, str]:
+        """Return the metrics to show beside each score on this board, each with its heading."""
+        return FACTORS if self.runs[0].track == "wm" and not self.is_score_table else {}
+
+    @property
     def about(self) -> str:
         run = self.runs[0]
         coverage, inventory = run.coverage, run.inventory
@@ -50,6 +58,8 @@ class Board:
             named = [f"inventory {inventory.version}", *[f"suite {inventory.suite}"] * (inventory.suite != "full")]
             named += [f"split {inventory.split}"] * (inventory.split != "public")
             about = f"{coverage.planned:,} of {coverage.inventory:,} cases ({', '.join(named)}), {run.group}"
+        if needs_rescoring(run):
+            about += f", grader {' mixed with '.join(run.graders)}"
         lacks = "; ".join(dict.fromkeys(each.partial for each in self.runs if each.partial))
         return about + (f", partial: {lacks}" if lacks else ", partial" * (coverage.planned < coverage.inventory))
 
@@ -73,9 +83,9 @@ class Board:
 
 
 def boards(report: Report) -> list[Board]:
-    groups: dict[tuple[str, str], tuple[list[RunResult], ...]] = {}
+    groups: dict[tuple[str, ...], tuple[list[RunResult], ...]] = {}
     for run in report.runs:
-        ranked, unranked, controls = groups.setdefault((run.inventory.hash, run.group), ([], [], []))
+        ranked, unranked, controls = groups.setdefault(board_key(run), ([], [], []))
         (controls if run.control else unranked if _first(run)[0] == 0 else ranked).append(run)
     return [Board(*(sorted(runs, key=_first) for runs in group)) for group in groups.values()]
 
@@ -84,8 +94,8 @@ def footnotes(runs: Sequence[RunResult]) -> Iterator[str]:
     if any(run.coverage.scored < run.coverage.planned for run in runs):
         yield "A case with no score is not a zero: bounds put all of them at 0, and at 100."
     yield from dict.fromkeys(note for run in runs for note in run.notes)
-    if cited := citation(runs):
-        yield cited
+    yield from rescore_notes(runs)
+    yield from citations(runs)
     if any(run.group != GROUP for run in runs):
         yield "[ ] is a 95% interval. These cases are dualexam's own: no score is comparable with a paper's."
     if any(run.group == GROUP for run in runs):

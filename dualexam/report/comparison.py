@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
 
+from pydantic import Field
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -14,6 +15,7 @@ from ..stats import differences, indices
 from ..store import Store, StoredRun
 from .analysis import categories_of
 from .boards import INDICES
+from .grader_versions import check_comparable, graders_of, rescore_note
 from .summary import WEIGHTINGS
 from .terminal import MOST_LINES, new_table
 from .wording import counted, plain
@@ -51,6 +53,8 @@ class Pair(Frozen):
 class Comparison(Frozen):
     format: Literal[1] = 1
     pairs: tuple[Pair, ...]
+    notes: tuple[str, ...] = Field(default=(), exclude_if=lambda notes: not notes)
+    """Sentences that say so if the runs were all graded by another grader version than the installed one."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ class _Side:
     """By hash, as are the others."""
     scores: dict[str, float]
     successes: dict[str, float]
+    graders: tuple[str, ...]
 
 
 def compare_runs(store: Store, runs: Sequence[StoredRun]) -> Comparison:
@@ -67,22 +72,26 @@ def compare_runs(store: Store, runs: Sequence[StoredRun]) -> Comparison:
         raise InputError("name two or more different runs")
     if len(kinds := sorted({f"{run.info.exam} ({run.info.group})" for run in runs})) > 1:
         raise InputError(f"runs of different kinds cannot be compared: {', '.join(kinds)}", code="not_comparable")
-    pairs = [_pair(*sides) for sides in itertools.combinations([_side(store, run) for run in runs], 2)]
+    sides, exam = [_side(store, run) for run in runs], runs[0].info.exam
+    check_comparable({side.run.id: side.graders for side in sides}, exam)
+    pairs = [_pair(*two) for two in itertools.combinations(sides, 2)]
     for name in pairs[0].indices:
         _correct([(pair.indices, name) for pair in pairs])
     _correct([(pair.categories, name) for pair in pairs for name in pair.categories])
-    return Comparison(pairs=tuple(pairs))
+    notes = (rescore_note(side.run.id, side.graders, exam) for side in sides)
+    return Comparison(pairs=tuple(pairs), notes=tuple(filter(None, notes)))
 
 
 def _side(store: Store, run: StoredRun) -> _Side:
     cases = {case.hash: case for case in store.cases(run.id)}
     hashes = {case.id: case_hash for case_hash, case in cases.items()}
     results: dict[str, list[tuple[float, bool]]] = {}
-    for each in store.episodes(run.id):
+    episodes = store.episodes(run.id)
+    for each in episodes:
         if each.key.variant is None and each.grade and each.grade.score is not None:
             results.setdefault(hashes[each.key.case], []).append((each.grade.score, bool(each.grade.success)))
     scores, successes = ({case: fmean(each[part] for each in own) for case, own in results.items()} for part in (0, 1))
-    return _Side(run, cases, scores, successes)
+    return _Side(run, cases, scores, successes, graders_of(episodes, run.info.exam))
 
 
 def _pair(first: _Side, second: _Side) -> Pair:
@@ -139,6 +148,7 @@ def render(comparison: Comparison) -> Iterator[RenderableType]:
                 )
             more = len(pair.flipped) - MOST_LINES
             yield from (flips, f"... and {more} more in --json\n" if more > 0 else "")
+    yield from (plain(note, "yellow") for note in comparison.notes)
 
 
 def _p(value: float | None) -> str:

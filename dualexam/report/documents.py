@@ -9,8 +9,10 @@ from functools import cache
 import jinja2
 
 from . import wording
-from .boards import INDICES, Board, boards, footnotes
+from .boards import FACTORS, INDICES, Board, boards, footnotes
 from .figures import Rows, categories_of, rows_of, tables_of
+from .grader_versions import rescore_notes
+from .probe_errors import citations
 from .results import Report, RunResult
 from .trends import Trend
 
@@ -34,6 +36,7 @@ def _row(run: RunResult, board: Board) -> dict[str, object]:
     row: dict[str, object] = {
         "run": run.id,
         **run.model_dump(include={"track", "config", "control", "status", "group"}),
+        "grader": "; ".join(run.graders),
     }
     row |= {f"inventory_{key}": value for key, value in run.inventory}
     for name, index in run.indices.items():
@@ -41,14 +44,17 @@ def _row(run: RunResult, board: Board) -> dict[str, object]:
         row |= {f"{name}_worst": index.bounds[0], f"{name}_best": index.bounds[1]}
     groups = {
         "cases": dict(run.coverage),
-        "metric": run.metrics,
+        "metric": dict.fromkeys(board.factors) | run.metrics,
         "ending": run.endings,
         "did_not_play": run.did_not_play,
         "category": {category.category: category.score for category in run.categories},
         "tag": run.tags,
     }
     row |= {f"{group}_{key}": value for group, values in groups.items() for key, value in values.items()}
-    return row | dict(run.usage) | {"note": list(footnotes(board.runs))[-1]}
+    row |= dict(run.usage)
+    row["grader_error"] = " ".join(citations([run]))
+    row["note"] = " ".join([*rescore_notes([run]), list(footnotes(board.runs))[-1]])
+    return row
 
 
 def _no_formula(text: str) -> str:
@@ -60,7 +66,8 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
     blocks = []
     for board in boards(report):
         blocks.append(f"## {board.track}: {_escaped(board.about)}")
-        header = ["config", *(cell for name in board.indices for cell in (INDICES[name], "rank")), "scored"]
+        header = ["config", *(cell for name in board.indices for cell in (INDICES[name], "rank"))]
+        header += [*board.factors.values(), "scored"]
         header += [] if board.is_score_table else ["success", "endings", "cost"]
         for title, runs in (("", board.ranked), ("Not ranked", board.unranked), ("Controls", board.controls)):
             if runs:
@@ -72,12 +79,18 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
     blocks += [block for table in report.pairings for block in _blocks(rows_of(table))]
     for trend in trends:
         rows = (
-            [p.config, p.value, f"{wording.score(p.index.value)} {wording.interval(p.index)}", p.coverage]
-            for p in trend.points
+            [
+                point.config,
+                point.value,
+                f"{wording.score(point.index.value)} {wording.interval(point.index)}",
+                *map(wording.share, point.factors.values()),
+                point.coverage,
+            ]
+            for point in trend.points
         )
         blocks += [
             f"## {_escaped(f'{trend.title}, by {trend.tag}')}",
-            _table(["config", trend.tag, INDICES[trend.index], "scored"], rows),
+            _table(["config", trend.tag, INDICES[trend.index], *trend.factor_headings, "scored"], rows),
         ]
     return "\n\n".join([*blocks, *map(_escaped, footnotes(report.runs))]) + "\n"
 
@@ -91,6 +104,7 @@ def _cells(run: RunResult, board: Board) -> Iterator[str]:
     for name in board.indices:
         yield f"{wording.score(run.indices[name].value)} {wording.interval(run.indices[name])}".strip()
         yield board.rank(run, name)
+    yield from (wording.share(run.metrics.get(name)) for name in board.factors)
     yield wording.coverage(run)
     if not board.is_score_table:
         yield from (
@@ -133,5 +147,5 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    loaded.globals.update(names=INDICES, say=wording, tables_of=tables_of, rows_of=rows_of)
+    loaded.globals.update(names=INDICES, factors=FACTORS, say=wording, tables_of=tables_of, rows_of=rows_of)
     return loaded

@@ -5,6 +5,7 @@ from statistics import fmean
 
 from ..core.words import JsonObject, Track
 from ..stats.coupling import FEWEST_MODELS, prediction
+from .grader_versions import board_key, grader_key
 from .results import Figure, RunResult, Table
 
 _Pairs = dict[tuple[str, str], RunResult]
@@ -12,8 +13,8 @@ _Pairs = dict[tuple[str, str], RunResult]
 
 
 def pairings(runs: Sequence[RunResult], others: Sequence[RunResult] = ()) -> list[Table]:
-    """For each set of coupled runs on the same cases. The tracks' scores may be among the `others`."""
-    together: dict[str, _Pairs] = {}
+    """For each set of coupled runs on the same cases and grader. The tracks' scores may be among `others`."""
+    together: dict[tuple[str, ...], _Pairs] = {}
     for run in runs:
         if (
             run.track == "pilot"
@@ -22,7 +23,7 @@ def pairings(runs: Sequence[RunResult], others: Sequence[RunResult] = ()) -> lis
             and run.indices["success"].value is not None
         ):
             names = _name(run.provenance.agent), _name(run.provenance.model)
-            together.setdefault(run.inventory.hash, {})[names] = run
+            together.setdefault((run.inventory.hash, *grader_key(run)), {})[names] = run
     tracks = [*others, *runs]
     return [
         table for pairs in together.values() if len(pairs) > 1 for table in (_table(pairs), _foretold(pairs, tracks))
@@ -75,9 +76,9 @@ def _beside_partners(pairs: _Pairs, side: int) -> Iterator[tuple[str, float]]:
 
 def _scores(track: Track, runs: Sequence[RunResult], names: set[str]) -> dict[str, float]:
     """Each model's last score, on whichever set of cases most of them took."""
-    boards: dict[tuple[str, str], dict[str, float]] = {}
+    boards: dict[tuple[str, ...], dict[str, float]] = {}
     for run in runs:
         index = next(iter(run.indices.values()))
         if run.track == track and run.provenance and index.rank and (name := _name(run.provenance.model)) in names:
-            boards.setdefault((run.inventory.hash, run.group), {})[name] = index.value or 0.0
+            boards.setdefault(board_key(run), {})[name] = index.value or 0.0
     return max(boards.values(), key=len, default={})

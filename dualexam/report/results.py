@@ -1,11 +1,11 @@
 """The results of runs. `Report` is the JSON that `--json` prints."""
 
-from typing import Literal
+from typing import Literal, cast
 
 from pydantic import Field
 
 from ..core import Ending, Frozen, Outcome
-from ..core.grade import ByProbes, CheckResult
+from ..core.grade import ByProbes, CheckResult, Failure
 from ..core.words import Exam, JsonObject, Track
 from ..store.rows import Launch, Status
 
@@ -75,6 +75,10 @@ class EpisodeResult(Frozen):
     details: JsonObject = Field(default={}, exclude_if=lambda details: not details)
     failed: tuple[CheckResult, ...]
     by_probes: ByProbes | None = None
+    rewards: tuple[float, ...] = Field(default=(), exclude_if=lambda rewards: not rewards)
+    """The reward of each step of a world-model case, from step 1."""
+    first_failure: Failure | None = Field(default=None, exclude_if=lambda failure: failure is None)
+    """The first thing that is wrong in the generated frames. The stored grading has all the others."""
 
 
 class Provenance(Frozen):
@@ -154,6 +158,8 @@ class RunResult(Frozen):
     reason: str | None = None
     """Why it stopped."""
     group: str
+    graders: tuple[str, ...] = ()
+    """The grader versions that its scores depend on. A run with several is not ranked until it is rescored."""
     tags: dict[str, str] = {}
     inventory: InventoryRef
     coverage: Coverage
@@ -175,11 +181,18 @@ class RunResult(Frozen):
     provenance: Provenance | None = None
     episodes: tuple[EpisodeResult, ...] = ()
 
+    @property
+    def exam(self) -> Exam:
+        """Return the run's memory suite, or otherwise its track."""
+        return self.memory_suite or cast(Exam, self.track)
+
 
 class Report(Frozen):
     format: Literal[1] = 1
     runs: tuple[RunResult, ...]
     pairings: tuple[Table, ...] = Field(default=(), exclude_if=lambda tables: not tables)
+    notes: tuple[str, ...] = Field(default=(), exclude_if=lambda notes: not notes)
+    """Sentences that say which runs need `rescore`, and how often the grader was measured to be wrong."""
 
     @property
     def ok(self) -> bool:

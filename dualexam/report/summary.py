@@ -12,7 +12,9 @@ from ..stats import indices, ranks
 from ..stats.repeats import pass_k
 from ..store import Archive, RunInfo, StoredEpisode, StoredRun
 from .analysis import Analysis, Graded, analysis_of, by_category, categories_of, index_result
+from .grader_versions import board_key, graders_of, rescore_notes
 from .pairings import pairings
+from .probe_errors import citations
 from .results import (
     BothGraders,
     CategoryResult,
@@ -42,6 +44,7 @@ def summarise(store: Archive, run: StoredRun) -> RunResult:
 def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: Iterable[StoredEpisode]) -> RunResult:
     info, spent = run.info, store.spent(run.id)
     stored = deque(sorted(graded, key=lambda each: each.order))
+    relevant_graders = graders_of(stored, info.exam)
     graders, episodes = {each.grader for each in stored if each.grader}, list(_drained(stored))
     by_case: dict[str, list[EpisodeResult]] = {case.id: [] for case in cases}
     for episode in episodes:
@@ -68,6 +71,7 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         status=run.status,
         reason=run.reason,
         group=info.group,
+        graders=relevant_graders,
         tags=info.tags,
         inventory=InventoryRef(**info.inventory.model_dump(exclude={"counts"})),
         coverage=Coverage(
@@ -108,14 +112,16 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
 
 
 def _drained(stored: deque[StoredEpisode]) -> Iterator[EpisodeResult]:
-    """Each gives up its room to its result."""
+    """Yield results one by one, freeing each episode to limit memory."""
     while stored:
         if grade := (each := stored.popleft()).grade:
             yield EpisodeResult(
                 id=each.key.id,
                 **each.key.model_dump(include={"case", "variant", "repeat", "attempt"}),
-                **grade.model_dump(exclude={"checks"}),
+                **grade.model_dump(exclude={"checks", "steps", "failures"}),
                 failed=tuple(grade.failed),
+                rewards=tuple(step.reward for step in grade.steps),
+                first_failure=grade.failures[0] if grade.failures else None,
             )
 
 
@@ -145,13 +151,14 @@ def index_results(track: Track, categories: Sequence[indices.Category]) -> dict[
 
 
 def ranked(runs: Iterable[RunResult], others: Sequence[RunResult] = ()) -> Report:
-    """Ranks each run among the listed ones that took the same cases in the same group."""
+    """Rank each run among the listed ones that took the same cases in the same group, under the same grader."""
     listed = list(runs)
-    peers: dict[tuple[str, str], list[int]] = {}
+    peers: dict[tuple[str, ...], list[int]] = {}
     for position, run in enumerate(listed):
         has_every_category = all(category.score is not None for category in run.categories)
-        if not run.control and has_every_category and ranks.misses_little(run.coverage.planned, run.coverage.scored):
-            peers.setdefault((run.inventory.hash, run.group), []).append(position)
+        is_covered = has_every_category and ranks.misses_little(run.coverage.planned, run.coverage.scored)
+        if is_covered and not run.control and len(run.graders) <= 1:
+            peers.setdefault(board_key(run), []).append(position)
     for positions in peers.values():
         for name in listed[positions[0]].indices:
             having = [position for position in positions if listed[position].indices[name].value is not None]
@@ -160,7 +167,11 @@ def ranked(runs: Iterable[RunResult], others: Sequence[RunResult] = ()) -> Repor
                 run = listed[position]
                 index = run.indices[name].model_copy(update={"rank": place})
                 listed[position] = run.model_copy(update={"indices": run.indices | {name: index}})
-    return Report(runs=tuple(listed), pairings=tuple(pairings(listed, ranked(others).runs if others else ())))
+    return Report(
+        runs=tuple(listed),
+        pairings=tuple(pairings(listed, ranked(others).runs if others else ())),
+        notes=(*rescore_notes(listed), *citations(listed)),
+    )
 
 
 def _metrics(cases: Sequence[Case], by_case: dict[str, list[EpisodeResult]]) -> dict[str, float]:

@@ -12,8 +12,9 @@ from rich.text import Text
 from ..core.errors import SPEC_FAULT
 from ..core.spec import OWN_METRICS
 from . import wording
-from .boards import INDICES, Board, boards, footnotes
+from .boards import FACTORS, INDICES, Board, boards, footnotes
 from .figures import Rows, categories_of, rows_of, tables_of
+from .grader_versions import rescore_notes
 from .results import EpisodeResult, IndexResult, Report, RunResult
 from .score_table import GROUP
 from .wording import counted, plain
@@ -45,7 +46,7 @@ def render(report: Report, *, failures: bool = True, most: int | None = MOST_LIN
 
 def tables(report: Report) -> Iterator[RenderableType]:
     for board in boards(report):
-        yield from (Text.assemble((board.track, "bold"), f": {board.about}"), _indices(board), "")
+        yield from (Text.assemble((board.track, "bold"), plain(f": {board.about}")), _indices(board), "")
         if not board.is_score_table:
             yield from (_details(board.runs), "")
             if categories := categories_of(board.runs):
@@ -94,8 +95,10 @@ def coverage(run: RunResult) -> Text:
 
 def _details(runs: Sequence[RunResult]) -> Table:
     is_wm = runs[0].track == "wm"
-    shares = ["success", *(["effect", "preservation", "lost_frames"] if is_wm else [])]
-    table = new_table("config", "run", *([] if is_wm else ["endings"]), *shares, "cost", left=2 if is_wm else 3)
+    shares = {"success": "success", **(FACTORS if is_wm else {})}
+    table = new_table(
+        "config", "run", *([] if is_wm else ["endings"]), *shares.values(), "cost", left=2 if is_wm else 3
+    )
     for run in runs:
         endings = [] if is_wm else [wording.tally(run.endings)]
         figures = (wording.share(run.metrics.get(name)) for name in shares)
@@ -158,4 +161,5 @@ def _notes(runs: Sequence[RunResult]) -> Iterator[RenderableType]:
             advice = f" To go on: dualexam resume {run.id}{flag}" if can_resume else ""
             yield plain(f"{run.config}: {missing}.{state and state.rstrip('.') + '.'}{advice}", "yellow")
         yield from (plain(f"{run.config}: {note}.") for note in wording.remarks(run))
-    yield from (Text(note, "dim") for note in footnotes(runs))
+    warnings = set(rescore_notes(runs))
+    yield from (plain(note, "yellow" if note in warnings else "dim") for note in footnotes(runs))

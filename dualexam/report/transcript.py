@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import groupby
 
 from pydantic import JsonValue
 from rich.console import RenderableType
@@ -14,9 +15,12 @@ from ..core.grade import Grade
 from ..core.prompts import action_words
 from ..core.record import Briefed, Ended, Event, Failed, Generated, Judged, Observed, Ordered, Replied, Revised, Stepped
 from . import wording
+from .boards import FACTORS
 from .wording import plain
 
 _MOST_CHANGES = 8
+_MOST_FAILURES = 8
+"""The most failures that are listed for one step."""
 
 
 def render(title: str, record: Record, grade: Grade | None, findings: JsonValue = None) -> Iterator[RenderableType]:
@@ -33,9 +37,24 @@ def render(title: str, record: Record, grade: Grade | None, findings: JsonValue 
         table.add_row("", "found", plain(f"{path} = {wording.value(found, quoted=True)}"))
     yield from (plain(title, "bold"), table)
     if grade is not None:
-        yield Text(f"{grade.outcome}, score {wording.score(grade.score)}", "bold")
-        yield from (plain(f"  {wording.failure(result)}") for result in grade.failed)
+        yield from _grading(grade)
     yield ""
+
+
+def _grading(grade: Grade) -> Iterator[RenderableType]:
+    shown = {heading: grade.metrics[name] for name, heading in FACTORS.items() if name in grade.metrics}
+    factors = "".join(f", {heading} {wording.share(value)}" for heading, value in shown.items())
+    yield Text(f"{grade.outcome}, score {wording.score(grade.score)}{factors}", "bold")
+    yield from (plain(f"  {wording.failure(result)}") for result in grade.failed)
+    if grade.steps:
+        yield Text(f"rewards by step: {' '.join(f'{step.reward:.2f}' for step in grade.steps)}")
+    if grade.failures:
+        yield Text("wrong in the generated frames:")
+    for step, of_step in groupby(grade.failures, lambda failure: failure.step):
+        failures = list(of_step)
+        yield from (plain(f"  {wording.frame_failure(failure)}") for failure in failures[:_MOST_FAILURES])
+        if len(failures) > _MOST_FAILURES:
+            yield Text(f"  step {step}: {len(failures) - _MOST_FAILURES} more, which --json lists", "dim")
 
 
 def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
-from rich.text import Text
 
 from ..core import Frozen, InputError
 from ..core.errors import unknown
 from . import wording
-from .boards import INDICES, boards
+from .boards import FACTORS, INDICES, boards
 from .results import IndexResult, Report
 from .sheet import number
 from .terminal import new_table
@@ -25,6 +24,8 @@ class Point(Frozen):
     run: str
     index: IndexResult
     coverage: str
+    factors: dict[str, float | None] = {}
+    """The effect, the preservation and the share of lost frames, for a world model."""
 
 
 class Trend(Frozen):
@@ -32,6 +33,11 @@ class Trend(Frozen):
     tag: str
     index: str
     points: tuple[Point, ...]
+
+    @property
+    def factor_headings(self) -> list[str]:
+        """Return the headings of the factors that each of its points has."""
+        return [FACTORS[name] for name in self.points[0].factors]
 
 
 def trends(report: Report, tag: str) -> list[Trend]:
@@ -51,6 +57,7 @@ def trends(report: Report, tag: str) -> list[Trend]:
                 run=run.id,
                 index=run.indices[name],
                 coverage=wording.coverage(run),
+                factors={factor: run.metrics.get(factor) for factor in board.factors},
             )
             for run, at in zip(in_order, positions, strict=True)
         ]
@@ -76,13 +83,14 @@ def render(followed: Sequence[Trend]) -> Iterator[RenderableType]:
         table.add_column(wording.plain(trend.tag), justify="right")
         table.add_column(INDICES[trend.index], justify="right")
         table.add_column(f"0{'100':>{_WIDTH - 1}}", no_wrap=True)
-        table.add_column("scored", justify="right")
+        for heading in (*trend.factor_headings, "scored"):
+            table.add_column(heading, justify="right")
         for point in trend.points:
             score = f"{wording.score(point.index.value)} {wording.interval(point.index):>14}"
-            table.add_row(
-                wording.plain(point.config), wording.plain(point.value), score, _plot(point.index), point.coverage
-            )
-        yield from (Text(trend.title, "bold"), table, "")
+            names = wording.plain(point.config), wording.plain(point.value)
+            factors = map(wording.share, point.factors.values())
+            table.add_row(*names, score, _plot(point.index), *factors, point.coverage)
+        yield from (wording.plain(trend.title, "bold"), table, "")
 
 
 def _plot(index: IndexResult) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
-from ..core.grade import CheckResult, Grade
+from ..core.grade import CheckResult, Failure, Grade
 from .results import CategoryResult, EpisodeResult, Figure, IndexResult, RunResult
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -74,8 +74,10 @@ def remarks(run: RunResult) -> Iterator[str]:
 
 
 def failure(result: CheckResult) -> str:
-    """Such as `step 5, preservation: cells.C4 shows hidden, expected flag`."""
-    if result.fact and result.verdict == "fail" and result.note is None:
+    """Describe a failed check: `step 5, unrequested change (preservation): cells.C4 shows hidden, expected flag`."""
+    if result.type and result.note and (result.fact or "") in result.note:
+        detail = result.note
+    elif result.fact and result.verdict == "fail" and result.note is None:
         detail = f"{result.fact} shows {value(result.seen)}, expected {value(result.expected)}"
     elif result.fact:
         detail = f"{result.fact} should become {value(result.expected)}: {result.note}"
@@ -83,17 +85,37 @@ def failure(result: CheckResult) -> str:
     else:
         detail = result.note or "fails"
         detail = f"unknown ({result.note or 'it cannot be read'})" if result.verdict == "unknown" else detail
-    return f"step {result.step}, {result.check}: {detail}"
+    heading = f"{result.type} ({result.check})" if result.type else result.check
+    return f"step {result.step}, {heading}: {detail}"
+
+
+def frame_failure(found: Failure) -> str:
+    """Describe something that is wrong in a frame: `step 2, frame 31, continuity: the red cup jumps`."""
+    frame = "" if found.frame is None else f", frame {found.frame}"
+    return f"step {found.step}{frame}, {found.type}: {found.note}"
 
 
 def first_problem(episode: EpisodeResult | Grade) -> str | None:
+    """Say why an episode has no score, or what first went wrong in it. Return None if nothing did."""
     if episode.outcome != "scored":
         return f"{episode.outcome}: {episode.reason}"
     ending = "" if episode.ending in ("finished", "terminated") else f" ({episode.reason or episode.ending})"
     labels = {} if episode.success else episode.labels
-    found = [labels.get("fault") and f"fault: {labels['fault']}", labels.get("diagnosis")]
-    told = "; ".join(filter(None, [*found, *map(failure, episode.failed[:1])]))
+    found = [labels.get("fault") and f"fault: {labels['fault']}", labels.get("diagnosis"), _first_failure(episode)]
+    told = "; ".join(filter(None, found))
     return told + ending if told else None
+
+
+def _first_failure(episode: EpisodeResult | Grade) -> str | None:
+    """Describe the first failed check, or the first failure in a frame if that comes earlier or alone has a type."""
+    in_frame = episode.first_failure if isinstance(episode, EpisodeResult) else next(iter(episode.failures), None)
+    check = next(iter(episode.failed), None)
+    if check is None:
+        return frame_failure(in_frame) if in_frame else None
+    step = check.step or 0
+    if in_frame and (in_frame.step < step or (in_frame.step == step and check.type is None)):
+        return frame_failure(in_frame)
+    return failure(check)
 
 
 def value(found: object, *, quoted: bool = False) -> str:

@@ -1,5 +1,6 @@
 """The SQL of episodes, readings and gradings. Payloads pass as text, so another process can ask for all of it."""
 
+from collections.abc import Sequence
 from typing import Any, cast
 
 import sqlalchemy as sa
@@ -72,6 +73,12 @@ class Queries:
     def reading(self, evidence: str, reader: str) -> str | None:
         found = self._database.rows(_READING, evidence=evidence, reader=reader)
         return found[0][0] if found else None
+
+    def readings_by(self, readers: Sequence[str]) -> list[tuple[str, str, str]]:
+        """Return the evidence's hash, the reader and the payload of every reading that these readers made."""
+        columns = col(ReadingRow.evidence), col(ReadingRow.reader), col(ReadingRow.payload)
+        rows = self._database.rows(sa.select(*columns).where(col(ReadingRow.reader).in_(readers)).order_by(*columns))
+        return [(evidence, reader, payload) for evidence, reader, payload in rows]
 
     def add_reading(self, evidence: str, reader: str, payload: str) -> bool:
         """False if there is one already."""

@@ -39,7 +39,7 @@ class FrameReading(Frozen):
 
 
 class ProbeReader:
-    version = "probes/3"
+    version = "probes/4"
     reading = FrameReading
 
     def read(self, evidence: FrameInView) -> FrameReading:

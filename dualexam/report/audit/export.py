@@ -14,10 +14,11 @@ from ...core.rubric import rubric
 from ...core.settings import OPERATIONAL
 from ...core.words import digest
 from ...exams.episode import VERSION
-from ...exams.truth import true_frames, why_it_cannot_replay
+from ...exams.marking import panel_of
+from ...exams.truth import stored_true_frames, true_frames, why_it_cannot_replay
 from ...store import EpisodeKey, RunInfo, Store, StoredRun
 from ...store.store import now
-from ..as_graded import AsGraded
+from ..as_graded import AsGraded, UsedReading
 from ..file_types import sniff
 from ..summary import ranked, summarise
 from . import layout
@@ -105,6 +106,12 @@ class _Exporter:
         attempt = layout.Attempt(key=key, trace=layout.trace_path(key), gradings=tuple(self._store.gradings(key)))
         graded = AsGraded(self._store, info, episode_of(attempt))
         graded.trace(record)
+        if not graded.is_current and (panel := panel_of(info, key)):
+            # Only the grader that asked the questions could ask them again, so every stored answer is taken.
+            for evidence, reader, payload in self._store.queries.readings_by([each.version for each in panel.judges]):
+                graded.used[evidence, reader] = UsedReading(
+                    evidence=evidence, reader=reader, reading=json.loads(payload)
+                )
         truth, events = self._truth(record), tuple(self._store.events(key))
         self.add(attempt.trace, layout.TraceFile(events=events, readings=tuple(graded.used.values()), truth=truth))
         return attempt.model_copy(update={"flags": self._flagger.flags(record, truth)})
@@ -114,6 +121,8 @@ class _Exporter:
         case = record.case
         if len(record.frames) < 2 or case.photo:
             return ()
+        if stored := stored_true_frames(record):
+            return tuple(stored)
         steps = digest(case.hash, [step.model_dump(include={"moves", "state"}) for step in record.steps])
         if steps not in self._truths:
             frames: list[Image | None] = []

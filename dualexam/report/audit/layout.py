@@ -12,7 +12,8 @@ from ...store import EpisodeKey, RunInfo, Spent, StoredRun
 from ...store.rows import Grading, Launch, Status
 from ..as_graded import UsedReading
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 added references to traces, and steps and failures to grades. Format 1 is still read."""
 INDEX, MANIFEST, CRATE = "audit.json", "manifest-sha256.txt", "ro-crate-metadata.json"
 REPORT, PAGE = "report.json", "report.html"
 RunId = Annotated[str, Field(pattern=r"^[0-9a-z]{1,32}$")]

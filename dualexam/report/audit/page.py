@@ -27,18 +27,20 @@ def figures_due(report: Report, entries: dict[str, Sequence[layout.Entry]]) -> d
             beside = {f"{name} interval": wording.interval(index) for name, index in run.indices.items()}
             beside |= {f"{name} rank": board.rank(run, name) for name in board.indices}
             beside |= {"coverage": wording.coverage(run), "cost": wording.dollars(run.usage.usd)}
-            beside["success"] = wording.share(run.metrics.get("success"))
+            beside |= {name: wording.share(run.metrics.get(name)) for name in ("success", *board.factors)}
             texts |= {f"{run.id}/run/{name}": text for name, text in beside.items()}
     return texts
 
 
-def figures_required(report: Report, due: Iterable[str]) -> set[str]:
-    """Those that every page shows. Categories and further indices are shown only where there are several."""
+def figures_required(report: Report, due: Iterable[str], bundle_format: int) -> set[str]:
+    """Return the figures that every page shows. Categories and further indices are shown only if there are several."""
     names = {name for name in due if "/case/" in name}
     for run in report.runs:
         first = next(iter(run.indices))
         beside = f"{first} interval", f"{first} rank", "coverage", "success", "cost"
         names |= {f"{run.id}/index/{first}", *(f"{run.id}/run/{name}" for name in beside)}
+    if bundle_format > 1:
+        names |= {f"{run.id}/run/{name}" for board in boards(report) for run in board.runs for name in board.factors}
     return names
 
 

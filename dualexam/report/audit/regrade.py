@@ -10,6 +10,7 @@ from ...core import Image, InvalidError, Record
 from ...core.grade import Grade
 from ...core.record import Began, Ended, Generated, Testimony
 from ...exams import marking
+from ...exams.grader_versions import current_version, is_current
 from ...grading.examiner import Findings
 from ...grading.readings import frame_in_view, reading_key
 from ...media import images
@@ -100,9 +101,10 @@ def regrade(
 ) -> tuple[Grade, str | None]:
     """The grade that the evidence gets now, and how the recorded one differs from it."""
     recorded, now = attempt.gradings[-1], marking.graded(readings, info, attempt.key, record)
-    then, is_ours = recorded.grade, recorded.grader == marking.VERSION
+    then, is_ours = recorded.grade, is_current(recorded.grader, info.exam)
     if _headline(then) != _headline(now) or abs((then.score or 0) - (now.score or 0)) > 1e-9:
-        by = "" if is_ours else f" by grader {recorded.grader}, which may grade otherwise than {marking.VERSION}"
+        ours = current_version(info.exam)
+        by = "" if is_ours else f" by grader {recorded.grader}, which may grade otherwise than {ours}"
         problem = f"was recorded as {_headline(then)}{by}, and its evidence grades as {_headline(now)}"
         problem += f" ({now.reason})" if now.score is None else ""
     elif _by_probes(then) != _by_probes(now):
@@ -111,12 +113,18 @@ def regrade(
         problem = "its recorded verdicts are not those that its evidence gets"
     elif is_ours and not _close(_figures(then), _figures(now)):
         problem = "its recorded metrics are not those that its evidence gets"
+    elif is_ours and not _have_same_steps(then, now):
+        problem = "its recorded rewards or verdicts of single steps are not those that its evidence gets"
+    elif is_ours and _failure_types(then) != _failure_types(now):
+        problem = "its recorded failures are not those that its evidence gets"
     else:
         return (now if now.outcome == "scored" else then), None
+    if not is_ours or now.outcome != "scored":
+        return now, problem
     stored = {each.evidence for each in trace.readings}
     in_view = {step: each for step in range(len(record.frames)) if (each := frame_in_view(record, step))}
     unread = [str(step) for step, evidence in in_view.items() if reading_key(evidence) not in stored]
-    if is_ours and 0 < len(unread) < len(in_view):
+    if 0 < len(unread) < len(in_view):
         problem += f". The frame of step {', '.join(unread)} is not the one that was read"
     return now, problem
 
@@ -131,7 +139,22 @@ def _by_probes(grade: Grade) -> str:
 
 def _verdicts(grade: Grade) -> object:
     words = {path: value for path, value in _leaves(grade.details) if not isinstance(value, float)}
-    return grade.ending, grade.labels, words, [(each.check, each.step, each.verdict) for each in grade.checks]
+    checks = [(each.check, each.step, each.verdict, each.type) for each in grade.checks]
+    return grade.ending, grade.labels, words, checks
+
+
+def _have_same_steps(then: Grade, now: Grade) -> bool:
+    return len(then.steps) == len(now.steps) and all(
+        (one.step, one.requests_change, one.verdicts) == (other.step, other.requests_change, other.verdicts)
+        and math.isclose(one.accuracy, other.accuracy, abs_tol=_METRIC_SLACK)
+        and math.isclose(one.reward, other.reward, abs_tol=_METRIC_SLACK)
+        for one, other in zip(then.steps, now.steps, strict=True)
+    )
+
+
+def _failure_types(grade: Grade) -> set[tuple[int, str, str | None]]:
+    """Leave out regions, their number and the notes, which all depend on the last digits of an alignment."""
+    return {(each.step, each.type, each.fact) for each in grade.failures}
 
 
 def _leaves(value: object, path: str = "") -> Iterator[tuple[str, object]]:

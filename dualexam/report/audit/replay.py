@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ...core import Case, Image, InvalidError, Record, Shadow, View
 from ...core.plugins import registered
-from ...core.record import Replied, Revised
+from ...core.record import Replied, Revised, Stepped
+from ...core.reference import Reference
 from ...exams.drivers import choice_in
 from ...exams.script import script_of
 from ...exams.selection import Selection, select
@@ -15,10 +16,13 @@ from ...exams.truth import replayed, why_it_cannot_replay
 from ...exams.world import World
 from ...grading import grade, read_record
 from ...grading.examiner import Examiner, Findings, Work
-from ...media.images import from_bytes
+from ...media.images import decode, from_bytes
 from ...store import RunInfo
 from .layout import BlobsIn, TraceFile
 from .regrade import FreshReadings, look_the_same
+
+_SEGMENT_SLACK = 0.002
+"""The share of pixels that two renderers may give to different things, along their edges."""
 
 
 class Replayer:
@@ -46,8 +50,8 @@ def _names_code(point: EntryPoint) -> bool:
         return False
 
 
-def differences(record: Record, truth: Sequence[Image | None], info: RunInfo) -> Iterator[str]:
-    """Stops at the first step that differs."""
+def differences(record: Record, truth: Sequence[Image | None], info: RunInfo, *, is_older: bool) -> Iterator[str]:
+    """Yield the first way in which a replay differs from the record. `is_older` allows steps with no reference."""
     if record.case.spec.script and record.steps:
         revised = {event.step: event.prompt for event in record.of(Revised)}
         cues = script_of(record.case, info.prompts)
@@ -69,8 +73,9 @@ def differences(record: Record, truth: Sequence[Image | None], info: RunInfo) ->
             if step == len(record.steps) - 1 and record.case.spec.is_played and not _ends_here(record, world):
                 raise InvalidError(f"it does not end at step {step} as its trace says")
             if record.frames and isinstance(shadow, Shadow):
-                if not _same_view(stepped.view, shadow.view()):
-                    raise InvalidError(f"the probes of step {step} are not the environment's")
+                # A step with no reference has the probes of an older grader. A new score does not use them.
+                if not is_older or stepped.reference:
+                    _check_view_and_reference(stepped, shadow)
                 shown = [*record.frames[: step == 0], *truth[step : step + 1]]
                 if not all(look_the_same(frame, shadow.frame()) for frame in shown if frame):
                     raise InvalidError(f"the true frame of step {step} is not the one that the environment draws")
@@ -104,8 +109,25 @@ def _ends_here(record: Record, world: World) -> bool:
     return signs.get(ended.ending, True)
 
 
-def _same_view(recorded: View | None, drawn: View | None) -> bool:
-    """Its pictures may differ as two renderers do."""
+def _check_view_and_reference(stepped: Stepped, shadow: Shadow) -> None:
+    if not _are_alike(stepped.view, shadow.view()):
+        raise InvalidError(f"the probes of step {stepped.step} are not the environment's")
+    if stepped.reference and not _same_reference(stepped.reference, shadow.reference()):
+        raise InvalidError(f"the reference of step {stepped.step} is not the one that the environment draws")
+
+
+def _same_reference(recorded: Reference, drawn: Reference) -> bool:
+    """Segments hold numbers of things and not colours, so they must be equal in nearly every pixel."""
+    if recorded.segments and drawn.segments and recorded.segments != drawn.segments:
+        ours, theirs = decode(recorded.segments), decode(drawn.segments)
+        if ours.shape != theirs.shape or (ours != theirs).mean() > _SEGMENT_SLACK:
+            return False
+        recorded = recorded.model_copy(update={"segments": drawn.segments})
+    return _are_alike(recorded, drawn)
+
+
+def _are_alike(recorded: View | Reference | None, drawn: View | Reference | None) -> bool:
+    """Return whether the two are equal, except that their pictures may differ as two renderers do."""
     if recorded is None or drawn is None or recorded == drawn:
         return recorded == drawn
     ours, theirs = BlobsIn(recorded), BlobsIn(drawn)

@@ -15,11 +15,11 @@ from ...core.shots import shot_of
 from ...core.spec import Check
 from ...core.textfile import read_text
 from ...core.words import seed_from
-from ...grading.timeline import timelines
 from ...media import images
 from ...store import Archive, StoredEpisode, StoredRun
 from ..as_graded import AsGraded
 from ..documents import csv_text
+from ..grader_versions import graders_of, rescore_note
 from .files import MOST_TEXT_BYTES, Writer, writing
 
 M = TypeVar("M", bound=BaseModel)
@@ -88,7 +88,10 @@ def draw_sample(archive: Archive, runs: Sequence[StoredRun], size: int, seed: in
     strata: dict[tuple[str, str], list[_Source]] = {}
     for run in sorted((run for run in runs if run.info.track == "wm"), key=lambda run: run.id):
         cases = {case.id: case for case in archive.cases(run.id)}
-        for episode in sorted(archive.episodes(run.id), key=lambda episode: episode.key.id):
+        episodes = sorted(archive.episodes(run.id), key=lambda episode: episode.key.id)
+        if note := rescore_note(run.id, graders_of(episodes, run.info.exam), run.info.exam):
+            raise InputError(f"a sample needs the installed grader's verdicts. {note}", code="not_comparable")
+        for episode in episodes:
             if episode.grade and episode.grade.outcome == "scored":
                 source = _Source(run, episode, cases[episode.key.case])
                 strata.setdefault((source.case.spec.category, _modality(run)), []).append(source)
@@ -121,15 +124,16 @@ def read_part(kind: type[M], path: Path) -> M:
 
 def _units(archive: Archive, sources: list[_Source], rng: random.Random) -> Iterator[_Unit]:
     def of(source: _Source) -> Iterator[_Unit]:
-        trace = AsGraded(archive, source.run.info, source.episode).trace(_record(archive, source))
-        verdicts = timelines(trace) if trace else {}
+        graded = AsGraded(archive, source.run.info, source.episode)
+        trace = graded.trace(_record(archive, source))
+        verdicts = graded.verdicts(trace)
         units = [
             _Unit(source, check, step, verdict)
             for check in (trace.spec.checks if trace else ())
-            for step, verdict in verdicts[check.id].items()
+            for step, verdict in verdicts.get(check.id, {}).items()
             if verdict != "inapplicable" and not check.in_order
         ]
-        del trace  # Many of these generators are open at once.
+        del trace, graded  # Many of these generators are open at once.
         yield from rng.sample(units, len(units))
 
     return _in_turn([of(source) for source in rng.sample(sources, len(sources))])

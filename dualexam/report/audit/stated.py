@@ -42,7 +42,7 @@ def misstatements(bundle: Bundle, due: Report) -> Iterator[Fault]:
 def _on_the_page(bundle: Bundle, report: Report) -> Iterator[Fault]:
     due = figures_due(report, {run.id: bundle.entries(run.id) for run in report.runs})
     shown = Figures(bundle.files.read(layout.PAGE).decode(errors="replace")).shown
-    absent = sorted(figures_required(report, due) - dict(shown).keys())
+    absent = sorted(figures_required(report, due, bundle.index.format) - dict(shown).keys())
     for name, text in [*shown, *((name, "nothing") for name in absent)]:
         if name not in due or name in absent or _NUMBER.findall(text) != _NUMBER.findall(due[name]):
             run, kind, which = [*name.split("/", 2), "", ""][:3]

@@ -12,21 +12,22 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from ...core import Case, InputError, Record
+from ...core import Case, InputError, InvalidError, Record
 from ...core.catalogue import shipped_headings
 from ...core.errors import describe
 from ...core.record import Event, Failed
 from ...exams import marking
+from ...exams.grader_versions import current_version, is_current, is_older
 from ...grading.examiner import needs_findings
 from ...store import RunInfo, Spent, StoredEpisode
 from ...store.store import use_of
-from ..results import RunResult
+from ..results import Report, RunResult
 from ..summary import ranked, summarise, summary_of
-from . import layout, regrade
+from . import layout, older, regrade
 from .answers import answer_faults
 from .bundle import Bundle, episode_of
 from .files import Files
-from .findings import CaseFinding, Fault, How, Verification
+from .findings import CaseFinding, Fault, How, UnverifiedRun, Verification
 from .flags import Flagger
 from .ledger import ledger_faults
 from .manifest import check_manifest
@@ -50,12 +51,16 @@ def verify_bundle(
 class _Checked:
     """One attempt."""
 
+    recorded: StoredEpisode
     episode: StoredEpisode
+    """The episode with the grade that its evidence gets now."""
     how: How = "missing"
     problems: list[str] = field(default_factory=list)
     events: Counter[str] = field(default_factory=Counter)
     """What its calls used."""
     replay: str | None = None
+    no_new_score: str | None = None
+    """Why the installed grader cannot score an attempt that an older one did."""
 
 
 class _Verifier:
@@ -69,6 +74,7 @@ class _Verifier:
 
     def verify(self, digest: str | None) -> Verification:
         bundle, runs, left_out = self._bundle, list[RunResult](), tuple[layout.LeftOut, ...]()
+        recorded: Sequence[RunResult] = ()
         if digest not in (None, self._manifest.digest):
             message = f"this is not the bundle that was published: its digest is {self._manifest.digest}"
             self._faults.insert(0, Fault(message=message))
@@ -81,10 +87,12 @@ class _Verifier:
                 with self._noting_damage(run):
                     runs.append(self._run(run))
             if len(runs) == len(bundle.index.runs):
-                as_recorded = ranked(summarise(bundle, run) for run in bundle.runs())
-                self._faults += misstatements(bundle, as_recorded)
+                recorded = [summarise(bundle, run) for run in bundle.runs()]
+                self._faults += misstatements(bundle, _as_ranked_then(recorded, bundle.index.format))
+        unverified = {case.run for case in self._cases if case.checked == "older grader"}
         return Verification(
             ok=not self._faults,
+            scores_verified=not self._faults and not unverified,
             digest=self._manifest.digest,
             digest_checked=digest is not None,
             files=len(bundle.files.sizes),
@@ -92,6 +100,7 @@ class _Verifier:
             cases=tuple(self._cases),
             left_out=left_out,
             runs=ranked(runs).runs,
+            unverified=tuple(UnverifiedRun.of(run) for run in recorded if run.id in unverified),
         )
 
     @contextmanager
@@ -126,7 +135,7 @@ class _Verifier:
         return summary_of(bundle, stored.run, bundle.cases(run), episodes)
 
     def _entry(self, stored: layout.RunFile, entry: layout.Entry) -> list[_Checked]:
-        checked = [_Checked(episode_of(attempt)) for attempt in entry.attempts]
+        checked = [_Checked(episode_of(attempt), episode_of(attempt)) for attempt in entry.attempts]
         for attempt, each in zip(entry.attempts, checked, strict=True):
             try:
                 self._attempt(stored, entry, attempt, each)
@@ -145,8 +154,11 @@ class _Verifier:
             return
         problems += regrade.inconsistencies(record)
         is_scored = record.ended is not None and record.ended.outcome == "scored"
+        has_older_grader = bool(attempt.gradings) and is_older(attempt.gradings[-1].grader, info.exam)
         if attempt not in layout.latest(entry.attempts):
             problems += ["it was played to its end, and then played again"] * is_scored
+        elif has_older_grader and is_scored:
+            self._regrade_older(stored, attempt, record, checked)
         elif attempt.gradings and record.ended:
             readings = regrade.FreshReadings(trace, self._readings)
             if is_scored and info.judge_version:
@@ -165,14 +177,41 @@ class _Verifier:
         if self._replayer and record.steps:
             case = self._replayer.trusted(entry.case)
             again = None if isinstance(case, str) else Record(case, record.events)
-            found = [*differences(again, trace.truth, info), *other_findings(again, trace)] if again else []
+            found = []
+            if again:
+                found += differences(again, trace.truth, info, is_older=has_older_grader or not is_scored)
+                found += other_findings(again, trace)
             checked.replay = case if isinstance(case, str) else "differs" if found else "matches"
-            problems += found
+            problems += [problem for problem in found if problem not in problems]
+
+    def _regrade_older(
+        self, stored: layout.RunFile, attempt: layout.Attempt, record: Record, checked: _Checked
+    ) -> None:
+        """Check all that does not need the older grader, and score the attempt with the installed one."""
+        info, trace = stored.run.info, self._bundle.trace(attempt.key)
+        readings = regrade.FreshReadings(trace, self._readings)
+        checked.problems += older.contradictions(stored, attempt, record, trace)
+        if info.judge_version:
+            has_score = attempt.gradings[-1].grade.score is not None
+            checked.problems += answer_faults(
+                stored, attempt.key, record, trace, readings, is_scored=has_score, is_older=True
+            )
+        try:
+            fresh = older.up_to_date(record, self._replayer or Replayer(()))
+        except InvalidError as error:
+            checked.problems.append(str(error))
+            return
+        grade = None if isinstance(fresh, str) else marking.graded(readings, info, attempt.key, fresh)
+        if isinstance(fresh, str):
+            checked.no_new_score = fresh
+        elif grade and grade.score is None:
+            checked.no_new_score = grade.reason
+        checked.episode = StoredEpisode(key=attempt.key, grade=grade, grader=current_version(info.exam))
+        checked.how = "older grader"
 
     def _finding(self, stored: layout.RunFile, entry: layout.Entry, last: Sequence[_Checked]) -> CaseFinding:
         info, flags = stored.run.info, [attempt.flags for attempt in layout.latest(entry.attempts)]
-        originals = [each.episode for each in last if each.episode.key.variant is None]
-        scores = [each.grade.score for each in originals if each.grade and each.grade.score is not None]
+        originals = [each for each in last if each.episode.key.variant is None]
         replays = sorted((each.replay for each in last if each.replay), key=lambda result: result == "matches")
         same = [each.same_as_truth for each in flags]
         is_short = len(originals) < info.repeats
@@ -180,8 +219,10 @@ class _Verifier:
             run=stored.run.id,
             case=entry.id,
             checked="missing" if is_short else max((each.how for each in last), key=get_args(How).index),
-            graders=tuple(sorted({each.episode.grader for each in last if each.episode.grader})),
-            score=sum(scores) / len(scores) if scores else None,
+            graders=tuple(sorted({each.recorded.grader for each in last if each.recorded.grader})),
+            score=_mean_score([each.episode for each in originals]),
+            recorded_score=_mean_score([each.recorded for each in originals]),
+            no_new_score=next((each.no_new_score for each in last if each.no_new_score), None),
             origin=layout.origin_of(info),
             same_as_truth=None if None in same else sum(len(steps or ()) for steps in same),
             carried_over=sum(len(each.carried_over) for each in flags),
@@ -190,10 +231,20 @@ class _Verifier:
         )
 
 
+def _as_ranked_then(runs: Sequence[RunResult], bundle_format: int) -> Report:
+    """Rank runs as the bundle's report did. In format 1, the version of the grader did not keep runs apart."""
+    return ranked(run.model_copy(update={"graders": ()}) if bundle_format == 1 else run for run in runs)
+
+
+def _mean_score(episodes: Sequence[StoredEpisode]) -> float | None:
+    scores = [each.grade.score for each in episodes if each.grade and each.grade.score is not None]
+    return sum(scores) / len(scores) if scores else None
+
+
 def _how(info: RunInfo, case: Case, attempt: layout.Attempt, is_scored: bool) -> How:
     if not is_scored:
         return "excluded"
-    if attempt.gradings[-1].grader != marking.VERSION:
+    if not is_current(attempt.gradings[-1].grader, info.exam):
         return "other version"
     return "hash-checked" if info.judge_version or needs_findings(case.spec) else "regraded"
 

@@ -16,6 +16,7 @@ from ...media import images
 from ...store import Archive, EpisodeKey
 from ..audit.bundle import Bundle
 from ..file_types import OTHER, sniff
+from ..outlines import generated_frame
 
 _THUMBNAIL = 320
 _EPISODES_KEPT = 8
@@ -28,20 +29,25 @@ class Pictures:
         self._drawing = threading.Lock()  # Simulators are not made for threads.
         self._drawn: dict[tuple[str, int], list[Image | None]] = {}
 
-    def why_no_truth(self, key: EpisodeKey, case: Case) -> str | None:
+    def why_no_truth(self, key: EpisodeKey, record: Record) -> str | None:
+        """Return the reason why an episode's true frames cannot be shown, or None if they can."""
+        if truth.stored_true_frames(record):
+            return None
         if isinstance(self._archive, Bundle):
             return None if self._archive.trace(key).truth else "the bundle does not hold it"
-        return truth.why_it_cannot_replay(case)
+        return truth.why_it_cannot_replay(record.case)
 
-    @property
-    def has_true_clips(self) -> bool:
-        return not isinstance(self._archive, Bundle)
+    def why_no_true_clips(self, case: Case) -> str | None:
+        """Return the reason why a case's true clips cannot be drawn, or None if they can."""
+        return "a bundle holds none" if isinstance(self._archive, Bundle) else truth.why_it_cannot_replay(case)
 
     def blob(self, sha256: str, *, small: bool) -> Response:
         return self._send(f"{sha256}-{small}", lambda: self._archive.blobs.get(sha256), small=small)
 
     def true_frame(self, key: EpisodeKey, case: Case, step: int, *, small: bool) -> Response:
-        record = self._record_to_replay(key, case)
+        record = self._archive.record(key, case)
+        if obstacle := self.why_no_truth(key, record):
+            raise HTTPException(404, f"There is no true frame: {obstacle}.")
         with self._drawing:
             name = key.id, len(record.steps)
             frames = self._drawn[name] = self._drawn.pop(name, []) or self._draw(key, record)
@@ -51,9 +57,9 @@ class Pictures:
         return self._send(f"{frame.sha256}-{small}", frame.read, small=small)
 
     def true_clip(self, key: EpisodeKey, case: Case, step: int) -> Response:
-        if not self.has_true_clips:
-            raise HTTPException(404, "A bundle holds no true clips.")
-        record = self._record_to_replay(key, case)
+        if obstacle := self.why_no_true_clips(case):
+            raise HTTPException(404, f"There is no true clip: {obstacle}.")
+        record = self._archive.record(key, case)
         with self._drawing:
             return self._send(f"{key.id}-{step}-true", lambda: truth.true_clip(record, step).read())
 
@@ -64,14 +70,14 @@ class Pictures:
             raise HTTPException(404, f"Step {step} has no clip.")
         return self._send(f"{key.id}-{step}", lambda: playable(shot).read())
 
-    def _record_to_replay(self, key: EpisodeKey, case: Case) -> Record:
-        if obstacle := self.why_no_truth(key, case):
-            raise HTTPException(404, f"There is no true frame: {obstacle}.")
-        return self._archive.record(key, case)
+    def clip_frame(self, key: EpisodeKey, case: Case, step: int, index: int) -> Response:
+        """Send one frame of the generated clip that holds a step."""
+        frame = generated_frame(self._archive.record(key, case), step, index)
+        return self._send(f"{frame.sha256}-False", frame.read)
 
     def _draw(self, key: EpisodeKey, record: Record) -> list[Image | None]:
         if isinstance(self._archive, Bundle):
-            return list(self._archive.trace(key).truth)
+            return truth.stored_true_frames(record) or list(self._archive.trace(key).truth)
         try:
             return truth.true_frames(record)
         except Exception as error:

@@ -14,12 +14,15 @@ from starlette.routing import Route
 from ...core import Case, Image
 from ...core.record import Briefed
 from ...grading.pilot.account import Account
-from ...grading.timeline import timelines, turns, wrong_facts
+from ...grading.timeline import turns
 from ...store import EpisodeKey, StoredEpisode
 from ..as_graded import AsGraded
 from ..audit.layout import origin_of
 from ..boards import boards, footnotes
+from ..grader_versions import graders_of, rescore_notes
+from ..outlines import failing_frames, stores_failures
 from ..pilot import curves_of
+from ..probe_errors import citations
 from .catalogue import Catalogue, Listed
 from .filters import Filter
 from .pictures import Pictures
@@ -37,6 +40,8 @@ class GridRow:
     episode: StoredEpisode
     frames: list[Image]
     failing: set[int]
+    is_comparable: bool
+    """Whether it was scored by the same version of the grader as the episode that is open."""
 
 
 def results_app(catalogue: Catalogue, source: str, scratch: Path) -> Starlette:
@@ -76,6 +81,8 @@ class _Pages:
             request,
             "run",
             run=run.result,
+            rescore_notes=list(rescore_notes([run.result])),
+            citations=list(citations([run.result])),
             origin=origin_of(run.stored.info),
             chosen=chosen.chosen,
             options=chosen.options(run),
@@ -95,10 +102,13 @@ class _Pages:
             raise HTTPException(404, f"Run {run.stored.id} has no such episode of {request.path_params['case']}.")
         key, case, grade = episode.key, run.cases[episode.key.case], episode.grade
         record = self._archive.record(key, case)
-        trace = AsGraded(self._archive, run.stored.info, episode).trace(record)
-        steps, verdicts = steps_of(record, trace)
+        graded = AsGraded(self._archive, run.stored.info, episode)
+        trace = graded.trace(record)
+        verdicts = graded.verdicts(trace)
+        steps = steps_of(record, grade, trace, verdicts)
         account = Account.model_validate(grade.details) if trace and grade and case.spec.track == "pilot" else None
-        first_failure = grade.failed[0].step if grade and grade.failed else None
+        failures = (*grade.failed, *grade.failures) if grade else ()
+        first_failure = min((each.step for each in failures if each.step), default=None)
         among = chosen.episodes(run)
         place = next((index for index, each in enumerate(among) if each is episode), None)
         peers, skipped = list(self._peers(run, case)) if record.frames else [], whole_number(request, "skip", 0)
@@ -120,12 +130,13 @@ class _Pages:
             current=min(whole_number(request, "step", first_failure or 1), len(steps) - 1),
             verdicts=verdicts,
             turns=turns,
-            no_truth=self._pictures.why_no_truth(key, case),
-            has_true_clips=self._pictures.has_true_clips,
+            no_truth=self._pictures.why_no_truth(key, record),
+            has_true_clips=any(step.has_clip for step in steps) and not self._pictures.why_no_true_clips(case),
+            rescore_notes=[] if graded.is_current else list(rescore_notes([run.result])),
             chosen=chosen.chosen,
             previous=among[place - 1] if place else None,
             following=among[place + 1] if place is not None and place + 1 < len(among) else None,
-            grid=[self._row(*peer) for peer in peers[skipped:][:_GRID]],
+            grid=[self._row(*peer, beside=episode) for peer in peers[skipped:][:_GRID]],
             more=max(len(peers) - skipped - _GRID, 0),
             skip=skipped + _GRID,
             address=address,
@@ -138,6 +149,8 @@ class _Pages:
         asked = episode.key, run.cases[episode.key.case], named["step"]
         if named["kind"] == "true.png":
             return self._pictures.true_frame(*asked, small="small" in request.query_params)
+        if frame := re.fullmatch(r"frame-([0-9]{1,9})\.png", named["kind"]):
+            return self._pictures.clip_frame(*asked, int(frame[1]))
         if named["kind"] not in ("true.mp4", "generated.mp4"):
             raise HTTPException(404)
         return self._pictures.true_clip(*asked) if named["kind"] == "true.mp4" else self._pictures.clip(*asked)
@@ -154,12 +167,14 @@ class _Pages:
             if case.id in each.by_case and each.cases[case.id].hash == case.hash:
                 yield each, each.by_case[case.id][0]
 
-    def _row(self, run: Listed, episode: StoredEpisode) -> GridRow:
-        record = self._archive.record(episode.key, run.cases[episode.key.case])
-        trace = AsGraded(self._archive, run.stored.info, episode).trace(record)
-        lines = timelines(trace).values() if trace else ()
+    def _row(self, run: Listed, episode: StoredEpisode, beside: StoredEpisode) -> GridRow:
+        record, grade = self._archive.record(episode.key, run.cases[episode.key.case]), episode.grade
+        if len(graders_of([episode, beside], run.stored.info.exam)) > 1:
+            return GridRow(run, episode, record.frames, set(), is_comparable=False)
+        graded = AsGraded(self._archive, run.stored.info, episode)
+        trace = None if grade and grade.steps else graded.trace(record)
+        lines = graded.verdicts(trace).values()
         failing = {step for line in lines for step, verdict in line.items() if verdict in ("fail", "unknown")}
-        failing |= {
-            step for step in range(len(record.frames)) if trace and not trace.spec.script and wrong_facts(trace, step)
-        }
-        return GridRow(run, episode, record.frames, failing)
+        if (grade and stores_failures(grade)) or not record.case.spec.script:
+            failing |= {frame.step for frame in failing_frames(grade, trace)}
+        return GridRow(run, episode, record.frames, failing, is_comparable=True)

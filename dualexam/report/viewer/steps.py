@@ -6,23 +6,18 @@ from dataclasses import dataclass, field
 from pydantic import JsonValue
 
 from ...core import Image, Record, Verdict
+from ...core.grade import Grade, StepGrade
 from ...core.record import Briefed, Event, Failed, Generated, Move, Observed, Ordered, Replied, Stepped
 from ...core.shots import shot_of
 from ...grading.judge import Verdict as Answer
-from ...grading.timeline import Timeline, WrongFact, timelines, turns, wrong_facts
+from ...grading.timeline import Timeline, turns
 from ...grading.trace import Trace
 from ...vision.reader import FrameReading
+from ..outlines import FailingFrame, failing_frames
 from ..transcript import state_changes
 
 Points = list[tuple[float, float]]
 """As shares of a frame's width and height."""
-
-
-@dataclass(frozen=True)
-class Outlined:
-    fact: WrongFact
-    on_truth: Points
-    on_frame: Points
 
 
 @dataclass
@@ -42,12 +37,16 @@ class Step:
     frame: Image | None = None
     has_clip: bool = False
     reading: FrameReading | None = None
-    wrong: list[Outlined] = field(default_factory=list)
+    grade: StepGrade | None = None
+    failing: FailingFrame | None = None
+    """The frame that ends the step, if something is wrong in it."""
+    failing_in_clip: list[FailingFrame] = field(default_factory=list)
     votes: dict[str, list[Answer]] = field(default_factory=dict)
     """By question."""
 
 
-def steps_of(record: Record, trace: Trace | None) -> tuple[list[Step], dict[str, Timeline]]:
+def steps_of(record: Record, grade: Grade | None, trace: Trace | None, verdicts: dict[str, Timeline]) -> list[Step]:
+    """Return what the page shows of each step, from step 0."""
     steps = [Step(number) for number in range(max(event.step for event in record.events) + 1)]
     for event in record.events:
         _file(event, steps[event.step])
@@ -57,17 +56,22 @@ def steps_of(record: Record, trace: Trace | None) -> tuple[list[Step], dict[str,
             steps[after.step].pointed = [point for move in after.moves.values() for point in _pointed(move, size)]
     for step, frame in zip(steps, record.frames, strict=False):
         step.frame, step.has_clip = frame, shot_of(record, step.number) is not None
-    if trace is None:
-        return steps, {}
-    verdicts = timelines(trace)
     for check, timeline in verdicts.items():
         for number, verdict in turns(timeline).items():
             steps[number].turned[check] = verdict
-    for number, reading in trace.readings.frames.items():
-        steps[number].reading, steps[number].wrong = reading, list(_outlined(trace, number, reading))
-    for (question, number), votes in trace.readings.votes.items():
-        steps[number].votes[question] = votes
-    return steps, verdicts
+    for step_grade in grade.steps if grade else ():
+        steps[step_grade.step].grade = step_grade
+    for failing in failing_frames(grade, trace):
+        if failing.index is None:
+            steps[failing.step].failing = failing
+        else:
+            steps[failing.step].failing_in_clip.append(failing)
+    if trace:
+        for number, reading in trace.readings.frames.items():
+            steps[number].reading = reading
+        for (question, number), votes in trace.readings.votes.items():
+            steps[number].votes[question] = votes
+    return steps
 
 
 def _file(event: Event, step: Step) -> None:
@@ -82,12 +86,3 @@ def _pointed(move: Move, size: tuple[int, int]) -> Iterator[tuple[float, float]]
     for x, y in ((action.get("x"), action.get("y")), (action.get("to_x"), action.get("to_y"))):
         if isinstance(x, int) and isinstance(y, int):
             yield x / size[0], y / size[1]
-
-
-def _outlined(trace: Trace, step: int, reading: FrameReading) -> Iterator[Outlined]:
-    view = trace.record.steps[step].view
-    for fact in wrong_facts(trace, step):
-        assert view is not None
-        for place in view.places(fact.path, fact.expected, fact.seen) or [()]:
-            points = [(x / view.scenery.width, y / view.scenery.height) for x, y in place]
-            yield Outlined(fact, points, [reading.locate(*point) for point in points])
