@@ -17,6 +17,7 @@ from dualexam.media import images
 from dualexam.report.as_graded import AsGraded
 from dualexam.report.audit.bundle import Bundle
 from dualexam.report.audit.files import Files
+from dualexam.report.audit.layout import FORMAT
 from dualexam.report.viewer.steps import steps_of
 
 ROOT = Path(__file__).parents[2]
@@ -155,7 +156,7 @@ def test_bad_input_is_refused_and_leaves_nothing_behind(made, dualexam, write):
     assert "neither a folder nor a whole zip" in refusal("verify", "taken/mine.txt")
     assert "cannot be read" in refusal("verify", "absent.zip")
     assert "64 hexadecimal" in refusal("verify", made.folder / "bundle", "--digest", "abc")
-    write("later/audit.json", {"format": 2})
+    write("later/audit.json", {"format": FORMAT + 1})
     assert "a later dualexam" in refusal("verify", "later")
     shutil.copytree(made.results, "results")
     shutil.rmtree("results/blobs")
@@ -168,21 +169,23 @@ def test_the_first_releases_store_exports_and_verifies():
     finished = [run.id for run in api.load_report().runs if run.status == "finished"]
     api.export_audit(*finished, out="bundle")
     found = api.verify_audit("bundle", replay=True)
-    assert (found.faults, {each.checked for each in found.cases}) == ((), {"other version", "excluded"})
+    assert found.faults == ()
+    assert {each.checked for each in found.cases} == {"regraded", "older grader", "excluded"}
 
 
 def test_the_first_bundle_still_verifies_and_opens():
     found = api.verify_audit(FIRST_BUNDLE, digest="d393b002ddaed953acaf9cc51ded2145c8cd033f854849204f5c2565b1a4371c")
     assert found.faults == ()
-    assert [round(each.score, 1) for each in found.cases] == [2.2, 100, 50]
-    for case, how in zip(found.cases, ("regraded", "regraded", "hash-checked"), strict=True):
-        assert case.checked in (how, "other version")
+    assert [round(each.recorded_score, 1) for each in found.cases] == [2.2, 100, 50]
+    assert [each.checked for each in found.cases] == ["regraded", "older grader", "older grader"]
     with closing(Files(FIRST_BUNDLE, 1)) as files:
         bundle, pages = Bundle(files), []
         for run in bundle.runs():
             (episode,), (case,) = bundle.episodes(run.id), bundle.cases(run.id)
             record = bundle.record(episode.key, case)
-            pages.append(steps_of(record, AsGraded(bundle, run.info, episode).trace(record))[0])
+            graded = AsGraded(bundle, run.info, episode)
+            trace = graded.trace(record)
+            pages.append(steps_of(record, episode.grade, trace, graded.verdicts(trace)))
         agent, probed, judged = pages
         assert agent[1].replied[0].reply.calls[0].name == "reveal"
         assert (images.decode(probed[2].frame).shape, len(probed[2].reading.facts)) == ((720, 1280, 3), 81)

@@ -13,6 +13,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from types import SimpleNamespace
 
+import gradings
 import PIL.Image
 import pytest
 import roughen
@@ -200,6 +201,42 @@ def test_a_failed_probe_is_outlined_where_it_lies_in_each_frame(site, page):
             for at, size in (("x", "width"), ("y", "height"))
         ]
         assert centre == pytest.approx([pointer["x"] / 1280 + shift[0], pointer["y"] / 720 + shift[1]], abs=0.005)
+
+
+def test_stored_failures_are_outlined_and_named_beside_each_steps_reward(page):
+    (run,) = api.run("wm", "reference:video", spec=FLAGS, limit=1).runs
+    gradings.add_failures(run.id, note=MARKUP)
+    with viewing() as url:
+        page.goto(f"{url}/runs/{run.id}/cases/{CASE}")
+        expect(step(page)).to_have_id("step-2")
+        wait_for_pictures(step(page).locator("img"), 3)
+        expect(page.locator(".rewards button")).to_have_text(["100", "0", "50", "100", "100"])
+        expect(step(page).locator(".reward")).to_have_text("Reward 0.00, accuracy 0.25.")
+        expect(step(page).locator(".failures li")).to_have_text([f"added object: {MARKUP}", "continuity: a flag jumps"])
+        expect(step(page).locator(".label")).to_have_text(["1 added object", "1 added object", "1 continuity"])
+        assert page.locator('img[src="x"]').count() == 0
+        for figure, centre in (("generated", (0.3, 0.4)), ("true", (0.35, 0.4)), ("in-clip", (0.7, 0.7))):
+            frame, outline = (step(page).locator(f".{figure} {part}").bounding_box() for part in ("img", "polygon"))
+            across = (outline["x"] + outline["width"] / 2 - frame["x"]) / frame["width"]
+            down = (outline["y"] + outline["height"] / 2 - frame["y"]) / frame["height"]
+            assert (across, down) == pytest.approx(centre, abs=0.005)
+        expect(step(page).locator(".in-clip img")).to_have_attribute("src", re.compile(r"/2/frame-\d+\.png$"))
+        assert fetch(url, f"/runs/{run.id}/media/{run.episodes[0].id}/2/frame-9999.png")[0] == 404
+
+
+def test_an_older_run_shows_what_was_stored_and_its_score_is_not_set_beside_a_newer_one(page):
+    shutil.unpack_archive(Path(__file__).parents[1] / "data/store-0001.zip", "results")
+    older = next(run for run in api.load_report().runs if run.config == "forgetful")
+    api.run("wm", "frozen", case="minesweeper/numbers/01")
+    with viewing() as url:
+        page.goto(f"{url}/runs/{older.id}")
+        expect(page.locator(".notice")).to_contain_text(f"dualexam rescore {older.id}")
+        expect(page.locator(".factors")).to_contain_text("lost frames 0%")
+        page.get_by_text("minesweeper/numbers/01").click()
+        failed = older.episodes[0].failed[0]
+        expect(step(page)).to_have_id(f"step-{failed.step}")
+        expect(step(page).locator(f'.generated [data-fact="{failed.fact}"]')).to_have_count(1)
+        expect(page.locator(".models tbody tr", has_text="frozen")).to_contain_text("another grader")
 
 
 def test_the_grid_has_every_model_at_every_step_with_failures_marked(site, page):

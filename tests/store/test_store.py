@@ -117,9 +117,10 @@ def test_every_released_store_opens_whole_and_can_be_rescored_and_resumed(dualex
         database.execute("DELETE FROM reading WHERE reader NOT LIKE 'judge/%'")
     for run in expected["report"]["runs"]:
         rescored = dualexam("rescore", run["id"], "--json").run
-        assert [each["score"] for each in rescored["episodes"]] == pytest.approx(
-            [each["score"] for each in run["episodes"]]
-        )
+        assert [each["success"] for each in rescored["episodes"]] == [each["success"] for each in run["episodes"]]
+        if run["track"] == "agent":  # The world-model score has been corrected since the first release.
+            scores = [each["score"] for each in run["episodes"]]
+            assert [each["score"] for each in rescored["episodes"]] == pytest.approx(scores)
     assert expected["report"]["runs"][-1]["status"] == "stopped"
     assert dualexam("resume", "latest", "--json").run["indices"]["overall"]["bounds"] == [100, 100]
 
