@@ -37,7 +37,10 @@ class FailingFrame:
 
     def label(self, number: int) -> str:
         """Return the words to write beside the outline of a failure. Failures are numbered from 1."""
-        return str(number) if len(self.failures) > _MOST_NAMED else f"{number} {self.failures[number - 1].type}"
+        if len(self.failures) > _MOST_NAMED:
+            return str(number)
+        name = self.failures[number - 1].type
+        return name if len(self.failures) == 1 else f"{number}. {name}"
 
 
 def stores_failures(grade: Grade) -> bool:

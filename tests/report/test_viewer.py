@@ -213,7 +213,7 @@ def test_stored_failures_are_outlined_and_named_beside_each_steps_reward(page):
         expect(page.locator(".rewards button")).to_have_text(["100", "0", "50", "100", "100"])
         expect(step(page).locator(".reward")).to_have_text("Reward 0.00, accuracy 0.25.")
         expect(step(page).locator(".failures li")).to_have_text([f"added object: {MARKUP}", "continuity: a flag jumps"])
-        expect(step(page).locator(".label")).to_have_text(["1 added object", "1 added object", "1 continuity"])
+        expect(step(page).locator(".label")).to_have_text(["added object", "added object", "continuity"])
         assert page.locator('img[src="x"]').count() == 0
         for figure, centre in (("generated", (0.3, 0.4)), ("true", (0.35, 0.4)), ("in-clip", (0.7, 0.7))):
             frame, outline = (step(page).locator(f".{figure} {part}").bounding_box() for part in ("img", "polygon"))

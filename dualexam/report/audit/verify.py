@@ -177,7 +177,7 @@ class _Verifier:
         if self._replayer and record.steps:
             case = self._replayer.trusted(entry.case)
             again = None if isinstance(case, str) else Record(case, record.events)
-            found = []
+            found: list[str] = []
             if again:
                 found += differences(again, trace.truth, info, is_older=has_older_grader or not is_scored)
                 found += other_findings(again, trace)

@@ -107,8 +107,8 @@ class _Pages:
         verdicts = graded.verdicts(trace)
         steps = steps_of(record, grade, trace, verdicts)
         account = Account.model_validate(grade.details) if trace and grade and case.spec.track == "pilot" else None
-        failures = (*grade.failed, *grade.failures) if grade else ()
-        first_failure = min((each.step for each in failures if each.step), default=None)
+        failed_steps = [each.step for each in grade.failed] + [each.step for each in grade.failures] if grade else []
+        first_failure = min(filter(None, failed_steps), default=None)
         among = chosen.episodes(run)
         place = next((index for index, each in enumerate(among) if each is episode), None)
         peers, skipped = list(self._peers(run, case)) if record.frames else [], whole_number(request, "skip", 0)
