@@ -7,6 +7,7 @@ from typing import cast
 
 from ..core import (
     CallError,
+    Clip,
     Cue,
     Generation,
     Generator,
@@ -74,9 +75,12 @@ class Drawing:
         else:
             generation, job = self._generate(call, on_failure), None
         try:
-            return _with_frames(generation, call)
+            return _with_frames(generation, call, record)
         except ValueError as problem:
-            error = InvalidError(f"the generator's output for step {call.cues[0].step} is unusable: {problem}")
+            first, last = call.cues[0].step, call.cues[-1].step
+            is_one = first == last or isinstance(generation.clip, Image)
+            steps = f"step {first}" if is_one else f"steps {first} to {last}"
+            error = InvalidError(f"the generator's output for {steps} is unusable: {problem}")
             error.usage, error.job = generation.usage, job
             on_failure(error)
             raise error from None
@@ -140,8 +144,9 @@ def _since_last_clip(record: Record) -> Record:
     return Record(record.case, record.events[last + 1 :])
 
 
-def _with_frames(generation: Generation, call: Call) -> Generated:
-    first, clip, ends = call.cues[0], generation.clip, generation.ends
+def _with_frames(generation: Generation, call: Call, record: Record) -> Generated:
+    """Return the event for a generation, with the last frame of each step. Raises `ValueError` if it is unusable."""
+    first, clip, ends, lag = call.cues[0], generation.clip, generation.ends, 0.0
     if isinstance(clip, Image):
         frames: tuple[Image, ...] = (clip,)
     else:
@@ -153,6 +158,16 @@ def _with_frames(generation: Generation, call: Call) -> Generated:
             steps = len(call.cues)
             raise ValueError(f"at most {steps} steps must each end on a later frame, and they end on {list(ends)}")
         frames = tuple(video.frames_at(clip, ends))
+        if len(ends) == len(call.cues) and _may_be_matched(clip, call, record):
+            from .timing import EndsEarlyError, Timing, match_steps
+
+            script = record.steps[first.step - 1 : first.step + len(ends)]
+            try:
+                ends, frames, lag = match_steps(clip, Timing(ends, frames), script)
+            except EndsEarlyError:
+                raise
+            except Exception as error:  # The clip may have been paid for, and grading will report a broken reader.
+                log.warning("%s: its video was not matched to its steps: %s", record.case.id, describe(error))
     is_midway = first.part is not None and first.part[0] < first.part[1]
     return Generated(
         step=first.step,
@@ -160,4 +175,14 @@ def _with_frames(generation: Generation, call: Call) -> Generated:
         frames=() if is_midway else frames,
         midway=frames[0] if is_midway else None,
         seam=call.is_seam,
+        lag=lag,
     )
+
+
+def _may_be_matched(clip: Clip, call: Call, record: Record) -> bool:
+    """Return whether a clip holds several steps whose ends may be moved.
+
+    In the memory suites, when a thing is shown is part of the test. A clip that is read in parts has stated its ends.
+    """
+    is_new = all(event.generation.clip != clip for event in record.of(Generated))
+    return len(call.cues) > 1 and record.case.spec.track == "wm" and is_new

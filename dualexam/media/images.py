@@ -35,6 +35,13 @@ def read_image(path: Path) -> Image:
     return from_bytes(path.read_bytes())
 
 
+def encode_uncompressed(pixels: Pixels) -> Image:
+    """Return the pixels as a PPM image, for a frame that is only read once and never stored."""
+    height, width = pixels.shape[:2]
+    data = b"P6 %d %d 255\n" % (width, height) + pixels.tobytes()
+    return Image.of(data, "image/x-portable-pixmap", width=width, height=height)
+
+
 def encode(pixels: Pixels) -> Image:
     """As PNG."""
     import cv2

@@ -5,7 +5,7 @@ import io
 import itertools
 import math
 import mimetypes
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 from statistics import fmean
@@ -24,6 +24,8 @@ _SELF_CONTAINED = {"format_whitelist": "mov,matroska,avi,mpegts,h264,hevc", "pro
 """FFmpeg goes by a file's content, and would follow a playlist to other files and addresses."""
 _HELD = 1.6
 """A frame that lasts this many times as long as the shortest is held, and stands for several."""
+_MOST_TICKS = 5000
+"""The most frames that a clip's held frames are expanded to, however uneven its timestamps are."""
 
 
 def read_clip(path: Path, *, temporary: bool = False) -> Clip:
@@ -75,6 +77,19 @@ def frames_at(clip: Clip, indices: Sequence[int]) -> list[Image]:
 def pixels_between(clip: Clip, first: int, last: int) -> Iterator[Pixels]:
     """Upright frames by index, both ends included."""
     return map(_pixels, itertools.islice(_decode(clip), first, last + 1))
+
+
+def pixels_at(clip: Clip, indices: Collection[int]) -> Iterator[tuple[int, Pixels]]:
+    """Yield the upright frames that have these indices, each with its index, in the order of the clip."""
+    for index, frame in enumerate(itertools.islice(_decode(clip), max(indices, default=-1) + 1)):
+        if index in indices:
+            yield index, _pixels(frame)
+
+
+def at_constant_rate(times: Sequence[float]) -> tuple[int, ...]:
+    """Return the frames that a copy of the clip with a constant rate would show. A frame that is held is repeated."""
+    count = min(_ticks(times), max(len(times), _MOST_TICKS))
+    return planned_ends(times, range(count), count) if count > len(times) else tuple(range(count))
 
 
 def step_ends(clip: Clip, seconds: Sequence[float]) -> tuple[int, ...]:
