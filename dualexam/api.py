@@ -1,5 +1,6 @@
 """The commands, for scripts and notebooks. Bad input raises `InputError` before anything is spent."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from .core.words import Exam, Track
 from .exams import rescore as rescoring
 from .exams import resume as resuming
 from .exams.config import ConfigSource, Spread
-from .exams.export import export_case
+from .exams.export import describe_left_out, export_case
 from .exams.forecast import Forecast, forecast
 from .exams.plan import Request, make_plans
 from .exams.runner import INTERRUPTED, Watcher, start_run
@@ -209,7 +210,10 @@ def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:
     """Writes each world-model case's `start.png` and `steps.json`, for a generator that runs elsewhere."""
     if others := [each.id for each in _many(cases, Case) if each.spec.is_played]:
         raise InputError(f"{others[0]} is not a world-model case")
-    return [export_case(each, Path(folder)) for each in cases]
+    folders = [export_case(each, Path(folder)) for each in cases]
+    for line in describe_left_out(cases, Path(folder)):
+        logging.getLogger(__name__).warning("%s", line)
+    return folders
 
 
 def _result(store: Store, run_id: str, reason: str | None) -> RunResult:

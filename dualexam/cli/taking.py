@@ -71,17 +71,28 @@ def take(request: "Request", shared: Shared) -> int:
 
 
 def export(selection: "Selection", folder: Path, shared: Shared) -> int:
-    from ..exams.export import export_case
+    from ..exams.export import describe_left_out, export_case, left_out_formats
     from ..exams.selection import command_of, select
     from ..report.wording import counted
 
     cases, dry_run = select(selection), shared.dry_run
     folders = {each.id: str(folder / each.id if dry_run else export_case(each, folder)) for each in cases}
     if shared.as_json:
-        show_json(exported=[{"case": each, "folder": written} for each, written in folders.items()])
+        exported = [
+            {
+                "case": each.id,
+                "folder": folders[each.id],
+                "unsupported": {} if dry_run else left_out_formats(each, folder),
+            }
+            for each in cases
+        ]
+        show_json(exported=exported)
         return 0
     print(f"{'Would write' if dry_run else 'Wrote'} {counted(len(folders), 'case')} to {folder}.")
     print("_cameras/ has their poses and keys, in the formats of camera-controlled models.")
+    for line in () if dry_run else describe_left_out(cases, folder):
+        print(line)
+    print("In steps.json, `prompt` is for an image model and `video_prompt` is for a video model.")
     what = "01.png, 02.png, ... or one video" if selection.track == "wm" else "01.mp4, 02.mp4, ... or one video"
     print(f"Put {what} beside each start.png, then score them:")
     chosen = {"--scenario": selection.categories, "--case": selection.cases, "--spec": selection.specs}

@@ -9,11 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from .poses import Array, Track
+from ..core import Cue
+from .poses import Array, Track, has_keys
 
 CAMERAS = "_cameras"
 """The folder of an export that holds a tree for each format. No case id starts like this."""
 FRAME_MAP = "frames.json"
+LEFT_OUT = "unsupported.json"
+"""The file in a format's tree that lists the cases which the format cannot express."""
 Size = tuple[int, int]
 
 
@@ -27,6 +30,19 @@ class Format:
     block: int = 1
     """Latents come in blocks of this many."""
     first_in_block: bool = False
+    has_only_keys: bool = False
+    """Whether the model takes no prompt and no poses, but only the keys and the mouse that move its camera."""
+
+    def why_unsupported(self, cues: Sequence[Cue]) -> str | None:
+        """Return the reason why this format cannot express a script, or None if it can."""
+        if not self.has_only_keys:
+            return None
+        for cue in cues:
+            if cue.camera is None or not cue.camera.is_whole_step:
+                return f"it takes only keys that move the camera, and step {cue.step} needs words"
+            if not has_keys(cue.camera):
+                return f"its keys cannot make the camera rise or roll, as step {cue.step} does"
+        return None
 
     def ends(self, seconds: Sequence[float]) -> tuple[int, ...]:
         """Each step's last frame, which ends a latent. The script is stretched to the nearest length allowed."""
@@ -81,5 +97,5 @@ FORMATS = {
     "hy-worldplay": Format(24, _worldplay, latent=4, block=4, first_in_block=True),
     "lingbot-world": Format(16, _lingbot, latent=4),
     "sana-wm": Format(16, _sana, latent=8, block=3),
-    "matrix-game-2": Format(12, _matrix_game, latent=4, block=3, first_in_block=True),
+    "matrix-game-2": Format(12, _matrix_game, latent=4, block=3, first_in_block=True, has_only_keys=True),
 }

@@ -96,7 +96,7 @@ def test_each_world_model_prompt_says_all_that_its_step_changes():
         board = dict(shadow.state().cells)
         cues = []
         for cue in rehearse(case, shadow):
-            words, cell = cue.prompt.split("\n\n")[1], cue.action["cell"]
+            words, cell = cue.prompt.split("\n\n")[0], cue.action["cell"]
             assert f"cell {cell} " in words
             if cue.action["name"] == "reveal":
                 for number, cells in re.findall(r"(?:number (\d) in \w+|a flat blank)(?: at ([A-Z\d, ]+))?", words):

@@ -92,7 +92,7 @@ def test_the_prompts_alone_give_every_fact_and_the_controls_alone_do_the_step():
     shadow = case.start()
     told, tab = shadow.state().model_dump(), Tab.showing(shadow.store.site, shadow.page.model_dump())
     for cue in rehearse(case, shadow):
-        words = cue.prompt.split("\n\n")[1]
+        words = cue.prompt.split("\n\n")[0]
         if found := re.search(r'search box with "(.*?)"', words):
             told["query"] = told["heading"] = found[1]
         if "so the search unticks" in words:

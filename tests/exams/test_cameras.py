@@ -110,7 +110,8 @@ def test_any_script_gets_a_frame_count_that_the_model_allows(name, allows, secon
 
 
 def test_each_format_holds_the_same_moves_in_its_own_files():
-    root = exported(room(turn(-60), walk(2, seconds=1), turn(60, seconds=3)), "lingbot-world").parents[3]
+    spec = room(turn(-60), walk(2, seconds=1), turn(60, seconds=3), kind="EmptyHanded")
+    root = exported(spec, "lingbot-world").parents[3]
     folders = {name: root / name / CASE for name in FORMATS}
     maps = {name: json.loads((folder / "frames.json").read_text()) for name, folder in folders.items()}
     ends = {name: [step["last_frame"] for step in each["steps"]] for name, each in maps.items()}
@@ -186,6 +187,49 @@ def test_a_video_of_a_models_default_length_is_not_stretched_over_a_longer_plan(
         api.run("wm", "folder:inputs/_cameras/lingbot-world", spec=room(turn(9, 6), turn(9, 6))).runs[0].episodes
     )
     assert "frames.json is not this case's script" in episode.reason
+
+
+def test_an_export_leaves_a_case_out_of_a_format_that_cannot_express_it_and_says_so(dualexam):
+    specs = [room(turn(30), walk(1)), room(turn(30), file="look.yaml", id="room/look")]
+    done = dualexam("wm", "--spec", specs[0], "--spec", specs[1], "--export-inputs", "inputs")
+    tree = Path("inputs/_cameras/matrix-game-2")
+    assert "matrix-game-2 cannot express 1 of 2 cases, which are left out as unsupported" in done.out
+    assert not (tree / CASE).exists()
+    assert (tree / "room/look/01/keyboard.npy").is_file()
+    assert Path("inputs/_cameras/sana-wm", CASE, "c2w.npy").is_file()
+    reason = "it takes only keys that move the camera, and step 2 needs words"
+    assert json.loads((tree / "unsupported.json").read_text())["cases"] == {CASE: reason}
+    (listed,) = dualexam("wm", "--spec", specs[0], "--export-inputs", "inputs", "--json").json["exported"]
+    assert listed["unsupported"] == {"matrix-game-2": reason}
+
+
+def test_keys_cannot_express_a_camera_that_rises(caplog):
+    assert not exported(photo({"yaw": 10}, {"up": 1}), "matrix-game-2").exists()
+    assert "its keys cannot make the camera rise or roll, as step 2 does" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("folder", "files"),
+    [
+        ("inputs/_cameras/matrix-game-2", []),
+        ("inputs/_cameras/matrix-game-2", ["out.mp4"]),
+        ("inputs", ["matrix-game-2.mp4"]),
+        ("elsewhere", ["out.mp4", "frames.json"]),
+    ],
+)
+def test_a_case_that_a_format_cannot_express_is_unsupported_and_never_a_zero(folder, files, write, caplog):
+    spec = room(turn(30), walk(1))
+    exported(spec, "matrix-game-2")
+    frame_map = {"format": "matrix-game-2", "fps": 12, "frames": 45, "steps": [{"last_frame": 24}, {"last_frame": 44}]}
+    for name in files:
+        path = write(Path(folder, CASE, name), frame_map)
+        if name.endswith(".mp4"):
+            path.write_bytes(video.encode([np.zeros((16, 16, 3), np.uint8)] * 45, 12).read())
+    (episode,) = api.run("wm", f"folder:{folder}", spec=spec).runs[0].episodes
+    assert episode.outcome == "unsupported"
+    assert episode.score is None
+    assert episode.reason.startswith("matrix-game-2 cannot express this case")
+    assert "1 of 1 cases are unsupported" in caplog.text
 
 
 def test_a_text_and_pose_generator_gets_a_still_pose_where_the_case_has_no_camera():

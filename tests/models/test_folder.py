@@ -32,7 +32,8 @@ def pixels(path):
 def test_exported_inputs_hold_the_first_frame_and_the_steps_and_no_answer(dualexam):
     assert dualexam("wm", "--scenario", "minesweeper", "--export-inputs", "inputs").status == 0
     assert len(list(Path("inputs").glob("*/*/*/start.png"))) == 25
-    assert sorted(path.name for path in (Path("inputs") / CASE).iterdir()) == ["start.png", "steps.json"]
+    names = sorted(path.name for path in (Path("inputs") / CASE).iterdir())
+    assert names == ["start.png", "steps.json", "video_prompt.txt"]
     steps = json.loads((Path("inputs") / CASE / "steps.json").read_text())
     assert [step["step"] for step in steps] == list(range(1, len(steps) + 1))
     assert {"prompt", "action", "seconds"} <= steps[0].keys()

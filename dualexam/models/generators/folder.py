@@ -10,12 +10,23 @@ from typing import Self
 
 from pydantic import Field
 
-from ...core import Abilities, CameraPath, Cue, Generation, InputError, InvalidError, Pose, Settings, Start
+from ...core import (
+    Abilities,
+    CameraPath,
+    Cue,
+    Generation,
+    InputError,
+    InvalidError,
+    Pose,
+    Settings,
+    Start,
+    UnsupportedError,
+)
 from ...core.words import JsonObject
 from ...media import images
 from ...media.camera_formats import CAMERAS, FORMATS, FRAME_MAP
 from .folder_files import Files, find, is_clip
-from .folder_maps import map_for
+from .folder_maps import format_of, left_out_of, map_for
 
 _LISTED = 30
 """The most faulty cases that are listed before a run. Each episode gives its own reason."""
@@ -41,17 +52,34 @@ class FolderGenerator:
         self.abilities = Abilities(modality="image", span="script")
         if not self.root.is_dir():
             raise InputError(f"there is no folder {self.root}", code="missing_file")
+        left_out = left_out_of(self.root)
+        self._format = left_out.format if left_out else None
+        self._left_out = left_out.cases if left_out else {}
 
     def prepare(self, cases: Sequence[str]) -> JsonObject:
         used = [path for case in cases for path in self._find(case).used]
-        if not used:
+        if not used and not any(case in self._left_out for case in cases):
             raise InputError(self._layout(cases), code="missing_file")
         if all(map(is_clip, used)):
             self.abilities = Abilities(modality="video", span="script")
         return {}
 
     def survey(self, scripts: Mapping[str, Sequence[Cue]]) -> list[str]:
-        """What is missing, doubled or unreadable. Every file is decoded to the end."""
+        """Return what is unsupported, missing, doubled or unreadable. Every file is decoded to the end."""
+        reasons = {case: reason for case in scripts if (reason := self._why_unsupported(case, scripts))}
+        if not reasons:
+            return self._survey_files(scripts)
+        case, reason = next(iter(reasons.items()))
+        others = {each: scripts[each] for each in scripts if each not in reasons}
+        line = f"{len(reasons)} of {len(scripts)} cases are unsupported, such as {case}: {reason}."
+        return [line, *self._survey_files(others)] if others else [line]
+
+    def _why_unsupported(self, case: str, scripts: Mapping[str, Sequence[Cue]]) -> str | None:
+        """A script takes time to write, so it is asked for only if the case has a camera format."""
+        name = format_of(self._find(case), self._format)
+        return _why_not_in_format(name, scripts[case]) if name else None
+
+    def _survey_files(self, scripts: Mapping[str, Sequence[Cue]]) -> list[str]:
         found = {case: files for case in scripts if (files := self._find(case)).used}
         if not found:
             return [self._layout(list(scripts))]
@@ -74,7 +102,8 @@ class FolderGenerator:
         return lines
 
     def open(self, start: Start) -> "_Reader":
-        return _Reader(self.root, start.case, self._find(start.case), [cue for cue, _ in start.earlier])
+        files = self._find(start.case)
+        return _Reader(self.root, start.case, files, [cue for cue, _ in start.earlier], format_of(files, self._format))
 
     def _find(self, case: str) -> Files:
         if case in self._named:
@@ -91,11 +120,16 @@ class FolderGenerator:
 
 
 class _Reader:
-    def __init__(self, root: Path, case: str, files: Files, earlier: Sequence[Cue]) -> None:
+    def __init__(
+        self, root: Path, case: str, files: Files, earlier: Sequence[Cue], camera_format: str | None = None
+    ) -> None:
+        self._camera_format = camera_format
         self._root, self._case, self._files, self._earlier = root, case, files, earlier
         self._is_checked = False
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
+        if self._camera_format and (reason := _why_not_in_format(self._camera_format, cues)):
+            raise UnsupportedError(reason)
         # Nothing is taken until every step is sound, so that a folder that is mended later is read whole.
         if not self._is_checked and (faults := self.faults(cues)):
             raise InvalidError(f"{self._files.folder}: {'; '.join(faults)}")
@@ -161,6 +195,11 @@ class _Reader:
             raise ValueError(f"too short: {len(times)} frames cannot show {len(ends)} steps")
         notes: JsonObject = {"map": planned.format, "planned": planned.frames, "frames": len(times)} if planned else {}
         return ends[-len(cues) :], notes
+
+
+def _why_not_in_format(name: str, cues: Sequence[Cue]) -> str | None:
+    reason = FORMATS[name].why_unsupported(cues)
+    return f"{name} cannot express this case: {reason}" if reason else None
 
 
 def _is_same(cue: Cue, action: object, camera: object) -> bool:

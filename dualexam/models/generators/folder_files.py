@@ -9,6 +9,7 @@ from ...media.camera_formats import FORMATS
 
 IMAGES = (".png", ".apng", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
 VIDEOS = (".mp4", ".webm", ".mov", ".mkv", ".avi", ".m4v")
+VIDEO_PROMPT = "video_prompt.txt"
 _EXPORTED = (".json", ".npy")
 _STEP = re.compile(r"(?:step|frame)?[-_ ]?([0-9]+)", re.IGNORECASE)
 
@@ -39,7 +40,7 @@ def find(root: Path, case: str) -> Files:
             files.steps.setdefault(int(step[1]), []).append(path)
         elif is_clip(path):
             files.wholes.append(path)
-        elif path.name != "start.png" and suffix not in _EXPORTED:
+        elif path.name not in ("start.png", VIDEO_PROMPT) and suffix not in _EXPORTED:
             files.others.append(path)
     files.wholes.extend(path for path in _listed(folder.parent) if path.stem == folder.name and is_clip(path))
     return files

@@ -1,4 +1,4 @@
-"""Which frame of a whole video ends each step."""
+"""Reads what a camera export leaves in a folder: its format, and which frame of a whole video ends each step."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,8 +6,8 @@ from pathlib import Path
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
 
 from ...core.errors import describe
-from ...media.camera_formats import CAMERAS, FORMATS, FRAME_MAP
-from .folder_files import format_named_by
+from ...media.camera_formats import CAMERAS, FORMATS, FRAME_MAP, LEFT_OUT
+from .folder_files import Files, format_named_by
 
 _LEEWAY = 0.2
 """A video that is further than this share from its plan, in frames and in seconds too, was made for another."""
@@ -28,6 +28,31 @@ class FrameMap(BaseModel):
     @property
     def ends(self) -> tuple[int, ...]:
         return tuple(step.last_frame for step in self.steps)
+
+
+class LeftOut(BaseModel):
+    """The content of `unsupported.json`: the cases that a format's tree leaves out, each with the reason."""
+
+    format: str
+    cases: dict[str, str] = {}
+
+
+def left_out_of(tree: Path) -> LeftOut | None:
+    """Return what was left out of a format's tree, or None if the folder has no such list that can be read."""
+    try:
+        return LeftOut.model_validate_json((tree / LEFT_OUT).read_bytes())
+    except (OSError, ValueError):
+        return None
+
+
+def format_of(files: Files, of_tree: str | None) -> str | None:
+    """Return the camera format that a case's files were made for, going by its map, its tree or its video's name."""
+    try:
+        mapped = _read(files.folder / FRAME_MAP).format
+    except (OSError, ValueError):
+        mapped = None
+    named = format_named_by(files.wholes[0]) if files.wholes and not files.steps else None
+    return next((name for name in (mapped, of_tree, named) if name in FORMATS), None)
 
 
 def map_for(
