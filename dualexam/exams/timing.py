@@ -79,7 +79,8 @@ def _rate(clip: Clip, timing: Timing, targets: Sequence[Target]) -> list[int]:
     """Return how well each step is shown under a timing."""
     firsts = [0, *(end + 1 for end in timing.ends[:-1])]
     shots = (Shot(clip, min(first, end), end) for first, end in zip(firsts, timing.ends, strict=True))
-    return [target.rate_shot(*each) for target, *each in zip(targets[1:], timing.frames, shots, strict=True)]
+    steps = zip(targets[1:], timing.frames, shots, strict=True)
+    return [target.rate_shot(frame, shot) for target, frame, shot in steps]
 
 
 def _merit(ratings: Sequence[int]) -> tuple[int, int]:
