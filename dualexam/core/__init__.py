@@ -11,6 +11,7 @@ from .intents import Intent
 from .parts import Blob, Clip, Image, Observation, Text
 from .probes import Colour, Count, Glyphs, Level, Offset, Period, Swatch, View, Writing, Zones
 from .record import Journal, Reader, Record
+from .reference import Reference, Thing
 from .screen import Element, Screen
 from .settings import Settings
 from .spec import Spec
@@ -55,6 +56,7 @@ __all__ = [
     "Pose",
     "Reader",
     "Record",
+    "Reference",
     "Reply",
     "Screen",
     "Session",
@@ -65,6 +67,7 @@ __all__ = [
     "StopRunError",
     "Swatch",
     "Text",
+    "Thing",
     "Tool",
     "ToolCall",
     "TransientError",

@@ -3,11 +3,14 @@
 from functools import cache
 from pathlib import Path
 
+from pydantic import Field
+
 from .actions import Action
 from .environment import Environment, Sharing
 from .parts import Image
-from .photo import Photo
+from .photo import Photo, photo_with
 from .plugins import load_class
+from .probes import Objects
 from .shipped import shipped
 from .spec import Spec
 from .words import Frozen, digest, seed_from
@@ -22,7 +25,7 @@ def case_id(spec: str, index: int) -> str:
 
 def environment_class(spec: Spec, source: Path) -> type[Environment]:
     if spec.environment is None:
-        return Photo
+        return photo_with(tuple(spec.objects), tuple(spec.zones)) if spec.reads_photo else Photo
     beside = _folder_of(source)
     return _named(spec.environment, beside).for_spec(spec.initial, beside)
 
@@ -55,6 +58,8 @@ class Case(Frozen):
     domain: str
     environment_version: int
     photo: Image | None = None
+    masks: dict[str, Image] = Field(default={}, exclude_if=lambda masks: not masks)
+    """By name, the zones that the spec gives as files."""
     source: Path
     """The spec's file; for a shipped spec, relative to their folder. A case is graded without it."""
 
@@ -81,7 +86,8 @@ class Case(Frozen):
         spec = self.spec.model_dump(mode="json", exclude_defaults=True, exclude={"cases"})
         is_own_frame = self.spec.revisit and self.spec.revisit.camera  # Of a video that is scored, so of one model.
         photo = self.photo.sha256 if self.photo and not is_own_frame else None
-        return digest(spec, self.seed, self.environment_version, photo)
+        masks = [mask.sha256 for _, mask in sorted(self.masks.items())]
+        return digest(spec, self.seed, self.environment_version, photo, *masks)
 
     @property
     def environment(self) -> type[Environment]:
@@ -95,6 +101,10 @@ class Case(Frozen):
         """A new environment at this case's initial condition. The caller closes it."""
         kind = self.environment
         environment = kind(self.photo or kind.Initial.model_validate(self.spec.initial), self.spec.actions)
+        if isinstance(environment, Photo) and self.spec.reads_photo:
+            environment.objects = Objects.model_validate(
+                {"boxes": self.spec.objects, "zones": self.spec.zones | self.masks}
+            )
         if size := self.spec.per_cluster:
             number, place = divmod(self.index - 1, size)
             environment.sharing = Sharing(seed_from(self.split, self.cluster), place, size, number)

@@ -13,6 +13,9 @@ Box = tuple[int, int, int, int]
 Point = tuple[int, int]
 Polygon = tuple[Point, ...]
 HERE, AWAY = "here", "away"
+ELSEWHERE, MISSING, SEVERAL, DEFORMED = OBJECT_STATES = "elsewhere", "missing", "several", "deformed"
+"""What an object of a spec's own picture reads as, when it is not whole and in a zone."""
+INTACT = "scene_intact"
 
 
 def corners(box: Box) -> Polygon:
@@ -29,17 +32,25 @@ class Colour(Frozen):
     saturation: tuple[float, float] = (0.42, 1.0)
     value: tuple[float, float] = (0.2, 1.0)
 
+    @property
+    def is_paint(self) -> bool:
+        """Whether it is one strong hue, such as an object is painted in, and not a range such as `bright`."""
+        return self.hue is not None and self.spread < 60 and self.saturation[0] >= 0.3
+
 
 class Glyphs(Frozen):
     """Which of these glyphs does each region show?"""
 
     is_timed: ClassVar[bool] = False
+    sought: ClassVar[tuple[Colour, ...]] = ()
     kind: Literal["glyphs"] = "glyphs"
     templates: dict[str, Image]
     """By label: `styles` pictures of a region, side by side, for the ways that a glyph may fairly be drawn."""
     styles: int = 1
     regions: dict[str, Box]
     """By the path that the reading fills in `state`, such as `cells.C4`."""
+    strangers: Image | None = Field(default=None, exclude_if=lambda strangers: strangers is None)
+    """Square pictures, side by side, of glyphs that are none of the labels and might pass for one, such as letters."""
 
     @property
     def paths(self) -> Sequence[str]:
@@ -62,6 +73,13 @@ class _OneFact(Frozen):
     @property
     def paths(self) -> Sequence[str]:
         return [self.path]
+
+    @property
+    def sought(self) -> tuple[Colour, ...]:
+        """The colours of the objects that it reads."""
+        several = getattr(self, "colours", ())
+        single = getattr(self, "colour", None)
+        return (single,) if single else tuple(several.values() if isinstance(several, dict) else several)
 
 
 class _InRegion(_OneFact):
@@ -201,6 +219,18 @@ class Period(_InRegion):
 Probe = Annotated[Glyphs | Zones | Offset | Swatch | Count | Level | Writing | Period, Field(discriminator="kind")]
 
 
+class Objects(Frozen):
+    """What may move in a picture of your own, and the zones that it may reach. No true state stands behind them."""
+
+    boxes: dict[str, Box]
+    zones: dict[str, Box | Image]
+    """A picture is a mask, in which the zone is white."""
+
+    @property
+    def paths(self) -> list[str]:
+        return [INTACT, *(f"objects.{name}" for name in self.boxes)]
+
+
 class View(Frozen):
     """What it takes to read one step's frame with no environment at hand."""
 
@@ -213,6 +243,24 @@ class View(Frozen):
     """A path that reads `here` if the frame is taken from this viewpoint, and `away` if not."""
     may_leave: bool = Field(default=False, exclude_if=lambda may: not may)
     """Whether a frame without the scenery has looked away from it, rather than lost the scene."""
+    is_bare: bool = Field(default=False, exclude_if=lambda bare: not bare)
+    """Whether `scenery` shows none of the objects. They are then sought only where a frame differs from it."""
+    free: tuple[Box, ...] = Field(default=(), exclude_if=lambda boxes: not boxes)
+    """The regions whose content no prompt fixes, but which must still look like a street or a list of products."""
+    objects: Objects | None = Field(default=None, exclude_if=lambda objects: objects is None)
+
+    def __hash__(self) -> int:
+        return hash((self.scenery, self.moving, len(self.probes)))
+
+    @property
+    def paints(self) -> list[Colour]:
+        """The colours by which probes find objects."""
+        sought = (colour for probe in self.probes for colour in probe.sought)
+        return list(dict.fromkeys(colour for colour in sought if colour.is_paint))
+
+    def paths_of(self, colour: Colour) -> tuple[str, ...]:
+        """Return the paths of the facts that are read by this colour."""
+        return tuple(path for probe in self.probes if colour in probe.sought for path in probe.paths)
 
     @property
     def paths(self) -> list[str]:

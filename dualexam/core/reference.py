@@ -14,7 +14,9 @@ class Thing(Frozen):
     is_instant: bool = False
     """Whether it may appear, vanish or change place from one frame to the next, as a block in a game does."""
     roams: bool = False
-    """Whether it may be anywhere in the frame. Otherwise it is looked for near its true place."""
+    """Whether it may be anywhere in its zone, as a fish may. To move it is then no fault."""
+    is_mover: bool = False
+    """Whether the prompts name it as moving other things. None of those may then move with no mover touching it."""
 
 
 class Reference(Frozen):
@@ -27,7 +29,9 @@ class Reference(Frozen):
     segments: Image | None = None
     """A grey image in which 0 is scenery, and n is the nth of `things`."""
     things: tuple[Thing, ...] = ()
-    movers: tuple[str, ...] = ()
-    """The things that the step's prompt names as moving others. Nothing may then move untouched by one of them."""
+    still: tuple[str, ...] = ()
+    """The names of the things that do not move in the step's true clip, from its first frame to its last."""
+    is_gradual: bool = False
+    """Whether a clip must show changes as motion, in one shot. On a screen they may be instant."""
     has_visitor: bool = False
     """Whether something that neither end of the step shows, such as a hand, may pass through its clip."""

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from .camera import CameraMove
 from .persist import Persist
@@ -11,6 +11,8 @@ from .revisit import Revisit
 from .words import MEMORY_SUITES, Evidence, Exam, Frozen, JsonObject, Track
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=64)]
+Label = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$", max_length=64)]
+Box = tuple[NonNegativeInt, NonNegativeInt, PositiveInt, PositiveInt]
 Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts"]
 Kind = Literal["effect", "preservation", "shared-state", "rule"]
 OWN_METRICS = ("success", "steps", "valid_actions", "invalid_actions")
@@ -122,6 +124,16 @@ class Spec(Frozen):
     environment: str | None = Field(default=None, description="A registered name, or my_file.py:MyClass.")
     initial: JsonObject = {}
     photo: str | None = Field(default=None, description="The first frame of a spec with no environment.")
+    objects: dict[Label, Box] = Field(
+        default={},
+        exclude_if=lambda objects: not objects,
+        description="With a photo and `evidence: probes`: what may move, each as [left, top, width, height].",
+    )
+    zones: dict[Label, Box | str] = Field(
+        default={},
+        exclude_if=lambda zones: not zones,
+        description="Where objects may go: each a box, or the file of a mask in which the zone is white.",
+    )
 
     instruction: str = Field(default="", description="The agent's task, or the words that follow each prompt's action.")
     actions: str = Field(default="default", description="One of the environment's action sets.")
@@ -179,8 +191,15 @@ class Spec(Frozen):
         return partial if self.scoring is None else self.scoring == "graded"
 
     @property
+    def reads_photo(self) -> bool:
+        """Whether probes read frames against this spec's own picture, with no shadow to say what is true."""
+        is_probed = any(self.evidence_for(check) == "probes" for check in self.checks)
+        return bool(self.photo) and self.track == "wm" and is_probed
+
+    @property
     def judged(self) -> bool:
-        return bool(self.photo) or any(self.evidence_for(check) == "judge" for check in self.checks)
+        needs_one = bool(self.photo) and not self.reads_photo
+        return needs_one or any(self.evidence_for(check) == "judge" for check in self.checks)
 
     def evidence_for(self, check: Check) -> Evidence:
         default: Evidence = "state" if self.track == "agent" else "probes" if self.environment else "judge"

@@ -9,7 +9,7 @@ from .inventory import inventory
 from .parts import Image
 from .shipped import shipped
 from .spec import Spec
-from .spec_rules import check_spec
+from .spec_rules import check_regions, check_spec
 from .yamlfile import Document, read_yaml
 
 OWN_DOMAIN = "custom"
@@ -47,14 +47,27 @@ def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]
     with document.at("environment"):
         environment = environment_class(spec, source)
     check_spec(spec, environment, document)
-    photo = None
-    if spec.photo:
+
+    def picture(what: str, file: str, *place: str) -> Image:
         try:
-            photo = read_photo(source.parent / Path(spec.photo).expanduser())
+            return read_photo(source.parent / Path(file).expanduser())
         except (OSError, ValueError) as error:
-            raise document.error(("photo",), f"cannot read the photo: {error}", "missing_file") from None
+            raise document.error(place, f"cannot read the {what}: {error}", "missing_file") from None
+
+    photo = picture("photo", spec.photo, "photo") if spec.photo else None
+    masks = {name: picture("mask", zone, "zones", name) for name, zone in spec.zones.items() if isinstance(zone, str)}
+    if photo:
+        check_regions(spec, photo, masks, document)
     folder = shipped("specs").resolve()
     source = source.relative_to(folder) if source.is_relative_to(folder) else source
     domain = inventory(spec.track).domain_of(spec.category) or OWN_DOMAIN
-    first = Case(spec=spec, index=1, domain=domain, environment_version=environment.version, photo=photo, source=source)
+    first = Case(
+        spec=spec,
+        index=1,
+        domain=domain,
+        environment_version=environment.version,
+        photo=photo,
+        masks=masks,
+        source=source,
+    )
     return [first.model_copy(update={"index": index, "split": split}) for index in range(1, spec.cases + 1)]

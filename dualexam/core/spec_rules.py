@@ -1,6 +1,7 @@
 """What a spec must satisfy beyond its schema: it has to fit its track and its environment."""
 
 import inspect
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal
 
@@ -12,6 +13,8 @@ from .conditions import check_condition
 from .environment import Environment, Shadow
 from .errors import misspelt, unknown
 from .inventory import inventory
+from .parts import Image
+from .probes import OBJECT_STATES
 from .shapes import is_a
 from .spec import OWN_METRICS, Check, Recipe, Spec
 from .yamlfile import Document, Place
@@ -33,6 +36,25 @@ def check_spec(spec: Spec, environment: type[Environment], document: Document) -
             seen.add(check.id)
             rules.check_form(check, (group, index))
             rules.check_conditions(check, (group, index))
+
+
+def check_regions(spec: Spec, photo: Image, masks: Mapping[str, Image], document: Document) -> None:
+    """Raise `InputError` if a box does not lie within the photo, or a mask has another size."""
+    size = f"the photo is {photo.width} × {photo.height}"
+    for group, regions in (("objects", spec.objects), ("zones", spec.zones)):
+        for name, box in regions.items():
+            if not isinstance(box, str) and (box[0] + box[2] > photo.width or box[1] + box[3] > photo.height):
+                reach = f"this box reaches to ({box[0] + box[2]}, {box[1] + box[3]})"
+                raise document.error(
+                    (group, name), f"{reach}, and {size}. A box is [left, top, width, height]", "bad_spec"
+                )
+            if group == "objects" and min(box[2:]) < max(photo.width, photo.height, 600) / 150:  # type: ignore[operator]
+                raise document.error(
+                    (group, name), f"this object is too small to be followed, since {size}", "bad_spec"
+                )
+    for name, mask in masks.items():
+        if (mask.width, mask.height) != (photo.width, photo.height):
+            raise document.error(("zones", name), f"this mask is {mask.width} × {mask.height}, and {size}", "bad_spec")
 
 
 class _Rules:
@@ -77,6 +99,13 @@ class _Rules:
         else:
             self.require(spec.script, ("script",), "a world-model spec needs a `script`")
         self.require(not (spec.environment and spec.photo), ("photo",), "give an `environment` or a `photo`, not both")
+        for key in ("objects", "zones"):
+            message = f"`{key}` is for a world-model spec with a `photo` and `evidence: probes`"
+            self.require(spec.reads_photo or not getattr(spec, key), (key,), message)
+        for name in spec.zones.keys() & OBJECT_STATES:
+            self.require(
+                False, ("zones", name), f"{name!r} is what an object outside the zones reads as, so rename this one"
+            )
         self.document.parse(environment.Initial, spec.initial, "initial")
         self.require_name("action set", spec.actions, environment.action_sets, "actions")
         offered = [action.name for action in (*environment.action_sets[spec.actions], environment.finish)]
@@ -119,14 +148,17 @@ class _Rules:
     def check_form(self, check: Check, place: Place) -> None:
         spec, is_goal, at = self.spec, place[0] == "goals", (*place, check.form)
         evidence = spec.evidence_for(check)
-        possible = ("state", "files") if spec.track == "agent" else ("judge",) if spec.photo else ("probes", "judge")
+        needs_judge = spec.photo and spec.track != "wm"
+        possible = ("state", "files") if spec.track == "agent" else ("judge",) if needs_judge else ("probes", "judge")
         message = f"this spec's evidence can be {' or '.join(possible)}, not {evidence}"
         self.require(evidence in possible, (*place, "evidence") if check.evidence else ("evidence",), message)
         if is_goal:
             message = f"`{check.form}` holds when nothing is done, so it belongs under `constraints`"
             self.require(check.form not in ("always", "never") and check.facts != "stay", at, message)
         self.require(is_goal or check.facts != "change", at, "`facts: change` belongs under `goals`")
-        self.require(not check.facts or not (spec.photo or spec.is_played), at, "`facts` needs probes and a script")
+        self.require(
+            not check.facts or not (spec.photo or spec.is_played), at, "`facts` needs an environment and a script"
+        )
         kinds = {spec.evidence_for(other) for other in spec.checks if other.facts}
         self.require(not check.facts or len(kinds) == 1, at, "all the checks on `facts` need the same evidence")
         can_be_asked = evidence == "probes" and check.form not in ("facts", "in_order")

@@ -1,5 +1,6 @@
 """What the 3D environments share: a MuJoCo scene, posed from a plain state and drawn in a child process."""
 
+from .cast import Cast
 from .chance import one_of
 from .errands import Differing
 from .layout import Layout, xyz
@@ -12,6 +13,7 @@ from .viewpoint import Viewpoint
 
 __all__ = [
     "PAINTS",
+    "Cast",
     "Differing",
     "Layout",
     "LookAway",

@@ -37,10 +37,13 @@ class Stage:
         self._set(request)
         form = request.get("form", "png")
         for flag in (mujoco.mjtRndFlag.mjRND_SEGMENT, mujoco.mjtRndFlag.mjRND_IDCOLOR):
-            self._scene.flags[int(flag)] = form == "segments"
+            self._scene.flags[int(flag)] = form in ("segments", "labels")
+        self._scene.flags[int(mujoco.mjtRndFlag.mjRND_SHADOW)] = request.get("shadows", form in ("png", "raw"))
         pixels, nearness = self._draw(*request.get("size", (WIDTH, HEIGHT)))
         if form == "segments":
             return json.dumps(self._patches(pixels)).encode()
+        if form == "labels":
+            return encode(self._labels(pixels, request["things"])).read()
         pixels = _developed(pixels, nearness)
         return pixels.tobytes() if form == "raw" else encode(pixels).read()
 
@@ -81,6 +84,19 @@ class Stage:
         bodies = owners[numbers]
         masks = {model.body(body).name: (bodies == body).view(np.uint8) for body in np.unique(owners) if body}
         return {name: [cv2.countNonZero(mask), *cv2.boundingRect(mask)] for name, mask in masks.items()}
+
+    def _labels(self, colours: Pixels, things: list[str]) -> Pixels:
+        """Give each pixel the number, from 1, of the outermost of these bodies or geoms that it shows; or else 0."""
+        numbers, model = colours.astype(np.int32) @ (1, 256, 65536), self._model
+        labels = np.zeros(self._scene.ngeom + 1, np.uint8)
+        for number in np.flatnonzero(np.bincount(numbers.ravel())[1:]):
+            geom = model.geom(self._scene.geoms[number].objid)
+            names, body = [geom.name], geom.bodyid[0]
+            while body:
+                names.insert(0, model.body(body).name)
+                body = model.body_parentid[body]
+            labels[number + 1] = next((things.index(name) + 1 for name in names if name in things), 0)
+        return np.dstack([labels[numbers]] * 3)
 
     def _pose(self, layout: dict[str, Any]) -> None:
         model, data = self._model, self._data

@@ -46,7 +46,7 @@ def render(request: str, *, keep: bool = False) -> Image:
 
 
 def ask(request: str) -> bytes:
-    """In the request's `form`: by default a PNG; or `raw` RGB, or `segments` as JSON."""
+    """In the request's `form`: by default a PNG; or `raw` RGB, `segments` as JSON, or `labels` as a PNG."""
     child = _idle().get()
     try:
         return child.ask(request)

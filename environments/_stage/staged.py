@@ -3,17 +3,21 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from string import Template
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from dualexam.core import PLAYER, Action, Camera, Image, InputError, Intent, Observation, Pose, Shadow, View
+from dualexam.core import PLAYER, Action, Camera, Image, InputError, Intent, Observation, Pose, Reference, Shadow, View
 from dualexam.core.intents import read_intents
 from dualexam.core.probes import Box, Probe
+from dualexam.media import images
 
 from . import errands, renderer
+from .cache import kept
+from .cast import Cast
 from .chance import Rng, one_of
 from .errands import Differing
 from .layout import Layout
@@ -25,9 +29,18 @@ from .viewpoint import Viewpoint
 THEMES = 3
 _TURN_POSES = 8
 _FEWEST_WITH_A_VISIT = 7
+_MOMENTS = (0.03, 0.2, 0.4, 0.6, 0.8, 1.0)
+"""The shares of a step at which it is found out which things move in it."""
 
 
 S = TypeVar("S", bound=Situation)
+
+
+@lru_cache(maxsize=64)
+def _compact(frame: Image) -> Image:
+    """Return a true frame as a JPEG, which takes a quarter of the room in a store and of the time to decode."""
+    data = kept(f"{frame.sha256}.jpg", lambda: images.encode_jpeg(images.decode(frame)).read())
+    return Image.of(data, "image/jpeg", width=frame.width, height=frame.height)
 
 
 class Staged(Shadow, Generic[S]):
@@ -39,6 +52,7 @@ class Staged(Shadow, Generic[S]):
     """What the camera turns to, in words."""
     actor: ClassVar[str | None] = None
     """The argument of an action that says who takes it."""
+    cast = Cast()
     here: Viewpoint
     away: Viewpoint
     now: S
@@ -71,6 +85,10 @@ class Staged(Shadow, Generic[S]):
 
     def busy(self) -> Sequence[Box]:
         """Where large things move. Small ones need no mention: alignment passes over them."""
+        return ()
+
+    def free(self) -> Sequence[Box]:
+        """Return the regions whose content no prompt fixes, such as a roadside that goes by."""
         return ()
 
     @property
@@ -229,7 +247,35 @@ class Staged(Shadow, Generic[S]):
     def view(self) -> View:
         scenery, has_left = self._render(Layout(), self.here, np.zeros(3), 1.0, keep=True), self.now.view == "away"
         probes = () if has_left else tuple(self.probes())
-        return View(scenery=scenery, moving=tuple(self.busy()), probes=probes, viewpoint="view", may_leave=has_left)
+        return View(
+            scenery=scenery,
+            moving=tuple(self.busy()),
+            probes=probes,
+            viewpoint="view",
+            may_leave=has_left,
+            is_bare=True,
+            free=tuple(self.free()),
+        )
+
+    def reference(self) -> Reference:
+        if self.now.view == "away":
+            return Reference(frame=_compact(self.frame()), is_gradual=True)
+        layouts = [Layout() for _ in _MOMENTS]
+        for layout, time in zip(layouts, _MOMENTS, strict=True):
+            self.arrange(layout, replace(self._moment, time=time))
+        things, still, bare = self.cast.things_in(layout), self.cast.still_in(layouts), Layout(lights=layout.lights)
+        self.attach(layout, self.here)
+        self.attach(bare, self.here)
+        labels = Take(self.scene, layout, self.here, self._theme).request(form="labels", things=list(things))
+        return Reference(
+            frame=_compact(self._render(layout, self.here, np.zeros(3), 1.0, keep=True)),
+            backdrop=renderer.render(Take(self.scene, bare, self.here, self._theme).request(shadows=False), keep=True),
+            segments=renderer.render(labels, keep=True),
+            things=tuple(things.values()),
+            still=still,
+            is_gradual=True,
+            has_visitor=self.cast.has_visitor,
+        )
 
     def take(self, before: S, action: Action | None, after: S, time: float, nudge: Any) -> Take:
         """A moment of any step, from a camera that is moved by `nudge`."""

@@ -10,7 +10,7 @@ from dualexam.core import Action
 from dualexam.core.probes import Box, Probe
 from dualexam.core.words import JsonObject
 
-from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, Viewpoint, Wait, one_of
+from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Viewpoint, Wait, one_of
 from . import rules, staging, types
 from .rules import drop, filled, toggled
 from .types import BLOCKS, CELLS, EMPTY, Place, Remove, Select, State, ToggleGravity
@@ -31,6 +31,7 @@ class Blocks(Staged[State]):
     action_sets = {"default": (Select, Place, Remove, ToggleGravity, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
     here, away, elsewhere = staging.HERE, staging.AWAY, "a hut by a pond"
+    cast = Cast(jointed=["*"], instant=["*"], roaming=["crosshair"], names={"[A-F][1-3]": "block"})
     reach = 7.0
     initial: types.Initial
 
@@ -65,6 +66,9 @@ class Blocks(Staged[State]):
 
     def busy(self) -> Sequence[Box]:
         return (*staging.OVERLAYS, self.here.box((0, 0, 1.5), (3, 0.5, 1.5)))
+
+    def free(self) -> Sequence[Box]:
+        return (staging.FOREARM,)
 
     def tell(self, action: Action) -> str:
         match action:

@@ -24,6 +24,8 @@ _GLASS, _ARM = 0.2, 0.6
 _SLOTS = {block: (300 + 58 * index, 396) for index, block in enumerate(BLOCKS)}
 _SWITCH = {"off": (137, 408), "on": (203, 408)}
 _HAND = (655, 378)
+FOREARM = (600, 320, 232, 160)
+"""Where the player's arm may sway."""
 _CLICK = 0.4
 
 

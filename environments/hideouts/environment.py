@@ -12,7 +12,7 @@ from dualexam.core.probes import Box
 from dualexam.core.reveal import Contents
 from dualexam.core.tasks import Task, number_word
 
-from .._stage import Layout, Moment, Staged, one_of
+from .._stage import Cast, Layout, Moment, Staged, one_of
 from . import rules, staging, types
 from .types import THINGS, Add, Hide, Open, Remove, Swap, Wipe
 
@@ -39,6 +39,7 @@ class Hideouts(Staged[types.State]):
     scene = Path(__file__).with_name("scene.xml")
     here = away = staging.HERE
     reach = 0.6
+    cast = Cast(jointed=["box *", "tin *", "drawer *", "cup *"], has_visitor=True)
     initial: types.Initial
 
     def begin(self) -> None:

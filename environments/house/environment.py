@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from dualexam.core import Action, Swatch, Zones
 from dualexam.core.probes import Box
 
-from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
+from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
 from . import rules, staging, types
 from .rules import at, changed, free_spots, placed
 from .types import (
@@ -42,6 +42,7 @@ class House(Staged[types.State]):
     action_sets = {"default": (Put, Carry, Open, Close, Switch, Wire, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
     here, away, elsewhere = staging.HERE, staging.AWAY, "the other end of the room"
+    cast = Cast(jointed=["door", "* drawer", "* lamp"], instant=["* lamp"], has_visitor=True)
     reach = 2.2
 
     def deal(self, rng: Rng) -> types.State:

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from dualexam.core import Action, Level, Swatch
 from dualexam.core.probes import Box
 
-from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import rules, staging, types
 from .chemistry import ACETIC_PKA, INDICATORS
 from .types import (
@@ -37,6 +37,7 @@ class Lab(Staged[State]):
     action_sets = {"default": (Pour, Dilute, Titrate, SwitchTitrant, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
     here, away, elsewhere = staging.HERE, staging.AWAY, "the far side of the laboratory"
+    cast = Cast(jointed=["?"], has_visitor=True, names={"?": "cylinder {}", "water": "water bottle"})
     reach = 1.2
     initial: types.Initial
 

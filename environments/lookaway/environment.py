@@ -11,7 +11,7 @@ from dualexam.core.persist import RETURNS
 from dualexam.core.probes import Box, Probe
 from dualexam.core.tasks import Task
 
-from .._stage import PAINTS, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._stage import PAINTS, Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from .._stage.staged import THEMES
 from . import events, rooms, types
 from .types import FURNITURE, MOST, NOWHERE, PEOPLE, SPOTS
@@ -30,6 +30,7 @@ class Lookaway(Staged[types.State]):
     Initial, State, Seen = types.Initial, types.State, types.Seen
     action_sets = {"default": (LookAway, LookBack, Wait)}
     elsewhere = "the side of the room"
+    cast = Cast(jointed=["worker", "whole", "jar", "jug", "knife", "piece *", "block *"], instant=["*"])
     initial: types.Initial
 
     def begin(self) -> None:

@@ -14,7 +14,7 @@ from dualexam.media.images import encode
 from . import paint
 from .board import Face, neighbours
 from .paint import Picture, bevel, stamp, write
-from .styles import STYLES, styles
+from .styles import STYLES, letters, styles
 
 WIDTH, HEIGHT = 1280, 720
 _TASKBAR = 34
@@ -43,7 +43,11 @@ class Screen:
         return View(
             scenery=draw(self, ("hidden",) * len(self.cells), 0, "playing"),
             moving=(self.board, self.counter, self.button),
-            probes=(Glyphs(templates=templates, styles=STYLES, regions=regions),),
+            probes=(
+                Glyphs(
+                    templates=templates, styles=STYLES, regions=regions, strangers=encode(np.hstack(letters(self.side)))
+                ),
+            ),
         )
 
     @cached_property

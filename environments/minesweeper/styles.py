@@ -4,6 +4,7 @@ A first frame may show no flag and no 5, so a generator cannot know how ours loo
 """
 
 from itertools import product
+from string import ascii_uppercase
 
 import numpy as np
 from PIL import ImageDraw, ImageFont
@@ -27,12 +28,21 @@ def styles(face: Face, side: int) -> list[Pixels]:
     return [own, *(other(face, side, size, kind) for size, kind in product(_SIZES, range(3)))]
 
 
+def letters(side: int) -> list[Pixels]:
+    """Return tiles with a capital letter in place of a digit. An I is left out, since a 1 may be drawn so."""
+    kinds = product(ascii_uppercase.replace("I", ""), (0.44, *_SIZES), (0, 2))
+    return [_written(letter, "black", side, size, weight) for letter, size, weight in kinds]
+
+
 def _digit(face: Face, side: int, size: float, weight: int) -> Pixels:
+    return _written(face, INKS["".join(drawings()[face]).strip(".")[0]], side, size, weight)
+
+
+def _written(character: str, ink: str, side: int, size: float, weight: int) -> Pixels:
     picture = tile("0", side).copy()
-    ink = INKS["".join(drawings()[face]).strip(".")[0]]
     stroke = side * size * 0.04 * weight
     font = ImageFont.load_default((side * size - 2 * stroke) / 0.7)
-    ImageDraw.Draw(picture).text((side / 2 + 1, side / 2), face, ink, font, "mm", stroke_width=stroke)
+    ImageDraw.Draw(picture).text((side / 2 + 1, side / 2), character, ink, font, "mm", stroke_width=stroke)
     return np.asarray(picture)
 
 

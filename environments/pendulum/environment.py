@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from dualexam.core import Action, Period, Swatch, Zones
 
-from .._stage import Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._stage import Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import staging, types
 from .types import (
     BOBS,
@@ -43,6 +43,11 @@ class Pendulum(Staged[types.State]):
     action_sets = {"default": (SetGravity, SetLength, Hang, Swing, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
     here, away, elsewhere = staging.HERE, staging.AWAY, "the side of the room"
+    cast = Cast(
+        jointed=["string", *GRAVITIES],
+        instant=list(GRAVITIES),
+        names=dict.fromkeys(GRAVITIES, "lamp of {}") | {f"{bob} *": "ball" for bob in BOBS},
+    )
     reach = 2.9
     initial: types.Initial
 

@@ -12,7 +12,7 @@ from dualexam.core.probes import Box
 from dualexam.core.words import JsonObject
 
 from .._briefing import rules_beside
-from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import rules, staging, types
 from .rules import LINES, SUPPLY, Line, filled, flipped, flowed, is_on, is_stalled, operated
 from .types import FULL, LEAST_TO_START, PUMPS, TANKS, Pump, SetInterlock, SetValve, Start, State, Stop, Tank, Valve
@@ -29,6 +29,7 @@ class Plant(Staged[State]):
     action_sets = {"default": (SetValve, Start, Stop, SetInterlock, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
     here, away, elsewhere = staging.HERE, staging.AWAY, "the side of the hall"
+    cast = Cast(jointed=["water *", "lamp *"], instant=["lamp *"])
     reach = 6.0
     initial: types.Initial
 

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from dualexam.core import Action, Count
 
-from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
+from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
 from . import rules, staging, types
 from .rules import a_day_in, shifted
 from .types import FROGS, MOST, POPULATIONS, SEASONS, SPECIES, Add, Hop, PassDay, Population, Remove, Season, SetSeason
@@ -38,6 +38,10 @@ class Pond(Staged[types.State]):
     action_sets = {"default": (Add, Remove, Hop, PassDay, SetSeason, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
     here, away, elsewhere = staging.HERE, staging.AWAY, "the rest of the garden"
+    cast = Cast(
+        roaming=["*"],
+        names={"frogs*": "frog", "lilies*": "lily", "ducklings*": "duckling", "dragonflies*": "dragonfly"},
+    )
     reach = 3.4
 
     def deal(self, rng: Rng) -> types.State:

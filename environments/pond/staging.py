@@ -59,7 +59,7 @@ def arrange(layout: Layout, moment: Moment[State]) -> None:
             ]
         )
         wet = float(mix(index < before["frogs"], index < after["frogs"], done))
-        if wet or index >= FROGS - after["bank frogs"]:
+        if wet or index < after["frogs"] or index >= FROGS - after["bank frogs"]:
             at = mix(on_bank, in_pond[index], wet) + np.array([0, 0, 1.2 * wet * (1 - wet)])
             layout.put(f"frogs {index}", at, 180 * moment.leeway("frog", index), COLOURS["frogs"])
         if wet and index >= FROGS - after["bank frogs"] and moment.action is None:

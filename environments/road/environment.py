@@ -12,7 +12,7 @@ from dualexam.core import Action, Camera, Pose
 from dualexam.core.probes import Box, Probe
 from dualexam.core.words import JsonObject
 
-from .._stage import Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import cockpit, driver_rules, junction, junction_rules, types, wording
 from . import types as do
 from .junction_rules import BY_THE_BAYS, OTHER_SIGNAL, PLACES, line_of, placed, switched
@@ -31,6 +31,12 @@ class Road(Staged[State]):
     action_sets = {"default": (*get_args(do.AtJunction | do.AtWheel), LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
     elsewhere = "the houses at the side"
+    cast = Cast(
+        jointed=["speed", "gantry", "* light", "* post"],
+        instant=["* arrow", "* sign", "* light", "* post", "gantry"],
+        passing=["street"],
+        names={"speed": "speed bar"},
+    )
     actor = "car"
     reach = 36.0
     initial: types.Initial
@@ -84,6 +90,9 @@ class Road(Staged[State]):
 
     def busy(self) -> Sequence[Box]:
         return (cockpit.WINDSCREEN,) if self._drives else ()
+
+    def free(self) -> Sequence[Box]:
+        return self.busy()
 
     def tell(self, action: Action) -> str:
         return (wording.at_wheel if self._drives else wording.at_junction)(self.now, action)

@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 from pydantic import JsonValue
 
-from dualexam.core import PLAYER, Action, Image, Intent, Observation, Shadow, View
+from dualexam.core import PLAYER, Action, Image, Intent, Observation, Reference, Shadow, View
 from dualexam.core.intents import read_intents
 from dualexam.core.words import JsonObject
 
@@ -119,6 +119,10 @@ class Shop(Shadow):
 
     def view(self) -> View:
         return view_of(self._first.screenshot({}), self.page.view == "away")
+
+    def reference(self) -> Reference:
+        """A menu may drop down in the course of a step."""
+        return Reference(frame=self.frame(), has_visitor=True)
 
     def words(self, action: Action) -> str:
         return wording.prompt(action, self.store)

@@ -48,4 +48,5 @@ _MOVING = (*(BOXES[name] for name in (*TEXTS, *NUMBERS, *TICKS, *PICTURES, "resu
 def view_of(first_frame: Image, is_away: bool) -> View:
     """A generator cannot know the bottom of the page, so all that is read there is that the top has gone."""
     probes = () if is_away else _PROBES
-    return View(scenery=first_frame, moving=_MOVING, probes=probes, viewpoint="view", may_leave=is_away)
+    free = (BOXES["results"],)
+    return View(scenery=first_frame, moving=_MOVING, probes=probes, viewpoint="view", may_leave=is_away, free=free)

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from dualexam.core import Action, Offset, Zones
 from dualexam.core.probes import Box
 
-from .._stage import Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._stage import Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import rules, staging, types
 from .rules import Deed, held_by, present, with_fact
 from .types import (
@@ -45,6 +45,7 @@ class Studio(Staged[types.State]):
     action_sets = {"default": (Look, RaiseHand, LowerHand, Sit, Take, PutBack, MakeHost, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
     here, away, elsewhere = staging.HERE, staging.AWAY, "the side of the studio"
+    cast = Cast(jointed=PEOPLE, movers=PEOPLE, names=dict.fromkeys(PEOPLE, "person in {}"))
     actor, reach = "who", 3.0
     initial: types.Initial
 

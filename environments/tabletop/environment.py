@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from dualexam.core import Action, Zones
 
-from .._stage import Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._stage import Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import rules, staging, types
 from .rules import ROOM, at, held_by, other, placed
 from .types import CUPS, NOWHERE, SIDES, SURFACES, Cup, HandOver, Move, Nest, PickUp, PutDown, State, SwapRoles
@@ -24,6 +24,7 @@ class Tabletop(Staged[State]):
     action_sets = {"default": (Move, PickUp, PutDown, Nest, HandOver, SwapRoles, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
     here, away, elsewhere = staging.HERE, staging.AWAY, "another bench"
+    cast = Cast(jointed=["* arm"], movers=["* arm"])
     actor = "arm"
     initial: types.Initial
 
