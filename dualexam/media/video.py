@@ -79,6 +79,22 @@ def pixels_between(clip: Clip, first: int, last: int) -> Iterator[Pixels]:
     return map(_pixels, itertools.islice(_decode(clip), first, last + 1))
 
 
+class Playhead:
+    """Decodes parts of one clip. A part that lies after the last one is reached without starting again."""
+
+    def __init__(self, clip: Clip) -> None:
+        self._clip, self._next, self._frames = clip, 0, _decode(clip)
+
+    def play(self, first: int, last: int, longest: int) -> Iterator[tuple[int, float, Pixels]]:
+        """Yield each frame's index, time and upright pixels, both ends included, with no side over `longest`."""
+        if first < self._next:
+            self._next, self._frames = 0, _decode(self._clip)
+        while self._next <= last and (frame := next(self._frames, None)):
+            index, self._next = self._next, self._next + 1
+            if index >= first:
+                yield index, index / 24 if frame.time is None else frame.time, _pixels(frame, longest)
+
+
 def pixels_at(clip: Clip, indices: Collection[int]) -> Iterator[tuple[int, Pixels]]:
     """Yield the upright frames that have these indices, each with its index, in the order of the clip."""
     for index, frame in enumerate(itertools.islice(_decode(clip), max(indices, default=-1) + 1)):
@@ -151,12 +167,14 @@ def _ticks(times: Sequence[float]) -> int:
     return max(len(times), round(times[-1] / fmean(single)) + 1) if single else len(times)
 
 
-def _pixels(frame: av.VideoFrame) -> Pixels:
+def _pixels(frame: av.VideoFrame, longest: int | None = None) -> Pixels:
     """Upright, in 8 bits, with any transparency laid over white."""
+    scale = min(1.0, longest / max(frame.width, frame.height)) if longest else 1.0
+    width, height = max(1, round(frame.width * scale)), max(1, round(frame.height * scale))
     if any(component.is_alpha for component in frame.format.components):
-        pixels = images.flatten(PIL.Image.fromarray(frame.to_ndarray(format="rgba")))
+        pixels = images.flatten(PIL.Image.fromarray(frame.to_ndarray(format="rgba", width=width, height=height)))
     else:
-        pixels = frame.to_ndarray(format="rgb24")
+        pixels = frame.to_ndarray(format="rgb24", width=width, height=height)
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)))
 
 

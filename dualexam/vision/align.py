@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -12,172 +13,364 @@ from .tone import Tone, fit_tone
 
 FAR = 0.3
 """A frame that has moved further than this share of its width has left the viewpoint."""
-_MIN_MATCHES = 12
-_MIN_TRACKED = 0.3
-"""The share of the scenery's corners in view that must agree on one warp."""
-_MIN_LIKENESS = 0.5
-"""The correlation with the static scenery under which the scene counts as lost."""
+_WORKING_PIXELS = 100_000
+"""Frames are aligned and compared at about this size, where blur and compression matter little."""
+_MIN_MATCHES = 10
+_WOBBLE = 3.0
+"""How far a corner may lie from where the fitted warp puts it, in pixels at the working size."""
+_SURE, _LOST = 0.7, 0.27
+"""A fit of the first quality ends the search. If none reaches the second, the scene is lost."""
+_FOLLOWED = 0.3
 _MIN_SHARED = 0.15
 """The share of the static scenery that must be in the frame."""
+_PLAIN = 5.0
+"""Grey levels. A patch with less contrast than this has no structure to compare."""
+_ZOOMS = np.geomspace(0.7, 2.6, 17)
+_CLEAN_COLOUR, _CLEAN_GRAIN = 3.5, 1.2
+"""Of 255: the most colour noise, and grain on smooth surfaces, that ordinary compression leaves."""
 _BLACK = 16
-_SMALL = 4
-"""Colours and likeness are compared at this fraction of the size, where blur and compression no longer matter."""
+_RIM = 8
+"""Parallax may bring a black border this far into the scenery, in pixels at half the working size."""
 
 
 @dataclass(frozen=True)
-class Aligned:
-    pixels: Pixels
-    """In the scenery's geometry and colours."""
-    in_view: Pixels
-    """True where the generated frame had pixels."""
+class Placement:
+    """Where the scenery lies in a frame."""
+
+    warp: Pixels
+    """The homography from the scenery to the frame, with both as unit squares."""
+    picture: tuple[float, float, float, float]
+    """The frame without the bars of a letterbox: left, top, right and bottom, as shares."""
     drift: float
-    """How far the warp moves the frame's corners on average, as a share of its width."""
-    warp: tuple[float, ...] = ()
-    """The homography, row by row, from the scenery to the frame, with both as unit squares."""
-    tone: Tone | None = None
+    """How far the warp moves the scenery's corners on average, as a share of its width."""
+    quality: float = 0.0
+    """From 0 to 1: how much of the scenery's structure and shading the frame has, when it is placed so."""
+    structure: float = 0.0
+    """The same, for its structure alone."""
+
+    def lay(self, frame: Pixels, width: int, height: int) -> Pixels:
+        """Return the frame in the scenery's geometry, at this size."""
+        warp = self._in_pixels(frame.shape, width, height)
+        if (shrinks := float(np.sqrt(abs(np.linalg.det(warp[:2, :2]))))) > 1.7:  # Or fine detail would alias.
+            frame = shrink(frame, round(frame.shape[1] / shrinks), round(frame.shape[0] / shrinks))
+            warp = self._in_pixels(frame.shape, width, height)
+        return _warped(frame, warp, width, height)
+
+    def in_view(self, width: int, height: int) -> Pixels:
+        """Return a mask of the scenery that is true where the frame has pixels."""
+        left, top, right, bottom = self.picture
+        corners = np.array([[left, top, 1], [right, top, 1], [right, bottom, 1], [left, bottom, 1]])
+        corners = corners @ np.linalg.inv(self.warp).T
+        points = corners[:, :2] / np.maximum(corners[:, 2:] * np.sign(corners[:, 2].sum()), 1e-3) * (width, height)
+        mask = np.zeros((height, width), np.uint8)
+        cv2.fillConvexPoly(mask, np.clip(points - 0.5, -20_000, 20_000).round().astype(np.int32), 1)
+        return mask.view(bool)
+
+    def _in_pixels(self, shape: Sequence[int], width: int, height: int) -> Pixels:
+        return np.asarray(_from_unit(shape[1], shape[0]) @ self.warp @ np.linalg.inv(_from_unit(width, height)))
+
+
+class Aligned:
+    """A frame in the scenery's geometry and colours."""
+
+    def __init__(self, frame: Pixels, scenery: "Scenery", placement: Placement, tone: Tone | None = None) -> None:
+        """Without a `tone`, one is fitted to the static scenery."""
+        self._frame, self.scenery, self.placement = frame, scenery, placement
+        laid = placement.lay(frame, *scenery.size)
+        self.small_in_view = placement.in_view(*scenery.size)
+        self.tone = tone or scenery.tone_of(laid, self.small_in_view)
+        self.small = self.tone(laid)
+        """At the working size."""
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        """At the scenery's own size."""
+        return self.alike(self._frame, self.scenery.width, self.scenery.height)
+
+    @cached_property
+    def in_view(self) -> Pixels:
+        """True where the generated frame had pixels."""
+        return self.placement.in_view(self.scenery.width, self.scenery.height)
+
+    @cached_property
+    def colour_noise(self) -> float:
+        """The median distance of its chroma from the scenery's, of 255."""
+        ours, theirs = (
+            cv2.cvtColor(each[::6, ::6].copy(), cv2.COLOR_RGB2YCrCb) for each in (self.small, self.scenery.small)
+        )
+        return float(np.median(cv2.absdiff(ours, theirs)[..., 1:].sum(2) * self.small_in_view[::6, ::6]))
+
+    @cached_property
+    def coarseness(self) -> float:
+        """From 1 to 4: how many times larger a detail must be than in a clean frame, to be told from artefacts."""
+        if self.colour_noise <= _CLEAN_COLOUR:
+            return 1.0
+        shown, true = (cv2.absdiff(each, cv2.blur(each, (5, 5))).max(2) for each in (self.small, self.scenery.small))
+        shown, true = (each[self.small_in_view] for each in (shown, cv2.blur(true, (7, 7))))
+        is_smooth = true <= np.median(true)
+        grain = np.minimum(shown[is_smooth], 12).mean() - true[is_smooth].mean()
+        return float(np.clip(min(self.colour_noise / _CLEAN_COLOUR, grain / _CLEAN_GRAIN), 1, 2) ** 2)
 
     def alike(self, frame: Pixels, width: int, height: int) -> Pixels:
-        """Another frame of the same clip, laid over the scenery as this one is, at this size."""
-        warp = np.diag([*frame.shape[1::-1], 1]) @ np.reshape(self.warp, (3, 3)) @ np.diag([1 / width, 1 / height, 1])
-        laid = cv2.warpPerspective(frame, warp, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-        return self.tone(laid) if self.tone else laid
+        """Return another frame of the same clip, laid over the scenery as this one is, at this size."""
+        return self.tone(self.placement.lay(frame, width, height))
 
 
 class Scenery:
     """A true frame's static part, with its features found once."""
 
     def __init__(self, pixels: Pixels, moving: Sequence[Box]) -> None:
-        self.height, self.width = pixels.shape[:2]
-        static = np.full((self.height, self.width), 255, np.uint8)
-        for left, top, width, height in moving:
-            static[max(top, 0) : top + height, max(left, 0) : left + width] = 0
+        self.pixels, (self.height, self.width) = pixels, pixels.shape[:2]
+        self.scale = (_WORKING_PIXELS / (self.width * self.height)) ** 0.5
+        self.size = max(64, round(self.width * self.scale / 8) * 8), max(64, round(self.height * self.scale / 8) * 8)
+        """The working size."""
+        self.small = resize(pixels, *self.size)
+        is_moving = self.mask_of(moving) > 0
+        self._static = cv2.erode((~is_moving).view(np.uint8), np.ones((7, 7), np.uint8))
         # Blanked, so that no descriptor or tracking window can depend on what the moving regions showed.
-        self._grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-        self._grey[static == 0] = np.median(self._grey[static == 0]) if moving else 0
-        inner = cv2.erode(static, np.ones((15, 15), np.uint8))
-        self._points, self._descriptors = _features(self._grey, inner)
-        self._corners = cv2.goodFeaturesToTrack(self._grey, 250, 0.03, 10, mask=inner)
-        self._small = self._shrink(pixels)
-        self._static = self._shrink(inner) == 255
+        self._grey = cv2.cvtColor(self.small, cv2.COLOR_RGB2GRAY)
+        self._grey[is_moving] = np.median(self._grey[is_moving]) if is_moving.any() else 0
+        self._relief = relief(self._grey)
+        self._corners = cv2.goodFeaturesToTrack(self._grey, 130, 0.01, 9, mask=self._static)
+        self._coarse = _Coarse(self._grey)
+        self._coarse_static = self._static[::2, ::2] > 0
+        self._has_bars = _inside_bars(self.small) != (0, 0, 1, 1)
+
+    def mask_of(self, boxes: Sequence[Box]) -> Pixels:
+        """Return a mask at the working size that is 255 in these boxes of the true frame."""
+        mask = np.zeros(self.size[::-1], np.uint8)
+        across, down = self.size[0] / self.width, self.size[1] / self.height
+        for left, top, width, height in boxes:
+            rows = slice(max(int(top * down), 0), max(round((top + height) * down), 0))
+            mask[rows, max(int(left * across), 0) : max(round((left + width) * across), 0)] = 255
+        return mask
 
     def align(self, frame: Pixels) -> Aligned | None:
-        """None if the scene is lost."""
-        if self._descriptors is None or self._corners is None:
-            raise ValueError("the scenery has no static features to align with")
-        whole, (left, top, width, height) = frame.shape, _inside_bars(frame)
-        crop = np.array([[width / whole[1], 0, left / whole[1]], [0, height / whole[0], top / whole[0]], [0, 0, 1]])
-        found = []
-        for scaled in self._scalings(frame[top : top + height, left : left + width]):
-            grey = cv2.cvtColor(scaled, cv2.COLOR_RGB2GRAY)
-            rough = self._match(grey)
-            warp = None if rough is None else self._refine(grey, rough)
-            if warp is not None and (aligned := self._apply(scaled, warp, crop)):
-                found.append(aligned)
-                # A cropped frame also aligns as a stretched one, and then seems to have moved.
-                if aligned.drift <= FAR:
-                    break
-        return min(found, key=lambda each: each.drift, default=None)
+        """Return the frame laid over the scenery, or None if the scene is lost."""
+        placement = self.place(frame)
+        return Aligned(frame, self, placement) if placement else None
 
-    def _scalings(self, frame: Pixels) -> Iterator[Pixels]:
-        """A frame of another shape was either stretched to it, or padded or cropped."""
-        yield resize(frame, self.width, self.height)
-        height, width = frame.shape[:2]
-        across, down = self.width / width, self.height / height
-        if 1.02 < max(across, down) / min(across, down) < 5:
-            for scale in (across, down):
-                yield resize(frame, round(width * scale), round(height * scale))
-
-    def _match(self, grey: Pixels) -> Pixels | None:
-        points, descriptors = _features(grey, None)
-        if descriptors is None or len(descriptors) < _MIN_MATCHES:
+    def place(self, frame: Pixels, before: Placement | None = None) -> Placement | None:
+        """Find the scenery in a frame, trying first where it was in the frame `before`. None if it is lost."""
+        if min(frame.shape[:2]) < 16:
             return None
-        pairs = cv2.BFMatcher(cv2.NORM_HAMMING).knnMatch(self._descriptors, descriptors, k=2)
+        grey, best, followed = cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), None, None
+        for guess, is_searched in self._guesses(grey, before):
+            found = self._refined(grey, guess, is_searched)
+            followed = found if guess is before else followed
+            if found and (best is None or _merit(found) > _merit(best)):
+                best = found
+            if best and (_merit(best) >= _SURE or (guess is before and best.quality > 0.9 * guess.quality)):
+                break
+        # Among all the ways to move a frame far, one fits a little by chance.
+        if best and best.quality >= _LOST + 0.5 * max(best.drift - FAR / 2, 0):
+            return best
+        # Scenery that is repainted bit by bit has changed, but is not lost while its lines can still be followed.
+        return followed if followed and followed.structure >= _FOLLOWED else None
+
+    def tone_of(self, laid: Pixels, in_view: Pixels) -> Tone:
+        """Fit the tone of a frame that has been laid over the scenery at the working size."""
+        ours, theirs = (cv2.blur(each, (5, 5))[2::4, 2::4] for each in (self.small, laid))
+        inner = cv2.erode(in_view.view(np.uint8), np.ones((7, 7), np.uint8))
+        seen = cv2.bitwise_and(inner, self._static)[2::4, 2::4] > 0
+        seen |= not seen.any()
+        return fit_tone(theirs[seen], ours[seen])
+
+    def _guesses(self, grey: Pixels, before: Placement | None) -> Iterator[tuple[Placement, bool]]:
+        """Yield rough placements from the cheapest to the dearest, each with whether a search found it."""
+        if before:
+            yield before, True
+        framings = list(self._framings(grey))
+        yield from ((framing, False) for framing in framings)
+        for search in (self._by_features, self._by_zoom):
+            for framing in framings[: 1 if search == self._by_zoom else None]:
+                for rough in search(grey, framing):
+                    yield self._moved(framing, rough), True
+
+    def _framings(self, grey: Pixels) -> Iterator[Placement]:
+        """A frame of another shape was either stretched to it, or padded or cropped."""
+        picture = _inside_bars(grey)
+        left, top, right, bottom = (0, 0, 1, 1) if self._has_bars else picture
+        wider = (right - left) * grey.shape[1] / ((bottom - top) * grey.shape[0]) * self.height / self.width
+        spans = [(1.0, 1.0)]
+        if 1.02 < max(wider, 1 / wider) < 5:
+            cropped, padded = ((1.0, wider), (1 / wider, 1.0))[:: 1 if wider > 1 else -1]
+            spans += [cropped, padded]
+        for across, down in spans:
+            width, height = (right - left) * across, (bottom - top) * down
+            warp = np.array(
+                [[width, 0, (left + right - width) / 2], [0, height, (top + bottom - height) / 2], [0, 0, 1]]
+            )
+            yield Placement(warp, picture, 0.0)
+
+    def _moved(self, start: Placement, correction: Pixels) -> Placement:
+        """Apply a correction, which is in pixels at the working size."""
+        unit = _from_unit(*self.size)
+        move = np.linalg.inv(unit) @ correction @ unit
+        warp = start.warp @ move
+        return Placement(warp / warp[2, 2], start.picture, start.drift)
+
+    def _refined(self, grey: Pixels, guess: Placement, is_searched: bool) -> Placement | None:
+        laid = guess.lay(grey, *self.size)
+        if not is_searched and self._likeness(laid, guess)[0] < 0.5:
+            return None
+        if (correction := self._tracked(laid, guess)) is not None:
+            guess = self._moved(guess, correction)
+            laid = guess.lay(grey, *self.size)
+        shading, structure = self._likeness(laid, guess)
+        drift = min(self._drift(guess, framing) for framing in self._framings(grey))
+        return Placement(guess.warp, guess.picture, drift, max(shading, 0) * structure, structure)
+
+    def _drift(self, placement: Placement, framing: Placement) -> float:
+        corners = np.array([[[0, 0], [1, 0], [1, 1], [0, 1]]], np.float64)
+        moved = cv2.perspectiveTransform(corners, np.linalg.inv(framing.warp) @ placement.warp) - corners
+        return float(np.linalg.norm(moved * (1, self.height / self.width), axis=2).mean())
+
+    def _likeness(self, laid: Pixels, placement: Placement) -> tuple[float, float]:
+        """Return the correlation of the shading, and the share of the scenery's structure that the frame has."""
+        coarse = _Coarse(laid)
+        # A move may uncover a black border, which is no part of the picture.
+        is_void = (coarse.grey < _BLACK) & (self._coarse.grey > 3 * _BLACK)
+        seen = placement.in_view(*coarse.grey.shape[::-1]) & self._coarse_static
+        if (seen & ~is_void).sum() < max(_MIN_MATCHES, _MIN_SHARED * self._coarse_static.sum()):
+            return 0.0, 0.0
+        near_void = cv2.dilate(is_void.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        near_void[_RIM:-_RIM, _RIM:-_RIM] = False
+        return self._coarse.likeness(coarse, seen & ~near_void)
+
+    def _tracked(self, laid: Pixels, guess: Placement) -> Pixels | None:
+        """Follow the scenery's corners into the frame, and return the warp that most of them agree on."""
+        if self._corners is None:
+            return None
+        columns, rows = self._corners[:, 0].astype(int).T
+        corners = self._corners[guess.in_view(*self.size)[rows, columns]]
+        if len(corners) < 3:
+            return None
+        moved, found, _ = cv2.calcOpticalFlowPyrLK(
+            self._relief, relief(laid), corners, corners.copy(), None, None, (13, 13), 2, (3, 12, 0.05)
+        )
+        here, there = corners[found.ravel() == 1], moved[found.ravel() == 1]
+        if len(here) >= 4 * _MIN_MATCHES:
+            warp, inliers = cv2.findHomography(here, there, cv2.RANSAC, _WOBBLE, maxIters=200)
+            if warp is not None and inliers.sum() >= max(3 * _MIN_MATCHES, 0.4 * len(here)) and self._is_mild(warp):
+                return np.asarray(warp)
+        if len(here) < 3:
+            return None
+        fit = cv2.estimateAffine2D if len(here) >= _MIN_MATCHES else cv2.estimateAffinePartial2D
+        affine, inliers = fit(here, there, ransacReprojThreshold=_WOBBLE, maxIters=200)
+        if affine is None or inliers.sum() < max(3, 0.3 * len(here)):
+            return None
+        warp = np.vstack([affine, [0, 0, 1]])
+        return warp if self._is_mild(warp) else None
+
+    def _is_mild(self, correction: Pixels) -> bool:
+        corners = np.array([[[0, 0], [1, 0], [1, 1], [0, 1]]], np.float64) * self.size
+        return bool(np.abs(cv2.perspectiveTransform(corners, correction) - corners).max() < 0.2 * max(self.size))
+
+    @cached_property
+    def _features(self) -> tuple[Pixels, Pixels | None]:
+        return _features(self._grey, self._static, 400)
+
+    def _by_features(self, grey: Pixels, framing: Placement) -> Iterator[Pixels]:
+        """Match features, which finds the scenery however far it has moved."""
+        ours, known = self._features
+        if known is None:
+            return
+        # The whole frame is searched, at the scale that this framing gives it.
+        width, height = (round(side / span) for side, span in zip(self.size, np.diag(framing.warp), strict=False))
+        if not 32 <= min(width, height) <= max(width, height) <= 4 * max(self.size):
+            return
+        theirs, found = _features(shrink(grey, width, height), None, 700)
+        if found is None or len(found) < _MIN_MATCHES:
+            return
+        pairs = cv2.BFMatcher(cv2.NORM_HAMMING).knnMatch(known, found, k=2)
         good = [best for best, second in pairs if best.distance < 0.85 * second.distance]
         if len(good) < _MIN_MATCHES:
-            return None
-        here, there = self._points[[m.queryIdx for m in good]], points[[m.trainIdx for m in good]]
+            return
+        here, there = ours[[match.queryIdx for match in good]], theirs[[match.trainIdx for match in good]]
         # An affine fit holds up where the matches are bunched; tracking then finds the perspective.
-        affine, inliers = cv2.estimateAffine2D(here, there, ransacReprojThreshold=5.0)
+        affine, inliers = cv2.estimateAffine2D(here, there, ransacReprojThreshold=_WOBBLE)
         if affine is None or inliers.sum() < _MIN_MATCHES or not 0.1 < np.linalg.det(affine[:, :2]) < 10:
-            return None
-        is_upright = affine[0, 0] > abs(affine[1, 0]) and affine[1, 1] > abs(affine[0, 1])
-        return np.vstack([affine, [0, 0, 1]]) if is_upright else None
+            return
+        if affine[0, 0] > abs(affine[1, 0]) and affine[1, 1] > abs(affine[0, 1]):  # It is upright.
+            to_frame = np.linalg.inv(_from_unit(width, height)) @ np.vstack([affine, [0, 0, 1]])
+            yield _from_unit(*self.size) @ np.linalg.inv(framing.warp) @ to_frame
 
-    def _refine(self, grey: Pixels, rough: Pixels) -> Pixels | None:
-        warped = self._warp(grey, rough)
-        seen = self._shared(self._in_view(grey, rough), self._shrink(warped))
-        if not seen.any():
-            return None
-        ours, theirs = self._shrink(self._grey)[seen], self._shrink(warped)[seen]
-        gain = ours.std() / max(theirs.std(), 1.0)  # Tracking assumes equal brightness.
-        warped = cv2.addWeighted(warped, gain, warped, 0, ours.mean() - gain * theirs.mean())
-        columns, rows = np.minimum(self._corners[:, 0] // _SMALL, np.array(seen.shape[::-1]) - 1).astype(int).T
-        corners = self._corners[seen[rows, columns]]
-        if len(corners) < _MIN_MATCHES:
-            return None
-        moved, found, _ = cv2.calcOpticalFlowPyrLK(self._grey, warped, corners, corners.copy(), None, None, (15, 15), 2)
-        tracked = found.ravel() == 1
-        if tracked.sum() < _MIN_MATCHES:
-            return None
-        correction, inliers = cv2.findHomography(corners[tracked], moved[tracked], cv2.RANSAC, 2.0)
-        if correction is None or inliers.sum() < max(_MIN_MATCHES, _MIN_TRACKED * len(corners)):
-            return None
-        return np.asarray(rough @ correction)
-
-    def _apply(self, frame: Pixels, warp: Pixels, crop: Pixels) -> Aligned | None:
-        pixels, in_view = self._warp(frame, warp), self._in_view(frame, warp)
-        small = self._shrink(pixels)
-        seen = self._shared(in_view, small.max(2))
-        if seen.sum() < max(_MIN_MATCHES, _MIN_SHARED * self._static.sum()):
-            return None
-        ours, theirs = self._small[seen].astype(np.float32), small[seen].astype(np.float32)
-        covariance = ((ours - ours.mean(0)) * (theirs - theirs.mean(0))).mean(0)
-        if (covariance / np.maximum(theirs.std(0), 1.0) / np.maximum(ours.std(0), 1.0)).mean() < _MIN_LIKENESS:
-            return None
-        tone = fit_tone(small[seen], self._small[seen])
-        corners = np.array([[[0, 0], [self.width, 0], [self.width, self.height], [0, self.height]]], np.float64)
-        centring = (np.array(frame.shape[1::-1]) - [self.width, self.height]) / 2
-        distances = np.linalg.norm(cv2.perspectiveTransform(corners, warp) - corners - centring, axis=2)
-        drift = float(distances.mean() / self.width)
-        unit = (
-            crop @ np.diag([1 / frame.shape[1], 1 / frame.shape[0], 1]) @ warp @ np.diag([self.width, self.height, 1])
-        )
-        return Aligned(tone(pixels), in_view > 0, drift, tuple(map(float, unit.ravel())), tone)
-
-    def _shared(self, in_view: Pixels, brightness: Pixels) -> Pixels:
-        """The static pixels that the frame has. A move may uncover a black border, which is not among them."""
-        is_void = cv2.dilate(
-            ((brightness < _BLACK) & (self._small.max(2) > 3 * _BLACK)).view(np.uint8), np.ones((3, 3))
-        )
-        return np.asarray(self._static & (self._shrink(in_view) == 255) & (is_void == 0))
-
-    def _warp(self, pixels: Pixels, warp: Pixels) -> Pixels:
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpPerspective(pixels, warp, (self.width, self.height), flags=flags)
-
-    def _in_view(self, frame: Pixels, warp: Pixels) -> Pixels:
-        return self._warp(np.full(frame.shape[:2], 255, np.uint8), warp)
-
-    def _shrink(self, pixels: Pixels) -> Pixels:
-        return resize(pixels, self.width // _SMALL, self.height // _SMALL)
+    def _by_zoom(self, grey: Pixels, framing: Placement) -> Iterator[Pixels]:
+        """Try every zoom and shift, for scenery that is too plain or repeats too much for features."""
+        width, height = (side // 4 for side in self.size)
+        laid, margin = framing.lay(grey, width, height), max(width, height) // 4
+        padded = np.pad(resize(self._grey, width, height), margin, "edge")
+        found = []
+        for zoom in _ZOOMS:
+            part = resize(laid, max(4, round(width / zoom)), max(4, round(height / zoom)))
+            if part.shape[0] <= padded.shape[0] and part.shape[1] <= padded.shape[1] and part.std() > 1:
+                _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(padded, part, cv2.TM_CCOEFF_NORMED))
+                across, down = width / part.shape[1], height / part.shape[0]
+                warp = [[across, 0, -4 * across * (x - margin)], [0, down, -4 * down * (y - margin)], [0, 0, 1]]
+                found.append((score - 0.05 * abs(np.log(zoom)), warp))
+        yield from (np.array(warp) for score, warp in sorted(found, reverse=True)[:2] if score > 0.45)
 
 
-def _inside_bars(frame: Pixels) -> Box:
-    """The picture, without the plain black or white bars of a letterbox."""
-    spans = []
+class _Coarse:
+    """A grey picture at half the working size, and the structure in it."""
+
+    def __init__(self, grey: Pixels) -> None:
+        self.grey = resize(grey, grey.shape[1] // 2, grey.shape[0] // 2)
+        soft = cv2.GaussianBlur(self.grey.astype(np.float32), (0, 0), 1.0)
+        self._detail = soft - cv2.blur(soft, (9, 9))
+        self._energy = cv2.blur(self._detail**2, (11, 11))
+
+    def likeness(self, other: "_Coarse", seen: Pixels) -> tuple[float, float]:
+        ours, theirs = self.grey[seen].astype(np.float32), other.grey[seen].astype(np.float32)
+        if ours.std() < _PLAIN:  # Plain scenery is there as long as most of the frame is as plain.
+            return 1.0, float((np.abs(theirs - np.median(theirs)) < 3 * _PLAIN).mean())
+        shading = float(((ours - ours.mean()) * (theirs - theirs.mean())).mean() / ours.std() / max(theirs.std(), 1))
+        shared = cv2.blur(self._detail * other._detail, (11, 11))[seen]
+        is_alike = shared > 0.5 * np.sqrt(self._energy[seen] * (other._energy[seen] + 0.5) + 1e-6)
+        weights = np.clip(self._energy[seen] / _PLAIN**2, 0, 1)
+        return shading, float(weights @ is_alike / weights.sum()) if weights.sum() > 20 else 1.0
+
+
+def relief(grey: Pixels) -> Pixels:
+    """Return a picture's edges at an even contrast, so that tracking depends on neither light nor colour."""
+    detail = cv2.subtract(grey, cv2.blur(grey, (15, 15)), dtype=cv2.CV_32F)
+    return cv2.add(cv2.divide(detail, cv2.blur(np.abs(detail), (15, 15)) + 4, scale=50), 128, dtype=cv2.CV_8U)
+
+
+def shrink(pixels: Pixels, width: int, height: int) -> Pixels:
+    """Resize quickly: by halves, which OpenCV does several times faster than other factors, and then linearly."""
+    while pixels.shape[1] >= 1.7 * width and pixels.shape[0] >= 1.7 * height:
+        pixels = cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(pixels, (max(width, 1), max(height, 1)), interpolation=cv2.INTER_LINEAR)
+
+
+def _merit(placement: Placement) -> float:
+    """Of two fits that are about as good, the one that has moved less is right."""
+    return placement.quality - 0.15 * min(placement.drift, 1)
+
+
+def _from_unit(width: int, height: int) -> Pixels:
+    return np.array([[width, 0, -0.5], [0, height, -0.5], [0, 0, 1]])
+
+
+def _warped(pixels: Pixels, warp: Pixels, width: int, height: int) -> Pixels:
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(pixels, warp, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _inside_bars(frame: Pixels) -> tuple[float, float, float, float]:
+    """Return the picture without a letterbox: bars of one plain colour, as wide on one side as on the other."""
+    bars = []
     for lines in (frame[::8].swapaxes(0, 1), frame[:, ::8]):
-        flat = lines.reshape(len(lines), -1)
-        is_bar = (flat.max(1) < _BLACK) | (flat.min(1) > 255 - _BLACK / 2)
-        bar = min(int(is_bar.argmin()), int(is_bar[::-1].argmin()), len(lines) // 3)
-        spans.append((bar, len(lines) - 2 * bar))
-    (left, width), (top, height) = spans
-    return left, top, width, height
+        reach = len(lines) // 3
+        outer = np.concatenate([lines[:reach], lines[: -reach - 1 : -1]], axis=1).astype(np.int16)
+        is_bar = np.abs(outer - outer[0, 0]).reshape(reach, -1).max(1) < _BLACK * 0.6
+        bars.append((reach if is_bar.all() else int(is_bar.argmin())) / len(lines))
+    return bars[0], bars[1], 1 - bars[0], 1 - bars[1]
 
 
-def _features(grey: Pixels, mask: Pixels | None) -> tuple[Pixels, Pixels]:
-    """ORB at half size, with the points given at full size."""
-    width, height = grey.shape[1] // 2, grey.shape[0] // 2
-    orb = cv2.ORB.create(600 if mask is not None else 1500, nlevels=4, edgeThreshold=16, patchSize=21, fastThreshold=12)
-    small_mask = None if mask is None else resize(mask, width, height)
-    keypoints, descriptors = orb.detectAndCompute(resize(grey, width, height), small_mask)
-    return np.array([point.pt for point in keypoints], np.float32).reshape(-1, 2) * 2 + 0.5, descriptors
+def _features(grey: Pixels, mask: Pixels | None, count: int) -> tuple[Pixels, Pixels | None]:
+    orb = cv2.ORB.create(count, nlevels=4, edgeThreshold=16, patchSize=21, fastThreshold=12)
+    keypoints, descriptors = orb.detectAndCompute(grey, mask)
+    return np.array([point.pt for point in keypoints], np.float32).reshape(-1, 2), descriptors

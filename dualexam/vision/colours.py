@@ -1,6 +1,7 @@
 """Finds the pixels and the blobs of a colour in an aligned frame."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -13,6 +14,19 @@ from .align import Aligned
 
 _SPECK = np.ones((3, 3), np.uint8)
 _IN_VIEW = 0.75
+_FADED, _VIVID = 0.6, 0.19
+"""A faded paint has at least this share of its least saturation, and this much chroma."""
+_DULLEST = 0.33
+"""The least share of a paint's strongest chroma in the picture that its shaded sides have."""
+_PER_NOISE, _MOST_FOR_NOISE = 6.5, 70.0
+_CLIPPING = 4.0
+"""Degrees by which a paint's hue may turn when one of its channels is cut off at its brightest."""
+_HUE_DRIFT = 22.0
+_RICH = 92
+"""Of 255. A pixel in the middle of a paint's hues needs no more chroma than this before scenery of a nearby hue."""
+_PARALLAX = 11
+_FAINTEST, _RICHEST, _STRONGEST = 6, 1.5, 120
+"""Scenery with more chroma than the first, of 255, may drift to so many times as much, but never past the last."""
 
 
 @dataclass(frozen=True)
@@ -29,26 +43,95 @@ class Blob:
 class Painted:
     """A picture by hue, saturation and value."""
 
-    def __init__(self, pixels: Pixels) -> None:
-        self._pixels = pixels
+    def __init__(self, pixels: Pixels, *, blur: float = 0.8) -> None:
+        self._pixels, self._blur = pixels, blur
         self._masks: dict[Colour, Pixels] = {}
+        self._blobs: dict[Colour, list[Blob]] = {}
+        self._floors: dict[tuple[Colour, tuple[int, ...], float], Pixels] = {}
 
     @cached_property
-    def _hsv(self) -> Pixels:
-        return cv2.cvtColor(cv2.GaussianBlur(self._pixels, (0, 0), 0.8), cv2.COLOR_RGB2HSV_FULL)
+    def _hsv(self) -> Sequence[Pixels]:
+        soft = cv2.GaussianBlur(self._pixels, (5, 5), self._blur) if self._blur else self._pixels
+        return cv2.split(cv2.cvtColor(soft, cv2.COLOR_RGB2HSV_FULL))
+
+    @cached_property
+    def _chroma(self) -> Pixels:
+        return cv2.multiply(self._hsv[1], self._hsv[2], scale=1 / 255)
 
     def mask(self, colour: Colour) -> Pixels:
-        """255 where it has the colour, without specks and hairlines."""
+        """Return 255 where it has the colour, without specks and hairlines."""
         if colour not in self._masks:
-            low, high = (
-                np.array([255 * side, 255 * colour.saturation[side], 255 * colour.value[side]]) for side in (0, 1)
-            )
-            found: Pixels = cv2.inRange(self._hsv, low.round(), high.round())
-            if colour.hue is not None:
-                apart = np.abs((np.arange(256) * 360 / 256 - colour.hue + 180) % 360 - 180)
-                found &= cv2.LUT(self._hsv[..., 0], np.where(apart <= colour.spread, 255, 0).astype(np.uint8))
-            self._masks[colour] = cv2.morphologyEx(found, cv2.MORPH_OPEN, _SPECK)
+            found = self._found(colour)
+            self._masks[colour] = cv2.morphologyEx(found, cv2.MORPH_OPEN, _SPECK) if self._blur else found
         return self._masks[colour]
+
+    def patches(self, colour: Colour, least: float) -> list[Blob]:
+        """Return the blobs of a colour that have at least so many pixels, largest first."""
+        if colour not in self._blobs:
+            self._blobs[colour] = blobs(self.mask(colour), 1)
+        return [blob for blob in self._blobs[colour] if blob.area >= least]
+
+    def floor(self, colour: Colour, shape: tuple[int, ...], drift: float = _HUE_DRIFT) -> Pixels:
+        """Return, for each pixel of this scenery, the chroma that a paint needs there to be no part of it."""
+        if (colour, shape, drift) not in self._floors:
+            near = cv2.medianBlur(cv2.bitwise_and(self._chroma, self._has_hue(colour, drift)), 3)
+            near = cv2.dilate(near, np.ones((_PARALLAX, _PARALLAX), np.uint8))
+            floor = np.where(near > _FAINTEST, np.minimum(_RICHEST * near + 25, _STRONGEST), 0).astype(np.uint8)
+            self._floors[colour, shape, drift] = cv2.resize(floor, shape[::-1], interpolation=cv2.INTER_NEAREST)
+        return self._floors[colour, shape, drift]
+
+    def _found(self, colour: Colour) -> Pixels:
+        _, saturation, value = self._hsv
+        return _between(saturation, *colour.saturation) & _between(value, *colour.value) & self._has_hue(colour)
+
+    def _has_hue(self, colour: Colour, slack: float = 0.0) -> Pixels:
+        hues = self._hsv[0]
+        if colour.hue is None or colour.spread + slack >= 180:
+            return np.full_like(hues, 255)
+        low, high = ((colour.hue + side * (colour.spread + slack)) % 360 * 256 / 360 for side in (-1, 1))
+        first, last = math.ceil(low), math.floor(high)
+        return _levels(hues, first, last) if low <= high else ~_levels(hues, last + 1, first - 1)
+
+
+class PaintedThings(Painted):
+    """A picture in which paints are found even where they have faded, but never where they are only scenery."""
+
+    def __init__(
+        self, pixels: Pixels, scenery: Painted | None = None, noise: float = 0.0, *, blur: float = 0.8
+    ) -> None:
+        """`scenery` is bare of objects. `noise` is how far the picture's colours stray from it, of 255."""
+        super().__init__(pixels, blur=blur)
+        self._scenery, self._least = scenery, min(_PER_NOISE * noise, _MOST_FOR_NOISE)
+
+    @cached_property
+    def _is_vivid(self) -> Pixels:
+        return _between(self._chroma, _VIVID, 1)
+
+    def _found(self, colour: Colour) -> Pixels:
+        if not colour.is_paint:
+            return super()._found(colour)
+        _, saturation, value = self._hsv
+        faded = _between(saturation, _FADED * colour.saturation[0], colour.saturation[1])
+        found = cv2.bitwise_or(cv2.bitwise_and(faded, self._is_vivid), _between(saturation, *colour.saturation))
+        found = cv2.bitwise_and(found, _between(value, *colour.value), mask=self._has_hue(colour, _CLIPPING))
+        if self._scenery:
+            is_richer = cv2.compare(self._chroma, self._scenery.floor(colour, found.shape), cv2.CMP_GE)
+            # Grass may drift into the edge of green's range of hues, but not into its middle.
+            own_floor = np.maximum(self._scenery.floor(colour, found.shape, 0), _RICH)
+            is_richer_than_own = cv2.compare(self._chroma, own_floor, cv2.CMP_GE)
+            is_central = cv2.bitwise_and(self._has_hue(colour, -colour.spread / 2), is_richer_than_own)
+            found = cv2.bitwise_and(found, cv2.bitwise_or(is_richer, is_central))
+        # Tints that compression leaves in the scenery are far duller than a thing of the same hue.
+        richest = float(cv2.erode(cv2.bitwise_and(self._chroma, found)[::2, ::2], _SPECK).max())
+        return cv2.bitwise_and(found, _levels(self._chroma, max(_DULLEST * richest, self._least), 255))
+
+
+def _between(channel: Pixels, low: float, high: float) -> Pixels:
+    return _levels(channel, 255 * low, 255 * high)
+
+
+def _levels(channel: Pixels, low: float, high: float) -> Pixels:
+    return cv2.inRange(channel, np.array([round(low)]), np.array([round(high)]))
 
 
 def blobs(mask: Pixels, least: float) -> list[Blob]:
@@ -65,11 +148,11 @@ def blobs(mask: Pixels, least: float) -> list[Blob]:
     return sorted(found, key=lambda blob: -blob.area)
 
 
-@lru_cache(maxsize=128)
-def filled(polygons: tuple[Polygon, ...], height: int, width: int) -> Pixels:
+@lru_cache(maxsize=160)
+def filled(polygons: tuple[Polygon, ...], height: int, width: int, scale: float = 1.0) -> Pixels:
     mask = np.zeros((height, width), np.uint8)
     for polygon in polygons:
-        cv2.fillPoly(mask, [np.array(polygon, np.int32)], 255)
+        cv2.fillPoly(mask, [(np.array(polygon) * scale).astype(np.int32)], 255)
     return mask
 
 

@@ -33,6 +33,8 @@ _TIE_BREAK = 0.02
 """That little cost, as a share of the squared difference. It tells apart templates that differ in nothing else."""
 _MAX_DISTANCE = 28.0
 """The root mean square difference, of 255, past which a region shows none of the templates."""
+_FRESH, _WORN = 8.0, 0.6
+"""A picture whose median region is twice the first from its template is worn, and gets the second more tolerance."""
 _MAX_RATIO = 0.85
 """The best template must be this much nearer than the next whose shape also fits."""
 _FAINT = 8.0
@@ -45,6 +47,8 @@ _MAX_MISFIT = 0.45
 """The share of the middle's variance that a glyph's shape may leave unexplained."""
 _RIVAL_RATIO = 2.2
 """How much more it may leave than another glyph's shape does: a 5 in the colour of a 6 is not a 6."""
+_STRANGER_RATIO = 1.3
+"""And than a glyph that is no label does: a B in the colour of an 8 is not an 8."""
 _BLOB_RATIO = 1.15
 """And than the best plain blob does. A thin 1 is nearly a box."""
 _EXACT = 0.01
@@ -81,14 +85,14 @@ class _Template:
         squared = np.maximum(fitted + _TIE_BREAK * (plain - fitted), 0)
         return np.where(np.abs(offsets) < _MAX_OFFSET, np.sqrt(squared), np.inf)
 
-    def is_shown(self, regions: Pixels, nearest: Pixels, misfits: Pixels) -> Pixels:
+    def is_shown(self, regions: Pixels, nearest: Pixels, misfits: Pixels, wear: float) -> Pixels:
         """Whether regions that are nearest to these of its drawings, with these misfits to its shapes, do show it."""
         drawings = self._drawings[nearest]
         if self.is_bare:
             variances = self._variances[nearest]
             covariances = (_centre(regions)[1] * self._centred[nearest]).mean(1)
             has_border = (variances < _FAINT**2) | (covariances > _CONTRASTS[0] * variances)
-            return np.asarray(has_border & (_ink(regions - drawings) < _FAINT))
+            return np.asarray(has_border & (_ink(regions - drawings) < _FAINT * (1 + _WORN * wear)))
         has_shape = self._is_blob or misfits < _BLOB_RATIO * _misfits(regions, _blobs())
         ours, theirs = (pixels - pixels.mean(3, keepdims=True) for pixels in (regions, drawings))
         shared, colour = (ours * theirs).mean((1, 2, 3)), theirs.var((1, 2, 3))
@@ -102,12 +106,12 @@ def read_glyphs(probe: Glyphs, frame: Aligned) -> dict[str, str | None]:
     templates = _prepare(tuple(probe.templates.values()), probe.styles)
     boxes = list(probe.regions.values())
     visible = np.array([frame.in_view[y : y + down, x : x + across].mean() > 0.85 for x, y, across, down in boxes])
-    nearest, is_clear = _match(np.stack([_patch(frame.pixels, box) for box in boxes]), templates)
+    regions = np.stack([_patch(frame.pixels, box) for box in boxes])
+    nearest, is_clear, wear = _match(regions, templates, probe.strangers)
     if len(doubtful := np.flatnonzero(visible & ~is_clear)):
         found = (_found_nearby(frame.pixels, boxes[index], templates) for index in doubtful)
-        nearest[doubtful], is_clear[doubtful] = _match(
-            np.stack([_patch(frame.pixels, box) for box in found]), templates
-        )
+        regions = np.stack([_patch(frame.pixels, box) for box in found])
+        nearest[doubtful], is_clear[doubtful], _ = _match(regions, templates, probe.strangers, wear)
     readings = (labels[index] if clear else None for index, clear in zip(nearest, is_clear & visible, strict=True))
     return dict(zip(probe.regions, readings, strict=True))
 
@@ -133,8 +137,10 @@ def _found_nearby(pixels: Pixels, box: Box, templates: list[_Template]) -> Box:
     return left + round((x / _BEND - 1) * across), top + round((y / _BEND - 1) * down), width, height
 
 
-def _match(regions: Pixels, templates: list[_Template]) -> tuple[Pixels, Pixels]:
-    """Each region's nearest template, and whether it clearly shows that one."""
+def _match(
+    regions: Pixels, templates: list[_Template], strangers: Image | None, wear: float | None = None
+) -> tuple[Pixels, Pixels, float]:
+    """Return each region's nearest template, whether it clearly shows that one, and the wear of the whole picture."""
     means, centred = _centre(regions)
     variances = centred.var(1)
     by_drawing = np.stack([template.distances(means, centred, variances) for template in templates])
@@ -142,20 +148,33 @@ def _match(regions: Pixels, templates: list[_Template]) -> tuple[Pixels, Pixels]
     could_be = misfits < np.minimum(_MAX_MISFIT, _RIVAL_RATIO * misfits.min(0) + _EXACT)
     could_be[[template.is_bare for template in templates]] = True
     distances = by_drawing.min(2)
+    if any(template.is_bare for template in templates):  # A blank that is tinted in a glyph's ink is still a blank.
+        distances[np.outer([not template.is_bare for template in templates], _ink(regions) < _FAINT / 2)] = np.inf
     nearest, best = distances.argmin(0), distances.min(0)
+    wear = float(np.clip(np.median(best) / _FRESH - 1, 0, 1)) if wear is None else wear
     is_nearest = np.arange(len(templates))[:, None] == nearest
     second = np.where(could_be & ~is_nearest, distances, np.inf).min(0)
-    is_clear = (could_be & is_nearest).any(0) & (best < _MAX_DISTANCE) & (best < _MAX_RATIO * second)
+    is_clear = (
+        (could_be & is_nearest).any(0) & (best < _MAX_DISTANCE * (1 + _WORN * wear)) & (best < _MAX_RATIO * second)
+    )
     for index in np.unique(nearest[is_clear]):
         chosen = is_clear & (nearest == index)
         drawings = by_drawing[index, chosen].argmin(1)
-        is_clear[chosen] = templates[index].is_shown(regions[chosen], drawings, misfits[index, chosen])
-    return nearest, is_clear
+        is_clear[chosen] = templates[index].is_shown(regions[chosen], drawings, misfits[index, chosen], wear)
+        if strangers and not templates[index].is_bare:
+            rivals = _misfits(regions[chosen], _strangers(strangers))
+            is_clear[chosen] &= misfits[index, chosen] < _STRANGER_RATIO * rivals + _EXACT
+    return nearest, is_clear, wear
 
 
 @lru_cache(maxsize=32)
 def _prepare(templates: tuple[Image, ...], styles: int) -> list[_Template]:
     return [_Template(image, styles) for image in templates]
+
+
+@lru_cache(maxsize=4)
+def _strangers(image: Image) -> Pixels:
+    return _Template(image, image.width // image.height).shapes
 
 
 @cache

@@ -1,48 +1,82 @@
 """The probes that find objects by their colour: in which zone, how many, which colour, and how high."""
 
 import itertools
+from functools import lru_cache
 
 import cv2
 import numpy as np
 from pydantic import JsonValue
 
 from ..core.probes import Colour, Count, Level, Offset, Polygon, Swatch, Zones
+from ..media.images import Pixels
 from .align import Aligned
 from .colours import Blob, Painted, blobs, filled, is_in_view
 
 _PIECE = 0.06
 """Of an object's area: anything smaller is a speck."""
-_LEAST, _MOST = 0.22, 4.0
+LEAST, MOST = 0.22, 4.0
 """An object may look this much smaller or larger than it should."""
 _SECOND = 0.55
 """Of the largest: a second blob of this size is another object, and not a piece that something hides the rest of."""
+_TWIN = 0.3
+"""Of the object that was found: less of its colour than this in another place is a tint, and not a twin."""
+_THINNEST = 0.2
+"""Of an object's side: a blob that is thinner on average is a streak."""
+_WINDOW = 8
+"""Pixels. Two blobs that are no further apart may be one thing, such as a car that its windscreen parts."""
 _TOUCHING = 1.85
 """A blob of this many times an object's area is several."""
 _SLACK = 6.0
 """Pixels by which a zone is wider than it is drawn, for parallax."""
+_TINTED = 80
+"""Scenery before which a paint needs more chroma than this is too near to it in colour to be searched."""
 _RIM = np.ones((15, 15), np.uint8)
 
 
 def read_zones(probe: Zones, frame: Aligned, painted: Painted, scenery: Painted) -> str | None:
-    zones = filled(tuple(probe.zones.values()), *frame.in_view.shape)
-    searched = cv2.dilate(zones, _RIM)
-    if probe.elsewhere is not None:  # Outside the zones, the scenery's own patches of the colour are passed over.
-        searched = np.where(cv2.dilate(scenery.mask(probe.colour), _RIM), zones, np.uint8(255))
+    searched = _searched(
+        probe.colour, tuple(probe.zones.values()), scenery if probe.elsewhere else None, frame.in_view.shape
+    )
     by_place: dict[str, list[Blob]] = {}
-    for blob in blobs(cv2.bitwise_and(painted.mask(probe.colour), searched), _PIECE * probe.area):
+    mask = cv2.bitwise_and(painted.mask(probe.colour), searched, mask=frame.in_view.view(np.uint8))
+    for blob in blobs(mask, _PIECE * probe.area):
         if place := _holder(probe, blob, painted) or _zone(probe.zones, blob) or probe.elsewhere:
             by_place.setdefault(place, []).append(blob)
+    # The pieces of one object lie together in a zone. Specks that are strewn elsewhere do not add up to one.
+    areas = {
+        place: found[0].area if place == probe.elsewhere else sum(blob.area for blob in found)
+        for place, found in by_place.items()
+    }
+    least = max(LEAST * probe.area, min(_TWIN * max(areas.values(), default=0), probe.area / 2))
     places = []
     for place, found in sorted(by_place.items()):
-        area = sum(blob.area for blob in found)
-        if area > _MOST * probe.area:
+        if (area := areas[place]) > MOST * probe.area:
             return None
-        if area >= _LEAST * probe.area:
+        if area >= least:
             is_two = area > 1.3 * probe.area and len(found) > 1 and found[1].area > _SECOND * found[0].area
+            is_two = is_two and (area > _TOUCHING * probe.area or _gap(found[0], found[1]) > _WINDOW)
             places += [place] * (1 + is_two)
     if not places:
         return probe.absent if is_in_view(probe.zones.values(), frame) else None
     return " and ".join(places)
+
+
+@lru_cache(maxsize=64)
+def _searched(colour: Colour, zones: tuple[Polygon, ...], scenery: Painted | None, shape: tuple[int, ...]) -> Pixels:
+    """Return the zones and, given the scenery, all else but its patches of that hue, such as a green tree."""
+    inside = filled(zones, shape[0], shape[1])
+    if scenery is None:
+        return cv2.dilate(inside, _RIM)
+    is_alike = cv2.dilate(scenery.mask(colour), _RIM) > 0
+    if colour.is_paint:
+        is_alike |= (scenery.floor(colour, shape) > _TINTED) & (cv2.dilate(inside, _RIM, iterations=5) == 0)
+    return np.where(is_alike, inside, np.uint8(255))
+
+
+def _gap(one: Blob, other: Blob) -> int:
+    """Return the distance between the boxes around two blobs, which is negative if they overlap."""
+    across = max(one.left, other.left) - min(one.left + one.width, other.left + other.width)
+    return max(across, max(one.top, other.top) - min(one.top + one.height, other.top + other.height))
 
 
 def _zone(zones: dict[str, Polygon], blob: Blob) -> str | None:
@@ -57,12 +91,12 @@ def _zone(zones: dict[str, Polygon], blob: Blob) -> str | None:
 def _holder(probe: Zones, blob: Blob, painted: Painted) -> str | None:
     """The object whose top it meets, squarely above it; or that it is in front of."""
     for label, colour in probe.on.items():
-        for under in blobs(painted.mask(colour), _LEAST * probe.area):
+        for under in painted.patches(colour, LEAST * probe.area):
             is_over = abs(blob.x - under.x) < 0.5 * under.width and blob.y < under.y
             if is_over and under.top - (blob.top + blob.height) < 0.2 * max(blob.width, blob.height):
                 return label
     for label, colour in probe.before.items():
-        for behind in blobs(painted.mask(colour), probe.area):
+        for behind in painted.patches(colour, probe.area):
             if 0 < blob.x - behind.left < behind.width and 0 < blob.y - behind.top < behind.height:
                 return label
     return None
@@ -71,7 +105,7 @@ def _holder(probe: Zones, blob: Blob, painted: Painted) -> str | None:
 def read_offset(probe: Offset, frame: Aligned, painted: Painted) -> str | None:
     def found(colour: Colour, region: Polygon) -> list[Blob]:
         inside = cv2.bitwise_and(painted.mask(colour), filled((region,), *frame.in_view.shape))
-        return blobs(inside, _LEAST * probe.area)
+        return blobs(inside, LEAST * probe.area)
 
     offsets = [
         blob.x - anchor.x
@@ -90,8 +124,12 @@ def read_swatch(probe: Swatch, frame: Aligned, painted: Painted) -> str | None:
     region = filled((probe.region,), *frame.in_view.shape)
     shares = {label: cv2.mean(painted.mask(colour), region)[0] / 255 for label, colour in probe.colours.items()}
     best, second = [*sorted(shares.values(), reverse=True), 0.0][:2]
-    if best >= probe.share:
-        return max(shares, key=shares.__getitem__) if best > 1.5 * second else None
+    if best >= 0.6 * probe.share:  # Specks do not add up to a colour.
+        label, area = max(shares, key=shares.__getitem__), cv2.countNonZero(region)
+        patches = blobs(cv2.bitwise_and(painted.mask(probe.colours[label]), region), min(probe.share * area / 2, 80))
+        best = sum(blob.area for blob in patches) / area
+        if best >= probe.share:
+            return label if best > 1.5 * second else None
     return probe.otherwise if best < 0.6 * probe.share else None
 
 
@@ -100,9 +138,10 @@ def read_count(probe: Count, frame: Aligned, painted: Painted) -> int | None:
     if not is_in_view([probe.region], frame):
         return None
     region = filled((probe.region,), *frame.in_view.shape)
-    areas = [blob.area for blob in blobs(painted.mask(probe.colour) & region, _LEAST * probe.area)]
+    found = blobs(painted.mask(probe.colour) & region, LEAST * probe.area)
+    areas = [blob.area for blob in found if blob.area / max(blob.width, blob.height) > _THINNEST * probe.area**0.5]
     one = max(probe.area, float(np.median(areas)) if len(areas) > 2 else 0)
-    if areas and areas[0] > _MOST * one:
+    if areas and areas[0] > MOST * one:
         return None
     return sum(round(area / one) if area > _TOUCHING * one else 1 for area in areas)
 

@@ -1,4 +1,4 @@
-"""Reads a frame with a view's probes."""
+"""The readers of generated frames and clips, and what they take and give. OpenCV is loaded only when they read."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -6,13 +6,21 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field, JsonValue
 
-from ..core import Frozen, Image, View
-from ..core.probes import AWAY, HERE, Box, Count, Glyphs, Level, Offset, Period, Swatch, Writing, Zones
+from ..core import Clip, Frozen, Image, Reference, View
+from ..core.grade import Outline
+from ..core.probes import AWAY, HERE, Count, Glyphs, Level, Offset, Period, Swatch, Writing, Zones
 from ..core.shots import Shot
+from .findings import Finding
 
 if TYPE_CHECKING:
-    from .align import Aligned, Scenery
+    from ..media.images import Pixels
+    from ..media.video import Playhead
+    from .align import Aligned
+    from .clips import Frame
     from .colours import Painted
+
+Warp = tuple[float, ...]
+"""The homography, row by row, from the scenery to a frame, with both as unit squares."""
 
 
 class FrameInView(Frozen):
@@ -20,6 +28,8 @@ class FrameInView(Frozen):
     view: View
     shot: Shot | None = Field(default=None, exclude_if=lambda shot: shot is None)
     """The step's clip, if it has one and a probe is timed."""
+    reference: Reference | None = Field(default=None, exclude_if=lambda reference: reference is None)
+    """With it the whole frame is accounted for. Without it, only the facts are read."""
 
 
 class FrameReading(Frozen):
@@ -28,48 +38,139 @@ class FrameReading(Frozen):
     facts: dict[str, JsonValue] = {}
     """By path. A fact that could not be read is absent."""
     drift: float | None = None
-    warp: tuple[float, ...] = ()
-    """As `Aligned` has it."""
+    warp: Warp = ()
+    findings: tuple[Finding, ...] = Field(default=(), exclude_if=lambda findings: not findings)
+    """What is wrong besides the facts."""
+    outlines: dict[str, tuple[Outline, ...]] = Field(default={}, exclude_if=lambda outlines: not outlines)
+    """For a picture of your own: where each object lies, in the picture's geometry."""
 
     def locate(self, x: float, y: float) -> tuple[float, float]:
-        """Where a point of the true frame lies in the one that was read, as shares of their widths and heights."""
+        """Return where a point of the true frame lies in the one that was read, as shares of their sides."""
         a, b, c, d, e, f, g, h, i = self.warp if len(self.warp) == 9 else (1, 0, 0, 0, 1, 0, 0, 0, 1)
         depth = g * x + h * y + i or 1.0
         return (a * x + b * y + c) / depth, (d * x + e * y + f) / depth
 
 
 class ProbeReader:
+    """Reads one frame."""
+
     version = "probes/4"
     reading = FrameReading
 
     def read(self, evidence: FrameInView) -> FrameReading:
         from ..media.images import decode
-        from .align import FAR
 
-        view = evidence.view
-        aligned = scenery_of(view.scenery, view.moving).align(decode(evidence.frame))
-        if aligned is None:
-            if view.viewpoint and view.may_leave:
-                return FrameReading(facts={view.viewpoint: AWAY})
-            return FrameReading(lost=True)
-        facts = {path: value for path, value in _facts(evidence, aligned) if value is not None}
-        if view.viewpoint:
-            facts[view.viewpoint] = AWAY if aligned.drift > FAR else HERE
-        return FrameReading(facts=facts, drift=round(aligned.drift, 4), warp=tuple(round(n, 4) for n in aligned.warp))
+        return read_pixels(decode(evidence.frame), evidence.view, evidence.reference, evidence.shot)
 
 
-def _facts(evidence: FrameInView, aligned: "Aligned") -> Iterator[tuple[str, JsonValue]]:
+class ClipInView(Frozen):
+    shots: tuple[Shot, ...]
+    """One step's clip, or its parts in order."""
+    follows: Image
+    """The frame before the first."""
+    before: tuple[View, Reference]
+    after: tuple[View, Reference]
+
+
+class Moment(Frozen):
+    """The facts of one frame within a clip."""
+
+    frame: int
+    facts: dict[str, JsonValue]
+    outlines: dict[str, tuple[Outline, ...]] = {}
+
+
+class ClipReading(Frozen):
+    findings: tuple[Finding, ...] = ()
+    """Breaks of continuity, and what is added or redrawn before the last frame."""
+    moments: tuple[Moment, ...] = ()
+    """For a picture of your own: each different set of facts that the clip passes through."""
+    warps: dict[int, Warp] = {}
+    """For the frames that the findings and the moments name."""
+
+
+class ClipReader:
+    """Reads the course of one step's clip. One reader decodes a long video once, if it is given the steps in order."""
+
+    version = f"clips/1 ({ProbeReader.version})"
+    reading = ClipReading
+
+    def __init__(self) -> None:
+        self._playheads: dict[Clip, Playhead] = {}
+
+    def read(self, evidence: ClipInView) -> ClipReading:
+        from ..media.images import decode
+        from .clips import read_frames
+
+        return read_frames(self._frames(evidence), decode(evidence.follows), evidence.before, evidence.after)
+
+    def _frames(self, evidence: ClipInView) -> "Iterator[Frame]":
+        from ..media.video import Playhead
+        from .clips import Frame
+
+        view, elapsed = evidence.after[0], 0.0
+        longest = 900 if view.objects else 480
+        for shot in evidence.shots:
+            self._playheads = {shot.clip: self._playheads.get(shot.clip) or Playhead(shot.clip)}
+            start = None
+            for number, time, pixels in self._playheads[shot.clip].play(shot.first, shot.last, longest):
+                start = time - elapsed if start is None else start
+                # Only the last part can be shown beside a failure, so the earlier ones point to its first frame.
+                yield Frame(number if shot is evidence.shots[-1] else 0, time - start, pixels)
+            elapsed = time - (start or 0.0) + 0.2
+
+
+def read_pixels(
+    pixels: "Pixels", view: View, reference: Reference | None = None, shot: Shot | None = None
+) -> FrameReading:
+    """Read a frame that is already decoded. The other arguments are those of `FrameInView`."""
+    from .align import FAR
+    from .cutouts import finder_of
+    from .explanation import findings_in
+    from .layers import layers_of, scenery_of
+    from .own_picture import outlines_in, read_objects
+
+    aligned = scenery_of(view.scenery, view.moving).align(pixels)
+    if aligned is None:
+        has_left = view.viewpoint and view.may_leave
+        return FrameReading(facts={view.viewpoint: AWAY}) if has_left else FrameReading(lost=True)
+    placement, outlines = aligned.placement, {}
+    if view.objects:
+        size = finder_of(view).size
+        found = finder_of(view).find(aligned.alike(pixels, *size), placement.in_view(*size))
+        facts, findings = read_objects(aligned, layers_of(view, reference or Reference(frame=view.scenery)), found)
+        outlines = outlines_in(found)
+    else:
+        painted = painted_in(aligned.pixels, view, aligned.colour_noise)
+        facts = {path: value for path, value in _facts(view, shot, aligned, painted) if value is not None}
+        is_explained = reference and not view.may_leave
+        findings = findings_in(aligned, painted, layers_of(view, reference)) if is_explained else []
+    if view.viewpoint:
+        facts[view.viewpoint] = AWAY if placement.drift > FAR else HERE
+    warp = tuple(placement.warp.round(4).ravel().tolist())
+    drift = round(placement.drift, 4)
+    return FrameReading(facts=facts, drift=drift, warp=warp, findings=tuple(findings), outlines=outlines)
+
+
+def painted_in(pixels: "Pixels", view: View, noise: float = 0.0, *, blur: float = 0.8) -> "Painted":
+    """Return an aligned frame, of any size, as the view's probes see its colours."""
+    from .colours import Painted, PaintedThings
+
+    return (
+        PaintedThings(pixels, _painted(view.scenery), noise, blur=blur) if view.is_bare else Painted(pixels, blur=blur)
+    )
+
+
+def _facts(view: View, shot: Shot | None, aligned: "Aligned", painted: "Painted") -> Iterator[tuple[str, JsonValue]]:
     from . import objects
-    from .colours import Painted
     from .glyphs import read_glyphs
 
-    painted = Painted(aligned.pixels)
-    for probe in evidence.view.probes:
+    for probe in view.probes:
         match probe:
             case Glyphs():
                 yield from read_glyphs(probe, aligned).items()
             case Zones():
-                yield probe.path, objects.read_zones(probe, aligned, painted, _painted(evidence.view.scenery))
+                yield probe.path, objects.read_zones(probe, aligned, painted, _painted(view.scenery))
             case Offset():
                 yield probe.path, objects.read_offset(probe, aligned, painted)
             case Swatch():
@@ -82,18 +183,10 @@ def _facts(evidence: FrameInView, aligned: "Aligned") -> Iterator[tuple[str, Jso
                 from .writing import read_writing
 
                 yield probe.path, read_writing(probe, aligned)
-            case Period() if evidence.shot:
+            case Period() if shot:
                 from .motion import read_period
 
-                yield probe.path, read_period(probe, evidence.shot, aligned)
-
-
-@lru_cache(maxsize=32)
-def scenery_of(image: Image, moving: tuple[Box, ...]) -> "Scenery":
-    from ..media.images import decode
-    from .align import Scenery
-
-    return Scenery(decode(image), moving)
+                yield probe.path, read_period(probe, shot, aligned)
 
 
 @lru_cache(maxsize=16)

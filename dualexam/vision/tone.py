@@ -1,4 +1,4 @@
-"""Corrects a frame's colours to the scenery's, from the static pixels that the two share."""
+"""Finds how a generator has shifted the scenery's colours, so that the shift can be undone."""
 
 import math
 from dataclasses import dataclass
@@ -8,43 +8,70 @@ import numpy as np
 
 from ..media.images import Pixels
 
-_GAMMAS = (1.0, 0.87, 1.15)
-_SAMPLES = 2500
-_DOUBT = 12.0
+_GAMMAS = (0.8, 1.25)
+_SAMPLES = 900
+_DOUBT = 9.0
 """A colour in which the scenery varies by less than this, of 255, says little of how the frame treats that colour."""
-_STRANGE = 0.25
-"""A pixel whose channels are this far out of proportion, as a logarithm, may be of something else."""
 _COMMONEST = 0.3
 """The largest share of the samples that one colour of the scenery may have, as long as it keeps `_FEWEST`."""
 _FEWEST = 200
-_KEPT = 0.8
-"""The share of pixels that fit best, on which it is fitted again. The rest may be an arm, or a shadow that moved."""
+_CLIPPED = 5
+"""A channel this near to 0 or 255 may have been cut off there."""
+_MOST_MIXING = 0.2
+"""How far the fit may stray from a plain change of gain and saturation. More than that is another colour."""
+_LUMA = np.array([0.299, 0.587, 0.114])
+_GREYING = np.tile(_LUMA, (3, 1))
 
 
 @dataclass(frozen=True)
 class Tone:
-    curve: Pixels
+    """A frame's colours, raised to `gamma`, are the scenery's colours times `matrix`."""
+
+    gamma: float
     matrix: Pixels
     """3 × 4: a mix of the channels, and an offset."""
 
     def __call__(self, pixels: Pixels) -> Pixels:
-        return cv2.transform(cv2.LUT(pixels, self.curve), self.matrix)
+        """Return a frame's pixels in the scenery's colours."""
+        unmixing = np.linalg.inv(self.matrix[:, :3])
+        linear = pixels if self.gamma == 1 else cv2.LUT(pixels, _curve(self.gamma))
+        return cv2.transform(linear, np.column_stack([unmixing, -unmixing @ self.matrix[:, 3]]))
+
+    @property
+    def saturation(self) -> float:
+        """How much stronger the frame's colours are than the scenery's, for the same brightness."""
+        mixing = self.matrix[:, :3]
+        return float(
+            (np.trace(mixing) - mixing.sum() / 3) / 2 / max((self.matrix @ (128, 128, 128, 1)).mean() / 128, 0.1)
+        )
+
+    def clip(self, pixels: Pixels) -> Pixels:
+        """Return true pixels without the highlights and shadows that a frame of this tone has cut off."""
+        return Tone(1.0, self.matrix)(cv2.transform(pixels, self.matrix))
 
 
 def fit_tone(frame: Pixels, scenery: Pixels) -> Tone:
-    """From two lists of RGB values."""
+    """Fit a tone to two lists of RGB values, some of which may show something other than the scenery."""
     chosen = _sample(scenery)
-    frame, wanted = frame[chosen], scenery[chosen].astype(float)
-    # What stands in front of the scenery may be far more colourful than it, and a fit to that would wash all out.
-    ratios = np.log((wanted + _DOUBT) / (frame + _DOUBT))
-    ratios -= np.median(ratios, axis=0)
-    strangeness = np.ptp(ratios, axis=1) + 0.3 * np.abs(ratios.mean(1))
-    is_scenery = strangeness <= max(np.quantile(strangeness, _KEPT - 0.1), _STRANGE)
-    return _fitted(frame[is_scenery], wanted[is_scenery])
+    shown, true = frame[chosen], scenery[chosen].astype(float)
+    trust = _first_trust(shown.astype(float), true)
+    for _ in range(3):
+        matrix, errors = _mix(shown.astype(float), true, trust)
+        trust = 1 / (1 + (errors / (1.5 * np.median(errors) + 3)) ** 4)
+    best, least = Tone(1.0, matrix), 0.85 * errors @ trust
+    for gamma in _GAMMAS:
+        matrix, errors = _mix(_curve(gamma)[shown].astype(float), true, trust)
+        if (error := errors @ trust) < least:
+            best, least = Tone(gamma, matrix), error
+    return best
+
+
+def _curve(gamma: float) -> Pixels:
+    return (255 * np.linspace(0, 1, 256) ** gamma).round().astype(np.uint8)
 
 
 def _sample(scenery: Pixels) -> Pixels:
-    """Indices, thinned where a plain backdrop would make every other colour an outlier."""
+    """Return indices, thinned where a plain backdrop would make every other colour an outlier."""
     colours = (scenery // 32).astype(int) @ (64, 8, 1)
     is_commonest = colours == np.bincount(colours).argmax()
     commonest, others = np.flatnonzero(is_commonest), np.flatnonzero(~is_commonest)
@@ -53,23 +80,36 @@ def _sample(scenery: Pixels) -> Pixels:
     return chosen[:: max(1, len(chosen) // _SAMPLES)]
 
 
-def _fitted(frame: Pixels, wanted: Pixels) -> Tone:
-    fits = []
-    for gamma in _GAMMAS:
-        curve = (255 * np.linspace(0, 1, 256) ** gamma).round().astype(np.uint8)
-        given = np.column_stack([curve[frame], np.ones(len(frame))])
-        kept = np.ones(len(frame), bool)
-        for _ in range(2):
-            matrix = _mix(given[kept], wanted[kept])
-            errors = np.abs(given @ matrix.T - wanted).sum(1)
-            kept = errors <= np.quantile(errors, _KEPT)
-        fits.append((errors[kept].mean() * (1 if gamma == 1 else 1.1), Tone(curve, matrix)))
-    return min(fits, key=lambda fit: fit[0])[1]
+def _first_trust(shown: Pixels, true: Pixels) -> Pixels:
+    """Distrust what stands in front of the scenery. It may be so colourful that a fit to it would wash all out."""
+    apart = shown - true
+    distance = np.abs(apart - np.median(apart, axis=0)).sum(1)
+    return np.asarray(1 / (1 + (distance / (2 * np.median(distance) + 30)) ** 4))
 
 
-def _mix(given: Pixels, wanted: Pixels) -> Pixels:
-    """Least squares, drawn toward a plain gain for each channel."""
-    gains = (wanted.mean(0) + _DOUBT) / (given[:, :3].mean(0) + _DOUBT)
-    plain = np.vstack([np.diag(gains), np.zeros(3)])
-    pull = np.diag([_DOUBT**2] * 3 + [0.02]) * len(given)
-    return np.asarray(np.linalg.solve(given.T @ given + pull, given.T @ wanted + pull @ plain).T)
+def _mix(shown: Pixels, true: Pixels, trust: Pixels) -> tuple[Pixels, Pixels]:
+    """Return the weighted least-squares matrix, drawn toward a plain change of tone, and each sample's error."""
+    weights = trust / trust.sum()
+    mean_shown, mean_true = weights @ shown, weights @ true
+    ours, theirs = true - mean_true, shown - mean_shown
+    light = ours @ _LUMA
+    brightness = (mean_shown @ _LUMA + _DOUBT) / (mean_true @ _LUMA + _DOUBT)
+    contrast = _slope(light[:, None], (theirs @ _LUMA)[:, None], weights, brightness, _DOUBT)
+    contrast = float(np.clip(contrast, 0.35, 2.0))
+    saturation = _slope(ours - light[:, None], theirs - (theirs @ _LUMA)[:, None], weights, contrast, _DOUBT / 3)
+    plain = contrast * _GREYING + np.clip(saturation, 0.5 * contrast, 2.5 * contrast) * (np.eye(3) - _GREYING)
+    inputs = np.column_stack([ours, np.ones(len(ours))])
+    guess = ours @ plain.T + mean_shown
+    is_cut = ((shown > 255 - _CLIPPED) & (guess > shown)) | ((shown < _CLIPPED) & (guess < shown))
+    rest = np.where(is_cut, 0, shown - guess)
+    pull = np.diag([_DOUBT**2] * 3 + [0])
+    fitted = np.linalg.solve((inputs.T * weights) @ inputs + pull, (inputs.T * weights) @ rest).T
+    mixing = plain + np.clip(fitted[:, :3], -_MOST_MIXING * contrast / 2, _MOST_MIXING * contrast / 2)
+    offset = mean_shown + fitted[:, 3] - mixing @ mean_true
+    errors = np.abs(np.clip(true @ mixing.T + offset, 0, 255) - shown).sum(1)
+    return np.column_stack([mixing, offset]), errors
+
+
+def _slope(ours: Pixels, theirs: Pixels, weights: Pixels, usual: float, doubt: float) -> float:
+    """Return the factor that best turns ours into theirs, which is the usual one where ours hardly vary."""
+    return float((weights @ (ours * theirs).sum(1) + usual * doubt**2) / (weights @ (ours**2).sum(1) + doubt**2))

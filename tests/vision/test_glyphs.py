@@ -1,5 +1,7 @@
 """The kinds of cell that a generator draws before it has learned, and templates other than Minesweeper's."""
 
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
@@ -8,7 +10,6 @@ from dualexam.environments.minesweeper.screen import screen
 
 from dualexam.core import Glyphs
 from dualexam.media.images import encode
-from dualexam.vision.align import Aligned
 from dualexam.vision.glyphs import read_glyphs
 
 SIDE = 48
@@ -20,7 +21,7 @@ def read(cells, probe=None):
     pixels = np.vstack(cells).clip(0, 255).astype(np.uint8)
     regions = {str(index): (0, index * SIDE, SIDE, SIDE) for index in range(len(cells))}
     probe = (probe or screen(9, 9).view.probes[0]).model_copy(update={"regions": regions})
-    return list(read_glyphs(probe, Aligned(pixels, np.ones(pixels.shape[:2], bool), 0)).values())
+    return list(read_glyphs(probe, SimpleNamespace(pixels=pixels, in_view=np.ones(pixels.shape[:2], bool))).values())
 
 
 def tile(face):
@@ -100,3 +101,13 @@ def test_templates_may_be_blobs_or_have_no_shape(pictures):
     templates = {str(index): encode(picture.astype(np.uint8)) for index, picture in enumerate(pictures)}
     cells = [np.roll(picture, 1, axis=1) + grain(8) for picture in pictures]
     assert read(cells, Glyphs(templates=templates, regions={})) == list(templates)
+
+
+def test_a_blank_that_has_taken_on_a_digits_colour_is_still_a_blank():
+    assert read([tile("0") * (0.9, 0.88, 1.1)]) == ["0"]
+
+
+@pytest.mark.parametrize(("letter", "digit"), [("B", "8"), ("Z", "2"), ("S", "5"), ("A", "4"), ("G", "6"), ("T", "7")])
+def test_a_letter_in_a_digits_ink_is_not_that_digit(letter, digit):
+    cell = cv2.putText(tile("0").astype(np.uint8), letter, (11, 37), cv2.FONT_HERSHEY_DUPLEX, 1.2, INKS[digit], 4)
+    assert read([cell]) == [None]

@@ -1,8 +1,9 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from dualexam.core import Colour, Level
-from dualexam.vision.align import Aligned
 from dualexam.vision.colours import Painted
 from dualexam.vision.objects import read_level
 
@@ -27,7 +28,7 @@ def glass(height, colour=BLUE):
 def read(pixels, probe=UPRIGHT, seen=np.s_[:]):
     in_view = np.zeros(pixels.shape[:2], bool)
     in_view[seen] = True
-    return read_level(probe, Aligned(pixels, in_view, 0.0), Painted(pixels))
+    return read_level(probe, SimpleNamespace(pixels=pixels, in_view=in_view), Painted(pixels))
 
 
 @pytest.mark.parametrize(("height", "mark"), [(0, 0), (12, 0), (18, 10), (72, 20), (78, 30), (150, 50), (170, 50)])

@@ -1,5 +1,7 @@
 """The text probe, on lines that Pillow draws."""
 
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import PIL.Image
@@ -9,7 +11,6 @@ import pytest
 
 from dualexam.core import InputError, Writing
 from dualexam.vision import writing
-from dualexam.vision.align import Aligned
 
 REGION = (10, 6, 340, 48)
 
@@ -26,7 +27,9 @@ def drawn(text, ink="black", paper="white", caret=False):
 
 def read(pixels, form="text", in_view=None):
     in_view = np.ones(pixels.shape[:2], bool) if in_view is None else in_view
-    return writing.read_writing(Writing(path="x", region=REGION, form=form), Aligned(pixels, in_view, 0.0))
+    return writing.read_writing(
+        Writing(path="x", region=REGION, form=form), SimpleNamespace(pixels=pixels, in_view=in_view)
+    )
 
 
 @pytest.mark.parametrize(("ink", "paper"), [("black", "white"), ("white", "navy"), ("#555", "#f5eee5")])

@@ -1,0 +1,194 @@
+"""Reads all of one step's clip: whether the scene stays, and whether its things move as things do."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from pydantic import JsonValue
+
+from ..core import Reference, View
+from ..core.probes import DEFORMED, INTACT, MISSING, SEVERAL
+from ..media.images import Pixels
+from .align import Aligned, shrink
+from .comparison import Comparison, square, union
+from .continuity import FEWEST_FRAMES, is_cut
+from .cutouts import finder_of
+from .explanation import changed_patches, scenery_finding
+from .findings import WHOLE_FRAME, Finding
+from .following import Follower, ObjectFollower, ThingFollower
+from .identity import other_pose
+from .layers import Layers, layers_of
+from .own_picture import outlines_in, read_objects
+from .reader import ClipReading, Moment, painted_in
+
+_KEY_SECONDS, _SOONEST_KEY = 0.55, 0.16
+"""A key frame is aligned afresh and checked whole. There is one this often, and sooner if the picture changes."""
+_SUDDEN, _LARGE = 0.03, 0.2
+"""A change of the first share of the picture since the frame before, or of the second since the last key frame."""
+_THINGS_SECONDS, _OBJECTS_SECONDS = 0.075, 0.03
+"""The least time between two frames in which things are followed."""
+_PASSING_FAULT, _AMID_MOTION = 0.012, 0.06
+"""The smallest fault in mid-clip, as a share of the frame; and where a hand, an arm or a street may be passing."""
+_LASTING = 0.1
+"""Seconds for which an object must look wrong before the clip's facts say so."""
+_THUMBNAIL = (64, 36)
+
+
+class Frame(NamedTuple):
+    number: int
+    """Its index in the clip."""
+    time: float
+    pixels: Pixels
+
+
+def read_frames(
+    frames: Iterable[Frame], follows: Pixels, before: tuple[View, Reference], after: tuple[View, Reference]
+) -> ClipReading:
+    """Read the frames of one step, which go on from the picture `follows`, between two true states."""
+    if before[0].may_leave or after[0].may_leave:
+        return ClipReading(findings=tuple(_cuts(frames, follows)) if after[1].is_gradual else ())
+    return _Walk(layers_of(*before), layers_of(*after)).read(iter(frames), follows)
+
+
+def _cuts(frames: Iterable[Frame], follows: Pixels) -> Iterator[Finding]:
+    """Nothing is known of what a camera sees as it turns away, except that one view leads to the next."""
+    first = next(rest := iter(frames))
+    shown = [frame._replace(pixels=_thumbnail(frame.pixels)) for frame in itertools.chain([first], rest)]
+    if len(shown) <= FEWEST_FRAMES:
+        return
+    # A generator may frame each clip in its own way, so only a frame of the same shape must follow on.
+    start = _thumbnail(follows) if _has_shape(follows, first.pixels) else shown[0].pixels
+    befores = [start, *(frame.pixels for frame in shown)]
+    cuts = (frame for before, frame in zip(befores, shown, strict=False) if is_cut(before, frame.pixels))
+    yield from map(_cut_at, itertools.islice(cuts, 1))
+
+
+class _Walk:
+    def __init__(self, before: Layers, after: Layers) -> None:
+        self._before, self._layers, self._scenery = before, after, after.scenery
+        self._objects = ObjectFollower(finder_of(after.view)) if after.view.objects else None
+        things = ThingFollower(before, after) if after.reference.is_gradual and not self._objects else None
+        self._follower: Follower | None = self._objects or things
+        self._findings: list[Finding] = []
+        self._moments: list[tuple[float, Moment]] = []
+        self._is_intact = True
+        self._warps: dict[int, tuple[float, ...]] = {}
+
+    def read(self, frames: Iterator[Frame], follows: Pixels) -> ClipReading:
+        first, followed = next(frames), -np.inf
+        key: Aligned | None = None
+        if self._follower and (start := self._scenery.align(follows)):
+            # Long enough before for the seam between two clips never to count as a sudden move.
+            self._follow(Frame(first.number, first.time - 0.2, follows), start)
+        last = at_key = _thumbnail(first.pixels)
+        key_time = -np.inf
+        for frame, following in itertools.pairwise(itertools.chain([first], frames, [None])):
+            assert frame is not None
+            thumbnail, waited = _thumbnail(frame.pixels), frame.time - key_time
+            is_due = waited >= _KEY_SECONDS or (waited >= _SOONEST_KEY and _changed(thumbnail, last) > _SUDDEN)
+            since_key = _changed(thumbnail, at_key)
+            if key is None or since_key > _LARGE or (is_due and (since_key > 0 or self._objects)):
+                if placement := self._scenery.place(frame.pixels, key.placement if key else None):
+                    at_key = thumbnail
+                elif key and since_key <= _LARGE:  # The scenery has been redrawn bit by bit, which is no cut.
+                    placement = key.placement
+                else:
+                    return self._reading([_cut_at(frame)])
+                key, key_time = Aligned(frame.pixels, self._scenery, placement), frame.time
+                self._follow(frame, key)
+                followed = frame.time
+                if following is not None or self._objects:
+                    self._check(frame, key)
+            elif following is None or frame.time - followed >= (_OBJECTS_SECONDS if self._objects else _THINGS_SECONDS):
+                self._follow(frame, key)
+                followed = frame.time
+            if self._objects and followed == frame.time:
+                self._note_moment(frame, self._objects)
+            last = thumbnail
+        return self._reading(list(self._follower.breaks()) if self._follower else [])
+
+    def _follow(self, frame: Frame, key: Aligned) -> None:
+        self._warps[frame.number] = tuple(key.placement.warp.round(4).ravel().tolist())
+        if self._follower:
+            size = self._follower.size
+            self._follower.see(frame.number, frame.time, key.alike(frame.pixels, *size), key.placement.in_view(*size))
+
+    def _note_moment(self, frame: Frame, objects: ObjectFollower) -> None:
+        facts = {INTACT: self._is_intact, **{f"objects.{name}": each.state for name, each in objects.found.items()}}
+        if not self._moments or self._moments[-1][1].facts != facts:
+            self._moments.append(
+                (frame.time, Moment(frame=frame.number, facts=facts, outlines=outlines_in(objects.found)))
+            )
+
+    def _check(self, frame: Frame, aligned: Aligned) -> None:
+        """Look for what is added or redrawn in a key frame."""
+        if self._objects:
+            facts, found = read_objects(aligned, self._layers, self._objects.found)
+            self._is_intact, found = bool(facts[INTACT]), [each for each in found if each.tiles]
+        else:
+            found = self._strangers(aligned)
+        known = {tile for each in self._findings for tile in each.tiles}
+        self._findings += [each.model_copy(update={"frame": frame.number}) for each in found if set(each.tiles) - known]
+
+    def _strangers(self, aligned: Aligned) -> list[Finding]:
+        """Find the patches that are neither scenery, nor a thing on its way, nor a hand with what it holds."""
+        layers, has_visitor = self._layers, self._layers.reference.has_visitor
+        comparison = Comparison(aligned, layers)
+        moving = [kind for kind in layers.kinds if kind.thing.name not in layers.reference.still]
+        is_lively = has_visitor or layers.view.free or any(kind.thing.is_jointed for kind in moving)
+        smallest = _AMID_MOTION if is_lively else _PASSING_FAULT
+        if not changed_patches(comparison, aligned, layers, smallest):
+            return []
+        pieces, painted = changed_patches(comparison, aligned, layers), painted_in(aligned.small, layers.view, blur=0)
+        explained = [layers.is_thing, self._before.is_thing, *map(painted.mask, layers.view.paints)]
+        explained += [other_pose(kind, comparison, pieces, may_travel=True) for kind in moving]
+        explained += [piece for piece in pieces if has_visitor and _is_visitor(piece, comparison)]
+        excused = cv2.dilate(union(layers.is_thing.shape, explained), square(5))
+        patches = changed_patches(comparison, aligned, layers, smallest, excused)
+        return [scenery_finding(comparison, patch) for patch in patches]
+
+    def _reading(self, breaks: list[Finding]) -> ClipReading:
+        findings, moments = (*breaks, *self._findings), tuple(self._lasting_moments())
+        named = {each.frame for each in findings} | {each.frame for each in moments}
+        warps = {frame: warp for frame, warp in self._warps.items() if frame in named}
+        return ClipReading(findings=findings, moments=moments, warps=warps)
+
+    def _lasting_moments(self) -> Iterator[Moment]:
+        """Yield each set of facts once, leaving out an object that looks wrong for no more than a glitch."""
+        told: list[dict[str, JsonValue]] = []
+        ends = [*(time for time, _ in self._moments[1:]), np.inf]
+        for (start, moment), end in zip(self._moments, ends, strict=False):
+            is_glitch = end - start < _LASTING and not {DEFORMED, MISSING, SEVERAL}.isdisjoint(moment.facts.values())
+            if not is_glitch and moment.facts not in told:
+                told.append(moment.facts)
+                yield moment
+
+
+def _is_visitor(patch: Pixels, comparison: Comparison) -> bool:
+    """Whether a patch may be a hand or a sleeve: it reaches in from the rim, and is no box full of detail."""
+    rim = cv2.erode(cv2.dilate(comparison.checked, square(9)), square(41), borderValue=0) == 0
+    edges = cv2.morphologyEx(cv2.extractChannel(comparison.shown, 0), cv2.MORPH_GRADIENT, square(3))
+    area, (_, _, width, height) = cv2.countNonZero(patch), cv2.boundingRect(patch)
+    is_detailed = (edges[cv2.erode(patch, square(7)) > 0] > 24).sum() > 0.25 * area
+    return bool(patch[rim].any() and not (is_detailed and area > 0.72 * width * height))
+
+
+def _cut_at(frame: Frame) -> Finding:
+    return Finding(
+        type="continuity", note="the clip cuts to something else", regions=(WHOLE_FRAME,), frame=frame.number
+    )
+
+
+def _thumbnail(pixels: Pixels) -> Pixels:
+    return shrink(pixels, *_THUMBNAIL)
+
+
+def _changed(one: Pixels, other: Pixels) -> float:
+    """Return the share of two thumbnails that differs."""
+    return 1 - cv2.countNonZero(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, 24.0))) / (one.size / 3)
+
+
+def _has_shape(one: Pixels, other: Pixels) -> bool:
+    return bool(abs(one.shape[1] / one.shape[0] * other.shape[0] / other.shape[1] - 1) < 0.05)

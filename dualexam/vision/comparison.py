@@ -1,0 +1,184 @@
+"""Finds the parts of an aligned frame that the true scene does not explain.
+
+The frame is set beside the true frame, with wobble, parallax and uneven light undone. A small convolutional network
+then marks what has been added, removed or redrawn, and passes over noise, shadows, and things in other poses. It sees
+differences between the two pictures, but says only where the scene has changed: no likeness is ever a score.
+`training/changes` makes its weights.
+"""
+
+import itertools
+import threading
+from collections.abc import Iterable
+from functools import cache, cached_property, reduce
+from importlib.resources import files
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ..media.images import Pixels
+from .align import Aligned, shrink
+from .layers import Layers
+
+CELL = 4
+"""The network gives one value for each square of this many pixels a side, at the working size."""
+_MOST_FLOW = 9
+"""How far wobble and parallax may move a part of the scene, in pixels at the working size."""
+_MOST_LOCAL_SHIFT = np.array([30, 10, 10])
+"""How far light and colour may drift in one part of the frame against the rest, in Y, Cr and Cb."""
+_SCALE = np.array([1 / 40, 1 / 20, 1 / 20], np.float32)
+_REACH = (7, 5)
+"""How many cells across and down a thing in another pose is looked for."""
+_WEIGHTS = np.array([[0.6, 1, 1]], np.float32)
+_running = threading.Lock()
+
+
+def square(side: int) -> Pixels:
+    return np.ones((side, side), np.uint8)
+
+
+def union(shape: tuple[int, ...], masks: Iterable[Pixels]) -> Pixels:
+    """Return the union of any number of masks of this shape."""
+    return reduce(np.maximum, masks, np.zeros(shape, np.uint8))
+
+
+class Comparison:
+    """A frame beside the true frame and its backdrop, in YCrCb and at the working size. Masks are 0 or 255."""
+
+    def __init__(self, aligned: Aligned, layers: Layers, skipped: Pixels | None = None) -> None:
+        """`skipped` marks more of the frame as accounted for, besides what the view leaves to its probes."""
+        self._layers = layers
+        unchecked = layers.unchecked if skipped is None else cv2.bitwise_or(layers.unchecked, skipped)
+        self.comparable = _comparable(aligned)
+        self.checked: Pixels = cv2.subtract(self.comparable, unchecked)
+        self.true, self.backdrop = (_luma_chroma(aligned.tone.clip(each)) for each in (layers.true, layers.backdrop))
+        self.shown = self.true.copy()
+        cv2.copyTo(_luma_chroma(aligned.small), self.checked, self.shown)
+        self._flowed = _flowed(self.shown, self.true)
+        shift = self._local_shift()
+        self.shown, self._flowed = (cv2.add(each, shift, dtype=cv2.CV_8U) for each in (self.shown, self._flowed))
+
+    @cached_property
+    def change(self) -> Pixels:
+        """For each cell, how sure the network is that it shows a change, from 0 to 1."""
+        features = self.features()
+        rows, columns = (side // 2 for side in features.shape[1:])
+        padded = np.pad(features, [(0, 0), (0, -2 * rows % 8), (0, -2 * columns % 8)])  # The network halves it thrice.
+        with _running:
+            _network().setInput(padded[None])
+            sureness = _network().forward()[0, 0, :rows, :columns]
+        return np.asarray(sureness * (self.checked[CELL // 2 :: CELL, CELL // 2 :: CELL] > 0))
+
+    def features(self) -> Pixels:
+        """Return the network's input: planes at half the working size."""
+        layers = self._layers
+        shown, flowed, true, backdrop = map(_halved, (self.shown, self._flowed, self.true, self.backdrop))
+        is_static = (self.checked & ~layers.is_thing & ~layers.free)[::6, ::6] > 0
+        apart = cv2.absdiff(self._flowed, self.true)[::6, ::6][is_static]
+        noise = np.quantile(apart, 0.7, axis=0) if len(apart) else np.zeros(3)
+        excess = cv2.min(*(beyond(self._flowed, each) for each in (self.true, self.backdrop)))
+        colours = [flowed - true, shown - true, backdrop - true, (shown - 128) / 2, _halved(excess)]
+        planes = [plane * scale for each in colours for plane, scale in zip(cv2.split(each), _SCALE, strict=True)]
+        planes += [_halved(_detail(each)) / 16 for each in (self._flowed, self.true)]
+        planes += [_halved(mask) / 255 for mask in (layers.is_thing, layers.free)]
+        planes += [cv2.resize(each, planes[0].shape[::-1]) / np.float32(12) for each in _misfits(self.shown, self.true)]
+        planes.append(1 - cv2.blur(_halved(self.comparable), (25, 25), borderType=cv2.BORDER_CONSTANT) / 255)
+        levels = noise[0] / 10, noise[1:].mean() / 5, float(layers.reference.backdrop is not None)
+        return np.stack([*planes, *(np.full_like(planes[0], level) for level in levels)])
+
+    def shows_backdrop(self, patch: Pixels) -> bool:
+        """Whether the frame shows bare scenery in most of a patch, lit or in shadow."""
+        _, across, down = cv2.split(beyond(self.shown, self.backdrop))
+        ratio = (self.shown[..., 0] + 10.0) / (self.backdrop[..., 0] + 10.0)
+        return bool(((across < 6) & (down < 6) & (ratio > 0.55) & (ratio < 1.25))[patch > 0].mean() > 0.7)
+
+    def is_outlined_in_frame(self, patch: Pixels) -> bool:
+        """Whether the frame has a sharper edge around a patch than the true frame has, as around something added."""
+        rim = cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, square(5))
+        edges = (cv2.morphologyEx(each, cv2.MORPH_GRADIENT, square(5)) for each in (self.shown, self.true))
+        shown, true = (sum(cv2.mean(each, rim)) for each in edges)
+        return bool(shown > 1.1 * true)
+
+    def _local_shift(self) -> Pixels:
+        """Return what to add to the frame to undo drift that is smooth, by the median over a wide window."""
+        apart = cv2.subtract(self.true[4::8, 4::8], self._flowed[4::8, 4::8], dtype=cv2.CV_16S)
+        limited = (np.clip(apart, -_MOST_LOCAL_SHIFT, _MOST_LOCAL_SHIFT) + 128).astype(np.uint8)
+        smooth = cv2.medianBlur(cv2.copyMakeBorder(limited, 8, 8, 8, 8, cv2.BORDER_REFLECT), 17)[8:-8, 8:-8]
+        return cv2.resize(cv2.blur(smooth, (3, 3)).astype(np.int16) - 128, self.checked.shape[::-1])
+
+
+@cache
+def _network() -> cv2.dnn.Net:
+    return cv2.dnn.readNetFromONNX(np.frombuffer(files(__package__).joinpath("changes.onnx").read_bytes(), np.uint8))
+
+
+def _comparable(aligned: Aligned) -> Pixels:
+    """Return the part of the scenery that the frame shows, less the rim at which parallax may have cut it off."""
+    mask = cv2.erode(aligned.small_in_view.view(np.uint8) * 255, square(7), borderValue=0)
+    left, top, right, bottom = aligned.placement.picture
+    beyond = np.array([[(-0.005, 0.5), (1.005, 0.5), (0.5, -0.005), (0.5, 1.005)]])
+    rim = _MOST_FLOW + 2
+    sides: tuple[Any, ...] = (np.s_[:, :rim], np.s_[:, -rim:], np.s_[:rim], np.s_[-rim:])
+    for side, (x, y) in zip(sides, cv2.perspectiveTransform(beyond, aligned.placement.warp)[0], strict=True):
+        if left < x < right and top < y < bottom:
+            mask[side] = 0
+    return mask
+
+
+def _flowed(shown: Pixels, true: Pixels) -> Pixels:
+    """Return the frame with its wobble and parallax undone, by dense optical flow."""
+    height, width = true.shape[:2]
+    finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+    finder.setFinestScale(0)
+    finder.setCoarsestScale(1)
+    finder.setPatchSize(12)
+    finder.setPatchStride(6)
+    finder.setGradientDescentIterations(8)
+    halves = [cv2.resize(cv2.extractChannel(each, 0), (width // 2, height // 2)) for each in (true, shown)]
+    flow = np.clip(2 * finder.calc(halves[0], halves[1], np.empty(0))[2::4, 2::4], -_MOST_FLOW, _MOST_FLOW)
+    return remapped(shown, cv2.resize(cv2.medianBlur(flow, 3), (width, height)))
+
+
+def _misfits(shown: Pixels, true: Pixels) -> tuple[Pixels, Pixels]:
+    """Return how unlike each part of either picture is to its best match nearby in the other, cell by cell."""
+    ours, theirs = (shrink(each, each.shape[1] // CELL, each.shape[0] // CELL) for each in (shown, true))
+    (height, width), (across, down) = ours.shape[:2], _REACH
+    padded = cv2.copyMakeBorder(theirs, down, down, across, across, cv2.BORDER_REPLICATE)
+    forward, backward = (np.full(each.shape[:2], 255, np.uint8) for each in (ours, padded))
+    for y, x in itertools.product(range(2 * down + 1), range(2 * across + 1)):
+        window = np.s_[y : y + height, x : x + width]
+        misfit = cv2.blur(cv2.transform(cv2.absdiff(ours, padded[window]), _WEIGHTS), (3, 3))
+        np.minimum(forward, misfit, out=forward)
+        np.minimum(backward[window], misfit, out=backward[window])
+    return forward, backward[down:-down, across:-across]
+
+
+def remapped(pixels: Pixels, moves: Pixels) -> Pixels:
+    """Return a picture in which each pixel is taken from so far across and down."""
+    across, down = cv2.split(moves + _grid(*moves.shape[1::-1]))
+    return cv2.remap(pixels, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+@cache
+def _grid(width: int, height: int) -> Pixels:
+    return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+
+
+def _luma_chroma(pixels: Pixels) -> Pixels:
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
+
+
+def _halved(picture: Pixels) -> Pixels:
+    return cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2)).astype(np.float32)
+
+
+def beyond(picture: Pixels, other: Pixels) -> Pixels:
+    """Return how far each pixel lies outside the range of the other picture's pixels around it."""
+    return cv2.max(
+        cv2.subtract(picture, cv2.dilate(other, square(3))), cv2.subtract(cv2.erode(other, square(3)), picture)
+    )
+
+
+def _detail(picture: Pixels) -> Pixels:
+    luma = cv2.extractChannel(picture, 0)
+    return cv2.absdiff(luma, cv2.blur(luma, (5, 5)))

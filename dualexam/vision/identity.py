@@ -1,0 +1,199 @@
+"""Checks that a rigid thing is still that thing: a cup of the right colour may have become a ball, or a flat blob."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import cv2
+import numpy as np
+
+from ..core import Colour
+from ..media.images import Pixels
+from .align import Aligned
+from .colours import Painted, PaintedThings, blobs
+from .comparison import Comparison, beyond, square, union
+from .layers import Kind, Layers
+
+_SIDE = 48
+"""Outlines are compared on a canvas of this size, on which each covers the same area."""
+_RADIUS = 9.0
+_SMALLEST = 220
+"""Pixels. The shape of a smaller thing does not survive compression."""
+_UNLIKE = 0.6
+"""The intersection over union under which two outlines are of different things, however they are turned."""
+_UNLIKE_A_PRIMITIVE = 0.74
+"""The same for a ball or a box in full view, which has no other poses."""
+_PRIMITIVE = 0.92
+"""An outline that an ellipse or a box fits this well is one."""
+_MARGIN = 0.07
+"""How much worse that shape must fit the true outline."""
+_ALIKE = 0.87
+"""Outlines that overlap this much are of one shape, even if blur has rounded one of them."""
+_FLAT, _MOST_IF_FLAT = 0.25, 0.05
+"""A thing is flat if it has less than the first share of its true shading, and less than the second in all."""
+_LEAST_SHADING = 0.05
+_BINS = (8, 24, 24)
+_STANDS_OUT = (22, 8, 8)
+"""A pixel that is this far from the backdrop, in Y, Cr or Cb, shows something in front of it."""
+_CUT_OFF, _OVERSATURATED = 0.87, 1.45
+"""Shading says nothing in a thing that is this much duller than it should be, or a frame this much more saturated."""
+
+
+@dataclass(frozen=True)
+class Outline:
+    """One patch of a picture, cut out."""
+
+    mask: Pixels
+    pixels: Pixels
+
+    @cached_property
+    def area(self) -> int:
+        return cv2.countNonZero(self.mask)
+
+    @cached_property
+    def _contour(self) -> Pixels:
+        contours, _ = cv2.findContours(self.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+        return max(contours, key=len)
+
+    @cached_property
+    def _solid(self) -> Pixels:
+        """Without holes, such as a car's windows."""
+        return cv2.drawContours(np.zeros_like(self.mask), [self._contour], -1, [255], cv2.FILLED)
+
+    def normalised(self, degrees: float = 0.0, *, is_mirrored: bool = False) -> Pixels:
+        """Return it centred on the canvas, at the standard area, and turned."""
+        moments = cv2.moments(self._solid, True)
+        centre = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
+        warp = cv2.getRotationMatrix2D(centre, degrees, _RADIUS * np.sqrt(np.pi / moments["m00"]))
+        warp[:, 2] += np.subtract((_SIDE - 1) / 2, centre)
+        laid = cv2.warpAffine(self._solid, warp, (_SIDE, _SIDE)) > 127
+        return np.asarray(laid[:, ::-1] if is_mirrored else laid)
+
+    @cached_property
+    def _heading(self) -> float:
+        moments = cv2.moments(self._solid, True)
+        return float(np.degrees(np.arctan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"]) / 2))
+
+    @cached_property
+    def _poses(self) -> Pixels:
+        turns = [0.0, self._heading, self._heading + 180]
+        return np.array([self.normalised(turn, is_mirrored=side) for turn in turns for side in (False, True)])
+
+    def overlap(self, other: "Outline") -> float:
+        """Return the intersection over union of two outlines, as they stand or with their long axes together."""
+        theirs = other._poses[[0, 0, 2, 2, 2, 2]]
+        return float(((self._poses & theirs).sum((1, 2)) / np.maximum((self._poses | theirs).sum((1, 2)), 1)).max())
+
+    @cached_property
+    def primitives(self) -> Pixels:
+        """How well the best ellipse, box and triangle fit it, from 0 to 1."""
+        rows, columns = np.nonzero(self._solid)
+        points = np.column_stack([columns, rows]) - (columns.mean(), rows.mean())
+        spread = points.T @ points / len(points) + np.eye(2) / 12
+        inside = int((((points @ np.linalg.inv(spread)) * points).sum(1) <= 4).sum())
+        ellipse = inside / (len(points) + 4 * np.pi * np.sqrt(np.linalg.det(spread)) - inside)
+        area, (width, height) = cv2.contourArea(self._contour), cv2.minAreaRect(self._contour)[1]
+        triangle = cv2.minEnclosingTriangle(cv2.convexHull(self._contour).astype(np.float32))[0]
+        return np.array([ellipse, area / max(width * height, 1), area / max(triangle, 1)])
+
+    @cached_property
+    def shading(self) -> float:
+        """How much its brightness varies away from its rim, as a share of it. NaN if it has windows."""
+        inner = cv2.erode(self.mask, square(max(3, round(np.sqrt(self.area) / 4.5)) | 1)) > 0
+        values = cv2.GaussianBlur(self.pixels.sum(2, dtype=np.float32), (0, 0), 1.0)[inner]
+        if len(values) < 30 or cv2.countNonZero(_mended(self.mask, 11)) > 1.1 * self.area:
+            return np.nan
+        low, high = np.sort(values)[[len(values) // 10, -len(values) // 10]]
+        return float((high - low) / (high + low) * 2)
+
+    @cached_property
+    def peak(self) -> float:
+        """The median of its strongest channel."""
+        return float(np.median(self.pixels[self.mask > 0].max(1)))
+
+    def is_like(self, true: "Outline", *, is_whole: bool = False, shows_shading: bool = True) -> bool:
+        """Whether it can be the true thing in another pose, and partly hidden unless it `is_whole`."""
+        # A colour that was cut off at its brightest loses its shading, and comes back duller once it is corrected.
+        is_flat = true.shading > _LEAST_SHADING and self.shading < min(_FLAT * true.shading, _MOST_IF_FLAT)
+        if is_flat and shows_shading and (self.peak > _CUT_OFF * true.peak or self.primitives[0] > _PRIMITIVE):
+            return False
+        overlap = self.overlap(true)
+        if overlap < _ALIKE and ((self.primitives > _PRIMITIVE) & (true.primitives < self.primitives - _MARGIN)).any():
+            return False
+        return overlap >= (_UNLIKE_A_PRIMITIVE if is_whole and true.primitives.max() > _PRIMITIVE else _UNLIKE)
+
+
+def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterator[tuple[Kind, Pixels]]:
+    """Yield each kind of rigid thing whose colour is found in another shape, with a mask at the working size."""
+    smallest = _SMALLEST * aligned.coarseness**1.5
+    for paint in dict.fromkeys(kind.paint for kind in layers.kinds if kind.paint):
+        sharing = [kind for kind in layers.kinds if kind.paint == paint]
+        labels = tuple(label for kind in sharing for label in kind.labels)
+        if any(kind.thing.is_jointed for kind in sharing) or not (true := _true_outlines(layers, paint, labels)):
+            continue
+        mask, changed = _mended(painted.mask(paint)), np.zeros(layers.segments.shape, np.uint8)
+        for blob in blobs(mask, max(0.6 * min(each.area for each in true), smallest))[: 2 * len(labels)]:
+            window = _window(blob.left, blob.top, blob.width, blob.height)
+            shown = Outline(_largest(mask[window]), aligned.pixels[window])
+            if blob.area > 1.8 * max(each.area for each in true) or not aligned.in_view[window].all():
+                continue
+            if any(shown.is_like(each, shows_shading=aligned.tone.saturation < _OVERSATURATED) for each in true):
+                continue
+            # It may be a small part of another thing, such as the lamp of a traffic light.
+            near = _window(blob.left, blob.top, blob.width, blob.height, margin=20)
+            others = PaintedThings(layers.pixels[near]).mask(paint)[~np.isin(layers.segments[near], labels)]
+            if np.count_nonzero(others) < 0.4 * shown.area:
+                changed[window] |= shown.mask
+        if changed.any():
+            yield sharing[0], cv2.resize(changed, layers.scenery.size, interpolation=cv2.INTER_NEAREST)
+
+
+def other_pose(kind: Kind, comparison: Comparison, patches: Sequence[Pixels], *, may_travel: bool = False) -> Pixels:
+    """Return the places of a jointed thing that has left its true pose for another, or an empty mask."""
+    counts = cv2.calcHist([comparison.true], [0, 1, 2], kind.mask, _BINS, [0, 256] * 3)
+    palette = cv2.Mat((counts > 0.002 * kind.area).astype(np.float32), wrap_channels=False)  # type: ignore[no-untyped-call]
+    is_own = cv2.calcBackProject([comparison.shown], [0, 1, 2], palette, [0, 256] * 3, 1) > 0
+    was, now = (
+        (beyond(each, comparison.backdrop) > _STANDS_OUT).any(2) for each in (comparison.true, comparison.shown)
+    )
+    was &= (kind.mask > 0) & (comparison.checked > 0)
+    is_near = (cv2.dilate(kind.mask, square(round(1.2 * np.sqrt(kind.area)) | 1)) > 0) | may_travel
+    own = [each for each in patches if is_near[each > 0].any() and (is_own | ~now)[each > 0].mean() > 0.6]
+    places = union(kind.mask.shape, [kind.mask, *own])
+    reach = cv2.dilate(places, square(15)) > 0
+    kept, shown = ((now & each).sum() / max(was.sum(), 1) for each in (was, reach & is_own))
+    return places if kept < 0.8 and 0.65 < shown < 1.8 else np.zeros_like(places)
+
+
+@lru_cache(maxsize=64)
+def _true_outlines(layers: Layers, paint: Colour, labels: tuple[int, ...]) -> list[Outline]:
+    """Cut things out of the true frame by their colour, as they are cut out of a generated one.
+
+    A window may part a car in one frame and not in another, so such a thing is there both in pieces and whole.
+    """
+    outlines = []
+    for label in labels:
+        own = (layers.segments == label).view(np.uint8)
+        window = _window(*cv2.boundingRect(own))
+        pixels = cv2.GaussianBlur(layers.pixels[window], (0, 0), 0.8)
+        mask = cv2.bitwise_and(_mended(PaintedThings(pixels).mask(paint)), cv2.dilate(own[window] * 255, square(5)))
+        count, pieces = cv2.connectedComponents(mask)
+        masks = [(pieces == piece).view(np.uint8) * 255 for piece in range(1, count)]
+        if count > 2 or cv2.countNonZero(_mended(mask, 11)) > 1.06 * cv2.countNonZero(mask):
+            masks.append(_largest(_mended(mask, 11)))
+        outlines += [Outline(each, pixels) for each in masks if cv2.countNonZero(each) >= _SMALLEST]
+    return outlines
+
+
+def _mended(mask: Pixels, gap: int = 5) -> Pixels:
+    padded = cv2.morphologyEx(np.pad(mask, gap), cv2.MORPH_CLOSE, square(gap))
+    return padded[gap:-gap, gap:-gap]
+
+
+def _window(left: int, top: int, width: int, height: int, margin: int = 4) -> tuple[slice, slice]:
+    return slice(max(top - margin, 0), top + height + margin), slice(max(left - margin, 0), left + width + margin)
+
+
+def _largest(mask: Pixels) -> Pixels:
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    return (labels == 1 + stats[1:, cv2.CC_STAT_AREA].argmax()).view(np.uint8) * 255 if count > 1 else mask
