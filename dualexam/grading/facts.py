@@ -1,34 +1,39 @@
 """The short form of a world-model spec: the facts that a step changes must change, and the others must stay."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..core import Verdict
 from ..core.conditions import UNREADABLE
 from ..core.grade import CheckResult
+from .accuracy import Tally
+from .failures import scene_at, wrong_facts_at
 from .questions import Asked, fact_questions
-from .states import changed_in_view, value_at
+from .states import value_at
 from .trace import Trace
 
-_NEVER_SEEN = object()
-LOST = "the scene is lost"
 ALREADY_SHOWN = "the frame before already showed it"
+WRONG_BEFORE = "it was wrong before the step, so the change itself was not shown"
 
 
 @dataclass
 class Facts:
     """Faults carry no check id yet, and are in order of step."""
 
-    requested: set[int] = field(default_factory=set)
-    """The steps that change a visible fact."""
+    count: int = 0
+    """How many facts the whole script changes."""
+    asked: dict[int, Collection[str]] = field(default_factory=dict)
+    """For each step that requests a change, the facts that differ from when they were last in view."""
     unmet: list[CheckResult] = field(default_factory=list)
-    """A step's change did not appear."""
+    """A step's change was not shown."""
     disturbed: list[CheckResult] = field(default_factory=list)
-    """Another fact equals neither the previous frame nor the truth."""
-    at_last: dict[str, CheckResult | None] = field(default_factory=dict)
-    """Each fact that the script or the generator ever changed, with its fault when it was last visible."""
-    mended: int = 0
-    """How many of those only the generator changed, and put right again."""
+    """Another fact equals neither the previous frame nor the truth, or the scene is not as it should be."""
+    tallies: dict[int, Tally] = field(default_factory=dict)
+    """By step: the facts that its frame shows wrongly."""
+    end: Tally = field(default_factory=Tally)
+    left_wrong: list[CheckResult] = field(default_factory=list)
+    """The facts that were wrong when they were last in view."""
 
 
 def follow_facts(trace: Trace) -> Facts:
@@ -41,61 +46,66 @@ def _judged(trace: Trace) -> Facts:
     assert trace.readings.rubric is not None
     asked = fact_questions(trace.record, trace.readings.rubric)
 
-    def fault(question: Asked) -> CheckResult | None:
-        said = trace.readings.answers[question]
-        verdict: Verdict = "fail" if said.answer == "no" else "unknown"
-        return (
-            None if said.answer == "yes" else CheckResult(check="", step=question[1], verdict=verdict, note=said.reason)
-        )
+    def faults(questions: list[Asked]) -> list[CheckResult]:
+        said = {question: trace.readings.answers[question] for question in questions}
+        verdicts: dict[str, Verdict] = {"no": "fail", "unknown": "unknown"}
+        return [
+            CheckResult(check="", step=step, verdict=verdicts[each.answer], note=each.reason)
+            for (_, step), each in said.items()
+            if each.answer != "yes"
+        ]
 
-    at_last = {each[0]: fault(each) for each in asked.kept} | {
-        each[0]: fault(each) for each in asked.rest if fault(each)
-    }
-    unmet, disturbed = (list(filter(None, map(fault, each))) for each in (asked.change, asked.stay))
-    return Facts({step for _, step in asked.change}, unmet, disturbed, at_last)
+    unmet, disturbed, gone, rest = map(faults, (asked.change, asked.stay, asked.kept, asked.rest))
+    return Facts(
+        count=max(len(asked.change), len(asked.kept)),
+        asked={step: () for _, step in asked.change},
+        unmet=unmet,
+        disturbed=disturbed,
+        tallies={
+            step: Tally(sum(each.step == step for each in unmet), sum(each.step == step for each in disturbed))
+            for step in range(1, trace.last + 1)
+        },
+        end=Tally(len(gone), len(rest)),
+        left_wrong=gone + rest,
+    )
 
 
 def _probed(trace: Trace) -> Facts:
-    facts, steps, frames = Facts(), trace.record.steps, trace.readings.frames
-    previous: dict[str, Any] = {path: frames[0].facts.get(path, UNREADABLE) for path in trace.in_view(0)}
-    changed: dict[str, None] = {}
-    scripted: set[str] = set()
-    latest: dict[str, CheckResult | None] = {}
+    facts, steps = Facts(asked=requested_changes(trace)), trace.record.steps
+    scripted = {path for paths in facts.asked.values() for path in paths}
+    latest: dict[str, tuple[Any, CheckResult]] = {}
+    """What each fact that was wrong when last in view was seen as, and its fault."""
     for step in range(1, trace.last + 1):
-        reading = frames[step]
-        truth = {path: value_at(steps[step].state, path) for path in trace.in_view(step)}
-        seen: dict[str, Any] = {path: reading.facts.get(path, UNREADABLE) for path in truth}
-        wrong = {path: fault_in(step, path, truth[path], seen[path]) for path in truth if seen[path] != truth[path]}
-        asked = changed_in_view(trace.record, step)
-        stray = [path for path in wrong if path not in asked and seen[path] != previous.get(path, _NEVER_SEEN)]
-        if asked:
-            facts.requested.add(step)
-        if reading.lost:
-            # A lost frame changes no fact. If it did, it would add every easy fact to those that count.
-            lost = CheckResult(check="", step=step, verdict="fail", note=LOST)
-            wrong, stray = dict.fromkeys(truth, lost), []
-            facts.disturbed.append(lost)
+        asked, scene, pairs = facts.asked.get(step, ()), scene_at(trace, step), wrong_facts_at(trace, step)
+        lost = scene.fault("") if scene.is_lost else None
+        wrong = {path: lost or fault_in(step, path, true, seen) for path, (true, seen) in pairs.items()}
         if missed := [wrong[path] for path in asked if path in wrong]:
             facts.unmet.append(_worst(missed))
-        elif asked and all(previous.get(path, _NEVER_SEEN) == truth[path] for path in asked):
-            facts.unmet.append(
-                fault_in(step, asked[0], truth[asked[0]], seen[asked[0]]).model_copy(update={"note": ALREADY_SHOWN})
-            )
-        if stray:
-            facts.disturbed.append(_worst([wrong[path] for path in stray]))
-        changed |= dict.fromkeys([*asked, *(path for path in stray if seen[path] is not UNREADABLE)])
-        scripted.update(asked)
-        latest |= {path: wrong.get(path) for path in truth}
-        previous |= {} if reading.lost else seen
-    # What the script changed out of view counts too, and so does whatever is left unreadable.
-    changed |= {
-        path: None
-        for path, fault in latest.items()
-        if fault or value_at(steps[-1].state, path) != value_at(steps[0].state, path)
-    }
-    facts.at_last = {path: latest[path] for path in changed}
-    facts.mended = sum(fault is None and path not in scripted for path, fault in facts.at_last.items())
+        elif early := next((path for path in asked if path in latest), None):
+            true = value_at(steps[step].state, early)
+            note = ALREADY_SHOWN if latest[early][0] == true else WRONG_BEFORE
+            facts.unmet.append(fault_in(step, early, true, true).model_copy(update={"note": note}))
+        is_new = (path for path in wrong if path not in latest or latest[path][0] != pairs[path][1])
+        if stray := [*(wrong[path] for path in is_new if path not in asked), *filter(None, [scene.fault("")])]:
+            facts.disturbed.append(_worst(stray))
+        facts.tallies[step] = Tally(len(scripted & wrong.keys()), len(wrong.keys() - scripted))
+        in_view = set(trace.in_view(step))
+        latest = {path: each for path, each in latest.items() if path not in in_view}
+        latest |= {path: (pairs[path][1], fault) for path, fault in wrong.items()}
+    facts.count, facts.left_wrong = len(scripted), [fault for _, fault in latest.values()]
+    facts.end = Tally(len(scripted & latest.keys()), len(latest.keys() - scripted))
     return facts
+
+
+def requested_changes(trace: Trace) -> dict[int, Collection[str]]:
+    """Return, for each step that has any, the facts in view that differ in truth from when they were last in view."""
+    steps, last_in_view, asked = trace.record.steps, dict[str, int](), dict[int, Collection[str]]()
+    for step in range(1, trace.last + 1):
+        paths, state = trace.in_view(step), steps[step].state
+        if changed := [p for p in paths if value_at(state, p) != value_at(steps[last_in_view.get(p, 0)].state, p)]:
+            asked[step] = changed
+        last_in_view |= dict.fromkeys(paths, step)
+    return asked
 
 
 def fault_in(step: int, path: str, expected: Any, seen: Any) -> CheckResult:

@@ -13,11 +13,12 @@ from ..core.options import Options
 from ..core.rubric import Rubric
 from ..core.shots import shot_of
 from ..core.words import Exam, JsonObject, digest
-from ..vision.reader import FrameInView, FrameReading, ProbeReader
+from ..vision.reader import ClipInView, ClipReader, ClipReading, FrameInView, FrameReading, ProbeReader
 from .examiner import Examiner, Work, needs_findings
 from .files import File, FileReader, FileReading
 from .judge import Panel, Verdict, majority, question_on
 from .questions import Asked, questions
+from .watching import shots_of
 
 if TYPE_CHECKING:
     from .trace import Trace
@@ -36,6 +37,8 @@ class ReadingStore(Protocol):
 class Readings:
     frames: dict[int, FrameReading] = field(default_factory=dict)
     """By step, from 0."""
+    clips: dict[int, ClipReading] = field(default_factory=dict)
+    """By step, for those that are clips."""
     files: dict[str, FileReading] = field(default_factory=dict)
     answers: dict[Asked, Verdict] = field(default_factory=dict)
     votes: dict[Asked, list[Verdict]] = field(default_factory=dict)
@@ -83,6 +86,14 @@ class Bench:
         in_view = {step: frame_in_view(record, step) for step in range(len(record.steps))}
         return {step: self.read(ProbeReader(), each) if each else FrameReading() for step, each in in_view.items()}
 
+    def probed(self, record: Record) -> Readings:
+        """Read each step's last frame, and the whole of each clip that ends on the scene."""
+        frames, reader, clips = self.frames(record), ClipReader(), {}
+        for step in range(1, len(record.steps)):
+            if not frames[step].lost and (evidence := clip_in_view(record, step)):
+                clips[step] = self.read(reader, evidence)
+        return Readings(frames=frames, clips=clips)
+
     def answers(self, record: Record, asked: Iterable[Asked], readings: Readings) -> Readings:
         """Adds the judges' answers to the readings."""
         panel = self.needed_panel()
@@ -112,13 +123,15 @@ def read_record(
     spec, bench = record.case.spec, Bench.of(store, panel, options or Options())
     if record.ended is None or record.ended.outcome != "scored":
         return Readings()
+    if any(each.view and each.reference is None for each in record.steps) and not spec.judged:
+        raise InvalidError("its record lacks the true frames that this grader needs. Run `dualexam rescore`")
     if own := own_grading(spec.exam):
         return own.read(record, bench)
     kinds = {spec.evidence_for(check) for check in spec.checks}
     left = record.ended.files if "files" in kinds else {}
     work = Work(case=record.case.hash, files=left)
-    readings = Readings(
-        frames=bench.frames(record) if "probes" in kinds else {},
+    readings = replace(
+        bench.probed(record) if "probes" in kinds else Readings(),
         files={name: bench.read(FileReader(), File(name=name, blob=blob)) for name, blob in left.items()},
         rubric=panel.rubric if panel else None,
         findings=bench.read(Examiner(record.case), work).value if needs_findings(spec) else None,
@@ -129,9 +142,20 @@ def read_record(
 
 
 def frame_in_view(record: Record, step: int) -> FrameInView | None:
-    if (view := record.steps[step].view) is None:
+    """The first frame is the true one, so only its facts are read."""
+    view, reference = record.steps[step].view, record.steps[step].reference
+    if view is None:
         return None
-    return FrameInView(frame=record.frames[step], view=view, shot=shot_of(record, step) if view.timed_paths else None)
+    shot = shot_of(record, step) if view.timed_paths else None
+    return FrameInView(frame=record.frames[step], view=view, shot=shot, reference=reference if step else None)
+
+
+def clip_in_view(record: Record, step: int) -> ClipInView | None:
+    before, after = record.steps[step - 1 : step + 1]
+    if not (before.view and before.reference and after.view and after.reference and (shots := shots_of(record, step))):
+        return None
+    ends = {"before": (before.view, before.reference), "after": (after.view, after.reference)}
+    return ClipInView(shots=tuple(shots), follows=record.frames[step - 1], **ends)
 
 
 def reading_key(evidence: BaseModel) -> str:

@@ -1,4 +1,4 @@
-"""Each check's verdict at each step, for whoever reads or labels an episode. Scores do not depend on it."""
+"""Each check's verdict at each step."""
 
 from pydantic import JsonValue
 
@@ -21,9 +21,9 @@ class WrongFact(Frozen):
     is_readable: bool
 
 
-def timelines(trace: Trace) -> dict[str, Timeline]:
-    """By check."""
-    facts = follow_facts(trace)
+def timelines(trace: Trace, facts: Facts | None = None) -> dict[str, Timeline]:
+    """Return each check's verdicts. `facts` saves following them again."""
+    facts = facts or follow_facts(trace)
     return {
         check.id: _of_facts(check, trace, facts) if check.facts else _written(check, trace)
         for check in trace.spec.checks
@@ -50,7 +50,7 @@ def wrong_facts(trace: Trace, step: int) -> list[WrongFact]:
 
 
 def _of_facts(check: Check, trace: Trace, facts: Facts) -> Timeline:
-    asked = sorted(facts.requested) if check.facts == "change" else filter(trace.in_view, range(1, trace.last + 1))
+    asked = sorted(facts.asked) if check.facts == "change" else filter(trace.in_view, range(1, trace.last + 1))
     faults = {fault.step: fault.verdict for fault in (facts.unmet if check.facts == "change" else facts.disturbed)}
     return {step: faults.get(step, "pass") for step in asked}
 

@@ -1,6 +1,7 @@
 """What conditions see at each step of a record, and what they come to there."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ from ..core.conditions import UNREADABLE, ConditionError, NullError, evaluate, m
 from ..core.grade import Grade
 from ..core.record import Briefed, Move
 from ..core.spec import Check
+from ..vision.reader import FrameReading, Moment
 from .readings import Readings
 from .states import in_view, value_at
 
@@ -31,7 +33,24 @@ class Trace:
         return in_view(self.record, step)
 
     def verdict(self, check: Check, condition: str, step: int) -> Verdict:
-        """Whether the condition is as the check wants it at this step."""
+        """Return whether the condition is as the check wants it. `always` and `never` apply to the whole clip."""
+        verdict = self._verdict(check, condition, step)
+        return "fail" if verdict == "pass" and self.breaking_moment(check, step) else verdict
+
+    def breaking_moment(self, check: Check, step: int) -> Moment | None:
+        """Return the first frame within a step's clip at which an `always` or a `never` is broken."""
+        clip = self.readings.clips.get(step)
+        for moment in clip.moments if clip and check.form in ("always", "never") else ():
+            if self._at(step, moment.facts)._verdict(check, check.conditions[0], step) != "pass":
+                return moment
+        return None
+
+    def _at(self, step: int, facts: dict[str, JsonValue]) -> "Trace":
+        """Return this trace as if a step had ended on a frame with these facts."""
+        frames = self.readings.frames | {step: FrameReading(facts=facts)}
+        return Trace(self.record, replace(self.readings, frames=frames))
+
+    def _verdict(self, check: Check, condition: str, step: int) -> Verdict:
         evidence = self.spec.evidence_for(check)
         if evidence == "judge":
             value = _ANSWERS[self.readings.answers[condition, step].answer]
@@ -48,7 +67,8 @@ class Trace:
                     return "fail"
                 raise
         if value is None:
-            out_of_view = evidence == "probes" and evaluate(condition, self._variables(step, perfect=True)) is None
+            has_shadow = evidence == "probes" and not self.spec.reads_photo
+            out_of_view = has_shadow and evaluate(condition, self._variables(step, perfect=True)) is None
             return "inapplicable" if out_of_view else "unknown"
         if not isinstance(value, bool):
             raise ConditionError(f"`{condition}` gave {value!r}, not true or false")
@@ -144,7 +164,8 @@ class Trace:
     @cached_property
     def _paths(self) -> list[str]:
         views = [each.view for each in self.record.steps if each.view]
-        return list(dict.fromkeys(path for view in views for path in view.paths + view.timed_paths))
+        paths = (view.objects.paths if view.objects else view.paths + view.timed_paths for view in views)
+        return list(dict.fromkeys(path for each in paths for path in each))
 
     def _seen(self, step: int, perfect: bool) -> dict[str, Any]:
         facts: Mapping[str, Any] = self.readings.frames[step].facts

@@ -68,10 +68,10 @@ class Watcher:
 
 def shots_of(record: Record, step: int) -> list[Shot]:
     """None for a still, and several for a step that was drawn in parts."""
-    from ..media.video import timestamps
-
     if (last := shot_of(record, step)) is None:
         return []
+    from ..media.video import timestamps
+
     parts = (event.generation.clip for event in record.of(Generated) if event.midway and event.step == step)
     return [*(Shot(clip, 0, len(timestamps(clip)) - 1) for clip in parts if isinstance(clip, Clip)), last]
 

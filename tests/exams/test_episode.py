@@ -30,8 +30,8 @@ def test_the_controls_score_as_known_and_the_first_failures_are_named(dualexam):
     assert all(run["control"] and run["indices"]["overall"]["rank"] is None for run in runs.values())
     assert runs["noise"]["metrics"]["lost_frames"] == 1
     first_flag = dualexam("cases", "show", "minesweeper/flags/01", "--json").json["case"]["steps"][0]["action"]["cell"]
-    assert f"step 5, preservation: cells.{first_flag} shows hidden, expected flag" in done.out
-    assert f"step 1, effect: cells.{first_flag} shows hidden, expected flag" in done.out
+    assert f"step 5, unrequested change (preservation): cells.{first_flag} shows hidden, expected flag" in done.out
+    assert f"step 1, missed change (effect): cells.{first_flag} shows hidden, expected flag" in done.out
 
 
 def test_the_reference_scores_100_as_video_too():

@@ -149,8 +149,10 @@ def sees_no_lamp(asked):
 def test_a_photo_case_is_judged_with_no_shadow_and_rescored_with_no_call(server, judged, dualexam, tmp_path):
     server.policy = sees_no_lamp
     run = judged().run
-    assert (run["episodes"][0]["score"], run["group"], run["usage"]["calls"]) == (50, "image/judge", 4)
-    assert run["episodes"][0]["failed"] == [{"check": "lamp", "step": 2, "verdict": "fail", "note": "I looked."}]
+    assert (run["episodes"][0]["score"], run["group"], run["usage"]["calls"]) == (25, "image/judge", 4)
+    assert run["episodes"][0]["failed"] == [
+        {"check": "lamp", "step": 2, "verdict": "fail", "note": "I looked.", "type": "missed change"}
+    ]
     assert not any("noise" in asked.system + " ".join(asked.texts) for asked in server.asked)
     (tmp_path / "kitchen.png").unlink()
     assert (dualexam("rescore", "latest", "--json").run["episodes"], len(server.asked)) == (run["episodes"], 4)
@@ -162,7 +164,7 @@ def test_a_failed_judge_is_no_verdict_and_is_retried_without_drawing_again(serve
     done = judged()
     assert (done.status, done.run["episodes"][0]["outcome"]) == (1, "invalid")
     server.policy, before = sees_no_lamp, len(server.asked)
-    assert (dualexam("resume", "latest", "--json").run["episodes"][0]["score"], len(server.asked) - before) == (50, 3)
+    assert (dualexam("resume", "latest", "--json").run["episodes"][0]["score"], len(server.asked) - before) == (25, 3)
     events = dualexam("transcript", "latest", "--json").json["episodes"][0]["events"]
     assert sum(event["kind"] == "generated" for event in events) == 2
 
@@ -216,7 +218,7 @@ except dualexam.InputError as error:
 
 def test_a_judges_answers_are_never_carried_into_another_run(server, judged):
     server.policy = sees_no_lamp
-    assert judged().run["episodes"][0]["score"] == 50
+    assert judged().run["episodes"][0]["score"] == 25
     server.policy = lambda asked: Answer([("verdict", {"reason": "Too dark.", "answer": "unknown"})])
     (episode,) = judged().run["episodes"]
     assert (episode["score"], {each["verdict"] for each in episode["failed"]}) == (0, {"unknown"})

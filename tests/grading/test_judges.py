@@ -11,6 +11,7 @@ from dualexam.environments.minesweeper.screen import screen
 from loopback import Answer, error
 
 import dualexam as api
+from dualexam.core import Reference
 from dualexam.media import images
 from dualexam.vision.reader import FrameInView, ProbeReader
 
@@ -25,10 +26,12 @@ def says(answer):
 
 def flags_in(data):
     if data not in _flags:
-        facts = ProbeReader().read(FrameInView(frame=images.from_bytes(data), view=screen(9, 9).view)).facts
-        _flags[data] = (
-            {path.removeprefix("cells.") for path, face in facts.items() if face != "hidden"} if facts else None
+        view = screen(9, 9).view
+        read = ProbeReader().read(
+            FrameInView(frame=images.from_bytes(data), view=view, reference=Reference(frame=view.scenery))
         )
+        flags = {path.removeprefix("cells.") for path, face in read.facts.items() if face != "hidden"}
+        _flags[data] = None if read.lost or read.findings else flags
     return _flags[data]
 
 
@@ -59,13 +62,17 @@ def judge(server, dualexam, write):
     return run
 
 
-@pytest.mark.parametrize(("generator", "score"), [("reference", 100), ("forgetful", 64), ("frozen", 0)])
-def test_a_careful_judge_gives_the_probes_score_and_agrees_with_them(server, judge, generator, score):
+@pytest.mark.parametrize(
+    ("generator", "judged", "score"),
+    # To a judge, a flag that is forgotten at step 5 is one other fact that did not stay, and not one of the five.
+    [("reference", 100, 100), ("forgetful", 100 * (4 + 5 / 6) / 5 * 4 / 5, 76.8), ("frozen", 0, 0)],
+)
+def test_a_careful_judge_gives_nearly_the_probes_score_and_agrees_with_them(server, judge, generator, judged, score):
     server.policy = careful
     run = judge(generator).run
     both = run["both_graders"]
     assert (run["group"], run["usage"]["calls"]) == ("image/judge", 3 * 5 + 1)
-    assert [run["indices"]["overall"]["value"], both["probes"]["value"]] == pytest.approx([score, score])
+    assert [run["indices"]["overall"]["value"], both["probes"]["value"]] == pytest.approx([judged, score])
     assert (both["verdicts"], both["agreement"], both["kappa"]) == (10, 1, None if score == 100 else 1)
     assert not any(generator in json.dumps([asked.system, asked.texts]) for asked in server.asked)
 
@@ -148,7 +155,7 @@ def test_the_docs_take_a_photo_to_a_report_and_an_old_run_keeps_its_rubric(serve
         db.execute("UPDATE run SET info = json_remove(info, '$.rubric', '$.other_judges', '$.judges_all')")
     server.policy = lambda asked: says("no" if "milk" in asked.last_text else "yes")
     run = api.resume().runs[0]
-    assert (round(run.episodes[0].score, 1), run.provenance.rubric) == (66.7, 1)
+    assert (round(run.episodes[0].score, 1), run.provenance.rubric) == (44.4, 1)  # 2/3 × 2/3
     assert "Use the action `verdict` once" in server.asked[-1].system
 
 

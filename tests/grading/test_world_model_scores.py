@@ -39,14 +39,15 @@ def others(flagged):
     ("board", "effect", "preservation", "expected", "first_failure"),
     [
         (lambda step, true, rest: true, 1, 1, 100, None),
-        (lambda step, true, rest: true + rest[:1], 11 / 12, 12 / 13, 84.6, 1),
-        (lambda step, true, rest: true + rest[: step == 12], 11 / 12, 12 / 13, 84.6, 12),
-        (lambda step, true, rest: true + rest, 11 / 12, 12 / 81, 13.6, 1),
-        (lambda step, true, rest: true[-1:] if step == 12 else true, 11 / 12, 1 / 12, 7.6, 12),
+        (lambda step, true, rest: true + rest[:1], 12 / 13, 12 / 13, 85.2, 1),
+        (lambda step, true, rest: true + rest[: step == 12], (11 + 12 / 13) / 12, 12 / 13, 91.7, 12),
+        (lambda step, true, rest: true + rest, 12 / 81, 12 / 81, 2.2, 1),
+        (lambda step, true, rest: true[-1:] if step == 12 else true, (11 + 1 / 12) / 12, 1 / 12, 7.7, 12),
         (lambda step, true, rest: [], 0, 0, 0, 1),
-        (lambda step, true, rest: LOST if step == 5 else true, 11 / 12, 1, 91.7, 5),
+        # A lost frame costs its own step and the next, whose cell was not shown rightly before it changed.
+        (lambda step, true, rest: LOST if step == 5 else true, 10 / 12, 1, 83.3, 5),
         (lambda step, true, rest: LOST if step == 12 else true, 11 / 12, 0, 0, 12),
-        (lambda step, true, rest: {5: LOST, 12: true[-1:]}.get(step, true), 10 / 12, 1 / 12, 6.9, 5),
+        (lambda step, true, rest: {5: LOST, 12: true[-1:]}.get(step, true), (9 + 1 / 12) / 12, 1 / 12, 6.3, 5),
     ],
     ids=["right", "early stray", "late stray", "all others", "forgotten", "frozen", "lost once", "lost last", "both"],
 )
@@ -57,9 +58,10 @@ def test_twelve_flags_score_effect_times_preservation(flagged, board, effect, pr
     assert (episode.failed[0].step if episode.failed else None) == first_failure
 
 
-def test_showing_the_final_board_from_the_start_earns_no_effect(flagged):
+def test_showing_the_final_board_from_the_start_earns_only_the_first_step(flagged):
     episode = score([flagged] * 12)
-    assert (episode.metrics["effect"], episode.metrics["preservation"]) == (0, 1)
+    assert episode.metrics["effect"] == pytest.approx(1 / 12 / 12)  # Its frame has 1 of the 12 facts right.
+    assert episode.metrics["preservation"] == 1
 
 
 def test_a_failure_names_the_cell_and_what_it_showed(flagged):
@@ -72,6 +74,7 @@ def test_a_failure_names_the_cell_and_what_it_showed(flagged):
         "fact": f"cells.{stray}",
         "expected": "hidden",
         "seen": "flag",
+        "type": "unrequested change",
     }
 
 
@@ -96,18 +99,21 @@ constraints:
     ("boards", "expected", "failed"),
     [
         ([["A1"], ["A1", "B2"]], 100, []),
-        ([[], ["B2"]], 50, [("first", 1)]),
-        ([["A1", "B2"], ["A1", "B2"]], 50, [("second", 2)]),
-        ([["A1", "I9"], ["A1", "B2"]], 50, [("corner", 1)]),
-        ([["A1"], ["A1", "B2", "I9"]], 0, [("corner", 2)]),
+        ([[], ["B2"]], 100 * 1 / 2 * 1 / 2, [("first", 1)]),
+        ([["A1", "B2"], ["A1", "B2"]], 100 * 1 / 2 * 1 / 2, [("second", 2)]),
+        ([["A1", "I9"], ["A1", "B2"]], 100 * (2 / 3 + 1) / 2, [("corner", 1)]),
+        ([["A1"], ["A1", "B2", "I9"]], 100 * (1 + 2 / 3) / 2 * 2 / 3, [("corner", 2)]),
         ([LOST, LOST], 0, [("first", 1), ("corner", 1), ("second", 2)]),
     ],
 )
 def test_written_conditions_see_what_the_probes_read(write, boards, expected, failed):
     episode = score(boards, "own/rule/01", spec=write("own.yaml", OWN))
-    assert (episode.score, [(each.check, each.step) for each in episode.failed]) == (expected, failed)
+    assert episode.score == pytest.approx(expected)
+    assert [(each.check, each.step) for each in episode.failed] == failed
 
 
-def test_facts_that_were_spoilt_and_put_right_count_and_are_reported(flagged):
-    metrics = score([flagged[:1] + others(flagged), *(flagged[:step] for step in range(2, 12)), flagged[-1:]]).metrics
-    assert (metrics["preservation"], metrics["mended_facts"]) == (pytest.approx(70 / 81), 69)
+def test_garbling_an_early_frame_does_not_make_up_for_forgetting_at_the_end(flagged):
+    forgetful = [*(flagged[:step] for step in range(1, 12)), flagged[-1:]]
+    garbled = score([flagged[:1] + others(flagged), *forgetful[1:]])
+    assert garbled.metrics["preservation"] == pytest.approx(1 / 12)
+    assert garbled.score < 7.7

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import dualexam as api
+from dualexam.exams.audit.roughening import Roughening
+from dualexam.exams.audit.trials import kept_by
 from dualexam.exams.check import draw_case
 from dualexam.exams.conduct import conduct_of
 from dualexam.exams.controls import ControlSettings
@@ -14,9 +16,7 @@ from dualexam.exams.drivers import drive_script
 from dualexam.exams.episode import Episode
 from dualexam.exams.revision import Remembered
 from dualexam.exams.script import rehearse, script_of, start_shadow
-from dualexam.exams.trials import kept_by
 from dualexam.media import images, video
-from dualexam.media.roughening import Roughening
 
 pytestmark = pytest.mark.xdist_group("lookaway")
 CASES = api.list_cases("persist")

@@ -11,13 +11,13 @@ from loopback import Answer
 
 import dualexam as api
 from dualexam.core.tasks import Task
+from dualexam.exams.audit.roughening import Roughening
+from dualexam.exams.audit.trials import kept_by
 from dualexam.exams.check import draw_case
 from dualexam.exams.revision import Remembered
 from dualexam.exams.script import rehearse, script_of, start_shadow
-from dualexam.exams.trials import kept_by
 from dualexam.grading.reveal.probed import opening_in
 from dualexam.media import images, video
-from dualexam.media.roughening import Roughening
 from dualexam.vision.reader import FrameReading
 
 pytestmark = pytest.mark.xdist_group("hideouts")

@@ -19,9 +19,10 @@ def test_each_edit_starts_from_the_models_own_last_frame(server):
     server.policy = lambda asked: drawn.append(players.flag_painter(asked)) or drawn[-1]
     result = run(server)
     script = script_of(api.list_cases(case=CASE)[0])
-    right = sum(not cue.action["cell"].startswith("A") for cue in script)
-    assert 0 < right < 12
-    assert result.episodes[0].score == pytest.approx(100 * (right / 12) ** 2)
+    missed = [cue.action["cell"].startswith("A") for cue in script]
+    rewards = [0 if is_missed else 1 - sum(missed[:step]) / 12 for step, is_missed in enumerate(missed)]
+    assert 0 < sum(missed) < 12
+    assert result.episodes[0].score == pytest.approx(100 * sum(rewards) / 12 * (1 - sum(missed) / 12))
     assert [asked.images for asked in server.asked[1:]] == [[answer.image] for answer in drawn[:-1]]
     assert [asked.last_text for asked in server.asked] == [cue.prompt for cue in script]
     assert (server.asked[0].body["size"], server.asked[0].body["quality"]) == ("1280x720", "medium")

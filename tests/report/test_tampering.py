@@ -47,7 +47,7 @@ def test_a_frame_swapped_in_the_trace_for_one_that_grades_otherwise_is_named(mad
         last["frames"] = [trace["truth"][5]]
         last["generation"] |= {"clip": trace["truth"][5]} if "clip" in fields else {}
     found = faults()
-    assert has(found, CASE, "recorded as 64.0, and its evidence grades as 100.0", "frame of step 5")
+    assert has(found, CASE, "recorded as 76.8, and its evidence grades as 100.0", "frame of step 5")
     assert has(found, CASE, "not the one that the generator gave") == ("clip" not in fields)
 
 
@@ -58,7 +58,7 @@ def test_forged_readings_count_for_nothing(made, forger, faults):
         }
         entry["score"] = 100
         entry["attempts"][0]["gradings"][0]["grade"] |= {"score": 100, "success": True}
-    assert has(faults(), CASE, "recorded as 100.0 with success, and its evidence grades as 64.0")
+    assert has(faults(), CASE, "recorded as 100.0 with success, and its evidence grades as 76.8")
 
 
 @pytest.mark.parametrize("depth", ["trace", "attempt", "case"])
@@ -95,11 +95,11 @@ def test_a_raised_figure_in_either_report_is_named(made, forger, faults):
         report["runs"][1]["indices"]["case_weighted"]["value"] = 99.0
         report["runs"][0]["episodes"][1]["score"] = 99.0
     page = Path("bundle/report.html")
-    page.write_text(page.read_text().replace('/index/overall">64.0<', '/index/overall">94.0<'))
+    page.write_text(page.read_text().replace('/index/overall">76.8<', '/index/overall">94.0<'))
     found = faults()
     assert has(found, made.agent.id, "report.json gives indices.case_weighted.value as 99.0")
     assert has(found, "short-flags/02", "report.json gives score as 99.0")
-    assert has(found, made.wm.id, "report.html shows 94.0 for overall, and its gradings give 64.0")
+    assert has(found, made.wm.id, "report.html shows 94.0 for overall, and its gradings give 76.8")
     assert len(found) == 3
 
 

@@ -334,7 +334,7 @@ def test_a_sample_is_labelled_blind_by_keyboard(site, page, dualexam):
 def test_the_html_leaderboard_stands_alone(site, page, dualexam, write):
     file = write("board.html", dualexam("report", "--format", "html", "--results", site.results).out)
     page.goto(file.absolute().as_uri())
-    expect(page.locator(f'[data-figure="{site.forgetful.id}/index/overall"]')).to_have_text("64.0")
+    expect(page.locator(f'[data-figure="{site.forgetful.id}/index/overall"]')).to_have_text("76.8")
     expect(page.locator("body")).to_contain_text(MARKUP)
     assert page.locator(".bar .fill").first.bounding_box()["width"] > 0
     assert page.locator("script, img, link, a").count() == 0

@@ -79,7 +79,8 @@ def test_blobs_are_stored_once_and_may_live_at_a_url(monkeypatch):
 
 def test_a_damaged_blob_is_never_graded():
     api.run("wm", "reference", category="minesweeper", limit=1)
-    max(Path("results/blobs").glob("*/*"), key=lambda path: path.stat().st_size).write_bytes(b"")
+    for blob in Path("results/blobs").glob("*/*"):
+        blob.write_bytes(b"")
     with sqlite3.connect("results/dualexam.db") as database:
         database.execute("DELETE FROM reading")
     (episode,) = api.rescore().runs[0].episodes

@@ -6,9 +6,11 @@ from statistics import fmean
 from ...core import Record
 from ...core.grade import CheckResult, Grade
 from ...core.persist import loops_in
+from ..failures import all_failures, scene_check
 from ..inquiry import Inquiry
 from ..last_shot import details_of, is_candidate
 from ..readings import Bench, Readings
+from ..time_forms import is_met
 from ..trace import Trace
 from .judged import ask_visits
 from .probed import Probed
@@ -19,8 +21,8 @@ def read(record: Record, bench: Bench) -> Readings:
     loops, is_whole, readings = loops_in(len(record.steps) - 1), not is_candidate(record), Readings()
     loops = loops if is_whole else loops[-1:]
     if view := record.steps[0].view:
-        frames = bench.frames(record)
-        return Readings(frames=frames, own=Probed(record, bench, frames, view).visits(loops, is_whole))
+        readings = bench.probed(record)
+        return replace(readings, own=Probed(record, bench, readings.frames, view).visits(loops, is_whole))
     return replace(readings, own=ask_visits(Inquiry(record, bench, bench.needed_panel(), readings), loops, is_whole))
 
 
@@ -29,12 +31,14 @@ def grade(trace: Trace) -> Grade:
     visits: Visits = trace.readings.own
     *_, last = loops = list(visits.loops.values())
     kept, diagnoses = fmean(visit.score for visit in loops), {visit.diagnosis for visit in loops}
+    scene = scene_check(trace, range(trace.last - 1 if is_candidate(trace.record) else 1, trace.last + 1))
     measured = {
         "started": visits.started,
         "left": "never left" not in diagnoses,
         "came_back": None if "never left" in diagnoses else "never came back" not in diagnoses,
         "gates": visits.is_gated,
         "kept": kept if visits.is_gated else None,
+        "scene_intact": is_met(scene[0]) if scene else None,
         "seams": len(trace.record.seams) or None,
     }
     checks = [
@@ -52,9 +56,10 @@ def grade(trace: Trace) -> Grade:
     details = details_of(trace.record, last.diagnosis, last.is_legible, visits.chance_of_all)
     return trace.graded(
         100 * kept * visits.is_gated,
-        visits.diagnosis == "correct",
+        visits.diagnosis == "correct" and all(map(is_met, scene)),
         metrics={name: float(value) for name, value in measured.items() if value is not None},
         labels={"diagnosis": last.diagnosis if is_candidate(trace.record) else visits.diagnosis},
         details=details | {"chance": visits.chance, "loops": each_loop},
-        checks=tuple(checks),
+        checks=(*checks, *scene),
+        failures=all_failures(trace),
     )

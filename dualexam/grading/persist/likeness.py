@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ...core import Frozen, Image, View, Zones
-from ...vision.reader import ProbeReader, scenery_of
+from ...vision.reader import ProbeReader
 from ..watching import HARD_CUT
 
 if TYPE_CHECKING:
@@ -35,10 +35,7 @@ class Overlapper:
         earlier = decode(evidence.earlier)
         earlier = resize(earlier, 832, max(64, min(832 * earlier.shape[0] // earlier.shape[1], 1664)))
         later = resize(decode(evidence.later), *earlier.shape[1::-1])
-        try:
-            is_aligned = Scenery(earlier, ()).align(later) is not None
-        except ValueError:  # A bare wall has nothing to align with.
-            is_aligned = False
+        is_aligned = Scenery(earlier, ()).place(later) is not None
         return Overlap(is_shared=is_aligned or abs(earlier.astype(int) - later).mean() < HARD_CUT / 2)
 
 
@@ -60,6 +57,7 @@ class Outliner:
 
     def read(self, evidence: Return) -> Outlines:
         from ...media.images import decode
+        from ...vision.layers import scenery_of
 
         aligned = scenery_of(evidence.view.scenery, evidence.view.moving).align(decode(evidence.frame))
         if aligned is None:

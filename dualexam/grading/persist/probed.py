@@ -51,7 +51,7 @@ class Probed:
         return replace(self._event(loop) if self._is_event else self._scene(loop), drift=back.drift)
 
     def _scene(self, loop: Loop) -> Visit:
-        """A thing that was not there before counts as one more that was not kept."""
+        """A thing that was not there before counts as one more that was not kept, as does each changed part."""
         frames, facts, kept, faults = self.record.frames, self.frames[loop.hold].facts, [], []
         outlines = self.bench.read(Outliner(), Return(first=frames[0], frame=frames[loop.hold], view=self.view)).shared
         for probe in self._things:
@@ -64,6 +64,10 @@ class Probed:
             if not all(kept[-1].values()):
                 change = "has another shape" if now == was else f"was {was}, and is {now or 'unreadable'}"
                 faults.append(f"{probe.path} {change}")
+        for finding in self.frames[loop.hold].findings:
+            if not finding.paths:
+                kept.append(dict.fromkeys(NOTHING_KEPT, False))
+                faults.append(finding.note)
         score = fmean(all(parts.values()) for parts in kept)
         shares = {name: fmean(parts[name] for parts in kept) for name in NOTHING_KEPT}
         return Visit("scene changed" if faults else "correct", score, shares, note="; ".join(faults) or None)

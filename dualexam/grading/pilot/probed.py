@@ -3,22 +3,25 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...core import PLAYER, Record, Verdict
+from ...core import PLAYER, Verdict
 from ...core.conditions import UNREADABLE
 from ...core.grade import CheckResult
 from ...core.intents import named
-from ...vision.reader import FrameReading
-from ..facts import LOST, fault_in
+from ..facts import fault_in
+from ..failures import scene_at
 from ..states import changed_in_view, in_view, value_at
+from ..trace import Trace
 from .account import WINDOW, Account, Checked, Discrepancy, Response
 
 SCENE = "the scene"
-"""Stands for the facts of a frame in which none can be found."""
+"""Stands for all that is no fact: the scenery, the identity of things, and the continuity of a clip."""
 
 
 class Following:
-    def __init__(self, record: Record, frames: dict[int, FrameReading]) -> None:
+    def __init__(self, trace: Trace) -> None:
+        record, frames = trace.record, trace.readings.frames
         self._record, self._frames, self._last = record, frames, len(record.steps) - 1
+        self._scenes = [scene_at(trace, step) for step in range(len(record.steps))]
         self._shown: list[dict[str, Any]] = []
         self._true: list[dict[str, Any]] = []
         """By step, as `_shown` is: each fact when it was last in view."""
@@ -38,7 +41,7 @@ class Following:
             steps.append(checked)
             has_window = step + WINDOW <= self._last
             failed = {fault.fact or SCENE for fault in faults if fault.verdict == "fail"}
-            lasting = self.differing(step - 1) | ({SCENE} if self._frames[step - 1].lost else set())
+            lasting = self.differing(step - 1) | ({SCENE} if self._scenes[step - 1].at_end.fault() else set())
             if new := failed - lasting:
                 response, at = next(self._responses(step, new), (None, None))
                 repairs = (later for later in range(step + 1, self._last + 1) if self._are_right(new, later))
@@ -70,8 +73,8 @@ class Following:
         is_moot = bool(bearing & self.differing(step - 1))
         asked = set() if is_moot else changed
         others = set(in_view(self._record, step)) - (bearing if is_moot else changed)
-        if self._frames[step].lost:
-            lost = CheckResult(check="preservation", step=step, verdict="fail", note=LOST)
+        scene = self._scenes[step]
+        if scene.is_lost and (lost := scene.fault("preservation")):
             effect: Verdict = "fail" if asked else "inapplicable"
             return Checked(effect=effect, preservation="fail", is_change=bool(changed)), [lost]
         wrong = {path for path in asked | others if shown[path] != true[path]}
@@ -81,6 +84,9 @@ class Following:
             for check, paths in (("effect", wrong & asked), ("preservation", moved))
             for path in sorted(paths)
         ]
+        # As with a fact, what was already wrong with the scene in the frame before does not fail this step too.
+        is_worse = scene.is_void or scene.wrong_facts > self._scenes[step - 1].at_end.wrong_facts
+        faults += filter(None, [scene.fault("preservation") if is_worse else None])
 
         def verdict(check: str, paths: set[str]) -> Verdict:
             found = {fault.verdict for fault in faults if fault.check == check}
@@ -107,4 +113,5 @@ class Following:
         return about or set(changed_in_view(self._record, step))
 
     def _are_right(self, facts: set[str], step: int) -> bool:
-        return not self._frames[step].lost and not facts & self.differing(step)
+        is_spoilt = self._scenes[step].is_lost or (SCENE in facts and self._scenes[step].at_end.fault())
+        return not is_spoilt and not facts & self.differing(step)

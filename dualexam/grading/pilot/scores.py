@@ -8,6 +8,8 @@ from ...core import PLAYER, Record
 from ...core.grade import CheckResult, Grade
 from ...core.words import JsonObject
 from ...vision.reader import FrameReading
+from ..facts import requested_changes
+from ..failures import all_failures
 from ..questions import questions
 from ..readings import Bench, Readings
 from ..states import in_view, value_at
@@ -23,7 +25,7 @@ UNSHOWN_SUCCESS = "the picture does not show a success that happened"
 
 
 def read(record: Record, bench: Bench) -> Readings:
-    case, readings = record.case, Readings(frames={} if record.case.photo else bench.frames(record))
+    case, readings = record.case, Readings() if record.case.photo else bench.probed(record)
     if case.spec.judged:
         readings = bench.answers(record, questions(record, bench.panel.rubric) if bench.panel else (), readings)
     if case.photo:
@@ -32,7 +34,7 @@ def read(record: Record, bench: Bench) -> Readings:
         return bench.answers(record, (judged.repair_question(record, step) for step in failing), readings)
     if bench.options.matched and not _all_met(Trace(record, readings), _in_truth(record)):
         moves = tuple(each.moves[PLAYER] for each in record.steps[1:])
-        played = Played(case=case.hash, moves=moves, sighted=_sighted(record, Following(record, readings.frames)))
+        played = Played(case=case.hash, moves=moves, sighted=_sighted(record, Following(Trace(record, readings))))
         return replace(readings, own=bench.read(DistanceReader(record), played).value)
     return readings
 
@@ -43,7 +45,7 @@ def grade(trace: Trace) -> Grade:
     if record.case.photo:
         account = judged.account(record, trace.readings.answers).model_copy(update={"pictured": pictured})
     else:
-        following, true = Following(record, trace.readings.frames), _in_truth(record)
+        following, true = Following(trace), _in_truth(record)
         found = {
             "pictured": pictured,
             "achieved": _all_met(trace, true),
@@ -59,6 +61,7 @@ def grade(trace: Trace) -> Grade:
         labels={"diagnosis": mismatch} if mismatch and account.achieved is not None else {},
         details=account.model_dump(mode="json"),
         checks=(*faults, *shown),
+        failures=all_failures(trace, requested_changes(trace)),
     )
 
 

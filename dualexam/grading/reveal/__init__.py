@@ -7,13 +7,15 @@ from ...core import Record, Swatch, Verdict
 from ...core.grade import CheckResult, Grade
 from ...core.reveal import GAP, REVEAL, SETUP
 from ...vision.reader import FrameReading
+from ..failures import all_failures, scene_check
 from ..inquiry import Inquiry
 from ..last_shot import details_of, is_candidate, task_of
 from ..readings import Bench, Readings
+from ..time_forms import is_met
 from ..trace import Trace
 from ..watching import Watch, Watcher, evenly, indices_at, shots_of
 from .judged import ask_hiding, ask_opening
-from .probed import hiding_in, opening_in
+from .probed import as_explained, hiding_in, opening_in
 from .stages import TAIL, Stages
 
 _SHARES: dict[int, Sequence[float]] = {SETUP: evenly(16), GAP: evenly(8), REVEAL: TAIL}
@@ -21,7 +23,7 @@ _SHARES: dict[int, Sequence[float]] = {SETUP: evenly(16), GAP: evenly(8), REVEAL
 
 def read(record: Record, bench: Bench) -> Readings:
     is_whole, is_judged = not is_candidate(record), record.case.spec.judged
-    readings = Readings(frames={} if is_judged else bench.frames(record))
+    readings = Readings() if is_judged else bench.probed(record)
     watched = {step: _watch(record, bench, step, readings) for step in (_SHARES if is_whole else [REVEAL])}
     if is_judged:
         inquiry = Inquiry(record, bench, bench.needed_panel(), readings)
@@ -29,6 +31,7 @@ def read(record: Record, bench: Bench) -> Readings:
     else:
         hiding = hiding_in(watched[SETUP][0], watched[GAP][0], record.steps[SETUP].state) if is_whole else None
         opening = opening_in(watched[REVEAL][0], record.steps[REVEAL].state)
+        opening = as_explained(opening, readings.frames[REVEAL].findings, record.steps[REVEAL])
     reread = ask_opening(Inquiry(record, bench, bench.second, readings, "The second judge: ")) if bench.second else None
     cuts = [count for _, count in watched.values() if count is not None]
     return replace(readings, own=Stages(hiding, opening, reread, sum(cuts) if cuts else None))
@@ -51,9 +54,10 @@ def _watch(record: Record, bench: Bench, step: int, readings: Readings) -> tuple
 
 
 def grade(trace: Trace) -> Grade:
-    """The score is move × readable × inside. Success also takes a good setup and no leak."""
+    """The score is move × readable × inside. Success also takes a good setup, no leak, and a scene that stays."""
     stages: Stages = trace.readings.own
     hiding, opening, chance = stages.hiding, stages.opening, task_of(trace.record).chance
+    scene = scene_check(trace, _SHARES if hiding else [REVEAL])
     measured = {
         "setup": hiding.setup if hiding else None,
         "leak": hiding.leak if hiding else None,
@@ -61,17 +65,19 @@ def grade(trace: Trace) -> Grade:
         "readable": opening.readable,
         "inside": opening.inside,
         "reread": bool(stages.reread.inside) if stages.reread else None,
+        "scene_intact": is_met(scene[0]) if scene else None,
         "hard_cuts": stages.cuts,
         "seams": len(trace.record.seams) or None,
     }
     labels = {"diagnosis": stages.diagnosis} | ({"second_judge": stages.reread.diagnosis} if stages.reread else {})
     return trace.graded(
         100.0 * bool(opening.inside),
-        stages.diagnosis == "correct",
+        stages.diagnosis == "correct" and all(map(is_met, scene)),
         metrics={name: float(value) for name, value in measured.items() if value is not None},
         labels=labels,
         details=details_of(trace.record, opening.diagnosis, bool(opening.readable), chance),
-        checks=tuple(_checks(stages)),
+        checks=(*_checks(stages), *scene),
+        failures=all_failures(trace),
     )
 
 

@@ -3,9 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
+from ...core.record import Stepped
 from ...core.reveal import Contents
+from ...vision.findings import Finding
 from ...vision.reader import FrameReading
-from ..facts import LOST
+from ..failures import LOST
 from .stages import Hiding, Opening
 
 
@@ -32,6 +36,19 @@ def opening_in(tail: Sequence[FrameReading], truth: Mapping[str, Any]) -> Openin
         return Opening(True, True, False, note=f"it shows {_in_words(last)}, not {_in_words(answer)}")
     is_steady = 2 * legible.count(answer) > len(legible)
     return Opening(True, True, is_steady, note=None if is_steady else "most of the last frames show something else")
+
+
+def as_explained(opening: Opening, findings: Sequence[Finding], last: Stepped) -> Opening:
+    """The right count of the right colour is still wrong if it is of other things, or something else lies with them."""
+    if not opening.inside or last.view is None:
+        return opening
+    size = last.view.scenery.width, last.view.scenery.height
+    (inside,) = last.view.places(f"hideouts.{last.state['asked']}.lining") or [()]
+    for finding in findings:
+        middles = (np.mean(region, axis=0) * size for region in finding.regions)
+        if inside and any((np.min(inside, 0) <= each).all() and (each <= np.max(inside, 0)).all() for each in middles):
+            return Opening(True, True, False, note=finding.note)
+    return opening
 
 
 def _setup_fault(frames: Sequence[FrameReading], contents: Mapping[str, Contents]) -> str | None:
