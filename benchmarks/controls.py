@@ -15,9 +15,9 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 
 import dualexam
+from dualexam.exams.audit.roughening import Roughening
+from dualexam.exams.audit.trials import kept_by
 from dualexam.exams.script import rehearse, start_shadow
-from dualexam.exams.trials import kept_by
-from dualexam.media.roughening import Roughening
 
 NAMES = ("reference", "roughened", "frozen", "noise")
 

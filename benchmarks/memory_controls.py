@@ -17,15 +17,15 @@ import numpy as np
 
 import dualexam
 from dualexam.core import Clip
+from dualexam.exams.audit.roughening import Roughening
+from dualexam.exams.audit.trials import kept_by
 from dualexam.exams.conduct import conduct_of
 from dualexam.exams.controls import ControlSettings
 from dualexam.exams.drawing import Drawing
 from dualexam.exams.drivers import drive_script
 from dualexam.exams.episode import Episode
 from dualexam.exams.revision import Remembered
-from dualexam.exams.trials import kept_by
 from dualexam.media import video
-from dualexam.media.roughening import Roughening
 
 
 class Roughened:

@@ -52,8 +52,10 @@ def show_(
 ) -> int:
     """Show a case: its checks, and what the model is told."""
     from ..exams.export import export_case
+    from ..exams.photo_specs import BOXES
     from ..exams.selection import Selection, select_one
     from ..report import case_sheet
+    from ..report.wording import plain
 
     found = select_one(Selection(track, cases=[name], specs=spec or (), split=split))
     sheet = case_sheet.sheet_of(found)
@@ -61,7 +63,10 @@ def show_(
     if as_json:
         show_json(case=_entry(found) | sheet.model_dump(mode="json") | {"frames": folder and str(folder)})
     else:
-        show([*case_sheet.render(found, sheet), *([f"Wrote its frames to {folder}"] if folder else [])])
+        notes = [f"Wrote its frames to {folder}"] if folder else []
+        if found.spec.reads_photo:
+            notes.append(f"Its boxes are drawn in {folder / BOXES}" if folder else "--frames DIR draws its boxes.")
+        show([*case_sheet.render(found, sheet), *map(plain, notes)])
     return 0
 
 

@@ -8,7 +8,7 @@ from typer import Option
 from . import options as o
 from .output import show, show_json
 
-_FRAMES = "Right frames, and as many wrong ones, for each scenario. By default 100, or 20 for a judge."
+_FRAMES = "Right frames, and as many wrong ones, for each scenario. By default 100, or 20 for a judge or for clips."
 
 
 def graders(
@@ -19,7 +19,8 @@ def graders(
     config: Annotated[str | None, Option(metavar="FILE", help="A config with the judge, and its budget.")] = None,
     frames: Annotated[int | None, Option(metavar="N", min=1, help=_FRAMES)] = None,
     seed: Annotated[int, Option(metavar="N", help="Another seed gives other cases and other frames.")] = 0,
-    which: Annotated[Literal["first", "second"], Option("--set", help="Of roughenings and faults.")] = "first",
+    which: Annotated[Literal["first", "second", "third"], Option("--set", help="Of roughenings and faults.")] = "first",
+    clips: Annotated[bool, Option("--clips", help="Show the probes whole clips, and not stills.")] = False,
     keep: Annotated[Path | None, Option(metavar="DIR", help="Write the misgraded frames there.")] = None,
     concurrency: o.Concurrency = None,
     results: o.Results = o.RESULTS,
@@ -27,13 +28,13 @@ def graders(
     as_json: o.Json = False,
 ) -> int:
     """Measure the probes, or a judge, against the simulator's truth."""
-    from ..exams.graders import Sampling
+    from ..exams.audit.graders import Sampling
     from ..exams.selection import Selection
     from ..report.audit.errors import audit_graders, render
     from .progress import watching
 
     selection = Selection("wm", scenario or (), case or (), spec or ())
-    sampling = Sampling(frames or (20 if judge or config else 100), seed, which == "second")
+    sampling = Sampling(frames or (20 if judge or config or clips else 100), seed, which, clips)
     with watching():
         found = audit_graders(selection, judge or (), config, sampling, concurrency, keep and keep.expanduser())
     if as_json:

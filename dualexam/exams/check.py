@@ -13,6 +13,7 @@ from gymnasium.utils.env_checker import check_env
 from ..core import Case, Frozen, Record, Screen, Shadow
 from ..core.errors import describe_crash
 from ..core.grade import Grade
+from ..core.probes import DEFORMED, MISSING, SEVERAL
 from ..core.words import seed_from
 from ..grading import Readings, grade, read_record
 from ..grading.states import value_at
@@ -88,6 +89,8 @@ class Checker:
                 episode.observe(seat)
         if self.spec.track == "agent":
             self._check_agent_spec()
+        elif self.spec.reads_photo:
+            self._check_photo_spec()
         else:
             conduct_of(self.spec.exam).check(self)
         with self.cases[0].start() as environment, warnings.catch_warnings(action="ignore"):
@@ -120,6 +123,17 @@ class Checker:
         for name in ("random", *cheap):
             if (mean := fmean(each.score or 0.0 for each in self.grades[name])) >= MOST_FOR_NOTHING:
                 self.faults.append(f"{name} averages {mean:.1f}, which is not under {MOST_FOR_NOTHING:g}")
+
+    def _check_photo_spec(self) -> None:
+        """Nothing knows a right rollout, but the photo itself must break no constraint, and must not score."""
+        self.expect("noise", draw_case(self.cases[0], "noise"), 0)
+        facts = self.expect("frozen", draw_case(self.cases[0], "frozen"), 0).frames[0].facts
+        for name in self.spec.objects:
+            if (state := facts.get(f"objects.{name}", MISSING)) in (MISSING, SEVERAL, DEFORMED):
+                self.faults.append(f"in the photo itself, {name} is read as {state}. Fit its box closely around it")
+        rules = {constraint.id for constraint in self.spec.constraints}
+        broken = rules.intersection(result.check for result in self.grades["frozen"][0].failed)
+        self.faults += [f"the photo itself breaks {name!r}" for name in sorted(broken)]
 
     def check_world_model_spec(self) -> None:
         for case in self.cases:

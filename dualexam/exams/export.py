@@ -17,6 +17,7 @@ from ..models.generators.folder_maps import LeftOut, left_out_of
 from .controls import named_play
 from .drivers import play_steps
 from .episode import Episode
+from .photo_specs import BOXES, with_boxes
 from .script import previewing, rehearse, script_of, start_shadow
 
 
@@ -57,6 +58,8 @@ def _export_script(case: Case, root: Path, truth: bool) -> None:
     with start_shadow(case) as shadow:
         first = shadow.frame()
         (folder / "start.png").write_bytes(as_png(first))
+        if truth and case.spec.reads_photo and (view := shadow.view()):
+            (folder / BOXES).write_bytes(with_boxes(view).read())
         for cue in rehearse(case, shadow):
             cues.append(cue)
             if truth and not case.photo:

@@ -40,6 +40,8 @@ def render(case: Case, sheet: CaseSheet) -> Iterator[RenderableType]:
     spec = case.spec
     rows = [("track", f"{spec.track}, {case.domain}, {spec.category}"), ("spec", str(case.file))]
     rows += [("world", f"{spec.environment or spec.photo} {spec.initial or ''}"), ("seed", str(case.seed))]
+    rows += [("object", f"{name}: {list(box)}") for name, box in spec.objects.items()]
+    rows += [("zone", f"{name}: {zone if isinstance(zone, str) else list(zone)}") for name, zone in spec.zones.items()]
     for label, checks in (("goal", spec.goals), ("constraint", spec.constraints)):
         for check in checks:
             form = f"{check.form} {check.timed.step}" if check.timed else check.form

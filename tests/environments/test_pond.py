@@ -2,6 +2,10 @@ import pytest
 from dualexam.environments.pond import rules
 from dualexam.environments.pond.types import Add, Hop, PassDay, Remove, SetSeason, State
 
+import dualexam as api
+from dualexam.exams.script import rehearse, start_shadow
+from dualexam.vision.reader import FrameInView, ProbeReader
+
 COUNTS = {"fish": 3, "ducklings": 5, "lilies": 4, "dragonflies": 2, "frogs": 3, "bank frogs": 1}
 START = State(counts=COUNTS, season="spring", last_season="autumn")
 
@@ -23,3 +27,14 @@ def test_frogs_are_conserved_and_limits_are_refusals():
     assert rules.after(START, Hop(to="pond", count=2)) == "there are not so many."
     assert rules.after(START, Add(species="ducklings", count=2)) == "there is room for 6 of each."
     assert rules.after(START, Remove(species="dragonflies", count=2)).counts["dragonflies"] == 0
+
+
+def test_frogs_that_are_about_to_hop_into_the_pond_still_sit_on_the_bank():
+    (case,) = api.list_cases(case="pond/frogs/02")
+    with start_shadow(case) as world:
+        for cue in rehearse(case, world):
+            if cue.action.get("to") == "pond":
+                break
+            before = world.state().counts
+        counts = ProbeReader().read(FrameInView(frame=next(world.frames(20)), view=world.view())).facts
+    assert counts["counts.bank frogs"] == before["bank frogs"]

@@ -20,9 +20,9 @@ from dualexam.environments.shop.types import Add, Initial, Remove, Scroll, Searc
 
 import dualexam as api
 from dualexam.core import PLAYER
+from dualexam.exams.audit.roughening import Roughening
 from dualexam.exams.script import rehearse
 from dualexam.grading.states import value_at
-from dualexam.media.roughening import Roughening
 from dualexam.vision.reader import FrameInView, ProbeReader
 
 pytestmark = pytest.mark.xdist_group("shop")

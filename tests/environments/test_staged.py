@@ -12,10 +12,10 @@ from dualexam.environments._stage import Staged, renderer
 import dualexam as api
 from dualexam.core import InputError, InvalidError
 from dualexam.exams import controls
+from dualexam.exams.audit.graders import by_probes
+from dualexam.exams.audit.trials import RIGHT, Script
 from dualexam.exams.check import draw_case, play_case, with_one_fact_wrong
-from dualexam.exams.graders import by_probes
 from dualexam.exams.script import script_of
-from dualexam.exams.trials import RIGHT, Script
 from dualexam.grading import Readings, grade, read_record
 from dualexam.grading.states import value_at
 from dualexam.media import images
@@ -62,9 +62,8 @@ def test_a_rough_frame_passes_and_reference_scores_100_and_frozen_0(environment)
 @pytest.mark.parametrize("environment", together(ENVIRONMENTS))
 def test_each_fault_can_be_made_and_is_caught_by_the_check_that_it_breaks(environment):
     scripts, rng = [Script(case) for case in cases_of(environment)], np.random.default_rng(0)
-    trials = {
-        fault: next(filter(None, (each.trial(fault, rng, ()) for each in scripts)), None) for fault in scripts[0].faults
-    }
+    faults = [fault for fault in scripts[0].faults() if fault not in scripts[0].painted_faults]
+    trials = {fault: next(filter(None, (each.trial(fault, rng, ()) for each in scripts)), None) for fault in faults}
     assert {fault for fault, trial in trials.items() if trial is None} <= {"wrong-actor", "wrong-target"}
     for trial in filter(None, trials.values()):
         broken, given = {check for check, verdict in trial.due.items() if verdict != "pass"}, by_probes(trial)

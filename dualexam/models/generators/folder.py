@@ -35,7 +35,7 @@ _LISTED = 30
 class FolderSettings(Settings):
     free = True
 
-    model: str = Field(min_length=1, description="The folder.")
+    model: str = Field(min_length=1, description="The folder; or for a single case, its video.")
     files: dict[str, str] = Field(
         default={}, exclude_if=lambda files: not files, description="By case id: a whole video that lies elsewhere."
     )
@@ -50,13 +50,17 @@ class FolderGenerator:
     def __init__(self, settings: FolderSettings) -> None:
         self.root, self._named = Path(settings.model), settings.files
         self.abilities = Abilities(modality="image", span="script")
+        self._only = self.root if self.root.is_file() and is_clip(self.root) else None
+        self.root = self.root.parent if self._only else self.root
         if not self.root.is_dir():
-            raise InputError(f"there is no folder {self.root}", code="missing_file")
+            raise InputError(f"there is no folder or video {self.root}", code="missing_file")
         left_out = left_out_of(self.root)
         self._format = left_out.format if left_out else None
         self._left_out = left_out.cases if left_out else {}
 
     def prepare(self, cases: Sequence[str]) -> JsonObject:
+        if self._only and len(cases) > 1:
+            raise InputError(f"{self._only} is one video, and there are {len(cases)} cases. Choose one with --case.")
         used = [path for case in cases for path in self._find(case).used]
         if not used and not any(case in self._left_out for case in cases):
             raise InputError(self._layout(cases), code="missing_file")
@@ -106,6 +110,8 @@ class FolderGenerator:
         return _Reader(self.root, start.case, files, [cue for cue, _ in start.earlier], format_of(files, self._format))
 
     def _find(self, case: str) -> Files:
+        if self._only:
+            return Files(self.root / case, {}, [self._only], [])
         if case in self._named:
             return Files(self.root / case, {}, [self.root / self._named[case]], [])
         return find(self.root, case)

@@ -7,15 +7,16 @@ from typing import Literal
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...core import Frozen, StopRunError
+from ...core import Frozen, InputError, StopRunError
 from ...core.errors import describe
 from ...core.rubric import rubric
 from ...core.yamlfile import Document
+from ...exams.audit.graders import Graded, Sampling, by_judges, by_probes, measure
+from ...exams.audit.sets import SETS, SetName
+from ...exams.audit.trials import RIGHT
 from ...exams.config import Config, ConfigSource, choose_judges, read_config
-from ...exams.graders import Graded, Sampling, by_judges, by_probes, measure
 from ...exams.loading import check_prices, prepared
 from ...exams.selection import Selection, select
-from ...exams.trials import RIGHT
 from ...models.gate import Gate
 from ...models.purse import Purse
 from ...stats.intervals import wilson
@@ -48,7 +49,9 @@ class GraderErrors(Frozen):
     format: Literal[1] = 1
     grader: str
     seed: int
-    set: Literal["first", "second"]
+    set: SetName
+    clips: bool
+    """Whether each trial was a whole clip."""
     pooled: Rates
     scenarios: tuple[Scenario, ...]
     faults: dict[str, Rate]
@@ -75,6 +78,9 @@ def audit_graders(
     check_prices(models, config.budget, document)
     if source and not models:
         raise document.error((), "this config has no `judge`. Leave out --config to measure the probes.", "missing_key")
+    if sampling.is_clips and (models or not SETS[sampling.which].clips):
+        problem = "a judge is measured on stills" if models else f"the {sampling.which} set has no faults of clips"
+        raise InputError(f"{problem}. Leave out --clips.")
     concurrency = concurrency or (config.concurrency if models else None)
     judges = [(prepared(model, [])[0], Gate(model.settings, purse, concurrency or 1)) for model in models]
     name = " and ".join(f"{each.settings.provider}:{each.settings.model}".rstrip(":") for each in models)
@@ -102,7 +108,8 @@ def errors_of(
     return GraderErrors(
         grader=grader,
         seed=sampling.seed,
-        set="second" if sampling.is_second else "first",
+        set=sampling.which,
+        clips=sampling.is_clips,
         pooled=_rates("pooled", answered),
         scenarios=tuple(scenarios),
         faults={fault: _rate(each.is_error for each in answered if each.fault == fault) for fault in faults},
@@ -136,7 +143,7 @@ def _rate(are_errors: Iterable[bool]) -> Rate:
 
 
 def render(found: GraderErrors) -> Iterator[RenderableType]:
-    yield plain(f"Errors of {found.grader}, on the {found.set} set", "bold")
+    yield plain(f"Errors of {found.grader}, on the {found.set} set{' of clips' if found.clips else ''}", "bold")
     table = terminal.new_table("scenario", "right, rejected", "", "wrong, accepted", "")
     for scenario in found.scenarios:
         table.add_row(plain(scenario.name, "bold"), *_cells(scenario.false_rejects), *_cells(scenario.false_accepts))

@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,26 +12,26 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core import Agent, CallError, Case, Conversation, InputError, Reply, StopRunError, Verdict
-from ..core.errors import describe
-from ..core.rubric import rubric
-from ..core.words import seed_from
-from ..grading.judge import JudgeReader, Question, majority, question_on
-from ..grading.questions import for_a_judge, questions_at
-from ..grading.states import value_at
-from ..media.images import as_png
-from ..models.gate import Gate
-from ..vision.reader import FrameInView, ProbeReader
-from .drivers import ask_agent
-from .script import previewing
-from .selection import Selection, select
+from ...core import Agent, CallError, Case, Conversation, InputError, Reply, StopRunError, Verdict
+from ...core.errors import describe
+from ...core.rubric import rubric
+from ...core.words import seed_from
+from ...grading.judge import JudgeReader, Question, majority, question_on
+from ...grading.questions import for_a_judge, questions_at
+from ...grading.states import value_at
+from ...media.images import as_png
+from ...models.gate import Gate
+from ..drivers import ask_agent
+from ..script import previewing
+from ..selection import Selection, select
+from .sets import SetName
 from .trials import RIGHT, Script, Trial
 
 log = logging.getLogger(__name__)
 Grader = Callable[[Trial], dict[str, Verdict]]
 """Gives each check's verdict at the trial's step."""
-_PER_CASE = 6
-"""Trials of each sort that are drawn from one case before the next is taken."""
+_CASES = 12
+"""The most cases that one scenario's trials are drawn from, since each case's true frames must all be rendered."""
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,7 @@ class Graded:
 
 
 def by_probes(trial: Trial) -> dict[str, Verdict]:
-    view = trial.script.record.steps[trial.step].view
-    assert view is not None
-    return trial.verdicts(ProbeReader().read(FrameInView(frame=trial.frame, view=view, shot=trial.shot)))
+    return trial.verdicts(*trial.read())
 
 
 def by_judges(judges: Sequence[tuple[Agent, Gate]]) -> Grader:
@@ -95,7 +94,9 @@ class Sampling:
     frames: int
     """Right ones for each scenario, and as many wrong ones."""
     seed: int = 0
-    is_second: bool = False
+    which: SetName = "first"
+    is_clips: bool = False
+    """Whether each trial is a whole clip, and its faults are in the clip's course."""
 
 
 def measure(
@@ -112,21 +113,29 @@ def measure(
 
     @lru_cache(maxsize=64)
     def scripts(scenario: str, number: int) -> Script:
-        return Script(_fresh(by_scenario[scenario], number, seed), is_second=sampling.is_second)
+        return Script(_fresh(by_scenario[scenario], number, seed), sampling.which)
 
     def grade(scenario: str, number: int, is_right: bool) -> Graded | None:
         rng = np.random.default_rng(seed_from(seed, scenario, number, is_right))
-        script = scripts(scenario, number // _PER_CASE if frames > 10 * _PER_CASE else number)
+        script = scripts(scenario, number // math.ceil(frames / _CASES))
         others = [case for environment, case in shipped.items() if environment != script.case.spec.environment]
-        faults = [RIGHT] if is_right else map(str, rng.permutation(script.faults))
+        faults = [RIGHT] if is_right else map(str, rng.permutation(script.faults(in_clips=sampling.is_clips)))
         with previewing(script.case):
-            trial = next(filter(None, (script.trial(fault, rng, others) for fault in faults)), None)
+            trial = next(
+                filter(None, (script.trial(fault, rng, others, is_clip=sampling.is_clips) for fault in faults)), None
+            )
         return _graded(trial, grader, keep, f"{scenario}-{number}") if trial else None
 
     pool = ThreadPoolExecutor(concurrency or os.cpu_count())
     try:
         for scenario in by_scenario:
-            log.info("Grading %d right and %d wrong frames of %s", frames, frames, scenario)
+            log.info(
+                "Grading %d right and %d wrong %s of %s",
+                frames,
+                frames,
+                "clips" if sampling.is_clips else "frames",
+                scenario,
+            )
             jobs = list(itertools.product(range(frames), (True, False)))
             yield from filter(None, pool.map(partial(grade, scenario), *zip(*jobs, strict=True)))
     finally:
@@ -140,7 +149,7 @@ def _fresh(specs: Sequence[Case], number: int, seed: int) -> Case:
 
 def _check(case: Case) -> None:
     if case.spec.environment is None or case.spec.judged:
-        raise InputError(f"{case.spec.id} has no probes, so the truth about its frames is not known", file=case.file)
+        raise InputError(f"{case.spec.id} has no simulator that probes read, so its truth is not known", file=case.file)
     if lacking := case.environment.missing():
         raise InputError(f"{case.spec.id} cannot run here: {'; '.join(lacking)}", code="missing_dependency")
 
@@ -154,14 +163,18 @@ def _graded(trial: Trial, grader: Grader, keep: Path | None, name: str) -> Grade
     except CallError as error:
         log.warning("%s, step %d: %s", case.id, trial.step, describe(error))
         given = None
+    failed: dict[str, Verdict] = {check: verdict for check, verdict in (given or {}).items() if verdict != "pass"}
+    due = failed if trial.is_painted and failed else trial.due
     kinds: dict[str, str] = {check.id: case.spec.kind_of(check) for check in case.spec.checks}
     seed = f"{case.id} in {case.split}"
     graded = Graded(
-        case.spec.category, case.spec.id, seed, trial.step, trial.fault, str(trial.roughening), kinds, trial.due, given
+        case.spec.category, case.spec.id, seed, trial.step, trial.fault, str(trial.roughening), kinds, due, given
     )
     if keep and given is not None and graded.is_error:
         keep.mkdir(parents=True, exist_ok=True)
         (keep / f"{name}-{trial.fault}.png").write_bytes(as_png(trial.frame))
+        if trial.shot:
+            (keep / f"{name}-{trial.fault}.mp4").write_bytes(trial.shot.clip.read())
         (keep / f"{name}-{trial.fault}.true.png").write_bytes(as_png(trial.script.true_frame(trial.step)))
         (keep / f"{name}-{trial.fault}.txt").write_text(_account(trial, graded, grader is by_probes), encoding="utf-8")
     return graded
@@ -173,9 +186,10 @@ def _account(trial: Trial, graded: Graded, is_probed: bool) -> str:
     lines = [f"{graded.seed}, step {trial.step}", stepped.cue.prompt, graded.roughening]
     lines += [f"{check}: {(graded.given or {}).get(check)}, and should be {due}" for check, due in graded.due.items()]
     if is_probed:
-        reading = ProbeReader().read(FrameInView(frame=trial.frame, view=stepped.view, shot=trial.shot))
+        reading, clip = trial.read()
         truth = {path: value_at(stepped.state, path) for path in stepped.view.paths + stepped.view.timed_paths}
         read = {path: reading.facts.get(path) for path in truth if reading.facts.get(path) != truth[path]}
         differing = [f"{path} reads {value!r}, and the true step has {truth[path]!r}" for path, value in read.items()]
         lines += ["the scene is lost"] if reading.lost else differing
+        lines += [f"{each.type}: {each.note}" for each in (*reading.findings, *(clip.findings if clip else ()))]
     return "\n".join(lines) + "\n"

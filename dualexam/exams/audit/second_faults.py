@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from ..core.actions import Action
-from ..core.environment import PLAYER, Shadow
+from ...core.actions import Action
+from ...core.environment import PLAYER, Shadow
 
 Fault = Callable[[Shadow, Sequence[Action], int, np.random.Generator], bool]
 """Takes a world just started to a state wrongly shown after a step, counted from 1. Gives False if it cannot."""

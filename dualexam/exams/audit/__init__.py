@@ -1,0 +1,1 @@
+"""Measures a grader on frames and clips whose verdicts the simulator knows."""
