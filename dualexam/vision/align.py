@@ -183,7 +183,7 @@ class Scenery:
         framings = list(self._framings(grey))
         yield from ((framing, False) for framing in framings)
         for search in (self._by_features, self._by_zoom):
-            for framing in framings[: 1 if search == self._by_zoom else None]:
+            for framing in framings:
                 for rough in search(grey, framing):
                     yield self._moved(framing, rough), True
 

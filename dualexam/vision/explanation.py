@@ -20,7 +20,7 @@ SMALLEST_FAULT = 0.003
 """The share of the frame from which something that is added, removed or redrawn must be found."""
 _CORE = 0.55
 """The network is sure of about this much of such a patch."""
-_SURE, _LIKELY = 0.8, 0.4
+_SURE, _LIKELY = 0.88, 0.4
 """A patch reaches as far as a change is likely, and counts by the part of it that is sure."""
 _SURE_IN_A_PICTURE = 0.5
 """In a spec's own picture nothing but its objects changes pose, so the network need not be as sure."""

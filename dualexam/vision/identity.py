@@ -35,8 +35,14 @@ _LEAST_SHADING = 0.05
 _BINS = (8, 24, 24)
 _STANDS_OUT = (22, 8, 8)
 """A pixel that is this far from the backdrop, in Y, Cr or Cb, shows something in front of it."""
-_CUT_OFF, _OVERSATURATED = 0.87, 1.45
-"""Shading says nothing in a thing that is this much duller than it should be, or a frame this much more saturated."""
+_BOXY = 0.85
+"""A thing that a box fits this well may turn one flat face to the camera."""
+_CUT_OFF = 0.87
+"""Shading says nothing in a thing that is this much duller than it should be."""
+_OVERSATURATED = (1.12, 1.45)
+"""Nor does it in a frame that is this much more saturated. A ball has only its shading to tell it from a disc."""
+_SMALL, _LEEWAY = 1000, 0.04
+"""Blur rounds a thing of fewer pixels than the first, so its outline gets the second as leeway."""
 
 
 @dataclass(frozen=True)
@@ -111,14 +117,17 @@ class Outline:
         """The median of its strongest channel."""
         return float(np.median(self.pixels[self.mask > 0].max(1)))
 
-    def is_like(self, true: "Outline", *, is_whole: bool = False, shows_shading: bool = True) -> bool:
+    def is_like(self, true: "Outline", *, is_whole: bool = False, saturation: float = 1.0) -> bool:
         """Whether it can be the true thing in another pose, and partly hidden unless it `is_whole`."""
         # A colour that was cut off at its brightest loses its shading, and comes back duller once it is corrected.
         is_flat = true.shading > _LEAST_SHADING and self.shading < min(_FLAT * true.shading, _MOST_IF_FLAT)
-        if is_flat and shows_shading and (self.peak > _CUT_OFF * true.peak or self.primitives[0] > _PRIMITIVE):
+        is_flat = is_flat and true.primitives[1] < _BOXY
+        is_round = self.primitives[0] > _PRIMITIVE
+        if is_flat and saturation < _OVERSATURATED[int(is_round)] and (is_round or self.peak > _CUT_OFF * true.peak):
             return False
-        overlap = self.overlap(true)
-        if overlap < _ALIKE and ((self.primitives > _PRIMITIVE) & (true.primitives < self.primitives - _MARGIN)).any():
+        leeway = _LEEWAY if true.area < _SMALL and not is_whole else 0.0
+        overlap, is_primitive = self.overlap(true) + 2 * leeway, self.primitives > _PRIMITIVE + leeway
+        if overlap < _ALIKE + 2 * leeway and (is_primitive & (true.primitives < self.primitives - _MARGIN)).any():
             return False
         return overlap >= (_UNLIKE_A_PRIMITIVE if is_whole and true.primitives.max() > _PRIMITIVE else _UNLIKE)
 
@@ -137,7 +146,7 @@ def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterat
             shown = Outline(_largest(mask[window]), aligned.pixels[window])
             if blob.area > 1.8 * max(each.area for each in true) or not aligned.in_view[window].all():
                 continue
-            if any(shown.is_like(each, shows_shading=aligned.tone.saturation < _OVERSATURATED) for each in true):
+            if any(shown.is_like(each, saturation=aligned.tone.saturation) for each in true):
                 continue
             # It may be a small part of another thing, such as the lamp of a traffic light.
             near = _window(blob.left, blob.top, blob.width, blob.height, margin=20)
