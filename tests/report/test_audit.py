@@ -173,6 +173,13 @@ def test_the_first_releases_store_exports_and_verifies():
     assert {each.checked for each in found.cases} == {"regraded", "older grader", "excluded"}
 
 
+def test_the_second_bundle_verifies_with_its_scores():
+    found = api.verify_audit(ROOT / "tests/data/audit-2.zip")
+    assert found.faults == ()
+    assert found.scores_verified
+    assert [round(each.score, 1) for each in found.cases] == [2.2, 100, 25]
+
+
 def test_the_first_bundle_still_verifies_and_opens():
     found = api.verify_audit(FIRST_BUNDLE, digest="d393b002ddaed953acaf9cc51ded2145c8cd033f854849204f5c2565b1a4371c")
     assert found.faults == ()
