@@ -35,6 +35,8 @@ _LEAST_SHADING = 0.05
 _BINS = (8, 24, 24)
 _STANDS_OUT = (22, 8, 8)
 """A pixel that is this far from the backdrop, in Y, Cr or Cb, shows something in front of it."""
+_UNCHANGED = 5
+"""Of 255. A patch that differs less than this from the true frame, on average, is what it should be."""
 _BOXY = 0.85
 """A thing that a box fits this well may turn one flat face to the camera."""
 _CUT_OFF = 0.87
@@ -148,6 +150,8 @@ def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterat
                 continue
             if any(shown.is_like(each, saturation=aligned.tone.saturation) for each in true):
                 continue
+            if max(cv2.mean(cv2.absdiff(shown.pixels, layers.pixels[window]), shown.mask)) < _UNCHANGED:
+                continue  # It is cut out together with something that it touches, as it would be in the true frame.
             # It may be a small part of another thing, such as the lamp of a traffic light.
             near = _window(blob.left, blob.top, blob.width, blob.height, margin=20)
             others = PaintedThings(layers.pixels[near]).mask(paint)[~np.isin(layers.segments[near], labels)]

@@ -7,8 +7,9 @@ from statistics import fmean
 
 from ...core import Record, View, Zones
 from ...core.persist import EVENT, Lasting, Loop
-from ...core.probes import HERE
+from ...core.probes import HERE, Polygon
 from ...core.shots import shot_of
+from ...vision.findings import Finding
 from ...vision.reader import FrameReading
 from ..readings import Bench
 from ..states import value_at
@@ -54,6 +55,7 @@ class Probed:
         """A thing that was not there before counts as one more that was not kept, as does each changed part."""
         frames, facts, kept, faults = self.record.frames, self.frames[loop.hold].facts, [], []
         outlines = self.bench.read(Outliner(), Return(first=frames[0], frame=frames[loop.hold], view=self.view)).shared
+        spoilt: list[Polygon] = []
         for probe in self._things:
             was, now = value_at(self.record.steps[0].state, probe.path), facts.get(probe.path)
             if was == probe.absent and now in (was, None):
@@ -64,13 +66,19 @@ class Probed:
             if not all(kept[-1].values()):
                 change = "has another shape" if now == was else f"was {was}, and is {now or 'unreadable'}"
                 faults.append(f"{probe.path} {change}")
+                spoilt += [zone for name, zone in probe.zones.items() if name in (was, now)]
         for finding in self.frames[loop.hold].findings:
-            if not finding.paths:
+            if not finding.paths and not any(self._lies_in(finding, zone) for zone in spoilt):
                 kept.append(dict.fromkeys(NOTHING_KEPT, False))
                 faults.append(finding.note)
         score = fmean(all(parts.values()) for parts in kept)
         shares = {name: fmean(parts[name] for parts in kept) for name in NOTHING_KEPT}
         return Visit("scene changed" if faults else "correct", score, shares, note="; ".join(faults) or None)
+
+    def _lies_in(self, finding: Finding, zone: Polygon) -> bool:
+        """Whether a finding is a part of the thing that stands in a zone, such as a person's legs."""
+        middle = fmean(x for region in finding.regions for x, _ in region) * self.view.scenery.width
+        return min(x for x, _ in zone) <= middle <= max(x for x, _ in zone)
 
     def _event(self, loop: Loop) -> Visit:
         """What it gains while the turns still show it is not gained unseen."""
