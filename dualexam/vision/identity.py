@@ -35,7 +35,7 @@ _LEAST_SHADING = 0.05
 _BINS = (8, 24, 24)
 _STANDS_OUT = (22, 8, 8)
 """A pixel that is this far from the backdrop, in Y, Cr or Cb, shows something in front of it."""
-_UNCHANGED = 5
+_UNCHANGED = 8
 """Of 255. A patch that differs less than this from the true frame, on average, is what it should be."""
 _BOXY = 0.85
 """A thing that a box fits this well may turn one flat face to the camera."""

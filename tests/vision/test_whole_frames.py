@@ -119,3 +119,11 @@ def test_a_clip_that_ends_rightly_but_breaks_on_its_way_fails_continuity(fault, 
     finding = read_clip(next(filter(None, spoilt))).findings[0]
     assert finding.type == "continuity"
     assert words in finding.note
+
+
+@pytest.mark.parametrize(("case", "step"), [("house/drawers/04", 2), ("house/return/08", 10)])
+def test_a_book_that_stands_in_a_drawer_is_itself_in_its_true_frame(case, step):
+    (case,) = api.list_cases(case=case)
+    with start_shadow(case) as world:
+        next(cue for cue in rehearse(case, world) if cue.step == step)
+        assert read_pixels(images.decode(world.frame()), world.view(), world.reference()).findings == ()
