@@ -48,6 +48,11 @@ class Placement:
     structure: float = 0.0
     """The same, for its structure alone."""
 
+    @property
+    def stored_warp(self) -> tuple[float, ...]:
+        """The homography as readings store it: rounded, and row by row."""
+        return tuple(self.warp.round(4).ravel().tolist())
+
     def lay(self, frame: Pixels, width: int, height: int) -> Pixels:
         """Return the frame in the scenery's geometry, at this size."""
         warp = self._in_pixels(frame.shape, width, height)

@@ -110,7 +110,7 @@ class _Walk:
         return self._reading(list(self._follower.breaks()) if self._follower else [])
 
     def _follow(self, frame: Frame, key: Aligned) -> None:
-        self._warps[frame.number] = tuple(key.placement.warp.round(4).ravel().tolist())
+        self._warps[frame.number] = key.placement.stored_warp
         if self._follower:
             size = self._follower.size
             self._follower.see(frame.number, frame.time, key.alike(frame.pixels, *size), key.placement.in_view(*size))

@@ -39,6 +39,15 @@ class Blob:
     x: float
     y: float
 
+    def window(self, margin: int) -> tuple[slice, slice]:
+        """Return the rows and columns of its box, with a margin."""
+        return window_of(self.left, self.top, self.width, self.height, margin=margin)
+
+
+def window_of(left: int, top: int, width: int, height: int, *, margin: int) -> tuple[slice, slice]:
+    """Return the rows and columns of a box, with a margin."""
+    return slice(max(top - margin, 0), top + height + margin), slice(max(left - margin, 0), left + width + margin)
+
 
 class Painted:
     """A picture by hue, saturation and value."""

@@ -124,7 +124,7 @@ class ObjectFinder:
         shown = cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
         searched = (self._is_new(shown) | self._first_places) & (in_view.view(np.uint8) * 255)
         masks = [self.cutouts[group[0]].has_colours(shown) & searched for group in self._groups]
-        may_hide = np.max([self._may_hide, ~in_view * np.uint8(255), *masks], axis=0)
+        may_hide = union(in_view.shape, [self._may_hide, ~in_view * np.uint8(255), *masks])
         found: dict[str, Sighting] = {}
         for group, mask in zip(self._groups, masks, strict=True):
             last = {name: (name in before and before[name].centre) or self.cutouts[name].centre for name in group}
@@ -237,7 +237,7 @@ def _foreground(picture: Pixels, box: Box) -> Pixels:
     # GrabCut leaves the corners of a small box to the object, although they have the colours around it.
     around, inside = picture[window][labels == cv2.GC_BGD].astype(np.int16), picture[window][is_object]
     if len(around) and len(inside):
-        is_own = _distances(inside, around[:: len(around) // 150 + 1]) > _APART
+        is_own = colour_distances(inside, around[:: len(around) // 150 + 1]) > _APART
         is_object[is_object] = is_own | (is_own.mean() < 0.5)
     if is_object.sum() >= 0.2 * width * height:
         contours, _ = cv2.findContours(is_object.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
@@ -245,7 +245,7 @@ def _foreground(picture: Pixels, box: Box) -> Pixels:
     return np.where(mask == cv2.GC_PR_FGD, np.uint8(255), np.uint8(0))
 
 
-def _distances(colours: Pixels, others: Pixels) -> Pixels:
+def colour_distances(colours: Pixels, others: Pixels) -> Pixels:
     """Return how far each colour is from the nearest of the others, in the channel in which they differ most."""
     return np.asarray(cKDTree(others).query(colours, p=np.inf)[0])
 

@@ -153,7 +153,7 @@ class ThingFollower:
         is_gone = is_short and (followed.rested or is_quick) and any(map(self._is_bare, left))
         is_gone |= is_short and followed.kind.thing.name in self._still and any(map(self._is_clear_around, left))
         if is_gone and followed.most == 1:  # A hand may hide all but a sliver of it.
-            is_gone = cv2.countNonZero(mask[_around(left[0], round(1.5 * size))]) < 0.08 * followed.area
+            is_gone = cv2.countNonZero(mask[left[0].window(round(1.5 * size))]) < 0.08 * followed.area
         if not is_short:
             followed.rested, followed.last = not left, found
         is_touched = True
@@ -164,7 +164,7 @@ class ThingFollower:
 
     def _is_bare(self, blob: Blob) -> bool:
         """Whether the latest frame shows only scenery in and around a thing's last place."""
-        window = _around(blob, 2)
+        window = blob.window(2)
         is_inside = (
             min(blob.left, blob.top, self.size[0] - blob.left - blob.width, self.size[1] - blob.top - blob.height) > 3
         )
@@ -177,9 +177,9 @@ class ThingFollower:
 
     def _is_clear_around(self, blob: Blob) -> bool:
         """Whether all around a thing's place is as in the first frame, so that nothing has come to hide it."""
-        window = _around(blob, 5)
+        window = blob.window(5)
         is_around = np.ones(self.size[::-1], bool)
-        is_around[_around(blob, 2)] = False
+        is_around[blob.window(2)] = False
         has_changed = beyond(self._pictures[-1][window], self._pictures[0][window]).max(2) > _CHANGED
         return bool(has_changed[is_around[window]].mean() < 0.02)
 
@@ -194,7 +194,7 @@ class ThingFollower:
 
     def _is_touched(self, blob: Blob, paint: Pixels, size: float) -> bool:
         """Whether something beside a thing has moved there too."""
-        window = _around(blob, round(size))
+        window = blob.window(round(size))
         is_own = cv2.dilate(paint[window], square(5)) > 0
         now, first = self._pictures[-1][window], self._pictures[0][window]
         has_come = _is_new(now, first) & _is_new(now, self._backdrop[window]) & ~is_own
@@ -258,11 +258,6 @@ def _is_new(picture: Pixels, other: Pixels) -> Pixels:
     colour = picture - picture.mean(2, keepdims=True) - (other - other.mean(2, keepdims=True)) * 0.8
     is_beyond = ((picture < _SHADOW * lowest - 8) | (picture > 1.1 * highest + 22)).any(2)
     return np.asarray(is_beyond | (np.abs(colour).max(2) > 34))
-
-
-def _around(blob: Blob, margin: int) -> tuple[slice, slice]:
-    rows = slice(max(blob.top - margin, 0), blob.top + blob.height + margin)
-    return rows, slice(max(blob.left - margin, 0), blob.left + blob.width + margin)
 
 
 def _distance(one: Blob, other: Blob) -> float:

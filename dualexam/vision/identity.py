@@ -10,7 +10,7 @@ import numpy as np
 from ..core import Colour
 from ..media.images import Pixels
 from .align import Aligned
-from .colours import Painted, PaintedThings, blobs
+from .colours import Painted, PaintedThings, blobs, window_of
 from .comparison import Comparison, beyond, square, union
 from .layers import Kind, Layers
 
@@ -144,7 +144,7 @@ def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterat
             continue
         mask, changed = _mended(painted.mask(paint)), np.zeros(layers.segments.shape, np.uint8)
         for blob in blobs(mask, max(0.6 * min(each.area for each in true), smallest))[: 2 * len(labels)]:
-            window = _window(blob.left, blob.top, blob.width, blob.height)
+            window = blob.window(4)
             shown = Outline(_largest(mask[window]), aligned.pixels[window])
             if blob.area > 1.8 * max(each.area for each in true) or not aligned.in_view[window].all():
                 continue
@@ -153,7 +153,7 @@ def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterat
             if max(cv2.mean(cv2.absdiff(shown.pixels, layers.pixels[window]), shown.mask)) < _UNCHANGED:
                 continue  # It is cut out together with something that it touches, as it would be in the true frame.
             # It may be a small part of another thing, such as the lamp of a traffic light.
-            near = _window(blob.left, blob.top, blob.width, blob.height, margin=20)
+            near = blob.window(20)
             others = PaintedThings(layers.pixels[near]).mask(paint)[~np.isin(layers.segments[near], labels)]
             if np.count_nonzero(others) < 0.4 * shown.area:
                 changed[window] |= shown.mask
@@ -187,7 +187,7 @@ def _true_outlines(layers: Layers, paint: Colour, labels: tuple[int, ...]) -> li
     outlines = []
     for label in labels:
         own = (layers.segments == label).view(np.uint8)
-        window = _window(*cv2.boundingRect(own))
+        window = window_of(*cv2.boundingRect(own), margin=4)
         pixels = cv2.GaussianBlur(layers.pixels[window], (0, 0), 0.8)
         mask = cv2.bitwise_and(_mended(PaintedThings(pixels).mask(paint)), cv2.dilate(own[window] * 255, square(5)))
         count, pieces = cv2.connectedComponents(mask)
@@ -201,10 +201,6 @@ def _true_outlines(layers: Layers, paint: Colour, labels: tuple[int, ...]) -> li
 def _mended(mask: Pixels, gap: int = 5) -> Pixels:
     padded = cv2.morphologyEx(np.pad(mask, gap), cv2.MORPH_CLOSE, square(gap))
     return padded[gap:-gap, gap:-gap]
-
-
-def _window(left: int, top: int, width: int, height: int, margin: int = 4) -> tuple[slice, slice]:
-    return slice(max(top - margin, 0), top + height + margin), slice(max(left - margin, 0), left + width + margin)
 
 
 def _largest(mask: Pixels) -> Pixels:

@@ -11,7 +11,7 @@ from ..core.probes import DEFORMED, INTACT, MISSING, SEVERAL
 from ..media.images import Pixels
 from .align import Aligned
 from .comparison import Comparison, square, union
-from .cutouts import Sighting, finder_of
+from .cutouts import Sighting, colour_distances, finder_of
 from .explanation import SMALLEST_FAULT, changed_patches, scenery_finding
 from .findings import Finding, outlines_of, tiles_of
 from .layers import Layers
@@ -71,12 +71,12 @@ def _left_behind(starts: Mapping[str, Pixels], taken: Pixels, aligned: Aligned) 
     """Nothing is known of what lies under an object, but it cannot be another thing of nearly its size."""
     for name, start in starts.items():
         ring = cv2.subtract(cv2.dilate(start, square(13)), cv2.dilate(start, square(5)))
-        around = aligned.scenery.small[ring > 0].astype(np.int16)
+        around = aligned.scenery.small[ring > 0]
         is_bare = (start > 0) & (taken == 0) & aligned.small_in_view
         if is_bare.sum() < 0.6 * cv2.countNonZero(start) or not len(around):
             continue
         shown = aligned.small[is_bare]
-        apart = np.abs(shown[:: len(shown) // 100 + 1, None] - around[:: len(around) // 200 + 1]).max(2).min(1)
+        apart = colour_distances(shown[:: len(shown) // 100 + 1], around[:: len(around) // 200 + 1])
         if (apart > _FOREIGN).mean() > 0.7:
             note = f"something new lies where the {name} was"
             yield Finding(type="added object", note=note, regions=outlines_of(start), tiles=tiles_of(start))

@@ -147,7 +147,7 @@ def read_pixels(
         findings = findings_in(aligned, painted, layers_of(view, reference)) if is_explained else []
     if view.viewpoint:
         facts[view.viewpoint] = AWAY if placement.drift > FAR else HERE
-    warp = tuple(placement.warp.round(4).ravel().tolist())
+    warp = placement.stored_warp
     drift = round(placement.drift, 4)
     return FrameReading(facts=facts, drift=drift, warp=warp, findings=tuple(findings), outlines=outlines)
 
