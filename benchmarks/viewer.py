@@ -66,10 +66,12 @@ def main():
         command = [sys.executable, "-m", "dualexam", "view", "--port", "0", "--results", results]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as viewer:
             try:
-                url = viewer.stdout.readline().split()[-1]
+                printed = viewer.stdout.readline().split()[-1]
+                url = printed.partition("?")[0]
                 print(f"{time.perf_counter() - began:6.2f} s  to start")
                 path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
                 page = playwright.chromium.launch(executable_path=path).new_page()
+                page.goto(f"{url}static/page.css?{printed.partition('?')[2]}")  # This sets the cookie.
                 for name, address in {
                     "leaderboard": "",
                     "a run of 10,880 episodes": f"runs/{agent}",

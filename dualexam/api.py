@@ -10,18 +10,18 @@ from .core import Case, InputError
 from .core.words import Exam, Track
 from .exams import rescore as rescoring
 from .exams import resume as resuming
-from .exams.config import ConfigSource, Spread
+from .exams.config import ConfigSource, Spending, Spread
 from .exams.export import describe_left_out, export_case
 from .exams.forecast import Forecast, forecast
 from .exams.plan import Request, make_plans
-from .exams.runner import INTERRUPTED, Watcher, start_run
+from .exams.runner import Stop, Watcher, start_run
 from .exams.selection import Selection, select
 from .exams.spread import Loader
 from .report.comparison import Comparison, compare_runs
 from .report.results import Report, RunResult
 from .report.score_table import read_scores
 from .report.summary import ranked, summarise
-from .store import NoRunsError, Store, StoreError, blobs_of
+from .store import NoRunsError, Store, StoreError, blobs_of, paths_of
 
 if TYPE_CHECKING:
     from .report.audit.export import Exported
@@ -53,6 +53,9 @@ def run(
     cluster: str | None = None,
     tags: Mapping[str, str] | None = None,
     allow_partial: bool = False,
+    budget_usd: float | None = None,
+    budget_tokens: int | None = None,
+    base_url: str | None = None,
     results: Path | str = "results",
     store: str | None = None,
 ) -> Report:
@@ -75,6 +78,7 @@ def run(
         _many(agent),
         {"matched": True} if matched else {},
         Spread.given(workers, gpus, cluster),
+        Spending(budget_usd, budget_tokens, base_url),
     )
     return run_request(request, results, store)
 
@@ -82,12 +86,13 @@ def run(
 def run_request(request: Request, results: Path | str, url: str | None, watcher: Watcher | None = None) -> Report:
     finished: list[RunResult] = []
     with Loader(blobs_of(results)) as loader:
-        waiting = [loader.load(plan, allow_partial=request.allow_partial) for plan in make_plans(request)]
+        plans = [replace(plan, store_paths=paths_of(results, url)) for plan in make_plans(request)]
+        waiting = [loader.load(plan, allow_partial=request.allow_partial) for plan in plans]
         opened = loader.enter_context(Store(results, url))
         while waiting:
-            run_id, reason = start_run(opened, waiting.pop(0), watcher)  # Each model is let go after its run.
-            finished.append(_result(opened, run_id, reason))
-            if reason == INTERRUPTED or (reason and reason.startswith(StoreError.PREFIX)):
+            run_id, stop = start_run(opened, waiting.pop(0), watcher)  # Each model is let go after its run.
+            finished.append(_result(opened, run_id, stop))
+            if stop and stop.code in ("interrupted", "store_failed"):
                 break
         has_pairs = request.selection.track == "pilot" and len(finished) > 1
         tracks = (
@@ -117,11 +122,13 @@ def resume(
     cluster: str | None = None,
     budget_usd: float | None = None,
     budget_tokens: int | None = None,
+    base_url: str | None = None,
     results: Path | str = "results",
     store: str | None = None,
 ) -> Report:
     """Finishes a run, as `dualexam resume` does."""
-    changes = resuming.Changes(config, concurrency, budget_usd, budget_tokens, Spread.given(workers, gpus, cluster))
+    spending = Spending(budget_usd, budget_tokens, base_url)
+    changes = resuming.Changes(config, concurrency, spending, Spread.given(workers, gpus, cluster))
     return resume_run(run, changes, results, store)
 
 
@@ -130,11 +137,12 @@ def resume_run(
 ) -> Report:
     with Store(results, url, create=False) as opened:
         run_id = opened.run(name).id
+        opened.check_writable()
         try:
-            reason = resuming.resume(opened, run_id, changes, watcher)
+            stop = resuming.resume(opened, run_id, changes, watcher)
         except StoreError as error:
-            reason = str(error)
-        return ranked([_result(opened, run_id, reason)])
+            stop = Stop(str(error), error.stop_code)
+        return ranked([_result(opened, run_id, stop)])
 
 
 def rescore(run: str = "latest", *, results: Path | str = "results", store: str | None = None) -> Report:
@@ -144,6 +152,7 @@ def rescore(run: str = "latest", *, results: Path | str = "results", store: str 
     """
     with Store(results, store, create=False) as opened:
         run_id = opened.run(run).id
+        opened.check_writable()
         rescoring.rescore(opened, run_id)
         return ranked([_result(opened, run_id, None)])
 
@@ -216,10 +225,12 @@ def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:
     return folders
 
 
-def _result(store: Store, run_id: str, reason: str | None) -> RunResult:
+def _result(store: Store, run_id: str, stop: Stop | None) -> RunResult:
     """With the reason for a stop even where the store could no longer be told."""
     result = summarise(store, store.run(run_id))
-    return result.model_copy(update={"reason": reason}) if reason and result.status == "stopped" else result
+    if stop and result.status == "stopped":
+        return result.model_copy(update={"reason": stop.reason, "reason_code": stop.code})
+    return result
 
 
 def _exam(name: Exam) -> Exam:

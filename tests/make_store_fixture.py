@@ -29,7 +29,7 @@ def fill(results):
         server.shutdown()
     dualexam.run("wm", ["forgetful", "reference:video"], case="minesweeper/numbers/01", results=results)
     request = Request(Selection("wm", cases=["minesweeper/numbers/0[13]"]), ["reference"], concurrency=1)
-    run_request(request, results, None, lambda progress: progress.grades and progress.purse.stop("it was interrupted"))
+    run_request(request, results, None, lambda progress: progress.grades and progress.budget.stop("it was interrupted"))
 
 
 def main():

@@ -40,6 +40,7 @@ def export(
     unfinished = f"Unfinished: {counted(done.unfinished, 'case')}. `verify` will report them; `resume` finishes a run."
     lines = [
         f"Wrote {counted(len(done.runs), 'run')} to {out}.",
+        "The bundle holds the cases themselves: their specs, seeds, true states and answers.",
         *left_out_lines(done.left_out),
         *[unfinished] * bool(done.unfinished),
     ]

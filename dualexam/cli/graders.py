@@ -23,20 +23,27 @@ def graders(
     clips: Annotated[bool, Option("--clips", help="Show the probes whole clips, and not stills.")] = False,
     keep: Annotated[Path | None, Option(metavar="DIR", help="Write the misgraded frames there.")] = None,
     concurrency: o.Concurrency = None,
+    budget_usd: o.BudgetUsd = None,
+    budget_tokens: o.BudgetTokens = None,
+    base_url: o.BaseUrl = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.Json = False,
 ) -> int:
     """Measure the probes, or a judge, against the simulator's truth."""
     from ..exams.audit.graders import Sampling
+    from ..exams.config import Spending
     from ..exams.selection import Selection
     from ..report.audit.errors import audit_graders, render
     from .progress import watching
 
     selection = Selection("wm", scenario or (), case or (), spec or ())
     sampling = Sampling(frames or (20 if judge or config or clips else 100), seed, which, clips)
+    spending = Spending(budget_usd, budget_tokens, base_url)
     with watching():
-        found = audit_graders(selection, judge or (), config, sampling, concurrency, keep and keep.expanduser())
+        found = audit_graders(
+            selection, judge or (), config, sampling, concurrency, keep and keep.expanduser(), spending
+        )
     if as_json:
         show_json(**found.model_dump(mode="json"))
     else:

@@ -44,9 +44,9 @@ class _Display(logging.Handler):
     def update(self, progress: Progress) -> None:
         if progress.run != self._run:
             self._start(progress)
-        if progress.purse.reason and not self._told:
+        if progress.budget.reason and not self._told:
             self._told = True
-            self._say(f"Stopping, because {progress.purse.reason}", "yellow")
+            self._say(f"Stopping, because {progress.budget.reason}", "yellow")
         status = self._status(progress)
         if self._bars:
             self._bars.update(self._task, completed=len(progress.grades), status=status)
@@ -77,7 +77,7 @@ class _Display(logging.Handler):
         timing = f"took {timedelta(seconds=round(elapsed))}" if not left else "time left unknown"
         if left and done:
             timing = f"{timedelta(seconds=round(elapsed / done * left))} left"
-        return f"score {wording.score(progress.score)}, cost {wording.dollars(progress.purse.usd)}, {timing}"
+        return f"score {wording.score(progress.score)}, cost {wording.dollars(progress.budget.usd)}, {timing}"
 
     def _say(self, text: str, style: str = "") -> None:
         if self._console.is_terminal:

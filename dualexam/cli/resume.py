@@ -15,8 +15,9 @@ def resume(
     workers: o.Workers = None,
     gpus: o.Gpus = None,
     cluster: o.Cluster = None,
-    budget_usd: Annotated[float | None, Option(metavar="DOLLARS", help="A new cap, for the whole run.")] = None,
-    budget_tokens: Annotated[int | None, Option(metavar="N", help="A new cap, for the whole run.")] = None,
+    budget_usd: o.BudgetUsd = None,
+    budget_tokens: o.BudgetTokens = None,
+    base_url: o.BaseUrl = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.Json = False,
@@ -26,11 +27,12 @@ def resume(
     Stored replies and frames are used again, and a scored episode is never retried.
     """
     from ..api import resume_run
-    from ..exams.config import Spread
+    from ..exams.config import Spending, Spread
     from ..exams.resume import Changes
     from .progress import watching
 
-    changes = Changes(config, concurrency, budget_usd, budget_tokens, Spread.given(workers, gpus, cluster))
+    spending = Spending(budget_usd, budget_tokens, base_url)
+    changes = Changes(config, concurrency, spending, Spread.given(workers, gpus, cluster))
     with watching() as watcher:
         report = resume_run(run, changes, results, store, watcher)
     show_report(report, as_json)

@@ -45,7 +45,7 @@ def runs(
             run.status,
             coverage(run),
             wording.score(next(iter(run.indices.values())).value),
-            wording.dollars(run.usage.usd),
+            wording.cost(run.usage),
         )
     show([table if listed else "There are no runs yet. Try: dualexam wm --scenario minesweeper"])
     return 0

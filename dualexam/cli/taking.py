@@ -25,6 +25,9 @@ class Shared:
     selecting: Selecting
     repeats: o.Repeats = None
     concurrency: o.Concurrency = None
+    budget_usd: o.BudgetUsd = None
+    budget_tokens: o.BudgetTokens = None
+    base_url: o.BaseUrl = None
     workers: o.Workers = None
     gpus: o.Gpus = None
     cluster: o.Cluster = None
@@ -36,12 +39,13 @@ class Shared:
     as_json: o.Json = False
 
     def request(self, selection: "Selection", names: list[str] | None, **own: Any) -> "Request":
-        from ..exams.config import Spread
+        from ..exams.config import Spending, Spread
         from ..exams.plan import Request
 
         rest = self.repeats, self.concurrency, _tags(self.tag), self.allow_partial
         spread = Spread.given(self.workers, self.gpus, self.cluster)
-        return Request(selection, names or (), self.config or (), self.judge or (), *rest, spread=spread, **own)
+        own |= {"spread": spread, "spending": Spending(self.budget_usd, self.budget_tokens, self.base_url)}
+        return Request(selection, names or (), self.config or (), self.judge or (), *rest, **own)
 
 
 def _tags(given: list[str] | None) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +22,7 @@ def view(
     as_json: o.Json = False,
 ) -> int:
     """Read leaderboards and episodes in a browser, on this machine alone."""
+    import tempfile
     import threading
     import webbrowser
 
@@ -36,8 +37,11 @@ def view(
         sys.stdout.flush()
         has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
         if browse and has_screen and sys.stdout.isatty():
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            # Other users can read a browser's command line, so it is given a private file that leads to the address.
+            page = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dualexam-")), "open.html")
+            page.write_text(f'<meta http-equiv="refresh" content="0;url={address}">', encoding="utf-8")
+            threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
 
-    with opened(path, results, store, most_gigabytes) as app, suppress(KeyboardInterrupt):
+    with ExitStack() as stack, opened(path, results, store, most_gigabytes) as app, suppress(KeyboardInterrupt):
         serve(app, port, announce)
     return 0

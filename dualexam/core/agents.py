@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from .parts import Observation
 from .words import Ending, Frozen
@@ -21,6 +21,8 @@ class Usage(Frozen):
     output_video_tokens: int = 0
     video_seconds: float = 0.0
     """Of the video that was made, for services that bill by the second."""
+    service_tier: str | None = Field(default=None, exclude_if=lambda tier: tier is None)
+    """Such as `flex` or `priority`, if the provider served the call at other prices than its standard ones."""
     usd: float | None = None
     """None if unknown. The engine fills it in where it has a price."""
 

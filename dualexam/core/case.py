@@ -60,6 +60,8 @@ class Case(Frozen):
     photo: Image | None = None
     masks: dict[str, Image] = Field(default={}, exclude_if=lambda masks: not masks)
     """By name, the zones that the spec gives as files."""
+    dependencies: dict[str, str] = Field(default={}, exclude_if=lambda dependencies: not dependencies)
+    """The hash of each data file, and the version of each package, that its environment declares."""
     source: Path
     """The spec's file; for a shipped spec, relative to their folder. A case is graded without it."""
 
@@ -87,7 +89,7 @@ class Case(Frozen):
         is_own_frame = self.spec.revisit and self.spec.revisit.camera  # Of a video that is scored, so of one model.
         photo = self.photo.sha256 if self.photo and not is_own_frame else None
         masks = [mask.sha256 for _, mask in sorted(self.masks.items())]
-        return digest(spec, self.seed, self.environment_version, photo, *masks)
+        return digest(spec, self.seed, self.environment_version, photo, *masks, *sorted(self.dependencies.values()))
 
     @property
     def environment(self) -> type[Environment]:

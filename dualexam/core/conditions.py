@@ -1,13 +1,12 @@
 """CEL conditions: checked against their types when a spec loads, and evaluated in three-valued logic."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, Literal, get_args, get_origin
 
-from cel_expr_python import cel
-from cel_expr_python.ext import ext_bindings, ext_lists, ext_math, ext_strings
-
+from . import cel_engine, cel_process
 from .accesses import guarded, tokenize, typed_paths
 from .errors import InputError, unknown
 
@@ -17,7 +16,14 @@ READ = frozenset({"state", "prev", "start", "files"})
 UNREADABLE = b"unreadable"
 """Stands for a value that could not be read. States are JSON, so no real value is bytes."""
 
-_SCALARS = {bool: cel.Type.BOOL, int: cel.Type.INT, float: cel.Type.DOUBLE, str: cel.Type.STRING}
+LONGEST = 10_000
+"""Characters."""
+
+_SCALARS = (bool, int, float, str)
+_AT_RUN_TIME = (*VARIABLES, "_holes", "_unreadable")
+_GROWING = frozenset({"bind", "range", "map", "replace", "join", "format", "split", "flatten", "distinct", "sortBy"})
+"""With these, a short expression can build a huge value or take a long time."""
+_LOOPS = ("all", "exists", "exists_one", "filter")
 _NUMBERS_COMPARED = re.compile(r"'_(==|!=|<|<=|>|>=)_' applied to '\((int|double), (int|double)\)'|null_type")
 _NUMBERS_MIXED = re.compile(r"_[-+*/%]_.*\((int(64)?, double|double, int(64)?)\)")
 
@@ -27,11 +33,17 @@ class ConditionError(Exception):
 
 
 class NullError(ConditionError):
-    pass
+    """An expression gave null."""
+
+
+class TooCostlyError(Exception):
+    """A condition passed a limit. Unlike other errors, that is never put down to an agent's answer."""
 
 
 def check_condition(source: str, scope: Mapping[str, Any], *, number: bool = False) -> None:
     """Raises `InputError` unless `source` is a condition (or a number) over variables of the types in `scope`."""
+    if len(source) > LONGEST:
+        raise InputError(f"a condition is longer than the limit of {LONGEST:,} characters", code="too_large")
     if faults := _faults(source, tuple(scope))[0]:
         undeclared = re.match(r"undeclared reference to '(\w+)", faults[0])
         is_variable = undeclared and not re.search(rf"\b{undeclared[1]}\s*\(", source)
@@ -46,22 +58,28 @@ def check_condition(source: str, scope: Mapping[str, Any], *, number: bool = Fal
     faults, result = _faults(source, tuple(scope), tuple(scalars.items()))
     if faults:
         raise InputError(f"in `{source}`: {_friendly(faults[0])}", code="bad_condition")
-    if result not in ((cel.Type.DYN, cel.Type.INT, cel.Type.DOUBLE) if number else (cel.Type.DYN, cel.Type.BOOL)):
+    if result not in (("any", "int", "float") if number else ("any", "bool")):
         raise InputError(f"`{source}` must give {'a number' if number else 'true or false'}", code="bad_condition")
 
 
 def evaluate(source: str, variables: Mapping[str, Any]) -> Any:
     """The expression's value, or None if it depends on an `UNREADABLE` one."""
+    if len(source) > LONGEST:
+        raise ConditionError(f"a condition is longer than the limit of {LONGEST:,} characters")
     used = {name: _in_range(variables[name]) for name in _variables_in(source) if name in variables}
     holes = [hole for name in READ & used.keys() for hole in _holes(used[name])]
-    result = _compile(source, bool(holes)).eval(data={**used, "_holes": [UNREADABLE, *holes]})
-    if result.type() != cel.Type.ERROR:
-        if result.type() == cel.Type.NULL:
-            raise NullError(f"`{source}` gave null")
-        return result.plain_value()
-    if "_unreadable" in result.value():
+    arguments = _runnable(source, bool(holes)), _AT_RUN_TIME, {**used, "_holes": [UNREADABLE, *holes]}
+    try:
+        kind, value = cel_engine.evaluate(*arguments) if _is_plain(source) else cel_process.call("evaluate", *arguments)
+    except cel_process.OverLimitError as error:
+        raise TooCostlyError(f"in `{source[:200]}`: {error}") from None
+    if kind == "null":
+        raise NullError(f"`{source}` gave null")
+    if kind == "value":
+        return value
+    if "_unreadable" in value:
         return None
-    raise ConditionError(f"in `{source}`: {_friendly(result.value())}")
+    raise ConditionError(f"in `{source}`: {_friendly(value)}")
 
 
 def mentions(source: str, variable: str) -> bool:
@@ -73,35 +91,31 @@ def _variables_in(source: str) -> frozenset[str]:
     return frozenset(tokenize(source)).intersection(VARIABLES)
 
 
-def _environment(types: Mapping[str, cel.Type]) -> cel.Env:
-    extensions = [ext_bindings.ExtBindings(), ext_lists.ExtLists(), ext_math.ExtMath(), ext_strings.ExtStrings()]
-    return cel.NewEnv(variables=dict(types), extensions=extensions)
-
-
-@cache
-def _runtime() -> cel.Env:
-    return _environment(dict.fromkeys((*VARIABLES, "_holes", "_unreadable"), cel.Type.DYN))
+@lru_cache(maxsize=4096)
+def _is_plain(source: str) -> bool:
+    """Whether it is sure to be cheap, so that it needs no process of its own."""
+    counts = Counter(tokenize(source))
+    return _GROWING.isdisjoint(counts) and counts["+"] <= 16 and sum(counts[name] for name in _LOOPS) <= 2
 
 
 @lru_cache(maxsize=4096)
-def _compile(source: str, with_guards: bool) -> cel.Expression:
-    try:
-        return _runtime().compile(guarded(tokenize(source), READ) if with_guards else source, disable_check=True)
-    except RuntimeError as error:
-        raise ConditionError(f"in `{source}`: {_friendly(str(error))}") from None
+def _runnable(source: str, with_guards: bool) -> str:
+    """A no-break space that was pasted between two tokens counts as a space."""
+    if with_guards:
+        return guarded(tokenize(source), READ)
+    return " ".join(tokenize(source)) if "\u00a0" in source else source
 
 
 @lru_cache(maxsize=4096)
-def _faults(
-    source: str, names: tuple[str, ...], scalars: tuple[tuple[str, type], ...] = ()
-) -> tuple[list[str], cel.Type]:
-    types = dict.fromkeys(names, cel.Type.DYN) | {path: _SCALARS[scalar] for path, scalar in scalars}
+def _faults(source: str, names: tuple[str, ...], scalars: tuple[tuple[str, type], ...] = ()) -> tuple[list[str], str]:
+    types = dict.fromkeys(names, "any") | {path: scalar.__name__ for path, scalar in scalars}
+    arguments = _runnable(source, False), tuple(types.items())
     try:
-        return [], _environment(types).compile(source).return_type()
-    except RuntimeError as error:
-        faults = re.findall(r"<input>:-?\d+:-?\d+: (.*)", str(error)) or [str(error)]
-        # The checker objects to `0.5 < 1`, which evaluates as one would expect.
-        return [fault for fault in faults if not _NUMBERS_COMPARED.search(fault)], cel.Type.DYN
+        faults, result = cel_engine.check(*arguments) if _is_plain(source) else cel_process.call("check", *arguments)
+    except cel_process.OverLimitError as error:
+        return [str(error)], "any"
+    # The checker objects to `0.5 < 1`, which evaluates as one would expect.
+    return [fault for fault in faults if not _NUMBERS_COMPARED.search(fault)], result
 
 
 def _friendly(fault: str) -> str:

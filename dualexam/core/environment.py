@@ -1,5 +1,6 @@
 """The reference environment: mechanics only. What counts as success is in the specs."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -22,6 +23,12 @@ PLAYER = "player"
 """The seat of a one-seat environment."""
 
 Observations = dict[str, Observation]
+
+
+def cache_folder() -> Path:
+    """Return the folder in which environments keep their renders."""
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "dualexam")
+    return Path(os.environ.get("DUALEXAM_CACHE") or usual).expanduser() / "renders"
 
 
 class Sharing(NamedTuple):
@@ -79,6 +86,19 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
     def for_spec(cls, initial: JsonObject, beside: Path) -> "type[Environment]":
         """A subclass, where actions or plays depend on the spec's unchecked `initial`. It is asked for often."""
         return cls
+
+    @classmethod
+    def data_files(cls, initial: JsonObject, beside: Path) -> Sequence[Path | str]:
+        """Return the files or folders that a spec's cases depend on, absolute or relative to the spec's folder.
+
+        Their contents are part of each case's hash, so a run is never resumed over, or compared with, other data.
+        """
+        return ()
+
+    @classmethod
+    def packages(cls, initial: JsonObject) -> Sequence[str]:
+        """Return the installed distributions whose versions are part of each case's hash."""
+        return ()
 
     @classmethod
     def missing(cls) -> list[str]:

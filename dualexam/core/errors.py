@@ -11,10 +11,8 @@ from pydantic import ValidationError
 
 from .agents import Usage
 from .secrets import scrub_message
+from .words import ReasonCode, StopCode
 
-SPEC_FAULT = "a fault of the spec"
-BLOCKED = "blocked by"
-"""The words that open a reason, by which reports tell these from others."""
 T = TypeVar("T")
 
 
@@ -41,6 +39,11 @@ class CallError(Exception):
     """Whether the job that was being collected will never give anything."""
     job: str | None = None
     """That job. The engine fills it in."""
+    leaves_job = False
+    """Whether that job may still be collected later. The engine fills it in."""
+    maybe_billed = False
+    """Whether the provider may charge for the call without having said what it used."""
+    reason_code: ReasonCode = "other"
 
 
 class TransientError(CallError):
@@ -64,11 +67,13 @@ class JobFailedError(TransientError):
     def __init__(self, message: str, *, billed: bool = False) -> None:
         """`billed` says that the job may have been paid for all the same."""
         super().__init__(message)
-        self.billed = billed
+        self.maybe_billed = billed
 
 
 class StopRunError(CallError):
     """Every other call would fail too: a bad key, no credit, an unknown model, a rejected option."""
+
+    stop_code: StopCode = "other"
 
 
 class InvalidError(CallError):
@@ -77,6 +82,29 @@ class InvalidError(CallError):
 
 class UnsupportedError(CallError):
     """This configuration cannot take the case. It gets no score."""
+
+
+class BlockedError(UnsupportedError):
+    """A provider's content filter, or a pipeline's safety checker, refused the call."""
+
+    reason_code = "blocked"
+
+
+class SpecFaultError(InvalidError):
+    """The case's own spec is wrong, so trying again cannot help."""
+
+    reason_code = "spec_fault"
+
+
+class DamagedEvidenceError(InvalidError):
+    """A stored frame, clip or file is missing, or no longer has the bytes that were recorded."""
+
+    reason_code = "damaged_evidence"
+
+
+def reason_code_of(error: BaseException) -> ReasonCode:
+    """Return the code under which an episode that ended with this error is stored."""
+    return error.reason_code if isinstance(error, CallError) else "other"
 
 
 def printable(text: str) -> str:

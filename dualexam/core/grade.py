@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from .words import Ending, Frozen, JsonObject, Outcome, Verdict
+from .words import Ending, Frozen, JsonObject, Outcome, ReasonCode, Verdict, WithReasonCode
 
 FailureType = Literal[
     "missed change",
@@ -77,10 +77,11 @@ class ByProbes(Frozen):
     """At how many steps of its checks both pass it, the probes alone, the judge alone, and neither."""
 
 
-class Grade(Frozen):
+class Grade(WithReasonCode):
     outcome: Outcome
     ending: Ending
     reason: str | None = None
+    reason_code: ReasonCode | None = Field(default=None, exclude_if=_is_none)
     score: float | None = None
     success: bool | None = None
     metrics: dict[str, float] = {}

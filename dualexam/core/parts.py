@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO, Literal, Protocol, Self
 
-from pydantic import Field, PrivateAttr, SerializationInfo, SerializerFunctionWrapHandler, model_serializer
+from pydantic import BaseModel, Field, PrivateAttr, SerializationInfo, SerializerFunctionWrapHandler, model_serializer
 
 from .words import Frozen
 
@@ -111,3 +111,13 @@ class Clip(Blob):
 
 Part = Annotated[Text | Image | Clip, Field(discriminator="type")]
 Observation = tuple[Part, ...]
+
+
+class BlobsIn(dict[str, Callable[[], bytes]]):
+    """The blobs that a value refers to, each with the means to read it."""
+
+    def __init__(self, value: BaseModel) -> None:
+        self.json = value.model_dump_json(context=self, indent=1)
+
+    def put(self, sha256: str, read: Callable[[], bytes]) -> None:
+        self[sha256] = read

@@ -70,6 +70,21 @@ def action_words(cue: Cue, instruction: str) -> str:
     return cue.prompt.removesuffix(cue.setting).strip()
 
 
+def says_the_same(cue: Cue, prompts: Sequence[str], *, with_setting: bool) -> bool:
+    """Return whether other prompts for a step, in any style, hold all that the cue's prompt says.
+
+    Styles put the same sentences in another order. They also reword the instruction, so only its words are compared.
+    """
+    wording, told = _wording(), " ".join(" ".join(prompts).split())
+    action = cue.prompt.rpartition("\n\n")[2] if cue.setting is None else action_words(cue, "")
+    sentences = re.split(r"(?<=[.!?]) ", " ".join(action.replace(wording.context, "").split()))
+    if not all(sentence in told for sentence in sentences):
+        return False
+    added = (f"{style.closing} {' '.join(each.by for each in style.replacements)}" for style in wording.styles.values())
+    known = set(re.findall(r"\w+", " ".join([told, *added])))
+    return not with_setting or known.issuperset(re.findall(r"\w+", cue.setting or ""))
+
+
 def script_prompt(cues: Sequence[Cue]) -> str:
     """Return one prompt for a video of all these steps. It gives their times, and says what they share only once."""
     times = itertools.pairwise(itertools.accumulate((cue.seconds for cue in cues), initial=0.0))

@@ -15,7 +15,7 @@ from .intents import Intent
 from .parts import Blob, Image, Observation
 from .probes import View
 from .reference import Reference
-from .words import Ending, Frozen, JsonObject, Outcome
+from .words import Ending, Frozen, JsonObject, Outcome, ReasonCode, WithReasonCode
 
 
 class _Event(Frozen):
@@ -134,11 +134,12 @@ class Failed(_Event):
     """The job that is over with it, if any."""
 
 
-class Ended(_Event):
+class Ended(_Event, WithReasonCode):
     kind: Literal["ended"] = "ended"
     ending: Ending
     outcome: Outcome = "scored"
     reason: str | None = None
+    reason_code: ReasonCode | None = Field(default=None, exclude_if=lambda code: code is None)
     files: dict[str, Blob] = {}
 
 

@@ -1,35 +1,193 @@
-"""Keeps API keys out of everything that is stored or printed."""
+"""Keeps keys and passwords out of everything that is stored or printed.
 
+Three kinds of text are treated apart. Evidence must stay as it was received, so only a key that cannot be anything
+else is taken out of it. Messages lose whatever may be a secret. In settings a marker takes its place, and `restore`
+fills that in again from the config or the environment when a run is resumed.
+"""
+
+import os
 import re
+from collections.abc import Iterator
+from typing import Any
 
 HIDDEN = "[hidden]"
+_MARKER = re.compile(r"\[hidden(?::(\w+))?\]")
+"""It may name the environment variable that held the secret."""
 _LOOKS_LIKE_KEY = re.compile(
-    r"(?<![\w/-])(?:sk-[\w*-]{12,}|(?:gsk|hf|xai)[_-][A-Za-z0-9]{20,}|AIza[\w-]{20,})|(?<=Bearer )\S{8,}"
+    r"(?<![\w/-])(?:sk-[\w*-]{12,}|(?:gsk|hf|xai|gh[pos]|r8)[_-][A-Za-z0-9]{20,}|AIza[\w-]{20,}|AKIA[A-Z0-9]{16}"
+    r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]+)|(?<=Bearer )[^\s\"'\[][^\s\"']{7,}"
 )
+_URL = re.compile(r"(?<![\w+.-])[a-z][\w+.-]{1,20}://(?:(?P<user>[^\s/@\"']+)@)?[^\s/\"']*(?P<path>[^\s\"']*)")
+_VALUE = r"""(?:(?:Bearer|Basic|Token) )?(?P<value>(?<=")[^"]+|(?<=')[^']+|[^\s"'&,;]+)"""
+_NAMED_VALUES = (
+    re.compile(rf"""(?<![\w-])(?=--?(?P<name>[A-Za-z][\w.-]{{0,60}})\s+["']?{_VALUE})"""),
+    re.compile(rf"""(?<![A-Za-z0-9_])(?=(?P<name>[A-Za-z][\w.-]{{0,60}})["']?(?:=|: ?)["']?{_VALUE})"""),
+)
+"""As in `--api-key VALUE`, and in `KEY=VALUE`, a query, a header or JSON."""
+_SECRET_NAME = re.compile(
+    r"(key|token|secret|password|passwd|passphrase|credentials?|authorization|cookie|signature)$|secret|password"
+    r"|(^|[_.-])(auth|pass|pwd|pat|sig)$"
+)
+_HARMLESS_NAME = re.compile(
+    r"(^|[_.-])(eos|bos|pad|stop|start|end|sort|cache|public|max|min)[_.-]|[_-](env|file|path)$"
+)
+_PLACEHOLDERS = frozenset({"lm-studio", "not-needed", "anything", "placeholder", "sk-no-key-required"})
+_SHORTEST = 6
 _known: frozenset[str] = frozenset()
+_unmistakable: frozenset[str] = frozenset()
 
 
 def remember(secret: str) -> None:
-    """From now on this value is hidden, unless it is a local server's placeholder, such as `EMPTY` or `anything`.
-
-    Replacing a plain word wherever it stands would damage the evidence.
-    """
-    global _known
-    if len(secret) >= 16 or (len(secret) >= 8 and not secret.isalpha()):
+    """Hide this value in messages from now on, and in evidence too if it is too random to be ordinary text."""
+    global _known, _unmistakable
+    if secret not in _PLACEHOLDERS and len(secret) >= (8 if secret.isalpha() else _SHORTEST):
         _known |= {secret}
+    if len(secret) >= 12 and _is_random(secret, 8):
+        _unmistakable |= {secret}
 
 
 def scrub(text: str) -> str:
-    """Hides the keys in use, and changes nothing else: evidence must stay as it was received."""
-    for secret in _known:
+    """Hide the unmistakable keys that are in use, and change nothing else."""
+    for secret in _unmistakable:
         text = text.replace(secret, HIDDEN)
     return text
 
 
 def scrub_message(text: str) -> str:
-    """Also hides whatever has the shape of a key."""
-    return _LOOKS_LIKE_KEY.sub(HIDDEN, scrub(text))
+    """Also hide the weaker keys in use, whatever has the shape of a key, and the secrets in addresses."""
+    text = scrub(text)
+    for secret in _known:
+        text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])", HIDDEN, text)
+    for start, end in _merged(_spans_in_urls(text)):
+        text = text[:start] + HIDDEN + text[end:]
+    return _LOOKS_LIKE_KEY.sub(HIDDEN, text)
 
 
 def holds_key(text: str) -> bool:
-    return scrub_message(text) != text
+    """Return whether a text has a key of a well-known shape in it."""
+    return _LOOKS_LIKE_KEY.search(text) is not None
+
+
+def hide(value: Any, name: str = "", *, is_free_form: bool = False) -> Any:
+    """Return settings with a marker for each secret, and remember those secrets.
+
+    Under `env` and `extra_body`, which are free-form, a random string counts as a secret whatever its name.
+    """
+    if isinstance(value, dict):
+        is_free_form |= name in ("env", "extra_body")
+        return {key: hide(item, key, is_free_form=is_free_form) for key, item in value.items()}
+    if isinstance(value, list):
+        return [hide(item, name, is_free_form=is_free_form) for item in value]
+    if isinstance(value, int) and not isinstance(value, bool) and _is_secret(name, str(value)):
+        return _marker_for(str(value))
+    if not isinstance(value, str):
+        return value
+    if _is_secret(name, value) or (is_free_form and re.fullmatch(r"[\w+=][\w+/=-]*", value) and _is_random(value, 16)):
+        return _marker_for(value)
+    for start, end in _merged(_spans(value)):
+        value = value[:start] + _marker_for(value[start:end]) + value[end:]
+    return value
+
+
+def stands_for(stored: object, value: object) -> bool:
+    """Return whether a stored string is this value with markers in place of its secrets."""
+    if not (isinstance(stored, str) and isinstance(value, str | int) and _MARKER.search(stored)):
+        return False
+    return re.fullmatch(".+".join(map(re.escape, _MARKER.split(stored)[::2])), str(value), re.DOTALL) is not None
+
+
+def restore(stored: Any, written: Any, name: str = "") -> Any:
+    """Return stored settings with their secrets, from the settings as they are `written` now or the environment.
+
+    A marker that neither can fill is left in.
+    """
+    if isinstance(stored, dict):
+        given = written if isinstance(written, dict) else {}
+        return {key: restore(item, given.get(key), key) for key, item in stored.items()}
+    if isinstance(stored, list):
+        listed = dict(enumerate(written)) if isinstance(written, list) else {}
+        return [restore(item, listed.get(index), name) for index, item in enumerate(stored)]
+    if not (isinstance(stored, str) and _MARKER.search(stored)):
+        return stored
+    if stands_for(stored, written):
+        return written
+    filled = _MARKER.sub(lambda marker: os.environ.get(marker[1] or "") or marker[0], stored)
+    candidates = [os.environ.get(name, "")] if _MARKER.fullmatch(filled) else os.environ.values()
+    return next((value for value in candidates if stands_for(filled, value)), filled)
+
+
+def unfilled(value: Any, path: str = "") -> Iterator[str]:
+    """Yield the place of each marker, with the variable that it names if it names one."""
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from unfilled(item, f"{path}.{key}" if path else str(key))
+    elif isinstance(value, str):
+        yield from (f"{path} (from {marker[1]})" if marker[1] else path for marker in _MARKER.finditer(value))
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    yield from _spans_in_urls(text)
+    yield from (found.span() for found in _LOOKS_LIKE_KEY.finditer(text))
+    yield from _named_spans(text)
+    exported = (
+        value for name, value in os.environ.items() if len(value) >= 12 and value in text and _is_secret(name, value)
+    )
+    for secret in {*_unmistakable, *filter(lambda value: _is_random(value, 8), exported)}:
+        yield from (found.span() for found in re.finditer(re.escape(secret), text))
+
+
+def _named_spans(text: str, offset: int = 0) -> Iterator[tuple[int, int]]:
+    for found in (found for pattern in _NAMED_VALUES for found in pattern.finditer(text)):
+        if _is_secret(found["name"], found["value"]) and not found["value"].startswith("-"):
+            yield offset + found.start("value"), offset + found.end("value")
+
+
+def _spans_in_urls(text: str) -> Iterator[tuple[int, int]]:
+    """A password, a token in place of the user's name, a random part of the path, or a secret in the query."""
+    for url in _URL.finditer(text):
+        user, colon, password = (url["user"] or "").partition(":")
+        if _MARKER.search(url["user"] or ""):
+            pass
+        elif password:
+            yield url.start("user") + len(user + colon), url.end("user")
+        elif _is_random(user, 8):
+            yield url.span("user")
+        if url[0].startswith(("http", "ws")):
+            parts = re.finditer(r"(?<=[/=])[\w-]{16,}(?=[/?&]|$)", url["path"])
+            random = (part for part in parts if _is_random(part[0], 12))
+            yield from ((url.start("path") + part.start(), url.start("path") + part.end()) for part in random)
+        yield from _named_spans(url["path"], url.start("path"))
+
+
+def _merged(spans: Iterator[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Join the spans that overlap, and return them from the last to the first."""
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(merged[-1][1], end)
+        else:
+            merged.append((start, end))
+    return merged[::-1]
+
+
+def _is_secret(name: str, value: str) -> bool:
+    name = name.lower()
+    if len(value) < _SHORTEST or not _SECRET_NAME.search(name) or _HARMLESS_NAME.search(name) or name == "pwd":
+        return False
+    is_path = value.startswith(("/", "~", "./")) and os.path.exists(os.path.expanduser(value))  # noqa: PTH110, PTH111
+    return not (is_path or value in _PLACEHOLDERS or _MARKER.search(value) or re.fullmatch(r"\{\w+\}|<.*>", value))
+
+
+def _is_random(text: str, shortest: int) -> bool:
+    """Whether it has a run of this many letters and digits that mixes them, or mixes cases, as no word does."""
+    for run in re.findall(rf"[A-Za-z0-9]{{{shortest},}}", text):
+        kinds = re.findall(r"[0-9]+|[a-z]+|[A-Z]+", run)
+        if len(kinds) >= (4 if re.search(r"[0-9]", run) else 8) or (len(run) >= 20 and len(set(run)) >= 12):
+            return True
+    return False
+
+
+def _marker_for(secret: str) -> str:
+    remember(secret)
+    names = (name for name, value in sorted(os.environ.items()) if value == secret and re.fullmatch(r"\w+", name))
+    return f"[hidden:{name}]" if (name := next(names, None)) else HIDDEN

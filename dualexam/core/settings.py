@@ -38,6 +38,11 @@ class Settings(Frozen):
     retries: int = Field(default=5, ge=0, le=20, description="Further tries after a call fails.")
     price: Price | None = Field(default=None, description="Replaces the built-in price.")
 
+    @property
+    def ranked_apart_as(self) -> str | None:
+        """A label, if these settings make a run's scores unfit to rank beside those of other runs."""
+        return None
+
     def resolved(self, beside: Path) -> Self:
         """With paths made absolute from the config's folder, and anything taken from the environment written out."""
         return self

@@ -15,6 +15,7 @@ Label = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$", max_length=64)
 Box = tuple[NonNegativeInt, NonNegativeInt, PositiveInt, PositiveInt]
 Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts"]
 Kind = Literal["effect", "preservation", "shared-state", "rule"]
+MOST_SCRIPT_STEPS, MOST_STEP_SECONDS = 10_000, 3600
 OWN_METRICS = ("success", "steps", "valid_actions", "invalid_actions")
 """Those that every agent's episode has."""
 FORMS: tuple[Form, ...] = ("at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts")
@@ -78,7 +79,7 @@ class Budget(Frozen):
 class ScriptStep(Frozen):
     action: JsonObject | None = Field(default=None, description="Such as {name: flag, cell: C4}.")
     prompt: str | None = Field(default=None, description="Replaces the environment's words for the action.")
-    seconds: PositiveFloat = 2.0
+    seconds: PositiveFloat = Field(default=2.0, le=MOST_STEP_SECONDS)
     camera: CameraMove | None = Field(
         default=None,
         exclude_if=lambda move: move is None,
@@ -96,9 +97,11 @@ class Recipe(Frozen):
     """A script that the environment writes for each seed."""
 
     recipe: str
-    steps: PositiveInt
-    up_to: PositiveInt | None = Field(default=None, description="Each case draws its length from `steps` to this.")
-    seconds: PositiveFloat = 2.0
+    steps: PositiveInt = Field(le=MOST_SCRIPT_STEPS)
+    up_to: PositiveInt | None = Field(
+        default=None, le=MOST_SCRIPT_STEPS, description="Each case draws its length from `steps` to this."
+    )
+    seconds: PositiveFloat = Field(default=2.0, le=MOST_STEP_SECONDS)
 
     @model_validator(mode="after")
     def _a_range(self) -> Self:

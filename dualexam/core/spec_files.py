@@ -1,12 +1,16 @@
 """Loads specs from YAML files, and expands them into cases."""
 
 from collections.abc import Callable, Iterable
+from importlib.metadata import version
 from pathlib import Path
 
 from .case import PUBLIC, Case, environment_class
+from .environment import Environment
 from .errors import InputError
+from .file_hashes import hash_of
 from .inventory import inventory
 from .parts import Image
+from .plugins import running_plugin
 from .shipped import shipped
 from .spec import Spec
 from .spec_rules import check_regions, check_spec
@@ -58,6 +62,8 @@ def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]
     masks = {name: picture("mask", zone, "zones", name) for name, zone in spec.zones.items() if isinstance(zone, str)}
     if photo:
         check_regions(spec, photo, masks, document)
+    with document.at("environment"):
+        dependencies = dependencies_of(environment, spec, source.parent)
     folder = shipped("specs").resolve()
     source = source.relative_to(folder) if source.is_relative_to(folder) else source
     domain = inventory(spec.track).domain_of(spec.category) or OWN_DOMAIN
@@ -68,6 +74,20 @@ def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]
         environment_version=environment.version,
         photo=photo,
         masks=masks,
+        dependencies=dependencies,
         source=source,
     )
     return [first.model_copy(update={"index": index, "split": split}) for index in range(1, spec.cases + 1)]
+
+
+def dependencies_of(environment: type[Environment], spec: Spec, beside: Path) -> dict[str, str]:
+    """Return the hash of each data file, and the version of each package, that a spec's cases depend on."""
+    with running_plugin():
+        found = {name: f"{name} {version(name)}" for name in environment.packages(spec.initial)}
+        paths = [beside / Path(each).expanduser() for each in environment.data_files(spec.initial, beside)]
+    for number, path in enumerate(paths, 1):
+        try:
+            found[f"data file {number}"] = f"{number}: {hash_of(path)}"
+        except OSError as error:
+            raise InputError(f"cannot read the data file {path}: {error.strerror}", code="missing_file") from None
+    return found

@@ -71,6 +71,9 @@ class _Rules:
 
     def check_environment(self) -> None:
         kind, at = self.environment, ("environment",)
+        if issubclass(kind, Shadow) and self.spec.track != "agent":
+            fix = "Set it to the model of the part of `State` that probes read"
+            self.require(is_a(getattr(kind, "Seen", None), BaseModel), at, f"{kind.__name__} has no `Seen`. {fix}")
         sets, state = kind.action_sets.values(), getattr(kind, "State", None)
         are_actions = all(isinstance(each, tuple | list) and all(is_a(one, Action) for one in each) for each in sets)
         self.require(

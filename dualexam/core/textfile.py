@@ -16,7 +16,7 @@ _MARKS = (
 
 
 def read_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
-    """UTF-8, UTF-16 or UTF-32 with any line endings."""
+    """Read UTF-8, UTF-16 or UTF-32 with any line endings. No-break spaces are kept."""
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -33,8 +33,8 @@ def read_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
         line = data[: error.start].count(b"\n") + 1
         message = f"is not valid {encoding.upper()} (byte 0x{data[error.start]:02x}). Save it as UTF-8."
         raise InputError(message, code="bad_encoding", file=path, line=line) from None
-    # Text that looks the same reads the same, whether it was typed on a Mac or pasted from a web page.
-    text = unicodedata.normalize("NFC", text).lstrip("\ufeff").replace("\u00a0", " ")
+    # Text that looks the same reads the same, whichever system it was typed on.
+    text = unicodedata.normalize("NFC", text).lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

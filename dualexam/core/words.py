@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import BaseModel, ConfigDict, JsonValue, model_validator
 
 Track = Literal["agent", "wm", "pilot", "memory"]
 Exam = Literal["agent", "wm", "pilot", "reveal", "revisit", "persist"]
@@ -13,6 +13,10 @@ MEMORY_SUITES: tuple[Exam, ...] = ("reveal", "revisit", "persist")
 Evidence = Literal["state", "files", "probes", "judge"]
 Verdict = Literal["pass", "fail", "unknown", "inapplicable"]
 Outcome = Literal["scored", "invalid", "unsupported"]
+ReasonCode = Literal["blocked", "spec_fault", "context_overflow", "prompt_cut", "damaged_evidence", "other"]
+"""Why an episode has no score. Programs decide by this, and never by the wording of a reason."""
+StopCode = Literal["budget_usd", "budget_tokens", "interrupted", "store_failed", "setup", "other"]
+"""Why a run stopped early."""
 Ending = Literal[
     "finished",
     "terminated",
@@ -32,6 +36,20 @@ class Frozen(BaseModel):
     """An immutable model that refuses keys it does not know."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class WithReasonCode(Frozen):
+    """The base of stored types that have a `reason` and a `reason_code`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate_format_1(cls, data: Any) -> Any:
+        """Format 1 has no codes. It marks two kinds of reason by their first words."""
+        if isinstance(data, dict) and "reason_code" not in data and isinstance(reason := data.get("reason"), str):
+            for opening, code in (("blocked by", "blocked"), ("a fault of the spec", "spec_fault")):
+                if reason.startswith(opening):
+                    return data | {"reason_code": code}
+        return data
 
 
 def digest(*values: object) -> str:

@@ -1,5 +1,7 @@
 """YAML files that users write, parsed into models with errors that give file, line and the nearest valid name."""
 
+import itertools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -23,6 +25,9 @@ MAX_VALUES = 50_000
 Place = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
 _TAG = "tag:yaml.org,2002:"
+_NO_BREAK_SPACE = "\u00a0"
+_WITHIN_A_LINE = re.compile(r"\S(?:.*\S)?")
+_INNER_QUOTES = re.compile(r"""(?<!\w)(?:'[^'\n]*'|"[^"\n]*")""")
 _TOO_DEEP = f"nests deeper than the limit of {MAX_DEPTH}"
 
 
@@ -63,7 +68,9 @@ def read_yaml(path: Path) -> Document:
     text = read_text(path)
     builder = _Builder(path)
     try:
-        root = builder.yaml.compose(text)
+        root = builder.yaml.compose(text.replace(_NO_BREAK_SPACE, " "))
+        if root is not None and _NO_BREAK_SPACE in text:
+            root = builder.yaml.compose(_with_no_break_spaces_in_quotes(text, root))
     except MaxDepthExceededError as error:
         raise InputError(_TOO_DEEP, code="too_large", file=path, line=error.problem_mark.line + 1) from None
     except MarkedYAMLError as error:
@@ -81,6 +88,25 @@ def read_yaml(path: Path) -> Document:
         problem = "is empty" if root is None else "must hold `key: value` lines at its top level"
         raise InputError(problem, code="bad_yaml", file=path, line=1)
     return Document(builder.build(root, ()), path, builder.lines)
+
+
+def _with_no_break_spaces_in_quotes(text: str, root: Node) -> str:
+    """Text that is pasted from a web page may have them anywhere. Only between quotes are they surely meant."""
+    characters, waiting, seen = list(text.replace(_NO_BREAK_SPACE, " ")), [root], set[int]()
+    while waiting:
+        if id(node := waiting.pop()) in seen:
+            continue
+        seen.add(id(node))
+        if isinstance(node, MappingNode):
+            waiting += itertools.chain.from_iterable(node.value)
+        elif isinstance(node, SequenceNode):
+            waiting += node.value
+        else:
+            start, end = node.start_mark.index, node.end_mark.index
+            is_quoted = getattr(node, "style", None) in ("'", '"')
+            for kept in (_WITHIN_A_LINE if is_quoted else _INNER_QUOTES).finditer(text, start, end):
+                characters[kept.start() : kept.end()] = kept[0]
+    return "".join(characters)
 
 
 class _Builder:

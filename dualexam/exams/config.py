@@ -17,7 +17,7 @@ from ..core.screen import Viewing
 from ..core.shipped import shipped
 from ..core.words import JsonObject
 from ..core.yamlfile import Document, Place, read_yaml
-from ..models.purse import RunBudget
+from ..models.budget import RunBudget
 from . import controls, planted
 from .conduct import every_control
 
@@ -86,6 +86,20 @@ class Spread(Frozen):
         return 2 * len(self.gpus) or max(CONCURRENCY, self.workers)
 
 
+@dataclass(frozen=True)
+class Spending:
+    """The flags that cap a run, and that say where its calls go."""
+
+    usd: float | None = None
+    tokens: int | None = None
+    base_url: str | None = None
+
+    def over(self, caps: RunBudget) -> RunBudget:
+        """Return a config's caps, with the flags in their place."""
+        given = {name: value for name, value in (("usd", self.usd), ("tokens", self.tokens)) if value is not None}
+        return Document(None).parse(RunBudget, dict(caps) | given)
+
+
 class Config(Options, Spread):
     """What to test, and at what cost."""
 
@@ -131,6 +145,10 @@ class Model:
         return _found_again, (self.role, self.settings.model_dump(mode="json"), self.document)
 
     @property
+    def is_hosted(self) -> bool:
+        return "base_url" in type(self.settings).model_fields
+
+    @property
     def file(self) -> Path | None:
         return file_of(self.settings.provider, Path())
 
@@ -150,11 +168,11 @@ def find_config(name: Path | str) -> Path:
     raise InputError(unknown("config", str(name), [*nearby, *examples()]), code="missing_file")
 
 
-def read_config(source: ConfigSource) -> tuple[Config, Document]:
+def read_config(source: ConfigSource, base_url: str | None = None) -> tuple[Config, Document]:
     document = Document(dict(source)) if isinstance(source, Mapping) else read_yaml(find_config(source))
     config = document.parse(Config, document.data)
     for role in ROLES:
-        written_models(role, config, document)
+        written_models(role, config, document, base_url)
     for place, text in _texts(document.data, ()):
         if secrets.holds_key(text):
             message = "this looks like an API key. Put it in an environment variable, and name that in `api_key_env`."
@@ -170,15 +188,18 @@ def split_name(name: str) -> JsonObject:
     return {**named, "model": model} if model else named
 
 
-def written_models(role: Role, config: Config, document: Document) -> list[Model]:
+def written_models(role: Role, config: Config, document: Document, base_url: str | None = None) -> list[Model]:
     written = getattr(config, role)
     if isinstance(written, list):
-        return [resolve(role, each, document, seat) for seat, each in enumerate(written)]
-    return [] if written is None else [resolve(role, written, document)]
+        return [
+            resolve(role, each, document, seat, base_url=None if seat else base_url)
+            for seat, each in enumerate(written)
+        ]
+    return [] if written is None else [resolve(role, written, document, base_url=base_url)]
 
 
-def resolve(role: Role, data: JsonObject | str, document: Document, *seat: int) -> Model:
-    """Paths are taken from the config's folder, or else from the working folder."""
+def resolve(role: Role, data: JsonObject | str, document: Document, *seat: int, base_url: str | None = None) -> Model:
+    """Paths are relative to the config, or else to the working folder. Only a hosted model takes `base_url`."""
     data = split_name(data) if isinstance(data, str) else data
     beside = document.path.parent if document.path else Path()
     provider = data.get("provider")
@@ -202,6 +223,8 @@ def resolve(role: Role, data: JsonObject | str, document: Document, *seat: int) 
             message = unknown("provider", provider, [*CONTROLS[role], *registered(group)])
             forms = "" if "Did you" in message else " A name is provider:model, or my_file.py:MyClass."
             raise InputError(message + forms, code="unknown_name")
+    if base_url and "base_url" in shape.model_fields:
+        data = data | {"base_url": base_url}
     settings = document.parse(shape, data, role, *seat)
     with document.at(role, *seat):
         return Model(settings.resolved(beside), kind, document, role)
@@ -211,21 +234,30 @@ def _found_again(role: Role, settings: JsonObject, document: Document) -> Model:
     return replace(resolve(role, settings, Document(None)), document=document)
 
 
-def choose(role: Role, config: Config, document: Document, name: str | None) -> Model | None:
+def choose(
+    role: Role, config: Config, document: Document, name: str | None, base_url: str | None = None
+) -> Model | None:
     """The config's model, or the one named. A name keeps the config's other settings if its provider is the same."""
     written = getattr(config, role)
     if name is None:
-        return None if written is None else resolve(role, written, document)
+        return None if written is None else resolve(role, written, document, base_url=base_url)
+    if secrets.HIDDEN in secrets.hide(name):
+        problem = f"{secrets.hide(name)!r} holds a secret, which is never stored, so the run could not be resumed"
+        raise InputError(f'{problem}. Export it as a variable and write "$NAME", or use a config', code="key_in_file")
     named = split_name(name)
     if isinstance(written, dict) and written["provider"] == named["provider"] != "folder":
-        return resolve(role, written | named, document)
-    return resolve(role, named, Document(None))
+        return resolve(role, written | named, document, base_url=base_url)
+    return resolve(role, named, Document(None), base_url=base_url)
 
 
-def choose_judges(config: Config, document: Document, names: Sequence[str]) -> list[Model]:
-    """Those named, or else the config's."""
-    named = (choose("judge", config, document, name) for name in names)
-    return list(filter(None, named)) or written_models("judge", config, document)
+def choose_judges(config: Config, document: Document, names: Sequence[str], base_url: str | None = None) -> list[Model]:
+    """Return those named, or else the config's. `base_url` is for the first, and for those of the same provider."""
+    first = split_name(names[0])["provider"] if names else None
+    named = (
+        choose("judge", config, document, name, base_url if split_name(name)["provider"] == first else None)
+        for name in names
+    )
+    return list(filter(None, named)) or written_models("judge", config, document, base_url)
 
 
 def _texts(value: object, place: Place) -> Iterator[tuple[Place, str]]:

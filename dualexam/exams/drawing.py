@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from ..core import (
@@ -16,7 +16,9 @@ from ..core import (
     JobSession,
     Record,
     Session,
+    Settings,
     UnsupportedError,
+    Usage,
 )
 from ..core.errors import describe, returned
 from ..core.prompts import PromptStyle, style_for
@@ -71,7 +73,7 @@ class Drawing:
                 on_order,
                 on_failure,
             )
-            generation, job = order.fill(), order.job
+            generation, job = order.fill(likely_usage(self._gate.settings, call.cues)), order.job
         else:
             generation, job = self._generate(call, on_failure), None
         try:
@@ -112,7 +114,7 @@ class Drawing:
                 self._end_session()
             on_failure(error)
 
-        return self._gate.call(send, failed) if self._gate else send()
+        return self._gate.call(send, failed, likely_usage(self._gate.settings, call.cues)) if self._gate else send()
 
     def _open(self, call: Call) -> Session:
         turn = self._turn
@@ -128,6 +130,13 @@ class Drawing:
     def _end_session(self) -> None:
         session, self._session, self._turn = self._session, None, self._turn + 1
         close(session)
+
+
+def likely_usage(settings: Settings, cues: Sequence[Cue]) -> Usage:
+    """Return what a generator's call for these steps will probably use."""
+    seconds = sum(cue.seconds for cue in cues)
+    likely_calls: Callable[[float], list[Usage]] | None = getattr(settings, "likely_calls", None)
+    return likely_calls(seconds)[0] if likely_calls else Usage(video_seconds=seconds)
 
 
 def close(plugin: object, method: str = "close", *arguments: str) -> None:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ..core import PLAYER, Action, Agent, Conversation, Record, Reply, Turn
+from ..core import PLAYER, Action, Agent, CallError, Conversation, Record, Reply, Turn
 from ..core.actions import ActionError, parse_arguments
 from ..core.errors import returned
 from ..core.record import Briefed, Observed, Replied
+from ..models.agents.context import ROOMY, likely_usage, with_upright_images
+from ..models.failures import FirstPromptTooLongError
 from ..models.gate import Gate
 from .episode import Episode
 from .script import script_of
@@ -51,8 +53,22 @@ def drive_script(episode: Episode) -> None:
     episode.end("finished")
 
 
-def ask_agent(agent: Agent, conversation: Conversation) -> Reply:
-    return returned(agent.reply(conversation), Reply, "reply")
+def ask_through(gate: Gate, agent: Agent, conversation: Conversation, on_failure: Callable[[CallError], None]) -> Reply:
+    """Return the reply of an agent, a judge or a reviser, with the gate's retries and under the run's budget."""
+    sent = with_upright_images(conversation)
+
+    def send() -> Reply:
+        reply = returned(agent.reply(sent), Reply, "reply")
+        if reply.ending == "context_overflow" and not conversation.turns:
+            said = reply.raw.get("error") if isinstance(reply.raw, dict) else None
+            error = FirstPromptTooLongError(
+                f"the first prompt overflows the model's context{f' ({said})' if said else ''}"
+            )
+            error.usage = reply.usage
+            raise error
+        return reply
+
+    return gate.call(send, on_failure, likely_usage(conversation, getattr(gate.settings, "context", ROOMY)))
 
 
 def _stored_turns(record: Record, seat: str) -> dict[int, Turn]:
@@ -72,7 +88,7 @@ def _reply(episode: Episode, seat: str, turns: dict[int, Turn], agent: Agent, ga
             turns=tuple(turns.values()),
             observation=episode.observe(seat),
         )
-        reply = episode.wait_for(partial(gate.call, partial(ask_agent, agent, conversation)))
+        reply = episode.wait_for(partial(ask_through, gate, agent, conversation))
         episode.hear(seat, reply)
         turns[step] = Turn(observation=conversation.observation, reply=reply)
     return turns[step].reply

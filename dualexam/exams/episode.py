@@ -34,6 +34,7 @@ from ..core.prompts import PromptStyle, with_prompt
 from ..core.record import Began, Briefed, Ended, Event, Failed, Generated, Move, Observed, Replied, Revised, Stepped
 from ..core.screen import Viewing
 from ..core.shipped import prompt
+from ..core.words import ReasonCode
 from ..grading.states import value_at
 from . import clock
 from .drawing import Drawing
@@ -205,9 +206,9 @@ class Episode:
             reason = f"chained from {len(seams) + 1} clips by their last frames, with seams at steps {steps}"
         self._write(Ended(step=self.step, ending=ending, reason=reason, files=blobs))
 
-    def exclude(self, outcome: Outcome, reason: str, ending: Ending = "error") -> None:
+    def exclude(self, outcome: Outcome, reason: str, ending: Ending = "error", code: ReasonCode = "other") -> None:
         """Ends it for something that happened to it, which is not scored."""
-        self._write(Ended(step=self.step, ending=ending, outcome=outcome, reason=reason))
+        self._write(Ended(step=self.step, ending=ending, outcome=outcome, reason=reason, reason_code=code))
 
     def abandon(self, reason: str | None = None) -> None:
         """From another thread: nothing more is recorded. With a reason, it first ends as invalid."""

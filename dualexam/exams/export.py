@@ -3,16 +3,18 @@
 import itertools
 import json
 import os
-from collections.abc import Iterator, Sequence
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..core import Case, Cue, Image, InputError
+from ..core.outputs import is_ours, would_change, write_files
 from ..core.prompts import script_prompt
 from ..core.words import JsonObject
 from ..media.camera_formats import CAMERAS, FORMATS, FRAME_MAP, LEFT_OUT
 from ..media.images import as_png
 from ..media.poses import Track
-from ..models.generators.folder_files import VIDEO_PROMPT
+from ..models.generators.folder_files import VIDEO_PROMPT, find
 from ..models.generators.folder_maps import LeftOut, left_out_of
 from .controls import named_play
 from .drivers import play_steps
@@ -22,18 +24,36 @@ from .script import previewing, rehearse, script_of, start_shadow
 
 
 def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
-    """`start.png` and `steps.json`; with `truth`, each step's true frame and state, and otherwise the cameras."""
-    folder = root.expanduser() / case.id
+    """Write `start.png` and `steps.json`; with `truth`, each step's true frame and state, and otherwise the cameras.
+
+    Raises `InputError` if that would replace a user's file, or would pass off frames that are there as this case's.
+    """
+    root = root.expanduser()
     with previewing(case):
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            if case.spec.is_played:
-                _export_oracle(case, folder)
-            else:
-                _export_script(case, root.expanduser(), truth)
-        except OSError as error:
-            raise InputError(f"cannot write to {folder}: {error.strerror}", code="bad_folder") from None
-    return folder
+        files = dict(_oracle_files(case, root / case.id) if case.spec.is_played else _script_files(case, root, truth))
+        _check_no_other_frames(case, root, files, truth)
+        write_files(files)
+        if not (truth or case.spec.is_played):
+            cues = script_of(case, "motion")
+            for name, form in FORMATS.items() if cues else ():
+                _update_left_out(root / CAMERAS / name, name, case, form.why_unsupported(cues))
+    return root / case.id
+
+
+def _check_no_other_frames(case: Case, root: Path, files: Mapping[Path, bytes], truth: bool) -> None:
+    trees = [root, *(root / CAMERAS / name for name in FORMATS)]
+    frames = [path for tree in trees for path in find(tree, case.id).frames]
+    if truth and (theirs := [path for path in frames if not (is_ours(path) or _is_unchanged(path, files))]):
+        problem = "is a generator's output, which the true frames would replace. Choose another folder"
+        raise InputError(problem, code="file_exists", file=theirs[0])
+    inputs = [path for path in files if path.name in ("start.png", "steps.json")]
+    if not truth and frames and any(would_change(path, files[path]) for path in inputs):
+        problem = "was made for other inputs than these. Export to another folder, or move the old frames away"
+        raise InputError(problem, code="file_exists", file=frames[0])
+
+
+def _is_unchanged(path: Path, files: Mapping[Path, bytes]) -> bool:
+    return path in files and not would_change(path, files[path])
 
 
 def left_out_formats(case: Case, root: Path) -> dict[str, str]:
@@ -53,32 +73,31 @@ def describe_left_out(cases: Sequence[Case], root: Path) -> Iterator[str]:
             )
 
 
-def _export_script(case: Case, root: Path, truth: bool) -> None:
+def _script_files(case: Case, root: Path, truth: bool) -> Iterator[tuple[Path, bytes]]:
     folder, cues = root / case.id, []
     with start_shadow(case) as shadow:
         first = shadow.frame()
-        (folder / "start.png").write_bytes(as_png(first))
+        yield folder / "start.png", as_png(first)
         if truth and case.spec.reads_photo and (view := shadow.view()):
-            (folder / BOXES).write_bytes(with_boxes(view).read())
+            yield folder / BOXES, with_boxes(view).read()
         for cue in rehearse(case, shadow):
             cues.append(cue)
             if truth and not case.photo:
-                _write_step(folder / f"{cue.step:02d}", shadow.frame(), shadow.state().model_dump(mode="json"))
+                state = shadow.state().model_dump(mode="json")
+                yield from _step_files(folder / f"{cue.step:02d}", shadow.frame(), state)
     for_video = script_of(case, "motion")
     steps = [
         cue.model_dump(mode="json", exclude={"setting"}) | {"video_prompt": moving.prompt}
         for cue, moving in zip(cues, for_video, strict=True)
     ]
-    _write_json(folder / "steps.json", steps)
+    yield folder / "steps.json", _as_json(steps)
     if truth or not cues:
         return
     if case.spec.track == "wm":  # In a memory suite, one prompt for all the steps could give the answer away.
-        (folder / VIDEO_PROMPT).write_text(script_prompt(for_video) + "\n", encoding="utf-8")
+        yield folder / VIDEO_PROMPT, f"{script_prompt(for_video)}\n".encode()
     for name, form in FORMATS.items():
-        tree, reason = root / CAMERAS / name, form.why_unsupported(for_video)
-        _update_left_out(tree, name, case, reason)
-        if reason is None:
-            _export_camera(name, for_video, first, folder / "start.png", tree / case.id)
+        if form.why_unsupported(for_video) is None:
+            yield from _camera_files(name, for_video, first, folder / "start.png", root / CAMERAS / name / case.id)
 
 
 def _update_left_out(tree: Path, name: str, case: Case, reason: str | None) -> None:
@@ -89,40 +108,42 @@ def _update_left_out(tree: Path, name: str, case: Case, reason: str | None) -> N
     listed.cases.pop(case.id, None)
     if reason:
         listed.cases[case.id] = reason
-    tree.mkdir(parents=True, exist_ok=True)
-    _write_json(tree / LEFT_OUT, listed.model_dump())
+    write_files({tree / LEFT_OUT: _as_json(listed.model_dump())})
 
 
-def _export_camera(name: str, cues: Sequence[Cue], first: Image, start: Path, folder: Path) -> None:
+def _camera_files(
+    name: str, cues: Sequence[Cue], first: Image, start: Path, folder: Path
+) -> Iterator[tuple[Path, bytes]]:
     form = FORMATS[name]
     ends = form.ends([cue.seconds for cue in cues])
-    folder.mkdir(parents=True, exist_ok=True)
-    form.write(Track.of([cue.camera_path(first) for cue in cues], ends), (first.width, first.height), folder)
+    with tempfile.TemporaryDirectory(prefix="dualexam-") as scratch:
+        track = Track.of([cue.camera_path(first) for cue in cues], ends)
+        form.write(track, (first.width, first.height), Path(scratch))
+        yield from ((folder / path.name, path.read_bytes()) for path in Path(scratch).iterdir())
     steps = [
         cue.model_dump(mode="json", exclude={"controls", "setting"}) | {"first_frame": before + 1, "last_frame": last}
         for cue, (before, last) in zip(cues, itertools.pairwise([0, *ends]), strict=True)
     ]
     image = Path(os.path.relpath(start, folder)).as_posix()
-    _write_json(
-        folder / FRAME_MAP, {"format": name, "image": image, "fps": form.fps, "frames": ends[-1] + 1, "steps": steps}
-    )
+    frame_map = {"format": name, "image": image, "fps": form.fps, "frames": ends[-1] + 1, "steps": steps}
+    yield folder / FRAME_MAP, _as_json(frame_map)
 
 
-def _export_oracle(case: Case, folder: Path) -> None:
+def _oracle_files(case: Case, folder: Path) -> Iterator[tuple[Path, bytes]]:
     """An agent case has no script, so its frames are what the first seat sees while the oracle plays."""
     with Episode(case) as episode:
         episode.begin()
         world = episode.environment
         for step in itertools.chain([0], play_steps(episode, named_play())):
             frame = next((part for part in world.observe(world.seats[0]) if isinstance(part, Image)), None)
-            _write_step(folder / (f"{step:02d}" if step else "start"), frame, episode.record.steps[-1].state)
+            yield from _step_files(folder / (f"{step:02d}" if step else "start"), frame, episode.record.steps[-1].state)
 
 
-def _write_step(stem: Path, frame: Image | None, state: JsonObject) -> None:
+def _step_files(stem: Path, frame: Image | None, state: JsonObject) -> Iterator[tuple[Path, bytes]]:
     if frame:
-        stem.with_suffix(".png").write_bytes(as_png(frame))
-    _write_json(stem.with_suffix(".json"), state)
+        yield stem.with_suffix(".png"), as_png(frame)
+    yield stem.with_suffix(".json"), _as_json(state)
 
 
-def _write_json(path: Path, value: object) -> None:
-    path.write_text(json.dumps(value, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+def _as_json(value: object) -> bytes:
+    return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode()

@@ -2,47 +2,70 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from ..core import Case, Frozen, InputError, Record, Text, UnsupportedError, Usage
+from ..core import Case, Frozen, InputError, Record, Text, UnsupportedError, Usage, secrets
 from ..core.plugins import running_plugin
 from ..core.record import Briefed
 from ..core.rubric import rubric
-from ..core.screen import Viewing
+from ..core.words import JsonObject
 from ..grading.questions import for_a_judge, questions
 from ..grading.time_forms import steps_asked
-from ..models.agents.context import Context, as_sent, estimate_tokens
+from ..models.agents.context import REPLY_TOKENS, Context, as_sent, estimate_tokens
 from ..models.prices import Prices
-from ..store import Store
+from ..store import Spent, Store
 from .capabilities import survey
 from .check import draw_case, play_case
 from .conduct import conduct_of
+from .config import Model
 from .controls import named_play, random_play
 from .loading import check_prices
 from .plan import Plan
 from .script import previewing, script_of
 from .world import World
 
-_REPLY_TOKENS = 500
 _EDIT = Usage(input_tokens=1300, image_tokens=1200, output_tokens=1500)
 _FRAME_TOKENS = 1200
 _TURNS_SEEN = 5
-_SET_THE_COST = ("resolution", "durations", "size", "quality", "history")
+_LONG_REPLY = 4000
+"""Tokens. A reasoning model may average this many, until a run has shown what it takes."""
+_GUESSED, _MEASURED = (0.5, 3.0), (0.8, 1.25)
+"""By how much the cost of one call may be less or more than a guess, and than the mean of an earlier run."""
+_ENOUGH_EPISODES = 3
+"""Fewer episodes of a spec than this say little about how long its others take."""
+_LATEST_RUNS = 3
+_CHANGE_NO_COST = {"api_key_env", "timeout", "retries", "stream", "base_url"}
 
 
 class Forecast(Frozen):
+    """What one run would take."""
+
     config: str
     track: str
     cases: tuple[str, ...]
+    """Those that the figures are for."""
+    left_out: tuple[str, ...]
+    """Those that cannot run on this machine, and are in none of the figures."""
     episodes: int
     calls: int
     """Expected, by the same method as the cost."""
     most_calls: int
     usd: float | None
+    usd_range: tuple[float, float] | None
     budget_usd: float | None
     basis: str
     missing: tuple[str, ...]
+
+
+class _Cost(NamedTuple):
+    """Of one play of some cases. The dollars are None if a model has no price."""
+
+    calls: float
+    usd: tuple[float, float, float] | None
+    """Low, likely and high."""
+    basis: str
 
 
 class _Work(NamedTuple):
@@ -64,16 +87,19 @@ def forecast(plan: Plan, store: Store | None) -> Forecast:
     player, obstacles = _built(plan, cases)
     work = _work(plan, cases, player) if plan.track != "agent" else None
     most = _most_calls(plan, cases, work)
-    calls, usd, basis = (store and _from_an_earlier_run(plan, cases, store)) or _from_the_cases(plan, cases, work)
+    measured = _measured(plan, cases, store) if store else _Measured()
+    calls, usd, basis = _agent_cost(plan, cases, measured) if work is None else _generator_cost(plan, work, measured)
     repeats = plan.config.repeats
     return Forecast(
         config=plan.name,
         track=plan.track,
-        cases=tuple(case.id for case in plan.cases),
-        episodes=len(plan.cases) * repeats,
+        cases=tuple(case.id for case in cases),
+        left_out=tuple(lacking),
+        episodes=len(cases) * repeats,
         calls=round(calls * repeats),
         most_calls=most * repeats,
-        usd=None if usd is None else usd * repeats,
+        usd=usd and usd[1] * repeats,
+        usd_range=usd and (usd[0] * repeats, usd[2] * repeats),
         budget_usd=plan.config.budget.usd,
         basis=basis,
         missing=(*sorted(set(lacking.values())), *obstacles),
@@ -131,73 +157,146 @@ def _most_calls(plan: Plan, cases: Sequence[Case], work: _Work | None) -> int:
     return sum(case.spec.budget.steps * len(case.environment.seats) for case in cases) if plan.model.kind else 0
 
 
-def _from_an_earlier_run(plan: Plan, cases: Sequence[Case], store: Store) -> tuple[float, float | None, str] | None:
-    """Each case costs what its spec's scored episodes did, or else what the average one did."""
-    settings, written = plan.model.settings, plan.model.settings.model_dump(mode="json")
+@dataclass
+class _Measured:
+    """What the scored episodes of earlier runs with the same settings used."""
+
+    runs: list[str] = field(default_factory=list)
+    episodes: list[Spent] = field(default_factory=list)
+    by_spec: dict[str, list[Spent]] = field(default_factory=dict)
+    """Only of specs that are as they were then, episode budgets included."""
+
+    @property
+    def calls(self) -> int:
+        return sum(each.calls for each in self.episodes)
+
+    def __str__(self) -> str:
+        return f"{len(self.episodes):,} scored episodes of run {', '.join(self.runs)}"
+
+
+def _measured(plan: Plan, cases: Sequence[Case], store: Store) -> _Measured:
+    found, specs = _Measured(), {case.spec.id: case.spec for case in cases}
     for run in reversed(store.runs()):
-        is_alike = (run.info.model["provider"], run.info.model["model"]) == (settings.provider, settings.model)
-        is_alike &= all(run.info.model.get(key) == written.get(key) for key in _SET_THE_COST)
-        is_alike &= (run.info.screen, run.info.options) == (plan.config.screen, plan.options)
-        is_alike &= (run.info.agent or {}).get("model") == (plan.agent and plan.agent.settings.model)
-        judges = [each["model"] for each in (run.info.judge, *run.info.other_judges) if each]
-        if not is_alike or run.info.exam != plan.exam or judges != [each.settings.model for each in plan.judges]:
+        info = run.info
+        stored = [each for each in (info.model, info.judge, *info.other_judges, info.agent) if each]
+        is_alike = (info.exam, info.screen, info.options) == (plan.exam, plan.config.screen, plan.options)
+        if not (is_alike and len(stored) == len(plan.models) and all(map(_costs_the_same, plan.models, stored))):
             continue
-        scored = [each.key for each in store.episodes(run.id) if each.grade and each.grade.outcome == "scored"]
-        spent = [(key.case.rpartition("/")[0], store.spent(run.id, key.id)) for key in scored]
-        if not spent or any(each.usd is None for _, each in spent):
-            continue
-        alike = [[each for spec, each in spent if spec == case.spec.id] or [e for _, e in spent] for case in cases]
-        calls = sum(fmean(each.calls for each in group) for group in alike)
-        usd = sum(fmean(each.usd or 0.0 for each in group) for group in alike)
-        return calls, usd, f"the {len(spent)} scored episodes of run {run.id}"
-    return None
+        same = {case.id: case.spec.id for case in store.cases(run.id) if specs.get(case.spec.id) == case.spec}
+        graded = store.episodes(run.id)
+        for key in (each.key for each in graded if each.grade and each.grade.outcome == "scored"):
+            if (spent := store.spent(run.id, key.id)).usd is not None and spent.calls:
+                found.episodes.append(spent)
+                found.by_spec.setdefault(same.get(key.case, ""), []).append(spent)
+                found.runs += [run.id] * (run.id not in found.runs)
+        if len(found.runs) == _LATEST_RUNS:
+            break
+    return found
 
 
-def _from_the_cases(plan: Plan, cases: Sequence[Case], work: _Work | None) -> tuple[float, float | None, str]:
-    prices = Prices(plan.model.settings)
-    if work is not None:
-        cost_of = {usage: prices.priced(usage).usd for usage in set(work.draws)}
-        costs = [cost_of[usage] for usage in work.draws]
-        verdict = Usage(input_tokens=400 + work.frames * _FRAME_TOKENS, output_tokens=_REPLY_TOKENS)
-        for judge in plan.judges:
-            costs += [Prices(judge.settings).priced(verdict).usd] * work.questions
-        if plan.agent:
-            turn = Usage(input_tokens=_TURNS_SEEN * (_FRAME_TOKENS + _REPLY_TOKENS), output_tokens=_REPLY_TOKENS)
-            costs += [Prices(plan.agent.settings).priced(turn).usd] * work.replies
-        basis = "a rough guess at the tokens of one call"
-        if seconds := sum(usage.video_seconds for usage in work.draws) * plan.config.repeats:
-            basis = f"{seconds:,.0f} s of video" + f" and {basis}" * bool(plan.judges or work.draws[0].tokens)
-        return len(costs), _total(costs), basis
-    if plan.model.kind is None:
-        return 0, 0.0, "a control makes no calls"
-    limits = getattr(plan.model.settings, "context", Context())
-    samples = {case.spec.id: case for case in cases}
-    by_spec = {spec: _oracle_calls(case, limits, plan.config.screen) for spec, case in samples.items()}
-    calls = [usage for case in cases for usage in by_spec[case.spec.id]]
-    basis = f"a rough guess: the oracle's steps, {_REPLY_TOKENS} tokens a reply, a warm cache"
-    return len(calls), _total([prices.priced(usage).usd for usage in calls]), basis
+def _costs_the_same(model: Model, stored: JsonObject) -> bool:
+    now = secrets.hide(model.settings.model_dump(mode="json"))
+    return all(now.get(key) == value for key, value in stored.items() if key not in _CHANGE_NO_COST)
 
 
-def _oracle_calls(case: Case, limits: Context, viewing: Viewing) -> list[Usage]:
-    """Random play stands in where there is no oracle."""
-    with previewing(case):
-        try:
-            world = World(case, viewing)
-        except UnsupportedError:
-            return []
-        with world.environment as environment:
-            per_turn = estimate_tokens(as_sent(world.observe(environment.seats[0]), limits)) + _REPLY_TOKENS
-        record = play_case(case, named_play() if case.environment.has_oracle else random_play(case.seed))
-    briefing = estimate_tokens([Text(text=next(iter(record.of(Briefed)[0].briefings.values())))])
-    sizes = (
-        (stepped.step, min(briefing + stepped.step * per_turn, limits.tokens))
-        for stepped in record.steps
-        for _ in stepped.moves
+def _generator_cost(plan: Plan, work: _Work, measured: _Measured) -> _Cost:
+    """A script fixes the number of calls, so only the cost of each is in doubt."""
+    cost_of = {usage: Prices(plan.model.settings).priced(usage).usd for usage in set(work.draws)}
+    costs = [cost_of[usage] for usage in work.draws]
+    verdict = Usage(input_tokens=400 + work.frames * _FRAME_TOKENS, output_tokens=REPLY_TOKENS)
+    for judge in plan.judges:
+        costs += [Prices(judge.settings).priced(verdict).usd] * work.questions
+    if plan.agent:
+        turn = Usage(input_tokens=_TURNS_SEEN * (_FRAME_TOKENS + REPLY_TOKENS), output_tokens=REPLY_TOKENS)
+        costs += [Prices(plan.agent.settings).priced(turn).usd] * work.replies
+    seconds = sum(usage.video_seconds for usage in work.draws) * plan.config.repeats
+    if measured.calls and len(plan.models) == 1 and not seconds:
+        usd = len(costs) * sum(each.usd or 0.0 for each in measured.episodes) / measured.calls
+        return _Cost(len(costs), _spread(usd, _MEASURED), f"the cost of a call in the {measured}")
+    prices = [model.settings.price for model in plan.models if not model.settings.free or model.settings.price]
+    is_exact = all(price and not (price.input or price.output) for price in prices)
+    parts = [f"{seconds:,.0f} s of video"] if seconds else []
+    parts += ["the config's price"] if is_exact else ["a rough guess at the tokens of one call"]
+    total = _total(costs)
+    return _Cost(
+        len(costs), None if total is None else _spread(total, (1, 1) if is_exact else _GUESSED), " and ".join(parts)
     )
-    return [
-        Usage(input_tokens=size, cached_tokens=max(size - per_turn, 0) * (step > 1), output_tokens=_REPLY_TOKENS)
-        for step, size in sizes
-    ]
+
+
+def _agent_cost(plan: Plan, cases: Sequence[Case], measured: _Measured) -> _Cost:
+    """The low end takes the oracle's steps. At the high end, every episode uses all its steps."""
+    if plan.model.kind is None:
+        return _Cost(0, (0.0, 0.0, 0.0), "a control makes no calls")
+    replies = round(sum(each.output_tokens for each in measured.episodes) / measured.calls) if measured.calls else None
+    longest = min(_LONG_REPLY, getattr(plan.model.settings, "max_tokens", None) or _LONG_REPLY)
+    per_call = sum(each.usd or 0.0 for each in measured.episodes) / measured.calls if measured.calls else 0.0
+    by_spec = {}
+    for spec, case in {case.spec.id: case for case in cases}.items():
+        course, earlier = _Course(case, plan), measured.by_spec.get(spec, [])
+        most = case.spec.budget.steps * len(case.environment.seats)
+        calls, usd = course.oracle_calls, course.cost(course.oracle_calls, replies or min(REPLY_TOKENS, longest))
+        high = course.cost(most, 2 * replies if replies else longest)
+        if usd is None or high is None:
+            by_spec[spec] = _Cost(calls, None, "")
+        elif len(earlier) >= min(_ENOUGH_EPISODES, case.spec.cases):
+            costs = [each.usd or 0.0 for each in earlier]
+            range_of_spec = _MEASURED[0] * min(costs), fmean(costs), _MEASURED[1] * max(costs)
+            by_spec[spec] = _Cost(fmean(each.calls for each in earlier), range_of_spec, "measured")
+        else:
+            likely = max(usd, calls * per_call, *(each.usd or 0.0 for each in earlier))
+            by_spec[spec] = _Cost(calls, (_GUESSED[0] * usd, likely, max(high, most * per_call, likely)), "")
+    own = [by_spec[case.spec.id] for case in cases]
+    priced = [each.usd for each in own if each.usd]
+    low, likely, high = (sum(usd[part] for usd in priced) for part in range(3))
+    known = sum(bool(each.basis) for each in own)
+    length = (
+        f"{replies:,} tokens a reply, as in the {measured}"
+        if replies
+        else f"{min(REPLY_TOKENS, longest):,} to {longest:,} tokens a reply"
+    )
+    bases = [f"the {measured}, for {known:,} of the cases"] if known else []
+    if known < len(own):
+        bases.append(
+            f"a rough guess that runs from the oracle's steps to every step allowed, with a warm cache and {length}"
+        )
+    return _Cost(
+        sum(each.calls for each in own), (low, likely, high) if len(priced) == len(own) else None, "; and ".join(bases)
+    )
+
+
+class _Course:
+    """How the requests of one case grow. Random play stands in where there is no oracle."""
+
+    def __init__(self, case: Case, plan: Plan) -> None:
+        self._limits: Context = getattr(plan.model.settings, "context", Context())
+        self._prices, self._seats = Prices(plan.model.settings), len(case.environment.seats)
+        self.oracle_calls = self._observation = self._briefing = 0
+        with previewing(case):
+            try:
+                world = World(case, plan.config.screen)
+            except UnsupportedError:
+                return
+            with world.environment as environment:
+                self._observation = estimate_tokens(as_sent(world.observe(environment.seats[0]), self._limits))
+            record = play_case(case, named_play() if case.environment.has_oracle else random_play(case.seed))
+        self._briefing = estimate_tokens([Text(text=next(iter(record.of(Briefed)[0].briefings.values())))])
+        self.oracle_calls = sum(len(stepped.moves) for stepped in record.steps)
+
+    def cost(self, calls: int, reply: int) -> float | None:
+        """Return the dollars for this many calls, each with a reply of this many tokens. Turns are sampled evenly."""
+        turns, per_turn = math.ceil(calls / self._seats), self._observation + reply
+        sampled = [turns * (2 * part + 1) // (2 * min(turns, 10)) + 1 for part in range(min(turns, 10))]
+        sizes = [(turn, min(self._briefing + turn * per_turn, self._limits.tokens)) for turn in sampled]
+        usages = (
+            Usage(input_tokens=size, cached_tokens=max(size - per_turn, 0) if turn > 1 else 0, output_tokens=reply)
+            for turn, size in sizes
+        )
+        total = _total([self._prices.priced(usage).usd for usage in usages])
+        return total and total * calls / len(sizes)
+
+
+def _spread(usd: float, factors: tuple[float, float]) -> tuple[float, float, float]:
+    return usd * factors[0], usd, usd * factors[1]
 
 
 def _total(costs: Sequence[float | None]) -> float | None:

@@ -4,28 +4,35 @@ import json
 import logging
 import threading
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
-from ..core import Agent, Case, InputError
+from ..core import Agent, Case, InputError, secrets
 from ..core.plugins import running_plugin
 from ..core.prompts import style_for
 from ..core.rubric import rubric
 from ..core.words import JsonObject
 from ..core.yamlfile import Document
 from ..grading.judge import judge_version
+from ..models.budget import RunBudget
+from ..models.isolation import HidesPaths
 from ..models.prices import Prices
-from ..models.purse import RunBudget
 from ..store import RunInfo
 from . import planted
 from .capabilities import survey
 from .conduct import conduct_of
 from .config import Model
+from .drawing import close
 from .plan import Plan
 from .selection import command_of
 
 log = logging.getLogger(__name__)
+_judges: dict[object, tuple[Any, JsonObject]] = {}
+_users = Counter[object]()
+_sharing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,11 @@ class Loaded:
     agent: Agent | None = None
     places: threading.Semaphore | None = None
     """One for each episode that the generator can hold at once."""
+    closing: ExitStack = field(default_factory=ExitStack)
+
+    def close(self) -> None:
+        """Close its models, once. A judge that another plan still uses stays open."""
+        self.closing.close()
 
     @property
     def info(self) -> RunInfo:
@@ -53,11 +65,12 @@ class Loaded:
             group = "/".join(filter(None, parts))
         else:
             group = evidence if config.screen.observation == "screenshot" else f"{config.screen.observation}/{evidence}"
+        labels = [model.settings.ranked_apart_as for model in (plan.model, plan.agent) if model]
         return RunInfo(
             track=plan.track,
             name=plan.name,
             control=plan.model.kind is None or (plan.track == "pilot" and not self.agent),
-            group=group,
+            group="/".join(filter(None, [group, *labels])),
             inventory=plan.inventory,
             repeats=config.repeats,
             tags={key: str(value) for key, value in config.tags.items()},
@@ -77,7 +90,7 @@ class Loaded:
             prompts="instruction-first" if plan.track == "agent" else style_for(self.player.abilities),
             config_file=plan.document.path and str(plan.document.path.resolve()),
             config=plan.document.data if plan.document.path else {},
-        )
+        ).without_secrets()
 
 
 def refuse_lacking(plan: Plan, lacking: Mapping[str, str]) -> None:
@@ -91,6 +104,12 @@ def refuse_lacking(plan: Plan, lacking: Mapping[str, str]) -> None:
 
 def load(plan: Plan, *, allow_partial: bool = False, surveying: bool = True) -> Loaded:
     """Reads keys, and loads weights. While `surveying`, it also warns of what the generator will be unable to do."""
+    with ExitStack() as closing:
+        loaded = _load(plan, closing, allow_partial, surveying)
+        return replace(loaded, closing=closing.pop_all())
+
+
+def _load(plan: Plan, closing: ExitStack, allow_partial: bool, surveying: bool) -> Loaded:
     if not allow_partial:
         refuse_lacking(plan, plan.unrunnable())
     check_prices(plan.models, plan.config.budget, plan.document)
@@ -99,7 +118,8 @@ def load(plan: Plan, *, allow_partial: bool = False, surveying: bool = True) -> 
     plan = replace(plan, config=plan.config.model_copy(update=dict(options)))
     identity: JsonObject = {}
     if model.kind is not None:
-        player, identity = prepared(model, plan.cases)
+        player, identity = prepared(model, plan.cases, plan.private_paths)
+        closing.callback(close, player)
         if plan.track != "agent" and not hasattr(player, "abilities"):
             raise InputError(f"{model.settings.provider} declares no `abilities`", code="bad_plugin")
         with running_plugin():
@@ -116,18 +136,43 @@ def load(plan: Plan, *, allow_partial: bool = False, surveying: bool = True) -> 
         player = None
     if plan.track != "agent":
         player = conduct.fit(player, plan.options)
-    judges = [prepared(judge, plan.cases) for judge in plan.judges]
+    judges = [closing.enter_context(shared_judge(judge, plan.cases)) for judge in plan.judges]
     identity |= {f"judge {seat}": said for seat, (_, said) in enumerate(judges, 1) if said}
-    agent, said = prepared(plan.agent, plan.cases) if plan.agent and plan.agent.kind else (None, {})
+    agent, said = prepared(plan.agent, plan.cases, plan.private_paths) if plan.agent and plan.agent.kind else (None, {})
+    closing.callback(close, agent)
     identity |= {"agent": said} if said else {}
     sessions = player.abilities.sessions if plan.track != "agent" else None
     places = threading.Semaphore(sessions) if sessions else None
     return Loaded(plan, player, [judge for judge, _ in judges], identity, allow_partial, agent, places)
 
 
-def prepared(model: Model, cases: Sequence[Case]) -> tuple[Any, JsonObject]:
-    """The model with its weights loaded, and what it says of itself."""
+@contextmanager
+def shared_judge(model: Model, cases: Sequence[Case]) -> Iterator[tuple[Agent, JsonObject]]:
+    """Give a prepared judge. Plans that have the same one share a copy, and the last of them closes it."""
+    key = model.kind, model.settings.model_dump_json(), tuple(case.id for case in cases)
+    with _sharing:
+        if key not in _judges:
+            _judges[key] = prepared(model, cases)
+        _users[key] += 1
+    try:
+        yield _judges[key]
+    finally:
+        with _sharing:
+            _users[key] -= 1
+            if not _users[key]:
+                del _users[key]
+                close(_judges.pop(key)[0])
+
+
+def prepared(model: Model, cases: Sequence[Case], private_paths: Sequence[Path] = ()) -> tuple[Any, JsonObject]:
+    """Return the model with its weights loaded, and what it says of itself.
+
+    A model that starts a user's program as an agent is told which paths to keep from it.
+    """
+    secrets.hide(model.settings.model_dump(mode="json"))  # From now on, no message shows them.
     built = model.build()
+    if isinstance(built, HidesPaths):
+        built.hide_paths(private_paths)
     if not hasattr(built, "prepare"):
         return built, {}
     with model.document.at(model.role), running_plugin():

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 
 from ..core import Agent, CallError, Conversation, Journal, Record, Reply, StopRunError
-from ..core.errors import describe
+from ..core.errors import describe, reason_code_of
 from ..core.grade import ByProbes, Grade
 from ..core.record import Failed, Judged
 from ..core.rubric import rubric
@@ -17,7 +16,7 @@ from ..grading.timeline import timelines
 from ..grading.trace import Trace
 from ..models.gate import Gate
 from ..store import EpisodeKey, Evidence, RunInfo
-from .drivers import ask_agent
+from .drivers import ask_through
 from .grader_versions import current_version
 from .truth import CannotReplayError, lacks_references, missing_events
 
@@ -35,7 +34,7 @@ def mark(
             bring_up_to_date(store, key, record)
     except CannotReplayError as error:
         reason = f"the grader needs a replay of it, which cannot be done here: {error}"
-        result = Grade(outcome="invalid", ending=record.ended.ending, reason=reason)
+        result = Grade(outcome="invalid", ending=record.ended.ending, reason=reason, reason_code="other")
     else:
         journal = judges and store.journal(key)
         result = graded(store, info, key, record, [_asker(journal, *judge) for judge in judges] if journal else ())
@@ -68,7 +67,8 @@ def graded(store: ReadingStore, info: RunInfo, key: EpisodeKey, record: Record, 
     except StopRunError:
         raise
     except (Exception, SystemExit) as error:
-        return Grade(outcome="invalid", ending=record.ended.ending, reason=f"a reader failed: {describe(error)}")
+        reason, code = f"a reader failed: {describe(error)}", reason_code_of(error)
+        return Grade(outcome="invalid", ending=record.ended.ending, reason=reason, reason_code=code)
     return result
 
 
@@ -110,7 +110,7 @@ def _asker(journal: Journal, judge: Agent, gate: Gate) -> Ask:
         def on_failure(error: CallError) -> None:
             journal.append(Failed(step=question.step, reason=f"the judge: {describe(error)}", usage=error.usage))
 
-        reply = gate.call(partial(ask_agent, judge, conversation), on_failure)
+        reply = ask_through(gate, judge, conversation, on_failure)
         journal.append(Judged(step=question.step, question=question.text, reply=reply))
         return reply
 

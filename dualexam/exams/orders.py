@@ -4,10 +4,10 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 
-from ..core import CallError, Cue, Generation, InvalidError, JobFailedError, JobSession, Record, TransientError
+from ..core import CallError, Cue, Generation, InvalidError, JobFailedError, JobSession, Record, TransientError, Usage
 from ..core.errors import returned
 from ..core.record import Failed, Ordered
-from ..models.gate import Gate, backoff
+from ..models.gate import Gate, Ticket, backoff
 
 log = logging.getLogger(__name__)
 FIRST_POLL = 1.0
@@ -40,20 +40,25 @@ class Order:
         self._lost = 0
         self.job = open_job(record, cues[0].step)
 
-    def fill(self) -> Generation:
-        return self._gate.call(self._try, self._on_failure, timed=False)
+    def fill(self, guess: Usage) -> Generation:
+        """Return the job's result. `guess` is what it will probably use."""
+        return self._gate.retry(self._try, self._on_failure, guess, self.job)
 
-    def _try(self) -> Generation:
+    def _try(self, ticket: Ticket) -> Generation:
+        try:
+            return self._order_and_collect(ticket)
+        except CallError as error:
+            raise self._settled(error) from None
+
+    def _order_and_collect(self, ticket: Ticket) -> Generation:
         session = self._gate.timed(self._open_session)
         if not (hasattr(session, "order") and hasattr(session, "collect")):
             raise InvalidError("with `jobs`, `open` must return a session that has the methods `order` and `collect`")
         if self.job is None:
             self.job = self._order(session)
             self._on_order(Ordered(step=self._cues[0].step, job=self.job))
-        try:
-            return self._collect(session, self.job)
-        except CallError as error:
-            raise self._settled(error) from None
+        self._gate.ordered(ticket, self.job)
+        return self._collect(session, self.job)
 
     def _order(self, session: JobSession) -> str:
         try:
@@ -61,11 +66,12 @@ class Order:
         except TransientError as error:
             if error.rate_limited or error.turned_away:
                 raise
-            self._gate.set_aside()
-            raise InvalidError(
+            unclear = InvalidError(
                 f"the order got no clear answer ({error}). It may have been taken and billed, "
                 "so only `dualexam resume` orders it again"
-            ) from None
+            )
+            unclear.maybe_billed = True
+            raise unclear from None
 
     def _collect(self, session: JobSession, job: str) -> Generation:
         settings, began = self._gate.settings, time.monotonic()
@@ -80,6 +86,7 @@ class Order:
                 failures += 1
                 if failures > settings.retries * (2 if error.rate_limited else 1):
                     raise self._left(f"job {job} gave no answer in {failures} tries: {error}") from None
+                self._gate.show_wait(error)
                 wait = backoff(failures) if error.wait is None else error.wait
             else:
                 if generation is not None:
@@ -90,21 +97,19 @@ class Order:
             self._gate.wait(wait)
 
     def _left(self, problem: str) -> InvalidError:
-        self._gate.set_aside()
         return InvalidError(f"{problem}. `dualexam resume` collects it without ordering it again")
 
     def _settled(self, error: CallError) -> CallError:
         """Closes the job if it is over. One whose cost is being counted is, or it would be counted again."""
         job = self.job
         if not error.ends_job and error.usage is None:
+            error.leaves_job = job is not None
             return error
-        if isinstance(error, JobFailedError) and error.billed:
+        if isinstance(error, JobFailedError) and error.maybe_billed:
             log.warning("%s: job %s gave nothing, and may have been billed: %s", self._case, job, error)
             usage, self._lost = error.usage, self._lost + 1
             kind = TransientError if self._lost < _MOST_LOST else InvalidError
             error = kind(f"job {job} gave nothing, and may have been billed: {error}")
-            error.usage = usage
-            if usage is None:
-                self._gate.set_aside()
+            error.usage, error.maybe_billed = usage, True
         error.job, self.job = job, None
         return error

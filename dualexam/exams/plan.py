@@ -7,17 +7,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..core import Case, InputError, Spec
+from ..core import Case, InputError, Spec, secrets
 from ..core.inventory import inventory
 from ..core.options import Options
+from ..core.plugins import file_of
 from ..core.screen import Viewing
 from ..core.shipped import shipped
-from ..core.words import Exam, Track, digest
+from ..core.words import Exam, JsonObject, Track, digest
 from ..core.yamlfile import Document
 from ..grading.questions import for_a_judge
 from ..store.rows import Selected
 from .conduct import conduct_of
-from .config import Config, ConfigSource, Model, Role, Spread, choose, choose_judges, read_config, resolve
+from .config import Config, ConfigSource, Model, Role, Spending, Spread, choose, choose_judges, read_config, resolve
 from .selection import Selection, select
 
 log = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ class Request:
     options: Mapping[str, Any] = field(default_factory=dict)
     """Keys of `Options`. A dict is laid over the one that a config has."""
     spread: Spread | None = None
+    spending: Spending = field(default_factory=Spending)
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,22 @@ class Plan:
     document: Document
     agent: Model | None = None
     """One that works with the generator."""
+    store_paths: Sequence[Path] = ()
+    changed: JsonObject = field(default_factory=dict)
+    """For its launch: the settings that flags, or a resume, have laid over the config's."""
+
+    @property
+    def private_paths(self) -> list[Path]:
+        """Where an outside agent could read this run's results, or the answers to its cases."""
+        firsts = {case.spec.id: case for case in self.cases}.values()
+        paths = [*self.store_paths, *(case.file for case in firsts)]
+        for case in firsts:
+            beside = case.file.parent
+            paths += filter(None, [file_of(case.spec.environment or "", beside)])
+            paths += (
+                beside / Path(each).expanduser() for each in case.environment.data_files(case.spec.initial, beside)
+            )
+        return paths
 
     @property
     def exam(self) -> Exam:
@@ -87,10 +105,13 @@ def role_in(track: Track) -> Role:
 
 def make_plans(request: Request) -> list[Plan]:
     """One for each config and name; two where some cases are judged and some are not, to keep their scores apart."""
-    read = [read_config(source) for source in request.configs] or [(Config(), Document(None))]
+    read = [read_config(source, request.spending.base_url) for source in request.configs] or [
+        (Config(), Document(None))
+    ]
     cases = select(request.selection)
     exam, plans = cases[0].spec.exam, []
-    conduct = conduct_of(exam)
+    conduct, base_url = conduct_of(exam), request.spending.base_url
+    changed: JsonObject = {"base_url": secrets.hide(base_url)} if base_url else {}
     for written, document in read:
         if document.path:
             is_shipped = document.path.is_relative_to(shipped("tracks"))
@@ -98,23 +119,27 @@ def make_plans(request: Request) -> list[Plan]:
         config = _overridden(written, request)
         _check_fit(config, document, exam)
         for label, model, agent in _teams(request, config, document, cases[0].spec):
+            is_taken = model.is_hosted or (agent and agent.is_hosted)
+            named_judges = choose_judges(config, document, request.judges, None if is_taken else base_url)
             for judged in (False, True):
                 if part := [with_budget(case, config) for case in cases if _is_judged(case, config) == judged]:
                     is_wanted = (judged and conduct.needs_judge) or (
                         conduct.may_judge and bool(request.judges or config.judge)
                     )
-                    judges = _judges(config, document, request.judges, part) if is_wanted else ()
+                    judges = _needed(named_judges, part) if is_wanted else ()
                     if second := config.of(exam).second_judge:
                         judges = [*judges, resolve("judge", second, document)]
                     chosen = selected(part, request.selection, config)
-                    plans.append(Plan(label, part, chosen, model, judges, config, document, agent))
+                    plans.append(Plan(label, part, chosen, model, judges, config, document, agent, changed=changed))
+    if base_url and not any(model.is_hosted for plan in plans for model in plan.models):
+        raise InputError("--base-url is for a hosted model, and this run has none")
     return plans
 
 
 def _overridden(written: Config, request: Request) -> Config:
     flags = {"repeats": request.repeats, "concurrency": request.concurrency, "evidence": request.evidence}
     overrides: dict[str, Any] = {key: value for key, value in flags.items() if value is not None}
-    overrides |= dict(request.spread or {})
+    overrides |= dict(request.spread or {}) | {"budget": request.spending.over(written.budget)}
     if "concurrency" not in written.model_fields_set:
         overrides.setdefault("concurrency", (request.spread or written).usual_concurrency)
     for key, value in request.options.items():
@@ -140,8 +165,8 @@ def _teams(
     """Each run's name, the model under test, and the agent that works with it."""
     role, is_pilot = role_in(spec.track), spec.track == "pilot"
 
-    def named(role: Role, name: str | None) -> tuple[str, Model]:
-        if (model := choose(role, config, document, name)) is None:
+    def named(role: Role, name: str | None, base_url: str | None) -> tuple[str, Model]:
+        if (model := choose(role, config, document, name, base_url)) is None:
             problem = f"this config has no `{role}`" if request.configs else f"no {role} is named"
             raise document.error((), f"{problem}. Give --{role} NAME, or a --config that has one.", "missing_key")
         return name or ":".join(filter(None, [Path(model.settings.provider).name, model.settings.model])), model
@@ -151,17 +176,17 @@ def _teams(
     agents: Sequence[str | None] = request.agents or ["oracle" if is_pilot and config.agent is None else None]
     is_revised = config.of(spec.exam).revise is not None and bool(request.agents or config.agent)
     for name, partner in itertools.product(names, agents):
-        label, model = named(role, name)
+        label, model = named(role, name, request.spending.base_url)
         if is_pilot and model.settings.provider == "folder":
             raise InputError("frames that were made beforehand cannot answer an agent. Run your model as `command:`.")
         agent = None
         if is_pilot or is_revised:
-            agent_label, agent = named("agent", partner)
+            agent_label, agent = named("agent", partner, None if model.is_hosted else request.spending.base_url)
             label = f"{agent_label} in {label}" if is_pilot else f"{label} revised by {agent_label}"
         if is_revised and agent and agent.kind is None:
             raise InputError("a control cannot revise prompts. Name a model, or none for the rule-based reviser.")
         is_own = len(agents) == 1 and (name is None or (len(names) == 1 and getattr(config, role) is None))
-        yield (is_own and config.name) or label, model, agent
+        yield secrets.hide((is_own and config.name) or label), model, agent
 
 
 def with_budget(case: Case, config: Config) -> Case:
@@ -179,8 +204,8 @@ def _is_judged(case: Case, config: Config) -> bool:
     return case.spec.judged or config.evidence == "judge"
 
 
-def _judges(config: Config, document: Document, names: Sequence[str], cases: Sequence[Case]) -> list[Model]:
-    if not (judges := choose_judges(config, document, names)):
+def _needed(judges: Sequence[Model], cases: Sequence[Case]) -> Sequence[Model]:
+    if not judges:
         message = f"{cases[0].spec.id} is graded by a judge. Give --judge NAME, or `judge:` in the config."
         raise InputError(message, code="missing_key")
     return judges

@@ -7,7 +7,7 @@ from ..core import Case, Conversation, InputError, Reply, Settings
 from ..core.grade import Grade
 from ..core.yamlfile import Document
 from ..models.agents.json_actions import with_call
-from ..models.purse import Purse
+from ..models.budget import Budget
 from ..store import EpisodeKey, Store
 from .config import Config, Model
 from .episode import AbandonedError
@@ -84,7 +84,7 @@ def _loaded(case: Case, config: Config, hands: _Hands | None = None) -> Loaded:
 def _play(store: Store, key: EpisodeKey, case: Case, config: Config, ask: Ask) -> Played:
     job = Job(key, case)
     loaded = _loaded(case, config, _Hands(job, ask))
-    worker = Worker(store, store.run(key.run).info, loaded, Purse(config.budget), has_answered=True)
+    worker = Worker(store, store.run(key.run).info, loaded, Budget(config.budget), has_answered=True)
     try:
         grade = worker.do(job)
     except _PausedError as pause:

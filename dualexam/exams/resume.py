@@ -1,26 +1,26 @@
 """Takes up a stored run. Only what cannot change a score may differ from when it began."""
 
-import json
 import logging
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..core import Case, InputError
+from ..core import Case, InputError, secrets
 from ..core.options import Options
-from ..core.settings import OPERATIONAL
-from ..core.spec_files import cases_of, read_specs
-from ..core.words import JsonObject
+from ..core.spec_files import cases_of, dependencies_of, read_specs
 from ..core.yamlfile import Document
 from ..media.images import read_image
+from ..models.budget import RunBudget
 from ..store import EpisodeKey, RunInfo, Store, StoredEpisode
 from ..store.rows import Launch
 from . import play
-from .config import Config, ConfigSource, Model, Role, Spread, read_config, resolve, written_models
+from .changed_models import ResumedModels, differences, refuse
+from .config import ROLES, Config, ConfigSource, Spending, Spread, read_config
+from .damage import damaged_episodes, void
 from .grader_versions import relevant_version
-from .plan import Plan, role_in, with_budget
-from .runner import Runner, Watcher, launch_of
+from .plan import Plan, with_budget
+from .runner import Runner, Stop, Watcher, launch_of, unconfirmed_after
 from .spread import Loader
 from .worker import Job, further_jobs
 
@@ -33,13 +33,12 @@ class Changes:
 
     config: ConfigSource | None = None
     concurrency: int | None = None
-    usd: float | None = None
-    tokens: int | None = None
+    spending: Spending = field(default_factory=Spending)
     spread: Spread | None = None
 
 
-def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = None) -> str | None:
-    """Gives the reason if the run stopped early again."""
+def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = None) -> Stop | None:
+    """Return why the run stopped, if it did not finish this time either."""
     with store.driving(run), Loader(store.blobs) as loader:
         stored, cases = store.run(run), store.cases(run)
         by_id = {case.id: case for case in cases}
@@ -56,29 +55,39 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
             if (case.id, repeat) not in begun
         ]
         keys = sorted([*left, *fresh], key=lambda key: left.get(key, 0) > 0)
-        if not keys and not further_jobs(store, run, stored.info, cases):
+        is_over = not keys and not further_jobs(store, run, stored.info, cases)
+        # Reading all of a run's evidence takes long, so that of scored episodes waits until nothing else is left.
+        damaged = damaged_episodes(store, list(done if is_over else left), by_id)
+        keys += damaged if is_over else []
+        if is_over and not damaged:
             if stored.status != "finished":
                 store.set_status(run, "finished")
             return None
         if stored.info.model["provider"] == play.PROVIDER:
             raise InputError(f"run {run} is played by hand. To go on: dualexam play --episode {keys[0].id}")
-        plan = _plan(store, run, stored.info, cases, changes)
+        plan = _plan(store, run, store.info_as_stored(run), cases, changes)
         loaded = loader.load(plan, allow_partial=stored.info.allow_partial)
-        _refuse(run, "its model", _differences(stored.info.identity, loaded.info.identity))
-        then, now = (each.options.model_dump(mode="json") for each in (stored.info, loaded.info))
-        _refuse(run, "its grader", _differences(then, now))
-        launch, earlier = launch_of(plan), store.launches(run)[-1].versions
+        refuse(run, "its model", differences(stored.info.identity, loaded.info.identity))
+        then, now = (
+            each.options.model_dump(mode="json", exclude={"second_judge"}) for each in (stored.info, loaded.info)
+        )
+        refuse(run, "its grader", differences(then, now))
+        last = store.launches(run)[-1]
+        launch, earlier = launch_of(plan, unconfirmed_after(store.spent(run), last, plan)), last.versions
         earlier = earlier | {"grader": relevant_version(earlier.get("grader", ""), stored.info.exam)}
         if changed := [name for name, version in launch.versions.items() if earlier.get(name) != version]:
             log.warning("Changed since this run last went, and recorded with it: %s", ", ".join(changed))
         store.relaunch(run, launch)
+        anew = {key: void(store, key, by_id[key.case]) for key in damaged}
         runner = Runner(store, run, loaded, watcher)
-        runner.progress.grades += [(key, grade) for key, grade in done.items() if grade]
-        return runner.finish(Job(key, by_id[key.case]) for key in keys)
+        runner.progress.grades += [(key, grade) for key, grade in done.items() if grade and key not in anew]
+        return runner.finish(Job(anew.get(key, key), by_id[key.case]) for key in keys)
 
 
 def _is_settled(store: Store, episode: StoredEpisode, case: Case, is_here: bool) -> bool:
-    """A score stands, and so does a provider's block. A case that this machine lacked something for may run now."""
+    """A score stands, and so does a provider's block. What this machine or the server lacked may be there now."""
+    if episode.grade and episode.grade.reason_code == "context_overflow":
+        return False
     if episode.grade is None or episode.grade.outcome != "unsupported":
         return episode.grade is not None and episode.grade.outcome == "scored"
     record = store.record(episode.key, case)
@@ -89,55 +98,33 @@ def _is_settled(store: Store, episode: StoredEpisode, case: Case, is_here: bool)
 def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes: Changes) -> Plan:
     own_file = Path(info.config_file) if info.config_file else None
     source = changes.config or (own_file if own_file and own_file.is_file() else None)
-    then = Config.model_validate(info.config)
-    now, document = read_config(source) if source else (then, Document(info.config))
-    fixed = {"repeats", "episode_budget", "evidence", "screen", *Options.model_fields}
+    last = store.launches(run)[-1]
+    base_url = changes.spending.base_url or secrets.restore(last.changed.get("base_url"), None)
+    read = read_config(source, base_url) if source else None
+    then = Config.model_validate(secrets.restore(info.config, read and read[1].data))
+    now, document = read or (then.model_copy(update=dict.fromkeys(("second_judge", *ROLES))), Document(info.config))
+    fixed = {"repeats", "episode_budget", "evidence", "screen", *Options.model_fields} - {"second_judge"}
     kept = info.model_dump(include=fixed) | dict(info.options) | {"evidence": "judge" if info.judges_all else None}
     as_run = Config.model_validate(kept)
     if now.model_dump(include=fixed) != then.model_dump(include=fixed):
-        _refuse(run, "its config", _differences(as_run.model_dump(include=fixed), now.model_dump(include=fixed)))
+        refuse(run, "its config", differences(as_run.model_dump(include=fixed), now.model_dump(include=fixed)))
 
-    last = store.launches(run)[-1]
-    budget = last.budget if now.budget == then.budget else now.budget.model_dump(exclude_none=True)
-    caps = {key: value for key, value in (("usd", changes.usd), ("tokens", changes.tokens)) if value is not None}
+    budget = changes.spending.over(RunBudget.model_validate(last.budget) if now.budget == then.budget else now.budget)
     concurrency = last.concurrency if now.concurrency == then.concurrency else now.concurrency
     spread = changes.spread or _spread(last, then, now)
     if "concurrency" not in now.model_fields_set and concurrency == _spread(last, then, then).usual_concurrency:
         concurrency = spread.usual_concurrency
-    limits = {"concurrency": changes.concurrency or concurrency, "budget": budget | caps, "needs": now.needs}
+    limits = {"concurrency": changes.concurrency or concurrency, "budget": budget, "needs": now.needs}
     config = Document(None).parse(Config, dict(as_run) | limits | dict(spread))
     if last.on_cluster and not (changes.spread or spread.cluster):
         log.warning("This run last went on a cluster. Without --cluster, it goes on here.")
-    _refuse(run, "its cases", _changed_cases(cases, config))
+    refuse(run, "its cases", _changed_cases(cases, config))
 
-    voters = [info.judge, *info.other_judges] if info.judge else []
-
-    def model(role: Role, stored: JsonObject, seat: int = 0) -> Model:
-        """The stored model, with the operational settings that the config now has."""
-        current = resolve(role, stored, Document(None))
-        again = current.settings.model_dump(mode="json", include=set(stored))  # The environment may give an address.
-        _refuse(run, f"its {role}", _differences(_fixed(stored), _fixed(again)))
-        if source is None or getattr(now, role) in (None, getattr(then, role)):
-            return current
-        written = written_models(role, now, document)
-        if role == "judge":
-            _refuse(run, "its judges", _differences(len(voters), len(written), "their number"))
-        edited = written[seat]
-        settings = edited.settings.model_dump(mode="json")
-        # A flag may have overridden the file, so the file is also compared with what it said then.
-        earlier = written_models(role, then, Document(None, own_file))[seat:]
-        if not earlier or _fixed(earlier[0].settings.model_dump(mode="json")) != _fixed(settings):
-            _refuse(
-                run, f"its {role}", _differences(_fixed(current.settings.model_dump(mode="json")), _fixed(settings))
-            )
-        if edited.kind is not current.kind:
-            return current
-        operational = {key: value for key, value in edited.settings if key in OPERATIONAL}
-        return replace(current, settings=current.settings.model_copy(update=operational))
-
-    judges = [model("judge", stored, seat) for seat, stored in enumerate(voters)]
-    tested, agent = model(role_in(info.track), info.model), model("agent", info.agent) if info.agent else None
-    return Plan(info.name, cases, info.inventory, tested, judges, config, document, agent)
+    models = ResumedModels(run, info, then, now, document, base_url)
+    if changes.spending.base_url and "base_url" not in models.changed:
+        raise InputError("--base-url is for a hosted model, and this run has none")
+    team = models.tested, models.judges
+    return Plan(info.name, cases, info.inventory, *team, config, document, models.agent, store.paths, models.changed)
 
 
 def _spread(last: Launch, then: Config, now: Config) -> Spread:
@@ -155,24 +142,7 @@ def _changed_cases(cases: Sequence[Case], config: Config) -> Iterator[str]:
             ((spec, document),) = read_specs([source])
             current = with_budget(cases_of(spec, document, read_image)[0], config)
         hashed: dict[str, Any] = {"include": {"spec", "environment_version", "photo"}, "exclude": {"spec": {"cases"}}}
-        differences = _differences(stored.model_dump(mode="json", **hashed), current.model_dump(mode="json", **hashed))
-        yield from (f"{stored.spec.id}: {difference}" for difference in differences)
-
-
-def _fixed(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in settings.items() if key not in OPERATIONAL}
-
-
-def _differences(then: object, now: object, path: str = "") -> Iterator[str]:
-    if isinstance(then, dict) and isinstance(now, dict):
-        for key in then | now:
-            yield from _differences(then.get(key), now.get(key), f"{path}.{key}" if path else key)
-    elif then != now:
-        yield f"{path}: was {json.dumps(then)}, is {json.dumps(now)}"
-
-
-def _refuse(run: str, what: str, differences: Iterator[str]) -> None:
-    if found := list(differences):
-        listed = "".join(f"\n  {difference}" for difference in found)
-        message = f"run {run} cannot be resumed, because {what} changed:{listed}\nUndo that, or start a new run."
-        raise InputError(message, code="run_changed")
+        found = list(differences(stored.model_dump(mode="json", **hashed), current.model_dump(mode="json", **hashed)))
+        if stored.dependencies:  # A case from before its environment declared any has none to compare.
+            found += differences(stored.dependencies, dependencies_of(stored.environment, stored.spec, source.parent))
+        yield from (f"{stored.spec.id}: {difference}" for difference in found)

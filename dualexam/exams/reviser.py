@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from string import Template
 
 from pydantic import Field, field_validator
@@ -17,7 +16,7 @@ from ..core.shipped import prompt
 from ..grading.inquiry import wordings
 from ..grading.last_shot import task_of, words_of
 from ..models.gate import Gate
-from .drivers import ask_agent
+from .drivers import ask_through
 
 _TRIES = 2
 _LONGEST = 1000
@@ -73,7 +72,7 @@ class Brief:
             structured=True,
         )
         for _ in range(_TRIES):
-            reply = gate.call(partial(ask_agent, agent, conversation), on_failure)
+            reply = ask_through(gate, agent, conversation, on_failure)
             if rewrite := answer_in(reply, Rewrite):
                 return self._rewritten(reply, rewrite.operation, rewrite.last_frame)
             said = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)

@@ -10,13 +10,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core import StopRunError, Usage
 from ..core.errors import describe
 from ..core.grade import Grade
+from ..core.words import StopCode
+from ..models.budget import Budget, Estimate, Unconfirmed
 from ..models.prices import Prices
-from ..models.purse import Purse
 from ..models.threads import DaemonThreads
 from ..store import EpisodeKey, Spent, Store, StoreError
 from ..store.rows import Launch, now
@@ -29,11 +30,19 @@ from .worker import Job, Worker, further_jobs
 if TYPE_CHECKING:
     from .spread.remote import Remote, RemoteWorker
 
-INTERRUPTED = "it was interrupted"
 PATIENCE = 5.0
 """Seconds that an interrupted run waits for the replies that it has paid for."""
 _LOOK = 0.2
 """Seconds between looks for a hung episode."""
+_FIRST_CASES = 5
+"""If this many episodes at the start of a run all overflow the context at once, the window is too small."""
+
+
+class Stop(NamedTuple):
+    """Why a run stopped early."""
+
+    reason: str
+    code: StopCode
 
 
 @dataclass
@@ -41,7 +50,7 @@ class Progress:
     run: str
     name: str
     total: int
-    purse: Purse
+    budget: Budget
     grades: list[tuple[EpisodeKey, Grade]] = field(default_factory=list)
     """In the order that they came, starting with those from before a resume."""
     _seen: int = 0
@@ -65,7 +74,8 @@ def versions_of(plan: Plan) -> dict[str, str]:
     return {"dualexam": VERSION, "grader": current_version(plan.exam)} | files
 
 
-def launch_of(plan: Plan) -> Launch:
+def launch_of(plan: Plan, unconfirmed: Unconfirmed | None = None) -> Launch:
+    """Describe a start of the plan; or with what was `unconfirmed` before it, a resumption."""
     judges = [f"judge {seat}" if seat > 1 else "judge" for seat in range(1, len(plan.judges) + 1)]
     roles = [plan.model.role, *judges, "agent"]
     return Launch(
@@ -77,11 +87,13 @@ def launch_of(plan: Plan) -> Launch:
         on_cluster=bool(plan.config.cluster),
         budget=plan.config.budget.model_dump(exclude_none=True),
         prices={name: Prices(model.settings).source for name, model in zip(roles, plan.models, strict=False)},
+        unconfirmed=unconfirmed or Unconfirmed(),
+        changed=plan.changed,
     )
 
 
-def start_run(store: Store, loaded: "Loaded | Remote", watcher: Watcher | None = None) -> tuple[str, str | None]:
-    """Gives the run's id, and the reason if it stopped early."""
+def start_run(store: Store, loaded: "Loaded | Remote", watcher: Watcher | None = None) -> tuple[str, Stop | None]:
+    """Return the run's id, and why it stopped if it did not finish."""
     plan = loaded.plan
     with store.new_run(loaded.info, plan.cases, launch_of(plan)) as run:
         repeats = range(1, plan.config.repeats + 1)
@@ -91,13 +103,21 @@ def start_run(store: Store, loaded: "Loaded | Remote", watcher: Watcher | None =
         return run, Runner(store, run, loaded, watcher).finish(jobs)
 
 
-def _purse_after(spent: Spent, plan: Plan) -> Purse:
-    """Earlier calls of unknown cost count as the average one did, or else at the price that the model has now."""
-    usage = Usage(input_tokens=spent.input_tokens, output_tokens=spent.output_tokens)
-    usd = spent.priced_usd * (spent.calls / spent.priced_calls) if spent.priced_calls else 0.0
-    if spent.calls and not spent.priced_calls:
-        usd = Prices(plan.model.settings).priced(usage).usd or 0.0
-    return Purse(plan.config.budget, usd, usage.tokens, is_known=spent.usd is not None)
+def unconfirmed_after(spent: Spent, last: Launch, plan: Plan) -> Unconfirmed:
+    """Return what a run may owe when it is resumed. Calls with no cost get one, if the model now has a price."""
+    earlier = last.unconfirmed or Unconfirmed()
+    charged = Estimate.sum([earlier.charged, earlier.in_flight])
+    prices, unpriced = Prices(plan.model.settings), spent.calls - spent.priced_calls
+    was_estimated = last.unconfirmed is not None and all(last.prices.values())
+    if not was_estimated and prices.source and (unpriced or charged.usd is None):
+        calls = max(unpriced, charged.calls)
+        if spent.priced_usd:
+            usd = spent.priced_usd / spent.priced_calls * calls
+        else:
+            used = Usage(input_tokens=spent.input_tokens + charged.tokens, output_tokens=spent.output_tokens)
+            usd = (prices.roughly(used) or 0.0) + (prices.roughly(Usage()) or 0.0) * (calls - 1)
+        charged = Estimate(calls=calls, tokens=charged.tokens, usd=usd)
+    return Unconfirmed(charged=charged, jobs=earlier.jobs)
 
 
 class Runner:
@@ -107,21 +127,27 @@ class Runner:
         plan, spent = loaded.plan, store.spent(run)
         self._store, self._concurrency = store, plan.config.concurrency
         self._loaded, self._info = loaded, store.run(run).info
-        self._purse = _purse_after(spent, plan)
+        self._launch = store.launches(run)[-1]
+        paid = Usage(input_tokens=spent.input_tokens, output_tokens=spent.output_tokens, usd=spent.priced_usd)
+        is_priced = spent.usd is not None or all(self._launch.prices.values())
+        self._budget = Budget(plan.config.budget, paid, self._launch.unconfirmed, self._save, is_known=is_priced)
+        self._first_jobs: list[Job] = []
+        self._overflowed: list[Job] | None = None if spent.calls > spent.failed_calls else []
+        """None once an episode has ended in any other way."""
         self._worker: Worker | RemoteWorker
         if isinstance(loaded, Loaded):
-            self._worker = Worker(store, self._info, loaded, self._purse, has_answered=spent.calls > 0)
+            self._worker = Worker(store, self._info, loaded, self._budget, has_answered=spent.calls > 0)
         else:
-            self._worker = loaded.worker(store, self._info, self._purse, has_answered=spent.calls > 0)
+            self._worker = loaded.worker(store, self._info, self._budget, has_answered=spent.calls > 0)
         self._executor = DaemonThreads()
         self._active, self._done = dict[Future[Grade], Job](), SimpleQueue[Future[Grade]]()
         self._looked = time.monotonic()
         self._watcher = watcher or (lambda progress: None)
         self._leave_at = float("inf")
-        self.progress = Progress(run, plan.name, 0, self._purse)
+        self.progress = Progress(run, plan.name, 0, self._budget)
 
-    def finish(self, jobs: Iterable[Job]) -> str | None:
-        """Plays the jobs and closes the run. Gives the reason if it stopped early."""
+    def finish(self, jobs: Iterable[Job]) -> Stop | None:
+        """Play the jobs and close the run. Return why it stopped, if it did not finish."""
         try:
             self.play(jobs)
             while len(self.progress.grades) == self.progress.total and (
@@ -129,11 +155,16 @@ class Runner:
             ):
                 self.play(further)
         finally:
+            self._budget.close()
             self._worker.close()
-        reason = self._purse.reason if len(self.progress.grades) < self.progress.total else None
+        budget, run = self._budget, self.progress.run
+        is_unfinished = len(self.progress.grades) < self.progress.total or budget.stop_code == "setup"
+        stop = Stop(budget.reason, budget.stop_code) if is_unfinished and budget.reason and budget.stop_code else None
         with suppress(StoreError):  # A run left as running reads as stopped once its lock is free.
-            self._store.set_status(self.progress.run, "stopped" if reason else "finished", reason)
-        return reason or (INTERRUPTED if self._leave_at < float("inf") else None)
+            self._store.set_status(run, "stopped" if stop else "finished", stop and stop.reason)
+            if stop:
+                self._store.update_launch(run, self._launch.model_copy(update={"stop_code": stop.code}))
+        return Stop("it was interrupted", "interrupted") if self._leave_at < float("inf") and not stop else stop
 
     def play(self, jobs: Iterable[Job]) -> None:
         waiting, active = deque(jobs), self._active
@@ -141,7 +172,8 @@ class Runner:
         try:
             with self._stopping_on_signals():
                 while time.monotonic() < self._leave_at:
-                    while waiting and len(active) < self._concurrency and self._purse.reason is None:
+                    while waiting and len(active) < self._concurrency and self._budget.reason is None:
+                        self._first_jobs += [waiting[0]][: _FIRST_CASES - len(self._first_jobs)]
                         self._start(self._worker.do, waiting.popleft())
                     self._watcher(self.progress)
                     if not active:
@@ -151,9 +183,10 @@ class Runner:
                             self._collect(active.pop(future), future)
                     if time.monotonic() > self._looked + _LOOK:
                         self._free_hung()
+                        self._budget.flush()
         finally:
             for job in active.values():
-                self._purse.interrupt(INTERRUPTED)
+                self._budget.interrupt()
                 if job.episode:
                     job.episode.abandon()
 
@@ -176,19 +209,33 @@ class Runner:
         try:
             grade = future.result()
         except StopRunError as error:
-            self._purse.stop(describe(error))
+            self._budget.stop(describe(error), error.stop_code)
         except Exception as error:
-            self._purse.stop(f"{job.case.id} could not be recorded: {describe(error)}")
+            self._budget.stop(f"{job.case.id} could not be recorded: {describe(error)}")
         else:
             self.progress.grades.append((job.key, grade))
+            self._check_window(job, grade)
         job.episode = None
+
+    def _check_window(self, job: Job, grade: Grade) -> None:
+        if grade.reason_code != "context_overflow":
+            self._overflowed = None
+        elif self._overflowed is not None and job in self._first_jobs:
+            self._overflowed.append(job)
+            if len(self._overflowed) == _FIRST_CASES:
+                fix = "Give the server a larger context window, and resume"
+                self._budget.stop(f"in each of the first {_FIRST_CASES} episodes, {grade.reason}. {fix}", "setup")
+
+    def _save(self, unconfirmed: Unconfirmed) -> None:
+        self._launch = self._launch.model_copy(update={"unconfirmed": unconfirmed})
+        self._store.update_launch(self.progress.run, self._launch)
 
     @contextmanager
     def _stopping_on_signals(self) -> Iterator[None]:
         def interrupt(number: int, frame: Any) -> None:
             is_first = self._leave_at == float("inf")
             self._leave_at = time.monotonic() + (PATIENCE if is_first else 0)
-            self._purse.interrupt(INTERRUPTED)
+            self._budget.interrupt()
 
         is_main = threading.current_thread() is threading.main_thread()
         before = {each: signal.signal(each, interrupt) for each in (signal.SIGINT, signal.SIGTERM) if is_main}

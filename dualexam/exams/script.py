@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from ..core import PLAYER, Action, Case, Cue, InputError, InvalidError, Shadow
+from ..core import PLAYER, Action, Case, Cue, InputError, Shadow
 from ..core.actions import parse_action
-from ..core.errors import SPEC_FAULT, describe_crash
+from ..core.errors import SpecFaultError, describe_crash
 from ..core.generators import NOTHING
 from ..core.photo import Say
 from ..core.prompts import PromptStyle, with_prompt
@@ -50,7 +50,7 @@ def rehearse(case: Case, shadow: Shadow, style: PromptStyle = "still") -> Iterat
         words = written.prompt or f"{cue.prompt} {shadow.uncovers(action)}".strip()
         cue = with_prompt(cue, words, case.spec.instruction, style, is_written=bool(written.prompt))
         if refused := shadow.apply({PLAYER: action}):
-            raise InvalidError(f"{SPEC_FAULT}: step {step} of its script is refused: {refused[PLAYER]}")
+            raise SpecFaultError(f"a fault of the spec: step {step} of its script is refused: {refused[PLAYER]}")
         camera = photo_rig.move(written.camera) if photo_rig else rig.taken(intended, must_arrive=True)
         yield cue.model_copy(update={"seconds": written.seconds, "camera": camera})
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..core import Case, Record, StopRunError, UnsupportedError
-from ..core.errors import describe, describe_crash
+from ..core.errors import describe, describe_crash, reason_code_of
 from ..core.grade import Grade
 from ..core.words import seed_from
+from ..models.budget import Budget
 from ..models.gate import Gate
-from ..models.purse import Purse
 from ..store import EpisodeKey, Evidence, RunInfo, StoredEpisode
 from . import controls
 from .conduct import Crew, Sitting, conduct_of
@@ -49,6 +49,8 @@ class Taker:
         record = Record(job.case) if job.is_new else self._store.record(job.key, job.case)
         if record.ended is None or record.ended.outcome != "scored":
             try:
+                if record.ended and record.ended.reason_code == "prompt_cut":
+                    raise CannotRestoreError("its last stored reply may have answered a prompt that was cut too")
                 record = self._play(job, record)
             except CannotRestoreError as error:
                 self._start_over(job, error)
@@ -93,11 +95,11 @@ class Taker:
         except (StopRunError, AbandonedError):
             raise
         except UnsupportedError as error:
-            episode.exclude("unsupported", describe(error))
+            episode.exclude("unsupported", describe(error), code=error.reason_code)
         except (Exception, SystemExit) as error:
             if isinstance(error, CannotRestoreError) and not last_chance:
                 raise
-            episode.exclude("invalid", describe_crash(error))
+            episode.exclude("invalid", describe_crash(error), code=reason_code_of(error))
         finally:
             close(self._crew.agent if is_drawn else player, "end", key.id)
         return episode.record
@@ -112,22 +114,17 @@ class Taker:
 class Worker(Taker):
     """Shared by all the threads of a run that is played in this process."""
 
-    def __init__(self, store: Evidence, info: RunInfo, loaded: Loaded, purse: Purse, *, has_answered: bool) -> None:
-        gates = gates_of(loaded.plan, purse, has_answered=has_answered)
+    def __init__(self, store: Evidence, info: RunInfo, loaded: Loaded, budget: Budget, *, has_answered: bool) -> None:
+        gates = gates_of(loaded.plan, budget, has_answered=has_answered)
         super().__init__(store, info, loaded, gates, loaded.plan.unrunnable())
 
     def close(self) -> None:
-        close_models(self._loaded)
+        self._loaded.close()
 
 
-def gates_of(plan: Plan, purse: Purse, *, has_answered: bool) -> list[Gate]:
+def gates_of(plan: Plan, budget: Budget, *, has_answered: bool) -> list[Gate]:
     most, copies = plan.config.concurrency, plan.config.spread is not None
-    return [Gate(model.settings, purse, most, has_answered=has_answered, copies=copies) for model in plan.models]
-
-
-def close_models(loaded: Loaded) -> None:
-    close(loaded.player)
-    close(loaded.agent)
+    return [Gate(model.settings, budget, most, has_answered=has_answered, copies=copies) for model in plan.models]
 
 
 def sitting_of(store: Evidence, info: RunInfo, case: Case, episodes: Iterable[StoredEpisode]) -> Sitting:

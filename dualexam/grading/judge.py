@@ -12,7 +12,7 @@ from ..core import Action, Clip, Conversation, Frozen, Image, InvalidError, Obse
 from ..core.actions import answer_in, tool_for
 from ..core.record import Testimony
 from ..core.rubric import Rubric
-from ..core.secrets import scrub_message
+from ..core.secrets import hide, scrub_message
 from ..core.settings import OPERATIONAL
 from ..core.shots import shot_of
 from ..core.words import digest
@@ -56,7 +56,7 @@ class Verdict(Action, Testimony):
 
 def judge_version(settings: Settings, rubric: Rubric) -> str:
     """Changes with the rubric and with whatever may change the judge's answers."""
-    chosen = settings.model_dump(mode="json", exclude=set(OPERATIONAL))
+    chosen = hide(settings.model_dump(mode="json", exclude=set(OPERATIONAL)))
     return f"judge/{digest(rubric.model_dump(), chosen)[:16]}"
 
 
@@ -100,6 +100,8 @@ def obtain(kind: type[A], ask: Callable[[], Reply], what: str, hint: str = "") -
         reply = ask()
         if answer := answer_in(reply, kind):
             return answer
+    if reply.ending == "output_limit":
+        raise InvalidError(f"the judge's replies were cut off before a {what}. Raise its `max_tokens`, and resume")
     last = reply.ending or reply.text or " ".join(call.arguments for call in reply.calls)
     raise InvalidError(f"the judge gave no {what} in {_TRIES} replies{hint}. The last: {scrub_message(last)[:200]}")
 

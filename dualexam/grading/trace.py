@@ -75,14 +75,14 @@ class Trace:
         return "pass" if value != (check.form == "never") else "fail"
 
     def metric(self, source: str, **more: Any) -> Any:
-        """As `progress` after the last step, but None where the expression gives null."""
+        """Return a metric after the last step, or None if it has no value: as a count of errors, 0 would be perfect."""
         try:
-            return self._value(source, self.last, **more) or 0.0
+            return self._value(source, self.last, **more)
         except NullError:
             return None
         except ConditionError:
             if mentions(source, "answer"):
-                return 0.0
+                return None
             raise
 
     def progress(self, source: str, step: int) -> Any:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, BinaryIO
 import PIL.Image
 import PIL.ImageSequence
 
-from .images import Pixels, flatten
+from .containers import check_size
+from .images import Pixels, TooLargeError, flatten, opened
 
 if TYPE_CHECKING:
     import av
@@ -27,21 +28,23 @@ _DAMAGE = (OSError, SyntaxError, EOFError, IndexError, PIL.Image.DecompressionBo
 def media_type(path: Path) -> str | None:
     """None unless the file is an animated image."""
     try:
-        with PIL.Image.open(path, formats=_FORMATS) as picture:
+        with opened(path, _FORMATS) as picture:
             return picture.get_format_mimetype() if getattr(picture, "is_animated", False) else None
-    except _DAMAGE:
+    except (*_DAMAGE, TooLargeError):
         return None
 
 
 def frames(file: BinaryIO) -> Iterator["av.VideoFrame"]:
     """Encoders merge equal frames into one long one, so a long frame is given as often as it stands for."""
     try:
-        with PIL.Image.open(file, formats=_FORMATS) as picture:
+        with opened(file, _FORMATS) as picture:
+            check_size(picture.width, picture.height, getattr(picture, "n_frames", 1))
             durations = [_duration(each) for each in PIL.ImageSequence.Iterator(picture)]
         common = math.gcd(*durations)
         single = common if common >= _SHORTEST else max(min(durations), _SHORTEST)
+        check_size(picture.width, picture.height, sum(durations) // single)
         file.seek(0)
-        with PIL.Image.open(file, formats=_FORMATS) as picture:
+        with opened(file, _FORMATS) as picture:
             starts = itertools.accumulate(durations, initial=0)
             for each, start, duration in zip(PIL.ImageSequence.Iterator(picture), starts, durations, strict=False):
                 pixels, count = flatten(each), max(1, round(duration / single))

@@ -1,9 +1,32 @@
-"""Tells a video file that was cut short. Decoders play what is there without a word, and every step would shift."""
+"""Tells a video file that is too large, or was cut short.
+
+Decoders play what is left of a cut file without a word, and every step would shift.
+"""
 
 from pathlib import Path
 from typing import BinaryIO
 
+from .images import TooLargeError
+
+MOST_FRAME_PIXELS = 36_000_000
+"""This allows 8K."""
+MOST_FRAMES = 36_000
+"""Ten minutes at 60 frames a second."""
+MOST_CLIP_PIXELS = 75_000_000_000
+"""Ten minutes of 1080p, or two and a half of 4K, at that rate."""
 _MATROSKA = b"\x1a\x45\xdf\xa3"
+
+
+def check_size(width: int, height: int, frames: int) -> None:
+    """Raise `TooLargeError` for a clip that would take too much memory or time to decode."""
+    if width * height > MOST_FRAME_PIXELS:
+        raise TooLargeError(
+            f"{width} × {height}, which is larger than the limit of {MOST_FRAME_PIXELS:,} pixels a frame"
+        )
+    if frames > MOST_FRAMES:
+        raise TooLargeError(f"longer than the limit of {MOST_FRAMES:,} frames")
+    if width * height * frames > MOST_CLIP_PIXELS:
+        raise TooLargeError(f"larger than the limit of {MOST_CLIP_PIXELS:,} pixels in all its frames")
 
 
 def is_cut(path: Path) -> bool:

@@ -1,37 +1,67 @@
 """Still images. An `Image` keeps the bytes it arrived in; pixels are RGB arrays of uint8."""
 
 import io
+import warnings
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
+import PIL.ExifTags
 import PIL.Image
+import PIL.ImageFile
 import PIL.ImageOps
 from numpy.typing import NDArray
 
-from ..core import Image
+from ..core import Image, InvalidError
 
 Pixels = NDArray[Any]
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")
 """Pillow goes by a file's content, and would hand PostScript to Ghostscript, which runs it."""
 _SENDABLE = ("image/png", "image/jpeg", "image/webp")
+MOST_PIXELS = 64_000_000
+"""In a still, which allows a phone's photo of 50 megapixels."""
+MOST_BYTES = 250_000_000
+_is_sideways: dict[str, bool] = {}
+"""By hash. Every call to an agent asks about every image in its conversation."""
+
+
+class TooLargeError(ValueError):
+    """A picture or a clip is over a limit."""
+
+
+def opened(file: BinaryIO | Path, formats: Sequence[str] = _FORMATS) -> PIL.ImageFile.ImageFile:
+    """Read only a picture's header. Raises `TooLargeError` if it has too many pixels to decode."""
+    limit = f"larger than the limit of {MOST_PIXELS:,} pixels"
+    try:
+        with warnings.catch_warnings(action="ignore", category=PIL.Image.DecompressionBombWarning):
+            picture = PIL.Image.open(file, formats=tuple(formats))
+    except PIL.Image.DecompressionBombError:
+        raise TooLargeError(limit) from None
+    if picture.width * picture.height > MOST_PIXELS:
+        picture.close()
+        raise TooLargeError(f"{picture.width} × {picture.height}, which is {limit}")
+    return picture
 
 
 def from_bytes(data: bytes) -> Image:
     """Raises `ValueError` unless all of `data` decodes."""
     try:
-        with PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
+        with opened(io.BytesIO(data)) as picture:
             width, height = PIL.ImageOps.exif_transpose(picture).size
             media_type = picture.get_format_mimetype() or "application/octet-stream"
     except PIL.UnidentifiedImageError:
         raise ValueError("not an image") from None
-    except (OSError, SyntaxError, PIL.Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError) as error:
         raise ValueError(f"a damaged image ({error})") from None
     return Image.of(data, media_type, width=width, height=height)
 
 
 def read_image(path: Path) -> Image:
+    """Raises `ValueError` unless the file is a whole image within the limits."""
+    if path.stat().st_size > MOST_BYTES:
+        raise TooLargeError(f"larger than the limit of {MOST_BYTES:,} bytes")
     return from_bytes(path.read_bytes())
 
 
@@ -43,11 +73,18 @@ def encode_uncompressed(pixels: Pixels) -> Image:
 
 
 def encode(pixels: Pixels) -> Image:
-    """As PNG."""
+    """Return the pixels as a PNG."""
     import cv2
 
+    check_finite(pixels)
     _, data = cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_PNG_COMPRESSION, 2])
     return Image.of(data.tobytes(), "image/png", width=pixels.shape[1], height=pixels.shape[0])
+
+
+def check_finite(pixels: Pixels) -> None:
+    """Raise `InvalidError` for NaN or infinite pixels, which would otherwise be scored as a black frame."""
+    if pixels.dtype.kind == "f" and not np.isfinite(pixels).all():
+        raise InvalidError("the frames hold NaN, as half precision often gives. Try `dtype: bfloat16` or `float32`")
 
 
 def encode_jpeg(pixels: Pixels) -> Image:
@@ -58,7 +95,7 @@ def encode_jpeg(pixels: Pixels) -> Image:
 
 def decode(image: Image) -> Pixels:
     """Upright, in 8 bits, with any transparency laid over white."""
-    picture = PIL.Image.open(io.BytesIO(image.read()), formats=_FORMATS)
+    picture = opened(io.BytesIO(image.read()))
     PIL.ImageOps.exif_transpose(picture, in_place=True)
     return flatten(picture)
 
@@ -89,8 +126,24 @@ def sendable(image: Image, longest_side: int | None = None) -> Image:
     """The image itself if every provider takes it as it is; otherwise one that fits: a PNG, unless it was a JPEG."""
     scale = min(1.0, longest_side / max(image.width, image.height)) if longest_side else 1.0
     if scale == 1 and image.media_type in _SENDABLE:
-        return image
+        return upright(image)
     return _scaled(image, scale)
+
+
+def upright(image: Image) -> Image:
+    """Return the image itself, unless a tag says to turn it: then return one whose pixels are turned."""
+    if (is_sideways := _is_sideways.get(image.sha256)) is None:
+        if len(_is_sideways) > 100_000:
+            _is_sideways.clear()
+        is_sideways = _is_sideways[image.sha256] = _has_turning_tag(image.read())
+    return _scaled(image, 1.0) if is_sideways else image
+
+
+def _has_turning_tag(data: bytes) -> bool:
+    if data.startswith(b"\x89PNG") and b"eXIf" not in data:  # Pillow decodes a whole PNG to find its tags.
+        return False
+    with opened(io.BytesIO(data)) as picture:
+        return picture.getexif().get(PIL.ExifTags.Base.Orientation) in range(2, 9)
 
 
 @lru_cache(maxsize=256)
@@ -100,4 +153,4 @@ def _scaled(image: Image, scale: float) -> Image:
 
 
 def as_png(image: Image) -> bytes:
-    return (image if image.media_type == "image/png" else encode(decode(image))).read()
+    return (upright(image) if image.media_type == "image/png" else encode(decode(image))).read()

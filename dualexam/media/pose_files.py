@@ -14,6 +14,8 @@ from .poses import Array, along
 Convention = Literal["opencv-c2w", "opencv-w2c", "opengl-c2w", "opengl-w2c"]
 SUFFIXES = (".json", ".npy")
 _MOST_BYTES = 50_000_000
+_MOST_VALUES = 1_000_000
+"""A pose and a lens for each frame of the longest clip."""
 _FORM = '{"0": {"extrinsic": 4 × 4, "K": 3 × 3}, "1": ...}'
 
 
@@ -60,6 +62,8 @@ def _from_npy(path: Path) -> tuple[dict[int, object], object]:
 
 def _array(path: Path) -> Array:
     try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise InputError(f"is larger than the limit of {_MOST_BYTES:,} bytes", code="too_large", file=path)
         with path.open("rb") as file:
             return np.asarray(np.lib.format.read_array(file, allow_pickle=False))
     except OSError as error:
@@ -68,9 +72,16 @@ def _array(path: Path) -> Array:
         raise InputError("is not an array of numbers as `numpy.save` writes it", code="bad_poses", file=path) from None
 
 
+def _text_of(path: Path) -> str:
+    text = read_text(path, _MOST_BYTES).replace("\u00a0", " ")
+    if text.count(",") > _MOST_VALUES:
+        raise InputError(f"holds more than the limit of {_MOST_VALUES:,} values", code="too_large", file=path)
+    return text
+
+
 def _from_json(path: Path) -> tuple[dict[int, object], object]:
     try:
-        written = json.loads(read_text(path, _MOST_BYTES), object_pairs_hook=_without_doubles)
+        written = json.loads(_text_of(path), object_pairs_hook=_without_doubles)
     except json.JSONDecodeError as error:
         raise InputError(f"is not JSON: {error.msg}", code="bad_poses", file=path, line=error.lineno) from None
     except RecursionError:

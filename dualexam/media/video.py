@@ -6,6 +6,7 @@ import itertools
 import math
 import mimetypes
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from statistics import fmean
@@ -22,6 +23,8 @@ from .images import Pixels
 _COVER = av.stream.Disposition.attached_pic
 _SELF_CONTAINED = {"format_whitelist": "mov,matroska,avi,mpegts,h264,hevc", "protocol_whitelist": "none"}
 """FFmpeg goes by a file's content, and would follow a playlist to other files and addresses."""
+_NO_HUGE_FRAME = {"max_pixels": str(containers.MOST_FRAME_PIXELS + 1_000_000)}
+"""FFmpeg decodes a frame as it opens a file, and a later frame may be larger than the header says."""
 _HELD = 1.6
 """A frame that lasts this many times as long as the shortest is held, and stands for several."""
 _MOST_TICKS = 5000
@@ -48,6 +51,7 @@ def encode(frames: Iterable[Pixels], fps: float, crf: int = 12) -> Clip:
         stream.height, stream.width = first.shape[:2]
         stream.pix_fmt = "yuv444p" if stream.height % 2 or stream.width % 2 else "yuv420p"
         for pixels in itertools.chain([first], remaining):
+            images.check_finite(pixels)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24")))
         container.mux(stream.encode())
     return Clip.of(buffer.getvalue(), "video/mp4")
@@ -55,6 +59,7 @@ def encode(frames: Iterable[Pixels], fps: float, crf: int = 12) -> Clip:
 
 def timestamps(clip: Clip) -> list[float]:
     """Seconds since the first frame. Raises `ValueError` if the clip does not decode."""
+    _check_length(clip)
     times = [frame.time for frame in _decode(clip)]
     if not times:
         raise ValueError("a video with no frames")
@@ -180,9 +185,19 @@ def _pixels(frame: av.VideoFrame, longest: int | None = None) -> Pixels:
 
 def _opened(file: BinaryIO) -> "av.container.InputContainer":
     try:
-        return av.open(file, "r", container_options=_SELF_CONTAINED)
+        return av.open(file, "r", container_options=_SELF_CONTAINED, options=_NO_HUGE_FRAME)
     except av.ArgumentError:
         raise ValueError("not an MP4, MOV, WebM, MKV or AVI video") from None
+
+
+def _check_length(clip: Clip) -> None:
+    """Count the packets, which is far quicker than decoding them: many containers do not state their frames."""
+    if clip.media_type.startswith("image/"):
+        return
+    with suppress(av.FFmpegError), clip.open() as file, _opened(file) as container:
+        for stream in (each for each in container.streams.video[:1] if each.codec_context and not each.frames):
+            packets = itertools.islice(container.demux(stream), containers.MOST_FRAMES + 2)
+            containers.check_size(stream.width, stream.height, sum(packet.size > 0 for packet in packets))
 
 
 def _decode(clip: Clip) -> Iterator[av.VideoFrame]:
@@ -195,6 +210,13 @@ def _decode(clip: Clip) -> Iterator[av.VideoFrame]:
                 streams = [each for each in container.streams.video if not each.disposition & _COVER]
                 if not streams:
                     raise ValueError("a file with no video in it")
-                yield from container.decode(streams[0])
+                stream, codec = streams[0], streams[0].codec_context
+                if codec is None:
+                    raise ValueError("a video in a codec that cannot be decoded")
+                codec.options = dict(_NO_HUGE_FRAME)
+                containers.check_size(codec.width, codec.height, stream.frames)
+                for count, frame in enumerate(container.decode(stream), 1):
+                    containers.check_size(frame.width, frame.height, count)
+                    yield frame
     except av.FFmpegError as error:
         raise ValueError(f"a video that does not decode ({error.strerror})") from None

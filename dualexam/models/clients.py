@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol
 import orjson
 from pydantic_core import to_json
 
+from .connections import EVENT_HOOKS
 from .failures import Json, parse_body, sorted_failures
 from .hosted import Hosted
 
@@ -57,7 +58,7 @@ class Client:
         return parse_body(response.content)
 
     def _pool(self) -> Any:
-        pool = self.sdk.DefaultHttpxClient(verify=self._trust)
+        pool = self.sdk.DefaultHttpxClient(verify=self._trust, event_hooks=EVENT_HOOKS)
         del pool.headers["accept"], pool.headers["user-agent"]  # The SDK has its own.
         weakref.finalize(self, pool.close)
         return pool

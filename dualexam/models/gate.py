@@ -1,132 +1,178 @@
 """The one way to a model: it retries, slows down under rate limits, gives up on a hung call, and pays."""
 
+import logging
 import random
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from ..core import CallError, Generation, InvalidError, Reply, Settings, StopRunError, TransientError, Usage
 from ..core.errors import describe
-from .failures import CallTimeoutError, RejectedError
-from .prices import Prices
-from .purse import Purse
+from .agents.context import tokens_in
+from .budget import Budget
+from .connections import Connections
+from .failures import CallTimeoutError, PromptCutError, RejectedError
+from .meter import Meter
 from .threads import DaemonThreads
 
+log = logging.getLogger(__name__)
 Answer = TypeVar("Answer", Reply, Generation)
 T = TypeVar("T")
 FIRST_WAIT = 0.5
 LONGEST_BACKOFF = 30.0
 LONGEST_RETRY_AFTER = 600.0
+SHOWN_WAIT = 5.0
+"""Seconds. A `Retry-After` of this long is shown to the user."""
 OUTAGE = 30
 """This many calls in a row that use up their retries stop the run."""
 
 
+class Ticket(NamedTuple):
+    """One try at a call, which has been let through."""
+
+    reservation: int
+    began: float
+
+
 class Gate:
+    """Makes the calls to one model of a run."""
+
     def __init__(
         self,
         settings: Settings,
-        purse: Purse,
+        budget: Budget,
         concurrency: int = 1,
         *,
         has_answered: bool = False,
         copies: bool = False,
     ) -> None:
         """With `copies`, each of several processes has the model, and minds whether it takes one call at a time."""
-        self.settings, self._purse, self._prices = settings, purse, Prices(settings)
-        self._throttle = Throttle(concurrency if settings.parallel or copies else 1, purse)
+        self.settings, self._budget, self._meter = settings, budget, Meter(settings)
+        self._throttle = Throttle(concurrency if settings.parallel or copies else 1, budget)
         self._has_answered = has_answered
         self._given_up = 0
+        self._wait_shown_until = 0.0
         self._threads = DaemonThreads()
 
-    def call(
-        self, send: Callable[[], Answer], on_failure: Callable[[CallError], None], *, timed: bool = True
-    ) -> Answer:
-        """The answer with its cost, or a `CallError` that is not transient. `on_failure` hears of each failed try.
+    def call(self, send: Callable[[], Answer], on_failure: Callable[[CallError], None], guess: Usage) -> Answer:
+        """Return the answer with its cost, or raise a `CallError` that is not transient.
 
-        A `send` that is not `timed` makes several requests, and passes each through `timed` itself.
+        `on_failure` is told of each failed try. `guess` is what the call will probably use.
+        """
+        return self.retry(lambda ticket: self.timed(send), on_failure, guess)
+
+    def retry(
+        self,
+        attempt: Callable[[Ticket], Answer],
+        on_failure: Callable[[CallError], None],
+        guess: Usage,
+        job: str | None = None,
+    ) -> Answer:
+        """Like `call`, for an attempt that makes several requests, and passes each through `timed` itself.
+
+        The first attempt collects `job`, if one was ordered earlier.
         """
         tries = 0
         while True:
-            with self.admitted() as began:
+            with self.admitted(guess, None if tries else job) as ticket:
                 try:
-                    return self._paid(self.timed(send) if timed else send())
+                    return self._paid(ticket, attempt(ticket))
                 except CallError as caught:
-                    error = self.account(caught)
+                    error = self.account(ticket, caught)
             on_failure(error)
             tries += 1
             if not isinstance(error, TransientError):
                 raise error
-            self.back_off(error, tries, began)
+            self.back_off(error, tries, ticket.began)
 
     @contextmanager
-    def admitted(self) -> Iterator[float]:
-        """Holds a place under the rate limit and the budget, and gives the time at which it got it."""
-        with self._throttle.slot() as began, self._purse.admit():
-            yield began
+    def admitted(self, guess: Usage, job: str | None) -> Iterator[Ticket]:
+        """Hold a place under the rate limit and the budget. A try that is never settled may have been billed."""
+        with self._throttle.slot():
+            reservation = self._budget.reserve(partial(self._meter.before, guess), job)
+            try:
+                yield Ticket(reservation, time.monotonic())
+            finally:
+                self._budget.abandon(reservation)
+
+    def ordered(self, ticket: Ticket, job: str) -> None:
+        """Note that a try has ordered a job, which is paid for whether or not it is collected."""
+        self._budget.ordered(ticket.reservation, job)
 
     def wait(self, seconds: float) -> None:
-        """Between two polls of a job. Raises `StopRunError` at once if the run is interrupted."""
-        self._purse.wait(seconds)
-
-    def set_aside(self) -> None:
-        """Counts against the budget a call that gave nothing and may have been billed."""
-        self._purse.set_aside()
+        """Wait between two polls of a job. Raises `StopRunError` at once if the run is interrupted."""
+        self._budget.wait(seconds)
 
     def timed(self, send: Callable[[], T]) -> T:
-        """An SDK's timeout is per read, so a server that trickles bytes would never meet it."""
+        """Hang up at the timeout. An SDK's own is per read, so a server that trickles bytes would never meet it."""
         timeout = self.settings.timeout
         if timeout is None:
             return send()
-        future = self._threads.submit(send)
+        connections = Connections()
+        future = self._threads.submit(connections.watching, send)
         try:
             future.exception(timeout)
         except TimeoutError:
+            connections.hang_up()
             raise CallTimeoutError(f"no answer within {timeout:g} s") from None
         return future.result()
 
-    def _paid(self, answer: Answer) -> Answer:
-        usage = self.pay(answer.usage)
+    def _paid(self, ticket: Ticket, answer: Answer) -> Answer:
+        usage = self.pay(ticket, answer.usage, tokens_in(answer) if isinstance(answer, Reply) else 0)
         return answer if usage is None else answer.model_copy(update={"usage": usage})
 
-    def pay(self, usage: Usage | None) -> Usage | None:
-        """For a call that was answered. Gives its usage with the cost."""
+    def pay(self, ticket: Ticket, usage: Usage | None, written: int) -> Usage | None:
+        """Settle a try that was answered with about `written` tokens, and return its usage with the cost."""
         self._has_answered, self._given_up = True, 0
         self._throttle.speed_up()
-        if usage is None and self.settings.free:
-            return None
-        usage = self._prices.priced(usage)
-        self._purse.pay(usage)
-        return usage
+        return self._settle(ticket, usage, written)
 
-    def account(self, error: CallError) -> CallError:
+    def account(self, ticket: Ticket, error: CallError) -> CallError:
+        """Settle a try that failed, and return the error to act on."""
         if error.usage is not None:
-            error.usage = self._prices.priced(error.usage)
-            self._purse.pay(error.usage)
-        if isinstance(error, CallTimeoutError):
-            self._purse.set_aside()
+            error.usage = self._settle(ticket, error.usage)
+        elif not error.leaves_job:
+            lost = self._budget.likely(ticket.reservation) if error.maybe_billed else None
+            self._budget.settle(ticket.reservation, estimated=lost)
         if isinstance(error, RejectedError) and self._has_answered:
             invalid = InvalidError(str(error))
             invalid.usage, invalid.job = error.usage, error.job
             return invalid
-        if isinstance(error, StopRunError):
-            self._purse.stop(describe(error))
+        if isinstance(error, StopRunError | PromptCutError):
+            self._budget.stop(describe(error), getattr(error, "stop_code", "setup"))
         return error
 
+    def _settle(self, ticket: Ticket, usage: Usage | None, written: int = 0) -> Usage | None:
+        paid, estimated = self._meter.after(usage, self._budget.likely(ticket.reservation), written)
+        self._budget.settle(ticket.reservation, paid, estimated)
+        return paid
+
     def back_off(self, error: TransientError, tries: int, began: float) -> None:
+        """Wait before the next try, or raise if there is to be none."""
         wait = backoff(tries) if error.wait is None else error.wait
         if wait > LONGEST_RETRY_AFTER:
-            self._purse.stop(f"the provider asks for a wait of {wait / 60:.0f} minutes: {describe(error)}")
+            self._budget.stop(f"the provider asks for a wait of {wait / 60:.0f} minutes: {describe(error)}")
         if error.rate_limited:
             self._throttle.slow_down(began, error.wait or 0.0)
         if tries > self.settings.retries * (2 if error.rate_limited else 1):
             self._given_up += 1
             if self._given_up >= OUTAGE:
-                self._purse.stop(f"{OUTAGE} calls in a row got no answer. The last: {describe(error)}")
-            self._purse.check()
+                self._budget.stop(f"{OUTAGE} calls in a row got no answer. The last: {describe(error)}")
+            self._budget.check()
+            self.show_wait(error if error.rate_limited else None)
             raise InvalidError(f"no answer in {tries} {'try' if tries == 1 else 'tries'}: {error}")
-        self._purse.sleep(wait)
+        self._budget.check()
+        self.show_wait(error)
+        self._budget.sleep(wait)
+
+    def show_wait(self, error: TransientError | None) -> None:
+        """Say why nothing happens during a long `Retry-After`, once for all the calls that were told to wait."""
+        if error and error.wait and error.wait >= SHOWN_WAIT and time.monotonic() >= self._wait_shown_until:
+            self._wait_shown_until = time.monotonic() + error.wait - 1
+            log.warning("Waiting %.0f s before a retry, as the provider asks: %s", error.wait, describe(error))
 
 
 def backoff(tries: int) -> float:
@@ -136,22 +182,22 @@ def backoff(tries: int) -> float:
 class Throttle:
     """Halves the calls in flight at a rate limit, and adds about one for each round of answers."""
 
-    def __init__(self, most: int, purse: Purse) -> None:
+    def __init__(self, most: int, budget: Budget) -> None:
         self.limit = float(most)
-        self._most, self._purse = most, purse
+        self._most, self._budget = most, budget
         self._in_flight = 0
         self._slowed = self._paused_until = float("-inf")
         self._changed = threading.Condition()
 
     @contextmanager
-    def slot(self) -> Iterator[float]:
+    def slot(self) -> Iterator[None]:
         with self._changed:
             while self._in_flight >= int(self.limit) or time.monotonic() < self._paused_until:
-                self._purse.check()
+                self._budget.check()
                 self._changed.wait(0.1)
             self._in_flight += 1
         try:
-            yield time.monotonic()
+            yield
         finally:
             with self._changed:
                 self._in_flight -= 1

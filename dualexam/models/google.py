@@ -10,12 +10,27 @@ from pydantic import Field
 
 from ..core import CallError, InputError, InvalidError, StopRunError, TransientError, Usage
 from ..core.errors import install_hint
-from .failures import Json, blocked, failure, parse_body, sorted_http
+from .connections import EVENT_HOOKS
+from .failures import BrokenOffError, Json, blocked, failure, parse_body, sorted_http
 from .hosted import Hosted
+from .usage import count_at
 
-_FILTERS = re.compile(r"SAFETY|RECITATION|PROHIBITED|BLOCKLIST|SPII|LANGUAGE|MODEL_ARMOR|ESCALATION")
+_FILTERS = re.compile(r"SAFETY|RECITATION|PROHIBITED|BLOCKLIST|SPII|LANGUAGE|MODEL_ARMOR|ESCALATION|CONTENT_BLOCKED")
 _HTTP_STATUSES = {3: 400, 7: 403, 8: 429, 9: 400, 11: 400, 16: 401}
 """By the gRPC code that a failed job carries."""
+_NAMED_STATUSES = {
+    "invalid_request": 400,
+    "invalid_argument": 400,
+    "failed_precondition": 400,
+    "out_of_range": 400,
+    "parameter_unknown": 400,
+    "authentication": 401,
+    "unauthenticated": 401,
+    "permission_denied": 403,
+    "rate_limit_exceeded": 429,
+    "resource_exhausted": 429,
+}
+"""By the string that an interaction has in place of that code."""
 
 
 class AtGoogle(Hosted):
@@ -45,11 +60,13 @@ class GoogleClient:
         from google import genai
 
         options = genai.types.HttpOptions(
-            base_url=settings.base_url and settings.base_url.rstrip("/").removesuffix("/v1"),  # The SDK adds it.
+            base_url=settings.base_url and re.sub(r"(/v1(beta\d*)?)?/*$", "", settings.base_url),  # The SDK adds it.
             api_version=settings.api_version,
             timeout=None if settings.timeout is None else max(1, round(min(settings.timeout, 86_400) * 1000)),
             retry_options=genai.types.HttpRetryOptions(attempts=1),
-            httpx_client=httpx2.Client(follow_redirects=True, limits=httpx2.Limits(max_connections=None)),
+            httpx_client=httpx2.Client(
+                follow_redirects=True, limits=httpx2.Limits(max_connections=None), event_hooks=EVENT_HOOKS
+            ),
         )
         self.api: Any = genai.Client(http_options=options, **access)
 
@@ -87,7 +104,7 @@ class GoogleClient:
                     raise error.__cause__ from None
                 status, response = getattr(error, "status_code", None), getattr(error, "response", None)
                 if status is None or status == 200:
-                    raise TransientError(f"the response is not a whole answer ({type(error).__name__})") from None
+                    raise BrokenOffError(f"the response is not a whole answer ({type(error).__name__})") from None
                 raise google_failure(status, getattr(error, "body", None), response and response.headers) from None
 
 
@@ -104,6 +121,10 @@ def google_failure(status: int, body: object, headers: Mapping[str, str] | None 
     details = {key: value for each in fields.get("details") or () for key, value in each.items()}
     named = {"type": fields.get("status"), "code": details.get("reason") or fields.get("code")}
     named["code"] = named["code"] if isinstance(named["code"], str) else None
+    if _FILTERS.search((named["code"] or "").upper()):
+        return blocked(None, f"{named['code']}: {fields.get('message')}")
+    if named["code"] == "quota_exceeded":
+        return StopRunError(f"the quota is spent: {fields.get('message')}")
     if delay := details.get("retryDelay"):
         headers = {"retry-after": delay.removesuffix("s")}
     error = failure(status, {"error": named | {"message": fields.get("message")}}, headers)
@@ -113,7 +134,13 @@ def google_failure(status: int, body: object, headers: Mapping[str, str] | None 
 
 
 def failure_of_job(status: Json) -> CallError:
-    return google_failure(_HTTP_STATUSES.get(status.get("code", 0), 200), {"error": status})
+    """Return the error of a failed job, whose code may be a number, a name, or a URI that ends in a name."""
+    code = status.get("code", 0)
+    if isinstance(code, str):
+        code = re.split(r"[/#]", code)[-1].lower()
+    return google_failure(
+        _HTTP_STATUSES.get(code) or _NAMED_STATUSES.get(code, 200), {"error": status | {"code": code}}
+    )
 
 
 def candidate_of(response: Json, usage: Usage | None) -> tuple[str, list[Json]]:
@@ -131,7 +158,7 @@ def candidate_of(response: Json, usage: Usage | None) -> tuple[str, list[Json]]:
     return reason, (candidate.get("content") or {}).get("parts") or []
 
 
-def no_answer(reason: str, usage: Usage | None, kind: type[CallError] = TransientError) -> CallError:
+def no_answer(reason: str, usage: Usage | None, kind: type[CallError] = BrokenOffError) -> CallError:
     error = kind(f"the response holds no answer (finish reason: {reason})")
     error.usage = usage
     return error
@@ -139,14 +166,15 @@ def no_answer(reason: str, usage: Usage | None, kind: type[CallError] = Transien
 
 def usage_of(response: Json) -> Usage | None:
     """Thoughts are counted apart from the output, and billed with it."""
-    if not (counts := response.get("usageMetadata")):
+    if not count_at(counts := response.get("usageMetadata") or {}, "promptTokenCount"):
         return None
-    thoughts = counts.get("thoughtsTokenCount") or 0
+    thoughts = count_at(counts, "thoughtsTokenCount")
     by_modality = {each.get("modality"): each.get("tokenCount") for each in counts.get("candidatesTokensDetails") or ()}
     return Usage(
-        input_tokens=(counts.get("promptTokenCount") or 0) + (counts.get("toolUsePromptTokenCount") or 0),
-        output_tokens=(counts.get("candidatesTokenCount") or 0) + thoughts,
-        cached_tokens=counts.get("cachedContentTokenCount") or 0,
+        input_tokens=count_at(counts, "promptTokenCount") + count_at(counts, "toolUsePromptTokenCount"),
+        output_tokens=count_at(counts, "candidatesTokenCount") + thoughts,
+        cached_tokens=count_at(counts, "cachedContentTokenCount"),
         reasoning_tokens=thoughts,
-        output_image_tokens=by_modality.get("IMAGE") or 0,
+        output_image_tokens=count_at(by_modality, "IMAGE"),
+        service_tier=str(counts.get("serviceTier") or "").lower().removeprefix("service_tier_") or None,
     )

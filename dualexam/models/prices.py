@@ -8,6 +8,11 @@ from ..core import Settings, Usage
 from .hosted import Hosted
 
 _MAKERS = {"openai": "openai", "anthropic": "anthropic", "google": "google", "google-video": "google", "veo": "google"}
+_STANDARD_TIERS = (None, "default", "standard", "auto", "on_demand", "unspecified")
+_UNLISTED_TIER = 2.5
+"""The most that a priority tier is known to multiply a price by."""
+_OPEN_WEIGHTS = ("gpt-oss", "gemma")
+"""Models that their makers sell, and that anyone can also serve."""
 
 
 class Prices:
@@ -33,6 +38,19 @@ class Prices:
             return usage
         return (usage or Usage()).model_copy(update={"usd": self._cost(usage)})
 
+    def roughly(self, usage: Usage) -> float | None:
+        """Return a cost on the high side for counts that are guessed, or that cannot be priced exactly."""
+        if price := self._settings.price:
+            cost = (usage.input_tokens * price.input + usage.output_tokens * price.output) / 1e6
+            return cost + price.call + usage.video_seconds * price.second
+        if self._settings.free:
+            return 0.0
+        plain = usage.model_copy(update={"cached_tokens": 0, "cache_write_tokens": 0})
+        if (exact := self._cost(plain)) is not None:
+            return exact
+        standard = self._listed(plain, None)
+        return standard and standard * _UNLISTED_TIER
+
     def _cost(self, usage: Usage | None) -> float | None:
         if price := self._settings.price:
             if usage is None:
@@ -48,7 +66,17 @@ class Prices:
             return (inputs + usage.output_tokens * price.output) / 1e6 + price.call + usage.video_seconds * price.second
         if self._settings.free:
             return 0.0
-        if usage is None or self._listing is None or (usage.video_seconds and not usage.tokens):
+        if usage is None or (usage.video_seconds and not usage.tokens):
+            return None
+        standard = self._listed(usage, None)
+        tier = usage.service_tier or getattr(self._settings, "extra_body", {}).get("service_tier")
+        if tier in _STANDARD_TIERS:
+            return standard
+        cost = self._listed(usage, str(tier))
+        return None if cost == standard else cost  # The table falls back on the standard price.
+
+    def _listed(self, usage: Usage, tier: str | None) -> float | None:
+        if self._listing is None:
             return None
         import genai_prices
 
@@ -66,7 +94,10 @@ class Prices:
         provider, model = self._listing
         try:
             listed = genai_prices.Usage(**{name: count for name, count in counts.items() if count})
-            return float(genai_prices.calc_price(listed, model, provider_id=provider).total_price)
+            context = {"service_tier": tier} if tier else None
+            return float(
+                genai_prices.calc_price(listed, model, provider_id=provider, price_context=context).total_price
+            )
         except (ValueError, LookupError):  # The server's counts do not add up.
             return None
 
@@ -86,7 +117,8 @@ class Prices:
 
     @staticmethod
     def _sellers(settings: Hosted) -> Iterator[dict[str, Any]]:
-        """The address says most about who sells the model; behind a proxy, its name has to do."""
+        """The address says who sells the model. Behind a proxy, only a maker's own API and closed model do."""
         if settings.base_url:
             yield {"provider_api_url": settings.base_url}
-        yield {"provider_id": _MAKERS[settings.provider]} if settings.provider in _MAKERS else {}
+        if settings.provider in _MAKERS and not (settings.base_url and settings.model.startswith(_OPEN_WEIGHTS)):
+            yield {"provider_id": _MAKERS[settings.provider]}

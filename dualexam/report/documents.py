@@ -110,7 +110,7 @@ def _cells(run: RunResult, board: Board) -> Iterator[str]:
         yield from (
             wording.share(run.metrics.get("success")),
             wording.tally(run.endings),
-            wording.dollars(run.usage.usd),
+            wording.cost(run.usage),
         )
 
 

@@ -1,5 +1,6 @@
 """Writes the generated frames that have failures as PNG files, with each failure outlined and described."""
 
+import io
 import re
 import textwrap
 from collections.abc import Sequence
@@ -9,7 +10,8 @@ import PIL.Image
 import PIL.ImageDraw
 import PIL.ImageFont
 
-from ..core import Image, InputError, Record
+from ..core import Image, Record
+from ..core.outputs import write_files
 from ..media import images
 from ..store import EpisodeKey
 from . import wording
@@ -31,18 +33,14 @@ def write_failing_frames(record: Record, key: EpisodeKey, frames: Sequence[Faili
         folder /= re.sub(r"[^A-Za-z0-9]+", "-", key.variant)
     if key.repeat > 1:
         folder /= f"repeat-{key.repeat}"
-    paths = []
+    files = {}
     for frame in frames:
         picture = draw_failures(generated_frame(record, frame.step, frame.index), frame)
         within_clip = "" if frame.index is None else f"-frame-{frame.index:03d}"
-        path = folder / f"step-{frame.step:02d}{within_clip}.png"
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            picture.save(path)
-        except OSError as error:
-            raise InputError(f"cannot write pictures to {folder}: {error.strerror}") from None
-        paths.append(path)
-    return paths
+        picture.save(file := io.BytesIO(), "PNG")
+        files[folder / f"step-{frame.step:02d}{within_clip}.png"] = file.getvalue()
+    write_files(files)
+    return list(files)
 
 
 def draw_failures(image: Image, frame: FailingFrame) -> PIL.Image.Image:

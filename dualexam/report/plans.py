@@ -21,11 +21,27 @@ def render(forecasts: Sequence[Forecast]) -> Iterator[RenderableType]:
     for each in forecasts:
         calls = f"about {counted(each.calls, 'call')} (at most {each.most_calls:,})"
         yield plain(f"{each.config}: {counted(len(each.cases), 'case')}, {counted(each.episodes, 'episode')}", "bold")
-        cost = "cost unknown: the model has no price" if each.usd is None else f"about {dollars(each.usd)}"
-        yield plain(f"  {calls}, {cost}; from {each.basis}" if each.most_calls else "  no calls, no cost")
-        if each.usd and each.budget_usd and each.usd > each.budget_usd:
+        if each.most_calls:
+            yield from (plain(f"  {calls}, {_cost(each)}"), plain(f"  This rests on {each.basis}."))
+        else:
+            yield plain("  no calls, no cost")
+        if each.usd_range and each.budget_usd and each.usd_range[1] > each.budget_usd:
+            verb = "is" if each.usd and each.usd > each.budget_usd else "may be"
             yield plain(
-                f"  That is over the budget of {dollars(each.budget_usd)}, so the run may stop early.", "yellow"
+                f"  That {verb} over the budget of {dollars(each.budget_usd)}, so the run may stop early.", "yellow"
+            )
+        if each.left_out:
+            yield plain(
+                f"  These figures leave out {counted(len(each.left_out), 'case')} that cannot run here.", "yellow"
             )
         yield from (plain(f"  missing: {missing}", "yellow") for missing in each.missing)
     yield "Nothing was run."
+
+
+def _cost(forecast: Forecast) -> str:
+    if forecast.usd is None or forecast.usd_range is None:
+        return "cost unknown: the model has no price"
+    low, high = forecast.usd_range
+    return f"about {dollars(forecast.usd)}" + (
+        f", in a range of {dollars(low)} to {dollars(high)}" if low < high else ""
+    )

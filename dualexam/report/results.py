@@ -1,20 +1,32 @@
 """The results of runs. `Report` is the JSON that `--json` prints."""
 
+import re
 from typing import Literal, cast
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ..core import Ending, Frozen, Outcome
+from ..core.case import PUBLIC
 from ..core.grade import ByProbes, CheckResult, Failure
-from ..core.words import Exam, JsonObject, Track
+from ..core.words import Exam, JsonObject, ReasonCode, StopCode, Track, digest
+from ..models.budget import Estimate
 from ..store.rows import Launch, Status
 
 
 class InventoryRef(Frozen):
+    """Which cases a run took."""
+
     version: int | None
     split: str | None
+    """`public`, or a digest of a private split's name. The name itself would let anyone draw its cases."""
     suite: str
     hash: str
+
+    @field_validator("split")
+    @classmethod
+    def _never_the_name(cls, split: str | None) -> str | None:
+        is_shown = split is None or split == PUBLIC or re.fullmatch(r"private-[0-9a-f]{12}", split)
+        return split if is_shown else f"private-{digest('split', split)[:12]}"
 
 
 class Coverage(Frozen):
@@ -57,6 +69,11 @@ class RunUsage(Frozen):
     input_tokens: int = 0
     output_tokens: int = 0
     usd: float | None = None
+    """The cost of the calls that were counted. It is None if the cost of any answer is not known exactly."""
+    estimated: Estimate | None = Field(default=None, exclude_if=lambda estimated: estimated is None)
+    """What may have been billed besides: calls that failed midway, were lost at a kill, or gave no usable count."""
+    estimated_total_usd: float | None = Field(default=None, exclude_if=lambda usd: usd is None)
+    """The known costs and that estimate together, which is what a dollar cap is held against."""
 
 
 class EpisodeResult(Frozen):
@@ -68,6 +85,7 @@ class EpisodeResult(Frozen):
     outcome: Outcome
     ending: Ending
     reason: str | None
+    reason_code: ReasonCode | None = Field(default=None, exclude_if=lambda code: code is None)
     score: float | None
     success: bool | None
     metrics: dict[str, float]
@@ -157,6 +175,7 @@ class RunResult(Frozen):
     status: Status
     reason: str | None = None
     """Why it stopped."""
+    reason_code: StopCode | None = Field(default=None, exclude_if=lambda code: code is None)
     group: str
     graders: tuple[str, ...] = ()
     """The grader versions that its scores depend on. A run with several is not ranked until it is rescored."""
@@ -179,7 +198,7 @@ class RunResult(Frozen):
     """What its indices lack, besides cases."""
     usage: RunUsage = RunUsage()
     provenance: Provenance | None = None
-    episodes: tuple[EpisodeResult, ...] = ()
+    episodes: tuple[EpisodeResult, ...] = Field(default=(), fail_fast=True)
 
     @property
     def exam(self) -> Exam:
@@ -189,7 +208,7 @@ class RunResult(Frozen):
 
 class Report(Frozen):
     format: Literal[1] = 1
-    runs: tuple[RunResult, ...]
+    runs: tuple[RunResult, ...] = Field(fail_fast=True)
     pairings: tuple[Table, ...] = Field(default=(), exclude_if=lambda tables: not tables)
     notes: tuple[str, ...] = Field(default=(), exclude_if=lambda notes: not notes)
     """Sentences that say which runs need `rescore`, and how often the grader was measured to be wrong."""

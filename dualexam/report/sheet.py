@@ -27,7 +27,7 @@ def read_sheet(
 
     Titles above the header, other columns, empty rows, comments and a repeated header are passed over.
     """
-    text = read_text(path, most_bytes)
+    text = read_text(path, most_bytes).replace("\u00a0", " ")
     nearest: tuple[int, list[str]] = (1, [])
     for delimiter in _DELIMITERS:
         records = _records(text, delimiter, path)

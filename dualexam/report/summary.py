@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, stdev
 
 from ..core import Case
-from ..core.errors import BLOCKED
 from ..core.words import JsonObject, Track
 from ..exams.conduct import every_control
 from ..stats import indices, ranks
 from ..stats.repeats import pass_k
-from ..store import Archive, RunInfo, StoredEpisode, StoredRun
+from ..store import Archive, RunInfo, Spent, StoredEpisode, StoredRun
+from ..store.rows import Launch
 from .analysis import Analysis, Graded, analysis_of, by_category, categories_of, index_result
 from .grader_versions import board_key, graders_of, rescore_notes
 from .pairings import pairings
@@ -42,7 +42,7 @@ def summarise(store: Archive, run: StoredRun) -> RunResult:
 
 
 def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: Iterable[StoredEpisode]) -> RunResult:
-    info, spent = run.info, store.spent(run.id)
+    info, spent, launches = run.info, store.spent(run.id), store.launches(run.id)
     stored = deque(sorted(graded, key=lambda each: each.order))
     relevant_graders = graders_of(stored, info.exam)
     graders, episodes = {each.grader for each in stored if each.grader}, list(_drained(stored))
@@ -70,6 +70,7 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         control=info.control,
         status=run.status,
         reason=run.reason,
+        reason_code=launches[-1].stop_code if launches else None,
         group=info.group,
         graders=relevant_graders,
         tags=info.tags,
@@ -93,7 +94,7 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         did_not_play=Counter(filter(None, (_why_it_did_not_play(each) for each in episodes if not each.variant))),
         repeats=_repeats(info, cases, by_case),
         both_graders=_both_graders(info, cases, by_case),
-        usage=RunUsage(**spent.model_dump(include=set(RunUsage.model_fields))),
+        usage=_usage(spent, launches),
         provenance=Provenance(
             **info.model_dump(include={"model", "judge", "identity", "episode_budget", "repeats", "other_judges"}),
             agent=info.agent,
@@ -102,13 +103,22 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
             created=run.created,
             served=spent.served,
             graders=tuple(sorted(graders)),
-            launches=tuple(store.launches(run.id)),
+            launches=tuple(launches),
         ),
         episodes=tuple(
             each.model_copy(update={"labels": each.labels | own.labels[each.id]}) if each.id in own.labels else each
             for each in episodes
         ),
     )
+
+
+def _usage(spent: Spent, launches: Sequence[Launch]) -> RunUsage:
+    counted = spent.model_dump(include=set(RunUsage.model_fields))
+    if not (launches and (unconfirmed := launches[-1].unconfirmed) and (estimated := unconfirmed.total).calls):
+        return RunUsage(**counted)
+    is_priced = spent.usd is not None or all(launches[-1].prices.values())
+    total = spent.priced_usd + estimated.usd if is_priced and estimated.usd is not None else None
+    return RunUsage(**counted, estimated=estimated, estimated_total_usd=total)
 
 
 def _drained(stored: deque[StoredEpisode]) -> Iterator[EpisodeResult]:
@@ -197,7 +207,7 @@ def _repeats(info: RunInfo, cases: Sequence[Case], by_case: dict[str, list[Episo
     return Repeats(
         count=info.repeats,
         cases=len(whole),
-        pass_k=tuple(pass_k(successes, info.repeats, k) for k in range(1, info.repeats + 1)),
+        pass_k=tuple(pass_k(successes, info.repeats)),
         spread={
             name: stdev(indices.index(each, name).value or 0.0 for each in each_repeat)
             for name in WEIGHTINGS[info.track]
@@ -228,6 +238,6 @@ def _both_graders(info: RunInfo, cases: Sequence[Case], by_case: dict[str, list[
 def _why_it_did_not_play(episode: EpisodeResult) -> str | None:
     if episode.ending == "refusal":
         return "refusal"
-    if episode.outcome == "unsupported" and (episode.reason or "").startswith(BLOCKED):
+    if episode.outcome == "unsupported" and episode.reason_code == "blocked":
         return "blocked"
     return "no_valid_action" if episode.metrics.get("valid_actions") == 0 else None

@@ -1,7 +1,6 @@
 """A report for the terminal: what went wrong in each run, then the runs side by side."""
 
 import io
-import re
 from collections.abc import Iterator, Sequence
 
 from rich import box
@@ -9,7 +8,6 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ..core.errors import SPEC_FAULT
 from ..core.spec import OWN_METRICS
 from . import wording
 from .boards import FACTORS, INDICES, Board, boards, footnotes
@@ -22,6 +20,7 @@ from .wording import counted, plain
 _SAME = 4
 """From this many cases on, the same failure is one line."""
 MOST_LINES = 50
+_TO_RAISE_THE_CAP = {"budget_usd": " --budget-usd DOLLARS", "budget_tokens": " --budget-tokens N"}
 
 
 def new_table(*headers: str, left: int = 1) -> Table:
@@ -102,7 +101,7 @@ def _details(runs: Sequence[RunResult]) -> Table:
     for run in runs:
         endings = [] if is_wm else [wording.tally(run.endings)]
         figures = (wording.share(run.metrics.get(name)) for name in shares)
-        table.add_row(plain(run.config), run.id, *endings, *figures, wording.dollars(run.usage.usd))
+        table.add_row(plain(run.config), run.id, *endings, *figures, wording.cost(run.usage))
     return table
 
 
@@ -144,7 +143,7 @@ def _failures(run: RunResult, most: int | None) -> Iterator[RenderableType]:
 
 
 def _may_mend(episode: EpisodeResult) -> bool:
-    return episode.outcome == "invalid" and not (episode.reason or "").startswith(SPEC_FAULT)
+    return episode.outcome == "invalid" and episode.reason_code != "spec_fault"
 
 
 def _notes(runs: Sequence[RunResult]) -> Iterator[RenderableType]:
@@ -156,8 +155,7 @@ def _notes(runs: Sequence[RunResult]) -> Iterator[RenderableType]:
             missing = ", ".join(f"{count} {what}" for what, count in left.items() if count)
             state = {"stopped": f" It stopped because {run.reason}", "running": " It is running"}.get(run.status, "")
             can_resume = run.status == "stopped" or (run.status == "finished" and any(map(_may_mend, run.episodes)))
-            cap = re.search(r"budget of (\$)?", run.reason or "")
-            flag = (" --budget-usd DOLLARS" if cap[1] else " --budget-tokens N") if cap else ""
+            flag = _TO_RAISE_THE_CAP.get(run.reason_code or "", "")
             advice = f" To go on: dualexam resume {run.id}{flag}" if can_resume else ""
             yield plain(f"{run.config}: {missing}.{state and state.rstrip('.') + '.'}{advice}", "yellow")
         yield from (plain(f"{run.config}: {note}.") for note in wording.remarks(run))

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..core import PLAYER, Blob, Clip, Conversation, Frozen, InputError, Text, Tool
+from ..core import PLAYER, Blob, Clip, Conversation, Frozen, Text, Tool
+from ..core.outputs import write_files
 from ..core.parts import Part
 from ..models.agents.context import ROOMY, as_sent
 from ..models.agents.json_actions import described
@@ -46,11 +47,7 @@ def written(conversation: Conversation, folder: Path) -> ShownTurn:
 def _write(blob: Blob, stem: Path) -> Path:
     data = blob.read()
     path = stem.with_suffix(f".{sniff(data)[1]}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"cannot write pictures to {path.parent}: {error.strerror}") from None
+    write_files({path: data})
     return path
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from rich.text import Text
 
 from ..core.grade import CheckResult, Failure, Grade
-from .results import CategoryResult, EpisodeResult, Figure, IndexResult, RunResult
+from .results import CategoryResult, EpisodeResult, Figure, IndexResult, RunResult, RunUsage
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -31,6 +31,13 @@ def share(value: float | None) -> str:
 
 def dollars(usd: float | None) -> str:
     return "unknown" if usd is None else f"${usd:,.4f}" if 0 < usd < 0.01 else f"${usd:,.2f}"
+
+
+def cost(usage: RunUsage) -> str:
+    """Return a run's cost, marked as rough if it includes an estimate."""
+    if usage.estimated is None:
+        return dollars(usage.usd)
+    return dollars(None) if usage.estimated_total_usd is None else f"about {dollars(usage.estimated_total_usd)}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -64,13 +71,18 @@ def tally(counts: Mapping[str, int]) -> str:
 def remarks(run: RunResult) -> Iterator[str]:
     if run.did_not_play:
         yield f"episodes that the model did not play: {tally(run.did_not_play)}"
+    if estimated := run.usage.estimated:
+        amount = counted(estimated.tokens, "token") if not estimated.usd else dollars(estimated.usd)
+        calls = counted(estimated.calls, "call")
+        yield f"an estimate of {amount} is counted for {calls} that may have been billed and gave no exact cost"
     if both := run.both_graders:
         kappa = "" if both.kappa is None else f"; kappa {both.kappa:z.2f} [{both.low:z.2f}, {both.high:z.2f}]"
         agreed = f"agree with the judge on {share(both.agreement)} of {counted(both.verdicts, 'verdict')}"
         yield f"the probes give {score(both.probes.value)} {interval(both.probes)}, and {agreed}{kappa}"
     if repeats := run.repeats:
         passes = ", ".join(f"pass^{k} {share(repeats.pass_k[k - 1])}" for k in (1, repeats.count))
-        yield f"over {repeats.count} repeats, {passes}; run-to-run deviation {next(iter(repeats.spread.values())):.1f}"
+        deviation = "".join(f"; run-to-run deviation {value:.1f}" for value in list(repeats.spread.values())[:1])
+        yield f"over {repeats.count} repeats, {passes}{deviation}"
 
 
 def failure(result: CheckResult) -> str:

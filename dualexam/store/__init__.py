@@ -5,7 +5,7 @@ from .blobs import Blobs
 from .database import StoreError
 from .evidence import Evidence
 from .rows import EpisodeKey, RunInfo, Spent, StoredEpisode, StoredRun
-from .store import NoRunsError, Store, blobs_of
+from .store import NoRunsError, Store, blobs_of, paths_of
 
 __all__ = [
     "Archive",
@@ -20,4 +20,5 @@ __all__ = [
     "StoredEpisode",
     "StoredRun",
     "blobs_of",
+    "paths_of",
 ]

@@ -16,7 +16,7 @@ from typing import BinaryIO
 import fsspec
 
 from ..core import InputError, InvalidError
-from ..core.errors import describe, install_hint
+from ..core.errors import DamagedEvidenceError, describe, install_hint
 from ..core.words import digest
 
 _CHUNK = 1 << 20
@@ -33,7 +33,7 @@ class Blobs:
         self.folder = Path(self._root) if "file" in self._files.protocol else None
         self.location = str(self.folder or location)
         self._present: set[str] = set()
-        """In an object store, where asking is slow."""
+        """Those that have been found whole, or written, since `forget`."""
 
     def __reduce__(self) -> tuple[type["Blobs"], tuple[str]]:
         """Another process uses its own credentials."""
@@ -59,9 +59,9 @@ class Blobs:
         try:
             data: bytes = self._files.cat_file(path)
         except FileNotFoundError:
-            raise InvalidError(f"the blob {path} is missing") from None
+            raise DamagedEvidenceError(f"the blob {path} is missing") from None
         if hashlib.sha256(data).hexdigest() != sha256:
-            raise InvalidError(f"the blob {path} is damaged")
+            raise DamagedEvidenceError(f"the blob {path} is damaged")
         return data
 
     def open(self, sha256: str) -> BinaryIO:
@@ -76,25 +76,32 @@ class Blobs:
                     with self._files.open(path, "rb") as remote:
                         shutil.copyfileobj(remote, file, _CHUNK)
             except FileNotFoundError:
-                raise InvalidError(f"the blob {path} is missing") from None
+                raise DamagedEvidenceError(f"the blob {path} is missing") from None
             file.seek(0)
             if hashlib.file_digest(file, "sha256").hexdigest() != sha256:
-                raise InvalidError(f"the blob {path} is damaged")
+                raise DamagedEvidenceError(f"the blob {path} is damaged")
             file.seek(0)
             stack.pop_all()
         return file
 
     def claim(self, sha256: str) -> bool:
-        """Whether it is there. In a folder it then counts as just written."""
+        """Return whether it is there and whole. In a folder it then counts as just written."""
         if self.folder:
             try:
                 os.utime(self._path(sha256))
             except OSError:  # One that belongs to another user is written again.
                 return False
-            return True
-        if sha256 not in self._present and self._files.exists(self._path(sha256)):
+        return self.is_whole(sha256)
+
+    def is_whole(self, sha256: str) -> bool:
+        """Return whether it is there with the right bytes. A power cut or a bad disk may have damaged it."""
+        if sha256 not in self._present:
+            try:
+                self.open(sha256).close()
+            except DamagedEvidenceError:
+                return False
             self._present.add(sha256)
-        return sha256 in self._present
+        return True
 
     def forget(self) -> None:
         """Blobs may have been removed since they were last seen."""
@@ -147,8 +154,7 @@ class Blobs:
             raise
         if self.folder:
             Path(written).replace(path)
-        else:
-            self._present.add(sha256)
+        self._present.add(sha256)
 
     def _path(self, sha256: str) -> str:
         return f"{self._root}/{sha256[:2]}/{sha256}"

@@ -26,6 +26,7 @@ class Collected(NamedTuple):
 
 def delete_runs(store: Store, runs: Sequence[str]) -> None:
     """All or none, with their judges' answers. Other readings stay, since any run with the same evidence uses them."""
+    store.check_writable()
     episodes = sa.select(col(EpisodeRow.id)).where(col(EpisodeRow.run_id).in_(runs))
     with ExitStack() as stack:
         for run in runs:

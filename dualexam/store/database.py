@@ -1,5 +1,7 @@
 """Connects to the database, migrates it, and holds the locks that outlive no process."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -30,7 +32,7 @@ class LockHeldError(Exception):
 class StoreError(StopRunError):
     """A write failed, as it does on a full disk. What was stored before it is whole."""
 
-    PREFIX = "the store cannot be written"
+    stop_code = "store_failed"
 
 
 def parse_url(text: str) -> sa.URL:
@@ -40,7 +42,8 @@ def parse_url(text: str) -> sa.URL:
         url = None
     if url is None or url.get_backend_name() not in ("sqlite", "postgresql", "postgres"):
         raise InputError("--store takes sqlite:///PATH or postgresql://USER@HOST/DATABASE", code="bad_store")
-    secrets.remember(url.password or "")
+    for password in (url.password, url.query.get("password")):
+        secrets.remember(str(password or ""))
     if url.get_backend_name() != "sqlite":
         return url.set(drivername="postgresql+psycopg")
     if url.database in (None, "", ":memory:"):
@@ -66,6 +69,9 @@ class Database:
         self._one_writer = threading.Lock()  # SQLite's own waiting is by polling.
         self._waiting: list[_Addition] = []
         self._queueing = threading.Lock()
+        self.is_read_only = self.file is not None and self.file.is_file() and not _is_writable(self.file)
+        if self.file and self.is_read_only:
+            url = _for_reading(self.file)
         try:
             self.engine = sa.create_engine(url, pool_timeout=300, pool_pre_ping=self.file is None, hide_parameters=True)
         except ImportError:
@@ -75,13 +81,20 @@ class Database:
         self.engine.dialect.use_insertmanyvalues_wo_returning = True
         if self.file:
             sa.event.listen(self.engine, "connect", _tune_sqlite)
+            sa.event.listen(self.engine, "handle_error", self._explain_damage)
         try:
             if self._revision() != HEAD:
                 with self.lock("migration", wait=120):
                     self._migrate()
         except (sa.exc.DBAPIError, OSError) as error:
             reason = describe(getattr(error, "orig", error))
-            raise InputError(f"cannot open the store {self.file or url}: {reason}", code="bad_store") from None
+            raise InputError(f"cannot open the store {self.name}: {reason}", code="bad_store") from None
+
+    def _explain_damage(self, context: sa.engine.ExceptionContext) -> None:
+        error = context.original_exception
+        is_garbled = str(error).startswith("Could not decode to UTF-8")
+        if is_garbled or getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise damaged(f"{self.file}: {'its text is garbled' if is_garbled else error}")
 
     def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
         with self.engine.connect() as connection:
@@ -147,6 +160,11 @@ class Database:
     @contextmanager
     def lock(self, name: str, wait: float = 0.0) -> Iterator[None]:
         """Raises `LockHeldError` if another holder still has it after `wait` seconds. A killed process lets go."""
+        if self.file and self.is_read_only:
+            if _is_locked(self.file.with_name(f"{self.file.name}-locks") / name):
+                raise LockHeldError(name)
+            yield
+            return
         if self.file:
             lock = filelock.FileLock(self.file.with_name(f"{self.file.name}-locks") / name, thread_local=False)
             try:
@@ -170,12 +188,43 @@ class Database:
                 connection.invalidate()  # Closing the connection frees the lock, even if the server has gone.
 
 
+def damaged(what: str) -> InputError:
+    """Return the error for a database that can no longer be read."""
+    fix = "Restore a backup, or copy what is left with: sqlite3 dualexam.db .recover | sqlite3 recovered.db"
+    return InputError(f"the store is damaged: {what}. {fix}", code="bad_store")
+
+
+def _is_writable(file: Path) -> bool:
+    return os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)
+
+
+def _for_reading(file: Path) -> sa.URL:
+    """SQLite makes a log in order to read, unless it is told that the file cannot change. One that is there is used."""
+    has_log = file.with_name(f"{file.name}-wal").is_file() and file.with_name(f"{file.name}-wal").stat().st_size > 0
+    query = {"uri": "true", "mode": "ro"} | ({} if has_log else {"immutable": "1"})
+    return sa.URL.create("sqlite", database=file.as_uri(), query=query)
+
+
+def _is_locked(path: Path) -> bool:
+    """Test a lock without writing, as a reader of another user's live run must."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    try:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
 @contextmanager
 def write_errors() -> Iterator[None]:
     try:
         yield
     except (OSError, sa.exc.OperationalError) as error:
-        raise StoreError(f"{StoreError.PREFIX}: {describe(getattr(error, 'orig', error))}") from error
+        raise StoreError(f"the store cannot be written: {describe(getattr(error, 'orig', error))}") from error
 
 
 def insert(connection: sa.Connection, table: type[SQLModel], *rows: dict[str, Any]) -> None:

@@ -1,17 +1,19 @@
 """What an episode reads and appends: events, readings and gradings, with their blobs."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ..core import Blob, Case, Record, Usage, secrets
-from ..core.errors import printable
+from ..core.errors import describe, printable
 from ..core.grade import Grade
 from ..core.record import Event, Failed, Generated, Judged, Observed, Replied, Revised
 from .blobs import Blobs
-from .database import write_errors
+from .database import damaged, write_errors
 from .queries import Queries
 from .rows import EpisodeKey, Spent, StoredEpisode
 
@@ -36,7 +38,8 @@ class Evidence:
 
     def events(self, key: EpisodeKey) -> list[Event]:
         """Its own, without those that it shares with a parent."""
-        return [_events().validate_json(payload, context=self.blobs) for payload in self.queries.events(key.id)]
+        with _damage_errors():
+            return [_events().validate_json(payload, context=self.blobs) for payload in self.queries.events(key.id)]
 
     def episodes(self, run: str, case: str | None = None) -> list[StoredEpisode]:
         """Each episode's latest attempt, with its latest grading."""
@@ -68,6 +71,10 @@ class Evidence:
 
     def _dump(self, value: BaseModel) -> str:
         """Stores the value's blobs, and gives its JSON with no key in it."""
+        return secrets.scrub(self.keep_blobs(value))
+
+    def keep_blobs(self, value: BaseModel) -> str:
+        """Store the value's blobs, which mends any that were damaged, and return its JSON."""
         blobs = _Collector()
         text = value.model_dump_json(context=blobs)
         with write_errors():
@@ -75,10 +82,11 @@ class Evidence:
                 self.blobs.put(sha256, read)
             for sha256, opener in blobs.streams.items():
                 self.blobs.put_stream(sha256, opener)
-        return secrets.scrub(text)
+        return text
 
     def _load(self, kind: type[M], payload: str) -> M:
-        return kind.model_validate_json(payload, context=self.blobs)
+        with _damage_errors():
+            return kind.model_validate_json(payload, context=self.blobs)
 
 
 class _Journal:
@@ -111,6 +119,14 @@ class _Collector(dict[str, Any]):
 
     def put_stream(self, sha256: str, opener: Any) -> None:
         self.streams[sha256] = opener
+
+
+@contextmanager
+def _damage_errors() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise damaged(f"a row cannot be read ({describe(error)})") from None
 
 
 @cache

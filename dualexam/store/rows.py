@@ -1,17 +1,18 @@
 """What goes into the store and comes out of it, besides cases and events."""
 
 from datetime import UTC, datetime
-from typing import Literal, cast
+from typing import Literal, Self, cast
 
 from pydantic import Field
 
-from ..core import Frozen
+from ..core import Frozen, secrets
 from ..core.grade import Grade
 from ..core.options import Options
 from ..core.prompts import PromptStyle
 from ..core.rubric import Rubric
 from ..core.screen import Viewing
-from ..core.words import Exam, JsonObject, Track, digest
+from ..core.words import Exam, JsonObject, StopCode, Track, digest
+from ..models.budget import Unconfirmed
 
 Status = Literal["running", "stopped", "finished"]
 
@@ -66,6 +67,13 @@ class RunInfo(Frozen):
     config: JsonObject = {}
     """The file as it was written, by which `resume` tells what has changed in it."""
 
+    def without_secrets(self) -> Self:
+        """Return it with a marker in place of every secret in a name, a tag or a setting."""
+        fields = {"name", "tags", "model", "judge", "other_judges", "agent", "config", "options"}
+        written = self.model_dump(mode="json", include=fields)
+        changed = {key: hidden for key, value in written.items() if (hidden := secrets.hide(value)) != value}
+        return self.model_validate(dict(self) | changed) if changed else self
+
     @property
     def exam(self) -> Exam:
         return self.memory_suite or cast(Exam, self.track)
@@ -80,6 +88,8 @@ class RunInfo(Frozen):
 
 
 class Launch(Frozen):
+    """One start or resumption of a run."""
+
     time: str
     versions: dict[str, str]
     concurrency: int
@@ -89,6 +99,11 @@ class Launch(Frozen):
     budget: JsonObject
     prices: dict[str, str | None]
     """Where the price of each model came from."""
+    unconfirmed: Unconfirmed | None = Field(default=None, exclude_if=lambda unconfirmed: unconfirmed is None)
+    """For the whole run so far. It is kept up to date while this launch goes, and format 1 has none."""
+    stop_code: StopCode | None = Field(default=None, exclude_if=lambda code: code is None)
+    changed: JsonObject = Field(default={}, exclude_if=lambda changed: not changed)
+    """The settings that were laid over the config's: the address from --base-url, or a judge's raised `max_tokens`."""
 
 
 class StoredRun(Frozen):

@@ -21,7 +21,7 @@ from .queries import Queries
 from .rows import EpisodeKey, Grading, Launch, RunInfo, Status, StoredRun, now
 from .tables import CaseRow, EpisodeRow, GradingRow, LaunchRow, RunRow
 
-__all__ = ["NoRunsError", "Store", "blobs_of", "now", "use_of"]
+__all__ = ["NoRunsError", "Store", "blobs_of", "now", "paths_of", "use_of"]
 BLOBS_VARIABLE = "DUALEXAM_BLOBS"
 _FILE = "dualexam.db"
 
@@ -32,6 +32,14 @@ class NoRunsError(InputError):
 
 def blobs_of(results: Path | str) -> Blobs:
     return Blobs(os.environ.get(BLOBS_VARIABLE) or str(Path(results).expanduser().resolve() / "blobs"))
+
+
+def paths_of(results: Path | str, url: str | None) -> tuple[Path, ...]:
+    """Return the local files and folders that hold a store, whether or not they exist yet."""
+    folder, address = Path(results).expanduser().resolve(), parse_url(url) if url else None
+    file = Path(address.database or "") if address and address.get_backend_name() == "sqlite" else folder / _FILE
+    files = (file.with_name(file.name + suffix) for suffix in ("", "-wal", "-shm"))
+    return (folder, *files, *filter(None, [blobs_of(folder).folder]))
 
 
 class Store(Evidence):
@@ -46,6 +54,7 @@ class Store(Evidence):
                 file.parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise InputError(f"cannot keep results in {file.parent}: {error.strerror}", code="bad_store") from None
+        self.paths = paths_of(folder, url)
         blobs, self.database = blobs_of(folder), Database(address)
         super().__init__(Queries(self.database), blobs)
 
@@ -58,6 +67,7 @@ class Store(Evidence):
     @contextmanager
     def new_run(self, info: RunInfo, cases: Sequence[Case], launch: Launch) -> Iterator[str]:
         """Stores a run, and drives it."""
+        self.check_writable()
         run = uuid.uuid4().hex[:10]
         with self._locking(run):
             with self.starting_nothing(), self.database.writing() as connection:
@@ -77,6 +87,11 @@ class Store(Evidence):
                 insert(connection, CaseRow, *rows)
                 insert(connection, LaunchRow, {"run_id": run, "payload": self._dump(launch)})
             yield run
+
+    def check_writable(self) -> None:
+        """Raise `InputError` if the store can only be read."""
+        if self.database.is_read_only:
+            raise InputError(f"{self.database.name} is read-only. Copy the results to change them", code="bad_store")
 
     @contextmanager
     def driving(self, run: str) -> Iterator[None]:
@@ -129,6 +144,14 @@ class Store(Evidence):
             insert(connection, LaunchRow, {"run_id": run, "payload": self._dump(launch)})
         self.set_status(run, "running")
 
+    def update_launch(self, run: str, launch: Launch) -> None:
+        """Replace the run's latest launch."""
+        latest = sa.select(func.max(LaunchRow.id)).where(col(LaunchRow.run_id) == run).scalar_subquery()
+        with self.database.writing() as connection:
+            connection.execute(
+                sa.update(LaunchRow).where(col(LaunchRow.id) == latest).values(payload=self._dump(launch))
+            )
+
     def set_status(self, run: str, status: Status, reason: str | None = None) -> None:
         with self.database.writing() as connection:
             connection.execute(sa.update(RunRow).where(col(RunRow.id) == run).values(status=status, reason=reason))
@@ -156,8 +179,12 @@ class Store(Evidence):
                     row.status, row.reason = "stopped", "its process ended without closing it"
             except LockHeldError:
                 pass
-        info = self._load(RunInfo, row.info)
+        info = self._load(RunInfo, row.info).without_secrets()
         return StoredRun(id=row.id, created=row.created, status=cast(Status, row.status), reason=row.reason, info=info)
+
+    def info_as_stored(self, run: str) -> RunInfo:
+        """Return what a run needs to be resumed. Unlike `run`, it does not hide what format 1 left in the open."""
+        return self._load(RunInfo, self._all(select(RunRow.info).where(RunRow.id == run))[0])
 
     def launches(self, run: str) -> list[Launch]:
         query = select(LaunchRow.payload).where(LaunchRow.run_id == run).order_by(col(LaunchRow.id))

@@ -132,7 +132,7 @@ class Chromium:
         self.is_alive = False
         if self.process.returncode is None:
             with suppress(ProcessLookupError):
-                os.killpg(self.process.pid, signal.SIGKILL)
+                os.killpg(self.process.pid, signal.SIGKILL) if hasattr(os, "killpg") else self.process.kill()
         self.process.wait()
 
     def _sort(self) -> None:

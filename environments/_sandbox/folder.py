@@ -11,7 +11,7 @@ MOST_BYTES = 8 << 20
 """Of one file."""
 MOST_BYTES_IN_ALL = 64 << 20
 _DEEPEST = 12
-_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+_FOLDER = os.O_RDONLY | getattr(os, "O_DIRECTORY", 0) | getattr(os, "O_NOFOLLOW", 0)  # It must import on Windows.
 
 
 class Folder:

@@ -4,7 +4,6 @@ import json
 import os
 import select
 import shutil
-import signal
 import subprocess
 import threading
 from collections.abc import Mapping, Sequence
@@ -18,6 +17,7 @@ from dualexam.core import Frozen
 
 from .caps import NOBODY, Caps, call_filter, is_root, map_to_nobody
 from .folder import Folder
+from .pidfd import kill_process, open_process
 
 HOME = "/home/user"
 _ISOLATION = (
@@ -101,7 +101,7 @@ class Sandbox:
     def kill(self) -> None:
         """Returns when every process in the sandbox has gone. Its folders can still be read."""
         with suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self._first, signal.SIGKILL)
+            kill_process(self._first)
         gone = select.poll()
         gone.register(self._first, select.POLLIN)
         gone.poll()
@@ -145,7 +145,7 @@ class Sandbox:
         assert process.stdout
         if (said := process.stdout.readline()) != b"\n":
             raise SandboxError(said.decode(errors="replace").strip() or "bwrap ended without a word")
-        self._first = os.pidfd_open(first)
+        self._first = open_process(first)
         self._opened.callback(os.close, self._first)
         self._opened.callback(self.kill)
         return f"/proc/{first}/root"

@@ -1,6 +1,7 @@
 """Renders, kept on disk by what they were made from. It may be deleted at any time, and may be read-only."""
 
 import hashlib
+import math
 import os
 import threading
 import uuid
@@ -11,16 +12,14 @@ from importlib.metadata import version
 from pathlib import Path
 from weakref import WeakValueDictionary
 
+from dualexam.core import InputError
+from dualexam.core.environment import cache_folder
 from dualexam.core.words import digest
 
-SETTING = "DUALEXAM_CACHE"
+SIZE_SETTING = "DUALEXAM_CACHE_GB"
+_USUAL_GIGABYTES = 10
 _making: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
 _finding = threading.Lock()
-
-
-def folder() -> Path:
-    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "dualexam")
-    return Path(os.environ.get(SETTING) or usual).expanduser() / "renders"
 
 
 def makers_of(scene: Path) -> tuple[str, str, str]:
@@ -38,11 +37,13 @@ def kept(key: str, make: Callable[[], bytes]) -> bytes:
     """Threads that want the same thing wait for one of them to make it. A file starts with the hash of the rest."""
     with _finding:
         turn = _making.setdefault(key, threading.Semaphore())
-    path = folder() / key[:2] / key
+    path = cache_folder() / key[:2] / key
     with turn:
         with suppress(OSError):
             stored = path.read_bytes()
             if hashlib.sha256(stored[32:]).digest() == stored[:32]:
+                with suppress(OSError):
+                    path.touch()
                 return stored[32:]
         data, part = make(), path.with_name(uuid.uuid4().hex)
         try:
@@ -52,4 +53,46 @@ def kept(key: str, make: Callable[[], bytes]) -> bytes:
         except OSError:
             with suppress(OSError):
                 part.unlink()
+        _limit.note(len(data))
         return data
+
+
+class _SizeLimit:
+    """Removes the renders that were used least recently: at a process's first write, and after each twentieth."""
+
+    def __init__(self) -> None:
+        self._written = math.inf
+        self._pruning = threading.Lock()
+
+    def note(self, size: int) -> None:
+        most = _most_bytes()
+        with self._pruning:
+            self._written += size
+            if self._written > most / 20:
+                self._written = 0
+                _prune(0.95 * most)
+
+
+def _most_bytes() -> float:
+    written = os.environ.get(SIZE_SETTING) or _USUAL_GIGABYTES
+    with suppress(ValueError):
+        if float(written) >= 0:
+            return float(written) * 1e9
+    raise InputError(f"{SIZE_SETTING} must be a number of gigabytes, such as {_USUAL_GIGABYTES}")
+
+
+def _prune(most: float) -> None:
+    found = []
+    for path in cache_folder().glob("??/*"):
+        with suppress(OSError):  # Another process may be pruning too.
+            found.append(((status := path.stat()).st_mtime, status.st_size, path))
+    excess = sum(size for _, size, _ in found) - most
+    for _, size, path in sorted(found):
+        if excess <= 0:
+            break
+        with suppress(OSError):
+            path.unlink()
+        excess -= size
+
+
+_limit = _SizeLimit()

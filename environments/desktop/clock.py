@@ -22,7 +22,7 @@ _FRAME = 17
 _BRIEF = 250
 """A thread that cannot be roused wakes when its timeout has really passed. It is waited for up to this one."""
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.02
-_SPIN = os.sysconf("SC_CLK_TCK")
+_SPIN = os.sysconf("SC_CLK_TCK") if hasattr(os, "sysconf") else 100
 """A thread that works for a second of processor time may be watching the clock, so it is then let see time pass."""
 _PATIENCE = 90.0
 """Real seconds after which an action returns though a program is still at work."""

@@ -1,12 +1,13 @@
 """What every wrapped environment does: it is made, reset, stepped and closed, and its results are the state."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
 
 import gymnasium
 
 from dualexam.core import Action, Environment, UnsupportedError
+from dualexam.core.words import JsonObject
 
 from . import showing, types
 
@@ -15,10 +16,16 @@ class Bridge(Environment):
     version = 1
     Initial, State = types.Initial, types.State
     has_oracle, runs_named_code = False, True
+    distributions: ClassVar[tuple[str, ...]] = ()
+    """The installed packages that the wrapped environment comes from."""
     initial: types.Initial
     observation: Any
     """The wrapped environment's last, for plays."""
     _gym: gymnasium.Env[Any, Any] | None = None
+
+    @classmethod
+    def packages(cls, initial: JsonObject) -> Sequence[str]:
+        return cls.distributions
 
     @property
     def gym(self) -> gymnasium.Env[Any, Any]:

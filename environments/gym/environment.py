@@ -2,10 +2,12 @@
 
 import importlib
 import json
+import re
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, cached_property
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from typing import Any
 
@@ -103,7 +105,19 @@ def _specialised(base: type[Bridge], text: str, beside: Path) -> type[Bridge]:
                 trial.observe(PLAYER)
             for value in (value for given in initial.plays.values() if isinstance(given, tuple) for value in given):
                 trial.as_action(value)
+    members["distributions"] = _distributions(initial.id)
     return type(base.__name__, (base,), members)
+
+
+def _distributions(name: str) -> tuple[str, ...]:
+    """Return the installed packages that register an id and that implement it."""
+    maker = _registered(name).entry_point
+    modules = [name.rpartition(":")[0], maker if isinstance(maker, str) else getattr(maker, "__module__", "")]
+    tops = {re.split("[.:]", module)[0] for module in modules}
+    return tuple(sorted({each for top in tops for each in _installed().get(top, ())}))
+
+
+_installed = cache(packages_distributions)
 
 
 def _play(given: str | tuple[Any, ...], beside: Path) -> Callable[[Bridge, str], Iterator[Action]]:

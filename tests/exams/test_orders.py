@@ -5,7 +5,7 @@ import pytest
 
 from dualexam.core import JobFailedError, StopRunError, TransientError
 from dualexam.core.plugins import load_class
-from dualexam.models.purse import Purse, RunBudget
+from dualexam.models.budget import Budget, RunBudget
 
 PLUGIN = f"{Path(__file__).parents[1] / 'fixtures' / 'jobs.py'}:Orders"
 STEPS = list(range(1, 13))
@@ -69,12 +69,12 @@ def test_an_order_is_sent_again_only_if_it_surely_was_not_taken(service, run):
 
 
 def test_an_interruption_ends_the_wait_for_a_job_and_a_spent_budget_does_not():
-    purse = Purse(RunBudget())
-    purse.stop("the budget is spent")
-    purse.wait(0.01)
-    threading.Timer(0.05, purse.interrupt, ["Ctrl-C"]).start()
+    budget = Budget(RunBudget())
+    budget.stop("the budget is spent")
+    budget.wait(0.01)
+    threading.Timer(0.05, budget.interrupt, ["Ctrl-C"]).start()
     with pytest.raises(StopRunError):
-        purse.wait(3600)
+        budget.wait(3600)
 
 
 def test_a_budget_stops_the_orders(service, run):

@@ -12,6 +12,8 @@ def read_messages(body, issued):
 
     only_keys(body, MessageCreateParamsBase)
     require("max_tokens" in body, "max_tokens is required")
+    require(body["max_tokens"] <= 21_333 or body.get("stream"), "streaming is required for long requests")
+    require(body.get("thinking") != {"type": "disabled"} or "5-5" not in body["model"], "thinking cannot be disabled")
     require(body.get("tool_choice", {"type": "auto"})["type"] == "auto", "a forced tool_choice is not supported")
     require(all(tool["input_schema"]["type"] == "object" for tool in body.get("tools", ())), "bad input_schema")
     asked, calls, signatures = Asked("messages", body, body["system"]), [], _signatures(body)

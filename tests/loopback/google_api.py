@@ -30,6 +30,8 @@ def read_content(model, body, issued):
         results = [part["functionResponse"] for part in parts if "functionResponse" in part]
         pairs = [[(each["name"], each.get("id")) for each in side] for side in (calls, results)]
         require(pairs[0] == pairs[1], "each function call needs its response")
+        require(not results or len(results) == len(parts), "only function responses may be in a turn that has one")
+        parts = [*parts, *(part for result in results for part in result.get("parts", ()))]
         asked.texts += [result["response"]["output"] for result in results]
         asked.texts += [part["text"] for part in parts if "text" in part]
         asked.images += [base64.b64decode(part["inlineData"]["data"]) for part in parts if "inlineData" in part]

@@ -1,6 +1,7 @@
 """Responses, Chat Completions and image edits."""
 
 import base64
+import itertools
 import json
 
 from dualexam.core.actions import parse_arguments
@@ -94,7 +95,10 @@ def write_responses(asked, answer, issued):
 def read_chat(body, issued):
     from openai.types.chat.completion_create_params import CompletionCreateParamsBase
 
-    only_keys(body, CompletionCreateParamsBase)
+    only_keys({name: value for name, value in body.items() if name != "cache_control"}, CompletionCreateParamsBase)
+    if "mistral" in body["model"]:
+        roles = [message["role"] for message in body["messages"]]
+        require(("tool", "user") not in itertools.pairwise(roles), "Unexpected role 'user' after role 'tool'")
     require(not (body["model"] == "gpt-6-astra" and body.get("tools")), "function tools need Responses")
     for tool in body.get("tools", ()):
         require(set(tool) == {"type", "function"}, "a tool is nested under `function`")
@@ -111,7 +115,10 @@ def read_chat(body, issued):
             continue
         require(not unanswered, "every tool call needs its result first")
         if message["role"] == "assistant":
-            require(message.get("reasoning_content") in issued, "reasoning_content must be sent back")
+            is_written_by_us = not message.get("tool_calls") and "reasoning_content" not in message
+            require(
+                is_written_by_us or message.get("reasoning_content") in issued, "reasoning_content must be sent back"
+            )
             require(message.get("tool_calls") or message["content"] is not None, "a message needs content")
             for call in message.get("tool_calls", ()):
                 require(

@@ -17,13 +17,13 @@ _ROUTES = {
     "/v1/images/edits": (openai_api.read_edit, openai_api.write_edit),
     "/v1/messages": (anthropic_api.read_messages, anthropic_api.write_messages),
 }
-_ORDERS = {"/v1/interactions": video_api.Omni, "/v1/contents/generations/tasks": video_api.Seedance}
+_ORDERS = {"/v1beta/interactions": video_api.Omni, "/v1/contents/generations/tasks": video_api.Seedance}
 _MODELS = {
     "openai": "gpt-6-astra",
     "openai-compatible": "deepseek-flash",
     "anthropic": "claude-opus-5-5",
     "google": "gemini-3.8-flash",
-    "google-video": "gemini-omni-1.1-flash",
+    "google-video": "gemini-omni-1.2-flash",
     "veo": "veo-3.1-generate-001",
     "seedance": "dreamina-seedance-2-5-260628",
 }
@@ -110,7 +110,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.headers[name] for name in ("Authorization", "x-api-key", "x-goog-api-key")
         }:
             return error(401, "Incorrect API key provided", code="invalid_api_key")
-        if file := re.fullmatch(r"/v1/files/(\w+):download", path):
+        if file := re.fullmatch(r"/v1beta/files/(\w+):download", path):
             return self._download(file[1])
         if self.command == "GET" or path.endswith(":fetchPredictOperation"):
             return self._poll((json.loads(data)["operationName"] if data else path).rpartition("/")[2])

@@ -28,7 +28,8 @@ class Omni:
         require(body["generation_config"]["video_config"] == {"task": "image_to_video"}, "task")
         given = body["input"]
         image, text = given[0]["content"] if given[0]["type"] == "user_input" else given
-        require("<FIRST_FRAME>" in text["text"], "the image has no role")
+        require("<FIRST_FRAME>" not in text["text"], "that tag is deprecated")
+        require(shape["resolution"] in ("360p", "720p") or shape.get("delivery") == "uri", "too large to send inline")
         return Asked("omni", body, texts=[text["text"]], images=[base64.b64decode(image["data"], validate=True)])
 
     @staticmethod
@@ -41,12 +42,12 @@ class Omni:
 
         found = {"id": job, "model": f"{asked.body['model']}-served", "status": "in_progress"}
         if answer and answer.stop in ("failed", "blocked"):
-            why = "Internal error" if answer.stop == "failed" else "Blocked for prohibited content"
-            found |= {"status": "failed", "errors": [{"message": why}]}
+            code = "api_error" if answer.stop == "failed" else "content_blocked"
+            found |= {"status": "failed", "errors": [{"code": code, "message": "The video could not be made."}]}
         elif answer:
             made = {"data": _encoded(answer.video)} if answer.video else None
             if asked.body["response_format"].get("delivery") == "uri":
-                made = {"uri": f"https://files.invalid/v1/files/{job}"}
+                made = {"uri": f"https://files.invalid/v1beta/files/{job}"}
             content = (
                 [{"type": "video", "mime_type": "video/mp4", **made}] if made else [{"type": "text", "text": "No"}]
             )
@@ -65,6 +66,7 @@ class Veo:
         (instance,), options = body["instances"], body["parameters"]
         require(options["durationSeconds"] in (4, 6, 8), "a clip lasts 4, 6 or 8 s")
         require(options["aspectRatio"] in ("16:9", "9:16"), "aspectRatio")
+        require(options.get("enhancePrompt") is not False, "Veo 3 prompt enhancement cannot be disabled")
         require(instance["image"]["mimeType"] in ("image/png", "image/jpeg"), "mimeType")
         image = base64.urlsafe_b64decode(instance["image"]["bytesBase64Encoded"])
         return Asked("veo", body, texts=[instance["prompt"]], images=[image])

@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 from loopback import KEY, Raw, anthropic_api, error, players
 
-from dualexam.core import StopRunError, Usage, secrets
 from dualexam.models import gate
+from dualexam.models.budget import Budget, RunBudget
 from dualexam.models.failures import failure
-from dualexam.models.purse import Purse, RunBudget
 
 PROVIDERS = ["openai", "openai-compatible", "anthropic"]
 STREAM = {"Content-Type": "text/event-stream"}
@@ -204,7 +203,7 @@ def test_retry_after_may_be_milliseconds_or_a_date():
 
 
 def test_a_rate_limit_halves_the_calls_in_flight_once_and_answers_restore_them():
-    throttle, began = gate.Throttle(16, Purse(RunBudget())), time.monotonic()
+    throttle, began = gate.Throttle(16, Budget(RunBudget())), time.monotonic()
     for _ in range(5):
         throttle.slow_down(began, 0)
     assert throttle.limit == 8
@@ -282,20 +281,3 @@ def test_the_words_of_an_outage_or_a_rejected_option_do_not_make_it_an_outcome(s
 def test_no_part_of_an_echoed_key_survives_a_message_that_is_cut_short(server, counting):
     server.policy = lambda asked: Raw(200, f"{'<p>' * 20}{KEY}".encode())
     assert KEY[:12] not in counting(limit=1).out
-
-
-def test_a_placeholder_key_is_not_cut_out_of_the_evidence(monkeypatch):
-    monkeypatch.setattr(secrets, "_known", frozenset())
-    secrets.remember("anything")
-    assert secrets.scrub("Is anything wrong?") == "Is anything wrong?"
-
-
-def test_calls_of_unknown_cost_count_against_the_cap_as_the_dearest_one():
-    purse = Purse(RunBudget(usd=3))
-    purse.pay(Usage(usd=1))
-    purse.pay(Usage())
-    with purse.admit():
-        purse.set_aside()
-    with pytest.raises(StopRunError, match="is spent"), purse.admit():
-        pass
-    assert purse.usd is None

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import shutil
 import signal
@@ -27,15 +28,18 @@ SPECS = Path(__file__).parents[1] / "fixtures/specs"
 FLAGS, CASE = SPECS / "short-flags.yaml", "minesweeper/short-flags/01"
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
 pytestmark = pytest.mark.xdist_group("viewer")
+TOKEN = "a-token-for-the-tests"
+SIGNED_IN = {"Authorization": f"Bearer {TOKEN}"}
 expect.set_options(timeout=30_000)
 
 
 @contextmanager
 def viewing(*arguments):
     command = [sys.executable, "-m", "dualexam", "view", "--port", "0", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    variables = os.environ | {"DUALEXAM_TOKEN": TOKEN}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=variables) as process:
         try:
-            yield process.stdout.readline().split()[-1].rstrip("/")
+            yield process.stdout.readline().split()[-1].removesuffix(f"/?token={TOKEN}")
         finally:
             process.send_signal(signal.SIGINT)
             errors = process.communicate(timeout=30)[1]
@@ -83,7 +87,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     """No script may fail, break the page's policy or ask anything of another machine."""
-    with browser.new_context(viewport={"width": 1360, "height": 900}) as context:
+    with browser.new_context(viewport={"width": 1360, "height": 900}, extra_http_headers=SIGNED_IN) as context:
         opened, problems = context.new_page(), []
         opened.on("pageerror", lambda raised: problems.append(raised.message))
         opened.on("console", lambda said: "Content Security" in said.text and problems.append(said.text))
@@ -108,7 +112,7 @@ def wait_for_pictures(locator, count):
 
 def fetch(url, path, method="GET", **headers):
     connection = HTTPConnection(url.removeprefix("http://"))
-    connection.request(method, path, headers={name.replace("_", "-"): value for name, value in headers.items()})
+    connection.request(method, path, headers={name.replace("_", "-"): value for name, value in (SIGNED_IN | headers).items()})
     response = connection.getresponse()
     return response.status, response.read(), response.headers
 
@@ -397,3 +401,12 @@ def test_bad_input_is_refused(site, dualexam):
     assert "not an audit bundle" in dualexam("view", ".").err
     busy = dualexam("view", site.results, "--port", site.url.rpartition(":")[2])
     assert (busy.status, "Give another --port" in busy.err) == (2, True)
+
+
+def test_only_someone_who_has_the_printed_address_can_open_it(site, browser):
+    for path in ("/", f"/runs/{site.agent.id}", "/static/page.css", "/?token=a-wrong-token-of-any-length"):
+        assert fetch(site.url, path, Authorization="")[0] == 403
+    with browser.new_context() as context:
+        page = context.new_page()
+        assert page.goto(f"{site.url}/?token={TOKEN}").status == 200
+        assert page.goto(f"{site.url}/runs/{site.agent.id}").status == 200

@@ -50,7 +50,7 @@ def test_holm_matches_statsmodels_and_passes_over_what_was_not_tested():
 def test_pass_k_is_the_share_of_draws_that_all_succeed(k):
     cases = [[1, 1, 0, 1], [0, 0, 0, 0], [1, 1, 1, 1]]
     draws = [all(draw) for repeats in cases for draw in itertools.combinations(repeats, k)]
-    assert pass_k([3, 0, 4], 4, k) == pytest.approx(np.mean(draws))
+    assert list(pass_k([3, 0, 4], 4))[k - 1] == pytest.approx(np.mean(draws))
 
 
 @pytest.mark.parametrize("target", TARGETS)

@@ -14,6 +14,7 @@ import numpy as np
 
 from ...core import Agent, CallError, Case, Conversation, InputError, Reply, StopRunError, Verdict
 from ...core.errors import describe
+from ...core.outputs import write_files
 from ...core.rubric import rubric
 from ...core.words import seed_from
 from ...grading.judge import JudgeReader, Question, majority, question_on
@@ -21,7 +22,7 @@ from ...grading.questions import for_a_judge, questions_at
 from ...grading.states import value_at
 from ...media.images import as_png
 from ...models.gate import Gate
-from ..drivers import ask_agent
+from ..drivers import ask_through
 from ..script import previewing
 from ..selection import Selection, select
 from .sets import SetName
@@ -70,7 +71,7 @@ def by_probes(trial: Trial) -> dict[str, Verdict]:
 
 def by_judges(judges: Sequence[tuple[Agent, Gate]]) -> Grader:
     def ask(judge: Agent, gate: Gate, question: Question, conversation: Conversation) -> Reply:
-        return gate.call(partial(ask_agent, judge, conversation), lambda error: None)
+        return ask_through(gate, judge, conversation, lambda error: None)
 
     readers = [JudgeReader("", rubric(), partial(ask, *judge)) for judge in judges]
 
@@ -171,12 +172,11 @@ def _graded(trial: Trial, grader: Grader, keep: Path | None, name: str) -> Grade
         case.spec.category, case.spec.id, seed, trial.step, trial.fault, str(trial.roughening), kinds, due, given
     )
     if keep and given is not None and graded.is_error:
-        keep.mkdir(parents=True, exist_ok=True)
-        (keep / f"{name}-{trial.fault}.png").write_bytes(as_png(trial.frame))
+        files = {"png": as_png(trial.frame), "true.png": as_png(trial.script.true_frame(trial.step))}
+        files["txt"] = _account(trial, graded, grader is by_probes).encode()
         if trial.shot:
-            (keep / f"{name}-{trial.fault}.mp4").write_bytes(trial.shot.clip.read())
-        (keep / f"{name}-{trial.fault}.true.png").write_bytes(as_png(trial.script.true_frame(trial.step)))
-        (keep / f"{name}-{trial.fault}.txt").write_text(_account(trial, graded, grader is by_probes), encoding="utf-8")
+            files["mp4"] = trial.shot.clip.read()
+        write_files({keep / f"{name}-{trial.fault}.{suffix}": data for suffix, data in files.items()})
     return graded
 
 

@@ -31,7 +31,9 @@ class Loader(ExitStack):
 
     def load(self, plan: Plan, *, allow_partial: bool) -> "Loaded | Remote":
         if (spread := plan.config.spread) is None:
-            return load(plan, allow_partial=allow_partial)
+            loaded = load(plan, allow_partial=allow_partial)
+            self.callback(loaded.closing.close)  # Only this is kept, so that the models can be freed after their run.
+            return loaded
         from .clusters import connected
         from .placing import check_fit
         from .remote import Remote

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from typing import Any
+from urllib.parse import urlsplit
 
 from ...core import InputError
 from ...core.errors import describe, install_hint
@@ -19,7 +20,10 @@ log = logging.getLogger(__name__)
 PATIENCE = 20.0
 """Seconds to wait for a scheduler, and then for its first worker."""
 _DEVICES = "CUDA_VISIBLE_DEVICES"
+_THIS_MACHINE = ("127.0.0.1", "localhost", "::1", None)
 _LOCAL = {
+    "distributed.scheduler.http.routes": [],  # They need no certificate, so any user of the machine could call them.
+    "distributed.worker.http.routes": [],
     "distributed.worker.daemon": False,  # A plugin may start processes of its own.
     "distributed.worker.profile.enabled": False,
     "distributed.diagnostics.nvml": False,
@@ -32,8 +36,8 @@ _LOCAL = {
 @contextmanager
 def connected(spread: Spread, concurrency: int) -> Iterator[Any]:
     """Gives a Dask client."""
-    if not find_spec("distributed"):
-        message = f"--workers, --gpus and --cluster need Dask. {install_hint('cluster')}"
+    if not (find_spec("distributed") and find_spec("cryptography")):
+        message = f"--workers, --gpus and --cluster need Dask and cryptography. {install_hint('cluster')}"
         raise InputError(message, code="missing_dependency")
     from distributed import Client
 
@@ -53,13 +57,23 @@ def connected(spread: Spread, concurrency: int) -> Iterator[Any]:
 
 
 def _client_of(address: str) -> Any:
+    import dask.config
     from distributed import Client
 
+    is_tls = address.startswith("tls://") or (
+        dask.config.get("distributed.comm.require-encryption") and "://" not in address
+    )
+    host = urlsplit(address if "://" in address else f"tcp://{address}").hostname
+    is_remote = host not in _THIS_MACHINE and not address.startswith("inproc://")
+    if is_remote and not is_tls and dask.config.get("distributed.comm.require-encryption") is not False:
+        fix = "Start it with TLS and give tls://HOST:8786, or on a network that you trust set"
+        message = f"the cluster at {address} is not encrypted. {fix} DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION=False"
+        raise InputError(message, code="bad_cluster")
     try:  # Dask's own timeout does not cover a server that accepts and says nothing, as its dashboard does.
         return DaemonThreads().submit(Client, address, timeout=PATIENCE, set_as_default=False).result(PATIENCE)
     except (OSError, ValueError, TypeError, MemoryError) as error:
         why = f"within {PATIENCE:g} s" if isinstance(error, TimeoutError) else f"({describe(error)})"
-        message = f"no Dask scheduler answers at {address} {why}. Give its address, such as tcp://HOST:8786"
+        message = f"no Dask scheduler answers at {address} {why}. Give its address, such as tls://HOST:8786"
         raise InputError(message, code="bad_cluster") from None
 
 
@@ -87,7 +101,7 @@ def _visible(gpus: Sequence[int]) -> list[str]:
 def _local(variables: Sequence[dict[str, str]], threads: int) -> Iterator[Any]:
     """One process for each set of environment variables."""
     import dask.config
-    from distributed import LocalCluster
+    from distributed import LocalCluster, Security
 
     cores = max(1, (os.cpu_count() or 1) // len(variables))
     early = {"OMP_NUM_THREADS": cores, "OPENBLAS_NUM_THREADS": 1, "OPENCV_FOR_THREADS_NUM": 1}
@@ -98,6 +112,7 @@ def _local(variables: Sequence[dict[str, str]], threads: int) -> Iterator[Any]:
         # With any other addresses, Dask looks for this machine's public one.
         cluster = LocalCluster(
             processes=True,
+            security=Security.temporary(),
             host="127.0.0.1",
             dashboard_address=None,
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
@@ -127,5 +142,6 @@ async def _started(cluster: Any) -> None:
 def dask_setup(worker: object) -> None:
     """Dask calls it in each local process. Ctrl-C is the driver's to handle, and stdout is for its results."""
     gc.set_threshold(30_000, 20, 20)  # As the command line does.
-    os.setsid()
+    if hasattr(os, "setsid"):
+        os.setsid()
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -5,9 +5,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...core import InputError
+from ...core import InputError, Usage
 from ...core.grade import Grade
-from ...models.gate import Gate
+from ...core.secrets import unfilled
+from ...models.gate import Gate, Ticket
 from ...store import Blobs, EpisodeKey, Evidence, RunInfo
 
 Say = Callable[[int, str], None]
@@ -43,7 +44,7 @@ class RunDesk:
     def loaded(self, info: RunInfo) -> None:
         first = self.info = self.info or info
         for name in ("identity", "model", "agent", "judge", "other_judges", "group", "options"):
-            if (here := getattr(info, name)) != (there := getattr(first, name)):
+            if (here := getattr(info, name)) != (there := getattr(first, name)) and not any(unfilled(there)):
                 raise InputError(f"its {name} is {here}, and the other workers' is {there}", code="bad_worker")
 
 
@@ -58,7 +59,7 @@ class TaskDesk:
     gates: Sequence[Gate] = ()
     result: Grade | Exception | None = None
     is_finished: bool = False
-    _calls: list[tuple[Gate, ExitStack]] = field(default_factory=list)
+    _calls: list[ExitStack] = field(default_factory=list)
     """Those in flight."""
 
     def brief(self) -> Task | None:
@@ -71,20 +72,19 @@ class TaskDesk:
     def gate(self, seat: int, method: str, *arguments: object) -> Any:
         return getattr(self.gates[seat], method)(*arguments)
 
-    def enter(self, seat: int) -> float:
+    def enter(self, seat: int, guess: Usage, job: str | None) -> Ticket:
         held = ExitStack()
-        began = held.enter_context(self.gates[seat].admitted())
-        self._calls.append((self.gates[seat], held))
-        return began
+        ticket = held.enter_context(self.gates[seat].admitted(guess, job))
+        self._calls.append(held)
+        return ticket
 
     def leave(self) -> None:
-        self._calls.pop()[1].close()
+        self._calls.pop().close()
 
     def finish(self, result: Grade | Exception | None) -> None:
         self.result, self.is_finished = result, True
 
     def close(self) -> None:
-        """A call that was in flight when its worker was lost may have been billed."""
+        """A call that was in flight when its worker was lost is never settled, so it is charged as an estimate."""
         while self._calls:
-            self._calls[-1][0].set_aside()
             self.leave()

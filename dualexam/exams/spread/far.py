@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, cast
 
 from ...core import CallError, Settings, TransientError, Usage
-from ...models.gate import Gate
+from ...models.gate import Gate, Ticket
 from ...models.threads import DaemonThreads
 from .line import Line, portable
 
@@ -29,25 +29,28 @@ class FarGate(Gate):
         self._threads = DaemonThreads()
 
     @contextmanager
-    def admitted(self) -> Iterator[float]:
+    def admitted(self, guess: Usage, job: str | None) -> Iterator[Ticket]:
         with self._turn or nullcontext():
-            began = self._line.call("enter", self._seat)
+            ticket = self._line.call("enter", self._seat, guess, job)
             try:
-                yield began
+                yield ticket
             finally:
                 self._line.call("leave")
 
-    def pay(self, usage: Usage | None) -> Usage | None:
-        return cast(Usage | None, self._ask("pay", usage))
+    def ordered(self, ticket: Ticket, job: str) -> None:
+        self._ask("ordered", ticket, job)
 
-    def account(self, error: CallError) -> CallError:
-        return cast(CallError, self._ask("account", portable(error)))
+    def pay(self, ticket: Ticket, usage: Usage | None, written: int) -> Usage | None:
+        return cast(Usage | None, self._ask("pay", ticket, usage, written))
+
+    def account(self, ticket: Ticket, error: CallError) -> CallError:
+        return cast(CallError, self._ask("account", ticket, portable(error)))
 
     def back_off(self, error: TransientError, tries: int, began: float) -> None:
         self._ask("back_off", error, tries, began)
 
+    def show_wait(self, error: TransientError | None) -> None:
+        self._ask("show_wait", error and portable(error))
+
     def wait(self, seconds: float) -> None:
         self._ask("wait", seconds)
-
-    def set_aside(self) -> None:
-        self._ask("set_aside")

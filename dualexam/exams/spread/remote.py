@@ -17,8 +17,8 @@ from distributed.comm import get_address_host
 from ...core import InputError, StopRunError
 from ...core.errors import describe
 from ...core.grade import Grade
+from ...models.budget import Budget
 from ...models.gate import Gate
-from ...models.purse import Purse
 from ...store import Blobs, RunInfo, Store
 from ..loading import check_prices, refuse_lacking
 from ..plan import Plan
@@ -90,8 +90,8 @@ class Remote:
         for thread in stations.values():
             thread.join(max(0.0, deadline - time.monotonic()))
 
-    def worker(self, store: Store, info: RunInfo, purse: Purse, *, has_answered: bool) -> "RemoteWorker":
-        return RemoteWorker(self, store, info, purse, gates_of(self.plan, purse, has_answered=has_answered))
+    def worker(self, store: Store, info: RunInfo, budget: Budget, *, has_answered: bool) -> "RemoteWorker":
+        return RemoteWorker(self, store, info, budget, gates_of(self.plan, budget, has_answered=has_answered))
 
     def have(self, name: str, marks: Marks, desk_for: Callable[[bool], TaskDesk], check: Callable[[], None]) -> Any:
         """Has a worker do a task, and serves it meanwhile. Only the latest to come for it is served."""
@@ -150,8 +150,8 @@ class Remote:
 class RemoteWorker:
     """Stands in for a `Worker`. The thread that would play an episode serves the worker that does."""
 
-    def __init__(self, remote: Remote, store: Store, info: RunInfo, purse: Purse, gates: Sequence[Gate]) -> None:
-        self._store, self._info, self._remote, self._purse, self._gates = store, info, remote, purse, gates
+    def __init__(self, remote: Remote, store: Store, info: RunInfo, budget: Budget, gates: Sequence[Gate]) -> None:
+        self._store, self._info, self._remote, self._budget, self._gates = store, info, remote, budget, gates
 
     def do(self, job: Job) -> Grade:
         placing = self._remote.placing
@@ -161,7 +161,7 @@ class RemoteWorker:
             desk = TaskDesk(self._remote.desk.say, task, self._store, self._gates)
             return self._after_loss(desk, task) if is_again else desk
 
-        grade: Grade = self._remote.have(job.case.id, placing.of(job.case), desk_for, self._purse.check)
+        grade: Grade = self._remote.have(job.case.id, placing.of(job.case), desk_for, self._budget.check)
         return grade
 
     def close(self) -> None:

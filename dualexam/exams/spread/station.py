@@ -24,7 +24,7 @@ from ...store.queries import Queries
 from ..loading import load
 from ..plan import Plan
 from ..runner import versions_of
-from ..worker import Job, Taker, close_models
+from ..worker import Job, Taker
 from .desks import Task
 from .far import FarGate, FarQueries
 from .line import Address, CutError, Line, portable
@@ -86,7 +86,7 @@ class Station:
             _check_versions(versions(plan), wanted)
             self._blobs = _shared(location, partial(line.call, "has_blob"))
             self._loaded = load(plan, allow_partial=True, surveying=is_first)
-            stack.callback(close_models, self._loaded)
+            stack.callback(self._loaded.close)
             line.call("loaded", self._loaded.info)
             self._cases, self._lacking = {case.id: case for case in plan.cases}, plan.unrunnable()
             self._turns = [None if model.settings.parallel else threading.Lock() for model in plan.models]
@@ -113,7 +113,7 @@ class Station:
     def _keep(self, address: Address, line: Line, stack: ExitStack) -> None:
         with stack:
             with suppress(CutError, OSError):
-                while not line.messages.poll(_POLL):  # The driver only ever answers, so this is it hanging up.
+                while not line.is_readable(_POLL):  # The driver only ever answers, so this is it hanging up.
                     self.log.forward(line)
             self._is_over = True
         with _loading:

@@ -11,8 +11,8 @@ from typing import Any
 
 from ...core import InputError, InvalidError
 from ...core.errors import describe, install_hint
+from ...core.file_hashes import hash_of
 from ...core.revisit import METRICS, Network, RevisitOptions
-from ...models.generators.weights import hash_of
 from ...models.in_process import device_for, located
 from ...vision.similarity import Measure
 

@@ -1,13 +1,14 @@
 """Anthropic's Messages API. Thinking blocks go back unchanged, behind a history that is never edited."""
 
 import json
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, PositiveInt, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
-from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, TransientError, Usage
+from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, Usage
 from ..clients import given, merged
-from ..failures import Json
+from ..failures import BrokenOffError, Json, parse_body
+from ..usage import count_at
 from .chat import NOT_RUN, ChatAgent, ChatSettings, encoded, exchanges
 from .context import Context
 
@@ -16,16 +17,19 @@ _ENDINGS: dict[str, Ending] = {
     "refusal": "refusal",
     "model_context_window_exceeded": "context_overflow",
 }
+_MOST_WITHOUT_STREAMING = 21_333
+_ALWAYS_THINKS = ("claude-opus-5-5", "claude-fable-5")
 
 
 class AnthropicSettings(ChatSettings):
     url_variable = "ANTHROPIC_BASE_URL"
 
     api_key_env: str | None = "ANTHROPIC_API_KEY"
-    max_tokens: PositiveInt = 16_000
+    timeout: PositiveFloat | None = 1800.0
+    max_tokens: PositiveInt = 64_000
     thinking: Literal["adaptive", "disabled"] | None = Field(default=None, description="By default, the model's own.")
     cache: Literal["5m", "1h", "off"] = Field(default="5m", description="How long the prompt stays cached.")
-    stream: bool = Field(default=False, description="Keeps the connection busy during long replies.")
+    stream: bool | None = Field(default=None, description="By default, on if `max_tokens` is too large to do without.")
     context: Context = Context(images=100, tokens=160_000, megabytes=28, image_side=2000)
 
     @field_validator("base_url")
@@ -33,6 +37,16 @@ class AnthropicSettings(ChatSettings):
     def _without_the_version(cls, url: str | None) -> str | None:
         """OpenAI's SDK wants /v1 in the address, and this one adds it."""
         return url and url.rstrip("/").removesuffix("/v1")
+
+    @model_validator(mode="after")
+    def _can_stop_thinking(self) -> Self:
+        if self.thinking == "disabled" and self.model.startswith(_ALWAYS_THINKS):
+            raise ValueError(f"{self.model} refuses `thinking: disabled`. Leave it out, and set `effort: low`")
+        return self
+
+    @property
+    def streams(self) -> bool:
+        return self.max_tokens > _MOST_WITHOUT_STREAMING if self.stream is None else self.stream
 
 
 class AnthropicAgent(ChatAgent[AnthropicSettings]):
@@ -74,10 +88,10 @@ class AnthropicAgent(ChatAgent[AnthropicSettings]):
         return merged(body, {"output_config": {"format": {"type": "json_schema", "schema": schema}}})
 
     def send(self, body: Json) -> Reply:
-        message = self._streamed(body) if self.settings.stream else self.client.post("/v1/messages", body)
+        message = self._streamed(body) if self.settings.streams else self.client.post("/v1/messages", body)
         reason = message["stop_reason"]
         if reason is None:
-            raise TransientError("the reply ended before the model did")
+            raise BrokenOffError("the reply ended before the model did")
         blocks = [] if reason == "schema_enforcement_failed" else message["content"]
         blocks = [block for block in blocks if block["type"] != "text" or block["text"].strip()]
         return Reply(
@@ -89,7 +103,7 @@ class AnthropicAgent(ChatAgent[AnthropicSettings]):
             ),
             ending=_ENDINGS.get(reason),
             raw=blocks,
-            usage=_usage(message["usage"]) if message.get("usage") else None,
+            usage=_usage(message.get("usage")),
             model=message.get("model"),
         )
 
@@ -97,6 +111,8 @@ class AnthropicAgent(ChatAgent[AnthropicSettings]):
         required = {name: body[name] for name in ("model", "max_tokens", "messages")}
         rest = {name: value for name, value in body.items() if name not in required}
         with self.client.api.messages.stream(**required, extra_body=rest) as stream:
+            if stream.response.headers.get("content-type", "").startswith("application/json"):
+                return parse_body(stream.response.read())  # A gateway may ignore `stream`.
             message: Json = stream.get_final_message().to_dict(mode="json")
         return message
 
@@ -111,13 +127,16 @@ def _content(observation: Observation) -> list[Json]:
     ]
 
 
-def _usage(usage: Json) -> Usage:
+def _usage(usage: Json | None) -> Usage | None:
     """Anthropic counts cached tokens apart from the input."""
-    cached, written = usage.get("cache_read_input_tokens") or 0, usage.get("cache_creation_input_tokens") or 0
+    cached, written = count_at(usage, "cache_read_input_tokens"), count_at(usage, "cache_creation_input_tokens")
+    if usage is None or not (inputs := count_at(usage, "input_tokens") + cached + written):
+        return None
     return Usage(
-        input_tokens=usage["input_tokens"] + cached + written,
-        output_tokens=usage["output_tokens"],
+        input_tokens=inputs,
+        output_tokens=count_at(usage, "output_tokens"),
         cached_tokens=cached,
         cache_write_tokens=written,
-        reasoning_tokens=(usage.get("output_tokens_details") or {}).get("thinking_tokens") or 0,
+        reasoning_tokens=count_at(usage, "output_tokens_details.thinking_tokens"),
+        service_tier=usage.get("service_tier"),
     )

@@ -1,6 +1,5 @@
 """What every hosted agent does around its provider's own request."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -9,11 +8,14 @@ from pybase64 import b64encode_as_string
 from pydantic import Field, PositiveInt, model_validator
 
 from ...core import Conversation, Image, Observation, Reply, Tool, ToolCall, Usage
+from ...core.errors import describe
 from ..clients import Client, Connection
-from ..failures import ContextOverflowError, Json, RejectedError
+from ..failures import BrokenCallError, ContextOverflowError, Json
 from ..hosted import Hosted
+from ..usage import count_at
 from . import json_actions, structured
 from .context import Context, fit, over_defaults
+from .window import check_overflow, check_whole
 
 NOT_RUN = "Not run. See the last result."
 """The result of every call but the last, when a reply made several."""
@@ -48,19 +50,23 @@ class ChatAgent(ABC, Generic[S]):
         as_text = self.settings.actions == "json"
         fitted, folded = fit(conversation, self.settings.context)
         form = None if as_text else structured.form_of(conversation)
-        if form:
-            body = self.asking_for(form, self.with_extras(self.request(structured.without_tools(fitted))))
-        else:
-            body = self.with_extras(self.request(json_actions.without_tools(fitted) if as_text else fitted))
+        sent = structured.without_tools(fitted) if form else json_actions.without_tools(fitted) if as_text else fitted
+        body = self.with_extras(self.request(sent))
         try:
             with self.client.sorted_failures():
-                reply = self.send(body)
+                reply = self.send(self.asking_for(form, body) if form else body)
         except ContextOverflowError as error:
-            if not conversation.turns and re.search(r"max_\w*tokens", str(error)):
-                raise RejectedError(str(error)) from None  # The cap alone leaves no room, whatever the model does.
-            reply = Reply(ending="context_overflow", raw={"error": str(error)}, usage=Usage(usd=0.0))
+            check_overflow(str(error), self._reply_cap(), is_first_call=not conversation.turns)
+            reply = Reply(ending="context_overflow", raw={"error": describe(error)}, usage=Usage(usd=0.0))
+        except BrokenCallError as error:
+            reply = Reply(text=f"(The server could not parse this reply. {describe(error)})")
+        check_whole(sent, reply)
         reply = structured.with_call(reply, form) if form else json_actions.with_call(reply) if as_text else reply
         return reply.model_copy(update={"folded": folded})
+
+    def _reply_cap(self) -> int | None:
+        extra = self.settings.extra_body
+        return count_at(extra, "max_tokens", "max_completion_tokens", "max_output_tokens") or self.settings.max_tokens
 
     def with_extras(self, body: Json) -> Json:
         return body | self.settings.extra_body
@@ -91,17 +97,3 @@ def encoded(image: Image) -> str:
 
 def data_url(image: Image) -> str:
     return f"data:{image.media_type};base64,{encoded(image)}"
-
-
-def openai_usage(usage: Json | None, inputs: str, outputs: str) -> Usage | None:
-    """Both OpenAI interfaces count alike, under different names."""
-    if not usage:
-        return None
-    input_details, output_details = usage.get(f"{inputs}_details") or {}, usage.get(f"{outputs}_details") or {}
-    return Usage(
-        input_tokens=usage.get(inputs) or 0,
-        output_tokens=usage.get(outputs) or 0,
-        cached_tokens=input_details.get("cached_tokens") or 0,
-        cache_write_tokens=input_details.get("cache_write_tokens") or 0,
-        reasoning_tokens=output_details.get("reasoning_tokens") or 0,
-    )

@@ -6,9 +6,9 @@ from typing import Any
 
 from ...core import InputError
 from ...core.errors import describe
+from ...core.file_hashes import hash_of
 from ...core.words import digest
 from ..failures import Json
-from ..generators.weights import hash_of
 from .tiles import remember_tiles
 
 

@@ -1,6 +1,7 @@
 """A user's own harness, started once for each seat of each case, and given that seat as an MCP server."""
 
 import json
+import logging
 import os
 import secrets
 import shlex
@@ -16,12 +17,15 @@ from pydantic import Field, PositiveFloat, field_validator
 from ...core import Conversation, InputError, InvalidError, Observation, Reply, Text, Tool, ToolCall
 from ...core.shipped import prompt
 from ...core.words import JsonObject
+from ..isolation import NOT_ISOLATED, can_isolate, isolated
 from ..process import PLACEHOLDER, Process, check_line
 from ..threads import DaemonThreads
 from . import mcp_server
 from .desk import Desk
 
+log = logging.getLogger(__name__)
 PLACEHOLDERS = ("url", "mcp_config", "prompt")
+_LEAD_TO_THE_STORE = ("DUALEXAM_BLOBS", "DUALEXAM_TOKEN", "PGPASSWORD")
 _OBSERVE = Tool(
     name="observe_now",
     description="Show the latest observation. It costs no turn.",
@@ -31,9 +35,16 @@ _OBSERVE = Tool(
 
 class HarnessSettings(mcp_server.OutsideSettings):
     model: str = Field(min_length=1, description="The command line, quoted as for a shell, which does not run it.")
-    env: dict[str, str | int] = Field(default={}, description="Added to the environment, and stored with the run.")
+    env: dict[str, str | int] = Field(default={}, description="Added to the environment.")
     log: str | None = Field(default=None, description="A file that gets all that it prints.")
     patience: PositiveFloat = Field(default=3600.0, description="Seconds to wait for one action.")
+    isolate: bool | None = Field(
+        default=None, description="Hides the answers from it. By default, if bubblewrap works."
+    )
+
+    @property
+    def ranked_apart_as(self) -> str | None:
+        return None if self.isolate else NOT_ISOLATED
 
     @field_validator("model")
     @classmethod
@@ -46,13 +57,16 @@ class HarnessSettings(mcp_server.OutsideSettings):
         paths = ((word, (beside / Path(word).expanduser()).absolute()) for word in shlex.split(self.model))
         words = [str(path) if os.path.isfile(path) else word for word, path in paths]  # noqa: PTH113
         log = self.log and str((beside / Path(self.log).expanduser()).resolve())
-        return self.model_copy(update={"model": shlex.join(words), "log": log})
+        isolate = can_isolate() if self.isolate is None else self.isolate
+        return self.model_copy(update={"model": shlex.join(words), "log": log, "isolate": isolate})
 
 
 class _Seat:
-    def __init__(self, first: Conversation, url: str, settings: HarnessSettings) -> None:
+    def __init__(
+        self, first: Conversation, url: str, settings: HarnessSettings, root: Path, private: Sequence[Path]
+    ) -> None:
         self.desk, self.tools, self.is_new = Desk(), first.tools, True
-        self._folder = Path(tempfile.mkdtemp(prefix="dualexam-"))
+        self._folder = Path(tempfile.mkdtemp(dir=root))
         (config := self._folder / "mcp.json").write_text(
             json.dumps({"mcpServers": {mcp_server.NAME: {"type": "http", "url": url}}}), encoding="utf-8"
         )
@@ -60,7 +74,9 @@ class _Seat:
         given = {"url": url, "mcp_config": str(config), "prompt": told}
         words = [PLACEHOLDER.sub(lambda m: given.get(m[1], m[0]), word) for word in shlex.split(settings.model)]
         own = {f"DUALEXAM_{name.upper()}": value for name, value in given.items()} | settings.env
-        variables = dict(os.environ) | {name: str(value) for name, value in own.items()}
+        inherited = {name: value for name, value in os.environ.items() if name not in _LEAD_TO_THE_STORE}
+        variables = inherited | {name: str(value) for name, value in own.items()}
+        words = isolated(words, private, self._folder) if settings.isolate else words
         self.process = Process(words, str(self._folder), variables, settings.log)
         self.process.hang_up()
 
@@ -84,21 +100,33 @@ class HarnessAgent:
             raise InputError(f"cannot run {program!r}. Quote a path that has spaces", code="missing_file")
         if absent := [word for word in arguments[:1] if word.endswith((".py", ".sh")) and not Path(word).is_absolute()]:
             raise InputError(f"there is no {absent[0]}. Quote a path that has spaces", code="missing_file")
+        if settings.isolate and not can_isolate():
+            problem = "`isolate` needs a working bubblewrap, on Linux. On Debian, run: apt-get install bubblewrap"
+            raise InputError(problem, code="missing_dependency")
         self._settings = settings
+        self._private: Sequence[Path] = ()
         self._server: mcp_server.OverHttp | None = None
         self._tokens: dict[str, str] = {}
         """By conversation. A seat's address cannot be guessed from another's."""
         self._seats: dict[str, _Seat] = {}
         self._seating = threading.Lock()
 
+    def hide_paths(self, paths: Sequence[Path]) -> None:
+        self._private = paths
+
     def prepare(self, cases: Sequence[str]) -> None:
+        if not self._settings.isolate:
+            log.warning("The harness is not isolated, so it can read the answers. Its run is ranked apart.")
+        self._root = Path(tempfile.mkdtemp(prefix="dualexam-")).resolve()
         self._server = mcp_server.OverHttp(self, 0)
 
     def reply(self, conversation: Conversation) -> Reply:
         assert self._server
         with self._seating:
             if (token := self._tokens.setdefault(conversation.id, secrets.token_hex(16))) not in self._seats:
-                self._seats[token] = _Seat(conversation, f"{self._server.url}?seat={token}", self._settings)
+                self._seats[token] = _Seat(
+                    conversation, f"{self._server.url}?seat={token}", self._settings, self._root, self._private
+                )
             seat, patience = self._seats[token], self._settings.patience
         if call := seat.desk.ask(conversation, lambda waited: seat.process.status is None and waited < patience):
             return Reply(calls=(call,))
@@ -121,6 +149,7 @@ class HarnessAgent:
         self.end("")
         if self._server:
             self._server.close()
+            shutil.rmtree(self._root, ignore_errors=True)
 
     def tools(self, seat: str) -> Sequence[Tool]:
         return (_OBSERVE, *found.tools) if (found := self._seat(seat)) else ()

@@ -12,13 +12,17 @@ from typing import Any
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from ...core import Clip, Conversation, Frozen, Image, Observation, Text, Turn, UnsupportedError
+from ...core import Clip, Conversation, Frozen, Image, Observation, Reply, Text, Turn, UnsupportedError, Usage
 from ...core.parts import Part
 from ...core.shipped import prompt
-from ...media.images import sendable
+from ...media.images import sendable, upright
 
 _CHARACTERS_PER_TOKEN = 3
 _PATCH = 28
+REPLY_TOKENS = 500
+"""A guess at one reply, until the model has given some."""
+_CLIP_TOKENS = 10_000
+_REASONING = ("reasoning_content", "reasoning", "thinking")
 _LOG_ENTRY = 2000
 """The most characters that one text keeps in the log."""
 
@@ -53,7 +57,7 @@ def fit(conversation: Conversation, limits: Context) -> tuple[Conversation, int]
         raise UnsupportedError(f"one observation holds {needs}, which is more than `context` allows in a request")
     folded = turns[-1].reply.folded if turns else 0
     kept, observation = _fold(turns, latest, folded, limits)
-    if kept and not _fits(conversation.briefing, kept, observation, limits):
+    if kept and not _fits(conversation, kept, observation, limits):
         folded = len(turns)
         kept, observation = _fold(turns, latest, folded, limits)
     return conversation.model_copy(update={"turns": tuple(kept), "observation": observation}), folded
@@ -147,12 +151,45 @@ def _joined(parts: Sequence[Part]) -> list[Part]:
     return joined
 
 
-def _fits(briefing: str, turns: Sequence[Turn], latest: Observation, limits: Context) -> bool:
+def _fits(conversation: Conversation, turns: Sequence[Turn], latest: Observation, limits: Context) -> bool:
     earlier = [part for turn in turns for part in turn.observation]
-    said = Text(text="".join([briefing, *map(_deed, turns)]))
+    estimated = _opening_tokens(conversation) + estimate_tokens(earlier) + sum(tokens_in(turn.reply) for turn in turns)
     reported = turns[-1].reply.usage
-    so_far = max(estimate_tokens([said, *earlier]), reported.tokens if reported else 0)
+    so_far = max(estimated, reported.tokens if reported else 0)
     return so_far + estimate_tokens(latest) <= limits.tokens and _media_fit([*earlier, *latest], limits)
+
+
+def _opening_tokens(conversation: Conversation) -> int:
+    tools = sum(len(tool.name + tool.description + str(tool.parameters)) for tool in conversation.tools)
+    return math.ceil((len(conversation.briefing) + tools) / _CHARACTERS_PER_TOKEN)
+
+
+def tokens_in(reply: Reply) -> int:
+    """Estimate the tokens of a reply, with the reasoning that a server keeps beside its text."""
+    characters = len(reply.text) + sum(len(call.name) + len(call.arguments) for call in reply.calls)
+    blocks = reply.raw if isinstance(reply.raw, list) else [reply.raw]
+    for block in (each for each in blocks if isinstance(each, dict)):
+        reasoning = [block.get(name) for name in _REASONING] + [block.get("thought") and block.get("text")]
+        characters += max((len(text) for text in reasoning if isinstance(text, str)), default=0)
+    return math.ceil(characters / _CHARACTERS_PER_TOKEN)
+
+
+def likely_usage(conversation: Conversation, limits: Context) -> Usage:
+    """Guess what the next call of a conversation will use, from the server's last count if there is one."""
+    turns, latest = conversation.turns, conversation.observation
+    if turns and (reported := turns[-1].reply.usage) and reported.tokens:
+        earlier = reported.tokens
+    else:
+        earlier = _opening_tokens(conversation)
+        earlier += sum(estimate_tokens(turn.observation) + tokens_in(turn.reply) for turn in turns)
+    clips = _CLIP_TOKENS * sum(isinstance(part, Clip) for part in latest)
+    return Usage(input_tokens=min(earlier, limits.tokens) + estimate_tokens(latest) + clips, output_tokens=REPLY_TOKENS)
+
+
+def with_upright_images(conversation: Conversation) -> Conversation:
+    """Turn the latest images upright, for any kind of agent: many servers ignore the tag of a sideways photo."""
+    parts = tuple(upright(part) if isinstance(part, Image) else part for part in conversation.observation)
+    return conversation if parts == conversation.observation else conversation.model_copy(update={"observation": parts})
 
 
 def _media_fit(parts: Sequence[Part], limits: Context) -> bool:

@@ -86,19 +86,21 @@ class GoogleAgent(ChatAgent[GoogleSettings]):
 
 
 def _answering(calls: tuple[ToolCall, ...], observation: Observation) -> list[Json]:
-    """Images follow the results and are not put inside them, which keeps them in order with the text."""
-    parts: list[Json] = [
-        {"text": part.text}
-        if isinstance(part, Text)
-        else {"inlineData": {"mimeType": part.media_type, "data": encoded(part)}}
-        for part in observation
-        if isinstance(part, Text | Image)
-    ]
-    result = "See what follows."
-    if calls and all("text" in part for part in parts):
-        result, parts = "\n".join(part["text"] for part in parts), []
-    results = [
-        given(id=call.id or None, name=call.name, response={"output": result if call is calls[-1] else NOT_RUN})
-        for call in calls
-    ]
-    return [*({"functionResponse": each} for each in results), *parts]
+    """Return the parts of a user's turn. Nothing may follow a function's response, so the images go inside it."""
+    if not calls:
+        shown = (part for part in observation if isinstance(part, Text | Image))
+        return [{"text": part.text} if isinstance(part, Text) else _inline(part) for part in shown]
+    lines, media = list[str](), list[Json]()
+    for part in observation:
+        if isinstance(part, Text):
+            lines.append(part.text)
+        elif isinstance(part, Image):
+            media.append(_inline(part))
+            lines.append(f"[image {len(media)}]")  # This keeps the images in order with the text.
+    results = [given(id=call.id or None, name=call.name, response={"output": NOT_RUN}) for call in calls]
+    results[-1] |= given(response={"output": "\n".join(lines)}, parts=media or None)
+    return [{"functionResponse": each} for each in results]
+
+
+def _inline(image: Image) -> Json:
+    return {"inlineData": {"mimeType": image.media_type, "data": encoded(image)}}

@@ -56,17 +56,21 @@ def shown(turn: Conversation, limits: Context, *, recap: bool = False) -> Observ
 
 
 class OverHttp:
-    def __init__(self, toolbox: Toolbox, port: int) -> None:
+    def __init__(self, toolbox: Toolbox, port: int, token: str | None = None) -> None:
+        """With a `token`, it answers only requests that have it."""
         import uvicorn
 
-        app = _server(toolbox).streamable_http_app(stateless_http=True, json_response=True)
+        from ...core.access import TokenRequired
+
+        unguarded = _server(toolbox).streamable_http_app(stateless_http=True, json_response=True)
+        app = TokenRequired(unguarded, token) if token else unguarded
         try:
             listener = socket.create_server(("127.0.0.1", port))
         except OSError as error:
             raise InputError(f"cannot listen on port {port}: {(error.strerror or '').partition(' (')[0]}") from None
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
-        config = uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=1)
+        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp" + (f"?token={token}" if token else "")
+        config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=1)
         self._server = uvicorn.Server(config)
         self.thread = threading.Thread(target=self._server.run, args=([listener],), name="mcp", daemon=True)
         self.thread.start()

@@ -4,11 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, TransientError
+from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall
 from ...core.words import digest
 from ..clients import given, merged
-from ..failures import Json, blocked
-from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges, openai_usage
+from ..failures import BrokenOffError, Json, blocked
+from ..usage import openai_usage
+from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges
 from .context import Context
 from .structured import openai_format
 
@@ -68,13 +69,13 @@ class OpenAIAgent(ChatAgent[OpenAISettings]):
 
     def send(self, body: Json) -> Reply:
         response = self.client.post("/responses", body)
-        usage = openai_usage(response.get("usage"), "input_tokens", "output_tokens")
+        usage = openai_usage(response.get("usage"), response.get("service_tier"))
         status = response.get("status") or "completed"
         cause = (response.get("incomplete_details") or {}).get("reason")
         if cause == "content_filter":
             raise blocked(usage)
         if status != "completed" and cause not in ("max_output_tokens", "max_messages"):
-            error = TransientError(f"the response is {status}{f' ({cause})' if cause else ''}")
+            error = BrokenOffError(f"the response is {status}{f' ({cause})' if cause else ''}")
             error.usage = usage
             raise error
         output = response["output"]

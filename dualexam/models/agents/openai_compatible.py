@@ -1,6 +1,8 @@
 """Chat Completions, as vLLM, llama.cpp, Ollama, `transformers serve`, DeepSeek, Kimi and OpenRouter offer it."""
 
 import json
+import re
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from pydantic import Field
@@ -8,12 +10,19 @@ from pydantic import Field
 from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, TransientError
 from ...core.actions import parse_arguments
 from ..clients import given
-from ..failures import Json, blocked, failure
-from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges, openai_usage
+from ..failures import BrokenOffError, Json, RejectedError, blocked, failure
+from ..usage import openai_usage, stated_cost
+from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges
 from .structured import openai_format
 
 _ENDINGS: dict[str, Ending] = {"length": "output_limit", "model_length": "context_overflow"}
 _CUT_SHORT = (None, "error", "abort", "insufficient_system_resource")
+_MISTRAL = re.compile(r"(mi[sx]|mini?s|magis|devs|codes|pix|vox)tral", re.IGNORECASE)
+_ROLES_OUT_OF_ORDER = re.compile(
+    r"role '?user'? after role '?tool|roles must alternate|expected last role", re.IGNORECASE
+)
+_BRIDGE = {"role": "assistant", "content": "Done."}
+"""Mistral's chat format has no user's message straight after a tool's result."""
 
 
 class CompatibleSettings(ChatSettings):
@@ -27,6 +36,10 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
     Settings = CompatibleSettings
     sdk = "openai"
 
+    def __init__(self, settings: CompatibleSettings) -> None:
+        super().__init__(settings)
+        self._needs_bridge = _MISTRAL.search(settings.model) is not None
+
     def request(self, conversation: Conversation) -> Json:
         messages: list[object] = [{"role": "system", "content": conversation.briefing}]
         for calls, observation, reply in exchanges(conversation):
@@ -39,7 +52,7 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
             if has_images or not calls:
                 messages.append({"role": "user", "content": _content(observation)})
             if reply:
-                messages.append(reply.raw)
+                messages.append(reply.raw or {"role": "assistant", "content": reply.text or "(no reply)"})
         settings = self.settings
         return given(
             model=settings.model,
@@ -48,6 +61,8 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
             reasoning_effort=settings.effort,
             temperature=settings.temperature,
             top_p=settings.top_p,
+            # OpenRouter's Claude caches nothing unless it is asked to.
+            cache_control={"type": "ephemeral"} if settings.model.startswith("anthropic/") else None,
             **{settings.max_tokens_field: settings.max_tokens},
         )
 
@@ -55,14 +70,16 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
         return body | {"response_format": {"type": "json_schema", "json_schema": openai_format(form)}}
 
     def send(self, body: Json) -> Reply:
-        response = self.client.post("/chat/completions", body)
-        usage = openai_usage(response.get("usage"), "prompt_tokens", "completion_tokens")
+        response = self._post(body)
+        usage = openai_usage(response.get("usage"), response.get("service_tier"))
+        if usage and not self.settings.price:
+            usage = usage.model_copy(update={"usd": stated_cost(response.get("usage"))})
         choice = response["choices"][0]
         reason = choice.get("finish_reason")
         if reason == "content_filter":
             raise blocked(usage)
         if choice.get("error") or reason in _CUT_SHORT:
-            error = failure(200, choice) if choice.get("error") else TransientError(f"finish_reason is {reason}")
+            error = failure(200, choice) if choice.get("error") else BrokenOffError(f"finish_reason is {reason}")
             error.usage = usage
             raise error
         # Every field goes back, since servers keep reasoning under names of their own. Some refuse nulls and [].
@@ -70,7 +87,7 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
         message = {"role": "assistant", "content": None if "tool_calls" in message else ""} | message
         calls = []
         for index, call in enumerate(message.get("tool_calls", ())):
-            call["id"] = call.get("id") or f"call_{len(body['messages'])}_{index}"
+            call["id"] = call.get("id") or f"c{len(body['messages']):05d}{index:03d}"  # Mistral takes nine characters.
             arguments = call["function"].get("arguments") or "{}"
             as_text = arguments if isinstance(arguments, str) else json.dumps(arguments)
             # Servers parse the history's arguments, and would refuse every later request over broken ones.
@@ -85,6 +102,26 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
             usage=usage,
             model=response.get("model"),
         )
+
+    def _post(self, body: Json) -> Json:
+        """A Mistral model may be served under any name, and then only its refusal shows what it needs."""
+        if not self._needs_bridge:
+            try:
+                with self.client.sorted_failures():
+                    return self.client.post("/chat/completions", body)
+            except (RejectedError, TransientError) as error:
+                if not _ROLES_OUT_OF_ORDER.search(str(error)):
+                    raise
+                self._needs_bridge = True
+        return self.client.post("/chat/completions", body | {"messages": list(_bridged(body["messages"]))})
+
+
+def _bridged(messages: Sequence[Json]) -> Iterator[Json]:
+    for before, message in zip([{}, *messages], messages, strict=False):
+        if before.get("role") == "tool" and message["role"] == "user":
+            yield _BRIDGE
+        is_empty = message["role"] == "assistant" and not (message.get("content") or message.get("tool_calls"))
+        yield message | {"content": "(no reply)"} if is_empty else message
 
 
 def _content(observation: Observation) -> str | list[Json]:

@@ -10,6 +10,7 @@ from pydantic import Field
 from ...core import PLAYER, Conversation, InputError, Observation, Reply, StopRunError, Text, Tool, ToolCall
 from ...core.shipped import prompt
 from ...core.words import JsonObject
+from ..isolation import NOT_ISOLATED
 from . import mcp_server
 from .desk import Desk
 
@@ -33,6 +34,10 @@ _ACT = Tool(
 class ServeSettings(mcp_server.OutsideSettings):
     port: int | None = Field(default=None, ge=0, le=65535, description="For HTTP; 0 takes a free one. Otherwise stdio.")
 
+    @property
+    def ranked_apart_as(self) -> str:
+        return NOT_ISOLATED
+
 
 class ServedAgent:
     Settings = ServeSettings
@@ -52,7 +57,9 @@ class ServedAgent:
         if (port := self._settings.port) is None:
             self._server = mcp_server.OverStdio(self)
         else:
-            self._server = mcp_server.OverHttp(self, port)
+            from ...core.access import new_token
+
+            self._server = mcp_server.OverHttp(self, port, new_token())
             log.info("The MCP server is at %s", self._server.url)
 
     def reply(self, conversation: Conversation) -> Reply:

@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...core import Abilities, CallError, Cue, Generation, InputError, InvalidError, Start, TransientError
+from ...core.file_hashes import hash_of
 from ...core.words import JsonObject
 from ..failures import RejectedError
 from ..process import Process
 from .chain import last_frames
 from .command_protocol import Exchange
 from .command_settings import CommandSettings
-from .weights import hash_of
 
 log = logging.getLogger(__name__)
 SLOW_START = 120.0

@@ -9,8 +9,9 @@ from typing import Any
 from pydantic import NonNegativeInt, ValidationError
 
 from ...core import Cue, Frozen, Generation, Image, InvalidError, Start, UnsupportedError, Usage
-from ...core.errors import describe
+from ...core.errors import InputError, describe
 from ...core.prompts import script_prompt
+from ...core.textfile import read_text
 from ...core.words import JsonObject, seed_from
 from ...media import images
 from ...media.poses import Track
@@ -119,10 +120,12 @@ class Exchange:
         return [self.output] if self.output.is_file() else list(self.folder.glob("output.*"))
 
     def _reply(self) -> Reply:
-        try:
-            return Reply.model_validate_json((self.folder / "reply.json").read_bytes())
-        except FileNotFoundError:
+        if not (path := self.folder / "reply.json").is_file():
             return Reply()
+        try:
+            return Reply.model_validate_json(read_text(path))
+        except InputError as error:
+            raise RejectedError(f"the command's `reply` file {error.message}") from None
         except ValidationError as error:
             raise RejectedError(f"the command's `reply` file is wrong: {describe(error)}") from None
 

@@ -14,9 +14,9 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, field_validator, mode
 
 from ...core import InputError, Settings
 from ...core.errors import unknown
+from ...core.file_hashes import hash_of
 from ...media.camera_formats import FORMATS, Format, plain
 from ..process import PLACEHOLDER, check_line
-from .weights import hash_of
 
 PLACEHOLDERS = (
     *("request", "output", "image", "start", "prompt", "seed", "step"),
@@ -29,7 +29,7 @@ class CommandSettings(Settings):
 
     model: str = Field(min_length=1, description="The command line, quoted as for a shell, which does not run it.")
     cwd: str = Field(default=".", description="Its working folder. By default, the config's.")
-    env: dict[str, str | int] = Field(default={}, description="Added to the environment, and stored with the run.")
+    env: dict[str, str | int] = Field(default={}, description="Added to the environment.")
     weights: tuple[str, ...] = Field(default=(), description="Files or folders whose hashes identify the model.")
     log: str | None = Field(default=None, description="A file that gets all that it prints.")
     retries: int = Field(default=2, ge=0, le=20, description="Further tries after a crash or a timeout.")

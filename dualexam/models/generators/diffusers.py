@@ -2,6 +2,7 @@
 
 import importlib.util
 import inspect
+import json
 import logging
 import threading
 from collections.abc import Sequence
@@ -21,19 +22,22 @@ from ...core import (
     Settings,
     Start,
     StopRunError,
-    UnsupportedError,
     Usage,
 )
-from ...core.errors import BLOCKED, describe, install_hint, unknown
+from ...core.errors import BlockedError, describe, install_hint, unknown
+from ...core.file_hashes import hash_of
 from ...core.words import JsonObject
 from ...media import images
 from ...media.poses import Track
 from ..failures import RejectedError
 from ..in_process import device_for, dtype_for, located
 from .chain import Chain
-from .weights import hash_of
+from .text_encoders import TextEncoders
 
 log = logging.getLogger(__name__)
+_FRAME_COUNTS, _RATES = ("num_frames", "frames"), ("fps", "frame_rate")
+"""The names that video pipelines give to those arguments."""
+_USUAL_FPS = 16
 
 
 class DiffusersSettings(Settings):
@@ -48,7 +52,8 @@ class DiffusersSettings(Settings):
     offload: bool = Field(default=False, description="Keeps idle parts of the model off the GPU.")
     width: PositiveInt | None = None
     height: PositiveInt | None = None
-    fps: PositiveFloat = Field(default=16.0, description="The rate that a video model was trained at.")
+    fps: PositiveFloat | None = Field(default=None, description="A video model's rate. By default its own, or 16.")
+    shorten_prompts: bool = Field(default=False, description="Drops the instruction's end if a prompt is too long.")
     clip_seconds: PositiveFloat | None = Field(default=None, description="A video model's longest clip.")
     options: JsonObject = Field(default={}, description="Keywords of the call, such as num_inference_steps.")
 
@@ -57,6 +62,10 @@ class DiffusersSettings(Settings):
         if (self.width is None) != (self.height is None):
             raise ValueError("give both `width` and `height`, or neither")
         return self
+
+    @property
+    def ranked_apart_as(self) -> str | None:
+        return "short-prompts" if self.shorten_prompts else None
 
     def resolved(self, beside: Path) -> Self:
         return self.model_copy(update={"model": located(self.model, beside)})
@@ -87,13 +96,17 @@ class DiffusersGenerator:
         try:
             kind = getattr(diffusers, name)
             folder = Path(settings.model if Path(settings.model).is_dir() else kind.download(settings.model))
-            self._pipeline = kind.from_pretrained(folder, dtype=getattr(torch, dtype))
+            self._pipeline = kind.from_pretrained(folder, dtype=_dtypes(folder, getattr(torch, dtype)))
         except Exception as error:
             raise InputError(f"cannot load {settings.model}: {describe(error)}", code="bad_model") from error
         self._pipeline.set_progress_bar_config(disable=True)
         self._accepts = inspect.signature(self._pipeline.__call__).parameters
         self._check_arguments()
-        if "num_frames" in self._accepts:
+        self._encoders = TextEncoders(self._pipeline, settings.options, may_shorten=settings.shorten_prompts)
+        self._frames_argument = next((name for name in _FRAME_COUNTS if name in self._accepts), None)
+        rates = [*map(settings.options.get, _RATES), settings.fps, *map(self._default, _RATES), _USUAL_FPS]
+        self._fps = next(rate for rate in rates if isinstance(rate, int | float))
+        if self._frames_argument:
             takes_poses = {"c2w", "intrinsics"} <= self._accepts.keys()
             is_steered = {"c2w", "action"} & settings.options.keys()
             inputs = frozenset({"text", "poses"} if takes_poses and not is_steered else {"text"})
@@ -119,14 +132,16 @@ class DiffusersGenerator:
         import torch
 
         settings, pixels = self.settings, images.decode(frames[-1])
-        if settings.width and settings.height:
-            pixels = images.resize(pixels, settings.width, settings.height)
+        width, height = self._size(frames[0])
+        if width and height:
+            pixels = images.resize(pixels, width, height)
         offered = {
-            "prompt": cue.prompt,
-            "width": settings.width,
-            "height": settings.height,
-            "num_frames": self._frame_count(cue.seconds),
-            "frame_rate": settings.fps,
+            **(self._encoders.arguments(cue) if "prompt" in self._accepts else {}),
+            **dict.fromkeys(_FRAME_COUNTS, self._frame_count(cue.seconds)),
+            **dict.fromkeys(_RATES, int(self._fps) if self._fps % 1 == 0 else self._fps),
+            "width": width,
+            "height": height,
+            "negative_prompt": " " if self._needs_negative_prompt else None,
             "output_type": "np",
         }
         plain: dict[str, Any] = {
@@ -135,18 +150,18 @@ class DiffusersGenerator:
         seeded = {"generator": torch.Generator("cpu").manual_seed(seed)} if "generator" in self._accepts else {}
         camera = {}
         if cue.camera and "poses" in self.abilities.inputs:
-            track = Track.of([cue.camera], [plain["num_frames"] - 1])
+            track = Track.of([cue.camera], [plain[self._frames_argument or "num_frames"] - 1])
             camera = {"c2w": track.poses, "intrinsics": track.intrinsics(pixels.shape[1], pixels.shape[0])}
         result = self._call(image=PIL.Image.fromarray(pixels), **seeded, **camera | plain)
         if any(getattr(result, "nsfw_content_detected", None) or ()):
-            raise UnsupportedError(f"{BLOCKED} the pipeline's safety checker")
+            raise BlockedError("blocked by the pipeline's safety checker")
         drawn = _frames_of(result)
         notes: JsonObject = {"seed": seed, "device": self._device, **plain}
         if self.abilities.modality == "image":
             return Generation(clip=images.encode(drawn[0]), usage=Usage(), notes=notes)
         from ...media import video
 
-        return Generation(clip=video.encode(drawn, settings.fps), ends=(len(drawn) - 1,), usage=Usage(), notes=notes)
+        return Generation(clip=video.encode(drawn, self._fps), ends=(len(drawn) - 1,), usage=Usage(), notes=notes)
 
     def _call(self, **arguments: Any) -> Any:
         import torch
@@ -164,15 +179,45 @@ class DiffusersGenerator:
             except (ValueError, TypeError, RuntimeError) as error:
                 raise RejectedError(f"the pipeline failed: {describe(error)}") from error
 
+    def _default(self, argument: str) -> object:
+        return self._accepts[argument].default if argument in self._accepts else None
+
+    @property
+    def _needs_negative_prompt(self) -> bool:
+        """Qwen-Image-Edit turns its guidance off unless it has one, even an empty one."""
+        scale = self.settings.options.get("true_cfg_scale", self._default("true_cfg_scale"))
+        return isinstance(scale, int | float) and scale > 1 and self._default("negative_prompt") is None
+
+    def _size(self, first: Image) -> tuple[int | None, int | None]:
+        """Return the size to ask for: the config's, with a video's sides rounded to what its autoencoder takes."""
+        width, height, pipeline = self.settings.width, self.settings.height, self._pipeline
+        if not (width and height):  # Kontext draws a square unless it is given a shape.
+            return (first.width, first.height) if "max_area" in self._accepts else (None, None)
+        if self._frames_argument is None:
+            return width, height
+        patch = getattr(getattr(getattr(pipeline, "transformer", None), "config", None), "patch_size", 1)
+        cell = getattr(pipeline, "vae_scale_factor_spatial", 8) * (patch[-1] if isinstance(patch, Sequence) else patch)
+        step = max(cell, 32 if hasattr(pipeline, "transformer_spatial_patch_size") else 16)
+        return max(round(width / step), 1) * step, max(round(height / step), 1) * step
+
     def _frame_count(self, seconds: float) -> int:
         """Video autoencoders take the first frame alone and the rest in groups."""
         names = ("vae_scale_factor_temporal", "vae_temporal_compression_ratio")
         group = next((int(getattr(self._pipeline, name)) for name in names if hasattr(self._pipeline, name)), 1)
-        return max(1, round(seconds * self.settings.fps / group)) * group + 1
+        return max(1, round(seconds * self._fps / group)) * group + 1
 
 
 def is_installed() -> bool:
     return all(importlib.util.find_spec(module) for module in ("torch", "diffusers"))
+
+
+def _dtypes(folder: Path, dtype: Any) -> Any:
+    """Wan's autoencoder is trained for full precision, whatever the rest runs in."""
+    import torch
+
+    index = folder / "model_index.json"
+    is_wan = index.is_file() and "AutoencoderKLWan" in json.loads(index.read_bytes()).get("vae", ())
+    return {"vae": torch.float32, "default": dtype} if is_wan else dtype
 
 
 def _frames_of(result: Any) -> list[images.Pixels]:
@@ -186,4 +231,5 @@ def _frames_of(result: Any) -> list[images.Pixels]:
     array = np.asarray(sample.float().cpu() if hasattr(sample, "cpu") else sample)
     array = array if array.ndim == 4 else array[None]
     array = array if array.shape[-1] == 3 else np.moveaxis(array, 1, -1)
-    return list(array if array.dtype == np.uint8 else (np.nan_to_num(array).clip(0, 1) * 255).round().astype(np.uint8))
+    images.check_finite(array)
+    return list(array if array.dtype == np.uint8 else (array.clip(0, 1) * 255).round().astype(np.uint8))

@@ -1,6 +1,5 @@
 """Frames made elsewhere: `DIR/<case id>/01.png`, `02.png` and so on, or one video per case."""
 
-import json
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,20 +11,19 @@ from pydantic import Field
 
 from ...core import (
     Abilities,
-    CameraPath,
     Cue,
     Generation,
     InputError,
     InvalidError,
-    Pose,
     Settings,
     Start,
     UnsupportedError,
 )
 from ...core.words import JsonObject
 from ...media import images
-from ...media.camera_formats import CAMERAS, FORMATS, FRAME_MAP
+from ...media.camera_formats import CAMERAS, FORMATS
 from .folder_files import Files, find, is_clip
+from .folder_inputs import other_inputs
 from .folder_maps import format_of, left_out_of, map_for
 
 _LISTED = 30
@@ -91,15 +89,13 @@ class FolderGenerator:
         if missing := [case for case in scripts if case not in found]:
             named = ", ".join(missing[:_LISTED]) + (", ..." if len(missing) > _LISTED else "")
             lines.append(f"{len(missing)} of {len(scripts)} cases have no frames, and will get no score: {named}")
-        readers = {case: _Reader(self.root, case, files, ()) for case, files in found.items() if scripts[case]}
+        readers = {case: _Reader(self.root, case, files) for case, files in found.items() if scripts[case]}
         if faulty := {case: faults for case in readers if (faults := readers[case].faults(scripts[case]))}:
             listed = "".join(f"\n  {case}: {'; '.join(faults)}" for case, faults in list(faulty.items())[:_LISTED])
             more = f"\n  and {len(faulty) - _LISTED} more" if len(faulty) > _LISTED else ""
             lines.append(
                 f"{len(faulty)} of {len(scripts)} cases have faulty files, and will get no score:{listed}{more}"
             )
-        if both := [files.wholes[0] for files in found.values() if files.steps and files.wholes]:
-            lines.append(f"Where each step has a file, a whole video is ignored: {both[0]}{', ...' * (len(both) > 1)}")
         clips = [case for case, files in found.items() if any(map(is_clip, files.used))]
         if clips and not all(is_clip(path) for files in found.values() for path in files.used):
             lines.append(f"There are both stills and clips (as in {clips[0]}), so the run counts as an image model's.")
@@ -107,7 +103,7 @@ class FolderGenerator:
 
     def open(self, start: Start) -> "_Reader":
         files = self._find(start.case)
-        return _Reader(self.root, start.case, files, [cue for cue, _ in start.earlier], format_of(files, self._format))
+        return _Reader(self.root, start.case, files, start, format_of(files, self._format))
 
     def _find(self, case: str) -> Files:
         if self._only:
@@ -127,10 +123,12 @@ class FolderGenerator:
 
 class _Reader:
     def __init__(
-        self, root: Path, case: str, files: Files, earlier: Sequence[Cue], camera_format: str | None = None
+        self, root: Path, case: str, files: Files, start: Start | None = None, camera_format: str | None = None
     ) -> None:
-        self._camera_format = camera_format
-        self._root, self._case, self._files, self._earlier = root, case, files, earlier
+        """A survey has no `start`, since that would mean drawing every case's first frame."""
+        self._root, self._case, self._files, self._camera_format = root, case, files, camera_format
+        self._earlier = [cue for cue, _ in start.earlier] if start else []
+        self._first_frame = start.frame if start else None
         self._is_checked = False
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
@@ -151,7 +149,11 @@ class _Reader:
 
     def faults(self, cues: Sequence[Cue]) -> list[str]:
         """Of the files for these steps, which are the script's last."""
-        files, found = self._files, list(self._other_script(cues))
+        files, found = self._files, list(other_inputs(self._files.folder, cues, self._first_frame))
+        if files.steps and files.wholes:
+            found.append(f"both a file for each step and a whole video, {self._names(files.wholes)}. Keep only one")
+        elif len(folders := {path.parent for path in files.used}) > 1 and files.steps:
+            return [*found, f"frames in {len(folders)} folders: {self._names(sorted(folders), in_full=True)}"]
         if files.wholes and not files.steps:
             groups = {"videos": files.wholes}
         else:
@@ -160,7 +162,7 @@ class _Reader:
         for what, paths in groups.items():
             try:
                 if len(paths) > 1:
-                    raise InvalidError(f"{len(paths)} {what}: {_names(paths)}")
+                    raise InvalidError(f"{len(paths)} {what}: {self._names(paths)}")
                 with reading(paths[0]):
                     times_of(paths[0])
                     if not files.steps:
@@ -172,24 +174,17 @@ class _Reader:
     def _miscounts(self, cues: Sequence[Cue]) -> Iterator[str]:
         files, steps = self._files, cues[-1].step
         if missing := [cue.step for cue in cues if cue.step not in files.steps]:
-            unread = f" (not taken for frames: {_names(files.others)})" if files.others else ""
+            unread = f" (not taken for frames: {self._names(files.others)})" if files.others else ""
             is_one_clip = len(files.used) == 1 and is_clip(files.used[0])
             hint = ". A video of the whole script needs a name that is not a number" if is_one_clip else unread
             yield f"no frame for step {', '.join(map(str, missing))}: expected {missing[0]:02d}.png{hint}"
         if (last := max(files.steps, default=0)) > steps:
             yield f"frames up to {last}, for {steps} steps. 01 is after step 1"
 
-    def _other_script(self, cues: Sequence[Cue]) -> Iterator[str]:
-        """Frames that were made for another version of the case would score as a bad model's do."""
-        for name in ("steps.json", FRAME_MAP):
-            try:
-                written = json.loads((self._files.folder / name).read_bytes())
-                steps = written["steps"] if name == FRAME_MAP else written
-                exported = [(step["action"], step.get("camera")) for step in steps]
-            except (OSError, ValueError, LookupError, TypeError):
-                continue
-            if len(exported) != cues[-1].step or not all(_is_same(cue, *exported[cue.step - 1]) for cue in cues):
-                yield f"{name} is not this case's script. Export the inputs again"
+    def _names(self, paths: Sequence[Path], *, in_full: bool = False) -> str:
+        in_full |= len({path.name for path in paths}) < len(paths)
+        names = [str(path.relative_to(self._root)) if in_full else path.name for path in paths[:4]]
+        return ", ".join(names) + (", ..." if len(paths) > 4 else "")
 
     def _whole(self, path: Path, cues: Sequence[Cue]) -> tuple[tuple[int, ...], JsonObject]:
         from ...media import video
@@ -206,15 +201,6 @@ class _Reader:
 def _why_not_in_format(name: str, cues: Sequence[Cue]) -> str | None:
     reason = FORMATS[name].why_unsupported(cues)
     return f"{name} cannot express this case: {reason}" if reason else None
-
-
-def _is_same(cue: Cue, action: object, camera: object) -> bool:
-    try:
-        then = CameraPath.model_validate(camera).poses if camera else ()
-    except ValueError:
-        return False
-    now = cue.camera.poses if camera and cue.camera else ()
-    return action == cue.action and len(then) == len(now) and all(map(Pose.is_near, then, now))
 
 
 @contextmanager
@@ -241,7 +227,3 @@ def _decoded(path: Path, version: object) -> Sequence[float]:
     from ...media import video
 
     return array("d", video.timestamps(video.read_clip(path)))
-
-
-def _names(paths: Sequence[Path]) -> str:
-    return ", ".join(path.name for path in paths[:4]) + (", ..." if len(paths) > 4 else "")

@@ -1,5 +1,6 @@
 """Finds a case's files in a folder, however they are spelt."""
 
+import itertools
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +20,7 @@ class Files:
     folder: Path
     steps: dict[int, list[Path]]
     wholes: list[Path]
-    """Clips that cover every step. One is used only where there are no files for single steps."""
+    """Clips that cover every step."""
     others: list[Path]
     """What may have been meant as a frame, and is not taken for one."""
 
@@ -27,12 +28,33 @@ class Files:
     def used(self) -> list[Path]:
         return [path for same_step in self.steps.values() for path in same_step] or self.wholes
 
+    @property
+    def frames(self) -> list[Path]:
+        """Every file that may hold the case's frames."""
+        return [*itertools.chain.from_iterable(self.steps.values()), *self.wholes]
+
 
 def find(root: Path, case: str) -> Files:
-    folder = root
-    for name in case.split("/"):
-        alike = (path for path in _listed(folder) if path.name.lower() == name and path.is_dir())
-        folder = folder / name if (folder / name).is_dir() else next(alike, folder / name)
+    """Return a case's files, from every folder that has its name in any letter case."""
+    *path, name = case.split("/")
+    parents = [root]
+    for part in path:
+        parents = [each for parent in parents for each in _named(parent, part)]
+    folders = [each for parent in parents for each in _named(parent, name) or [parent / name]] or [root / case]
+    found = [_files_in(folder) for folder in folders]
+    files, *twins = [each for each in found if each.frames] or found[:1]
+    for twin in twins:
+        for step, paths in twin.steps.items():
+            files.steps.setdefault(step, []).extend(paths)
+        files.wholes.extend(path for path in twin.wholes if path not in files.wholes)
+    return files
+
+
+def _named(parent: Path, name: str) -> list[Path]:
+    return [path for path in _listed(parent) if path.name.lower() == name and path.is_dir()]
+
+
+def _files_in(folder: Path) -> Files:
     files = Files(folder, {}, [], [])
     for path in _listed(folder):
         step, suffix = _STEP.fullmatch(path.stem), path.suffix.lower()
@@ -42,7 +64,9 @@ def find(root: Path, case: str) -> Files:
             files.wholes.append(path)
         elif path.name not in ("start.png", VIDEO_PROMPT) and suffix not in _EXPORTED:
             files.others.append(path)
-    files.wholes.extend(path for path in _listed(folder.parent) if path.stem == folder.name and is_clip(path))
+    files.wholes.extend(
+        path for path in _listed(folder.parent) if path.stem.lower() == folder.name.lower() and is_clip(path)
+    )
     return files
 
 

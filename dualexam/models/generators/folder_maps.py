@@ -5,9 +5,11 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
 
-from ...core.errors import describe
+from ...core.errors import InputError, describe
+from ...core.textfile import read_text
 from ...media.camera_formats import CAMERAS, FORMATS, FRAME_MAP, LEFT_OUT
 from .folder_files import Files, format_named_by
+from .folder_inputs import MOST_BYTES
 
 _LEEWAY = 0.2
 """A video that is further than this share from its plan, in frames and in seconds too, was made for another."""
@@ -40,8 +42,8 @@ class LeftOut(BaseModel):
 def left_out_of(tree: Path) -> LeftOut | None:
     """Return what was left out of a format's tree, or None if the folder has no such list that can be read."""
     try:
-        return LeftOut.model_validate_json((tree / LEFT_OUT).read_bytes())
-    except (OSError, ValueError):
+        return LeftOut.model_validate_json(read_text(tree / LEFT_OUT, MOST_BYTES))
+    except (InputError, ValueError):
         return None
 
 
@@ -73,12 +75,17 @@ def map_for(
         if (each.frames, len(each.steps)) == (len(times), len(seconds))
         and abs(times[-1] * each.fps - (each.frames - 1)) < 1
     ]
-    return fitting[0] if len({each.ends for each in fitting}) == 1 else None
+    if len({each.ends for each in fitting}) > 1:
+        names = " and ".join(each.format for each in fitting)
+        raise ValueError(f"of the length that both {names} plan. Name the video after its format")
+    return next(iter(fitting), None)
 
 
 def _read(path: Path) -> FrameMap:
     try:
-        return FrameMap.model_validate_json(path.read_text(encoding="utf-8-sig"))
+        return FrameMap.model_validate_json(read_text(path, MOST_BYTES))
+    except InputError as error:
+        raise ValueError(f"mapped by {path}, which {error.message}") from None
     except ValidationError as error:
         raise ValueError(f"mapped by {path}, which is damaged ({describe(error)})") from None
 

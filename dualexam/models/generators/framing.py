@@ -25,7 +25,7 @@ def framed(frame: Image, ratio: str, *, longest: int, shortest: int = 1) -> tupl
         width, height = max(width, round(height * _value(ratio))), max(height, round(width / _value(ratio)))
     scale = min(max(1.0, shortest / min(width, height)), longest / max(width, height))
     if scale == 1 and (width, height) == (frame.width, frame.height):
-        return frame if frame.media_type in _TAKEN else images.encode(images.decode(frame)), None
+        return images.upright(frame) if frame.media_type in _TAKEN else images.encode(images.decode(frame)), None
     inner = max(1, round(frame.width * scale)), max(1, round(frame.height * scale))
     across, down = max(0, round(width * scale) - inner[0]), max(0, round(height * scale) - inner[1])
     left, top, right, bottom = across // 2, down // 2, across - across // 2, down - down // 2

@@ -21,6 +21,7 @@ class GoogleVideoSettings(VideoSettings, google.GeminiSettings):
     tokens_per_second = {"360p": 2900, "720p": 5800, "1080p": 8700, "4k": 17_400}
 
     api_key_env: str | None = "GEMINI_API_KEY"
+    api_version: str = Field(default="v1beta", pattern=r"^v\w+$")
     resolution: Literal["360p", "720p", "1080p", "4k"] = "720p"
     durations: tuple[PositiveInt, ...] = Field(default=tuple(range(3, 11)), min_length=1)
 
@@ -34,13 +35,15 @@ class GoogleVideoGenerator(HostedVideo[GoogleVideoSettings]):
         self.client = google.gemini_client(settings)
 
     def worded(self, cue: Cue) -> str:
-        """Without this, the model takes the image as a mere reference, and may cut between scenes."""
+        """Without this, the model may cut between scenes. The task `image_to_video` makes the image its first frame."""
         return in_template("one-shot", cue)
 
     def order(self, shot: Shot) -> str | None:
         settings = self.settings
         image = {"type": "image", "mime_type": shot.frame.media_type, "data": encoded(shot.frame)}
         shape = {"aspect_ratio": shot.ratio, "resolution": settings.resolution, "duration": f"{shot.duration}s"}
+        if settings.resolution not in ("360p", "720p"):  # A larger video does not fit in the response.
+            shape["delivery"] = "uri"
         body = {
             "model": settings.model,
             "input": [image, {"type": "text", "text": shot.prompt}],

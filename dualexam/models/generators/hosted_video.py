@@ -32,7 +32,7 @@ _SHORTEST_SIDE, _LONGEST_SIDE = 360, 1920
 
 class VideoSettings(Hosted):
     tokens_per_second: ClassVar[dict[str, int]] = {}
-    """By resolution, roughly. Only a forecast uses it."""
+    """By resolution, roughly. It serves forecasts and reservations."""
 
     timeout: PositiveFloat | None = Field(default=3600.0, description="Seconds to wait for one job.")
     resolution: str = "720p"

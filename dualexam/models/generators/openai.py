@@ -13,6 +13,7 @@ from ...media import images
 from ..clients import Client
 from ..failures import Json, parse_body, sorted_failures
 from ..hosted import Hosted
+from ..usage import count_at, openai_usage
 from .chain import Chain, History, recalled
 
 _MOST_IMAGES = 16
@@ -37,6 +38,12 @@ class OpenAIImageSettings(Hosted):
                 f"and of {_FEWEST_PIXELS:,} to {_MOST_PIXELS:,} pixels"
             )
         return size
+
+    def likely_calls(self, seconds: float) -> list[Usage]:
+        """Return roughly what one edit uses."""
+        shown = 1200 * {"last": 1, "first_and_last": 2, "all": _MOST_IMAGES // 2}[self.history]
+        drawn = {"low": 400, "medium": 1500}.get(self.quality, 6000)
+        return [Usage(input_tokens=100 + shown, image_tokens=shown, output_tokens=drawn)]
 
 
 class OpenAIGenerator:
@@ -92,6 +99,6 @@ def _ok(width: int, height: int) -> bool:
     return in_steps and long <= min(_LONGEST_SIDE, 3 * short) and _FEWEST_PIXELS <= width * height <= _MOST_PIXELS
 
 
-def _usage(usage: Json) -> Usage:
-    image_tokens = (usage.get("input_tokens_details") or {}).get("image_tokens") or 0
-    return Usage(input_tokens=usage["input_tokens"], output_tokens=usage["output_tokens"], image_tokens=image_tokens)
+def _usage(usage: Json) -> Usage | None:
+    counted = openai_usage(usage)
+    return counted and counted.model_copy(update={"image_tokens": count_at(usage, "input_tokens_details.image_tokens")})

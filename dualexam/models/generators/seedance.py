@@ -8,7 +8,9 @@ from pydantic import Field, PositiveInt
 from ...core import TransientError, Usage
 from ..agents.chat import data_url
 from ..clients import given, merged
+from ..connections import EVENT_HOOKS
 from ..failures import Json, failure, parse_body, sorted_http
+from ..usage import count_at
 from .hosted_video import HostedVideo, Made, Shot, VideoSettings, job_over
 
 _ADDRESS = "https://ark.ap-southeast.bytepluses.com/api/v3"
@@ -38,7 +40,9 @@ class SeedanceGenerator(HostedVideo[SeedanceSettings]):
         self._key, self._tasks = settings.key(), (settings.base_url or _ADDRESS).rstrip("/") + _TASKS
         # The key goes with each request to the API and is no part of the client, which also downloads.
         self._http = httpx2.Client(
-            timeout=httpx2.Timeout(_ONE_REQUEST, connect=10.0), limits=httpx2.Limits(max_connections=None)
+            timeout=httpx2.Timeout(_ONE_REQUEST, connect=10.0),
+            limits=httpx2.Limits(max_connections=None),
+            event_hooks=EVENT_HOOKS,
         )
 
     def order(self, shot: Shot) -> str | None:
@@ -70,7 +74,7 @@ class SeedanceGenerator(HostedVideo[SeedanceSettings]):
                 raise job_over(failure(400 if str(fault.get("code")).startswith("Invalid") else 200, fault))
             if status != "succeeded":
                 raise TransientError(f"the job's status is {status}")
-            tokens = (task.get("usage") or {}).get("completion_tokens") or 0
+            tokens = count_at(task, "usage.completion_tokens")
             usage = Usage(output_tokens=tokens, output_video_tokens=tokens, video_seconds=shot.duration)
             notes = given(rewritten_prompt=task.get("revised_prompt") or None, served_seed=task.get("seed"))
             return Made(self._download(task["content"]["video_url"]), usage, task.get("model"), notes, downloaded=True)

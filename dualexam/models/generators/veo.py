@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, PositiveInt, field_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from ...core import InputError, InvalidError, Usage
 from ...core.settings import Price
@@ -33,6 +33,12 @@ class VeoSettings(VideoSettings, google.AtGoogle):
         if price and (price.input or price.output):
             raise ValueError(f"Veo counts no tokens. Give {cls.price_form}")
         return price
+
+    @model_validator(mode="after")
+    def _veo_3_always_rewrites(self) -> Self:
+        if self.enhance_prompt is False and self.model.startswith("veo-3"):
+            raise ValueError("Veo 3 always rewrites prompts, and refuses `enhance_prompt: false`. Leave it out")
+        return self
 
     def resolved(self, beside: Path) -> Self:
         project = self.project or os.environ.get("GOOGLE_CLOUD_PROJECT") or None
@@ -95,4 +101,6 @@ class VeoGenerator(HostedVideo[VeoSettings]):
                     return Made(each.video.video_bytes, Usage(video_seconds=shot.duration), notes=notes)
             if result and result.rai_media_filtered_count:
                 raise job_over(blocked(None, "; ".join(result.rai_media_filtered_reasons or ())))
-            raise job_over(InvalidError(f"job {job} is done with no video in its result, and may have been billed"))
+            empty = InvalidError(f"job {job} is done with no video in its result, and may have been billed")
+            empty.maybe_billed = True
+            raise job_over(empty)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -18,6 +18,10 @@ from .files import Files
 
 M = TypeVar("M", bound=BaseModel)
 _MOST_EPISODES = 2_000_000
+
+
+class _Format(BaseModel):
+    format: int
 
 
 class BundledBlobs:
@@ -43,13 +47,14 @@ class Bundle:
         self._run_files: dict[str, layout.RunFile] = {}
         self._ledgers: dict[str, layout.Ledger] = {}
         self._readings: dict[tuple[str, str], str] = {}
+        self._keys = cache(self._keys_by_id)
         self.trace = lru_cache(maxsize=32)(self._trace)
 
     @cached_property
     def index(self) -> layout.Index:
         try:
-            is_later = json.loads(self.files.read(layout.INDEX))["format"] > layout.FORMAT
-        except (ValueError, LookupError, TypeError, RecursionError):
+            is_later = _Format.model_validate_json(self.files.read(layout.INDEX)).format > layout.FORMAT
+        except ValidationError:
             is_later = False
         if is_later:
             raise InputError("was written by a later dualexam", code="bad_bundle", file=self.files.path)
@@ -73,6 +78,9 @@ class Bundle:
             return kind.model_validate_json(self.files.read(name), context=self.blobs)
         except ValidationError as error:
             raise InvalidError(f"{name} is damaged: {describe(error)}") from None
+
+    def _keys_by_id(self, run: str) -> dict[str, EpisodeKey]:
+        return {each.key.id: each.key for entry in self.entries(run) for each in entry.attempts}
 
     def _trace(self, key: EpisodeKey) -> layout.TraceFile:
         trace = self.load(layout.TraceFile, layout.trace_path(key))
@@ -99,7 +107,7 @@ class Bundle:
     def record(self, key: EpisodeKey, case: Case) -> Record:
         inherited: list[Event] = []
         if key.parent is not None:
-            keys = {each.key.id: each.key for entry in self.entries(key.run) for each in entry.attempts}
+            keys = self._keys(key.run)
             if key.parent not in keys:
                 raise InvalidError(f"its parent, episode {key.parent}, is missing")
             inherited = self.record(keys[key.parent], case).prefix(key.shared_steps)

@@ -1,6 +1,7 @@
 """A grader's rates of error, by scenario, kind of check and fault."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
 
@@ -14,11 +15,11 @@ from ...core.yamlfile import Document
 from ...exams.audit.graders import Graded, Sampling, by_judges, by_probes, measure
 from ...exams.audit.sets import SETS, SetName
 from ...exams.audit.trials import RIGHT
-from ...exams.config import Config, ConfigSource, choose_judges, read_config
-from ...exams.loading import check_prices, prepared
+from ...exams.config import Config, ConfigSource, Spending, choose_judges, read_config
+from ...exams.loading import check_prices, shared_judge
 from ...exams.selection import Selection, select
+from ...models.budget import Budget
 from ...models.gate import Gate
-from ...models.purse import Purse
 from ...stats.intervals import wilson
 from ...vision.reader import ProbeReader
 from .. import terminal, wording
@@ -71,18 +72,26 @@ def audit_graders(
     sampling: Sampling,
     concurrency: int | None,
     keep: Path | None,
+    spending: Spending,
 ) -> GraderErrors:
     """What was measured before a spent budget or Ctrl-C is still reported."""
     config, document = read_config(source) if source else (Config(), Document(None))
-    cases, models, purse = select(selection), choose_judges(config, document, names), Purse(config.budget)
-    check_prices(models, config.budget, document)
+    cases, models = select(selection), choose_judges(config, document, names, spending.base_url)
+    budget = Budget(spending.over(config.budget))
+    check_prices(models, budget.caps, document)
+    if spending.base_url and not any(model.is_hosted for model in models):
+        raise InputError("--base-url is for a hosted judge, and none is named")
     if source and not models:
         raise document.error((), "this config has no `judge`. Leave out --config to measure the probes.", "missing_key")
     if sampling.is_clips and (models or not SETS[sampling.which].clips):
         problem = "a judge is measured on stills" if models else f"the {sampling.which} set has no faults of clips"
         raise InputError(f"{problem}. Leave out --clips.")
     concurrency = concurrency or (config.concurrency if models else None)
-    judges = [(prepared(model, [])[0], Gate(model.settings, purse, concurrency or 1)) for model in models]
+    closing = ExitStack()
+    gates = [Gate(model.settings, budget, concurrency or 1) for model in models]
+    judges = [
+        (closing.enter_context(shared_judge(model, []))[0], gate) for model, gate in zip(models, gates, strict=True)
+    ]
     name = " and ".join(f"{each.settings.provider}:{each.settings.model}".rstrip(":") for each in models)
     grader, graded, stopped = by_judges(judges) if judges else by_probes, list[Graded](), None
     trials = measure(cases, grader, sampling, concurrency, keep)
@@ -91,8 +100,10 @@ def audit_graders(
             graded.append(each)
     except (StopRunError, KeyboardInterrupt) as error:
         stopped = describe(error) if isinstance(error, StopRunError) else "it was interrupted"
+    finally:
+        closing.close()
     name = f"{name}, with rubric {rubric().version}" if judges else ProbeReader.version
-    return errors_of(graded, name, sampling, purse.usd, stopped)
+    return errors_of(graded, name, sampling, budget.usd, stopped)
 
 
 def errors_of(

@@ -9,10 +9,13 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from ...core import Case, Frozen, Image, InputError, InvalidError, Record
+from ...core.case import PUBLIC
 from ...core.errors import describe_crash
+from ...core.parts import BlobsIn
 from ...core.rubric import rubric
 from ...core.settings import OPERATIONAL
 from ...core.words import digest
+from ...exams.damage import was_voided
 from ...exams.episode import VERSION
 from ...exams.marking import panel_of
 from ...exams.truth import stored_true_frames, true_frames, why_it_cannot_replay
@@ -39,6 +42,8 @@ class Exported(Frozen):
     left_out: tuple[layout.LeftOut, ...]
     unfinished: int
     """Planned cases that lack an episode, which `verify` will report."""
+    private_splits: int
+    """How many of its runs are on a private split, whose name and cases the bundle gives away."""
 
 
 def export_runs(store: Store, names: Sequence[str], out: Path, licence: str | None = None) -> Exported:
@@ -54,7 +59,8 @@ def export_runs(store: Store, names: Sequence[str], out: Path, licence: str | No
             exporter = _Exporter(store, writer)
             parts = [exporter.add_run(run) for run in statuses]
         except InvalidError as error:
-            raise InputError(f"the store is not whole: {error}", code="bad_store") from None
+            fix = "`dualexam resume RUN` mends what it can, and plays the other damaged episodes again"
+            raise InputError(f"the store is not whole: {error}. {fix}", code="bad_store") from None
         index = layout.Index(created=now(), dualexam=VERSION, runs=tuple(ids), left_out=_left_out(store, statuses))
         report = ranked(summarise(store, run) for run in statuses)
         exporter.add(layout.INDEX, index)
@@ -63,9 +69,22 @@ def export_runs(store: Store, names: Sequence[str], out: Path, licence: str | No
         crate = crate_metadata(index, [run_file for run_file, _ in parts], writer.hashes, licence)
         writer.add(layout.CRATE, json.dumps(crate, indent=1))
         writer.add(layout.MANIFEST, "".join(f"{sha256}  {name}\n" for name, sha256 in sorted(writer.hashes.items())))
-    unfinished = sum((entry.excluded or "").endswith("unfinished") for _, ledger in parts for entry in ledger.cases)
+    unfinished = sum(
+        len(layout.grades_of(entry.attempts)) < run_file.run.info.repeats
+        for run_file, ledger in parts
+        for entry in ledger.cases
+    )
     fingerprint = writer.hashes[layout.MANIFEST]
-    return Exported(path=str(out), digest=fingerprint, runs=index.runs, left_out=index.left_out, unfinished=unfinished)
+    if private := sum(run.info.inventory.split != PUBLIC for run in statuses):
+        log.warning("This bundle holds the name and the cases of a private split. Whoever gets it can train on them.")
+    return Exported(
+        path=str(out),
+        digest=fingerprint,
+        runs=index.runs,
+        left_out=index.left_out,
+        unfinished=unfinished,
+        private_splits=private,
+    )
 
 
 class _Exporter:
@@ -104,6 +123,10 @@ class _Exporter:
     def _attempt(self, info: RunInfo, key: EpisodeKey, case: Case) -> layout.Attempt:
         record = self._store.record(key, case)
         attempt = layout.Attempt(key=key, trace=layout.trace_path(key), gradings=tuple(self._store.gradings(key)))
+        if was_voided(record):
+            trace = layout.TraceFile(events=tuple(self._store.events(key)), readings=())
+            self._writer.add(attempt.trace, self._with_blobs(trace, only_whole=True))
+            return attempt
         graded = AsGraded(self._store, info, episode_of(attempt))
         graded.trace(record)
         if not graded.is_current and (panel := panel_of(info, key)):
@@ -140,9 +163,11 @@ class _Exporter:
             self._truths[steps] = tuple(frame and Image(**frame.model_dump()) for frame in frames)
         return self._truths[steps]
 
-    def _with_blobs(self, value: BaseModel) -> str:
-        blobs = layout.BlobsIn(value)
+    def _with_blobs(self, value: BaseModel, *, only_whole: bool = False) -> str:
+        blobs = BlobsIn(value)
         for sha256 in blobs.keys() - self._written:
+            if only_whole and not self._store.blobs.is_whole(sha256):
+                continue
             data = blobs[sha256]()
             self._writer.add(f"blobs/{sha256}.{sniff(data)[1]}", data)
             self._written.add(sha256)

@@ -20,7 +20,10 @@ MOST_FILES = 2_000_000
 MOST_TEXT_BYTES = 128_000_000
 MOST_BLOB_BYTES = 2_000_000_000
 _MOST_SHRINKING = 200
-"""How many times its own size a zip may unpack to, once that is over a gigabyte."""
+"""How many times its own size a zip, or a file in it, may unpack to, once that is over `_SMALL` bytes."""
+_SMALL = 20_000_000
+_MOST_VALUES, _FEW_VALUES, _BYTES_PER_VALUE = 8_000_000, 200_000, 8
+"""A JSON file may hold the first many values. With more than the second, it may not be denser than we write it."""
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 _READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -53,7 +56,11 @@ class Files:
         if self.sizes.get(name, 0) > most:
             raise InvalidError(f"{name} is larger than the limit of {most:,} bytes")
         with self._opened(name) as file:
-            return file.read(self.sizes[name])
+            data = file.read(self.sizes[name])
+        most_values = min(_MOST_VALUES, max(_FEW_VALUES, len(data) // _BYTES_PER_VALUE))
+        if name.endswith(".json") and not name.startswith("blobs/") and _values_in(data, most_values) > most_values:
+            raise InvalidError(f"{name} holds more than the limit of {most_values:,} values")
+        return data
 
     def sha256(self, name: str) -> str:
         hashed = hashlib.sha256()
@@ -87,7 +94,9 @@ class Files:
         if total > most_bytes:
             message = f"holds {total / 1e9:.3g} GB, and the limit is {most_bytes / 1e9:g}. --max-gb raises it."
             raise InputError(message, code="too_large", file=self.path)
-        if self._zip and total > max(1e9, _MOST_SHRINKING * self.path.stat().st_size):
+        packed = [(each.file_size, each.compress_size) for each in self._zip.infolist()] if self._zip else []
+        packed += [(total, self.path.stat().st_size)] if self._zip else []
+        if any(size > max(_SMALL, _MOST_SHRINKING * small) for size, small in packed):
             raise InputError(f"unpacks to over {_MOST_SHRINKING} times its size", code="too_large", file=self.path)
         return sizes
 
@@ -121,7 +130,16 @@ class Writer:
             (self._target / name).parent.mkdir(parents=True, exist_ok=True)
             (self._target / name).write_bytes(data)
         else:
-            self._target.writestr(name, data, zipfile.ZIP_DEFLATED if isinstance(content, str) else zipfile.ZIP_STORED)
+            self._target.writestr(
+                name, data, zipfile.ZIP_DEFLATED if _is_worth_packing(content) else zipfile.ZIP_STORED
+            )
+
+
+def _is_worth_packing(content: bytes | str) -> bool:
+    """Blobs are compressed already. A large text that repeats itself would shrink past the limit for reading."""
+    if isinstance(content, bytes):
+        return False
+    return len(content) < _SMALL / 4 or len(zlib.compress(content.encode())) * _MOST_SHRINKING > 2 * len(content)
 
 
 @contextmanager
@@ -148,6 +166,14 @@ def writing(path: Path) -> Iterator[Writer]:
         if part.is_file():
             part.unlink()
         shutil.rmtree(part, ignore_errors=True)
+
+
+def _values_in(data: bytes, most: int) -> int:
+    """Count the commas and brackets of JSON. Only a file that seems to have over `most` is searched for strings."""
+    if (count := sum(map(data.count, b",[{"))) <= most or data.count(b'"') > 2 * most:
+        return count
+    outside_strings = data.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2]
+    return sum(map(b"".join(outside_strings).count, b",[{"))
 
 
 def _base(name: str) -> str:

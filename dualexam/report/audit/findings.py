@@ -44,6 +44,8 @@ class CaseFinding(Frozen):
     """Whether its spec is, word for word, one that this dualexam ships."""
     replay: str | None = None
     """With --replay: `matches`, `differs`, or why it was not replayed."""
+    damaged_attempts: tuple[float | None, ...] = ()
+    """The score, if it had one, of each attempt that was played again because its evidence was said to be damaged."""
 
 
 class UnverifiedRun(Frozen):
@@ -157,6 +159,9 @@ def _notes(cases: list[CaseFinding]) -> Iterator[str]:
         yield "origin not observed: dualexam was handed these frames, and did not see what made them"
     if flags := _flags(cases):
         yield f"frames: {flags}"
+    for each in (each for each in cases if each.damaged_attempts):
+        scores = ", ".join("no score" if score is None else wording.score(score) for score in each.damaged_attempts)
+        yield f"{each.case} was played again after damage to its evidence, which cannot be checked. It had: {scores}"
     if own := sum(not each.shipped for each in cases):
         yield f"specs that this dualexam does not ship: {counted(own, 'case')}"
     unscored = Counter(each.no_new_score for each in cases if each.no_new_score)

@@ -1,12 +1,13 @@
 """The files of an audit bundle."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from ...core import Case, Frozen, Image
+from ...core.grade import Grade
 from ...core.record import Event
 from ...store import EpisodeKey, RunInfo, Spent, StoredRun
 from ...store.rows import Grading, Launch, Status
@@ -37,13 +38,13 @@ class Index(Frozen):
     created: str
     dualexam: str
     runs: tuple[RunId, ...] = Field(min_length=1)
-    left_out: tuple[LeftOut, ...]
+    left_out: tuple[LeftOut, ...] = Field(fail_fast=True)
 
 
 class RunFile(Frozen):
     run: StoredRun
     origin: Origin
-    launches: tuple[Launch, ...]
+    launches: tuple[Launch, ...] = Field(fail_fast=True)
     spent: Spent
 
 
@@ -58,7 +59,7 @@ class Flags(Frozen):
 class Attempt(Frozen):
     key: EpisodeKey
     trace: str
-    gradings: tuple[Grading, ...]
+    gradings: tuple[Grading, ...] = Field(fail_fast=True)
     """Oldest first. The last one counts."""
     flags: Flags = Flags()
 
@@ -71,16 +72,16 @@ class Entry(Frozen):
     score: float | None
     excluded: str | None
     case: Case
-    attempts: tuple[Attempt, ...]
+    attempts: tuple[Attempt, ...] = Field(fail_fast=True)
 
 
 class Ledger(Frozen):
-    cases: tuple[Entry, ...] = Field(min_length=1)
+    cases: tuple[Entry, ...] = Field(min_length=1, fail_fast=True)
 
 
 class TraceFile(Frozen):
-    events: tuple[Event, ...]
-    readings: tuple[UsedReading, ...]
+    events: tuple[Event, ...] = Field(fail_fast=True)
+    readings: tuple[UsedReading, ...] = Field(fail_fast=True)
     truth: tuple[Image | None, ...] = ()
     """The true frames by step, from 0, drawn when the bundle was made."""
 
@@ -106,20 +107,15 @@ def latest(attempts: Sequence[Attempt]) -> list[Attempt]:
     return list({(attempt.key.variant, attempt.key.repeat): attempt for attempt in ordered}.values())
 
 
+def grades_of(attempts: Sequence[Attempt]) -> list[Grade]:
+    """Return the grade that counts for each finished repeat of a case."""
+    return [each.gradings[-1].grade for each in latest(attempts) if each.gradings and each.key.variant is None]
+
+
 def standing(attempts: Sequence[Attempt], repeats: int) -> tuple[float | None, str | None]:
     """A case's mean score, and why any of its repeats has none."""
-    grades = [each.gradings[-1].grade for each in latest(attempts) if each.gradings and each.key.variant is None]
+    grades = grades_of(attempts)
     scores = [grade.score for grade in grades if grade.score is not None]
     reasons = [f"{grade.outcome}: {grade.reason}" for grade in grades if grade.outcome != "scored"]
     reasons += ["unfinished"] * (len(grades) < repeats)
     return fmean(scores) if scores else None, "; ".join(dict.fromkeys(reasons)) or None
-
-
-class BlobsIn(dict[str, Callable[[], bytes]]):
-    """The blobs that a value refers to, each with the means to read it."""
-
-    def __init__(self, value: BaseModel) -> None:
-        self.json = value.model_dump_json(context=self, indent=1)
-
-    def put(self, sha256: str, read: Callable[[], bytes]) -> None:
-        self[sha256] = read

@@ -44,10 +44,12 @@ def _of_a_case(stored: layout.RunFile, entry: layout.Entry) -> Iterator[str]:
         yield f"its category is not in the domain {case.domain!r}"
     if any((key.run, key.case) != (run.id, entry.id) or not 1 <= key.repeat <= run.info.repeats for key in keys):
         yield "it has an episode that was not planned for it"
-    for last in (attempt.key for attempt in layout.latest(entry.attempts)):
-        numbers = sorted(key.attempt for key in keys if (key.variant, key.repeat) == (last.variant, last.repeat))
+    by_episode: dict[tuple[str | None, int], list[int]] = {}
+    for key in sorted(keys, key=lambda key: key.attempt):
+        by_episode.setdefault((key.variant, key.repeat), []).append(key.attempt)
+    for (_, repeat), numbers in by_episode.items():
         if numbers != list(range(1, len(numbers) + 1)):
-            yield f"an attempt is missing: repeat {last.repeat} has {', '.join(map(str, numbers))}"
+            yield f"an attempt is missing: repeat {repeat} has {', '.join(map(str, numbers))}"
     graded = {each.key.repeat for each in layout.latest(entry.attempts) if each.gradings and each.key.variant is None}
     if missing := [str(repeat) for repeat in range(1, run.info.repeats + 1) if repeat not in graded]:
         which = f" for repeat {', '.join(missing[:10])}" * (run.info.repeats > 1)

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from ...core import Image, InvalidError, Record
 from ...core.grade import Grade
+from ...core.parts import BlobsIn
 from ...core.record import Began, Ended, Generated, Testimony
 from ...exams import marking
 from ...exams.grader_versions import current_version, is_current
@@ -58,7 +59,7 @@ def broken_blobs(trace: layout.TraceFile, unsound: Mapping[str, str], present: M
     places += [(f"the true frame of step {step}", frame) for step, frame in enumerate(trace.truth) if frame]
     told: set[str] = set()
     for place, value in places:
-        for sha256 in layout.BlobsIn(value).keys() - told:
+        for sha256 in BlobsIn(value).keys() - told:
             if sha256 in unsound or sha256 not in present:
                 told.add(sha256)
                 yield f"{place} was replaced: {unsound[sha256]}" if sha256 in unsound else f"{place} is missing"
@@ -97,11 +98,20 @@ def look_the_same(one: Image, other: Image) -> bool:
 
 
 def regrade(
-    readings: FreshReadings, info: RunInfo, attempt: layout.Attempt, record: Record, trace: layout.TraceFile
+    readings: FreshReadings,
+    info: RunInfo,
+    attempt: layout.Attempt,
+    record: Record,
+    trace: layout.TraceFile,
+    bundle_format: int,
 ) -> tuple[Grade, str | None]:
     """The grade that the evidence gets now, and how the recorded one differs from it."""
     recorded, now = attempt.gradings[-1], marking.graded(readings, info, attempt.key, record)
     then, is_ours = recorded.grade, is_current(recorded.grader, info.exam)
+    if bundle_format == 1:  # It has 0 for a metric that lacks the agent's answer.
+        absent = record.case.spec.metrics.keys() - now.metrics.keys()
+        kept = {name: value for name, value in then.metrics.items() if value or name not in absent}
+        then = then.model_copy(update={"metrics": kept})
     if _headline(then) != _headline(now) or abs((then.score or 0) - (now.score or 0)) > 1e-9:
         ours = current_version(info.exam)
         by = "" if is_ours else f" by grader {recorded.grader}, which may grade otherwise than {ours}"

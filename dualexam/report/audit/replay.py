@@ -6,6 +6,7 @@ from importlib.metadata import EntryPoint
 from pathlib import Path
 
 from ...core import Case, Image, InvalidError, Record, Shadow, View
+from ...core.parts import BlobsIn
 from ...core.plugins import registered
 from ...core.record import Replied, Revised, Stepped
 from ...core.reference import Reference
@@ -18,7 +19,7 @@ from ...grading import grade, read_record
 from ...grading.examiner import Examiner, Findings, Work
 from ...media.images import decode, from_bytes
 from ...store import RunInfo
-from .layout import BlobsIn, TraceFile
+from .layout import TraceFile
 from .regrade import FreshReadings, look_the_same
 
 _SEGMENT_SLACK = 0.002

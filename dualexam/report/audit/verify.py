@@ -17,6 +17,7 @@ from ...core.catalogue import shipped_headings
 from ...core.errors import describe
 from ...core.record import Event, Failed
 from ...exams import marking
+from ...exams.damage import was_voided
 from ...exams.grader_versions import current_version, is_current, is_older
 from ...grading.examiner import needs_findings
 from ...store import RunInfo, Spent, StoredEpisode
@@ -58,6 +59,9 @@ class _Checked:
     problems: list[str] = field(default_factory=list)
     events: Counter[str] = field(default_factory=Counter)
     """What its calls used."""
+    is_latest: bool = True
+    """Whether no later attempt has replaced it."""
+    was_damaged: bool = False
     replay: str | None = None
     no_new_score: str | None = None
     """Why the installed grader cannot score an attempt that an older one did."""
@@ -126,18 +130,20 @@ class _Verifier:
                 which = f"{variant}repeat {key.repeat}, attempt {key.attempt}: " * (len(attempts) > 1)
                 self._faults += [Fault(run=run, case=entry.id, message=which + problem) for problem in each.problems]
                 used.update(each.events)
-            standing = {attempt.key for attempt in layout.latest(entry.attempts)}
-            last = [each for each in attempts if each.episode.key in standing]
+            last = [each for each in attempts if each.is_latest]
             episodes += [each.episode for each in last]
-            self._cases.append(self._finding(stored, entry, last))
+            damaged = [old for old, each in zip(entry.attempts, attempts, strict=True) if each.was_damaged]
+            self._cases.append(self._finding(stored, entry, last, damaged))
         if not any(fault.run == run for fault in self._faults) and not _is_what_was_used(stored.spent, used):
             self._faults.append(Fault(run=run, message="its stated calls, tokens or cost are not those in its traces"))
         return summary_of(bundle, stored.run, bundle.cases(run), episodes)
 
     def _entry(self, stored: layout.RunFile, entry: layout.Entry) -> list[_Checked]:
         checked = [_Checked(episode_of(attempt), episode_of(attempt)) for attempt in entry.attempts]
+        standing = {attempt.key for attempt in layout.latest(entry.attempts)}
         for attempt, each in zip(entry.attempts, checked, strict=True):
             try:
+                each.is_latest = attempt.key in standing
                 self._attempt(stored, entry, attempt, each)
             except Exception as error:
                 each.problems.append(f"cannot be checked: {describe(error)}")
@@ -149,13 +155,16 @@ class _Verifier:
         bundle, info, problems = self._bundle, stored.run.info, checked.problems
         trace, record = bundle.trace(attempt.key), bundle.record(attempt.key, entry.case)
         checked.events = _used(trace.events)
+        if was_voided(record) and not checked.is_latest:
+            checked.was_damaged = True
+            return
         problems += regrade.broken_blobs(trace, self._manifest.unsound, bundle.blobs.names)
         if problems:
             return
         problems += regrade.inconsistencies(record)
         is_scored = record.ended is not None and record.ended.outcome == "scored"
         has_older_grader = bool(attempt.gradings) and is_older(attempt.gradings[-1].grader, info.exam)
-        if attempt not in layout.latest(entry.attempts):
+        if not checked.is_latest:
             problems += ["it was played to its end, and then played again"] * is_scored
         elif has_older_grader and is_scored:
             self._regrade_older(stored, attempt, record, checked)
@@ -164,7 +173,7 @@ class _Verifier:
             if is_scored and info.judge_version:
                 has_score = attempt.gradings[-1].grade.score is not None
                 problems += answer_faults(stored, attempt.key, record, trace, readings, is_scored=has_score)
-            grade, problem = regrade.regrade(readings, info, attempt, record, trace)
+            grade, problem = regrade.regrade(readings, info, attempt, record, trace, bundle.index.format)
             problems += filter(None, [problem])
             checked.episode = checked.episode.model_copy(update={"grade": grade})
             checked.how = _how(info, entry.case, attempt, grade.outcome == "scored")
@@ -209,7 +218,9 @@ class _Verifier:
         checked.episode = StoredEpisode(key=attempt.key, grade=grade, grader=current_version(info.exam))
         checked.how = "older grader"
 
-    def _finding(self, stored: layout.RunFile, entry: layout.Entry, last: Sequence[_Checked]) -> CaseFinding:
+    def _finding(
+        self, stored: layout.RunFile, entry: layout.Entry, last: Sequence[_Checked], damaged: Sequence[layout.Attempt]
+    ) -> CaseFinding:
         info, flags = stored.run.info, [attempt.flags for attempt in layout.latest(entry.attempts)]
         originals = [each for each in last if each.episode.key.variant is None]
         replays = sorted((each.replay for each in last if each.replay), key=lambda result: result == "matches")
@@ -228,7 +239,12 @@ class _Verifier:
             carried_over=sum(len(each.carried_over) for each in flags),
             shipped=entry.case.spec.id in self._shipped and self._shipped[entry.case.spec.id]()[0] == entry.case.spec,
             replay=replays[0] if replays else None,
+            damaged_attempts=tuple(map(_score_before_damage, damaged)),
         )
+
+
+def _score_before_damage(attempt: layout.Attempt) -> float | None:
+    return next((each.grade.score for each in reversed(attempt.gradings) if each.grade.score is not None), None)
 
 
 def _as_ranked_then(runs: Sequence[RunResult], bundle_format: int) -> Report:

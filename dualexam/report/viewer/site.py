@@ -15,6 +15,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from ...core import CallError, InputError
+from ...core.access import TokenRequired, new_token
 from ...core.errors import describe
 from ..documents import templates
 from .guard import Guard
@@ -57,9 +58,10 @@ def application(source: str, routes: Sequence[Route]) -> Starlette:
 def serve(app: ASGIApp, port: int | None, on_ready: Callable[[str], None]) -> None:
     """Until it is interrupted. With no port given, the first free one from `FIRST_PORT`."""
     with _listener(port) as listener:
-        on_ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        token = new_token()
+        on_ready(f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}")
         options = {"log_level": "warning", "lifespan": "off", "ws": "none", "timeout_graceful_shutdown": 1}
-        uvicorn.Server(uvicorn.Config(app, **options)).run([listener])  # type: ignore[arg-type]
+        uvicorn.Server(uvicorn.Config(TokenRequired(app, token), **options)).run([listener])  # type: ignore[arg-type]
 
 
 def _listener(port: int | None) -> socket.socket:

@@ -2,7 +2,7 @@
 name: gemini-video
 generator:
   provider: google-video
-  model: gemini-omni-1.1-flash
+  model: gemini-omni-1.2-flash
   resolution: 720p
   # api_key_env: GEMINI_API_KEY
 concurrency: 4

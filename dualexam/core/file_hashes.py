@@ -1,9 +1,9 @@
-"""Identifies a model by its files."""
+"""Identifies weights or data by their contents."""
 
 import hashlib
 from pathlib import Path
 
-from ...core.words import digest
+from .words import digest
 
 
 def hash_of(path: Path) -> str:

@@ -1,0 +1,84 @@
+"""Checks and evaluates CEL. Run as a script, it does so for its parent within limits on memory and time.
+
+It imports nothing from dualexam, so that it starts quickly.
+"""
+
+import pickle
+import re
+import signal
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any, Literal
+
+from cel_expr_python import cel
+from cel_expr_python.ext import ext_bindings, ext_lists, ext_math, ext_strings
+
+MOST_BYTES, MOST_SECONDS = 300_000_000, 1.0
+"""Of memory and of processor time, for one condition."""
+_TYPES = {"bool": cel.Type.BOOL, "int": cel.Type.INT, "float": cel.Type.DOUBLE, "str": cel.Type.STRING}
+_TYPES["any"] = cel.Type.DYN
+_LONGEST_TEXT = 2000
+
+
+def check(source: str, types: tuple[tuple[str, str], ...]) -> tuple[list[str], str]:
+    """Return the faults of an expression over variables of these types, and the type of its value."""
+    try:
+        found = _environment(types).compile(source).return_type()
+    except RuntimeError as error:
+        return re.findall(r"<input>:-?\d+:-?\d+: (.*)", str(error)) or [str(error)], "any"
+    return [], next((name for name, kind in _TYPES.items() if kind == found), "other")
+
+
+def evaluate(
+    source: str, names: tuple[str, ...], values: Mapping[str, Any]
+) -> tuple[Literal["value", "null", "error"], Any]:
+    """Return what kind of result an expression has, and its value or its error's message."""
+    try:
+        result = _compiled(source, names).eval(data=dict(values))
+    except RuntimeError as error:
+        return "error", str(error)
+    if result.type() == cel.Type.ERROR:
+        return "error", result.value()
+    return ("null", None) if result.type() == cel.Type.NULL else ("value", result.plain_value())
+
+
+def _environment(types: tuple[tuple[str, str], ...]) -> cel.Env:
+    extensions = [ext_bindings.ExtBindings(), ext_lists.ExtLists(), ext_math.ExtMath(), ext_strings.ExtStrings()]
+    return cel.NewEnv(variables={name: _TYPES[kind] for name, kind in types}, extensions=extensions)
+
+
+@cache
+def _runtime(names: tuple[str, ...]) -> cel.Env:
+    return _environment(tuple((name, "any") for name in names))
+
+
+@lru_cache(maxsize=4096)
+def _compiled(source: str, names: tuple[str, ...]) -> cel.Expression:
+    return _runtime(names).compile(source, disable_check=True)
+
+
+def _serve() -> None:
+    """Answer pickled calls until stdin ends. Passing a limit ends the process, which its parent notices."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    while True:
+        name, arguments = pickle.load(sys.stdin.buffer)
+        if sys.platform == "linux":
+            resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+        if sys.platform != "win32":
+            signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
+        first, second = check(*arguments) if name == "check" else evaluate(*arguments)
+        if not isinstance(second, bool | int | float | None):
+            second = str(second)[:_LONGEST_TEXT]
+        pickle.dump((first, second), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    with suppress(EOFError):
+        _serve()
