@@ -95,3 +95,18 @@ def test_an_import_of_an_environment_by_its_installed_name_is_caught(checkout):
 def test_the_engine_names_no_environment_outside_its_help_text():
     engine = (path for path in (ROOT / "dualexam").rglob("*.py") if path.parent.name != "cli")
     assert [path.name for path in engine if "minesweeper" in path.read_text().lower()] == []
+
+
+def test_doctor_and_a_dry_run_need_nothing_that_only_linux_has():
+    script = """
+import os, signal, sys
+from dualexam import cli
+for name in "O_DIRECTORY O_NOFOLLOW killpg setsid pidfd_open sysconf".split():
+    vars(os).pop(name, None)
+del signal.SIGKILL
+sys.modules["torch"] = sys.modules["diffusers"] = None
+cli.run(["doctor"])
+sys.exit(cli.run("agent --agent oracle --suite quick --dry-run".split()))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr, "broken" in done.stdout) == (0, False, False)

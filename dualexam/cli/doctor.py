@@ -58,16 +58,16 @@ def _store(results: Path, url: str | None) -> Finding:
 
 
 def _environments() -> Iterator[Finding]:
-    from ..core import InputError
+    from ..core.errors import describe
     from ..core.plugins import load_class, registered
 
     for name in sorted(registered("environment")):
         try:
             kind = load_class("environment", name, beside=Path())
-        except InputError as error:
-            yield Finding(name, "broken", error.message)
+            lacking = kind.missing()
+        except Exception as error:
+            yield Finding(name, "broken", describe(error))
             continue
-        lacking = kind.missing()
         yield Finding(name, "missing" if lacking else "ok", "; ".join(lacking) or f"version {kind.version}")
 
 

@@ -32,6 +32,11 @@ def tokenize(source: str) -> list[str]:
     return [token for token in _TOKEN.findall(source) if not token.startswith("//")]
 
 
+def with_plain_spaces(source: str) -> str:
+    """Replace the no-break spaces that were pasted between tokens, and keep those inside strings."""
+    return re.sub(f"({_TOKEN.pattern})|\u00a0", lambda found: found[1] or " ", source, flags=re.DOTALL)
+
+
 def _closing(tokens: Sequence[str], opening: int) -> int:
     depth = 0
     for index in range(opening, len(tokens)):

@@ -68,7 +68,7 @@ def evaluate(source: str, variables: Mapping[str, Any]) -> Any:
         raise ConditionError(f"a condition is longer than the limit of {LONGEST:,} characters")
     used = {name: _in_range(variables[name]) for name in _variables_in(source) if name in variables}
     holes = [hole for name in READ & used.keys() for hole in _holes(used[name])]
-    arguments = _runnable(source, bool(holes)), _AT_RUN_TIME, {**used, "_holes": [UNREADABLE, *holes]}
+    arguments = _guarded(source, bool(holes)), _AT_RUN_TIME, {**used, "_holes": [UNREADABLE, *holes]}
     try:
         kind, value = cel_engine.evaluate(*arguments) if _is_plain(source) else cel_process.call("evaluate", *arguments)
     except cel_process.OverLimitError as error:
@@ -99,17 +99,14 @@ def _is_plain(source: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _runnable(source: str, with_guards: bool) -> str:
-    """A no-break space that was pasted between two tokens counts as a space."""
-    if with_guards:
-        return guarded(tokenize(source), READ)
-    return " ".join(tokenize(source)) if "\u00a0" in source else source
+def _guarded(source: str, with_guards: bool) -> str:
+    return guarded(tokenize(source), READ) if with_guards else source
 
 
 @lru_cache(maxsize=4096)
 def _faults(source: str, names: tuple[str, ...], scalars: tuple[tuple[str, type], ...] = ()) -> tuple[list[str], str]:
     types = dict.fromkeys(names, "any") | {path: scalar.__name__ for path, scalar in scalars}
-    arguments = _runnable(source, False), tuple(types.items())
+    arguments = source, tuple(types.items())
     try:
         faults, result = cel_engine.check(*arguments) if _is_plain(source) else cel_process.call("check", *arguments)
     except cel_process.OverLimitError as error:

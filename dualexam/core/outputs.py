@@ -6,18 +6,18 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from .environment import cache_folder
 from .errors import InputError
+from .file_hashes import hash_of
+from .words import digest
 
-WRITTEN = ".dualexam-written"
-"""In each folder: the hash and the name of every file that dualexam has written there."""
 _writing = threading.Lock()
 
 
 def is_ours(path: Path) -> bool:
     """Return whether dualexam wrote this file, and nobody has changed it since."""
-    with suppress(OSError), path.open("rb") as file:
-        line = _line(hashlib.file_digest(file, "sha256").hexdigest(), path)
-        return line in (path.parent / WRITTEN).read_bytes()
+    with suppress(OSError):
+        return _receipt(path).read_text(encoding="ascii") == hash_of(path)
     return False
 
 
@@ -36,12 +36,15 @@ def write_files(files: Mapping[Path, bytes]) -> None:
                 raise InputError(message, code="file_exists", file=theirs[0])
             for path, data in due.items():
                 path.parent.mkdir(parents=True, exist_ok=True)
-                with (path.parent / WRITTEN).open("ab") as written:
-                    written.write(_line(hashlib.sha256(data).hexdigest(), path))
                 path.write_bytes(data)
+                with suppress(OSError):
+                    _receipt(path).parent.mkdir(parents=True, exist_ok=True)
+                    _receipt(path).write_text(hashlib.sha256(data).hexdigest(), encoding="ascii")
     except OSError as error:
         raise InputError(f"cannot write to {error.filename}: {error.strerror}", code="bad_folder") from None
 
 
-def _line(sha256: str, path: Path) -> bytes:
-    return f"{sha256}  {path.name}\n".encode()
+def _receipt(path: Path) -> Path:
+    """Return where the cache keeps the hash of what was last written there. Without it, a file counts as the user's."""
+    name = digest("written", str(path.resolve()))
+    return cache_folder() / name[:2] / name

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
+from .accesses import with_plain_spaces
 from .camera import CameraMove
 from .persist import Persist
 from .reveal import Reveal
@@ -16,6 +17,7 @@ Box = tuple[NonNegativeInt, NonNegativeInt, PositiveInt, PositiveInt]
 Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts"]
 Kind = Literal["effect", "preservation", "shared-state", "rule"]
 MOST_SCRIPT_STEPS, MOST_STEP_SECONDS = 10_000, 3600
+Condition = Annotated[str, AfterValidator(with_plain_spaces)]
 OWN_METRICS = ("success", "steps", "valid_actions", "invalid_actions")
 """Those that every agent's episode has."""
 FORMS: tuple[Form, ...] = ("at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts")
@@ -30,17 +32,19 @@ class Check(Frozen):
     """A goal or a constraint, in exactly one time form. Under a judge its conditions are questions; otherwise, CEL."""
 
     id: Name
-    at_end: str | None = None
-    always: str | None = None
-    ever: str | None = None
-    never: str | None = None
+    at_end: Condition | None = None
+    always: Condition | None = None
+    ever: Condition | None = None
+    never: Condition | None = None
     at_step: Timed | None = None
     by_step: Timed | None = None
-    in_order: tuple[str, ...] | None = Field(default=None, min_length=2)
+    in_order: tuple[Condition, ...] | None = Field(default=None, min_length=2)
     facts: Literal["change", "stay"] | None = Field(
         default=None, description="For short: the facts that a step changes must change; the others must stay."
     )
-    progress: str | None = Field(default=None, description="A number from 0 to 1 that gives a goal partial credit.")
+    progress: Condition | None = Field(
+        default=None, description="A number from 0 to 1 that gives a goal partial credit."
+    )
     weight: PositiveFloat = 1.0
     evidence: Evidence | None = None
     kind: Kind | None = Field(default=None, description="What a world-model check tests, for `audit graders`.")
@@ -152,7 +156,7 @@ class Spec(Frozen):
     scoring: Literal["strict", "graded"] | None = Field(
         default=None, description="By default, graded if any goal has a progress or a weight."
     )
-    metrics: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=64)], str] = Field(
+    metrics: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=64)], Condition] = Field(
         default={},
         exclude_if=lambda metrics: not metrics,
         description="Numbers to report beside an agent's score, each worked out after the last step.",

@@ -64,10 +64,10 @@ def _with_bytecode(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def _answers() -> Iterator[Path]:
-    """Yield the shipped environments, with their oracles, specs and renders; and in a clone, its history and tests."""
+    """Yield the shipped environments, with their oracles, specs and renders; and in a clone, its history."""
     for name in ("environments", "specs"):
         spec = importlib.util.find_spec(f"dualexam.{name}")
         yield from map(Path, (spec and spec.submodule_search_locations) or ())
     yield cache_folder()
     if ((clone := Path(__file__).parents[2]) / "pyproject.toml").is_file():
-        yield from (clone / ".git", clone / "tests", clone / "build")
+        yield from (clone / ".git", clone / "build")

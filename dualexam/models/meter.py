@@ -22,14 +22,18 @@ class Meter:
     def before(self, guess: Usage) -> tuple[Estimate, Hold]:
         """Return what to charge if a call is lost, and what to hold while it is in flight.
 
-        Until the model has answered once, its cost is only a guess, so a call holds the whole of a cap.
+        Until the model has answered once, a call holds the whole of a cap, unless its cost follows from a price by the
+        call or by the second, or from the length of a video.
         """
         tokens = max(guess.tokens, self._most_tokens)
         if self._is_free:
             return Estimate(), Hold(0.0, _MARGIN * tokens)
         usd = self._prices.roughly(guess)
         likely = Estimate(calls=1, tokens=tokens, usd=max(usd or 0.0, self._most_usd) or usd)
-        if not self._has_answered:
+        price = self._settings.price
+        if price and not (price.input or price.output):
+            return likely, Hold(likely.usd or 0.0, _MARGIN * tokens if self._has_answered else WHOLE_BUDGET.tokens)
+        if not (self._has_answered or (guess.video_seconds and guess.tokens)):
             return likely, WHOLE_BUDGET
         longest = guess
         if hasattr(self._settings, "max_tokens"):

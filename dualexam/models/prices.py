@@ -11,6 +11,7 @@ _MAKERS = {"openai": "openai", "anthropic": "anthropic", "google": "google", "go
 _STANDARD_TIERS = (None, "default", "standard", "auto", "on_demand", "unspecified")
 _UNLISTED_TIER = 2.5
 """The most that a priority tier is known to multiply a price by."""
+_CLOSED = ("gpt-", "claude-", "gemini-", "grok-")
 _OPEN_WEIGHTS = ("gpt-oss", "gemma")
 """Models that their makers sell, and that anyone can also serve."""
 
@@ -117,8 +118,12 @@ class Prices:
 
     @staticmethod
     def _sellers(settings: Hosted) -> Iterator[dict[str, Any]]:
-        """The address says who sells the model. Behind a proxy, only a maker's own API and closed model do."""
+        """The address says who sells the model. Behind a proxy, only the name of a closed model does."""
         if settings.base_url:
             yield {"provider_api_url": settings.base_url}
-        if settings.provider in _MAKERS and not (settings.base_url and settings.model.startswith(_OPEN_WEIGHTS)):
+            if settings.model.lower().startswith(_OPEN_WEIGHTS):
+                return
+        if settings.provider in _MAKERS:
             yield {"provider_id": _MAKERS[settings.provider]}
+        elif settings.model.lower().startswith(_CLOSED):
+            yield {}

@@ -2,10 +2,9 @@
 
 import ctypes
 import os
-import signal
 
-_SEND_SIGNAL, _OPEN = 424, 434
-"""These system calls have the same numbers on every architecture."""
+_SEND_SIGNAL, _OPEN, _SIGKILL = 424, 434, 9
+"""These two system calls, and that signal, have the same numbers on every architecture."""
 
 
 def open_process(pid: int) -> int:
@@ -15,7 +14,7 @@ def open_process(pid: int) -> int:
 
 def kill_process(descriptor: int) -> None:
     """Raises `ProcessLookupError` if it has ended."""
-    _system_call(_SEND_SIGNAL, descriptor, signal.SIGKILL, 0, 0)
+    _system_call(_SEND_SIGNAL, descriptor, _SIGKILL, 0, 0)
 
 
 def _system_call(*numbers: int) -> int:

@@ -211,7 +211,7 @@ def _contents(layout: Layout) -> list[str]:
 
 def missing() -> list[str]:
     """Why no sandbox can be had here. There is no way to run without one."""
-    if not (bwrap := shutil.which("bwrap")):
+    if not (hasattr(os, "O_DIRECTORY") and (bwrap := shutil.which("bwrap"))):
         return ["the sandbox needs bubblewrap 0.8 or later, on Linux. On Debian, run: apt-get install bubblewrap"]
     return list(_faults(bwrap))
 

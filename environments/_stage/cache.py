@@ -4,6 +4,7 @@ import hashlib
 import math
 import os
 import threading
+import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -43,7 +44,7 @@ def kept(key: str, make: Callable[[], bytes]) -> bytes:
             stored = path.read_bytes()
             if hashlib.sha256(stored[32:]).digest() == stored[:32]:
                 with suppress(OSError):
-                    path.touch()
+                    os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))  # Many disks do not record reads.
                 return stored[32:]
         data, part = make(), path.with_name(uuid.uuid4().hex)
         try:
@@ -85,7 +86,7 @@ def _prune(most: float) -> None:
     found = []
     for path in cache_folder().glob("??/*"):
         with suppress(OSError):  # Another process may be pruning too.
-            found.append(((status := path.stat()).st_mtime, status.st_size, path))
+            found.append(((status := path.stat()).st_atime, status.st_size, path))
     excess = sum(size for _, size, _ in found) - most
     for _, size, path in sorted(found):
         if excess <= 0:

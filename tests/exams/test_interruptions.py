@@ -19,7 +19,8 @@ SEED = int(os.environ.get("KILL_SEED", "0"))
 
 def comparable(run):
     episodes = [{key: value for key, value in episode.items() if key != "id"} for episode in run["episodes"]]
-    usage = run["usage"] | {"usd": round(run["usage"]["usd"], 9)}
+    counted = {key: value for key, value in run["usage"].items() if not key.startswith("estimated")}
+    usage = counted | {"usd": round(run["usage"]["usd"], 9)}
     return run["status"], run["coverage"], run["indices"], run["categories"], usage, episodes
 
 

@@ -72,7 +72,7 @@ def test_an_interruption_ends_the_wait_for_a_job_and_a_spent_budget_does_not():
     budget = Budget(RunBudget())
     budget.stop("the budget is spent")
     budget.wait(0.01)
-    threading.Timer(0.05, budget.interrupt, ["Ctrl-C"]).start()
+    threading.Timer(0.05, budget.interrupt).start()
     with pytest.raises(StopRunError):
         budget.wait(3600)
 

@@ -68,6 +68,7 @@ class Server(ThreadingHTTPServer):
             "model": _MODELS[provider],
             "base_url": url,
             "api_key_env": "LOOPBACK_KEY",
+            **({"price": {"input": 0.3, "output": 1.2}} if provider == "openai-compatible" else {}),
             **({"project": "our-lab"} if provider == "veo" else {}),
         } | settings
 

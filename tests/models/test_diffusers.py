@@ -1,9 +1,12 @@
 """Real pipelines, built from tiny configs with random weights, saved, and loaded as a user's would be."""
 
+import functools
 import json
 import shutil
+from types import SimpleNamespace
 
 import diffusers
+import numpy as np
 import pytest
 import torch
 import transformers
@@ -11,7 +14,10 @@ from rooms import records, room, turn
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 import dualexam as api
+from dualexam.core import Cue, Start
 from dualexam.core.record import Generated
+from dualexam.media import images
+from dualexam.models.generators.diffusers import DiffusersGenerator, DiffusersSettings
 from dualexam.store import Store
 
 CASE = "minesweeper/numbers/01"
@@ -213,3 +219,77 @@ def test_an_option_that_the_pipeline_refuses_stops_the_run_and_changed_weights_c
     path.write_text(json.dumps(json.loads(path.read_text()) | {"shift": 2.0}))
     with pytest.raises(api.InputError, match="weights: was"):
         api.resume()
+
+
+def wordy(spec, words):
+    return spec("short-flags", ("steps: 5", "steps: 1"), ("goals:", f"instruction: Keep it. {'So ' * words}.\ngoals:"))
+
+
+def test_a_prompt_that_the_text_encoder_would_cut_stops_the_run_or_is_shortened_and_ranked_apart(weights, spec):
+    stopped = api.run("wm", config=config(weights / "pix2pix"), spec=wordy(spec, 80), limit=1).runs[0]
+    assert (stopped.episodes, "`shorten_prompts: true`" in stopped.reason) == ((), True)
+    run = api.run("wm", config=config(weights / "pix2pix", shorten_prompts=True), spec=wordy(spec, 80), limit=1).runs[0]
+    assert run.group == "image/probes/short-prompts"
+    assert generations(run)[0][0].notes["prompt"].endswith("flag on it.\n\nKeep it.")
+
+
+def test_a_video_pipeline_gets_room_for_its_prompt_sides_that_it_takes_and_its_own_rate(weights, spec):
+    settings = config(weights / "ltx", pipeline="LTXImageToVideoPipeline", width=40, height=28, fps=None)
+    notes = generations(api.run("wm", config=settings, spec=wordy(spec, 130), limit=1).runs[0])[0][0].notes
+    assert notes["max_sequence_length"] > 130
+    assert (notes["width"], notes["height"], notes["frame_rate"]) == (32, 32, 25)
+
+
+def test_frames_of_nan_are_invalid():
+    pipeline = pix2pix()
+    torch.nn.init.constant_(pipeline.vae.decoder.conv_out.bias, float("nan"))
+    pipeline.save_pretrained("overflowing")
+    (episode,) = api.run("wm", config=config("overflowing"), case=CASE).runs[0].episodes
+    assert (episode.outcome, "NaN" in episode.reason) == ("invalid", True)
+
+
+def test_wans_autoencoder_stays_in_full_precision(weights, monkeypatch):
+    loaded = []
+    monkeypatch.setattr(
+        diffusers.WanImageToVideoPipeline, "set_progress_bar_config", lambda self, **_: loaded.append(self)
+    )
+    (episode,) = api.run("wm", config=config(weights / "wan", dtype="bfloat16"), case=CASE).runs[0].episodes
+    assert episode.outcome == "scored"
+    assert (loaded[0].vae.dtype, loaded[0].transformer.patch_embedding.weight.dtype) == (torch.float32, torch.bfloat16)
+
+
+class Stub:
+    """Is given the signature of a real pipeline that is too large to build here."""
+
+    components = {}
+
+    def set_progress_bar_config(self, disable):
+        pass
+
+    def to(self, device):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("SanaImageToVideoPipeline", {"frames": 33}),
+        ("SkyReelsV2DiffusionForcingImageToVideoPipeline", {"fps": 24, "num_frames": 49}),
+        ("Cosmos2VideoToWorldPipeline", {"fps": 16, "num_frames": 33}),
+        ("QwenImageEditPipeline", {"negative_prompt": " "}),
+        ("FluxKontextPipeline", {"width": 64, "height": 32}),
+    ],
+)
+def test_each_pipeline_is_given_the_arguments_that_it_needs(monkeypatch, name, expected):
+    real = getattr(diffusers, name)
+
+    @functools.wraps(real.__call__)
+    def call(self, **arguments):
+        return SimpleNamespace(frames=np.zeros((1, 3, 32, 32, 3)))
+
+    monkeypatch.setattr(real, "from_pretrained", lambda *_, **__: type("Like", (Stub,), {"__call__": call})())
+    generator = DiffusersGenerator(DiffusersSettings(provider="diffusers", model=".", pipeline=name))
+    generator.prepare([])
+    start = Start(case="", seed=0, frame=images.encode(np.zeros((32, 64, 3), np.uint8)))
+    notes = generator.open(start).generate([Cue(step=1, prompt="Go.", action={}, seconds=2)]).notes
+    assert {key: notes.get(key) for key in expected} == expected

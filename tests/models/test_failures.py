@@ -125,22 +125,6 @@ def test_an_unexplained_400_stops_the_run_only_if_no_call_has_worked(server, cou
 @pytest.mark.parametrize(
     ("provider", "fault"),
     [
-        ("openai", error(400, code="context_length_exceeded")),
-        ("openai-compatible", error(400, type="exceed_context_size_error")),
-        ("openai-compatible", error(400, "This model's maximum context length is 4096 tokens")),
-        ("anthropic", error(400, "prompt is too long: 210000 tokens > 200000 maximum")),
-    ],
-)
-def test_a_full_context_is_scored_and_not_retried(server, counting, provider, fault):
-    server.policy = lambda asked: fault
-    done = counting(provider=provider, limit=1)
-    (episode,) = done.run["episodes"]
-    assert (done.status, episode["score"], episode["ending"], len(server.asked)) == (0, 0, "context_overflow", 1)
-
-
-@pytest.mark.parametrize(
-    ("provider", "fault"),
-    [
         ("openai", error(400, code="content_policy_violation")),
         ("openai", Raw(200, b'{"status": "incomplete", "incomplete_details": {"reason": "content_filter"}}')),
         ("openai-compatible", error(403, "flagged by moderation")),

@@ -51,7 +51,7 @@ def test_an_agent_plays_in_text_whatever_passing_failures_it_meets(server, count
         (Answer(text="I was about to", stop="length"), "scored", "output_limit"),
         (reply(candidates=[{"finishReason": "MALFORMED_FUNCTION_CALL"}]), "scored", "step_limit"),
         (Answer([("add", {"amount": 0}), ("finish", {})]), "scored", "step_limit"),
-        (error(400, "The input token count (9) exceeds the maximum allowed (8)."), "scored", "context_overflow"),
+        (error(400, "The input token count (9) exceeds the maximum allowed (8)."), "unsupported", "error"),
         (Answer(stop="SAFETY"), "unsupported", "error"),
         (reply(promptFeedback={"blockReason": "OTHER"}), "unsupported", "error"),
         (Answer(stop="MISSING_THOUGHT_SIGNATURE"), "invalid", "error"),

@@ -13,7 +13,7 @@ from dualexam.media import images, video
 
 PROVIDERS = ["google-video", "veo", "seedance"]
 PRICES = {"google-video": None, "veo": {"second": 0.25}, "seedance": {"output": 10}}
-ONE_JOB = {"google-video": (1000 * 1.5 + 100 * 9 + 17_000 * 17.5) / 1e6, "veo": 4 * 0.25, "seedance": 0.864}
+ONE_JOB = {"google-video": (1000 * 1.5 + 100 * 9 + 17_000 * 12) / 1e6, "veo": 4 * 0.25, "seedance": 0.864}
 SPEC = """
 id: ours/flags
 track: wm
@@ -158,14 +158,11 @@ def test_a_photo_is_padded_to_a_shape_on_offer_and_a_long_step_is_drawn_in_parts
     assert resized == {"from": [2000, 1500], "to": [1440, 1080], "padding": [240, 0, 240, 0]}
 
 
-def test_a_spent_budget_still_collects_the_jobs_that_are_paid_for(server, run):
-    stopping = threading.Event()
+def test_a_job_that_spends_the_budget_is_collected_and_no_other_is_ordered_beside_it(server, run):
     server.policy = lambda asked: STILL
-    # The first job ordered is held until the other episode has spent the budget.
-    server.on_poll = lambda job: RUNNING if job == next(iter(server.jobs)) and not stopping.is_set() else None
-    server.on_download = lambda job: threading.Timer(0.5, stopping.set).start()
+    server.on_poll = lambda job: RUNNING if len(server.polled) < 5 else None
     done = run("seedance", SPEC, {"budget": {"usd": 0.5}, "repeats": 2})
-    assert (done.run["status"], len(server.asked), done.run["usage"]["usd"]) == ("stopped", 2, 2 * 0.864)
+    assert (done.run["status"], len(server.asked), done.run["usage"]["usd"]) == ("stopped", 1, 0.864)
 
 
 @pytest.mark.parametrize(("provider", "number"), [("veo", signal.SIGKILL), ("seedance", signal.SIGINT)])

@@ -10,6 +10,7 @@ import sys
 import threading
 from pathlib import Path
 
+import httpx2
 import numpy as np
 import psutil
 import pytest
@@ -52,6 +53,7 @@ def test_the_sdks_client_finishes_cases_over_stdio_from_their_pictures(command, 
 
 def test_over_http_the_briefing_comes_once_and_the_budget_ends_the_case(command, spec):
     async def play(url):
+        assert httpx2.post(url.partition("?")[0], json={}).status_code == 403
         async with Client(url) as client:
             said = [text_of(await client.call_tool("observe", {}))]
             for _ in range(2):
@@ -61,7 +63,7 @@ def test_over_http_the_briefing_comes_once_and_the_budget_ends_the_case(command,
     arguments = ["serve", "--port", "0", "--spec", spec("counter", ("steps: 12", "steps: 2")), "--limit", "1"]
     with subprocess.Popen([*command, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
-            said = asyncio.run(play(re.search(r"http://127\.0\.0\.1:\d+/mcp", server.stderr.readline())[0]))
+            said = asyncio.run(play(re.search(r"http://127\.0\.0\.1:\d+/mcp\?token=\w+", server.stderr.readline())[0]))
             assert "1 step_limit" in server.communicate(timeout=60)[0]
         finally:
             server.kill()

@@ -112,7 +112,9 @@ def wait_for_pictures(locator, count):
 
 def fetch(url, path, method="GET", **headers):
     connection = HTTPConnection(url.removeprefix("http://"))
-    connection.request(method, path, headers={name.replace("_", "-"): value for name, value in (SIGNED_IN | headers).items()})
+    connection.request(
+        method, path, headers={name.replace("_", "-"): value for name, value in (SIGNED_IN | headers).items()}
+    )
     response = connection.getresponse()
     return response.status, response.read(), response.headers
 

@@ -12,7 +12,8 @@ def own():
 def comparable():
     def of(run):
         episodes = [{key: value for key, value in episode.items() if key != "id"} for episode in run["episodes"]]
-        usage = run["usage"] | {"usd": round(run["usage"]["usd"], 9)}
+        counted = {key: value for key, value in run["usage"].items() if not key.startswith("estimated")}
+        usage = counted | {"usd": round(run["usage"]["usd"], 9)}
         return run["status"], run["coverage"], run["indices"], run["categories"], usage, episodes
 
     return of

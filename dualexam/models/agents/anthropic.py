@@ -113,7 +113,9 @@ class AnthropicAgent(ChatAgent[AnthropicSettings]):
         with self.client.api.messages.stream(**required, extra_body=rest) as stream:
             if stream.response.headers.get("content-type", "").startswith("application/json"):
                 return parse_body(stream.response.read())  # A gateway may ignore `stream`.
-            message: Json = stream.get_final_message().to_dict(mode="json")
+            message = parse_body(json.dumps(stream.get_final_message().to_dict(), default=str).encode())
+        for block in message["content"]:
+            block.pop("parsed_output", None)  # The SDK adds it, and the API refuses it.
         return message
 
 
