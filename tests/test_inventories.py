@@ -56,14 +56,14 @@ def test_a_split_is_played_recorded_and_replayed_as_its_own_cases(dualexam):
     runs = [
         dualexam("agent", "--agent", "oracle", *SWEEPER, *flags, "--json").run for flags in ((), ("--split", "ours"))
     ]
-    assert [run["inventory"]["split"] for run in runs] == ["public", "ours"]
+    assert [run["inventory"]["split"][:8] for run in runs] == ["public", "private-"]
     assert [episode["score"] for episode in runs[1]["episodes"]] == [100, 100]
     stories = [dualexam("transcript", run["id"]).out.partition("\n")[2] for run in runs]
     assert [line for line in stories[0].splitlines() if "reveal" in line] != [
         line for line in stories[1].splitlines() if "reveal" in line
     ]
     assert dualexam("compare", runs[0]["id"], runs[1]["id"]).status == 2
-    assert "split ours" in dualexam("report", "latest").out
+    assert "split private-" in dualexam("report", "latest").out
     assert dualexam("audit", "export", "latest", "--out", "bundle").status == 0
     assert dualexam("audit", "verify", "bundle", "--replay").status == 0
     assert dualexam("cases", "check", *SWEEPER, "--split", "ours").status == 0

@@ -58,7 +58,7 @@ class _Child:
         process, self._process = self._process, None
         if process:
             with suppress(OSError), process:
-                process.kill()
+                process.terminate()
 
 
 call = _Child().call

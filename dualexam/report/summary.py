@@ -7,6 +7,7 @@ from statistics import fmean, stdev
 from ..core import Case
 from ..core.words import JsonObject, Track
 from ..exams.conduct import every_control
+from ..models.budget import Unconfirmed
 from ..stats import indices, ranks
 from ..stats.repeats import pass_k
 from ..store import Archive, RunInfo, Spent, StoredEpisode, StoredRun
@@ -94,7 +95,7 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         did_not_play=Counter(filter(None, (_why_it_did_not_play(each) for each in episodes if not each.variant))),
         repeats=_repeats(info, cases, by_case),
         both_graders=_both_graders(info, cases, by_case),
-        usage=_usage(spent, launches),
+        usage=_usage(spent, launches, is_running=run.status == "running"),
         provenance=Provenance(
             **info.model_dump(include={"model", "judge", "identity", "episode_budget", "repeats", "other_judges"}),
             agent=info.agent,
@@ -112,9 +113,11 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
     )
 
 
-def _usage(spent: Spent, launches: Sequence[Launch]) -> RunUsage:
+def _usage(spent: Spent, launches: Sequence[Launch], *, is_running: bool) -> RunUsage:
+    """While a run goes, its calls in flight are not lost, so they are no part of its estimate."""
     counted = spent.model_dump(include=set(RunUsage.model_fields))
-    if not (launches and (unconfirmed := launches[-1].unconfirmed) and (estimated := unconfirmed.total).calls):
+    unconfirmed = (launches[-1].unconfirmed if launches else None) or Unconfirmed()
+    if not (estimated := unconfirmed.charged if is_running else unconfirmed.total).calls:
         return RunUsage(**counted)
     is_priced = spent.usd is not None or all(launches[-1].prices.values())
     total = spent.priced_usd + estimated.usd if is_priced and estimated.usd is not None else None

@@ -20,6 +20,8 @@ from .reader import painted_in
 
 _PIECE = 0.3
 """Of a thing's area: a smaller patch of its colour is not taken for it."""
+_OVERLAPPING = 1.8
+"""In its own sizes: one of several things that move may pass behind another that is this near."""
 _CHANGED = 18
 """Of 255. Within one clip, a pixel that differs by more than this shows something else."""
 _SHADOW = 0.5
@@ -44,6 +46,8 @@ class _Followed:
     """Of one of them, in the follower's pixels."""
     fewest: int
     most: int
+    true_places: Pixels
+    """A mask of where they truly are as the step starts and as it ends."""
     seen: list[Seen] = field(default_factory=list)
     last: list[Blob] = field(default_factory=list)
     """Where they were when all were last seen."""
@@ -133,22 +137,26 @@ class ThingFollower:
             return None
         counts = len(earlier[0].labels), len(kind.labels)
         area = max(earlier[0].painted_area / counts[0], kind.painted_area / counts[1]) / 4
-        return _Followed(kind, area, min(counts), max(counts)) if area >= 12 else None
+        places = cv2.dilate(np.maximum(earlier[0].mask, kind.mask)[::2, ::2].copy(), square(7))
+        return _Followed(kind, area, min(counts), max(counts), places) if area >= 12 else None
 
     def _seen(self, followed: _Followed, painted: Painted, seen: Seen) -> Seen:
         assert followed.kind.paint is not None
         mask, size = painted.mask(followed.kind.paint), math.sqrt(followed.area)
         found = blobs(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, square(3)), max(_PIECE * followed.area / 2, 4))
+        found = [blob for blob in found if not self._was_there_before(blob, followed)]
         whole = [blob for blob in found if blob.area >= 0.55 * followed.area]
         apart = [one for n, one in enumerate(whole) if all(_distance(one, two) > 1.5 * size for two in whole[:n])]
         is_doubled = (
             len(apart) > followed.most and sum(blob.area for blob in found) > (followed.most + 0.5) * followed.area
         )
-        left = [old for old in followed.last if all(_distance(old, new) > size for new in found)]
+        may_overlap = followed.most > 1 and followed.kind.thing.name not in self._still
+        reach = _OVERLAPPING * size if may_overlap else size
+        left = [old for old in followed.last if all(_distance(old, new) > reach for new in found)]
         has_shrunk = sum(b.area for b in found) < sum(b.area for b in followed.last) - 0.5 * max(
             (b.area for b in left), default=0
         )
-        is_short = len(found) < followed.fewest and has_shrunk
+        is_short = len(found) < followed.fewest and has_shrunk and bool(left)
         is_quick = bool(followed.seen) and seen.time - followed.seen[-1].time < 0.14
         is_gone = is_short and (followed.rested or is_quick) and any(map(self._is_bare, left))
         is_gone |= is_short and followed.kind.thing.name in self._still and any(map(self._is_clear_around, left))
@@ -161,6 +169,13 @@ class ThingFollower:
             is_touched = self._has_reached(painted) if self._people.any() else self._is_touched(found[0], mask, size)
         centres = [(blob.x, blob.y) for blob in (apart if is_doubled else found[: followed.most])]
         return seen._replace(centres=centres, is_gone=is_gone, is_doubled=is_doubled, is_touched=is_touched)
+
+    def _was_there_before(self, blob: Blob, followed: _Followed) -> bool:
+        """Whether a patch of a thing's colour belongs to something else, such as a lit lamp, that has not changed."""
+        window = blob.window(1)
+        if followed.true_places[window].any() or len(self._pictures) == 1:
+            return False
+        return bool((beyond(self._pictures[-1][window], self._pictures[0][window]).max(2) > _CHANGED).mean() < 0.05)
 
     def _is_bare(self, blob: Blob) -> bool:
         """Whether the latest frame shows only scenery in and around a thing's last place."""

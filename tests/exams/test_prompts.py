@@ -112,7 +112,7 @@ def test_a_prompt_for_several_steps_gives_their_times_and_says_the_setting_once(
 def test_a_providers_own_words_follow_the_action_unless_the_instruction_comes_first():
     assert in_template("history", cue("Open it.", "", "still"), count=2).startswith("Open it.\n\nThese 2 images")
     assert in_template("history", cue("Open it.", "", "instruction-first"), count=2).endswith("one.\n\nOpen it.")
-    assert in_template("one-shot", cue("Open it.", "", "motion")) == f"<FIRST_FRAME> Open it.\n\n{MOTION}"
+    assert in_template("one-shot", cue("Open it.", "", "motion")) == f"Open it.\n\n{MOTION} It is one continuous shot."
 
 
 def test_an_export_has_prompts_for_both_kinds_of_model():

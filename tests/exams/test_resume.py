@@ -124,11 +124,11 @@ def test_an_unknown_cost_is_shown_as_unknown_and_cannot_be_capped(server, counti
     assert "unknown" in dualexam("runs").out
 
 
-def test_a_server_that_reports_no_usage_cannot_be_kept_to_a_dollar_budget(server, counting):
+def test_a_server_that_reports_no_usage_is_kept_to_a_dollar_budget_by_estimates(server, counting):
     reply = {"choices": [{"message": {"role": "assistant", "content": "Hm."}, "finish_reason": "stop"}]}
     server.policy = lambda asked: Raw(200, json.dumps(reply).encode())
-    run = counting(provider="openai-compatible", budget={"usd": 5}, concurrency=1).run
-    assert (run["status"], run["usage"]["usd"], len(server.asked)) == ("stopped", None, 1)
+    run = counting(provider="openai-compatible", model={"price": {"output": 2000}}, budget={"usd": 5}).run
+    assert (run["status"], run["usage"]["usd"], len(server.asked)) == ("stopped", None, 5)
 
 
 @pytest.mark.parametrize(

@@ -35,12 +35,10 @@ def grey(level, size=(48, 32)):
     return PIL.Image.new("RGB", size, (level,) * 3)
 
 
-def film(name, pictures, codec="libx264", pixels="yuv420p", ticks=None, options=None, rotation=0, colours=None):
+def film(name, pictures, codec="libx264", pixels="yuv420p", ticks=None, options=None, colours=None):
     with av.open(str(FOLDER / name), "w", options=options) as container:
         stream = container.add_stream(codec, rate=10)
         stream.width, stream.height, stream.pix_fmt = *pictures[0].size, pixels
-        if rotation:
-            stream.set_display_rotation(rotation)
         if colours:
             stream.codec_context.colorspace, stream.codec_context.color_range = 1, colours
         for tick, picture in zip(ticks or range(len(pictures)), pictures, strict=True):
@@ -150,7 +148,12 @@ def test_a_few_frames_more_or_fewer_do_not_shift_the_steps(count):
 def test_a_rotation_tag_turns_a_video_upright():
     picture = grey(0)
     picture.paste("white", (0, 0, 24, 32))
-    pixels = last_pixels(film("out.mov", [picture] * 2, rotation=-90))
+    path = film("out.mov", [picture] * 2)
+    data = bytearray(path.read_bytes())
+    matrix = data.rindex(b"tkhd") + 44  # The track's header, as a phone writes it for a quarter turn clockwise.
+    data[matrix : matrix + 20] = struct.pack(">5i", 0, 1 << 16, 0, -(1 << 16), 0)
+    path.write_bytes(data)
+    pixels = last_pixels(path)
     assert (pixels.shape, pixels[:20].min() > 240, pixels[28:].max() < 15) == ((48, 32, 3), True, True)
 
 

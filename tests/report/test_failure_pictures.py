@@ -54,7 +54,7 @@ def test_an_older_grading_has_its_wrong_facts_outlined_from_its_stored_readings(
     assert not Path("none").exists()
 
     Path("file").touch()
-    assert "cannot write pictures" in dualexam("transcript", runs["forgetful"].id, "--frames", "file").err
+    assert "cannot write to" in dualexam("transcript", runs["forgetful"].id, "--frames", "file").err
     agent = next(run for run in runs.values() if run.track == "agent")
     assert dualexam("transcript", agent.id, "--frames", "out").status == 2
 
