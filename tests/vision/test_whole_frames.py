@@ -11,7 +11,7 @@ from dualexam.exams.audit.drift import Drift, real_drifts
 from dualexam.exams.audit.scenes import Footage, Scene, differing
 from dualexam.exams.script import rehearse, start_shadow
 from dualexam.grading.states import value_at
-from dualexam.media import images
+from dualexam.media import images, video
 from dualexam.vision.clips import Frame, read_frames
 from dualexam.vision.reader import read_pixels
 
@@ -127,3 +127,22 @@ def test_a_book_that_stands_in_a_drawer_is_itself_in_its_true_frame(case, step):
     with start_shadow(case) as world:
         next(cue for cue in rehearse(case, world) if cue.step == step)
         assert read_pixels(images.decode(world.frame()), world.view(), world.reference()).findings == ()
+
+
+@pytest.mark.parametrize(
+    ("case", "step"),
+    [
+        pytest.param("house/return/01", 3, id="a lit lamp has the colour of a box"),
+        pytest.param("pond/frogs/02", 7, id="one frog hops behind another"),
+    ],
+)
+def test_a_true_clip_is_continuous_when_things_look_alike(case, step):
+    (case,) = api.list_cases(case=case)
+    with start_shadow(case) as world:
+        cues = rehearse(case, world)
+        next(cue for cue in cues if cue.step == step - 1)
+        first, before = images.decode(world.frame()), (world.view(), world.reference())
+        count = round(8 * next(cues).seconds)
+        clip = video.encode(map(images.decode, world.frames(count)), 8)
+        timed = map(Frame._make, video.Playhead(clip).play(0, count - 1, 480))
+        assert read_frames(timed, first, before, (world.view(), world.reference())).findings == ()
