@@ -24,6 +24,8 @@ _AT_RUN_TIME = (*VARIABLES, "_holes", "_unreadable")
 _GROWING = frozenset({"bind", "range", "map", "replace", "join", "format", "split", "flatten", "distinct", "sortBy"})
 """With these, a short expression can build a huge value or take a long time."""
 _LOOPS = ("all", "exists", "exists_one", "filter")
+_SHORT = 600
+"""Characters. A longer condition or answer may hold lists that are costly to loop over."""
 _NUMBERS_COMPARED = re.compile(r"'_(==|!=|<|<=|>|>=)_' applied to '\((int|double), (int|double)\)'|null_type")
 _NUMBERS_MIXED = re.compile(r"_[-+*/%]_.*\((int(64)?, double|double, int(64)?)\)")
 
@@ -69,8 +71,9 @@ def evaluate(source: str, variables: Mapping[str, Any]) -> Any:
     used = {name: _in_range(variables[name]) for name in _variables_in(source) if name in variables}
     holes = [hole for name in READ & used.keys() for hole in _holes(used[name])]
     arguments = _guarded(source, bool(holes)), _AT_RUN_TIME, {**used, "_holes": [UNREADABLE, *holes]}
+    is_cheap = _is_plain(source) and not (_loops_in(source) and len(str(used.get("answer"))) > _SHORT)
     try:
-        kind, value = cel_engine.evaluate(*arguments) if _is_plain(source) else cel_process.call("evaluate", *arguments)
+        kind, value = cel_engine.evaluate(*arguments) if is_cheap else cel_process.call("evaluate", *arguments)
     except cel_process.OverLimitError as error:
         raise TooCostlyError(f"in `{source[:200]}`: {error}") from None
     if kind == "null":
@@ -95,7 +98,13 @@ def _variables_in(source: str) -> frozenset[str]:
 def _is_plain(source: str) -> bool:
     """Whether it is sure to be cheap, so that it needs no process of its own."""
     counts = Counter(tokenize(source))
-    return _GROWING.isdisjoint(counts) and counts["+"] <= 16 and sum(counts[name] for name in _LOOPS) <= 2
+    most_loops = 2 if len(source) <= _SHORT else 0
+    return _GROWING.isdisjoint(counts) and counts["+"] <= 16 and _loops_in(source) <= most_loops
+
+
+@lru_cache(maxsize=4096)
+def _loops_in(source: str) -> int:
+    return sum(token in _LOOPS for token in tokenize(source))
 
 
 @lru_cache(maxsize=4096)

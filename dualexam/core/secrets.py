@@ -5,32 +5,46 @@ else is taken out of it. Messages lose whatever may be a secret. In settings a m
 fills that in again from the config or the environment when a run is resumed.
 """
 
+import hashlib
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 HIDDEN = "[hidden]"
-_MARKER = re.compile(r"\[hidden(?::(\w+))?\]")
-"""It may name the environment variable that held the secret."""
+_MARKER = re.compile(r"\[hidden(?::(\w+))?(?:#([0-9a-f]{4}))?\]")
+"""It may name the variable that held the secret. A value that only looks like a secret also leaves a short digest,
+because it may instead choose the model, and so must not change when a run is resumed."""
 _LOOKS_LIKE_KEY = re.compile(
     r"(?<![\w/-])(?:sk-[\w*-]{12,}|(?:gsk|hf|xai|gh[pos]|r8)[_-][A-Za-z0-9]{20,}|AIza[\w-]{20,}|AKIA[A-Z0-9]{16}"
     r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]+)|(?<=Bearer )[^\s\"'\[][^\s\"']{7,}"
 )
-_URL = re.compile(r"(?<![\w+.-])[a-z][\w+.-]{1,20}://(?:(?P<user>[^\s/@\"']+)@)?[^\s/\"']*(?P<path>[^\s\"']*)")
-_VALUE = r"""(?:(?:Bearer|Basic|Token) )?(?P<value>(?<=")[^"]+|(?<=')[^']+|[^\s"'&,;]+)"""
+_USER = r"""[^\s/?"']+|[^\s/:@"']+:(?!\d+[/?])[^\s"']+"""
+_URL = re.compile(rf"""(?<![\w+.-])[a-z][\w+.-]{{1,20}}://(?:(?P<user>{_USER})@)?[^\s/"']*(?P<path>[^\s"']*)""")
+_VALUE = r"""(?:(?:Bearer|Basic|Token) )?(?P<value>(?<=")[^"]+|(?<=')[^']+|(?:[^\s"'&,;]|,(?![\s"']|\w+=))+)"""
 _NAMED_VALUES = (
     re.compile(rf"""(?<![\w-])(?=--?(?P<name>[A-Za-z][\w.-]{{0,60}})\s+["']?{_VALUE})"""),
     re.compile(rf"""(?<![A-Za-z0-9_])(?=(?P<name>[A-Za-z][\w.-]{{0,60}})["']?(?:=|: ?)["']?{_VALUE})"""),
 )
 """As in `--api-key VALUE`, and in `KEY=VALUE`, a query, a header or JSON."""
+_LOGIN = re.compile(r"""(?<![\w-])(?:-u|--(?:\w+-)?(?:user|login))[ =]+["']?[^\s:"']+:(?P<value>[^\s"']{6,})""")
+_ARGUMENT = re.compile(r"""(?<![\w-])(?P<name>--?\w[\w-]{0,60} +|[\w-]{1,60}=)["']?(?P<value>[^\s"'&;]{16,})""")
 _SECRET_NAME = re.compile(
-    r"(key|token|secret|password|passwd|passphrase|credentials?|authorization|cookie|signature)$|secret|password"
-    r"|(^|[_.-])(auth|pass|pwd|pat|sig)$"
+    r"(key|api.?keys|token|passwd|passphrase|credentials?|authorization|cookie|signature)[_-]?\d*$|secret|password"
+    r"|(^|[_.-])(auth|pass|pwd?|pat|sig)$"
 )
-_HARMLESS_NAME = re.compile(
-    r"(^|[_.-])(eos|bos|pad|stop|start|end|sort|cache|public|max|min)[_.-]|[_-](env|file|path)$"
+_NAMES_A_PLACE = re.compile(r"[_-](env|file|path)$")
+_WORD_OF_THE_TRADE = re.compile(
+    r"(^|[_.-])(eos|bos|pad|unk|sep|cls|mask|stop|start|end|placeholder|trigger|sort|cache|public|max|min|ckpt"
+    r"|checkpoint|dict|weights?|prompt|caption|column|primary|partition)[_.-](key|token)$"
 )
+"""Names such as `eos_token` and `state_dict_key`, whose values are no secrets."""
+_IDENTIFIER = re.compile(
+    r"(^|[_.-])(revision|rev|commit|sha\d*|hash|checksum|version|model|ckpt|checkpoint|lora|run|seed|id|name"
+    r"|devices?|dir|path|file|out|output)$"
+)
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _PLACEHOLDERS = frozenset({"lm-studio", "not-needed", "anything", "placeholder", "sk-no-key-required"})
 _SHORTEST = 6
 _known: frozenset[str] = frozenset()
@@ -44,6 +58,13 @@ def remember(secret: str) -> None:
         _known |= {secret}
     if len(secret) >= 12 and _is_random(secret, 8):
         _unmistakable |= {secret}
+
+
+def remember_exported() -> None:
+    """Remember the secrets in the environment, which a child process inherits and may print."""
+    for name, value in os.environ.items():
+        if _is_secret(name, value):
+            remember(value)
 
 
 def scrub(text: str) -> str:
@@ -71,7 +92,8 @@ def holds_key(text: str) -> bool:
 def hide(value: Any, name: str = "", *, is_free_form: bool = False) -> Any:
     """Return settings with a marker for each secret, and remember those secrets.
 
-    Under `env` and `extra_body`, which are free-form, a random string counts as a secret whatever its name.
+    A random string counts as a secret under any name but an identifier's, if it stands in a command line or under
+    `env` or `extra_body`, which are free-form.
     """
     if isinstance(value, dict):
         is_free_form |= name in ("env", "extra_body")
@@ -82,10 +104,16 @@ def hide(value: Any, name: str = "", *, is_free_form: bool = False) -> Any:
         return _marker_for(str(value))
     if not isinstance(value, str):
         return value
-    if _is_secret(name, value) or (is_free_form and re.fullmatch(r"[\w+=][\w+/=-]*", value) and _is_random(value, 16)):
+    if _is_secret(name, value):
         return _marker_for(value)
     for start, end in _merged(_spans(value)):
         value = value[:start] + _marker_for(value[start:end]) + value[end:]
+    if is_free_form and _may_be_secret(name, value):
+        return _marker_for(value, with_digest=True)
+    for found in reversed(list(_ARGUMENT.finditer(value))):
+        if _may_be_secret(found["name"].strip("-= "), found["value"]):
+            marker = _marker_for(found["value"], with_digest=True)
+            value = value[: found.start("value")] + marker + value[found.end("value") :]
     return value
 
 
@@ -93,7 +121,20 @@ def stands_for(stored: object, value: object) -> bool:
     """Return whether a stored string is this value with markers in place of its secrets."""
     if not (isinstance(stored, str) and isinstance(value, str | int) and _MARKER.search(stored)):
         return False
-    return re.fullmatch(".+".join(map(re.escape, _MARKER.split(stored)[::2])), str(value), re.DOTALL) is not None
+    parts = _MARKER.split(stored)
+    texts, digests = parts[::3], parts[2::3]
+    pattern = "".join(re.escape(text) + f"({_secret_between(text, after)})" for text, after in pairwise(texts))
+    found = re.fullmatch(pattern + re.escape(texts[-1]), str(value), re.DOTALL)
+    return found is not None and all(
+        digest in (None, _digest(secret)) for digest, secret in zip(digests, found.groups(), strict=True)
+    )
+
+
+def _secret_between(before: str, after: str) -> str:
+    """Return a pattern for one secret, which cannot take in further arguments or parts of a query."""
+    if before.endswith(("'", '"')):
+        return f"[^{before[-1]}]+"
+    return ".+" if not (before or after) else r"\S+" if after.startswith("@") else r"[^\s&;]+"
 
 
 def restore(stored: Any, written: Any, name: str = "") -> Any:
@@ -129,6 +170,7 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
     yield from _spans_in_urls(text)
     yield from (found.span() for found in _LOOKS_LIKE_KEY.finditer(text))
     yield from _named_spans(text)
+    yield from (found.span("value") for found in _LOGIN.finditer(text) if not _MARKER.search(found["value"]))
     exported = (
         value for name, value in os.environ.items() if len(value) >= 12 and value in text and _is_secret(name, value)
     )
@@ -153,8 +195,8 @@ def _spans_in_urls(text: str) -> Iterator[tuple[int, int]]:
         elif _is_random(user, 8):
             yield url.span("user")
         if url[0].startswith(("http", "ws")):
-            parts = re.finditer(r"(?<=[/=])[\w-]{16,}(?=[/?&]|$)", url["path"])
-            random = (part for part in parts if _is_random(part[0], 12))
+            parts = re.finditer(r"(?<=[/=])[\w%+-]{16,}=*(?=[/?&]|$)", url["path"])
+            random = (part for part in parts if _is_random(part[0], 12) and not _is_words(part[0]))
             yield from ((url.start("path") + part.start(), url.start("path") + part.end()) for part in random)
         yield from _named_spans(url["path"], url.start("path"))
 
@@ -172,10 +214,26 @@ def _merged(spans: Iterator[tuple[int, int]]) -> list[tuple[int, int]]:
 
 def _is_secret(name: str, value: str) -> bool:
     name = name.lower()
-    if len(value) < _SHORTEST or not _SECRET_NAME.search(name) or _HARMLESS_NAME.search(name) or name == "pwd":
+    if len(value) < _SHORTEST or not _SECRET_NAME.search(name) or _NAMES_A_PLACE.search(name) or name == "pwd":
+        return False
+    if _WORD_OF_THE_TRADE.search(name):
         return False
     is_path = value.startswith(("/", "~", "./")) and os.path.exists(os.path.expanduser(value))  # noqa: PTH110, PTH111
     return not (is_path or value in _PLACEHOLDERS or _MARKER.search(value) or re.fullmatch(r"\{\w+\}|<.*>", value))
+
+
+def _may_be_secret(name: str, value: str) -> bool:
+    """Whether a value is one random token, and is neither a file's name nor said to identify something."""
+    is_token = re.fullmatch(r"[\w+=][\w+/=.:,-]*", value) and not re.search(r"://|\.[a-z]{2,11}\d?$", value)
+    if not is_token or _IDENTIFIER.search(name.lower()) or os.path.exists(value):  # noqa: PTH110
+        return False
+    return _UUID.search(value) is not None or (_is_random(value, 16) and not _is_words(value))
+
+
+def _is_words(text: str) -> bool:
+    """Whether most of it is capitalised words, as in the name of a model or a class."""
+    words = (word for word in re.findall(r"[A-Z][a-z]{3,}", text) if re.search(r"(?i)[aeiou]", word))
+    return sum(map(len, words)) >= 0.65 * len(text)
 
 
 def _is_random(text: str, shortest: int) -> bool:
@@ -187,7 +245,12 @@ def _is_random(text: str, shortest: int) -> bool:
     return False
 
 
-def _marker_for(secret: str) -> str:
+def _marker_for(secret: str, *, with_digest: bool = False) -> str:
     remember(secret)
     names = (name for name, value in sorted(os.environ.items()) if value == secret and re.fullmatch(r"\w+", name))
-    return f"[hidden:{name}]" if (name := next(names, None)) else HIDDEN
+    variable = f":{name}" if (name := next(names, None)) else ""
+    return f"[hidden{variable}{f'#{_digest(secret)}' if with_digest else ''}]"
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:4]

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML, MappingNode, Node, SequenceNode
-from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.composer import Composer, MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from . import shapes
@@ -73,6 +73,8 @@ def read_yaml(path: Path) -> Document:
             root = builder.yaml.compose(_with_no_break_spaces_in_quotes(text, root))
     except MaxDepthExceededError as error:
         raise InputError(_TOO_DEEP, code="too_large", file=path, line=error.problem_mark.line + 1) from None
+    except _TooManyValuesError:
+        raise InputError(f"has more than the limit of {MAX_VALUES:,} values", code="too_large", file=path) from None
     except MarkedYAMLError as error:
         # The parser's own message quotes the line, which may hold a key.
         mark = error.problem_mark or error.context_mark
@@ -109,13 +111,30 @@ def _with_no_break_spaces_in_quotes(text: str, root: Node) -> str:
     return "".join(characters)
 
 
+class _TooManyValuesError(Exception):
+    pass
+
+
+class _CountingComposer(Composer):
+    """Gives up as soon as a file has too many values, since parsing the rest would take many seconds."""
+
+    _values = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        is_key = isinstance(parent, MappingNode) and index is None
+        self._values = 1 if parent is None else self._values + (not is_key)
+        if self._values > MAX_VALUES:
+            raise _TooManyValuesError
+        return super().compose_node(parent, index)
+
+
 class _Builder:
     """Turns nodes into plain data, within limits, so that a few aliases cannot expand into gigabytes."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.yaml = YAML(typ="safe", pure=True)
-        self.yaml.max_depth = MAX_DEPTH + 1
+        self.yaml.Composer, self.yaml.max_depth = _CountingComposer, MAX_DEPTH + 1
         self.lines: dict[Place, int] = {}
         self.values = 0
 

@@ -23,6 +23,8 @@ class ResumedModels:
     ) -> None:
         self._run, self._info, self._then, self._now, self._document = run, info, then, now, document
         self._base_url = base_url
+        self._moved: tuple[object, ...] | None = None
+        """The role, provider and stored address of the first hosted model. Judges that share them move together."""
         self.changed: JsonObject = {}
         """What differs from the stored settings, to be recorded with the launch."""
         self.tested = self._model(role_in(info.track), info.model)
@@ -38,17 +40,19 @@ class ResumedModels:
         self.judges = [self._model("judge", stored, seat) for seat, stored in enumerate(voters)]
 
     def _model(self, role: Role, stored: JsonObject, seat: int = 0) -> Model:
-        takes_address = bool(self._base_url) and "base_url" in stored and "base_url" not in self.changed
+        server = role, stored["provider"], stored.get("base_url")
+        takes_address = bool(self._base_url) and "base_url" in stored and self._moved in (None, server)
         edited = self._written(role, self._now, self._document, seat, takes_address)
         settings = edited.settings.model_dump(mode="json") if edited else {}
         stored = secrets.restore(stored, settings)
         if takes_address:
             moved = resolve(role, stored, Document(None), base_url=self._base_url)
             stored |= moved.settings.model_dump(include={"base_url"})
-            self.changed["base_url"] = secrets.hide(self._base_url)
+            self._moved, self.changed["base_url"] = server, secrets.hide(self._base_url)
         if place := next(secrets.unfilled(stored), None):
             problem = f"run {self._run} needs the secret in its {role}'s {place}, which is never stored"
-            raise InputError(f"{problem}. Export it again, or give the --config that has it.", code="missing_key")
+            advice = "Export it again, or give the --config that has it, with the rest of that setting as it was"
+            raise InputError(f"{problem}. {advice}.", code="missing_key")
         current = resolve(role, stored, Document(None))
         again = current.settings.model_dump(mode="json", include=set(stored))  # The environment may give an address.
         refuse(self._run, f"its {role}", differences(_fixed(stored), _fixed(again)))
@@ -75,11 +79,10 @@ class ResumedModels:
 
     def _written(self, role: Role, config: Config, document: Document, seat: int, takes_address: bool) -> Model | None:
         """Return the model that a config has in this place. The second judge is the last of the judges."""
+        base_url = self._base_url if takes_address else None
         if role == "judge" and self._info.options.second_judge and seat == len(self._info.other_judges):
-            return resolve(role, config.second_judge, document) if config.second_judge else None
-        return next(
-            iter(written_models(role, config, document, self._base_url if takes_address else None)[seat:]), None
-        )
+            return resolve(role, config.second_judge, document, base_url=base_url) if config.second_judge else None
+        return next(iter(written_models(role, config, document, base_url)[seat:]), None)
 
 
 def _raises_the_cap(stored: JsonObject, settings: Mapping[str, Any]) -> bool:

@@ -241,7 +241,7 @@ def choose(
     written = getattr(config, role)
     if name is None:
         return None if written is None else resolve(role, written, document, base_url=base_url)
-    if secrets.HIDDEN in secrets.hide(name):
+    if "" in secrets.unfilled(secrets.hide(name)):
         problem = f"{secrets.hide(name)!r} holds a secret, which is never stored, so the run could not be resumed"
         raise InputError(f'{problem}. Export it as a variable and write "$NAME", or use a config', code="key_in_file")
     named = split_name(name)
@@ -258,6 +258,14 @@ def choose_judges(config: Config, document: Document, names: Sequence[str], base
         for name in names
     )
     return list(filter(None, named)) or written_models("judge", config, document, base_url)
+
+
+def second_judge(written: JsonObject | str, document: Document, judges: Sequence[Model], base_url: str | None) -> Model:
+    """It takes `base_url` if no other judge does, or if it shares their provider and has no address of its own."""
+    data = split_name(written) if isinstance(written, str) else written
+    providers = {judge.settings.provider for judge in judges if judge.is_hosted}
+    takes_address = not providers or (data.get("provider") in providers and "base_url" not in data)
+    return resolve("judge", data, document, base_url=base_url if takes_address else None)
 
 
 def _texts(value: object, place: Place) -> Iterator[tuple[Place, str]]:

@@ -22,6 +22,11 @@ def was_voided(record: Record) -> bool:
     return record.ended is not None and record.ended.reason_code == "damaged_evidence"
 
 
+def has_whole_blobs(store: Store, key: EpisodeKey) -> bool:
+    """Return whether every blob that an episode refers to is there, and has its hash."""
+    return all(map(store.blobs.is_whole, _blobs_of(store, key)))
+
+
 def damaged_episodes(store: Store, keys: Sequence[EpisodeKey], cases: Mapping[str, Case]) -> list[EpisodeKey]:
     """Return those of these episodes that need a new attempt. Raises `InputError` if the blobs are somewhere else."""
     used = {key: _blobs_of(store, key) for key in keys}

@@ -216,7 +216,11 @@ def _generator_cost(plan: Plan, work: _Work, measured: _Measured) -> _Cost:
     prices = [model.settings.price for model in plan.models if not model.settings.free or model.settings.price]
     is_exact = all(price and not (price.input or price.output) for price in prices)
     parts = [f"{seconds:,.0f} s of video"] if seconds else []
-    parts += ["the config's price"] if is_exact else ["a rough guess at the tokens of one call"]
+    parts += (
+        ["the config's price" if prices else "models that cost nothing"]
+        if is_exact
+        else ["a rough guess at the tokens of one call"]
+    )
     total = _total(costs)
     return _Cost(
         len(costs), None if total is None else _spread(total, (1, 1) if is_exact else _GUESSED), " and ".join(parts)

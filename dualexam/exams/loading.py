@@ -169,6 +169,7 @@ def prepared(model: Model, cases: Sequence[Case], private_paths: Sequence[Path] 
 
     A model that starts a user's program as an agent is told which paths to keep from it.
     """
+    secrets.remember_exported()
     secrets.hide(model.settings.model_dump(mode="json"))  # From now on, no message shows them.
     built = model.build()
     if isinstance(built, HidesPaths):

@@ -18,7 +18,18 @@ from ..core.yamlfile import Document
 from ..grading.questions import for_a_judge
 from ..store.rows import Selected
 from .conduct import conduct_of
-from .config import Config, ConfigSource, Model, Role, Spending, Spread, choose, choose_judges, read_config, resolve
+from .config import (
+    Config,
+    ConfigSource,
+    Model,
+    Role,
+    Spending,
+    Spread,
+    choose,
+    choose_judges,
+    read_config,
+    second_judge,
+)
 from .selection import Selection, select
 
 log = logging.getLogger(__name__)
@@ -128,7 +139,7 @@ def make_plans(request: Request) -> list[Plan]:
                     )
                     judges = _needed(named_judges, part) if is_wanted else ()
                     if second := config.of(exam).second_judge:
-                        judges = [*judges, resolve("judge", second, document)]
+                        judges = [*judges, second_judge(second, document, judges, None if is_taken else base_url)]
                     chosen = selected(part, request.selection, config)
                     plans.append(Plan(label, part, chosen, model, judges, config, document, agent, changed=changed))
     if base_url and not any(model.is_hosted for plan in plans for model in plan.models):

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 
 from ..store import Store
+from .damage import has_whole_blobs
 from .marking import bring_up_to_date, mark
 from .truth import CannotReplayError, lacks_references
 
@@ -36,6 +37,8 @@ def rescore(store: Store, run: str) -> None:
                 log.info("Replayed %s, to record how its steps truly look.", episode.key.case)
             grade = mark(store, info, episode.key, record)
             graded += 1
+            if not has_whole_blobs(store, episode.key):
+                log.warning("%s has damaged evidence. `dualexam resume` mends it or plays it again.", episode.key.case)
             if episode.grade and episode.grade.score != grade.score:
                 changed += 1
                 before, after = _in_words(episode.grade.score), _in_words(grade.score)

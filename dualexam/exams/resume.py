@@ -18,9 +18,10 @@ from . import play
 from .changed_models import ResumedModels, differences, refuse
 from .config import ROLES, Config, ConfigSource, Spending, Spread, read_config
 from .damage import damaged_episodes, void
+from .earlier_calls import unconfirmed_after
 from .grader_versions import relevant_version
 from .plan import Plan, with_budget
-from .runner import Runner, Stop, Watcher, launch_of, unconfirmed_after
+from .runner import Runner, Stop, Watcher, launch_of
 from .spread import Loader
 from .worker import Job, further_jobs
 
@@ -73,7 +74,8 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
         )
         refuse(run, "its grader", differences(then, now))
         last = store.launches(run)[-1]
-        launch, earlier = launch_of(plan, unconfirmed_after(store.spent(run), last, plan)), last.versions
+        launch = launch_of(plan, unconfirmed_after(store.queries.calls_by_kind(run), last, plan))
+        earlier = last.versions
         earlier = earlier | {"grader": relevant_version(earlier.get("grader", ""), stored.info.exam)}
         if changed := [name for name, version in launch.versions.items() if earlier.get(name) != version]:
             log.warning("Changed since this run last went, and recorded with it: %s", ", ".join(changed))
@@ -81,7 +83,7 @@ def resume(store: Store, run: str, changes: Changes, watcher: Watcher | None = N
         anew = {key: void(store, key, by_id[key.case]) for key in damaged}
         runner = Runner(store, run, loaded, watcher)
         runner.progress.grades += [(key, grade) for key, grade in done.items() if grade and key not in anew]
-        return runner.finish(Job(anew.get(key, key), by_id[key.case]) for key in keys)
+        return runner.finish(Job(anew.get(key, key), by_id[key.case], has_begun=key in left) for key in keys)
 
 
 def _is_settled(store: Store, episode: StoredEpisode, case: Case, is_here: bool) -> bool:

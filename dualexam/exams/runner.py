@@ -16,11 +16,12 @@ from ..core import StopRunError, Usage
 from ..core.errors import describe
 from ..core.grade import Grade
 from ..core.words import StopCode
-from ..models.budget import Budget, Estimate, Unconfirmed
+from ..models.budget import Budget, Unconfirmed
 from ..models.prices import Prices
 from ..models.threads import DaemonThreads
-from ..store import EpisodeKey, Spent, Store, StoreError
+from ..store import EpisodeKey, Store, StoreError
 from ..store.rows import Launch, now
+from .earlier_calls import dearest_calls, model_names
 from .episode import VERSION
 from .grader_versions import current_version
 from .loading import Loaded
@@ -76,8 +77,6 @@ def versions_of(plan: Plan) -> dict[str, str]:
 
 def launch_of(plan: Plan, unconfirmed: Unconfirmed | None = None) -> Launch:
     """Describe a start of the plan; or with what was `unconfirmed` before it, a resumption."""
-    judges = [f"judge {seat}" if seat > 1 else "judge" for seat in range(1, len(plan.judges) + 1)]
-    roles = [plan.model.role, *judges, "agent"]
     return Launch(
         time=now(),
         versions=versions_of(plan),
@@ -86,7 +85,7 @@ def launch_of(plan: Plan, unconfirmed: Unconfirmed | None = None) -> Launch:
         gpus=plan.config.gpus,
         on_cluster=bool(plan.config.cluster),
         budget=plan.config.budget.model_dump(exclude_none=True),
-        prices={name: Prices(model.settings).source for name, model in zip(roles, plan.models, strict=False)},
+        prices={name: Prices(model.settings).source for name, model in model_names(plan).items()},
         unconfirmed=unconfirmed or Unconfirmed(),
         changed=plan.changed,
     )
@@ -103,23 +102,6 @@ def start_run(store: Store, loaded: "Loaded | Remote", watcher: Watcher | None =
         return run, Runner(store, run, loaded, watcher).finish(jobs)
 
 
-def unconfirmed_after(spent: Spent, last: Launch, plan: Plan) -> Unconfirmed:
-    """Return what a run may owe when it is resumed. Calls with no cost get one, if the model now has a price."""
-    earlier = last.unconfirmed or Unconfirmed()
-    charged = Estimate.sum([earlier.charged, earlier.in_flight])
-    prices, unpriced = Prices(plan.model.settings), spent.calls - spent.priced_calls
-    was_estimated = last.unconfirmed is not None and all(last.prices.values())
-    if not was_estimated and prices.source and (unpriced or charged.usd is None):
-        calls = max(unpriced, charged.calls)
-        if spent.priced_usd:
-            usd = spent.priced_usd / spent.priced_calls * calls
-        else:
-            used = Usage(input_tokens=spent.input_tokens + charged.tokens, output_tokens=spent.output_tokens)
-            usd = (prices.roughly(used) or 0.0) + (prices.roughly(Usage()) or 0.0) * (calls - 1)
-        charged = Estimate(calls=calls, tokens=charged.tokens, usd=usd)
-    return Unconfirmed(charged=charged, jobs=earlier.jobs)
-
-
 class Runner:
     """The caller holds the run's lock."""
 
@@ -131,6 +113,7 @@ class Runner:
         paid = Usage(input_tokens=spent.input_tokens, output_tokens=spent.output_tokens, usd=spent.priced_usd)
         is_priced = spent.usd is not None or all(self._launch.prices.values())
         self._budget = Budget(plan.config.budget, paid, self._launch.unconfirmed, self._save, is_known=is_priced)
+        self._budget.dearest = dearest_calls(store.queries.calls_by_kind(run))
         self._first_jobs: list[Job] = []
         self._overflowed: list[Job] | None = None if spent.calls > spent.failed_calls else []
         """None once an episode has ended in any other way."""
@@ -172,7 +155,9 @@ class Runner:
         try:
             with self._stopping_on_signals():
                 while time.monotonic() < self._leave_at:
-                    while waiting and len(active) < self._concurrency and self._budget.reason is None:
+                    if only_collects := self._budget.is_spent and self._budget.has_jobs:
+                        waiting = deque(job for job in waiting if job.has_begun)
+                    while waiting and len(active) < self._concurrency and (only_collects or not self._budget.reason):
                         self._first_jobs += [waiting[0]][: _FIRST_CASES - len(self._first_jobs)]
                         self._start(self._worker.do, waiting.popleft())
                     self._watcher(self.progress)

@@ -32,6 +32,8 @@ class Job:
     """While it is being played."""
     is_new: bool = False
     """Whether the store is known to hold nothing of it."""
+    has_begun: bool = False
+    """Whether an earlier launch started it, so that it may have ordered a video."""
 
 
 class Taker:
@@ -124,7 +126,8 @@ class Worker(Taker):
 
 def gates_of(plan: Plan, budget: Budget, *, has_answered: bool) -> list[Gate]:
     most, copies = plan.config.concurrency, plan.config.spread is not None
-    return [Gate(model.settings, budget, most, has_answered=has_answered, copies=copies) for model in plan.models]
+    gate = partial(Gate, budget=budget, concurrency=most, has_answered=has_answered, copies=copies)
+    return [gate(model.settings, dearest=budget.dearest.get(model.role)) for model in plan.models]
 
 
 def sitting_of(store: Evidence, info: RunInfo, case: Case, episodes: Iterable[StoredEpisode]) -> Sitting:

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _FORMATS = ("GIF", "WEBP", "PNG")
 """Not JPEG or TIFF, whose further frames are previews and pages."""
+_MOST_PIXELS = 2_000_000_000
+"""In all its frames: about 1,000 of 1080p. An animation decodes far more slowly than a video."""
 _UNTIMED = 100
 """Milliseconds for which browsers show a frame that has no duration."""
 _SHORTEST = 30
@@ -38,7 +40,7 @@ def frames(file: BinaryIO) -> Iterator["av.VideoFrame"]:
     """Encoders merge equal frames into one long one, so a long frame is given as often as it stands for."""
     try:
         with opened(file, _FORMATS) as picture:
-            check_size(picture.width, picture.height, getattr(picture, "n_frames", 1))
+            check_size(picture.width, picture.height, getattr(picture, "n_frames", 1), _MOST_PIXELS)
             durations = [_duration(each) for each in PIL.ImageSequence.Iterator(picture)]
         common = math.gcd(*durations)
         single = common if common >= _SHORTEST else max(min(durations), _SHORTEST)

@@ -49,8 +49,9 @@ def from_bytes(data: bytes) -> Image:
     """Raises `ValueError` unless all of `data` decodes."""
     try:
         with opened(io.BytesIO(data)) as picture:
-            width, height = PIL.ImageOps.exif_transpose(picture).size
             media_type = picture.get_format_mimetype() or "application/octet-stream"
+            PIL.ImageOps.exif_transpose(picture, in_place=True)
+            width, height = picture.size
     except PIL.UnidentifiedImageError:
         raise ValueError("not an image") from None
     except (OSError, SyntaxError) as error:
@@ -104,7 +105,9 @@ def flatten(picture: PIL.Image.Image) -> Pixels:
     if picture.mode.startswith("I"):
         picture = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     if picture.has_transparency_data:
-        picture = PIL.Image.alpha_composite(PIL.Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+        clear = picture if picture.mode == "RGBA" else picture.convert("RGBA")
+        picture = PIL.Image.new("RGB", picture.size, "white")
+        picture.paste(clear, mask=clear)
     return np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB"))
 
 

@@ -93,6 +93,8 @@ class Budget:
         self.reason: str | None = None
         """Why the run was stopped."""
         self.stop_code: StopCode | None = None
+        self.dearest: dict[str, Estimate] = {}
+        """By the role of its model, the most that a call used before a resume."""
         self._usd, self._tokens, self._is_known = paid.usd or 0.0, paid.tokens, is_known
         self._charged, self._jobs = Estimate.sum([earlier.charged, earlier.in_flight]), dict(earlier.jobs)
         self._reservations: dict[int, _Reservation] = {}
@@ -108,6 +110,16 @@ class Budget:
         with self._changed:
             estimated = Estimate.sum([self._charged, *self._jobs.values()]).usd
         return self._usd + estimated if self._is_known and estimated is not None else None
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether a cap is what stopped the run. Jobs that are paid for may then still be collected."""
+        return self.stop_code in ("budget_usd", "budget_tokens") and not self._interrupted.is_set()
+
+    @property
+    def has_jobs(self) -> bool:
+        """Whether any job was ordered and has not been collected."""
+        return bool(self._jobs)
 
     def stop(self, reason: str, code: StopCode = "other") -> None:
         """Let the calls in flight finish, and start no more. The first reason stands."""
@@ -149,7 +161,8 @@ class Budget:
                     self._changed.wait()
                 else:
                     self.stop(*reached)
-            self.check()
+            if job is None or not self.is_spent:
+                self.check()
             number, (likely, hold) = next(self._numbers), cost()
             self._reservations[number] = _Reservation(likely, hold, job)
             if self._calls_in_flight() > (self._saved.in_flight.calls if self._saved else 0):

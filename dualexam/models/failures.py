@@ -28,7 +28,11 @@ _OVERFLOW = re.compile(
     r"|(input|prompt|messages?)( is| are| was)? too long|reduce the length of the|too large for model"
     r"|`inputs`.{0,60}(must be|must have less)|prompt token count.*exceeds|range of input length"
     r"|prompt exceeds max|max_(model|seq|total)_(len|tokens)|prompt contains \d+ tokens"
+    r"|input (tokens|length).{0,30} exceeds? the|context the overflows|max_tokens must be at least 1, got (-|0)"
+    r"|too many tokens.{0,60}(prompt|input)"
 )
+_OTHER_CONTEXT = re.compile(r"context (cancell?ed|deadline)|(images?|videos?|files?) (per|in (one|a|the)) context")
+"""Go's word for a request's lifetime, and a server's own limit on attachments."""
 _BLOCKED = re.compile(
     r"invalid_prompt|content_policy|content_filter|content filtering|_policy\b|moderation"
     r"|sensitivecontent|prohibited.(content|use)|responsible ai|usage guidelines|safety (filter|violation)"
@@ -166,7 +170,7 @@ def failure(status: int, body: object, headers: Mapping[str, str] | None = None)
         return StopRunError(message)
     if _BROKEN_CALL.search(text) and (status in (200, 500) or "tool_use_failed" in named):
         return BrokenCallError(message)
-    if (_OVERFLOW if status < 500 else _NOT_AN_OUTAGE).search(text):
+    if (_OVERFLOW if status < 500 else _NOT_AN_OUTAGE).search(_OTHER_CONTEXT.sub("", text)):
         return ContextOverflowError(message)
     if status < 500 and _BLOCKED.search(text):
         return BlockedError(f"blocked by the provider: {message}")

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from ..core import CallError, Generation, InvalidError, Reply, Settings, StopRunError, TransientError, Usage
 from ..core.errors import describe
 from .agents.context import tokens_in
-from .budget import Budget
+from .budget import Budget, Estimate
 from .connections import Connections
 from .failures import CallTimeoutError, PromptCutError, RejectedError
 from .meter import Meter
@@ -48,9 +48,10 @@ class Gate:
         *,
         has_answered: bool = False,
         copies: bool = False,
+        dearest: Estimate | None = None,
     ) -> None:
         """With `copies`, each of several processes has the model, and minds whether it takes one call at a time."""
-        self.settings, self._budget, self._meter = settings, budget, Meter(settings)
+        self.settings, self._budget, self._meter = settings, budget, Meter(settings, dearest or Estimate())
         self._throttle = Throttle(concurrency if settings.parallel or copies else 1, budget)
         self._has_answered = has_answered
         self._given_up = 0

@@ -6,18 +6,19 @@ from .prices import Prices
 
 _MARGIN = 2.0
 """A call holds this many times its likely cost, since a conversation grows and replies vary."""
-_LONG_REPLY = 16_000
-"""The tokens that are held for the reply of a chat model that has no `max_tokens`."""
+_LONGEST_REPLY = 128_000
+"""The tokens that are held for the reply of a chat model that has no `max_tokens`. No hosted model writes more."""
 
 
 class Meter:
     """Remembers the most that a call to its model has used."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, dearest: Estimate) -> None:
+        """`dearest` is the most that a call used before the run was resumed."""
         self._settings, self._prices = settings, Prices(settings)
         self._is_free = settings.free and not settings.price
         self._has_answered = False
-        self._most_usd, self._most_tokens = 0.0, 0
+        self._most_usd, self._most_tokens = dearest.usd or 0.0, dearest.tokens
 
     def before(self, guess: Usage) -> tuple[Estimate, Hold]:
         """Return what to charge if a call is lost, and what to hold while it is in flight.
@@ -37,7 +38,8 @@ class Meter:
             return likely, WHOLE_BUDGET
         longest = guess
         if hasattr(self._settings, "max_tokens"):
-            longest = guess.model_copy(update={"output_tokens": self._settings.max_tokens or _LONG_REPLY})
+            cap = getattr(self._settings, "reply_cap", self._settings.max_tokens)
+            longest = guess.model_copy(update={"output_tokens": cap or _LONGEST_REPLY})
         most_usd = max(_MARGIN * (likely.usd or 0.0), self._prices.roughly(longest) or 0.0)
         return likely, Hold(most_usd, max(_MARGIN * tokens, longest.tokens))
 

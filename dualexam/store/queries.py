@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from sqlmodel import col, func
 
 from .database import Database, insert
-from .rows import EpisodeKey, Spent, now
+from .rows import CallsOfKind, EpisodeKey, Spent, now
 from .tables import EpisodeRow, EventRow, GradingRow, ReadingRow
 
 _EPISODES = sa.select(*sa.inspect(EpisodeRow).columns)  # Bare rows load several times faster than models.
@@ -69,6 +69,17 @@ class Queries:
             priced_usd=cost,
             served=tuple(sorted(name for (name,) in names if name)),
         )
+
+    def calls_by_kind(self, run: str) -> dict[str, CallsOfKind]:
+        """Return what a run's calls used, by the kind of event that records them."""
+        inputs, outputs, usd = col(EventRow.input_tokens), col(EventRow.output_tokens), col(EventRow.usd)
+        unpriced = (sa.case((usd.is_(None), amount), else_=0) for amount in (1, inputs, outputs))
+        sums = sa.select(col(EventRow.kind), func.max(usd), func.max(inputs + outputs), *map(func.sum, unpriced))
+        query = sums.join(EpisodeRow).where(*_within(run), inputs.is_not(None)).group_by(col(EventRow.kind))
+        return {
+            kind: CallsOfKind(most_usd or 0.0, *map(int, counts))
+            for kind, most_usd, *counts in self._database.rows(query)
+        }
 
     def reading(self, evidence: str, reader: str) -> str | None:
         found = self._database.rows(_READING, evidence=evidence, reader=reader)

@@ -1,7 +1,7 @@
 """What goes into the store and comes out of it, besides cases and events."""
 
 from datetime import UTC, datetime
-from typing import Literal, Self, cast
+from typing import Literal, NamedTuple, Self, cast
 
 from pydantic import Field
 
@@ -145,6 +145,16 @@ class StoredEpisode(Frozen):
     def order(self) -> tuple[str, str, int]:
         """In which reports list episodes."""
         return self.key.case, self.key.variant or "", self.key.repeat
+
+
+class CallsOfKind(NamedTuple):
+    """The most that one of some calls used, and the totals of those whose cost is unknown."""
+
+    most_usd: float
+    most_tokens: int
+    unpriced_calls: int
+    unpriced_input_tokens: int
+    unpriced_output_tokens: int
 
 
 class Spent(Frozen):

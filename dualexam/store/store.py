@@ -15,7 +15,7 @@ from ..core import Case, InputError, Spec
 from ..core.grade import Grade
 from .archive import run_named
 from .blobs import Blobs
-from .database import Database, LockHeldError, insert, parse_url, write_errors
+from .database import Database, LockHeldError, damaged, insert, parse_url, write_errors
 from .evidence import Evidence, use_of
 from .queries import Queries
 from .rows import EpisodeKey, Grading, Launch, RunInfo, Status, StoredRun, now
@@ -50,6 +50,8 @@ class Store(Evidence):
             file = Path(address.database or "")
             if not create and not file.is_file():
                 raise NoRunsError(f"there are no runs in {file if url else folder}", code="no_runs")
+            if not url and file.is_file() and file.stat().st_size == 0 and blobs_of(folder).sizes():
+                raise damaged(f"{file} is empty, though the store has blobs")
             try:
                 file.parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:

@@ -47,6 +47,12 @@ def published(dualexam):
         {"env": {"ANYTHING": "hunter22x9Fk2Lq8Zr4T"}},
         {"extra_body": {"metadata": [{"gateway_token": "hunter22"}]}},
         {"base_url": "http://127.0.0.1/v1/hunter22x9Fk2Lq8Zr4T/openai"},
+        {"base_url": "http://127.0.0.1/run?code=hunter22x9Fk2Lq8Zr4T=="},
+        {"model": "curl -u alice:hunter22 http://127.0.0.1/"},
+        {"model": "run --api-keys hunter22 --cache-password hunter22 --key2 hunter22 --pw abcdefg,hunter22"},
+        {"model": "run -k hunter22x9Fk2Lq8Zr4T"},
+        {"model": "run postgres://me:p@hunter22@127.0.0.1/db postgres://me:p/hunter22@127.0.0.1/db"},
+        {"env": {"ARK_KEY_2": "hunter22", "ZHIPU": "0f3a91c2d4e5b6a7.hunter22X9Fk2Lq8"}},
     ],
 )
 def test_a_secret_is_hidden_wherever_it_stands_and_is_restored(written):
@@ -65,10 +71,36 @@ def test_a_secret_is_hidden_wherever_it_stands_and_is_restored(written):
         {"env": {"PYTORCH_CUDA_ALLOC_CONF": "expandable_segments:True", "TOKENIZERS_PARALLELISM": "false"}},
         {"extra_body": {"stop": ["<|im_end|>"], "prompt_cache_key": "experiment"}},
         {"base_url": "https://my-lab.example/openai/deployments/gpt-6-astra-2026-10-01/v1"},
+        {"model": "run --ckpt-key ema_weights --state-dict-key generator --placeholder-token sks_person"},
+        {"extra_body": {"adapter": "Qwen2VL7BInstruct"}, "env": {"PIPE": "StableDiffusionXLImg2ImgPipeline"}},
+        {"env": {"REVISION": "5c7f479944dd48fc80668c6b4bb9bb0330d8536e"}, "tags": {"ckpt_key": "ema_0001"}},
+        {"base_url": "http://127.0.0.1:8000/models/me@2"},
     ],
 )
 def test_ordinary_settings_are_stored_as_they_are(written):
     assert secrets.hide(written) == written
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "is_same_model"),
+    [
+        ("run --token hunter22", "run --token rotated33", True),
+        ("run --token hunter22", "run --token hunter22 --steps 1", False),
+        ("run 'http://127.0.0.1/?key=hunter22'", "run 'http://127.0.0.1/?key=hunter22&model=2'", False),
+        ("run --blend 9Fk2Lq8Zr4Tx7Yb3", "run --blend 9Fk2Lq8Zr4Tx7Yb3", True),
+        ("run --blend 9Fk2Lq8Zr4Tx7Yb3", "run --blend 1Gk2Lq8Zr4Tx7Yb4", False),
+    ],
+)
+def test_a_hidden_value_hides_no_change_of_model(then, now, is_same_model):
+    assert secrets.stands_for(secrets.hide(then), now) == is_same_model
+
+
+def test_a_secret_that_a_command_inherits_and_prints_is_published_nowhere(dualexam, write, published, monkeypatch):
+    monkeypatch.setenv("DB_PASSWORD", SECRET)
+    line = f"command:sh {write('draw.sh', 'echo no login with $DB_PASSWORD >&2; exit 3')} {{image}} {{output}}"
+    shown = published(dualexam("wm", "--scenario", "minesweeper", "--limit", 1, "--generator", line))
+    assert "no login with" in shown
+    assert "MARK3R" not in shown
 
 
 @pytest.mark.parametrize("place", ["env", "line", "name"])

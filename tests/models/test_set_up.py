@@ -42,10 +42,21 @@ YES = Answer([("verdict", {"reason": "It is open.", "answer": "yes"})])
         (400, "Input is too long for requested model."),
         (422, "Input validation error: `inputs` must have less than 4096 tokens. Given: 5000"),
         (500, "the request exceeds the available context size, try increasing it"),
+        (400, "Input tokens exceed the configured limit of 272000 tokens."),
+        (400, "Input length (9000 tokens) exceeds the maximum allowed length (8186 tokens)."),
+        (400, "max_tokens must be at least 1, got -53."),
+        (400, "too many tokens: total number of tokens in the prompt cannot exceed 4081"),
     ],
 )
 def test_an_overflow_is_known_however_it_is_worded(status, message):
     assert isinstance(failure(status, {"error": {"message": message}}), ContextOverflowError)
+
+
+@pytest.mark.parametrize(
+    "message", ["3 exceeds the limit of 2 images per context", "Timeout exceeded awaiting headers: context canceled"]
+)
+def test_another_error_that_speaks_of_a_context_is_no_overflow(message):
+    assert not isinstance(failure(400, {"error": {"message": message}}), ContextOverflowError)
 
 
 @pytest.mark.parametrize("provider", ["openai", COMPATIBLE, "anthropic", "google"])
@@ -101,6 +112,12 @@ def test_a_cut_prompt_is_told_from_the_servers_counts():
     assert is_cut([1500, 2048, 2048])
     assert is_cut([1500, 2000, 1900])
     assert is_cut([2048], words=3000)
+    assert is_cut([2048, 2048, 2048], words=300)
+    assert is_cut([1500, 2200, 2900, 3600, 3985, 3422], reasoning=600)
+    assert is_cut([4400, 4600, 4800, 4700, 4750])
+    assert not is_cut([1620, 1740, 1860, 1782])
+    assert not is_cut([1500, 2200, 2900, 3600, 2000], reasoning=600)
+    assert not is_cut([2048, 2048, 2048])
     assert not is_cut([1500, 2000, 2500])
     assert not is_cut([1500, 2000, 1900], reasoning=250)
     assert not is_cut([10, 10, 10], words=3000)

@@ -32,6 +32,11 @@ class ChatSettings(Hosted):
     def _over_the_providers_limits(cls, data: Any) -> Any:
         return over_defaults(data, cls.model_fields["context"].default)
 
+    @property
+    def reply_cap(self) -> int | None:
+        """The cap on one reply that the server is sent, which `extra_body` may set."""
+        return count_at(self.extra_body, "max_tokens", "max_completion_tokens", "max_output_tokens") or self.max_tokens
+
 
 S = TypeVar("S", bound=ChatSettings)
 
@@ -56,17 +61,13 @@ class ChatAgent(ABC, Generic[S]):
             with self.client.sorted_failures():
                 reply = self.send(self.asking_for(form, body) if form else body)
         except ContextOverflowError as error:
-            check_overflow(str(error), self._reply_cap(), is_first_call=not conversation.turns)
+            check_overflow(str(error), self.settings.reply_cap, is_first_call=not conversation.turns)
             reply = Reply(ending="context_overflow", raw={"error": describe(error)}, usage=Usage(usd=0.0))
         except BrokenCallError as error:
             reply = Reply(text=f"(The server could not parse this reply. {describe(error)})")
         check_whole(sent, reply)
         reply = structured.with_call(reply, form) if form else json_actions.with_call(reply) if as_text else reply
         return reply.model_copy(update={"folded": folded})
-
-    def _reply_cap(self) -> int | None:
-        extra = self.settings.extra_body
-        return count_at(extra, "max_tokens", "max_completion_tokens", "max_output_tokens") or self.settings.max_tokens
 
     def with_extras(self, body: Json) -> Json:
         return body | self.settings.extra_body

@@ -23,7 +23,7 @@ from ...core.words import JsonObject
 from ...media import images
 from ...media.camera_formats import CAMERAS, FORMATS
 from .folder_files import Files, find, is_clip
-from .folder_inputs import other_inputs
+from .folder_inputs import INPUT_FILES, other_inputs
 from .folder_maps import format_of, left_out_of, map_for
 
 _LISTED = 30
@@ -106,11 +106,11 @@ class FolderGenerator:
         return _Reader(self.root, start.case, files, start, format_of(files, self._format))
 
     def _find(self, case: str) -> Files:
-        if self._only:
-            return Files(self.root / case, {}, [self._only], [])
-        if case in self._named:
-            return Files(self.root / case, {}, [self.root / self._named[case]], [])
-        return find(self.root, case)
+        if not (self._only or case in self._named):
+            return find(self.root, case)
+        video = self._only or self.root / self._named[case]
+        has_inputs_beside = any((video.parent / name).is_file() for name in INPUT_FILES)
+        return Files(video.parent if has_inputs_beside else self.root / case, {}, [video], [])
 
     def _layout(self, cases: Sequence[str]) -> str:
         folder = self.root / cases[0]

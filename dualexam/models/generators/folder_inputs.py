@@ -11,6 +11,7 @@ from ...core.textfile import read_text
 from ...media import images
 from ...media.camera_formats import FRAME_MAP
 
+INPUT_FILES = ("steps.json", FRAME_MAP)
 MOST_BYTES = 20_000_000
 """Of an exported JSON file."""
 _ADVICE = "Export the inputs to a new folder, and generate again"
@@ -20,7 +21,7 @@ _WIDTH, _VISIBLE_DIFFERENCE, _MOST_DIFFERENT_PIXELS = 208, 40, 6
 
 def other_inputs(folder: Path, cues: Sequence[Cue], first_frame: Image | None) -> Iterator[str]:
     """Yield each way in which the inputs in a folder are not those of these steps, which are the script's last."""
-    for path in (path for name in ("steps.json", FRAME_MAP) if (path := folder / name).is_file()):
+    for path in (path for name in INPUT_FILES if (path := folder / name).is_file()):
         try:
             written = json.loads(read_text(path, MOST_BYTES))
             steps = written["steps"] if path.name == FRAME_MAP else written
