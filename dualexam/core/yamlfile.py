@@ -28,6 +28,8 @@ _TAG = "tag:yaml.org,2002:"
 _NO_BREAK_SPACE = "\u00a0"
 _WITHIN_A_LINE = re.compile(r"\S(?:.*\S)?")
 _INNER_QUOTES = re.compile(r"""(?<!\w)(?:'[^'\n]*'|"[^"\n]*")""")
+_ENTRY = re.compile(r"(?:^ *|[{,] ?)\w+:\s|^ *- ", re.MULTILINE)
+"""Counting these is far quicker than parsing."""
 _TOO_DEEP = f"nests deeper than the limit of {MAX_DEPTH}"
 
 
@@ -68,6 +70,8 @@ def read_yaml(path: Path) -> Document:
     text = read_text(path)
     builder = _Builder(path)
     try:
+        if len(_ENTRY.findall(text)) > MAX_VALUES:
+            raise _TooManyValuesError
         root = builder.yaml.compose(text.replace(_NO_BREAK_SPACE, " "))
         if root is not None and _NO_BREAK_SPACE in text:
             root = builder.yaml.compose(_with_no_break_spaces_in_quotes(text, root))

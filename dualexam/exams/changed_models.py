@@ -11,7 +11,7 @@ from ..core.settings import OPERATIONAL
 from ..core.words import JsonObject
 from ..core.yamlfile import Document
 from ..store import RunInfo
-from .config import Config, Model, Role, resolve, written_models
+from .config import Config, Model, Role, resolve
 from .plan import role_in
 
 
@@ -82,7 +82,10 @@ class ResumedModels:
         base_url = self._base_url if takes_address else None
         if role == "judge" and self._info.options.second_judge and seat == len(self._info.other_judges):
             return resolve(role, config.second_judge, document, base_url=base_url) if config.second_judge else None
-        return next(iter(written_models(role, config, document, base_url)[seat:]), None)
+        written = getattr(config, role)
+        if isinstance(written, list):
+            return resolve(role, written[seat], document, seat, base_url=base_url) if seat < len(written) else None
+        return resolve(role, written, document, base_url=base_url) if written is not None and seat == 0 else None
 
 
 def _raises_the_cap(stored: JsonObject, settings: Mapping[str, Any]) -> bool:

@@ -40,7 +40,9 @@ def frames(file: BinaryIO) -> Iterator["av.VideoFrame"]:
     """Encoders merge equal frames into one long one, so a long frame is given as often as it stands for."""
     try:
         with opened(file, _FORMATS) as picture:
-            check_size(picture.width, picture.height, getattr(picture, "n_frames", 1), _MOST_PIXELS)
+            check_size(picture.width, picture.height, stored := getattr(picture, "n_frames", 1))
+            if picture.width * picture.height * stored > _MOST_PIXELS:
+                raise TooLargeError(f"larger than an animation's limit of {_MOST_PIXELS:,} pixels in all its frames")
             durations = [_duration(each) for each in PIL.ImageSequence.Iterator(picture)]
         common = math.gcd(*durations)
         single = common if common >= _SHORTEST else max(min(durations), _SHORTEST)

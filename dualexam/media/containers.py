@@ -17,7 +17,7 @@ MOST_CLIP_PIXELS = 75_000_000_000
 _MATROSKA = b"\x1a\x45\xdf\xa3"
 
 
-def check_size(width: int, height: int, frames: int, most_pixels: int = MOST_CLIP_PIXELS) -> None:
+def check_size(width: int, height: int, frames: int) -> None:
     """Raise `TooLargeError` for a clip that would take too much memory or time to decode."""
     if width * height > MOST_FRAME_PIXELS:
         raise TooLargeError(
@@ -25,8 +25,8 @@ def check_size(width: int, height: int, frames: int, most_pixels: int = MOST_CLI
         )
     if frames > MOST_FRAMES:
         raise TooLargeError(f"longer than the limit of {MOST_FRAMES:,} frames")
-    if width * height * frames > most_pixels:
-        raise TooLargeError(f"larger than the limit of {most_pixels:,} pixels in all its frames")
+    if width * height * frames > MOST_CLIP_PIXELS:
+        raise TooLargeError(f"larger than the limit of {MOST_CLIP_PIXELS:,} pixels in all its frames")
 
 
 def is_cut(path: Path) -> bool:

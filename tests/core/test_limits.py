@@ -22,7 +22,9 @@ DOUBLING = "".join(f"cel.bind(s{n + 1}, s{n} + s{n}, " for n in range(27)) + "s2
         f"cel.bind(s0, '{'x' * 64}', {DOUBLING})",
         "'xxxxxxxxxx'" + ".replace('x', 'xxxxxxxxxxxxxxxx')" * 9 + ".contains('y')",
         "['xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx']" + ".map(s, s + s + s + s)" * 14 + "[0].contains('y')",
+        f"['{'x' * 5000}'].all(s, [{'1,' * 2000}].all(b, size({'+'.join('s' * 17)}) > 0))",
     ],
+    ids=["bind", "replace", "map", "long lists"],
 )
 def test_a_condition_that_explodes_is_stopped_and_the_next_is_evaluated(source):
     with pytest.raises(TooCostlyError, match="passes the limit"):

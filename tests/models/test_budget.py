@@ -66,6 +66,25 @@ def test_a_roomy_cap_lets_every_call_go_at_once_after_the_first():
     assert [reply.usage.usd for reply in replies] == [0.001] * 8
 
 
+def test_a_short_first_reply_does_not_let_many_long_ones_go_at_once(server, counting):
+    def reply(asked):
+        time.sleep(0.05)
+        return chat({"prompt_tokens": 1, "completion_tokens": 100 if asked is server.asked[0] else 100_000})
+
+    server.policy = reply
+    model = {"price": {"input": 1, "output": 10}}
+    run = counting("--budget-usd", 2, provider="openai-compatible", limit=10, concurrency=10, model=model).run
+    assert 2 <= run["usage"]["usd"] < 3.01
+
+
+def test_a_call_that_is_lost_after_a_resume_costs_what_the_earlier_ones_did(server, counting, dualexam):
+    server.policy = lambda asked: chat({"prompt_tokens": 1, "completion_tokens": 100_000})
+    counting("--budget-usd", 1, provider="openai-compatible", limit=10, model={"price": {"output": 10}})
+    server.policy = lambda asked: Raw(0)
+    assert dualexam("resume", "latest", "--budget-usd", 3, "--json").run["usage"]["estimated_total_usd"] == 3
+    assert len(server.asked) == 3
+
+
 def test_the_flags_cap_a_run_and_its_resumption(server, counting, dualexam):
     server.policy = players.counter
     run = counting("--budget-usd", 1, limit=10, model=BY_THE_CALL, concurrency=10).run

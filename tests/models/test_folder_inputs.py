@@ -4,8 +4,11 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import PIL.Image
 import pytest
+
+from dualexam.media import video
 
 CASE = "minesweeper/short-flags/01"
 FOLDER = Path("frames", CASE)
@@ -79,3 +82,11 @@ def test_inputs_with_the_instruction_first_still_score(episode):
 def test_two_folders_that_differ_in_letter_case_are_both_named(episode):
     shutil.copytree(FOLDER.parent, "frames/minesweeper/Short-Flags")
     assert "frames in 2 folders: minesweeper/Short-Flags/01, minesweeper/short-flags/01" in episode()["reason"]
+
+
+def test_a_single_video_is_checked_against_the_inputs_beside_it(dualexam, flags):
+    assert dualexam("wm", *flags, "--case", CASE, "--export-inputs", "frames").status == 0
+    (FOLDER / "out.mp4").write_bytes(video.encode([np.zeros((32, 32, 3), np.uint8)] * 4, 2).read())
+    arguments = "wm", *flags, "--case", CASE, "--generator", f"folder:{FOLDER / 'out.mp4'}", "--dry-run"
+    assert "not this case's" not in dualexam(*arguments).out
+    assert "not this case's" in dualexam(*arguments, "--split", "other").out

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -184,6 +185,21 @@ def test_a_run_ended_between_order_and_collection_orders_nothing_twice(
     resumed = dualexam("resume", "latest", "--json").run
     assert (resumed["episodes"][0]["score"], resumed["episodes"][0]["attempt"], len(server.asked)) == (100, 1, 2)
     assert resumed["usage"]["usd"] == pytest.approx(2 * ONE_JOB[provider])
+
+
+def test_a_resume_collects_the_jobs_that_spent_the_budget(server, dualexam, command, arguments):
+    server.policy, server.on_poll = lambda asked: STILL, lambda job: RUNNING
+    given = arguments("seedance", SPEC, {"budget": {"usd": 1.5}, "repeats": 6})
+    with subprocess.Popen([*command, *given], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            while len(set(server.polled)) < 2:
+                assert process.poll() is None
+                time.sleep(0.1)
+        finally:
+            process.kill()
+    server.on_poll = lambda job: None
+    usage = dualexam("resume", "latest", "--json").run["usage"]
+    assert (len(server.asked), usage["calls"], "estimated" in usage) == (2, 2, False)
 
 
 def test_a_dry_run_prices_the_seconds_that_will_be_billed_and_calls_nothing(server, dualexam, arguments):

@@ -62,6 +62,12 @@ def test_blobs_that_are_elsewhere_are_not_taken_for_damage(drawn, dualexam):
     assert "Set DUALEXAM_BLOBS" in dualexam("resume", "latest").err
 
 
+def test_an_emptied_database_is_not_taken_for_a_new_store(drawn, dualexam):
+    for path in Path("results").glob("dualexam.db*"):
+        path.write_bytes(b"")
+    assert "the store is damaged" in dualexam("report").err
+
+
 @pytest.mark.parametrize("damage", ["page", "header", "row"])
 def test_a_damaged_database_gets_a_message(dualexam, spec, damage):
     dualexam("agent", "--agent", "noop", "--spec", spec("counter"), "--limit", 1)
