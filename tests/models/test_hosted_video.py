@@ -189,17 +189,17 @@ def test_a_run_ended_between_order_and_collection_orders_nothing_twice(
 
 def test_a_resume_collects_the_jobs_that_spent_the_budget(server, dualexam, command, arguments):
     server.policy, server.on_poll = lambda asked: STILL, lambda job: RUNNING
-    given = arguments("seedance", SPEC, {"budget": {"usd": 1.5}, "repeats": 6})
+    given = arguments("seedance", SPEC, {"budget": {"usd": 0.5}, "repeats": 6})
     with subprocess.Popen([*command, *given], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
-            while len(set(server.polled)) < 2:
+            while not server.polled:
                 assert process.poll() is None
                 time.sleep(0.1)
         finally:
             process.kill()
     server.on_poll = lambda job: None
     usage = dualexam("resume", "latest", "--json").run["usage"]
-    assert (len(server.asked), usage["calls"], "estimated" in usage) == (2, 2, False)
+    assert (len(server.asked), usage["calls"], "estimated" in usage) == (1, 1, False)
 
 
 def test_a_dry_run_prices_the_seconds_that_will_be_billed_and_calls_nothing(server, dualexam, arguments):
