@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from dualexam.environments._stage import cache, renderer
@@ -102,7 +103,7 @@ def test_segmentation_finds_each_obstacle_and_notices_one_that_is_out_of_view(mo
 def test_a_damaged_or_unwritable_cache_only_costs_time(write, monkeypatch):
     monkeypatch.setenv("DUALEXAM_CACHE", "cache")
     assert (cache.kept("abc", lambda: b"first"), cache.kept("abc", lambda: b"second")) == (b"first", b"first")
-    (stored,) = cache.folder().rglob("abc")
+    (stored,) = Path("cache").rglob("abc")
     stored.write_bytes(stored.read_bytes()[:-1])
     assert cache.kept("abc", lambda: b"third") == b"third"
     monkeypatch.setenv("DUALEXAM_CACHE", str(write("a file", "")))

@@ -142,7 +142,8 @@ def test_a_text_model_acts_in_the_way_that_it_can(dualexam, tiny, play, says, pa
 
 def test_what_a_model_cannot_take_is_named(dualexam, tiny, play):
     model = tiny(template="{{ messages }}", window=32)
-    assert play(model).run["episodes"][0]["ending"] == "context_overflow"
+    overflowed = play(model).run["episodes"][0]
+    assert (overflowed["outcome"], overflowed["reason_code"]) == ("unsupported", "context_overflow")
     assert "Set `actions: json`" in play(model, actions="tools").json["error"]["message"]
     assert "no device cuda:99" in play(model, device="cuda:99").json["error"]["message"]
     assert "cannot load" in play(str(Path.cwd())).json["error"]["message"]

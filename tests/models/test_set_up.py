@@ -212,7 +212,8 @@ def test_a_judge_gets_upright_pixels_and_its_cap_can_be_raised(server, dualexam,
 
 def test_a_judges_earlier_calls_count_once_it_has_a_price(server, dualexam, write, judged):
     server.policy = lambda asked: YES
-    judged("--config", write("judge.yaml", {"judge": server.model(COMPATIBLE)}), "--repeats", 3, "--budget-tokens", 1)
+    config = write("judge.yaml", {"judge": server.model(COMPATIBLE, price=None)})
+    judged("--config", config, "--repeats", 3, "--budget-tokens", 1, "--concurrency", 1)
     write("judge.yaml", {"judge": server.model(COMPATIBLE, price={"call": 2})})
     run = dualexam("resume", "latest", "--budget-usd", 2, "--budget-tokens", 10**6, "--json").run
     assert (len(server.asked), run["usage"]["estimated_total_usd"]) == (1, 2)

@@ -63,8 +63,8 @@ def test_blobs_that_are_elsewhere_are_not_taken_for_damage(drawn, dualexam):
 
 
 def test_an_emptied_database_is_not_taken_for_a_new_store(drawn, dualexam):
-    for path in Path("results").glob("dualexam.db*"):
-        path.write_bytes(b"")
+    drawn("frozen")
+    Path("results/dualexam.db").write_bytes(b"")
     assert "the store is damaged" in dualexam("report").err
 
 
