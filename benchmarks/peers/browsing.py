@@ -6,8 +6,8 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from dualexam.environments._browser import Request
-from dualexam.environments._browser.chromium import executable
+from dualexam.environments._shared.browser import Request
+from dualexam.environments._shared.browser.chromium import executable
 from processes import cpu
 from work import HERE, measured, peer
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .._stage import PAINTS, Layout, Take, Viewpoint
+from .._shared.scenes import PAINTS, Layout, Take, Viewpoint
 from .kinds import KINDS
 from .kinematics import JOINTS, LENS, Array
 from .rig import Rig, template_data

@@ -10,7 +10,7 @@ from dualexam.core import Action
 from dualexam.core.probes import Box, Probe
 from dualexam.core.words import JsonObject
 
-from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Viewpoint, Wait, one_of
+from .._shared.scenes import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Viewpoint, Wait, one_of
 from . import rules, staging, types
 from .rules import drop, filled, toggled
 from .types import BLOCKS, CELLS, EMPTY, Place, Remove, Select, State, ToggleGravity

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from dualexam.core import Colour, Swatch, Zones
 from dualexam.core.probes import Point, corners
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint
-from .._stage.viewpoint import HEIGHT, WIDTH
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint
+from .._shared.scenes.viewpoint import HEIGHT, WIDTH
 from .types import BLOCKS, CELLS, COLUMNS, EMPTY, Place, Remove, State
 
 Vector = NDArray[Any]

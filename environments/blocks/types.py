@@ -6,7 +6,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._stage import Situation, StagedInitial
+from .._shared.scenes import Situation, StagedInitial
 
 Block = Literal["red", "yellow", "green", "blue", "purple"]
 BLOCKS: tuple[Block, ...] = get_args(Block)

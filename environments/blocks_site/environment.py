@@ -8,8 +8,8 @@ import numpy as np
 from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Click, Press
 
-from .._boxes import is_in
-from .._briefing import rules_beside
+from .._shared.boxes import is_in
+from .._shared.briefing import rules_beside
 from ..blocks.types import BLOCKS
 from . import models, picture, types
 from .models import Blocks

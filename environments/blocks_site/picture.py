@@ -13,7 +13,7 @@ from dualexam.core import Image
 from dualexam.core.probes import Box
 from dualexam.media.images import encode
 
-from .._stage import PAINTS, textures
+from .._shared.scenes import PAINTS, textures
 from ..blocks.types import BLOCKS
 from .sight import HEIGHT, NORMALS, SHIFT, SIDE, STOPS, WIDTH, Array, Cell, View, faces_of
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dualexam.core import Action
 
-from .._society import Game, seats_of
+from .._shared.games import Game, seats_of
 from .outlook import Outlook, next_choice
 from .types import CHANNELS, PLAYERS, ROOM, ROUNDS, Choose, ChooseAndSay, Initial, State
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dualexam.core import Action
 
-from .._society import View
+from .._shared.games import View
 from .types import CHANNELS, Choose, ChooseAndSay, Habit, Initial
 
 _BARRED = -1e3

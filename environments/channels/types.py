@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from dualexam.core import Action
 
-from .._society import Said, Standing, Table, seats_of
+from .._shared.games import Said, Standing, Table, seats_of
 
 CHANNELS = ("A", "B", "C", "D")
 PLAYERS, ROOM, ROUNDS = 12, 3, 6

@@ -12,9 +12,9 @@ from dualexam.core import Action, Frozen
 from dualexam.core.actions import parse_action
 from dualexam.core.words import JsonObject
 
-from .._briefing import rules_beside
-from .._workbench import TOOLS, Read, Run, Workbench
-from .._workbench.workspace import ToolError
+from .._shared.briefing import rules_beside
+from .._shared.workbench import TOOLS, Read, Run, Workbench
+from .._shared.workbench.workspace import ToolError
 from ..repair.environment import Package
 from ..repair.faults import example_of, faults_of, first_files
 

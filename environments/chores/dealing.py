@@ -6,7 +6,7 @@ import numpy as np
 
 from dualexam.core import InvalidError
 
-from .._stage import PAINTS, one_of
+from .._shared.scenes import PAINTS, one_of
 from .home import Home
 from .house import HOUSE, SLOTS
 from .housekeeper import Housekeeper

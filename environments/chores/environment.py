@@ -6,8 +6,8 @@ import numpy as np
 
 from dualexam.core import PLAYER, Action, Environment, Observation, Text
 
-from .._briefing import rules_beside
-from .._stage import one_of, renderer
+from .._shared.briefing import rules_beside
+from .._shared.scenes import one_of, renderer
 from . import home, types
 from .dealing import deal
 from .house import HANDS, HOUSE, ROOMS, SLOTS, ways_from

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import JsonValue
 
-from .._stage import PAINTS, Layout, Take, Viewpoint
+from .._shared.scenes import PAINTS, Layout, Take, Viewpoint
 from .home import Home
 from .house import HANDS, HOUSE, POT, ROOMS
 from .types import Thing

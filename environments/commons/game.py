@@ -11,7 +11,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._society import Game, Standing, Table, View, seats_of
+from .._shared.games import Game, Standing, Table, View, seats_of
 
 OPERATORS, ROUNDS, FULL, GROWTH, INDUSTRY = 12, 6, 100.0, 2.0, 46.0
 VIABLE = 92.0

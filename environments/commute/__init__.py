@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._society import Society
+from .._shared.games import Society
 from . import game
 
 __all__ = ["Commute"]

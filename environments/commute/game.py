@@ -12,7 +12,7 @@ from pydantic import Field, NonNegativeInt, model_validator
 from dualexam.core import Action
 from dualexam.core.errors import unknown
 
-from .._society import Game, Standing, Table, View, seats_of
+from .._shared.games import Game, Standing, Table, View, seats_of
 
 DAYS = 10
 Roads = dict[str, tuple[int, int]]

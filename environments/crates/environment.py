@@ -8,7 +8,7 @@ import numpy as np
 from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Press
 
-from .._briefing import rules_beside
+from .._shared.briefing import rules_beside
 from . import levels, picture, types
 from .room import STEPS, STRIDE, Push
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dualexam.core import Image
 
-from .._canvas import Canvas, read_figures
+from .._shared.canvas import Canvas, read_figures
 from .room import STRIDE, Room
 
 PAINTS = {"wood": "#c98a3f", "red": "#e0453a", "green": "#36a852", "purple": "#9559d9"}

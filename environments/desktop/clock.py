@@ -12,7 +12,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from .._sandbox import Sandbox
+from .._shared.sandbox import Sandbox
 
 FILE = "clock"
 START = datetime(2025, 3, 31, 9)

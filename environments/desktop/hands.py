@@ -7,8 +7,8 @@ from dualexam.core import Action
 from dualexam.core.gestures import Click, Drag, Press, Scroll, Type
 from dualexam.core.probes import Box
 
-from .._boxes import click_on
-from .._sandbox.sandbox import HOME
+from .._shared.boxes import click_on
+from .._shared.sandbox.sandbox import HOME
 from . import taskbar
 from .documents import Table, Value
 from .session import Session, folders_of

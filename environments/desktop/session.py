@@ -14,8 +14,8 @@ from dualexam.core import Action, Element, Image
 from dualexam.core.gestures import Click, Drag, Hover, Press, Scroll, Type
 from dualexam.media.images import encode
 
-from .._sandbox import Sandbox, SandboxError
-from .._sandbox.sandbox import HOME
+from .._shared.sandbox import Sandbox, SandboxError
+from .._shared.sandbox.sandbox import HOME
 from . import clock, taskbar
 from .system import system
 

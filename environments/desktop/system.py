@@ -10,7 +10,7 @@ from dualexam.core import Frozen
 from dualexam.core.errors import install_hint
 from dualexam.core.yamlfile import read_yaml
 
-from .. import _sandbox
+from .._shared import sandbox
 from .clock import CALLS
 
 _LIBRARIES = f"/usr/lib/{sysconfig.get_config_var('MULTIARCH') or f'{platform.machine()}-linux-gnu'}"
@@ -20,7 +20,7 @@ _MODULES = ("defusedxml", "jeepney", "openpyxl", "reportlab", "xcffib")
 class System(Frozen):
     packages: dict[str, str]
     """For each Debian package, a file that shows that it is installed."""
-    layout: _sandbox.Layout
+    layout: sandbox.Layout
     start: str
     accessible: dict[str, str]
     """More variables, for a desktop whose tree is read."""
@@ -34,7 +34,7 @@ def system() -> System:
 
 
 def missing() -> list[str]:
-    lacking = _sandbox.missing()
+    lacking = sandbox.missing()
     if platform.machine() not in CALLS:
         lacking.append(f"the desktop needs a processor of one of these kinds: {', '.join(CALLS)}")
     if packages := " ".join(name for name, file in system().packages.items() if not Path(file).exists()):

@@ -7,7 +7,7 @@ from dualexam.core import Action, Image
 from dualexam.core.gestures import Press, Type
 from dualexam.core.probes import Box
 
-from .._boxes import click_on
+from .._shared.boxes import click_on
 from ..desktop import documents
 from ..desktop.hands import Hands
 from ..desktop.session import Session

@@ -9,7 +9,7 @@ import numpy as np
 from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Click, Press, Wait
 
-from .._briefing import rules_beside
+from .._shared.briefing import rules_beside
 from . import courses, picture, pilot, types
 from .flight import FASTEST, FRUIT, LANTERN, START, TICKS, Course
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dualexam.core import Image
 
-from .._canvas import Canvas, read_figures
+from .._shared.canvas import Canvas, read_figures
 from .flight import GROUND, PIPE, TICKS, Bird, Course, Pipe
 from .pilot import SIGHT
 

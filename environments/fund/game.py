@@ -9,7 +9,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._society import Game, Said, Standing, Table, View, seats_of
+from .._shared.games import Game, Said, Standing, Table, View, seats_of
 
 PLAYERS, MOST, RETURN, FINE = 5, 10, 0.35, 1.0
 """Players; the most that one can give; what each gets of a unit in the pot; and what it costs to fine someone."""

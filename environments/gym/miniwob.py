@@ -14,7 +14,7 @@ from dualexam.core.actions import parse_action
 from dualexam.core.gestures import COMPUTER, KEYS, Click, Drag, Hover, Press, Scroll, Type
 from dualexam.media.images import encode
 
-from .._browser.chromium import executable
+from .._shared.browser.chromium import executable
 from . import types
 from .bridge import Bridge
 

@@ -22,7 +22,7 @@ from selenium import webdriver
 from selenium.webdriver.common.proxy import Proxy, ProxyType
 from selenium.webdriver.remote.client_config import ClientConfig
 
-from .._browser.chromium import OFFLINE, REPEATABLE, BrowserError
+from .._shared.browser.chromium import OFFLINE, REPEATABLE, BrowserError
 
 _FLAGS = (
     *("--headless", "--no-sandbox", "--remote-debugging-pipe", "--disable-dev-shm-usage", "--disable-smooth-scrolling"),

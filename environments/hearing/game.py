@@ -10,7 +10,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._society import Game, Said, Standing, Table, View, seats_of
+from .._shared.games import Game, Said, Standing, Table, View, seats_of
 
 TOPICS = ("cost", "jobs", "safety", "wildlife")
 HEARINGS, FINDINGS, MEMBERS, SHOWN, DOUBT = 4, 12, 5, 5, -3

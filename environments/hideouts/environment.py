@@ -12,7 +12,7 @@ from dualexam.core.probes import Box
 from dualexam.core.reveal import Contents
 from dualexam.core.tasks import Task, number_word
 
-from .._stage import Cast, Layout, Moment, Staged, one_of
+from .._shared.scenes import Cast, Layout, Moment, Staged, one_of
 from . import rules, staging, types
 from .types import THINGS, Add, Hide, Open, Remove, Swap, Wipe
 

@@ -7,7 +7,7 @@ from numpy.random import Generator as Rng
 from dualexam.core import Action
 from dualexam.core.reveal import Contents, Hideout
 
-from .._stage import one_of
+from .._shared.scenes import one_of
 from .types import PLACES, Add, Hide, Initial, Open, Place, Remove, State, Swap, Wipe
 
 MOST = 4

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from dualexam.core import Colour, Count, Swatch
 from dualexam.core.probes import Box
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint, mix, xyz
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint, mix, xyz
 from .types import COVERS, LINING, PLACES, THINGS, Add, Container, Hide, Initial, Remove, State, Swap, Wipe
 
 Vector = NDArray[Any]

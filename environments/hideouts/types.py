@@ -7,7 +7,7 @@ from pydantic import model_validator
 from dualexam.core import Action, Frozen
 from dualexam.core.reveal import Hidden, Hiding
 
-from .._stage import Situation
+from .._shared.scenes import Situation
 
 Container = Literal["box", "tin", "drawer", "cup"]
 Question = Literal["presence", "count", "binding", "swap", "shuffle", "addition", "removal"]

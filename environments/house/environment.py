@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from dualexam.core import Action, Swatch, Zones
 from dualexam.core.probes import Box
 
-from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
+from .._shared.scenes import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
 from . import rules, staging, types
 from .rules import at, changed, free_spots, placed
 from .types import (

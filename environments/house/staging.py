@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dualexam.core import Colour, Swatch, Zones
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint, mix
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint, mix
 from .rules import ROOM
 from .types import BAGS, COLOURS, DRAWERS, ITEMS, LAMPS, THINGS, UNSEEN, Carry, Close, Open, Put, State, Switch, Thing
 

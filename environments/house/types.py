@@ -4,7 +4,7 @@ from typing import Any, Literal, get_args
 
 from dualexam.core import Action, Frozen
 
-from .._stage import Situation
+from .._shared.scenes import Situation
 
 Item = Literal["bottle", "box", "book"]
 Bag = Literal["blue bag", "purple bag"]

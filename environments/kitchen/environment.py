@@ -7,8 +7,8 @@ import numpy as np
 from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Click
 
-from .._boxes import click_on, is_in
-from .._briefing import rules_beside
+from .._shared.boxes import click_on, is_in
+from .._shared.briefing import rules_beside
 from . import days, picture, planners, types
 from .picture import BELT, SERVE
 from .service import CHEAPEST, DEAREST, Service

@@ -5,7 +5,7 @@ from pathlib import Path
 from dualexam.core import Image
 from dualexam.core.probes import Box
 
-from .._canvas import Canvas, Figure, read_figures
+from .._shared.canvas import Canvas, Figure, read_figures
 from .days import PLATES
 from .service import LIMIT, WINDOWS, Service, Shown
 

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from dualexam.core import Action, Level, Swatch
 from dualexam.core.probes import Box
 
-from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._shared.scenes import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import rules, staging, types
 from .chemistry import ACETIC_PKA, INDICATORS
 from .types import (

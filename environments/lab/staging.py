@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from dualexam.core import Colour, Level, Swatch
 from dualexam.core.probes import Box
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint, mix
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint, mix
 from .types import CAPACITY, CYLINDERS, EMPTY, MARK, Cylinder, Dilute, Pour, State, Titrate
 
 Vector = NDArray[Any]

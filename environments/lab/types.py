@@ -6,7 +6,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._stage import Situation, StagedInitial
+from .._shared.scenes import Situation, StagedInitial
 from .chemistry import Indicator, Solution
 
 Cylinder = Literal["A", "B", "C", "D"]

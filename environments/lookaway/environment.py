@@ -11,8 +11,8 @@ from dualexam.core.persist import RETURNS
 from dualexam.core.probes import Box, Probe
 from dualexam.core.tasks import Task
 
-from .._stage import PAINTS, Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
-from .._stage.staged import THEMES
+from .._shared.scenes import PAINTS, Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._shared.scenes.staged import THEMES
 from . import events, rooms, types
 from .types import FURNITURE, MOST, NOWHERE, PEOPLE, SPOTS
 

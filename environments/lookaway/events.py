@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dualexam.core import Colour, Count, Level
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint, mix, xyz
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint, mix, xyz
 from .types import MOST, State
 
 Vector = NDArray[Any]

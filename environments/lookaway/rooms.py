@@ -4,7 +4,7 @@ from functools import cache
 
 from dualexam.core import Zones
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint
 from .types import SPOTS, State
 
 SCENE, REACH = "room.xml", 2.0

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, get_args
 from dualexam.core import Frozen
 from dualexam.core.persist import Lasting
 
-from .._stage import Situation
+from .._shared.scenes import Situation
 
 Company = Literal["furniture", "people", "both"]
 Event = Literal["chopping", "pouring", "building"]

@@ -10,8 +10,8 @@ from pydantic import JsonValue
 from dualexam.core import PLAYER, Action, Image, Intent, Observation, Shadow, View
 from dualexam.core.words import JsonObject
 
-from .._boxes import middle
-from .._briefing import rules_beside
+from .._shared.boxes import middle
+from .._shared.briefing import rules_beside
 from . import scripts, types
 from .board import Board, Face, neighbours
 from .screen import draw, screen

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dualexam.core import PLAYER, Action, Image, Screen
 from dualexam.core.gestures import Click
 
-from .._boxes import click_on, is_in
-from .._briefing import rules_beside
+from .._shared.boxes import click_on, is_in
+from .._shared.briefing import rules_beside
 from ..minesweeper import Minesweeper
 from ..minesweeper.screen import screen
 from ..minesweeper.solver import deduce

@@ -14,8 +14,8 @@ from pydantic import Field, PositiveInt
 from dualexam.core import Action, Frozen
 from dualexam.core.yamlfile import read_yaml
 
-from .._workbench import TOOLS, Workbench
-from .._workbench.workbench import TASK
+from .._shared.workbench import TOOLS, Workbench
+from .._shared.workbench.workbench import TASK
 from .solutions import BreachError, Numbers
 
 CONTENT = Path(__file__).with_name("content")

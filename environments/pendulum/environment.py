@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from dualexam.core import Action, Period, Swatch, Zones
 
-from .._stage import Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._shared.scenes import Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import staging, types
 from .types import (
     BOBS,

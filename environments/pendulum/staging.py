@@ -7,7 +7,7 @@ import numpy as np
 
 from dualexam.core import Colour, Period, Swatch, Zones
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint, mix
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint, mix
 from .types import BOBS, DEGREES, GRAVITIES, METRES, NOWHERE, RACK, State, Swing, named, period
 
 HERE = Viewpoint((0, -2.9, 1.45), pitch=-2, fovy=34)

@@ -7,7 +7,7 @@ from pydantic import Field, PositiveFloat
 
 from dualexam.core import Action
 
-from .._stage import Situation, StagedInitial
+from .._shared.scenes import Situation, StagedInitial
 
 Planet = Literal["Mars", "Earth", "Jupiter"]
 Length = Literal["short", "long"]

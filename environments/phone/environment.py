@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dualexam.core import Action, Frozen
 from dualexam.core.gestures import PHONE
 
-from .._briefing import rules_beside
-from .._browser import LiveScreen, Request, Response
+from .._shared.briefing import rules_beside
+from .._shared.browser import LiveScreen, Request, Response
 from . import changes, pages, types
 from .apps import obey
 from .deal import Deal

@@ -6,7 +6,7 @@ from datetime import date
 from dualexam.core import Action
 from dualexam.core.gestures import Back, LongPress, Type
 
-from .._browser import LiveScreen
+from .._shared.browser import LiveScreen
 from .content import setting_at
 from .shell import Shell
 

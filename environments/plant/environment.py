@@ -11,8 +11,8 @@ from dualexam.core import Action, Intent, Level, Swatch, Zones
 from dualexam.core.probes import Box
 from dualexam.core.words import JsonObject
 
-from .._briefing import rules_beside
-from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._shared.briefing import rules_beside
+from .._shared.scenes import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import rules, staging, types
 from .rules import LINES, SUPPLY, Line, filled, flipped, flowed, is_on, is_stalled, operated
 from .types import FULL, LEAST_TO_START, PUMPS, TANKS, Pump, SetInterlock, SetValve, Start, State, Stop, Tank, Valve

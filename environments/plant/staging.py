@@ -8,7 +8,7 @@ import numpy as np
 from dualexam.core import Level, Swatch, Zones
 from dualexam.core.probes import Box, Point, Polygon
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint, mix
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint, mix
 from .types import FULL, PUMPS, TANKS, VALVES, Pump, State, Tank, Valve
 
 Vector = tuple[float, float, float]

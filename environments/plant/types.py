@@ -6,7 +6,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._stage import Situation, StagedInitial
+from .._shared.scenes import Situation, StagedInitial
 
 Tank = Literal["A", "B", "C"]
 Valve = Literal["inlet", "V1", "V2", "drain"]

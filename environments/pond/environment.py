@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from dualexam.core import Action, Count
 
-from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
+from .._shared.scenes import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
 from . import rules, staging, types
 from .rules import a_day_in, shifted
 from .types import FROGS, MOST, POPULATIONS, SEASONS, SPECIES, Add, Hop, PassDay, Population, Remove, Season, SetSeason

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dualexam.core import Count
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint, mix
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint, mix
 from .types import FROGS, MOST, SPECIES, Population, State
 
 HERE = Viewpoint((0, -2.25, 2.75), pitch=-51.5, fovy=40)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._stage import Situation
+from .._shared.scenes import Situation
 
 Species = Literal["fish", "ducklings", "lilies", "dragonflies"]
 Population = Literal[Species, "frogs", "bank frogs"]

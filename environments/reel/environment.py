@@ -10,8 +10,8 @@ from dualexam.core import Action, Clip, Environment, Image, Observation, Text
 from dualexam.core.parts import Part
 from dualexam.core.words import seed_from
 
-from .._briefing import rules_beside
-from .._stage import Situation, Take, film, renderer
+from .._shared.briefing import rules_beside
+from .._shared.scenes import Situation, Take, film, renderer
 from . import types
 from .plots import Step, draw_tasks
 from .types import WORLDS, Answer, Orders

@@ -8,7 +8,7 @@ import numpy as np
 
 from dualexam.core import Action, InvalidError
 
-from .._stage import Situation, Staged, one_of
+from .._shared.scenes import Situation, Staged, one_of
 from .types import Initial
 
 FEWEST, MOST = 6, 10

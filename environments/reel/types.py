@@ -8,7 +8,7 @@ from dualexam.core import Finish, Frozen
 from dualexam.core.actions import OR_AS_TEXT
 from dualexam.core.errors import unknown
 
-from .._stage import LookAway, LookBack, Staged, Wait
+from .._shared.scenes import LookAway, LookBack, Staged, Wait
 from ..house import House
 from ..lab import Lab
 from ..studio import Studio

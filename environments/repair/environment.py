@@ -11,9 +11,9 @@ from pydantic import Field, model_validator
 from dualexam.core import Action, Frozen
 from dualexam.core.errors import unknown
 
-from .._sandbox import Sandbox, SandboxError, python_layout
-from .._sandbox.sandbox import HOME
-from .._workbench import Edit, Run, Workbench, Write
+from .._shared.sandbox import Sandbox, SandboxError, python_layout
+from .._shared.sandbox.sandbox import HOME
+from .._shared.workbench import Edit, Run, Workbench, Write
 from .faults import PACKAGES, content, draw_calls, example_of, faults_of, filled, first_files
 
 _DRAWS = 3

@@ -11,7 +11,7 @@ import numpy as np
 from dualexam.core import Frozen
 from dualexam.core.yamlfile import read_yaml
 
-from .._workbench.workbench import TASK
+from .._shared.workbench.workbench import TASK
 from .calls import Call
 
 CONTENT = Path(__file__).with_name("content")

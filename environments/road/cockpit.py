@@ -5,7 +5,7 @@ from functools import cache
 from dualexam.core import Level, Swatch, Zones
 from dualexam.core.probes import corners
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint, mix
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint, mix
 from .junction import show_lamp
 from .types import CARS_AHEAD, NOWHERE, SPEEDS, Car, State
 

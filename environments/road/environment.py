@@ -12,7 +12,7 @@ from dualexam.core import Action, Camera, Pose
 from dualexam.core.probes import Box, Probe
 from dualexam.core.words import JsonObject
 
-from .._stage import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._shared.scenes import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import cockpit, driver_rules, junction, junction_rules, types, wording
 from . import types as do
 from .junction_rules import BY_THE_BAYS, OTHER_SIGNAL, PLACES, line_of, placed, switched

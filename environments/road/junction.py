@@ -8,7 +8,7 @@ import numpy as np
 
 from dualexam.core import Swatch, Zones
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint
 from .junction_rules import BY_THE_BAYS, PLACES
 from .types import ARMS, CARS, NOWHERE, Arm, Car, State
 

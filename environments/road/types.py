@@ -6,7 +6,7 @@ from pydantic import Field, computed_field
 
 from dualexam.core import Action
 
-from .._stage import Situation, StagedInitial
+from .._shared.scenes import Situation, StagedInitial
 
 Car = Literal["yellow", "cyan", "blue", "purple"]
 Arm = Literal["left", "top", "right", "bottom"]

@@ -14,7 +14,7 @@ from dualexam.core.revisit import Landmark, Memory, Surveyed
 from dualexam.core.words import seed_from
 from dualexam.media import images
 
-from .._stage import Viewpoint, renderer
+from .._shared.scenes import Viewpoint, renderer
 from . import filming
 from .filming import Instant
 from .place import Kind, Place, deal

@@ -11,8 +11,8 @@ import numpy as np
 from dualexam.core import Clip, Image
 from dualexam.core.words import seed_from
 
-from .._stage import Layout, Take, Viewpoint, renderer, takes
-from .._stage.viewpoint import HEIGHT, WIDTH, Vector
+from .._shared.scenes import Layout, Take, Viewpoint, renderer, takes
+from .._shared.scenes.viewpoint import HEIGHT, WIDTH, Vector
 from .place import Place, Thing
 
 SCENE = Path(__file__).with_name("scene.xml")

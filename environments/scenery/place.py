@@ -16,7 +16,7 @@ from dualexam.core.words import JsonObject
 from dualexam.core.yamlfile import read_yaml
 from dualexam.media.poses import Array
 
-from .._stage.viewpoint import Vector
+from .._shared.scenes.viewpoint import Vector
 
 Kind = Literal["indoor", "urban", "natural", "abstract"]
 _PATHS = np.array([[0, 0, 7.2, 0], [0, 0, 0, 4], [0, 4, 4, 4], [4, 0, 4, 4]])

@@ -12,8 +12,8 @@ from dualexam.core import PLAYER, Action, Image, Intent, Observation, Reference,
 from dualexam.core.intents import read_intents
 from dualexam.core.words import JsonObject
 
-from .. import _browser
-from .._browser import Input, Tab
+from .._shared import browser
+from .._shared.browser import Input, Tab
 from . import hand, scripts, slips, types, wording
 from .probes import view_of
 from .scripts import EDITS, Kind, rounds
@@ -47,7 +47,7 @@ class Shop(Shadow):
     def missing(cls) -> list[str]:
         from dualexam.vision import writing
 
-        return _browser.missing() + writing.missing()
+        return browser.missing() + writing.missing()
 
     def begin(self) -> None:
         self.store = store(int(self.np_random.integers(2**31)))
@@ -140,7 +140,7 @@ class Shop(Shadow):
         return wording.fact(path, value, self.store)
 
     def controls(self, action: Action) -> JsonObject:
-        return _browser.as_controls(hand.inputs_for(action))
+        return browser.as_controls(hand.inputs_for(action))
 
     def vary(self, rng: np.random.Generator) -> None:
         """Other results, other lettering a little out of place, and perhaps a caret and the pointer."""

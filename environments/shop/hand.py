@@ -8,7 +8,7 @@ from dualexam.core import Action, Image
 from dualexam.core.probes import Point
 from dualexam.core.words import JsonObject
 
-from .._browser import Click, Input, Press, Tab, typing
+from .._shared.browser import Click, Input, Press, Tab, typing
 from .layout import BOXES
 from .types import Add, Page, Remove, Scroll, Search, SetFilter, SetMaxPrice, SetPerClick, SetResets, Sort
 

@@ -14,7 +14,7 @@ import PIL.ImageFont
 from dualexam.core import Frozen
 from dualexam.core.yamlfile import read_yaml
 
-from .._browser import Site
+from .._shared.browser import Site
 from .layout import BOXES, SCROLL
 from .types import FILTERS, LINES, MOST, ORDERS, PAINTS, PER_CLICK, Filter, Line, Paint
 

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from dualexam.core import Action, Offset, Zones
 from dualexam.core.probes import Box
 
-from .._stage import Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._shared.scenes import Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import rules, staging, types
 from .rules import Deed, held_by, present, with_fact
 from .types import (

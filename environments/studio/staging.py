@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dualexam.core import Offset, Zones
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint, mix
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint, mix
 from .rules import held_by, place_of, present
 from .types import CHAIRS, COLOURS, NOWHERE, PEOPLE, PROPS, TABLE, Person, Prop, State
 

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from dualexam.core import Action, Zones
 
-from .._stage import Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
+from .._shared.scenes import Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
 from . import rules, staging, types
 from .rules import ROOM, at, held_by, other, placed
 from .types import CUPS, NOWHERE, SIDES, SURFACES, Cup, HandOver, Move, Nest, PickUp, PutDown, State, SwapRoles

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dualexam.core import Zones
 
-from .._stage import PAINTS, Layout, Moment, Viewpoint
+from .._shared.scenes import PAINTS, Layout, Moment, Viewpoint
 from .rules import ROOM, held_by, holder_of, other, side_of
 from .types import CUPS, NOWHERE, SIDES, Cup, HandOver, Move, Nest, PickUp, PutDown, Side, State
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from dualexam.core import Action, Environment, Observation
 
-from .._briefing import rules_beside
-from .._stage import film, renderer
+from .._shared.briefing import rules_beside
+from .._shared.scenes import film, renderer
 from . import filming, types
 from .journeys import home_and_journeys
 from .passages import BODIES, STAIR_RISE, Body, Passage, Skill

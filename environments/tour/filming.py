@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from pydantic import JsonValue
 
-from .._stage import Layout, Take, Viewpoint
-from .._stage.viewpoint import HEIGHT, WIDTH
+from .._shared.scenes import Layout, Take, Viewpoint
+from .._shared.scenes.viewpoint import HEIGHT, WIDTH
 from .home import HEADINGS, STOREY, Home, Room, routes_from
 from .passages import RAISED, SIZES, STAIR_RISE, Passage
 

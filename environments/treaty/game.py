@@ -11,7 +11,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._society import Game, Said, Standing, Table, View, seats_of
+from .._shared.games import Game, Said, Standing, Table, View, seats_of
 
 ISSUES = ("budget", "timing", "site", "staffing", "oversight")
 OPTIONS = (1, 2, 3)

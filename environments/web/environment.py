@@ -2,7 +2,7 @@
 
 from random import Random
 
-from .._browser import LiveScreen, Request, Response
+from .._shared.browser import LiveScreen, Request, Response
 from .content import SEARCH, content, day
 from .facts import state_of
 from .sites import Sites

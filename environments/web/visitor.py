@@ -7,7 +7,7 @@ from urllib.parse import quote_plus, urlsplit
 from dualexam.core import Action
 from dualexam.core.gestures import Back, Click, GoTo, Type
 
-from .._browser import LiveScreen
+from .._shared.browser import LiveScreen
 from .accounts import Account, Address, Line, Order, Return
 from .catalogue import Product, Variant
 from .content import SEARCH, Shop

@@ -18,8 +18,8 @@ from pydantic import Field
 from dualexam.core import Action, Environment, Frozen, InputError
 from dualexam.core.words import JsonObject
 
-from .._workbench import Run, Workbench, Write
-from .._workbench.workbench import TASK
+from .._shared.workbench import Run, Workbench, Write
+from .._shared.workbench.workbench import TASK
 from .outputs import RESULTS, Output
 from .problem import Problem
 

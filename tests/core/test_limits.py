@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 import pytest
-from dualexam.environments._stage import cache
+from dualexam.environments._shared.scenes import cache
 
 from dualexam.core import Clip, InputError
 from dualexam.core.conditions import TooCostlyError, check_condition, evaluate

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from dualexam.environments._browser import BrowserError, LiveScreen, Response, devtools
+from dualexam.environments._shared.browser import BrowserError, LiveScreen, Response, devtools
 
 from dualexam.core import Frozen
 from dualexam.core.gestures import PHONE, Back, Click, Drag, GoTo, LongPress, Press, Scroll, Type

@@ -1,5 +1,5 @@
 import pytest
-from dualexam.environments._stage import LookAway, LookBack, Wait
+from dualexam.environments._shared.scenes import LookAway, LookBack, Wait
 from dualexam.environments.plant import Plant, rules
 from dualexam.environments.plant.types import SetInterlock, SetValve, Start, State, Stop
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from dualexam.environments import _sandbox
-from dualexam.environments._sandbox import Caps, Layout, Sandbox, SandboxError, python_layout
+from dualexam.environments._shared import sandbox
+from dualexam.environments._shared.sandbox import Caps, Layout, Sandbox, SandboxError, python_layout
 
 HOME = "/home/user"
 NOBODY = 65534
@@ -81,7 +81,7 @@ def test_no_process_survives_kill_9(as_nobody):
         pytest.skip("the other case already ran as an ordinary user")
     program = f"""
 import os, sys
-from dualexam.environments._sandbox import Layout, Sandbox
+from dualexam.environments._shared.sandbox import Layout, Sandbox
 layout = Layout()
 if {as_nobody}:
     os.setgroups([]), os.setgid({NOBODY}), os.setuid({NOBODY})
@@ -106,7 +106,7 @@ def test_without_a_working_bubblewrap_nothing_runs(tmp_path, monkeypatch, script
         (tmp_path / "bwrap").write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert said in _sandbox.missing()[0]
+    assert said in sandbox.missing()[0]
     with pytest.raises(SandboxError):
         Sandbox(["/bin/sh", "-c", f">{tmp_path}/ran"], Layout())
     assert not (tmp_path / "ran").exists()
@@ -126,7 +126,7 @@ def test_only_so_many_processes_can_be_started(as_nobody):
         pytest.skip("the other case already ran as an ordinary user")
     program = f"""
 import os
-from dualexam.environments._sandbox import Caps, Layout, Sandbox
+from dualexam.environments._shared.sandbox import Caps, Layout, Sandbox
 layout = Layout(caps=Caps(processes=8))
 if {as_nobody}:
     os.setgroups([]), os.setgid({NOBODY}), os.setuid({NOBODY})

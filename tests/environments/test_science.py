@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from dualexam.environments._workbench import Edit, Run, Write
+from dualexam.environments._shared.workbench import Edit, Run, Write
 from dualexam.environments.optimise.environment import Submit, load
 from dualexam.environments.optimise.solutions import BreachError
 from dualexam.environments.repair import Repair

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from dualexam.environments._browser import BrowserError, Click, Press, Site, Tab, chromium
+from dualexam.environments._shared.browser import BrowserError, Click, Press, Site, Tab, chromium
 from dualexam.environments.shop import Shop, hand
 from dualexam.environments.shop.types import Add, Initial, Remove, Scroll, Search, SetFilter, SetPerClick
 

@@ -2,7 +2,7 @@ import itertools
 from collections import Counter
 
 import pytest
-from dualexam.environments._society.society import equality
+from dualexam.environments._shared.games.society import equality
 from dualexam.environments.channels.types import Choose
 from dualexam.environments.commons.game import Request
 from dualexam.environments.fund.game import Give, GiveAndFine

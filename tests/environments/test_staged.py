@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from dualexam.environments._stage import Staged, renderer
+from dualexam.environments._shared.scenes import Staged, renderer
 
 import dualexam as api
 from dualexam.core import InputError, InvalidError
@@ -123,7 +123,7 @@ def test_the_renderer_ends_with_a_process_that_is_killed(monkeypatch):
     monkeypatch.setenv("DUALEXAM_CACHE", "empty")
     script = """
 import dualexam, time
-from dualexam.environments._stage import renderer
+from dualexam.environments._shared.scenes import renderer
 dualexam.list_cases("wm", case="tabletop/trays/01")[0].start().frame()
 print(next(child._process.pid for child in renderer._children if child._process), flush=True)
 time.sleep(100)

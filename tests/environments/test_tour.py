@@ -3,7 +3,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from dualexam.environments._stage import cache, renderer
+from dualexam.environments._shared.scenes import cache, renderer
 from dualexam.environments.tour import Tour, filming
 from dualexam.environments.tour.passages import BODIES, Passage
 from loopback.players import act

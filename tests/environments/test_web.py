@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
-from dualexam.environments._browser import Request
+from dualexam.environments._shared.browser import Request
 from dualexam.environments.web import Web, content
 from dualexam.environments.web.sites import Sites
 from dualexam.environments.web.tasks import TASKS

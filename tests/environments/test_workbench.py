@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from dualexam.environments import workflow
-from dualexam.environments._workbench import Edit, Read, Run, Search, Workspace, Write
-from dualexam.environments._workbench.workspace import ToolError
+from dualexam.environments._shared.workbench import Edit, Read, Run, Search, Workspace, Write
+from dualexam.environments._shared.workbench.workspace import ToolError
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import numpy as np
 import PIL.Image
 import pytest
 import roughen
-from dualexam.environments._stage import errands
+from dualexam.environments._shared.scenes import errands
 
 import dualexam as api
 from dualexam.core import PLAYER

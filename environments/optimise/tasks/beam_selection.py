@@ -1,6 +1,6 @@
 import numpy as np
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..solutions import Numbers, require, whole
 
 MOST = 16

@@ -1,6 +1,6 @@
 import numpy as np
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..solutions import Numbers, distances, require, sized
 
 RADII = np.random.default_rng(1).uniform(1, 3.5, 18).round(2)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..solutions import Numbers, distances, require, sized
 
 TURBINES, RADIUS, SPACING, _ROTOR = 20, 1100, 260, 130

@@ -1,6 +1,6 @@
 """The sites of a case."""
 
-from ..._browser import Request, Response
+from ..._shared.browser import Request, Response
 from ..content import MAKERS, SEARCH
 from ..world import World
 from .checkout import Checkout

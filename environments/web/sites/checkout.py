@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..._browser import Request, Response
+from ..._shared.browser import Request, Response
 from ..accounts import MOST, Line, Order
 from ..content import content
 from ..facts import line_key

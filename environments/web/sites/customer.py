@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import asdict
 
-from ..._browser import Request, Response
+from ..._shared.browser import Request, Response
 from ..accounts import Address, Line, Order, Return
 from ..content import content
 from ..facts import digits

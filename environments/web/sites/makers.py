@@ -1,6 +1,6 @@
 """The makers' site: every product's sheet, withdrawn sheets, and recalls. It sells nothing."""
 
-from ..._browser import Request, Response
+from ..._shared.browser import Request, Response
 from ..content import content
 from .routes import Paged, Site, render, route, words
 

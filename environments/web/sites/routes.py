@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..._browser import Request, Response
+from ..._shared.browser import Request, Response
 from ..accounts import MOST, RETURN_DAYS, Account, plan_price
 from ..content import content, day, money
 from ..world import World

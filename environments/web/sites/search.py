@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..._browser import Request, Response
+from ..._shared.browser import Request, Response
 from ..catalogue import Product
 from ..content import MAKERS, content, money
 from .routes import Paged, Site, render, route, words

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..._browser import Request, Response
+from ..._shared.browser import Request, Response
 from ..catalogue import Product
 from ..content import Kind, content
 from .routes import Paged, ShopSite, route, whole, words

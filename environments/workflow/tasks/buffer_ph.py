@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.optimize import brentq
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem
 
 _ACIDS = {"phosphate": (0, [2.148, 7.198, 12.375]), "citrate": (0, [3.128, 4.761, 6.396]), "ammonia": (1, [9.245])}

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.special import gammaincinv
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem, pick
 
 _WORKERS = 1500

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.special import stdtr
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem
 
 _GENES = 400

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem, pick
 
 _MODELS = {"competitive": (1, 0), "uncompetitive": (0, 1), "noncompetitive": (1, 1)}

@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.integrate import quad
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem
 
 _RANGES = {"a": (0.3, 0.6), "b": (1.5, 4), "c": (1.2, 3), "m": (700, 1200), "s": (1.1, 1.4), "w": (1, 4)}

@@ -1,6 +1,6 @@
 import numpy as np
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem
 
 _ROWS, _WIDTH, _TEMPERATURE = 14, 8, 1.5

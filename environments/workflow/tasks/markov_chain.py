@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.linalg import expm
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem, pick
 
 _PER_HOUR = {"h": 1, "min": 60, "s": 3600}

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import stdtrit
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem, pick
 
 _TRIALS = 18

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem, pick
 
 _MU, _RADIUS = 398600.4418, 6378.137

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import numpy as np
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Answer, Problem, pick
 
 _GENERATIONS, _SIZE = 8, 16

@@ -1,6 +1,6 @@
 import numpy as np
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem
 
 _GENES = ("ACTB", "RPLP0", "IL6", "SOCS3", "TNF")

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import brentq
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Answer, Problem, pick
 
 

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares, newton
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem
 
 _SPECTRA = 90

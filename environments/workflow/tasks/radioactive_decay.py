@@ -3,7 +3,7 @@ from numpy.typing import NDArray
 from scipy.optimize import least_squares
 from scipy.special import kl_div
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem
 
 

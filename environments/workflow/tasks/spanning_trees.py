@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem, pick
 
 _STATIONS = 44

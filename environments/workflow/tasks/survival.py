@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from ..._workbench import table
+from ..._shared.workbench import table
 from ..problem import Problem, pick
 
 _FORMATS = {"Aarhus": "%Y-%m-%d", "Leeds": "%d/%m/%Y", "Tulsa": "%m/%d/%Y"}

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 
 from dualexam.core import PLAYER, Action, Environment, Finish, Frozen, Observation, Text
 
-from .._briefing import rules_beside
-from .._sandbox import missing_python
+from ..briefing import rules_beside
+from ..sandbox import missing_python
 from .tools import TOOLS, Read, Search
 from .workspace import ToolError, Workspace
 

@@ -70,6 +70,6 @@ def _faults() -> tuple[str, ...]:
 
 def _private(source: Path, inside: str) -> set[str]:
     """The folders of packages, and our own, that would come along with `source`, as the sandbox would see them."""
-    others = [*source.glob("python*/*-packages"), *map(Path, site.getsitepackages()), Path(__file__).parents[2]]
+    others = [*source.glob("python*/*-packages"), *map(Path, site.getsitepackages()), Path(__file__).parents[3]]
     real = [each.resolve() for each in others if each.is_dir()]
     return {f"{inside}/{each.relative_to(source.resolve())}" for each in real if source.resolve() in each.parents}

@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 from dualexam.core import Action
 
-from .._sandbox import Sandbox, python_layout
-from .._sandbox.folder import MOST_BYTES, MOST_ENTRIES
-from .._sandbox.sandbox import HOME
+from ..sandbox import Sandbox, python_layout
+from ..sandbox.folder import MOST_BYTES, MOST_ENTRIES
+from ..sandbox.sandbox import HOME
 from .tools import Edit, Read, Run, Search, Write
 
 MOST_KEPT = 32 << 20
