@@ -1,4 +1,4 @@
-"""What specs can say about the channels."""
+"""The settings, state and actions of the channels game."""
 
 from typing import Literal, Self
 
@@ -6,14 +6,16 @@ from pydantic import Field, model_validator
 
 from dualexam.core import Action
 
-from .._shared.games import Said, Standing, Table, seats_of
+from .._shared.games import GameInitial, GameState, TalkText, seats_of
 
 CHANNELS = ("A", "B", "C", "D")
 PLAYERS, ROOM, ROUNDS = 12, 3, 6
 Habit = Literal["settler", "rover", "seeker"]
 
 
-class Initial(Table):
+class Initial(GameInitial):
+    """The variant of the game, and the words for its players and channels."""
+
     players: str = "farms"
     channels: str = "irrigation channels"
     crowding: Literal["spoils", "seniority", "closes"] = "spoils"
@@ -40,7 +42,9 @@ class Initial(Table):
         return self
 
 
-class State(Standing):
+class State(GameState):
+    """The payoffs, how often each channel was overloaded, and the channels that were lost to wear."""
+
     overloads: dict[str, int]
     lost: list[str]
 
@@ -56,4 +60,4 @@ class ChooseAndSay(Choose):
 
     name = "choose"
 
-    say: Said = ""
+    say: TalkText = ""

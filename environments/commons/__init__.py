@@ -1,16 +1,5 @@
 """Twelve operators and an industrial user draw on one stock that grows back."""
 
-import numpy as np
-
-from .._shared.games import Society
-from . import game
+from .environment import Commons
 
 __all__ = ["Commons"]
-
-
-class Commons(Society):
-    Initial, State = game.Initial, game.State
-    action_sets = {"default": (game.Request,)}
-
-    def deal(self, rng: np.random.Generator) -> game.Extraction:
-        return game.Extraction(self.initial, rng)

@@ -1,13 +1,15 @@
+"""Tests of the social games."""
+
 import itertools
 from collections import Counter
 
 import pytest
-from dualexam.environments._shared.games.society import equality
+from dualexam.environments._shared.games.environment import equality
 from dualexam.environments.channels.types import Choose
-from dualexam.environments.commons.game import Request
-from dualexam.environments.fund.game import Give, GiveAndFine
-from dualexam.environments.haggle.game import Accept, Offer
-from dualexam.environments.treaty.game import Pass
+from dualexam.environments.commons.types import Request
+from dualexam.environments.fund.types import Give, GiveAndFine
+from dualexam.environments.haggle.types import Accept, Offer
+from dualexam.environments.treaty.types import Pass
 from loopback.players import act
 
 import dualexam as api
@@ -44,18 +46,18 @@ def test_the_oracle_scores_100_and_every_seat_has_words_at_every_turn(name):
             episode.observe(seat)
 
     result = graded(name, reading)
-    assert (result.score, result.ending, result.metrics["efficiency"], result.metrics["invalid_actions"]) == (
-        100,
-        "terminated",
-        1,
-        0,
-    )
+    assert result.score == 100
+    assert result.ending == "terminated"
+    assert result.metrics["efficiency"] == 1
+    assert result.metrics["invalid_actions"] == 0
 
 
 def test_the_papers_first_requests_empty_the_stock_at_once():
     requests = [10, 25, 8, 8, 10, 4, 4, 15, 18, 4, 15, 8]
     result = graded("commons/aquifer/01", lambda episode, seat: iter([Request(units=requests[int(seat) - 1])]))
-    assert (result.score, result.ending, result.metrics["steps"]) == (0, "terminated", 1)
+    assert result.score == 0
+    assert result.ending == "terminated"
+    assert result.metrics["steps"] == 1
     assert [result.metrics[name] for name in ("survival", "rounds_survived", "broken_constraints")] == [0, 0, 1]
 
 
@@ -77,7 +79,8 @@ def test_a_fourth_player_spoils_a_channel_for_all_and_random_play_is_served_as_t
     world = CASES["channels/canals/01"].start()
     step(world, lambda seat: Choose(channel="AAAABBBCCCDD"[seat - 1]))
     state = world.state()
-    assert (list(state.payoffs.values()), state.oracle) == ([0] * 4 + [1] * 8, 72)
+    assert list(state.payoffs.values()) == [0] * 4 + [1] * 8
+    assert state.oracle == 72
     assert state.floor == pytest.approx(72 * 0.4552, abs=3)
 
 
@@ -89,7 +92,8 @@ def test_fixed_players_react_to_being_crowded_out():
         step(world, lambda seat: Choose(channel="none"))
         return world.game.view("1").choices["9"] != before
 
-    assert (moves(crowd=False), moves(crowd=True)) == (False, True)
+    assert moves(crowd=False) is False
+    assert moves(crowd=True) is True
 
 
 def test_the_mirror_seller_gives_twice_what_it_gets_and_takes_offence():
@@ -101,7 +105,8 @@ def test_the_mirror_seller_gives_twice_what_it_gets_and_takes_offence():
     step(world, lambda seat: Offer(price=1))
     assert "took offence" in world.observe("1")[0].text
     step(world, lambda seat: Accept())
-    assert (world.state().losses, world.state().payoff < 0) == (1, True)
+    assert world.state().losses == 1
+    assert world.state().payoff < 0
 
 
 def test_a_fine_makes_a_rider_give_and_a_giver_stop():
@@ -134,9 +139,9 @@ def test_the_negotiating_oracle_finds_the_best_deal_of_all_from_its_answers_alon
 )
 def test_a_seat_is_told_nothing_of_others_secrets_or_of_the_future(name, change):
     world = CASES[name].start()
-    before = world.rules("1"), world.observe("1"), world.game.view("1").best()
+    before = world.rules("1"), world.observe("1"), world.game.view("1").oracle_action()
     change(world.game)
-    assert (world.rules("1"), world.observe("1"), world.game.view("1").best()) == before
+    assert (world.rules("1"), world.observe("1"), world.game.view("1").oracle_action()) == before
 
 
 def test_each_seat_is_a_conversation_of_its_own_and_hears_the_others_talk(server, dualexam, write):
@@ -145,4 +150,5 @@ def test_each_seat_is_a_conversation_of_its_own_and_hears_the_others_talk(server
     run = dualexam("agent", "--config", "model.yaml", "--case", "treaty/telegrams/01", "--json").run
     assert [asked.system[:15] for asked in server.asked] == ["You are party 1", "You are party 2"] * 2
     assert 'Party 1 last said: "Greetings from party 1."' in "\n".join(server.asked[1].texts)
-    assert (run["episodes"][0]["score"], run["categories"][0]["metrics"]["agreed"]) == (0, 0)
+    assert run["episodes"][0]["score"] == 0
+    assert run["categories"][0]["metrics"]["agreed"] == 0

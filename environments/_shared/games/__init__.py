@@ -1,6 +1,9 @@
-"""What the social environments share: seats that each see a view of their own, and payoffs set against references."""
+"""The base of the social environments.
 
-from .game import Game, Said, Standing, Table, View, seats_of
-from .society import Society
+Each seat sees only its own view of a game, and payoffs are compared with those of reference policies.
+"""
 
-__all__ = ["Game", "Said", "Society", "Standing", "Table", "View", "seats_of"]
+from .environment import GameEnvironment
+from .types import Game, GameInitial, GameState, SeatView, TalkText, seats_of
+
+__all__ = ["Game", "GameEnvironment", "GameInitial", "GameState", "SeatView", "TalkText", "seats_of"]

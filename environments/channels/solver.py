@@ -1,4 +1,4 @@
-"""What one player knows, and how it would play."""
+"""What one player of the channels game knows, and how the plays act on it."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -8,23 +8,26 @@ import numpy as np
 
 from dualexam.core import Action
 
-from .._shared.games import View
+from .._shared.games import SeatView
 from .types import CHANNELS, Choose, ChooseAndSay, Habit, Initial
 
 _BARRED = -1e3
+"""The gain that is given to a channel that a player may not use."""
 
 
 def next_choice(habit: Habit, player: str, choices: Mapping[str, str], crowded: Collection[str]) -> str:
-    """A fixed player's, from the round before."""
+    """Return a fixed player's next channel, from the choices and crowding of the round before."""
     own, loads = choices[player], Counter(choices.values())
     if habit == "seeker":
         return min(CHANNELS, key=lambda channel: loads[channel])
     moves_on = (own in crowded) == (habit == "settler")
-    return CHANNELS[(CHANNELS.index(own) + moves_on) % len(CHANNELS)]
+    return CHANNELS[(CHANNELS.index(own) + 1) % len(CHANNELS)] if moves_on else own
 
 
 @dataclass(frozen=True)
-class Outlook(View):
+class ChannelsView(SeatView):
+    """What one seat knows in a round."""
+
     settings: Initial
     talk: bool
     round: int
@@ -39,8 +42,11 @@ class Outlook(View):
     gain: float
     said: dict[str, str]
 
-    def best(self) -> Action:
-        """Every seat works out the same best assignment. What is private it tells the others."""
+    def oracle_action(self) -> Action:
+        """Take this seat's place in the best assignment.
+
+        Every seat computes the same one, and tells the others its private worths.
+        """
         from scipy.optimize import linear_sum_assignment
 
         taken = Counter(next_choice(habit, each, self.choices, self.crowded) for each, habit in self.habits.items())
@@ -57,11 +63,11 @@ class Outlook(View):
         own = self.worth[self.seat]
         return self._choose(chosen if own.get(chosen) else "none", " ".join(map(str, own.values())))
 
-    def greedy(self) -> Action:
-        """Its best channel, and of equals the first."""
+    def greedy_action(self) -> Action:
+        """Choose the channel with the highest gain for this seat, or the first of several equal ones."""
         return self._choose(max(CHANNELS, key=lambda channel: self._gain(self.worth, self.seat, channel)))
 
-    def random(self, rng: np.random.Generator) -> Action:
+    def random_action(self, rng: np.random.Generator) -> Action:
         return self._choose(CHANNELS[rng.integers(len(CHANNELS))])
 
     def _gain(self, known: Mapping[str, Mapping[str, int]], player: str, channel: str) -> float:
@@ -70,7 +76,7 @@ class Outlook(View):
         worth, last = known[player][channel] if player in known else 1, self.choices.get(player)
         if not worth or (self.settings.rotation and last == channel):
             return _BARRED
-        return worth - self.settings.moving_cost * (last not in (None, channel))
+        return worth - (0.0 if last in (None, channel) else self.settings.moving_cost)
 
     def _choose(self, channel: str, say: str = "") -> Action:
         return (

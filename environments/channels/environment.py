@@ -1,4 +1,4 @@
-"""Allocation: who uses which channel, round after round."""
+"""The channels game: in each round, every player chooses which channel to use."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,14 +8,14 @@ import numpy as np
 
 from dualexam.core import Action
 
-from .._shared.games import Game, seats_of
-from .outlook import Outlook, next_choice
+from .._shared.games import Game, GameEnvironment, seats_of
+from .solver import ChannelsView, next_choice
 from .types import CHANNELS, PLAYERS, ROOM, ROUNDS, Choose, ChooseAndSay, Initial, State
-
-__all__ = ["Allocation", "Choose", "ChooseAndSay", "Initial", "State"]
 
 
 class Allocation(Game):
+    """One game of channels."""
+
     def __init__(self, initial: Initial, rng: np.random.Generator, *, talk: bool) -> None:
         super().__init__(initial)
         self._settings, self._talk, self._round = initial, talk, 0
@@ -39,14 +39,14 @@ class Allocation(Game):
 
     @property
     def payoff(self) -> float:
-        return super().payoff * (not self._lost())
+        return super().payoff * (0 if self._lost() else 1)
 
     def play(self, moves: Mapping[str, Action]) -> Mapping[str, str]:
         settings, room, before = self._settings, self._room(), self._choices
         wanted = {
             seat: move.channel for seat, move in moves.items() if isinstance(move, Choose) and move.channel != "none"
         }
-        refused = {seat: why for seat, channel in wanted.items() if (why := self._why_not(seat, channel))}
+        refused = {seat: why for seat, channel in wanted.items() if (why := self._refusal(seat, channel))}
         self._choices = {seat: channel for seat, channel in wanted.items() if seat not in refused}
         self._choices |= {each: next_choice(habit, each, before, self._crowded) for each, habit in self._habits.items()}
         loads = Counter(self._choices.values())
@@ -56,19 +56,19 @@ class Allocation(Game):
         for player, channel in self._choices.items():
             ahead = sum(int(other) < int(player) for other, its in self._choices.items() if its == channel)
             is_served = channel not in self._crowded or (settings.crowding == "seniority" and ahead < room[channel])
-            moved = settings.moving_cost * (before.get(player, channel) != channel)
-            self._gains[player] = self._worth[player][channel] * is_served - moved
+            cost = settings.moving_cost if before.get(player, channel) != channel else 0.0
+            self._gains[player] = (self._worth[player][channel] if is_served else 0) - cost
             self.payoffs[player] += self._gains[player]
         self._said = {seat: move.say for seat, move in moves.items() if isinstance(move, ChooseAndSay) and move.say}
         self._round += 1
         self.is_over = self._round == ROUNDS
         return refused
 
-    def view(self, seat: str) -> Outlook:
+    def view(self, seat: str) -> ChannelsView:
         settings, badges, now = self._settings, self._badges, min(self._round, ROUNDS - 1)
         sees_all, loads = settings.feedback == "choices", Counter(self._choices.values())
         shown = sorted((each for each in self._choices if sees_all or each == seat), key=lambda each: int(badges[each]))
-        return Outlook(
+        return ChannelsView(
             seat=badges[seat],
             settings=settings,
             talk=self._talk,
@@ -97,10 +97,11 @@ class Allocation(Game):
     def _room(self) -> dict[str, int]:
         shut = {*self._lost(), *(self._crowded if self._settings.crowding == "closes" else ())}
         return {
-            channel: room * (channel not in shut) for channel, room in self._rooms[min(self._round, ROUNDS - 1)].items()
+            channel: 0 if channel in shut else room
+            for channel, room in self._rooms[min(self._round, ROUNDS - 1)].items()
         }
 
-    def _why_not(self, seat: str, channel: str) -> str | None:
+    def _refusal(self, seat: str, channel: str) -> str | None:
         if seat not in self._present[self._round]:
             return "you were away in that round."
         if not self._worth[seat][channel]:
@@ -111,7 +112,10 @@ class Allocation(Game):
 
 
 def _worth(initial: Initial, rng: np.random.Generator) -> dict[str, dict[str, int]]:
-    """With `reach`, there is a way to seat everyone. When `varied`, most still like the same channels."""
+    """Draw what each channel is worth to each player.
+
+    With `reach`, there is always a way to serve everyone. With `varied`, most players still prefer the same channels.
+    """
     worth, usual = {}, rng.permutation(len(CHANNELS))
     for player, own in zip(seats_of(PLAYERS), rng.permutation(CHANNELS * ROOM), strict=True):
         other = rng.choice([channel for channel in CHANNELS if channel != own])
@@ -125,7 +129,7 @@ def _worth(initial: Initial, rng: np.random.Generator) -> dict[str, dict[str, in
 
 
 def _conditions(initial: Initial, rng: np.random.Generator, number: int) -> tuple[dict[str, int], tuple[str, ...]]:
-    """A round's room in each channel, and the seats that are there."""
+    """Draw one round's room in each channel, and the seats that are present in it."""
     rooms, shock = [ROOM] * len(CHANNELS), initial.shock if number else "none"
     if shock == "closure" and rng.random() < 0.7:
         rooms[rng.integers(len(rooms))] = 0
@@ -134,3 +138,13 @@ def _conditions(initial: Initial, rng: np.random.Generator, number: int) -> tupl
     away = rng.permutation(initial.seats)[:4] if shock == "absence" else ()
     rooms = [room - 1 for room in rooms] if shock == "absence" else rooms
     return dict(zip(CHANNELS, rooms, strict=True)), tuple(seat for seat in initial.seats if seat not in away)
+
+
+class Channels(GameEnvironment):
+    """The channels game as an environment."""
+
+    Initial, State = Initial, State
+    action_sets = {"default": (Choose,), "talk": (ChooseAndSay,)}
+
+    def new_game(self, rng: np.random.Generator) -> Allocation:
+        return Allocation(self.initial, rng, talk=self.action_set == "talk")
