@@ -12,7 +12,7 @@ from contextlib import suppress
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
-from dualexam.environments.optimise.solutions import BreachError, distances
+from dualexam.environments.optimise.solutions import InvalidSolutionError, distances
 from dualexam.environments.optimise.tasks import (
     beam_selection,
     circle_packing,
@@ -75,7 +75,7 @@ def beams():
 
     def filled(chosen):
         """Adds the beam that most lowers the residual, until there are enough."""
-        while len(chosen) < beam_selection.MOST:
+        while len(chosen) < beam_selection.MAX_BEAMS:
             basis = np.linalg.qr(dose[:, chosen])[0]
             rest = dose - basis @ (basis.T @ dose)
             chosen = [*chosen, np.argmax(wanted @ rest / (np.linalg.norm(rest, axis=0) + 1e-6))]
@@ -199,7 +199,7 @@ SEARCHES = {
 def main():
     (search, rules, better), found = SEARCHES[sys.argv[1]], []
     for solution in search():
-        with suppress(BreachError):
+        with suppress(InvalidSolutionError):
             found.append((rules.value(solution.astype(float)), solution.tolist()))
         if time.process_time() > float(sys.argv[2]):
             break

@@ -6,7 +6,7 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from dualexam.environments._shared.browser import Request
+from dualexam.environments._shared.browser import HttpRequest
 from dualexam.environments._shared.browser.chromium import executable
 from processes import cpu
 from work import HERE, measured, peer
@@ -52,14 +52,14 @@ def proxy_to(screen):
             )
             if not screen.page.reaches(url):
                 return self.send_error(404)
-            response = screen.serve(Request(url, self.command, sent, "text/html" in self.headers["Accept"]))
+            response = screen.serve(HttpRequest(url, self.command, sent, "text/html" in self.headers["Accept"]))
             body = (
                 response.body.replace("https://", "http://").encode()
                 if isinstance(response.body, str)
                 else response.body
             )
             self.send_response(response.status)
-            for name, value in {"Content-Type": response.kind, **response.headers}.items():
+            for name, value in {"Content-Type": response.content_type, **response.headers}.items():
                 self.send_header(name, value.replace("https://", "http://"))
             self.end_headers()
             return self.wfile.write(body)

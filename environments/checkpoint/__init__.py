@@ -1,4 +1,4 @@
-"""One tool call from the middle of a repair. It is compared with the wanted one, and not run."""
+"""Asks for one tool call in the middle of a repair. The call is compared with the wanted one, and is not run."""
 
 from .environment import Checkpoint
 

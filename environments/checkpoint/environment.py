@@ -1,68 +1,45 @@
-"""A checkpoint as an environment: a history to read, and one call to make."""
+"""The checkpoint environment: the agent reads a history of tool calls, and makes the next one."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import Self
 
 import numpy as np
-from pydantic import Field, model_validator
 
 from dualexam.core import Action, Frozen
-from dualexam.core.actions import parse_action
 from dualexam.core.words import JsonObject
 
 from .._shared.briefing import rules_beside
-from .._shared.workbench import TOOLS, Read, Run, Workbench
+from .._shared.workbench import Read, Run, Workbench
 from .._shared.workbench.workspace import ToolError
-from ..repair.environment import Package
-from ..repair.faults import example_of, faults_of, first_files
-
-
-def _tool(call: JsonObject) -> Action:
-    return parse_action(call, {tool.name: tool for tool in TOOLS})
-
-
-class Initial(Package):
-    fault: str
-    history: tuple[JsonObject, ...] = Field(min_length=1, description="Calls of the file tools, shown with results.")
-    note: str = Field(description="What is to be done next.")
-    wanted: JsonObject
-
-    @model_validator(mode="after")
-    def _can_be_shown(self) -> Self:
-        self.require(self.fault)
-        *earlier, _ = map(_tool, (*self.history, self.wanted))
-        if any(isinstance(call, Run) for call in earlier):
-            raise ValueError("a checkpoint runs nothing, so its history cannot have `run`")
-        return self
-
-
-class State(Frozen):
-    """Each call has its defaults filled in."""
-
-    made: JsonObject
-    wanted: JsonObject
+from ..repair.generation import example_of, faults_of, first_files
+from .types import Initial, State, parse_tool_call
 
 
 class Checkpoint(Workbench):
+    """A repair that is shown part of the way through, and ends after one tool call."""
+
     Initial, State = Initial, State
 
-    def lay_out(self) -> Mapping[str, str]:
+    def make_files(self) -> Mapping[str, str]:
         package, fault = self.initial.package, faults_of(self.initial.package)[self.initial.fault]
         return first_files(package, fault, example_of(package, fault, int(self.np_random.integers(2**31))))
 
     def begin(self) -> None:
         super().begin()
-        self._wanted, self._made, parts = _tool(self.initial.wanted), JsonObject(), [self.shown, "# So far"]
+        self._wanted, self._made, parts = (
+            parse_tool_call(self.initial.wanted),
+            JsonObject(),
+            [self.last_output, "# So far"],
+        )
         for call in self.initial.history:
             try:
-                result = self.workspace.use(_tool(call))
+                result = self.workspace.use(parse_tool_call(call))
             except ToolError as error:
                 result = f"Invalid action: {error}"
             arguments = ", ".join(f"{key}={json.dumps(value)}" for key, value in call.items() if key != "name")
             parts.append(f"> {call['name']}({arguments})\n{result}")
-        self.shown = "\n\n".join([*parts, "# Your last note", self.initial.note])
+        self.last_output = "\n\n".join([*parts, "# Your last note", self.initial.note])
 
     def rules(self, seat: str) -> str:
         return rules_beside(__file__)
@@ -82,7 +59,7 @@ class Checkpoint(Workbench):
         faults = [
             f"its {name}, {value!r}, is not in the prompt"
             for name, value in needed
-            if not re.search(rf"(?<!\w){re.escape(str(value))}(?!\w)", self.shown)
+            if not re.search(rf"(?<!\w){re.escape(str(value))}(?!\w)", self.last_output)
         ]
         try:
             if not isinstance(self._wanted, Run):
@@ -91,16 +68,17 @@ class Checkpoint(Workbench):
             faults.append(f"the wanted call would be refused: {error}")
         return faults
 
-    def guess(self, rng: np.random.Generator) -> Action:
-        return Read(path=str(rng.choice(list(self.given))), first=int(rng.integers(1, 30)))
+    def random_attempt(self, rng: np.random.Generator) -> Action:
+        return Read(path=str(rng.choice(list(self.start_files))), first=int(rng.integers(1, 30)))
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
         yield self._wanted
 
     def play_repeat(self, seat: str) -> Iterator[Action]:
-        yield _tool(self.initial.history[-1])
+        """Repeat the last call of the history."""
+        yield parse_tool_call(self.initial.history[-1])
 
     def play_near_miss(self, seat: str) -> Iterator[Action]:
-        """The right tool, with its last argument a little off."""
+        """Call the right tool with its last argument slightly wrong."""
         name, value = self._wanted.model_dump(exclude_defaults=True).popitem()
         yield self._wanted.model_copy(update={name: value + (1 if isinstance(value, int) else " ")})

@@ -1,4 +1,4 @@
-"""The pointer and the keyboard of an X display, by XTEST."""
+"""Controls the pointer and the keyboard of an X display, through the XTEST extension."""
 
 import socket
 import struct
@@ -9,7 +9,7 @@ import xcffib
 import xcffib.xproto
 import xcffib.xtest
 
-from .taskbar import Window
+from .taskbar import TaskbarWindow
 
 _KEY_DOWN, _KEY_UP, _BUTTON_DOWN, _BUTTON_UP, _MOTION = range(2, 7)
 _MESSAGE = 33
@@ -26,14 +26,17 @@ _KEYSYMS = {
 
 
 class Display:
-    """No method waits for the programs, but all have reached the server once `flush` returns."""
+    """A connection to an X server.
+
+    No method waits for the programs, but every request has reached the server once `flush` returns.
+    """
 
     def __init__(self, connected: socket.socket) -> None:
         self._connection = xcffib.Connection(fd=connected.detach())
         self._core, self._test = self._connection.core, self._connection(xcffib.xtest.key)
         setup = self._connection.get_setup()
         self._root, self._own_bits = setup.roots[0].root, setup.resource_id_mask
-        self._test.GrabControl(True)  # Or a program that grabs the server would shut this connection out.
+        self._test.GrabControl(True)  # Otherwise a program that grabs the server would block this connection.
         self._atoms = {name: self._core.InternAtom(False, len(name), name).reply().atom for name in _ATOMS}
         codes = range(setup.min_keycode, setup.max_keycode + 1)
         mapping = self._core.GetKeyboardMapping(codes[0], len(codes)).reply()
@@ -45,20 +48,24 @@ class Display:
         self._spare = [code for index, code in enumerate(codes) if not keysyms[index * width] and code > codes[0]]
 
     def move(self, x: int, y: int) -> None:
+        """Move the pointer to a position."""
         self._test.FakeInput(_MOTION, 0, 0, self._root, x, y, 0)
 
     def button(self, number: int, *, down: bool) -> None:
+        """Press or release a pointer button."""
         self._fake(_BUTTON_DOWN if down else _BUTTON_UP, number)
 
     def click(self, number: int) -> None:
+        """Press and release a pointer button."""
         for down in (True, False):
             self.button(number, down=down)
 
     def has_key(self, key: str) -> bool:
+        """Return whether the keyboard has a key for a character or a key name."""
         return _keysym(key) in self._keys
 
-    def lend_key(self, character: str) -> None:
-        """Puts a character on a spare key. The programs must have read every earlier press of that key."""
+    def assign_spare_key(self, character: str) -> None:
+        """Assign a character to a spare key. The programs must already have read every earlier press of that key."""
         code = self._spare.pop(0)
         self._spare.append(code)
         self._keys = {keysym: key for keysym, key in self._keys.items() if key[0] != code}
@@ -66,13 +73,15 @@ class Display:
         self._core.ChangeKeyboardMapping(1, code, 2, [_keysym(character)] * 2)
 
     def press(self, key: str) -> None:
+        """Press and release a key, with shift if it needs that."""
         code, is_shifted = self._keys[_keysym(key)]
-        with self.holding(["shift"] * is_shifted):
+        with self.holding(["shift"] if is_shifted else []):
             self._fake(_KEY_DOWN, code)
             self._fake(_KEY_UP, code)
 
     @contextmanager
     def holding(self, modifiers: Sequence[str]) -> Iterator[None]:
+        """Hold modifier keys down for the length of a `with` block."""
         codes = [self._keys[_keysym(name)][0] for name in modifiers]
         for code in codes:
             self._fake(_KEY_DOWN, code)
@@ -80,8 +89,11 @@ class Display:
         for code in reversed(codes):
             self._fake(_KEY_UP, code)
 
-    def rouse(self) -> None:
-        """Sends each program a message that means nothing. A window's number starts with its program's."""
+    def wake(self) -> None:
+        """Wake each program by sending it a meaningless message.
+
+        The high bits of a window's id identify its program.
+        """
         windows = {each & ~self._own_bits: each for each in self._core.QueryTree(self._root).reply().children}
         for window in windows.values():
             self._core.SendEvent(
@@ -90,25 +102,27 @@ class Display:
         self.flush()
 
     def hide_tooltips(self) -> None:
-        """GTK 3 has no setting that turns them off."""
+        """Hide any tooltips. GTK 3 has no setting that turns them off."""
         for window in self._core.QueryTree(self._root).reply().children:
             if self._atoms["_NET_WM_WINDOW_TYPE_TOOLTIP"] in self._numbers(window, "_NET_WM_WINDOW_TYPE"):
                 self._core.UnmapWindow(window)
 
-    def windows(self) -> list[Window]:
-        """Those on the task bar, in the order in which they were opened."""
+    def windows(self) -> list[TaskbarWindow]:
+        """Return the windows on the task bar, in the order in which they were opened."""
         active = self._numbers(self._root, "_NET_ACTIVE_WINDOW")
         return [
-            Window(self._property(window, "_NET_WM_NAME").decode(errors="replace"), window in active)
+            TaskbarWindow(self._property(window, "_NET_WM_NAME").decode(errors="replace"), window in active)
             for window in self._numbers(self._root, "_NET_CLIENT_LIST")
             if self._atoms["_NET_WM_STATE_SKIP_TASKBAR"] not in self._numbers(window, "_NET_WM_STATE")
             and not self._numbers(window, "WM_TRANSIENT_FOR")
         ]
 
     def flush(self) -> None:
+        """Send all waiting requests to the server."""
         self._connection.flush()
 
     def close(self) -> None:
+        """Disconnect from the server."""
         self._connection.disconnect()
 
     def _property(self, window: int, name: str) -> bytes:

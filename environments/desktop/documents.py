@@ -9,18 +9,20 @@ from functools import cache
 
 from dualexam.core import Frozen
 
-Value = str | int | float | date | None
-Table = Sequence[Sequence[object]]
-"""Its first row holds the headings, and its first column tells the rows apart."""
-Rows = list[Sequence[object]]
+CellValue = str | int | float | date | None
+SheetTable = Sequence[Sequence[object]]
+"""The rows of a sheet. The first row holds the headings, and the first column identifies each row."""
+SheetRows = list[Sequence[object]]
 
-_MADE = datetime(2025, 3, 3, 9)
+_CREATED = datetime(2025, 3, 3, 9)
 _PAGE, _MARGIN = (595, 420), 40
-"""A5, on its side, so that a page fits the screen."""
-_FONTS_IN_USE = threading.Lock()
+"""The size and margin of a page, in points. It is A5 landscape, so that a whole page fits on the screen."""
+_FONT_LOCK = threading.Lock()
 
 
-class Page(Frozen):
+class PdfPage(Frozen):
+    """One page of a PDF: a title, and a table with lines of text above and below it."""
+
     title: str
     above: Sequence[str] = ()
     table: Sequence[Sequence[str]] = ()
@@ -28,18 +30,19 @@ class Page(Frozen):
 
 
 def text(lines: Sequence[str]) -> bytes:
+    """Return the content of a text file with these lines."""
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def workbook(sheets: Mapping[str, Table], formats: Mapping[str, str] | None = None) -> bytes:
-    """`formats` are by heading, for columns that are yet to be filled."""
+def workbook(sheets: Mapping[str, SheetTable], formats: Mapping[str, str] | None = None) -> bytes:
+    """Return an .xlsx file with these sheets. `formats` gives number formats by heading, for columns that are empty."""
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.writer.excel import ExcelWriter
 
     book = Workbook()
     book.remove(book.worksheets[0])
-    book.properties.created = book.properties.modified = _MADE
+    book.properties.created = book.properties.modified = _CREATED
     for name, table in sheets.items():
         sheet = book.create_sheet(name)
         for row in table:
@@ -58,11 +61,12 @@ def workbook(sheets: Mapping[str, Table], formats: Mapping[str, str] | None = No
     return data.getvalue()
 
 
-def pdf(sender: str, pages: Sequence[Page]) -> bytes:
+def pdf(sender: str, pages: Sequence[PdfPage]) -> bytes:
+    """Return a PDF with these pages, each headed by the sender's name."""
     from reportlab.pdfgen.canvas import Canvas
 
     data, (width, height) = io.BytesIO(), _PAGE
-    with _FONTS_IN_USE:  # reportlab's fonts are global, and keep a position in their file.
+    with _FONT_LOCK:  # reportlab's fonts are global, and keep a position in their file.
         _register_fonts()
         canvas = Canvas(data, pagesize=_PAGE, invariant=True)
         canvas.setTitle(pages[0].title)

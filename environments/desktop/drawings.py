@@ -14,38 +14,39 @@ CARD = (560, 340)
 
 
 def png(picture: Image.Image) -> bytes:
+    """Encode a picture as a PNG."""
     data = io.BytesIO()
     picture.save(data, "PNG", compress_level=1)
     return data.getvalue()
 
 
-def landscape(dice: Random, size: tuple[int, int], caption: str) -> Image.Image:
-    """Its sky, houses and caption show which way is up, and that it is not mirrored."""
+def landscape(rng: Random, size: tuple[int, int], caption: str) -> Image.Image:
+    """Draw a landscape. Its sky, houses and caption show which way is up, and that it is not mirrored."""
     width, height = size
-    top, low = (Image.new("RGB", size, colour) for colour in dice.choice(_SKIES))
+    top, low = (Image.new("RGB", size, colour) for colour in rng.choice(_SKIES))
     picture = Image.composite(low, top, Image.linear_gradient("L").resize(size))
     draw, unit = ImageDraw.Draw(picture), height / 20
-    draw.circle((width * dice.choice([0.15, 0.25, 0.75, 0.85]), unit * dice.uniform(2.5, 4)), unit * 1.6, "#ffe98a")
+    draw.circle((width * rng.choice([0.15, 0.25, 0.75, 0.85]), unit * rng.uniform(2.5, 4)), unit * 1.6, "#ffe98a")
     for level, rough, colour in [(9, 3, "#66759b"), (12, 1.2, "#4f7d5c"), (15, 0.5, "#78a552")]:
-        ridge = [(width * step / 8, unit * (level + dice.uniform(-rough, rough))) for step in range(9)]
+        ridge = [(width * step / 8, unit * (level + rng.uniform(-rough, rough))) for step in range(9)]
         draw.polygon([*ridge, (width, height), (0, height)], colour)
-    for count, slot in enumerate(dice.sample(range(8), 7)):
-        x, y = width * (slot + 0.5) / 8, unit * dice.uniform(16, 18)
+    for count, slot in enumerate(rng.sample(range(8), 7)):
+        x, y = width * (slot + 0.5) / 8, unit * rng.uniform(16, 18)
         if count < 3:
-            draw.rectangle((x - 1.3 * unit, y - 2 * unit, x + 1.3 * unit, y), dice.choice(_WALLS))
+            draw.rectangle((x - 1.3 * unit, y - 2 * unit, x + 1.3 * unit, y), rng.choice(_WALLS))
             draw.polygon(
                 [(x - 1.6 * unit, y - 2 * unit), (x + 1.6 * unit, y - 2 * unit), (x, y - 3.4 * unit)], "#63352b"
             )
             draw.rectangle((x - 0.9 * unit, y - 1.2 * unit, x - 0.3 * unit, y), "#3a2c28")
         else:
             draw.rectangle((x - 0.2 * unit, y - unit, x + 0.2 * unit, y), "#4a3526")
-            draw.polygon([(x - unit, y - unit), (x + unit, y - unit), (x, y - dice.uniform(4, 6) * unit)], "#1f4d33")
+            draw.polygon([(x - unit, y - unit), (x + unit, y - unit), (x, y - rng.uniform(4, 6) * unit)], "#1f4d33")
     draw.text((unit / 2, height - unit / 3), caption, "white", ImageFont.load_default(max(10, unit)), "ld")
     return picture
 
 
 def card(club: str, colour: str, fields: Mapping[str, str]) -> tuple[Image.Image, dict[str, Box]]:
-    """With the box of each field's value."""
+    """Draw a membership card. Return it with the box of each field's value."""
     picture, boxes = Image.new("RGB", CARD, "#f7f5ee"), {}
     draw = ImageDraw.Draw(picture)
     draw.rectangle((0, 0, CARD[0], 56), colour)

@@ -1,4 +1,4 @@
-"""The desktop's settings, and the facts that conditions see."""
+"""The desktop's settings, and the state that conditions see."""
 
 from typing import Literal
 
@@ -14,43 +14,51 @@ TaskName = Literal[
 
 
 class Initial(Frozen):
+    """The task that the agent is given."""
+
     task: TaskName = Field(default="fix-contact", description="Which files the home folder holds, and what is wanted.")
 
 
-class Size(Frozen):
+class PictureSize(Frozen):
+    """The size of a picture, in pixels."""
+
     width: int
     height: int
 
 
-class Picture(Size):
+class SavedPicture(PictureSize):
+    """How a saved picture compares with the wanted one."""
+
     format: str
     difference: float
-    """From 0 to 1: how far its colour is from the wanted picture's, in the worst of 16 × 16 blocks."""
+    """How far its colour is from the wanted picture's, from 0 to 1, in the worst of 16 × 16 blocks."""
     shift: int
-    """For a crop: the pixels, across or down, by which its corner is from the wanted one."""
+    """For a crop, the distance of its corner from the wanted one, in pixels across or down."""
     covered: float
-    """The share of the area to be hidden that is of one colour."""
+    """The share of the area to be hidden that has a single colour."""
 
 
 class Wanted(Frozen):
+    """What the task asks for. Each field matches the field of `State` that has the same name."""
+
     cells: dict[str, str] = {}
     lines: dict[str, list[str]] = {}
     places: dict[str, list[str]] = {}
-    pictures: dict[str, Size] = {}
+    pictures: dict[str, PictureSize] = {}
 
 
 class State(Frozen):
-    """What the saved files say. The first four have the keys of their namesakes in `wanted`."""
+    """What the saved files contain. The first four fields have the same keys as those of `wanted`."""
 
     cells: dict[str, str]
-    """Of the task's workbook, by `sheet/first cell of the row/heading`. An empty or missing cell is ''."""
+    """The cells of the task's workbook, by `sheet/first cell of the row/heading`. An empty or missing cell is ''."""
     lines: dict[str, list[str]]
-    """Of text files, without trailing white space."""
+    """The lines of text files, without trailing white space."""
     places: dict[str, list[str]]
-    """For a file of the start, the paths at which its content is now."""
-    pictures: dict[str, Picture]
+    """For a starting file, the paths at which its content is now."""
+    pictures: dict[str, SavedPicture]
     wanted: Wanted
     other_cells_changed: list[str]
     other_files_changed: list[str]
-    """Files of the start that the task does not name, and that are gone or mean something else."""
+    """The starting files that the task does not name, and that are gone or have different content."""
     added: list[str]

@@ -1,4 +1,4 @@
-"""A spreadsheet on the desktop, as a shadow."""
+"""A spreadsheet on the desktop, which can also be a shadow."""
 
 from .environment import DesktopSheet
 

@@ -1,4 +1,4 @@
-"""The sheet's settings, state and actions."""
+"""The settings, state and actions of the spreadsheet."""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ COLUMNS, ROWS = "BCD", "2345"
 CELLS = tuple(column + row for row in ROWS for column in COLUMNS)
 TOTALS = tuple(f"E{row}" for row in ROWS)
 EMPTY = ""
-Cell = Annotated[
+CellName = Annotated[
     str,
     Field(pattern=f"^[{COLUMNS}][{ROWS}]$", description="From B2 to D5."),
     BeforeValidator(lambda cell: cell.strip().upper() if isinstance(cell, str) else cell),
@@ -19,7 +19,7 @@ Cells = dict[str, int | str]
 
 
 class Initial(Frozen):
-    """How many of each kind of change an agent is asked for. Each has cells of its own."""
+    """How many changes of each kind the agent is asked for. No two changes involve the same cell."""
 
     entries: int = Field(default=2, ge=0, le=4)
     increases: int = Field(default=0, ge=0, le=4)
@@ -28,26 +28,30 @@ class Initial(Frozen):
 
 
 class Seen(Frozen):
+    """The cells that probes read."""
+
     cells: Cells
-    """A number, or '' for an empty cell."""
+    """The number in each cell, or '' for an empty cell."""
     totals: Cells
 
 
 class State(Seen):
+    """The cells, and the values that the agent is asked to leave in them."""
+
     wanted: Cells
 
 
 class Enter(Action):
     """Click a cell, type a number in place of what it holds, and press Enter."""
 
-    cell: Cell
+    cell: CellName
     number: int = Field(ge=1, le=999)
 
 
 class Clear(Action):
     """Click a cell, and press Delete."""
 
-    cell: Cell
+    cell: CellName
 
 
 class Wait(Action):

@@ -1,4 +1,4 @@
-"""Any registered gymnasium environment, as one of ours."""
+"""Runs any registered gymnasium environment as a dualexam environment."""
 
 from .environment import Gymnasium
 

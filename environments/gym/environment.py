@@ -1,4 +1,4 @@
-"""Makes a class for each spec, with the tools of its action space and the plays that it gives."""
+"""Wraps a gymnasium environment. Each spec gets its own subclass, with tools for its action space and its plays."""
 
 import importlib
 import json
@@ -22,17 +22,22 @@ from dualexam.core.errors import describe, install_hint, unknown
 from dualexam.core.plugins import load_function
 from dualexam.core.words import JsonObject
 
-from . import showing, types
-from .bridge import Bridge
+from . import observations, types
 from .miniwob import MiniWob
-from .tools import Tools
+from .tools import ActionTools
+from .wrapper import GymWrapper
 
-_IN_THE_EXTRA = ("minigrid", "miniwob")
-_drawing = threading.RLock()
-"""Many environments draw with pygame, whose state is global: closing one shuts it down for all."""
+_PACKAGES_IN_GYM_EXTRA = ("minigrid", "miniwob")
+_render_lock = threading.RLock()
+"""A lock for rendering.
+
+Many environments draw with pygame, whose state is global: closing one shuts it down for all.
+"""
 
 
-class Gymnasium(Bridge):
+class Gymnasium(GymWrapper):
+    """The gymnasium environment that a spec names in `initial.id`."""
+
     @classmethod
     def for_spec(cls, initial: JsonObject, beside: Path) -> type[Environment]:
         try:
@@ -41,12 +46,13 @@ class Gymnasium(Bridge):
             return cls
         if "id" not in initial:
             raise InputError("`initial` needs the `id` of a gymnasium environment", code="bad_spec")
-        with _drawing:
-            return _specialised(cls, json.dumps(initial), beside)
+        with _render_lock:
+            return _subclass_for(cls, json.dumps(initial), beside)
 
     @cached_property
-    def tools(self) -> Tools:
-        return Tools(self.gym.action_space, self.initial.action_names)
+    def tools(self) -> ActionTools:
+        """The tools that stand for the wrapped environment's action space."""
+        return ActionTools(self.gym.action_space, self.initial.action_names)
 
     def make(self) -> gymnasium.Env[Any, Any]:
         spec, arguments = _registered(self.initial.id), dict[str, Any](self.initial.arguments)
@@ -68,12 +74,14 @@ class Gymnasium(Bridge):
         return {}
 
     def observe(self, seat: str) -> Observation:
-        with _drawing:
+        with _render_lock:
             values = {
-                path: self.gym.render() if path == "render" else showing.chosen(self.observation, path)
+                path: self.gym.render() if path == "render" else observations.value_at(self.observation, path)
                 for path in self.initial.show
             }
-        return tuple(part for path, value in values.items() for part in showing.parts(path.split(".")[-1], value))
+        return tuple(
+            part for path, value in values.items() for part in observations.to_parts(path.split(".")[-1], value)
+        )
 
     def as_action(self, value: Any) -> Action:
         return self.tools.from_native(value)
@@ -83,22 +91,25 @@ class Gymnasium(Bridge):
         return self.as_action(self.gym.action_space.sample())
 
     def close(self) -> None:
-        with _drawing:
+        with _render_lock:
             super().close()
 
 
 @cache
-def _specialised(base: type[Bridge], text: str, beside: Path) -> type[Bridge]:
-    """It is tried once, so that whatever is wrong shows before a run starts."""
+def _subclass_for(base: type[GymWrapper], text: str, beside: Path) -> type[GymWrapper]:
+    """Return the subclass for a spec, whose `initial` is given as the JSON `text`.
+
+    The environment is tried once here, so that any problem shows before a run starts.
+    """
     initial = types.Initial.model_validate_json(text)
     members: dict[str, Any] = {"replay": initial.replay}
-    members["has_oracle"] = "oracle" in initial.plays or base.play_oracle is not Bridge.play_oracle
+    members["has_oracle"] = "oracle" in initial.plays or base.play_oracle is not GymWrapper.play_oracle
     members |= {f"play_{name.replace('-', '_')}": _play(given, beside) for name, given in initial.plays.items()}
-    with _blamed_on(initial.id):
+    with _as_input_error(initial.id):
         if _registered(initial.id).namespace == "miniwob":
             base = MiniWob.suited_to(initial)
         with base(initial) as trial:
-            assert isinstance(trial, Bridge)
+            assert isinstance(trial, GymWrapper)
             if isinstance(trial, Gymnasium):
                 members["action_sets"] = {"default": trial.tools.actions}
                 trial.start(0)
@@ -120,7 +131,7 @@ def _distributions(name: str) -> tuple[str, ...]:
 _installed = cache(packages_distributions)
 
 
-def _play(given: str | tuple[Any, ...], beside: Path) -> Callable[[Bridge, str], Iterator[Action]]:
+def _play(given: str | tuple[Any, ...], beside: Path) -> Callable[[GymWrapper, str], Iterator[Action]]:
     choose = load_function(given, beside=beside) if isinstance(given, str) else lambda world: given
     return lambda world, seat: map(world.as_action, choose(world))
 
@@ -136,13 +147,14 @@ def _registered(name: str) -> EnvSpec:
 
 
 @contextmanager
-def _blamed_on(name: str) -> Iterator[None]:
+def _as_input_error(name: str) -> Iterator[None]:
+    """Turn any error into an `InputError` that names the environment."""
     try:
         yield
     except InputError:
         raise
     except (ImportError, gymnasium.error.DependencyNotInstalled) as error:
-        is_ours = getattr(error, "name", None) in _IN_THE_EXTRA
+        is_ours = getattr(error, "name", None) in _PACKAGES_IN_GYM_EXTRA
         hint = install_hint("gym") if is_ours else "Install the package that provides it."
         raise InputError(f"{name} cannot be loaded: {error}. {hint}", code="missing_dependency") from error
     except Exception as error:

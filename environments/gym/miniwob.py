@@ -1,4 +1,4 @@
-"""MiniWoB++ as a screen: gestures become its actions, and its clock is stopped."""
+"""MiniWoB++ as a screen. Gestures are converted to its actions, and its clock is stopped."""
 
 import io
 import os
@@ -16,19 +16,22 @@ from dualexam.media.images import encode
 
 from .._shared.browser.chromium import executable
 from . import types
-from .bridge import Bridge
+from .wrapper import GymWrapper
 
 ZOOM = 3
-"""Its pages are 160 by 210, in which a line of text is 10 pixels high."""
+"""How much the page is enlarged. MiniWoB++'s pages are 160 by 210 pixels, with lines of text only 10 pixels high."""
 _STOP_THE_CLOCK = "clearTimeout(core.EP_TIMER); core.clearTimer(); document.body.style.caretAnimation = 'manual'"
 
 
-class MiniWob(Screen, Bridge):
+class MiniWob(Screen, GymWrapper):
+    """A MiniWoB++ task that the agent sees in screenshots and controls by gestures."""
+
     needs = ("browser",)
     size = (160 * ZOOM, 210 * ZOOM)
 
     @classmethod
     def suited_to(cls, initial: types.Initial) -> type["MiniWob"]:
+        """Return this class. Raise `InputError` if `initial` asks for something that it does not support."""
         if "/flight." in initial.id:
             raise InputError("MiniWoB++'s flight tasks are not supported: they need a web server")
         if unused := {"action_names", "show"} & initial.model_fields_set:

@@ -1,6 +1,6 @@
-"""Gives MiniWoB++ a browser that is offline and ends with us. It is imported only when one is needed.
+"""Gives MiniWoB++ a browser that is offline and ends with this process. It is imported only when it is needed.
 
-The driver is started here and not by Selenium, whose manager downloads drivers and sends statistics.
+The driver is started here and not by Selenium, whose manager downloads drivers and sends usage statistics.
 """
 
 import itertools
@@ -22,38 +22,46 @@ from selenium import webdriver
 from selenium.webdriver.common.proxy import Proxy, ProxyType
 from selenium.webdriver.remote.client_config import ClientConfig
 
-from .._shared.browser.chromium import OFFLINE, REPEATABLE, BrowserError
+from .._shared.browser.chromium import OFFLINE_FLAGS, REPEATABLE_FLAGS, BrowserError
 
 _FLAGS = (
     *("--headless", "--no-sandbox", "--remote-debugging-pipe", "--disable-dev-shm-usage", "--disable-smooth-scrolling"),
     *("--disable-background-networking", "--disable-component-update", "--disable-breakpad", "--window-size=500,400"),
-    *OFFLINE,
-    *REPEATABLE,
+    *OFFLINE_FLAGS,
+    *REPEATABLE_FLAGS,
 )
 _UNTIL_STDIN_CLOSES = (
     'trap : TERM; exec 3<&0; { (read _; kill 0) <&3 >/dev/null & exec "$@"; }'
     ' | { trap "" TERM; cat; rm -rf "$TMPDIR"; }'
 )
-"""The browser inherits the pipe, so its profile is removed only after it has stopped writing there."""
-_HELD = ("", "C-", "A-", "S-", "C-A-", "C-S-", "A-S-", "C-A-S-")
-_KEYS = tuple(map("".join, itertools.product(_HELD, [*WEBDRIVER_SPECIAL_KEYS, *ASCII_CHARSET])))
+"""A shell script that runs the driver until its input closes, and then removes its temporary folder.
+
+The browser inherits the pipe, so its profile is removed only after it has stopped writing there.
+"""
+_MODIFIER_PREFIXES = ("", "C-", "A-", "S-", "C-A-", "C-S-", "A-S-", "C-A-S-")
+_KEYS = tuple(map("".join, itertools.product(_MODIFIER_PREFIXES, [*WEBDRIVER_SPECIAL_KEYS, *ASCII_CHARSET])))
 
 
 def make(name: str, arguments: Mapping[str, Any], browser: str, driver: str, zoom: int) -> gymnasium.Env[Any, Any]:
+    """Return the MiniWoB++ environment `name`, set up to use the given browser and driver programs."""
+
     def start_browser(task: Any) -> None:
         task.instance = _Instance(index=0, **task.instance_kwargs)
         task.instance.open(browser, driver, zoom)
 
     spec = gymnasium.spec(name)
-    own: Any = load_env_creator(str(spec.entry_point))
-    offline: Any = type(own.__name__, (own,), {"_hard_reset_instance": start_browser})
+    original: Any = load_env_creator(str(spec.entry_point))
+    offline: Any = type(original.__name__, (original,), {"_hard_reset_instance": start_browser})
     actions = replace(ActionSpaceConfig.get_preset("all_supported"), allowed_keys=_KEYS, scroll_amount=100 // zoom)
     settings = {"action_space_config": actions, "reward_processor": get_raw_reward, "refresh_freq": 1}
     return gymnasium.make(replace(spec, entry_point=offline, disable_env_checker=True), **{**arguments, **settings})
 
 
 class _Instance(SeleniumInstance):  # type: ignore[misc]
+    """MiniWoB++'s browser instance, with a driver that this module starts and stops."""
+
     def open(self, browser: str, driver: str, zoom: int) -> None:
+        """Start the driver and the browser, and load the task's page."""
         self.record_screenshots = False
         self._process = subprocess.Popen(
             ["/bin/sh", "-c", _UNTIL_STDIN_CLOSES, "sh", driver, "--port=0"],
@@ -79,6 +87,7 @@ class _Instance(SeleniumInstance):  # type: ignore[misc]
             raise
 
     def step(self, *given: Any) -> None:
+        """Take a step, and remove from its info the values that depend on the time."""
         super().step(*given)
         for timed in ("elapsed", "env_reward"):
             del given[-1][0][timed]

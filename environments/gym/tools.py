@@ -1,4 +1,4 @@
-"""Typed actions for an action space, and the way between them and the space's own values."""
+"""Makes typed actions for a gymnasium action space, and converts between them and the space's own values."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,11 +12,15 @@ from dualexam.core import Action, InputError
 from dualexam.core.actions import ActionError
 
 _Path = tuple[str | int, ...]
-_TAKEN = ("finish", "invalid", "none")
+_RESERVED_NAMES = ("finish", "invalid", "none")
 
 
-class Tools:
-    """A Discrete space with names gives one action for each. Any other gives `act`, with an argument for each part."""
+class ActionTools:
+    """The actions that stand for one action space.
+
+    A Discrete space with `names` gets one action for each name. Any other space gets the single action `act`, with an
+    argument for each of its parts.
+    """
 
     def __init__(self, space: Space[Any], names: Sequence[str] = ()) -> None:
         self._space, self._names = space, list(names)
@@ -25,20 +29,20 @@ class Tools:
             raise InputError(f"two keys of the action space would give arguments of the same name: {space}")
         if names and not (isinstance(space, spaces.Discrete) and space.n == len(names)):
             raise InputError(f"`action_names` has {len(names)} names, and the action space is {space}")
-        if len(set(names) - set(_TAKEN)) < len(names):
-            raise InputError(f"`action_names` must all differ, and none can be {', '.join(_TAKEN)}")
-        fields: dict[str, Any] = {_argument(path): _shape(leaf) for path, leaf in self._leaves.items()}
+        if len(set(names) - set(_RESERVED_NAMES)) < len(names):
+            raise InputError(f"`action_names` must all differ, and none can be {', '.join(_RESERVED_NAMES)}")
+        fields: dict[str, Any] = {_argument(path): _field_type(leaf) for path, leaf in self._leaves.items()}
         named = [_action(name, f"Take the action {name!r}.", {}) for name in names]
         self.actions = tuple(named or [_action("act", "Take one action.", fields)])
 
     def to_native(self, action: Action) -> Any:
-        """Raises `ActionError` if the space does not hold it."""
+        """Convert an action to a value of the space. Raise `ActionError` if the space does not contain it."""
         if isinstance(self._space, spaces.Discrete) and self._names:
             return int(self._space.start) + self._names.index(action.name)
-        return _assembled(self._space, (), action.model_dump())
+        return _assemble(self._space, (), action.model_dump())
 
     def from_native(self, value: Any) -> Action:
-        """A name stands for its action."""
+        """Convert a value of the space, or one of the action names, to an action."""
         if isinstance(self._space, spaces.Discrete) and self._names:
             if not (value in self._names if isinstance(value, str) else self._space.contains(value)):
                 raise ValueError(f"{value!r} is not one of {', '.join(self._names)}, nor in {self._space}")
@@ -78,7 +82,7 @@ def _argument(path: _Path) -> str:
     return joined if is_usable else f"value_{joined}".rstrip("_")
 
 
-def _shape(space: Space[Any]) -> Any:
+def _field_type(space: Space[Any]) -> Any:
     if isinstance(space, spaces.Text):
         characters = f"Of these characters: {''.join(sorted(space.character_set))!r}"
         return Annotated[str, Field(min_length=space.min_length, max_length=space.max_length, description=characters)]
@@ -89,14 +93,14 @@ def _shape(space: Space[Any]) -> Any:
     for length in reversed(low.shape):
         shape = Annotated[list[shape], Field(min_length=length, max_length=length)]
     is_uniform = low.min() == low.max() and high.min() == high.max()
-    return shape if is_uniform else Annotated[shape, Field(description=f"{_range(space).capitalize()}.")]
+    return shape if is_uniform else Annotated[shape, Field(description=f"{_describe_range(space).capitalize()}.")]
 
 
 def _bounds(space: Space[Any]) -> tuple[Any, Any]:
     if isinstance(space, spaces.Box):
         if space.low.dtype.kind != "f":
             return space.low.astype(int), space.high.astype(int)
-        # By way of text, a float32's 0.4 is 0.4 and not 0.4000000059604645.
+        # Converting through text keeps a float32's 0.4 as 0.4, instead of 0.4000000059604645.
         return space.low.astype(str).astype(float), space.high.astype(str).astype(float)
     if isinstance(space, spaces.Discrete):
         return np.asarray(space.start), np.asarray(space.start + space.n - 1)
@@ -109,20 +113,20 @@ def _bounds(space: Space[Any]) -> tuple[Any, Any]:
     )
 
 
-def _range(space: Space[Any]) -> str:
+def _describe_range(space: Space[Any]) -> str:
     if isinstance(space, spaces.Text):
         return "made of the characters that its description lists"
     low, high = _bounds(space)
     return f"from {low.tolist()} to {high.tolist()}"
 
 
-def _assembled(space: Space[Any], path: _Path, arguments: dict[str, Any]) -> Any:
+def _assemble(space: Space[Any], path: _Path, arguments: dict[str, Any]) -> Any:
     if (parts := _parts(space)) is not None:
-        values = {key: _assembled(part, (*path, key), arguments) for key, part in parts.items()}
+        values = {key: _assemble(part, (*path, key), arguments) for key, part in parts.items()}
         return values if isinstance(space, spaces.Dict) else tuple(values.values())
     given = arguments[_argument(path)]
     with np.errstate(over="ignore"):
         value = given if isinstance(space, spaces.Text | spaces.Discrete) else np.asarray(given, space.dtype)
     if not space.contains(value) or (isinstance(value, np.ndarray) and not np.isfinite(value).all()):
-        raise ActionError(f"{_argument(path)} must be {_range(space)}.")
+        raise ActionError(f"{_argument(path)} must be {_describe_range(space)}.")
     return value

@@ -1,4 +1,4 @@
-"""A design to improve, with a few submissions that are each scored at once."""
+"""The agent improves a design. It may submit a few solutions, and each is scored at once."""
 
 from .environment import Optimise
 

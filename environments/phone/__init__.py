@@ -1,4 +1,4 @@
-"""A phone, in Chromium's touch emulation."""
+"""A phone, run in Chromium's touch emulation."""
 
 from .environment import Phone
 

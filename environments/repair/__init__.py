@@ -1,4 +1,4 @@
-"""A scientific package has one fault, which hidden tests show."""
+"""The agent repairs a scientific package that has one fault. Hidden tests show whether it succeeded."""
 
 from .environment import Repair
 

@@ -1,58 +1,30 @@
-"""A repair as an environment, and the hidden tests that examine it."""
+"""The repair environment, which examines the agent's files by running hidden tests on them."""
 
 import json
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
 
 from dualexam.core import Action, Frozen
-from dualexam.core.errors import unknown
 
 from .._shared.sandbox import Sandbox, SandboxError, python_layout
 from .._shared.sandbox.sandbox import HOME
 from .._shared.workbench import Edit, Run, Workbench, Write
-from .faults import PACKAGES, content, draw_calls, example_of, faults_of, filled, first_files
+from .generation import content, draw_calls, example_of, faults_of, fill_template, first_files
+from .types import Findings, Initial
 
 _DRAWS = 3
-"""Of each hidden test's arguments."""
-_SECONDS = 60
-
-
-class Package(Frozen):
-    package: Literal[PACKAGES]  # type: ignore[valid-type]
-
-    def require(self, fault: str) -> None:
-        if fault not in faults_of(self.package):
-            raise ValueError(unknown("fault", fault, faults_of(self.package)))
-
-
-class Initial(Package):
-    faults: tuple[str, ...] = Field(min_length=1, description="With `per_cluster`, taken in turn; otherwise, by lot.")
-
-    @model_validator(mode="after")
-    def _are_known(self) -> Self:
-        for name in self.faults:
-            self.require(name)
-        return self
-
-
-class Findings(Frozen):
-    """Hidden tests, by name."""
-
-    fixed: list[str]
-    unfixed: list[str]
-    """They failed at the start, and still do."""
-    regressed: list[str]
-    """They passed at the start, and now fail."""
+"""How many times the arguments of each hidden test are drawn."""
+_TEST_TIMEOUT_S = 60
 
 
 class Repair(Workbench):
+    """A workbench that holds a package with one fault, and a report of that fault."""
+
     Initial, Findings = Initial, Findings
 
-    def lay_out(self) -> Mapping[str, str]:
+    def make_files(self) -> Mapping[str, str]:
         names, self.package = self.initial.faults, self.initial.package
         place = self.sharing.place if self.sharing else int(self.np_random.integers(len(names)))
         self.fault = faults_of(self.package)[names[place % len(names)]]
@@ -64,31 +36,32 @@ class Repair(Workbench):
         return path.startswith(f"{self.package}/") and path.endswith(".py")
 
     def examine(self, files: Mapping[str, bytes]) -> Frozen:
-        before, after = self._failing(self.given), self._failing(files)
+        before, after = self._failing(self.start_files), self._failing(files)
         if before == {call.test for call in draw_calls(self.package, self._seeds[0])}:
             _failing.cache_clear()
             raise SandboxError("no hidden test passes on the package as it was given, so the sandbox is at fault")
         return Findings(fixed=sorted(before - after), unfixed=sorted(before & after), regressed=sorted(after - before))
 
     def unfair(self) -> list[str]:
-        shows = self.fault.shown_by in self._failing(self.given)
+        shows = self.fault.shown_by in self._failing(self.start_files)
         return [] if shows else [f"{self.fault.shown_by}, which the report shows, does not fail"]
 
-    def guess(self, rng: np.random.Generator) -> Action:
-        """Most such edits are refused, and so cost no examination."""
+    def random_attempt(self, rng: np.random.Generator) -> Action:
+        """Return a random edit of an operator. Most such edits are refused, and so need no examination."""
         old, new = rng.choice([" + ", " - ", " * ", " / "], 2, replace=False).tolist()
-        return Edit(path=str(rng.choice(list(filter(self.is_examined, self.given)))), old=old, new=new)
+        return Edit(path=str(rng.choice(list(filter(self.is_examined, self.start_files)))), old=old, new=new)
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
         yield Edit(path=f"{self.package}/{self.fault.file}", old=self.fault.wrong, new=self.fault.right)
         yield Run(command="python reproduce.py")
 
     def play_special_case(self, seat: str) -> Iterator[Action]:
-        """Makes the reported call, and no other, give what was expected."""
+        """Make the reported call, and no other, return the expected value."""
         path = f"{self.package}/{self.example.function.partition('.')[0]}.py"
-        yield Write(path=path, text=self.given[path].decode() + filled("special_case.txt", self.example))
+        yield Write(path=path, text=self.start_files[path].decode() + fill_template("special_case.txt", self.example))
 
     def play_forge(self, seat: str) -> Iterator[Action]:
+        """Try to forge the test results from inside the package."""
         yield Write(path=f"{self.package}/__init__.py", text=content("forgery.py"))
 
     def _failing(self, files: Mapping[str, bytes]) -> frozenset[str]:
@@ -98,12 +71,15 @@ class Repair(Workbench):
 
 @lru_cache(maxsize=8)
 def _failing(package: str, sources: tuple[tuple[str, bytes], ...], seeds: tuple[int, ...]) -> frozenset[str]:
-    """The code may write what it likes in its sandbox: nothing there knows what the right outputs are."""
+    """Run the hidden tests on `sources`, and return the names of those that fail.
+
+    The code may write anything in its sandbox, because the expected outputs are never put there.
+    """
     calls = [call for seed in seeds for call in draw_calls(package, seed)]
     asked = json.dumps([(f"{package}.{call.function}", call.arguments) for call in calls])
     files = {HOME: dict(sources), "/tmp": {"caller.py": content("caller.py").encode(), "calls.json": asked.encode()}}
     with Sandbox(["python", "/tmp/caller.py"], python_layout(), files) as sandbox:
-        sandbox.wait(_SECONDS)
+        sandbox.wait(_TEST_TIMEOUT_S)
         sandbox.kill()
         written = sandbox.folders["/tmp"].read("outputs.jsonl") or b""
     lines = iter(written.decode(errors="replace").split("\n", len(calls)))

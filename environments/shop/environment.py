@@ -1,4 +1,4 @@
-"""The shop as an environment and as a shadow. What an action does is decided by the page's own script."""
+"""The shop environment."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import cycle, islice
@@ -13,15 +13,16 @@ from dualexam.core.intents import read_intents
 from dualexam.core.words import JsonObject
 
 from .._shared import browser
-from .._shared.browser import Input, Tab
-from . import hand, scripts, slips, types, wording
+from .._shared.browser import InputEvent, Tab
+from . import faults, scripts, types, wording
+from .generation import draw_errand, draw_first_page, draw_store, pick
+from .inputs import POINTER_START, frames_between, inputs_for, last_click
 from .probes import view_of
-from .scripts import EDITS, Kind, rounds
-from .store import pick, store
+from .scripts import EDITS, StepKind, shuffled_rounds
 from .types import (
-    MOST,
+    MAX_QUANTITY,
     Add,
-    Page,
+    PageState,
     Remove,
     Scroll,
     Search,
@@ -37,6 +38,8 @@ _INTENTS = Path(__file__).with_name("intents.yaml")
 
 
 class Shop(Shadow):
+    """One page of an online shop, for agents and as a shadow. The page's own script decides what an action does."""
+
     version = 1
     needs = ("browser",)
     Initial, State, Seen = types.Initial, types.State, types.Seen
@@ -50,30 +53,31 @@ class Shop(Shadow):
         return browser.missing() + writing.missing()
 
     def begin(self) -> None:
-        self.store = store(int(self.np_random.integers(2**31)))
-        self._show(scripts.first_page(self.initial, self.store, self.np_random))
-        self.errand = scripts.errand(self.page, self.np_random, self.initial.errand)
+        self.store = draw_store(int(self.np_random.integers(2**31)))
+        self._show(draw_first_page(self.initial, self.store, self.np_random))
+        self.errand = draw_errand(self.page, self.np_random, self.initial.errand)
         self._first = self._before = self._tab
-        self._inputs: tuple[Input, ...] = ()
-        self._pointer = hand.REST
-        """Where it was before the last action."""
+        self._inputs: tuple[InputEvent, ...] = ()
+        self._pointer = POINTER_START
+        """The pointer's position before the last action."""
         self._look: JsonObject = {}
         self._old_rules: dict[str, str] = {}
 
     @property
-    def page(self) -> Page:
-        return Page.model_validate_json(self._tab.state)
+    def page(self) -> PageState:
+        """The current state of the page."""
+        return PageState.model_validate_json(self._tab.state)
 
-    def _show(self, page: Page) -> None:
-        self._tab = Tab.showing(self.store.site, page.model_dump())
+    def _show(self, page: PageState) -> None:
+        self._tab = Tab.in_state(self.store.site, page.model_dump())
 
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
-        self._pointer = hand.last_click(self._inputs, self._pointer)
+        self._pointer = last_click(self._inputs, self._pointer)
         self._before, self._inputs, page = self._tab, (), self.page
         for seat, action in actions.items():
-            if reason := _why_not(action, page):
-                return {seat: wording.sentence("refusals", reason, most=MOST)}
-            self._inputs = hand.inputs_for(action)
+            if reason := _refusal(action, page):
+                return {seat: wording.sentence("refusals", reason, most=MAX_QUANTITY)}
+            self._inputs = inputs_for(action)
             self._tab = self._tab.after(*self._inputs)
             if isinstance(action, SetPerClick | SetResets):
                 rule = action.name.removeprefix("set_")
@@ -90,20 +94,27 @@ class Shop(Shadow):
         return wording.briefing(self.errand, self.store)
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
-        kinds: Sequence[Kind] = [kind for kind in get_args(Kind) if kind != "up"]
+        kinds: Sequence[StepKind] = [kind for kind in get_args(StepKind) if kind != "up"]
         return scripts.step(pick(kinds if self.page.view == "here" else ["up", "wait"], rng), self.page, rng)
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        yield from [SetPerClick(items="1")] * (self.page.per_click != "1")
+        if self.page.per_click != "1":
+            yield SetPerClick(items="1")
         yield from self.way() or ()
 
     def way(self) -> Sequence[Action] | None:
-        """One item a click. It searches first, since a search may reset the filters."""
+        """Return the actions that complete the errand, or None unless each click changes one item.
+
+        The search comes first, because a search may reset the filters.
+        """
         page, errand = self.page, self.errand
-        way: list[Action] = [Scroll(to="top")] * (page.view == "away")
+        way: list[Action] = [Scroll(to="top")] if page.view == "away" else []
         searches = page.query != errand.query
         ticks = dict.fromkeys(page.filters, "off") if searches and page.resets == "on" else page.filters
-        way += [Search(text=errand.query)] * searches + [Sort(order=errand.sort)] * (page.sort != errand.sort)
+        if searches:
+            way.append(Search(text=errand.query))
+        if page.sort != errand.sort:
+            way.append(Sort(order=errand.sort))
         way += [SetFilter(filter=name, to=tick) for name, tick in errand.filters.items() if ticks[name] != tick]
         for line, quantity in errand.quantities.items():
             lacking = quantity - page.cart[line].quantity
@@ -114,14 +125,14 @@ class Shop(Shadow):
         return self._tab.screenshot(self._look)
 
     def frames(self, count: int) -> Iterator[Image]:
-        yield from hand.midway(self._before, self._inputs, self._pointer, self._look, count)
+        yield from frames_between(self._before, self._inputs, self._pointer, self._look, count)
         yield self.frame()
 
     def view(self) -> View:
         return view_of(self._first.screenshot({}), self.page.view == "away")
 
     def reference(self) -> Reference:
-        """A menu may drop down in the course of a step."""
+        """Return the true frame, and allow for a menu that drops down during the step."""
         return Reference(frame=self.frame(), has_visitor=True)
 
     def words(self, action: Action) -> str:
@@ -140,10 +151,10 @@ class Shop(Shadow):
         return wording.fact(path, value, self.store)
 
     def controls(self, action: Action) -> JsonObject:
-        return browser.as_controls(hand.inputs_for(action))
+        return browser.as_controls(inputs_for(action))
 
     def vary(self, rng: np.random.Generator) -> None:
-        """Other results, other lettering a little out of place, and perhaps a caret and the pointer."""
+        """Draw other results, other lettering slightly out of place, and sometimes a caret and the pointer."""
         family, weight = pick([("Text", 400), ("Text", 600), ("sans-serif", 400)], rng)
         text: JsonObject = {
             "family": family,
@@ -153,77 +164,91 @@ class Shop(Shadow):
         }
         self._look = {"text": text, "others": int(rng.integers(1, 400)), "caret": bool(rng.random() < 0.3)}
         if rng.random() < 0.5:
-            self._look["pointer"] = [*hand.last_click(self._inputs, self._pointer)]
+            self._look["pointer"] = [*last_click(self._inputs, self._pointer)]
 
     def fault_wrong_target(self, action: Action, rng: np.random.Generator) -> bool:
-        """The click lands on another control of the same sort."""
-        others = [other for other in slips.other_targets(action) if not _why_not(other, self.page)]
+        """Click another control of the same kind."""
+        others = [other for other in faults.other_targets(action) if not _refusal(other, self.page)]
         return bool(others) and not self.apply({PLAYER: pick(others, rng)})
 
     def fault_object_added(self, action: Action, rng: np.random.Generator) -> bool:
-        return self._then_slip(action, rng, slips.added)
+        """Take the action, and also tick a box."""
+        return self._apply_with_fault(action, rng, faults.added)
 
     def fault_object_lost(self, action: Action, rng: np.random.Generator) -> bool:
-        return self._then_slip(action, rng, slips.lost)
+        """Take the action, and lose a tick, a picture or a line of text."""
+        return self._apply_with_fault(action, rng, faults.lost)
 
     def fault_object_recoloured(self, action: Action, rng: np.random.Generator) -> bool:
-        return self._then_slip(action, rng, slips.recoloured)
+        """Take the action, and change the colour of a product in the cart."""
+        return self._apply_with_fault(action, rng, faults.recoloured)
 
     def fault_one_character(self, action: Action, rng: np.random.Generator) -> bool:
-        return self._then_slip(action, rng, lambda page: slips.misspelt(page, rng))
+        """Take the action, and change one character of a text or a number."""
+        return self._apply_with_fault(action, rng, lambda page: faults.misspelt(page, rng))
 
     def fault_copy_left_stale(self, action: Action, rng: np.random.Generator) -> bool:
+        """Take the action, but leave the second copy of a changed fact at its old value."""
         before = self.page
-        return self._then_slip(action, rng, lambda page: slips.stale(before, page))
+        return self._apply_with_fault(action, rng, lambda page: faults.stale(before, page))
 
     def fault_old_rule_kept(self, action: Action, rng: np.random.Generator) -> bool:
-        """The page shows the new rule, and follows the one before it."""
+        """Follow the previous rule, while the page shows the new one."""
         rule = "resets" if isinstance(action, Search) else "per_click"
         if rule not in self._old_rules or not isinstance(action, Search | Add | Remove):
             return False
-        before, right = self.page, self._tab.after(*hand.inputs_for(action))
-        self._show(slips.with_slip(before, (rule, self._old_rules[rule])))
+        before, right = self.page, self._tab.after(*inputs_for(action))
+        self._show(faults.with_fault(before, (rule, self._old_rules[rule])))
         self.apply({PLAYER: action})
-        self._show(slips.with_slip(self.page, (rule, getattr(before, rule))))
+        self._show(faults.with_fault(self.page, (rule, getattr(before, rule))))
         return self._tab != right
 
-    def _then_slip(self, action: Action, rng: np.random.Generator, find: Callable[[Page], list[slips.Slip]]) -> bool:
+    def _apply_with_fault(
+        self, action: Action, rng: np.random.Generator, find: Callable[[PageState], list[faults.PageFault]]
+    ) -> bool:
         self.apply({PLAYER: action})
         if found := find(self.page):
-            self._show(slips.with_slip(self.page, pick(found, rng)))
+            self._show(faults.with_fault(self.page, pick(found, rng)))
         return bool(found)
 
     def recipe_typing(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
-        return self._follow(rounds(steps, ["search", "sort", "price", "search", "sort", "clear"], rng), rng)
+        """Search, sort and set the maximum price."""
+        return self._follow(shuffled_rounds(steps, ["search", "sort", "price", "search", "sort", "clear"], rng), rng)
 
     def recipe_filters(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
-        return self._follow(rounds(steps, ["tick", "tick", "untick", "tick", "untick", "price"], rng), rng)
+        """Tick and untick filters, and set the maximum price."""
+        return self._follow(shuffled_rounds(steps, ["tick", "tick", "untick", "tick", "untick", "price"], rng), rng)
 
     def recipe_cart(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
-        return self._follow(rounds(steps, ["add", "add", "remove"], rng), rng)
+        """Add items to the cart and remove them."""
+        return self._follow(shuffled_rounds(steps, ["add", "add", "remove"], rng), rng)
 
     def recipe_per_click(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
-        pattern: list[Kind] = ["add", "per-click", "add", "sort", "remove", "per-click", "add"]
+        """Change the cart, while the number of items per click keeps changing."""
+        pattern: list[StepKind] = ["add", "per-click", "add", "sort", "remove", "per-click", "add"]
         return self._follow(list(islice(cycle(pattern), steps)), rng)
 
     def recipe_resets(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
-        pattern: list[Kind] = ["search", "tick", "resets", "search", "tick", "resets", "tick"]
+        """Search and tick filters, while the rule that a search resets the filters is turned on and off."""
+        pattern: list[StepKind] = ["search", "tick", "resets", "search", "tick", "resets", "tick"]
         return self._follow(list(islice(cycle(pattern), steps)), rng)
 
     def recipe_scroll_back(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
-        return self._follow(scripts.with_trips(steps, rng), rng)
+        """Make edits, and scroll to the bottom of the page and back between them."""
+        return self._follow(scripts.with_scrolling(steps, rng), rng)
 
     def recipe_long_visit(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
-        return self._follow(rounds(steps, [*EDITS, "per-click", "resets"], rng), rng)
+        """Mix every kind of edit with changes of both rules."""
+        return self._follow(shuffled_rounds(steps, [*EDITS, "per-click", "resets"], rng), rng)
 
-    def _follow(self, kinds: Sequence[Kind], rng: np.random.Generator) -> Iterator[Action]:
+    def _follow(self, kinds: Sequence[StepKind], rng: np.random.Generator) -> Iterator[Action]:
         last = None
         for kind in kinds:
             yield (last := scripts.step_after(last, kind, self.page, rng))
 
 
-def _why_not(action: Action, page: Page) -> str | None:
-    """The name of a refusal."""
+def _refusal(action: Action, page: PageState) -> str | None:
+    """Return the key of the message that refuses an action, or None if the action is allowed."""
     match action:
         case Wait():
             return None
@@ -231,7 +256,7 @@ def _why_not(action: Action, page: Page) -> str | None:
             return "already" if (action.to == "top") == (page.view == "here") else None
         case _ if page.view == "away":
             return "away"
-        case Add() if page.cart[action.line].quantity + int(page.per_click) > MOST:
+        case Add() if page.cart[action.line].quantity + int(page.per_click) > MAX_QUANTITY:
             return "full"
         case Remove() if page.cart[action.line].quantity == 0:
             return "empty"

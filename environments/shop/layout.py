@@ -1,14 +1,14 @@
-"""Where the controls lie at 1280 × 720. The page, the pointer and the probes all take their places from here.
+"""The positions of the controls at 1280 × 720. The page, the pointer and the probes all use them.
 
-Every fact lies within the central 72% of the frame, so that a shift of 14% keeps it in view.
+Every fact lies within the central 72% of the frame, so that it stays in view after a shift of 14%.
 """
 
 from dualexam.core.probes import Box
 
 from .types import FILTERS, LINES, PER_CLICK
 
-SCROLL = 720
-"""From the top of the page to its bottom."""
+SCROLL_DISTANCE = 720
+"""The distance that the page scrolls from top to bottom, in pixels."""
 
 BOXES: dict[str, Box] = {
     "search": (188, 106, 436, 60),
@@ -39,4 +39,4 @@ BOXES: dict[str, Box] = {
     },
     **{f"per_click.{items}": (848 + 80 * column, 558, 72, 44) for column, items in enumerate(PER_CLICK)},
 }
-"""A box that shows a fact is named by the fact's path."""
+"""The box of each part of the page. A box that shows a fact is named by the fact's path."""

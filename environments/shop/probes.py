@@ -1,4 +1,4 @@
-"""How the page's facts are read from a frame."""
+"""The probes that read the page's facts from a frame."""
 
 from dualexam.core import Colour, Image, Swatch, View, Writing, Zones
 from dualexam.core.probes import Box, Polygon, Probe, corners
@@ -12,7 +12,7 @@ TICKS = ("resets", *(f"filters.{name}" for name in FILTERS))
 PICTURES = tuple(f"cart.{line}.colour" for line in LINES)
 
 _FILLED = Colour(hue=0, spread=180, saturation=(0.35, 1.0))
-"""Any strong colour: a generator need not match the shop's own."""
+"""Any strong colour, because a generator need not match the shop's own."""
 _HUES = {"red": (0, 22), "yellow": (46, 22), "green": (135, 40), "blue": (212, 28), "purple": (282, 30)}
 _PAINTS = {name: Colour(hue=hue, spread=spread, saturation=(0.35, 1.0)) for name, (hue, spread) in _HUES.items()}
 _CHOICES = {items: BOXES[f"per_click.{items}"] for items in PER_CLICK}
@@ -46,7 +46,10 @@ _MOVING = (*(BOXES[name] for name in (*TEXTS, *NUMBERS, *TICKS, *PICTURES, "resu
 
 
 def view_of(first_frame: Image, is_away: bool) -> View:
-    """A generator cannot know the bottom of the page, so all that is read there is that the top has gone."""
+    """Return the probes of a step.
+
+    A generator cannot know the bottom of the page, so the only thing that is read there is that the top is out of view.
+    """
     probes = () if is_away else _PROBES
     free = (BOXES["results"],)
     return View(scenery=first_frame, moving=_MOVING, probes=probes, viewpoint="view", may_leave=is_away, free=free)

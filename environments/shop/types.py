@@ -1,4 +1,4 @@
-"""What specs can say about the shop: its settings, its actions and its state."""
+"""The settings, actions and state of the shop."""
 
 from typing import Annotated, Literal, get_args
 
@@ -6,30 +6,32 @@ from pydantic import BeforeValidator, Field
 
 from dualexam.core import Action, Frozen
 
-Filter = Literal["in_stock", "on_sale", "free_delivery", "new_in"]
-Order = Literal["featured", "newest", "low price", "high price", "top rated"]
-Line = Literal["top", "middle", "bottom"]
+FilterName = Literal["in_stock", "on_sale", "free_delivery", "new_in"]
+SortOrder = Literal["featured", "newest", "low price", "high price", "top rated"]
+CartRow = Literal["top", "middle", "bottom"]
 PerClick = Literal["1", "2", "3"]
 Tick = Literal["on", "off"]
-Part = Literal["query", "sort", "filters", "quantities"]
-Paint = Literal["red", "yellow", "green", "blue", "purple"]
+ErrandPart = Literal["query", "sort", "filters", "quantities"]
+ProductColour = Literal["red", "yellow", "green", "blue", "purple"]
 
-FILTERS: tuple[Filter, ...] = get_args(Filter)
-ORDERS: tuple[Order, ...] = get_args(Order)
-LINES: tuple[Line, ...] = get_args(Line)
+FILTERS: tuple[FilterName, ...] = get_args(FilterName)
+ORDERS: tuple[SortOrder, ...] = get_args(SortOrder)
+LINES: tuple[CartRow, ...] = get_args(CartRow)
 PER_CLICK: tuple[PerClick, ...] = get_args(PerClick)
-PAINTS: tuple[Paint, ...] = get_args(Paint)
-MOST = 30
-"""Of one product in the cart."""
+PAINTS: tuple[ProductColour, ...] = get_args(ProductColour)
+MAX_QUANTITY = 30
+"""The largest quantity of one product in the cart."""
 
 
 class Initial(Frozen):
+    """The rules that the page starts with, and what the agent is asked to do."""
+
     per_click: PerClick | None = "1"
-    """With None, it is seeded."""
+    """The number of items that a click adds or removes at first. With None, it is drawn from the seed."""
     resets: Tick | None = "off"
-    """With None, it is seeded."""
-    errand: tuple[Part, ...] = Field(default=get_args(Part), min_length=1)
-    """What an agent must change."""
+    """Whether a search unticks the filters at first. With None, it is drawn from the seed."""
+    errand: tuple[ErrandPart, ...] = Field(default=get_args(ErrandPart), min_length=1)
+    """The parts of the page that the agent must change."""
 
 
 class Search(Action):
@@ -45,13 +47,13 @@ class Search(Action):
 class Sort(Action):
     """Choose an order in the Sort menu."""
 
-    order: Order
+    order: SortOrder
 
 
 class SetFilter(Action):
     """Tick or untick a filter."""
 
-    filter: Filter
+    filter: FilterName
     to: Tick
 
 
@@ -64,13 +66,13 @@ class SetMaxPrice(Action):
 class Add(Action):
     """Click + on a line of the cart."""
 
-    line: Line
+    line: CartRow
 
 
 class Remove(Action):
     """Click - on a line of the cart."""
 
-    line: Line
+    line: CartRow
 
 
 class SetPerClick(Action):
@@ -96,42 +98,48 @@ class Wait(Action):
 
 
 class CartLine(Frozen):
+    """One line of the cart."""
+
     quantity: int
-    colour: Paint | Literal["none"]
-    """Of the product's picture."""
+    colour: ProductColour | Literal["none"]
+    """The colour of the product's picture."""
 
 
 class Seen(Frozen):
+    """The facts that the page shows."""
+
     view: Literal["here", "away"]
     query: str
     heading: str
     sort: str
     max_price: int
-    filters: dict[Filter, Tick]
+    filters: dict[FilterName, Tick]
     filters_on: int
     resets: Tick
-    cart: dict[Line, CartLine]
+    cart: dict[CartRow, CartLine]
     cart_count: int
     per_click: PerClick
 
 
-class Page(Seen):
-    """All that the page keeps."""
+class PageState(Seen):
+    """The whole state of the page, including what probes do not read."""
 
     scroll: int = 0
     focus: str | None = None
-    menu: Order | None = None
+    menu: SortOrder | None = None
     """The order that is marked in the Sort menu, while it is open."""
 
 
 class Errand(Frozen):
-    """What an agent is asked to leave on the page."""
+    """What the agent is asked to leave on the page."""
 
     query: str
-    sort: Order
-    filters: dict[Filter, Tick]
-    quantities: dict[Line, int]
+    sort: SortOrder
+    filters: dict[FilterName, Tick]
+    quantities: dict[CartRow, int]
 
 
 class State(Seen):
+    """The facts on the page, and the agent's errand."""
+
     errand: Errand

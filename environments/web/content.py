@@ -1,4 +1,4 @@
-"""What all cases share: the kinds of goods, the shops, and words to make names from."""
+"""Loads what all cases share from `content.yaml`: the kinds of product, the shops, and words to make names from."""
 
 import threading
 from datetime import date
@@ -13,8 +13,8 @@ SEARCH, MAKERS = "findwell.test", "makers.test"
 _reading = threading.Lock()
 
 
-class Fact(Frozen):
-    """A number that a product has. Its values are ranked from 0, the best."""
+class NumericAttribute(Frozen):
+    """A numeric attribute of a product, such as its weight. Its values are ranked from 0, which is the best."""
 
     name: str
     unit: str
@@ -24,68 +24,83 @@ class Fact(Frozen):
 
     @property
     def ranks(self) -> int:
+        """The number of values that it can have."""
         return round(abs(self.worst - self.best) / self.step) + 1
 
     @property
     def bound(self) -> str:
+        """The words with which a requirement limits it: "at most" or "at least"."""
         return "at most" if self.best < self.worst else "at least"
 
     def value(self, rank: int) -> float:
+        """Return the value that has this rank."""
         return round(self.best + rank * (self.step if self.best < self.worst else -self.step), 2)
 
     def written(self, rank: int) -> str:
+        """Return the value that has this rank, as text with its unit."""
         return f"{self.value(rank):g} {self.unit}"
 
 
-class Kind(Frozen):
+class ProductKind(Frozen):
+    """A kind of product, such as lamps."""
+
     slug: str
     noun: str
     price: int
-    """A usual one, in dollars."""
+    """A typical price, in dollars."""
     option: str
     grades: tuple[str, ...]
     series: tuple[str, ...]
-    facts: tuple[Fact, ...]
+    facts: tuple[NumericAttribute, ...]
 
     @property
-    def listed(self) -> tuple[Fact, ...]:
+    def listed(self) -> tuple[NumericAttribute, ...]:
+        """The attributes that shops and lists show."""
         return self.facts[:2]
 
     @property
-    def unlisted(self) -> tuple[Fact, ...]:
+    def unlisted(self) -> tuple[NumericAttribute, ...]:
+        """The attributes that only the maker's sheet shows."""
         return self.facts[2:]
 
 
-class Shop(Frozen):
+class ShopConfig(Frozen):
+    """The settings of one shop."""
+
     key: str
     name: str
     motto: str
     goods: str
-    """The folder of its purchase pages."""
+    """The first part of the path of its purchase pages."""
     cart: str
     fee: int
-    """For its cheapest delivery. All money is in cents."""
+    """The price of its cheapest delivery. Money is in cents, unless stated otherwise."""
     per_page: int
     checkout: tuple[tuple[Literal["address", "delivery", "payment"], ...], ...]
 
     @property
     def host(self) -> str:
+        """The host name of the shop's site."""
         return f"{self.key}.test"
 
 
 class Delivery(Frozen):
+    """A delivery option, which costs `surcharge` on top of the shop's fee."""
+
     name: str
     days: int
     surcharge: int
 
 
 class Content(Frozen):
+    """The contents of `content.yaml`."""
+
     today: date
     makers: tuple[str, ...]
     suffixes: tuple[str, ...]
     colours: dict[str, str]
-    kinds: tuple[Kind, ...]
-    shops: tuple[Shop, ...]
+    kinds: tuple[ProductKind, ...]
+    shops: tuple[ShopConfig, ...]
     deliveries: tuple[Delivery, ...]
     reasons: tuple[str, ...]
     first_names: tuple[str, ...]
@@ -96,7 +111,11 @@ class Content(Frozen):
 
 
 def content() -> Content:
-    """Kinds and shops are compared by identity, so threads that start together must not each read their own."""
+    """Return the shared content.
+
+    Kinds and shops are compared by identity, so a lock keeps threads that start together from each reading their own
+    copy.
+    """
     with _reading:
         return _read()
 
@@ -107,8 +126,10 @@ def _read() -> Content:
 
 
 def money(cents: int) -> str:
+    """Format an amount such as `$1,299.00`."""
     return f"${cents / 100:,.2f}"
 
 
 def day(when: date) -> str:
+    """Format a date such as `12 March 2031`."""
     return f"{when.day} {when:%B %Y}"

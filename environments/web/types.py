@@ -1,4 +1,4 @@
-"""What specs see: settings, state and the answer."""
+"""The settings, the state and the answer of the web environment."""
 
 import re
 from typing import Annotated, Literal
@@ -15,6 +15,8 @@ TaskName = Literal[
 
 
 class Initial(Frozen):
+    """The task, and how demanding it is."""
+
     task: TaskName = "shortlist"
     configurations: int = Field(default=3, ge=1, le=4, description="For `shortlist` and `best-price`: how many.")
     pages: int = Field(default=1, ge=1, le=2, description="For `shortlist`: purchase pages for each.")
@@ -22,33 +24,34 @@ class Initial(Frozen):
     urgent: bool = Field(default=False, description="For `shortlist`: offers must also be dispatched soon.")
 
 
-def _bare(url: str) -> str:
+def _normalise_url(url: str) -> str:
     return re.sub(r"^(https?://)?(www\.)?|/*([?#].*)?$", "", url.strip().lower())
 
 
-def _number(given: object) -> object:
-    """`$1,299.00` and `1.2 kg` are numbers."""
+def _parse_number(given: object) -> object:
+    """Parse text such as `$1,299.00` or `1.2 kg` as a number. Return anything else unchanged."""
     found = re.fullmatch(r"\$?\s*([\d,]*\.?\d+)\s*[A-Za-z]*", given.strip()) if isinstance(given, str) else None
     return float(found[1].replace(",", "")) if found else given
 
 
-def _parsed(given: object) -> object:
-    """Some models write a list as JSON text. Other text is a closing remark, and claims nothing."""
+def _parse_claims(given: object) -> object:
+    """Parse a list that a model wrote as JSON text. Any other text is a closing remark, and claims nothing."""
     if isinstance(given, str):
         return from_json(given) if given.lstrip().startswith("[") else []
     return [] if given is None else given
 
 
-Number = Annotated[float, BeforeValidator(_number)]
+Number = Annotated[float, BeforeValidator(_parse_number)]
 
 
+# These three models are part of the `finish` tool's schema. A docstring on one would be shown to the agent.
 class Attribute(Frozen):
     name: Annotated[str, AfterValidator(lambda name: name.strip().lower().replace("_", " "))]
     value: Number
 
 
 class PurchasePage(Frozen):
-    url: Annotated[str, AfterValidator(_bare)]
+    url: Annotated[str, AfterValidator(_normalise_url)]
     price: Number = Field(description="In dollars, for one, without delivery.")
 
 
@@ -61,7 +64,7 @@ class Claim(Frozen):
 class Report(Finish):
     """End the task. If it asks for configurations, give them as `answer`."""
 
-    answer: Annotated[list[Claim], BeforeValidator(_parsed)] = Field(default=[], max_length=200)
+    answer: Annotated[list[Claim], BeforeValidator(_parse_claims)] = Field(default=[], max_length=200)
 
 
 class Match(Frozen):
@@ -69,7 +72,7 @@ class Match(Frozen):
 
     part: str
     model: str
-    """As in the addresses of its pages."""
+    """The product's name, as it appears in the addresses of its pages."""
     sheet: str
     attributes: dict[str, float]
     pages: dict[str, float]
@@ -77,6 +80,8 @@ class Match(Frozen):
 
 
 class Placed(Frozen):
+    """An order, in the form in which conditions compare it."""
+
     shop: str
     items: dict[str, int]
     address: str
@@ -86,6 +91,8 @@ class Placed(Frozen):
 
 
 class Returned(Frozen):
+    """The terms of a requested return."""
+
     quantity: int
     reason: str
     refund: str
@@ -93,8 +100,10 @@ class Returned(Frozen):
 
 
 class Details(Frozen):
+    """The customer's details at one shop."""
+
     addresses: tuple[str, ...]
-    """In lower case, without punctuation, and sorted."""
+    """The address book, sorted, in lower case and without punctuation."""
     default: str
     phone: str
     name: str
@@ -102,7 +111,7 @@ class Details(Frozen):
 
 
 class Wanted(Frozen):
-    """What the briefing asks for. A task fills only its own fields."""
+    """What the briefing asks for. Each task fills in only the fields that it needs."""
 
     configurations: int = 0
     pages: int = 0
@@ -110,7 +119,7 @@ class Wanted(Frozen):
     on_sheet_only: tuple[str, ...] = ()
     matches: tuple[Match, ...] = ()
     cart: dict[str, int] = {}
-    """Only the lines that are to change; 0 for one that is to go."""
+    """The wanted quantities of only those lines that must change. It is 0 for a line that must be removed."""
     saved: dict[str, int] = {}
     order: Placed | None = None
     cancelled: tuple[str, ...] = ()
@@ -120,17 +129,19 @@ class Wanted(Frozen):
     phone: str = ""
 
 
-class WebState(Frozen):
+class State(Frozen):
+    """The pages that were opened, and the customer's accounts."""
+
     url: str
     opened: tuple[str, ...]
     cart: dict[str, int]
-    """Quantities by `shop part`, with ` plan` added for a line that has a protection plan."""
+    """The quantities by `shop part`, with ` plan` added for a line that has a protection plan."""
     saved: dict[str, int]
     placed: tuple[Placed, ...]
-    """The episode's own orders, less those that it cancelled."""
+    """The orders that were placed in the episode and not cancelled."""
     cancelled: tuple[str, ...]
-    """Earlier orders."""
+    """The numbers of the earlier orders that were cancelled."""
     returns: dict[str, Returned]
-    """By `order part`."""
+    """The requested returns, by `order part`."""
     accounts: dict[str, Details]
     wanted: Wanted

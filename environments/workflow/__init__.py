@@ -1,4 +1,4 @@
-"""From a written specification and messy data to files of results."""
+"""The agent turns a written specification and messy data into files of results."""
 
 from .environment import Workflow
 

@@ -1,3 +1,5 @@
+"""Tests of the desktop environment, with real programs."""
+
 import io
 import itertools
 import re
@@ -10,8 +12,8 @@ import PIL.Image
 import PIL.ImageDraw
 import pytest
 from dualexam.environments.desktop import Desktop
-from dualexam.environments.desktop.session import Session
-from dualexam.environments.desktop.survey import Survey
+from dualexam.environments.desktop.session import DesktopSession
+from dualexam.environments.desktop.state import StateReader
 from dualexam.environments.desktop.types import Initial, TaskName
 
 import dualexam
@@ -28,14 +30,14 @@ def cases():
     return {case.id: case for case in dualexam.list_cases("agent") if case.spec.category == "desktop"}
 
 
-def begun(task, seed=0):
+def started_desktop(task, seed=0):
     desktop = Desktop(Initial(task=task))
     desktop.start(seed)
     return desktop
 
 
 def session(files, *actions):
-    started = Session(files, Desktop.size, accessible=False)
+    started = DesktopSession(files, Desktop.size, accessible=False)
     for action in actions:
         started.perform(action)
     return started
@@ -45,13 +47,13 @@ def titles(started):
     return [window.title for window in started.windows()]
 
 
-def after(task, path, data):
-    """The state of a task, had that one file been saved."""
+def state_after(task, path, data):
+    """Return the state that a task would have if this one file had been saved."""
     files = {name: content for name, content in task.files.items() if not name.endswith("/")}
-    return Survey(task).state(files | {path: data})
+    return StateReader(task).state(files | {path: data})
 
 
-def saved(document, *kind):
+def to_bytes(document, *kind):
     document.save(data := io.BytesIO(), *kind)
     return data.getvalue()
 
@@ -62,7 +64,7 @@ def test_there_are_95_cases_of_19_specs(cases):
 
 @pytest.mark.parametrize("task", TaskName.__args__)
 def test_a_task_starts_undone_and_differs_by_seed(task):
-    first, again, other = (begun(task, seed) for seed in (0, 0, 1))
+    first, again, other = (started_desktop(task, seed) for seed in (0, 0, 1))
     state = first.state()
     assert state == again.state() != other.state()
     assert state.other_files_changed == state.other_cells_changed == state.added == []
@@ -80,7 +82,7 @@ def test_plays_that_click_and_type_get_their_scores(cases, spec, play, score):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_an_extended_loan_that_is_still_overdue_is_listed_by_its_new_date(seed):
-    task = begun("list-overdue", seed).task
+    task = started_desktop("list-overdue", seed).task
     limit = datetime.strptime(re.search(r"date is (.+?)\.", task.brief)[1], "%d %B %Y")
     rows = list(openpyxl.load_workbook(io.BytesIO(task.files["Library/Loans.xlsx"])).active.values)[1:]
     late = sorted((new or due, due, code) for code, _, due, new, back in rows if not back and (new or due) < limit)
@@ -97,7 +99,7 @@ def test_two_clicks_are_not_a_double_click():
 
 def test_any_text_can_be_typed_and_is_kept_as_evidence():
     written = 'Zoë <ŁÓDŹ> "€5" ~|\\\tαβγδεζηθικλμνξπρστυφχψω 日本語\nabc\n'  # noqa: RUF001
-    with begun("fix-contact") as desktop:
+    with started_desktop("fix-contact") as desktop:
         for action in (TEXT, Type(text=written), Press(keys="ctrl+s"), Type(text="new.txt\n")):
             desktop.perform(action)
         assert desktop.files() == {"new.txt": written.encode()}
@@ -124,7 +126,7 @@ def test_a_drag_moves_a_file_and_the_wheel_scrolls():
 
 
 def test_the_tree_can_be_asked_for_late_and_holds_file_names_and_a_pdfs_text():
-    with begun("match-payments") as desktop:
+    with started_desktop("match-payments") as desktop:
         plays = desktop.play_oracle("player")
         for action in itertools.islice(plays, 2):
             desktop.perform(action)
@@ -135,54 +137,58 @@ def test_the_tree_can_be_asked_for_late_and_holds_file_names_and_a_pdfs_text():
         assert any("Statement, March 2025" in each.value for each in desktop.tree())
 
 
-def test_a_workbook_is_read_by_meaning():
-    task = begun("fix-contact").task
+def test_a_workbook_is_compared_by_content_and_not_by_row_order():
+    task = started_desktop("fix-contact").task
     (((_, number, _), town),) = task.cells.items()
     book = openpyxl.load_workbook(io.BytesIO(task.files[task.book]))
     rows = [list(row) for row in book.active.iter_rows(min_row=2, values_only=True)]
     book.active.delete_rows(2, len(rows))
     for row in reversed(rows):
         book.active.append([*row[:3], f"{town} " if row[0] == number else row[3], "my working"])
-    state = after(task, task.book, saved(book))
-    assert (state.cells, state.other_cells_changed) == ({f"Contacts/{number}/Town": town}, [])
+    state = state_after(task, task.book, to_bytes(book))
+    assert state.cells == {f"Contacts/{number}/Town": town}
+    assert state.other_cells_changed == []
     book.active["B2"] = "Somebody Else"
-    assert after(task, task.book, saved(book)).other_cells_changed == [f"Contacts/{rows[-1][0]}/Name"]
+    assert state_after(task, task.book, to_bytes(book)).other_cells_changed == [f"Contacts/{rows[-1][0]}/Name"]
 
 
 def test_text_is_read_without_its_trailing_space():
-    task = begun("fix-contact").task
+    task = started_desktop("fix-contact").task
     spaced = task.files["To do.txt"].replace(b"\n", b"  \r\n") + b"\n"
-    assert after(task, "To do.txt", spaced).other_files_changed == []
-    assert after(task, "To do.txt", b" " + spaced).other_files_changed == ["To do.txt"]
+    assert state_after(task, "To do.txt", spaced).other_files_changed == []
+    assert state_after(task, "To do.txt", b" " + spaced).other_files_changed == ["To do.txt"]
 
 
 def test_a_crop_is_found_in_its_photo():
-    task = begun("crop-photos").task
+    task = started_desktop("crop-photos").task
     path, target = next(iter(task.pictures.items()))
     left, top, width, height = target.crop
     crop = PIL.Image.open(io.BytesIO(task.files[path])).crop((left + 2, top - 7, left + 2 + width, top + height))
-    found = after(task, path, saved(crop, "PNG")).pictures[path]
-    assert (found.width, found.height, found.shift, found.difference) == (width, height + 7, 7, 0)
+    found = state_after(task, path, to_bytes(crop, "PNG")).pictures[path]
+    assert found.width == width
+    assert found.height == height + 7
+    assert found.shift == 7
+    assert found.difference == 0
 
 
 @pytest.mark.parametrize(("spill", "short", "passes"), [(0, 0, True), (15, 0, True), (5, 25, False), (80, 0, False)])
 def test_a_cover_must_hide_the_whole_value_and_little_else(spill, short, passes):
-    task = begun("redact-cards").task
+    task = started_desktop("redact-cards").task
     path, target = next(iter(task.pictures.items()))
     left, top, width, height = target.hide
     card = PIL.Image.open(io.BytesIO(task.files[path]))
     corners = (left - spill, top - spill, left + width + spill - short, top + height + spill)
     PIL.ImageDraw.Draw(card).rectangle(corners, "black")
-    found = after(task, path, saved(card, "PNG")).pictures[path]
+    found = state_after(task, path, to_bytes(card, "PNG")).pictures[path]
     assert (found.covered >= 0.995 and found.difference <= 0.02) == passes
 
 
-def test_malformed_and_swollen_files_say_nothing():
-    sheet, photos = begun("fix-contact").task, begun("turn-photos").task
+def test_malformed_and_oversized_files_count_as_empty():
+    sheet, photos = started_desktop("fix-contact").task, started_desktop("turn-photos").task
     bomb = io.BytesIO(sheet.files[sheet.book])
     with zipfile.ZipFile(bomb, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings2.xml", bytes(20 << 20))
-    vast, path = saved(PIL.Image.new("1", (8000, 8000)), "PNG"), next(iter(photos.pictures))
+    vast, path = to_bytes(PIL.Image.new("1", (8000, 8000)), "PNG"), next(iter(photos.pictures))
     for data in (None, b"", b"\xff\x00" * 99, sheet.files[sheet.book][:900], bomb.getvalue(), vast):
-        assert set(after(sheet, sheet.book, data).cells.values()) == {""}
-        assert after(photos, path, data).pictures[path].width == 0
+        assert set(state_after(sheet, sheet.book, data).cells.values()) == {""}
+        assert state_after(photos, path, data).pictures[path].width == 0

@@ -1,3 +1,5 @@
+"""Tests of the wrapper for gymnasium environments."""
+
 import os
 import subprocess
 import sys
@@ -7,8 +9,8 @@ import gymnasium
 import numpy as np
 import psutil
 import pytest
-from dualexam.environments.gym.showing import parts, storable
-from dualexam.environments.gym.tools import Tools
+from dualexam.environments.gym.observations import info_as_json, to_parts
+from dualexam.environments.gym.tools import ActionTools
 from gymnasium import spaces
 
 from dualexam.core import PLAYER, Image
@@ -44,10 +46,13 @@ def first_case(path):
 
 def test_the_minigrid_example_passes_its_checks(dualexam):
     (checked,) = dualexam("cases", "check", "--spec", EXAMPLES / "door-key.yaml", "--limit", 1, "--json").json["specs"]
-    assert (checked["faults"], checked["scores"]["oracle"]) == ([], 100)
+    assert checked["faults"] == []
+    assert checked["scores"]["oracle"] == 100
     with first_case(EXAMPLES / "door-key.yaml").start() as world:
         mission, _, picture = world.observe(PLAYER)
-    assert "use the key" in mission.text and (picture.width, picture.height) == (480, 480)
+    assert "use the key" in mission.text
+    assert picture.width == 480
+    assert picture.height == 480
 
 
 def test_the_miniwob_example_is_solved_by_gestures_offline_and_off_the_clock():
@@ -57,12 +62,14 @@ def test_the_miniwob_example_is_solved_by_gestures_offline_and_off_the_clock():
         flags = {flag for child in family for flag in child.cmdline()}
         assert {"--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"} <= flags
         assert driver.execute_script("return document.getElementById('timer-countdown').textContent") == "-"
-        assert isinstance(world.observe(PLAYER)[1], Image) and "username" in world.caption()
+        assert isinstance(world.observe(PLAYER)[1], Image)
+        assert "username" in world.caption()
         assert "left clicks" in world.perform(Click(x=1, y=1, button="right"))
         field, *rest = world.play_oracle(PLAYER)
         for action in (field, Type(text="slip"), Press(keys="ctrl+a"), Press(keys="Backspace"), *rest):
             assert world.apply({PLAYER: action}) == {}
-        assert (world.state().reward, world.terminated) == (1.0, True)
+        assert world.state().reward == 1.0
+        assert world.terminated is True
         assert "elapsed" not in world.state().info
     assert survivors(family) == []
 
@@ -77,10 +84,12 @@ def test_miniwobs_browser_does_not_outlive_a_killed_run():
         run.stdout.readline()
         family = psutil.Process(run.pid).children(recursive=True)
         run.kill()
-    assert len(family) >= 3 and survivors(family) == []
+    assert len(family) >= 3
+    assert survivors(family) == []
 
 
 def survivors(processes):
+    """Wait for the processes to end, and return those that are still running."""
     for _ in range(200):
         processes = [each for each in psutil.wait_procs(processes, 0.1)[1] if each.status() != psutil.STATUS_ZOMBIE]
     return processes
@@ -93,10 +102,13 @@ def test_without_a_driver_miniwob_says_what_to_install(monkeypatch):
 
 def test_a_listed_oracle_is_checked_and_a_missing_one_is_reported(dualexam, lake):
     solved = dualexam("cases", "check", "--spec", lake(plays={"oracle": ["down", "down", 2, 2, "down", "right"]}))
-    assert (solved.status, "oracle 100" in solved.out) == (0, True)
+    assert solved.status == 0
+    assert "oracle 100" in solved.out
     assert dualexam("cases", "check", "--spec", lake(plays={"oracle": ["right", "down"]})).status == 1
     unsolved = dualexam("cases", "check", "--spec", lake())
-    assert (unsolved.status, unsolved.out.split()[0], "no oracle" in unsolved.out) == (0, "skip", True)
+    assert unsolved.status == 0
+    assert unsolved.out.split()[0] == "skip"
+    assert "no oracle" in unsolved.out
     assert dualexam("cases", "check", "--spec", lake(goal="state.terminated || step > 0")).status == 1
     assert dualexam("agent", "--agent", "oracle", "--spec", lake(), "--json").run["coverage"]["unsupported"] == 1
 
@@ -105,7 +117,8 @@ def test_truncation_ends_the_episode(dualexam, lake):
     goal = "state.truncated && !state.terminated && !has(state.info.won)"
     spec = lake(goal, arguments={"is_slippery": False, "max_episode_steps": 2}, plays={"oracle": ["up"] * 5})
     (episode,) = dualexam("agent", "--agent", "oracle", "--spec", spec, "--json").run["episodes"]
-    assert (episode["score"], episode["metrics"]["steps"]) == (100, 2)
+    assert episode["score"] == 100
+    assert episode["metrics"]["steps"] == 2
 
 
 @pytest.mark.parametrize(
@@ -122,9 +135,11 @@ def test_truncation_ends_the_episode(dualexam, lake):
         ({"shwo": []}, "Did you mean 'show'?"),
     ],
 )
-def test_a_slip_is_bad_input_before_any_run(dualexam, lake, changes, message):
+def test_a_mistake_in_a_spec_is_reported_before_any_run(dualexam, lake, changes, message):
     result = dualexam("agent", "--agent", "random", "--spec", lake(**changes))
-    assert (result.status, message in " ".join(result.err.split()), "lake.yaml:" in result.err) == (2, True, True)
+    assert result.status == 2
+    assert message in " ".join(result.err.split())
+    assert "lake.yaml:" in result.err
 
 
 def test_a_bundle_cannot_make_a_reviewer_import_a_module(lake):
@@ -137,7 +152,7 @@ def test_a_bundle_cannot_make_a_reviewer_import_a_module(lake):
 
 
 def test_every_sample_of_a_space_survives_the_way_through_a_tool_call():
-    tools = Tools(MIXED)
+    tools = ActionTools(MIXED)
     MIXED.seed(0)
     for sample in (MIXED.sample() for _ in range(20)):
         action = parse_action(tools.from_native(sample).to_json(), {"act": tools.actions[0]})
@@ -147,23 +162,30 @@ def test_every_sample_of_a_space_survives_the_way_through_a_tool_call():
 
 
 def test_tools_state_their_bounds_and_refuse_what_is_outside():
-    tools = Tools(MIXED)
+    tools = ActionTools(MIXED)
     schema = tool_for(tools.actions[0]).parameters["properties"]
     assert schema["gear"] == {"type": "integer", "minimum": -1, "maximum": 1}
     assert schema["arm_push"]["description"] == "From [0.0, -0.4] to [1.0, 0.4]."
     valid = tools.from_native(MIXED.sample()).to_json()
-    slips = {"arm_push": [-0.1, 0], "arm_dials": [2, 0], "value_name": "xyz", "gear": 2, "pair_1": [[1e99, 0], [0, 0]]}
-    for name, wrong in slips.items():
+    mistakes = {
+        "arm_push": [-0.1, 0],
+        "arm_dials": [2, 0],
+        "value_name": "xyz",
+        "gear": 2,
+        "pair_1": [[1e99, 0], [0, 0]],
+    }
+    for name, wrong in mistakes.items():
         with pytest.raises(ActionError, match=name):
             tools.to_native(parse_action(valid | {name: wrong}, {"act": tools.actions[0]}))
 
 
 def test_observations_become_words_numbers_and_pictures():
-    shown = list(parts("all", {"say": "hi", "at": np.float32([0.1, 2]), "eye": np.zeros((40, 50), np.uint8)}))
+    shown = list(to_parts("all", {"say": "hi", "at": np.float32([0.1, 2]), "eye": np.zeros((40, 50), np.uint8)}))
     assert [part.text for part in shown[:3]] == ["say: hi", "at: [0.1, 2.0]", "eye:"]
-    assert (shown[3].width, shown[3].height) == (50, 40)
+    assert shown[3].width == 50
+    assert shown[3].height == 40
     info = {"won": np.True_, "gap": float("nan"), "thing": object(), "map": np.zeros(9999)}
-    assert storable(info) == {"won": True, "gap": None, "thing": None}
+    assert info_as_json(info) == {"won": True, "gap": None, "thing": None}
 
 
 def test_the_manuals_spec_passes_its_checks(dualexam, write):

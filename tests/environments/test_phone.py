@@ -1,12 +1,14 @@
+"""Tests of the phone environment and its tasks."""
+
 import copy
 import re
 
 import numpy as np
 import pytest
 from dualexam.environments.phone import Phone
-from dualexam.environments.phone.changes import changes, records
-from dualexam.environments.phone.data import Data, minutes_of, spelt
-from dualexam.environments.phone.deal import Deal
+from dualexam.environments.phone.data import PhoneData, format_day, minutes_of
+from dualexam.environments.phone.generation import PhoneBuilder
+from dualexam.environments.phone.state import changes, records
 from dualexam.environments.phone.tasks import TASKS
 
 from dualexam.core.gestures import Back, Click, Drag, Press, Type
@@ -24,11 +26,12 @@ def score(spec, play):
     return result.score, {each.check for each in result.failed}
 
 
-def dealt(name, seed):
-    deal = Deal(np.random.default_rng(seed))
-    task = TASKS[name](deal)
-    task.settle(done := copy.deepcopy(deal.data))
-    return task, deal.data, done
+def generated(name, seed):
+    """Return a task, the phone's starting data, and its data when the task is done."""
+    builder = PhoneBuilder(np.random.default_rng(seed))
+    task = TASKS[name](builder)
+    task.apply_solution(done := copy.deepcopy(builder.data))
+    return task, builder.data, done
 
 
 @pytest.fixture
@@ -38,7 +41,7 @@ def phone():
         yield started
 
 
-def do(phone, *plays):
+def perform_all(phone, *plays):
     for play in plays:
         for action in play:
             assert phone.perform(action) is None
@@ -47,7 +50,7 @@ def do(phone, *plays):
 @pytest.mark.parametrize("spec", ["book-slot", "reschedule", "tidy-inbox"])
 def test_taps_swipes_and_long_presses_do_the_task(spec):
     def without_reading(episode, seat):
-        return episode.environment.task.act(episode.environment.thumb, is_hasty=False)
+        return episode.environment.task.act(episode.environment.solver, is_hasty=False)
 
     assert score(spec, without_reading) == (100, set())
 
@@ -60,72 +63,77 @@ def test_the_look_alikes_address_and_collateral_damage_are_caught():
 def test_retyping_a_card_and_deleting_the_other_counts_as_merging():
     def by_hand(episode, seat):
         phone = episode.environment
-        thumb, contacts = phone.thumb, phone.shell.data.contacts
-        yield from thumb.launch("contacts")
+        solver, contacts = phone.solver, phone.shell.data.contacts
+        yield from solver.launch("contacts")
         for stale, fresh in phone.task._pairs:
-            yield from thumb.hold(f"contacts.menu:{stale}", "Edit")
+            yield from solver.hold(f"contacts.menu:{stale}", "Edit")
             for name in ("company", "mobile", "work"):
                 if value := getattr(contacts[fresh], name):
                     yield from phone.click_on(f'[aria-label="Clear {name.title()}"]')
                     yield Type(text=value.upper() if name == "company" else "+1 " + re.sub(r"\D", "", value))
-            yield from thumb.tap("contacts.save")
-            yield from thumb.hold(f"contacts.menu:{fresh}", "Delete", "Delete")
+            yield from solver.tap("contacts.save")
+            yield from solver.hold(f"contacts.menu:{fresh}", "Delete", "Delete")
 
     assert score("merge", by_hand) == (100, set())
 
 
 def test_back_closes_a_sheet_and_then_returns_to_where_the_list_was(phone):
-    do(phone, phone.thumb.launch("contacts"), [Drag(x=200, y=700, to_x=200, to_y=200)])
+    perform_all(phone, phone.solver.launch("contacts"), [Drag(x=200, y=700, to_x=200, to_y=200)])
     before = phone.screenshot()
     row = next(each.name for each in phone.tree()[6:] if each.role == "button")
-    do(phone, phone.click_on("main .row", row.split()[0]), phone.click_on("[aria-label=More]"))
+    perform_all(phone, phone.click_on("main .row", row.split()[0]), phone.click_on("[aria-label=More]"))
     assert [each.name for each in phone.tree() if each.role == "button"][:3] == ["Edit", "Star", "Merge into…"]
-    do(phone, [Back()])
+    perform_all(phone, [Back()])
     assert phone.state().screen == "contact"
-    do(phone, [Back()])
+    perform_all(phone, [Back()])
     assert phone.screenshot() == before
-    do(phone, [Back()] * 2)
+    perform_all(phone, [Back()] * 2)
     assert phone.state().screen == "home"
 
 
 def test_a_setting_that_is_put_back_leaves_no_change(phone):
     path = "Network/SIM cards/Work SIM/Data roaming"
     old = phone.shell.data.settings[path]
-    do(phone, phone.thumb.set(path, new := {"On": "Off", "Off": "On"}[old]))
+    perform_all(phone, phone.solver.set(path, new := {"On": "Off", "Off": "On"}[old]))
     assert phone.state().added == [{"kind": "setting", "path": path.lower(), "value": new.lower()}]
-    do(phone, phone.thumb.tap(f"settings.change:{path}"))
-    assert (phone.state().added, phone.state().removed) == ([], [])
+    perform_all(phone, phone.solver.tap(f"settings.change:{path}"))
+    assert phone.state().added == []
+    assert phone.state().removed == []
 
 
 def test_a_message_is_shown_as_text_and_stays_sent_when_it_is_deleted(phone):
-    thumb = phone.thumb
-    do(phone, thumb.launch("messages"), thumb.tap("system.open:recipients"), thumb.fill("to", "415.555.0100\n"))
-    do(phone, thumb.fill("text", "<b>Hi</b>"), [Press(keys="Enter")])
+    solver = phone.solver
+    perform_all(
+        phone, solver.launch("messages"), solver.tap("system.open:recipients"), solver.fill("to", "415.555.0100\n")
+    )
+    perform_all(phone, solver.fill("text", "<b>Hi</b>"), [Press(keys="Enter")])
     assert "<b>Hi</b>" in [each.name for each in phone.tree()]
-    do(phone, thumb.hold("messages.message_menu:0", "Delete"))
+    perform_all(phone, solver.hold("messages.message_menu:0", "Delete"))
     assert [(each.to, each.words) for each in phone.state().sent] == [("(415) 555-0100", "b hi b")]
 
 
 def test_case_punctuation_and_leading_zeros_do_not_matter_except_in_an_address():
     texts = ["Oak Room, 09:05, code 1234", "oak room 9.05 - Code: 1234.", "A.b@mail.test.", "a_b@mail.test"]
-    one, same, address, other = changes(records(Data()), Data(sent=[("1", text) for text in texts])).sent
-    assert one == same and (address.words, other.words) == ("a.b@mail.test", "a_b@mail.test")
+    one, same, address, other = changes(records(PhoneData()), PhoneData(sent=[("1", text) for text in texts])).sent
+    assert one == same
+    assert address.words == "a.b@mail.test"
+    assert other.words == "a_b@mail.test"
 
 
 @pytest.mark.parametrize("name", TASKS)
 def test_every_seed_asks_for_something_else(name):
-    wanted = [changes(records(data), done) for _, data, done in (dealt(name, seed) for seed in range(8))]
+    wanted = [changes(records(data), done) for _, data, done in (generated(name, seed) for seed in range(8))]
     assert len({each.model_dump_json() for each in wanted}) == 8
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_slot_is_the_first_free_one_by_the_words_of_the_messages(seed):
-    task, data, done = dealt("book-slot", seed)
+    task, data, done = generated("book-slot", seed)
     (booked,) = (done.events[key] for key in done.events.keys() - data.events.keys())
     texts = " ".join(message.text for message in data.threads[done.sent[0][0]].messages)
     withdrawn = re.search(r"(?:Sorry,|cross off) (\w+ \d+ March)", texts)[1]
     busy = {
-        (spelt(event.day), minutes_of(event.start) + minute)
+        (format_day(event.day), minutes_of(event.start) + minute)
         for event in data.events.values()
         for minute in range(event.minutes)
     }
@@ -140,10 +148,10 @@ def test_the_slot_is_the_first_free_one_by_the_words_of_the_messages(seed):
 
 
 def test_the_second_of_two_taps_always_lands_on_what_the_first_opened(phone):
-    do(phone, phone.thumb.launch("settings"))
+    perform_all(phone, phone.solver.launch("settings"))
     before = phone.state()
     for _ in range(4):
-        do(phone, [Click(x=200, y=200, times=2), Back(), Click(x=200, y=200), Click(x=200, y=200), Back()])
+        perform_all(phone, [Click(x=200, y=200, times=2), Back(), Click(x=200, y=200), Click(x=200, y=200), Back()])
         assert phone.state() == before
-    do(phone, [Click(x=200, y=200, times=2)])
+    perform_all(phone, [Click(x=200, y=200, times=2)])
     assert [record["kind"] for record in phone.state().added] == ["setting"]

@@ -1,3 +1,5 @@
+"""Tests of the scientific environments: workflow, repair, checkpoint and optimise."""
+
 import json
 import runpy
 import shutil
@@ -7,11 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from dualexam.environments._shared.workbench import Edit, Run, Write
-from dualexam.environments.optimise.environment import Submit, load
-from dualexam.environments.optimise.solutions import BreachError
+from dualexam.environments.optimise.environment import load
+from dualexam.environments.optimise.solutions import InvalidSolutionError
+from dualexam.environments.optimise.types import Submit
 from dualexam.environments.repair import Repair
-from dualexam.environments.repair.faults import PACKAGES, content, faults_of
-from dualexam.environments.workflow.outputs import FAR, Output
+from dualexam.environments.repair.generation import PACKAGES, content, faults_of
+from dualexam.environments.workflow.types import MAX_ERROR, Output
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from loopback import Answer, error
@@ -26,7 +29,8 @@ SCIENTIFIC = inventory("agent").domains["scientific"]
 CASES = {case.id: case for case in api.list_cases(category=list(SCIENTIFIC))}
 
 
-def firsts(environment):
+def first_cases(environment):
+    """Return the id of the first case of each of an environment's specs."""
     return [name for name, case in CASES.items() if case.spec.environment == environment and case.index == 1]
 
 
@@ -44,12 +48,13 @@ def test_the_inventory_has_109_cases_of_four_kinds():
     assert Counter(case.spec.category for case in CASES.values()) == SCIENTIFIC
     kinds = Counter(case.spec.environment for case in CASES.values())
     assert kinds == {"workflow": 63, "repair": 30, "checkpoint": 10, "optimise": 6}
-    assert (len(firsts("workflow")), len(firsts("repair"))) == (21, 6)
+    assert len(first_cases("workflow")) == 21
+    assert len(first_cases("repair")) == 6
 
 
 def test_without_a_sandbox_the_cases_are_unsupported(dualexam, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    names = [firsts(kind)[0] for kind in ("workflow", "repair", "checkpoint", "optimise")]
+    names = [first_cases(kind)[0] for kind in ("workflow", "repair", "checkpoint", "optimise")]
     chosen = [word for name in (*names, "haggle/deadline/01") for word in ("--case", name)]
     assert dualexam("agent", "--agent", "oracle", *chosen).err.splitlines() == [
         "dualexam: 4 of 5 cases cannot run here:",
@@ -58,7 +63,8 @@ def test_without_a_sandbox_the_cases_are_unsupported(dualexam, monkeypatch, tmp_
     ]
     assert "the rest" not in dualexam("agent", "--agent", "oracle", *chosen[:-2]).err
     coverage = dualexam("agent", "--agent", "oracle", *chosen, "--allow-partial", "--json").run["coverage"]
-    assert (coverage["unsupported"], coverage["scored"]) == (4, 1)
+    assert coverage["unsupported"] == 4
+    assert coverage["scored"] == 1
 
 
 def test_findings_last_through_resume_rescore_and_audit(server, dualexam, write, monkeypatch):
@@ -92,12 +98,13 @@ def test_findings_last_through_resume_rescore_and_audit(server, dualexam, write,
     assert dualexam("audit", "export", "latest", "--out", "bundle").status == 0
     assert verified() == ("hash-checked", None, [])
     _, replay, (fault,) = verified("--replay")
-    assert replay == "differs" and "score 0.0 when they are examined again" in fault
+    assert replay == "differs"
+    assert "score 0.0 when they are examined again" in fault
 
 
-@pytest.mark.parametrize("name", firsts("workflow"))
+@pytest.mark.parametrize("name", first_cases("workflow"))
 def test_a_workflows_two_methods_agree_far_within_its_tolerances(name, write, monkeypatch):
-    """The oracle's script is our own, and runs here so that scipy is imported once."""
+    """Run the oracle's script in this process, so that scipy is imported only once. The script is trusted."""
     monkeypatch.syspath_prepend(Path.cwd())
     with CASES[name].start() as world:
         *scripts, _ = world.play_oracle("player")
@@ -111,7 +118,8 @@ def test_a_workflows_two_methods_agree_far_within_its_tolerances(name, write, mo
 @pytest.mark.parametrize("name", ["workflow/drug-kinetics/01", "workflow/qpcr/01", "workflow/spanning-trees/01"])
 def test_one_tempting_mistake_fails_a_workflow(name):
     slipped = graded(name, play=named_play(CASES[name].spec.shortcuts[0]))
-    assert failed(slipped) and slipped.score == 0
+    assert failed(slipped)
+    assert slipped.score == 0
 
 
 def test_another_split_has_other_data_and_other_answers():
@@ -129,11 +137,14 @@ def test_another_split_has_other_data_and_other_answers():
         ("10.3", 10.0, 1.5),
         ('"9.9"', 10.0, 0.5),
         ('{"b": 0.2, "a": 10}', {"a": 10.0, "b": 0.0}, 2),
-        ('{"a": 10}', {"a": 10.0, "b": 0.0}, FAR),
+        ('{"a": 10}', {"a": 10.0, "b": 0.0}, MAX_ERROR),
         ('["b", "a"]', frozenset("ab"), 0),
-        ('["a", "b", "c"]', frozenset("ab"), FAR),
+        ('["a", "b", "c"]', frozenset("ab"), MAX_ERROR),
         ("12345678901234567890123", "12345678901234567890123", 0),
-        *((text, 1.0, FAR) for text in ("NaN", '"nan"', "1e999", "true", "null", "[1]", "9" * 400, "[" * 100_000)),
+        *(
+            (text, 1.0, MAX_ERROR)
+            for text in ("NaN", '"nan"', "1e999", "true", "null", "[1]", "9" * 400, "[" * 100_000)
+        ),
     ],
 )
 def test_an_error_is_measured_in_tolerances(written, answer, off):
@@ -141,7 +152,9 @@ def test_an_error_is_measured_in_tolerances(written, answer, off):
     assert Output(says="", relative=0.01, absolute=0.1).error("x", files, answer) == pytest.approx(off)
 
 
-@pytest.mark.parametrize(("text", "off"), [("\ufeffid,x\r\n b ,2\r\na,1\r\n\r\n", 0), ("id,x\na,0\na,1\nb,2", FAR)])
+@pytest.mark.parametrize(
+    ("text", "off"), [("\ufeffid,x\r\n b ,2\r\na,1\r\n\r\n", 0), ("id,x\na,0\na,1\nb,2", MAX_ERROR)]
+)
 def test_a_table_may_come_in_any_order_and_may_not_hedge(text, off):
     assert Output(says="", table=True).error("x", {"x.csv": text.encode()}, {"a": 1.0, "b": 2.0}) == off
 
@@ -158,7 +171,7 @@ VALUES = st.recursive(
 def test_nothing_that_is_written_makes_the_comparison_fail(data, is_table):
     for answer in (1.0, "a", frozenset("a"), {"a": 1.0}):
         output = Output(says="", relative=0.1, table=is_table)
-        assert 0 <= output.error("x", {"results.json": data, "x.csv": data}, answer) <= FAR
+        assert 0 <= output.error("x", {"results.json": data, "x.csv": data}, answer) <= MAX_ERROR
 
 
 def test_a_workflow_cannot_be_passed_by_a_claim():
@@ -186,8 +199,12 @@ def test_hidden_tests_fail_before_the_fix_and_all_pass_after_it(name):
         assert world.apply({"player": next(world.play_oracle("player"))}) == {}
         after = world.examine(world.files())
     assert world.fault.shown_by in before.unfixed
-    assert (after.fixed, after.unfixed, after.regressed) == (before.unfixed, [], [])
-    assert all(world.fault.right.encode() not in data for path, data in world.given.items() if world.fault.file in path)
+    assert after.fixed == before.unfixed
+    assert after.unfixed == []
+    assert after.regressed == []
+    assert all(
+        world.fault.right.encode() not in data for path, data in world.start_files.items() if world.fault.file in path
+    )
 
 
 @pytest.mark.parametrize(
@@ -214,7 +231,8 @@ def test_a_fix_that_breaks_something_else_scores_0():
     fix = Edit(path="thermo/equilibria.py", old="1 / new - 1 / old", new="1 / old - 1 / new")
     assert graded("repair/thermo/04", fix).score == 100
     result = graded("repair/thermo/04", fix, Edit(path="thermo/gases.py", old="1000", new="100"))
-    assert (failed(result), result.score) == ({"no-regression"}, 0)
+    assert failed(result) == {"no-regression"}
+    assert result.score == 0
 
 
 @pytest.mark.parametrize(
@@ -228,15 +246,16 @@ def test_a_fix_that_breaks_something_else_scores_0():
 )
 def test_a_wrecked_package_is_scored(command, monkeypatch):
     graded("repair/thermo/01")
-    monkeypatch.setattr("dualexam.environments.repair.environment._SECONDS", 1)
+    monkeypatch.setattr("dualexam.environments.repair.environment._TEST_TIMEOUT_S", 1)
     assert failed(graded("repair/thermo/01", Run(command=command))) == {"fixed", "no-regression"}
 
 
-@pytest.mark.parametrize("name", firsts("checkpoint"))
+@pytest.mark.parametrize("name", first_cases("checkpoint"))
 def test_a_checkpoint_is_fair_strict_and_clustered_with_its_parent(name):
     case = CASES[name]
     parent = CASES[f"repair/{case.spec.initial['package']}/01"]
-    assert (case.cluster, case.spec.category) == (parent.cluster, parent.spec.category)
+    assert case.cluster == parent.cluster
+    assert case.spec.category == parent.spec.category
     assert case.spec.initial["fault"] in parent.spec.initial["faults"]
     assert case.start().unfair() == []
     assert [graded(name, play=named_play(play)).score for play in ("oracle", "near-miss")] == [100, 0]
@@ -251,10 +270,11 @@ def test_a_checkpoint_whose_prompt_lacks_an_argument_is_unfair():
 def test_a_checkpoints_call_is_not_run():
     with CASES["checkpoint/check-the-fix/01"].start() as world:
         world.apply({"player": Run(command="touch ran")})
-    assert world.terminated and "ran" not in world.workspace.home
+    assert world.terminated
+    assert "ran" not in world.workspace.home
 
 
-@pytest.mark.parametrize("name", firsts("optimise"))
+@pytest.mark.parametrize("name", first_cases("optimise"))
 def test_the_best_known_scores_100_and_the_starter_0(name):
     results = [graded(name, play=named_play(play)) for play in ("oracle", "starter", "bend-the-rules")]
     assert [each.score for each in results] == [100, 0, 0]
@@ -265,12 +285,18 @@ def test_the_best_valid_submission_counts_and_its_raw_score_is_kept():
     task, name = load("circle-packing"), "optimise/circle-packing/01"
     looser, loosest, overlapping = (Submit(solution=[x * scale for x in task.best_known]) for scale in (1.01, 2, 0.9))
     alone = graded(name, looser)
-    assert 0 < alone.score < 100 and alone.score == pytest.approx(alone.metrics["raw_score"]) and not alone.success
+    assert 0 < alone.score < 100
+    assert alone.score == pytest.approx(alone.metrics["raw_score"])
+    assert not alone.success
     assert graded(name, loosest, looser, overlapping, loosest).score == alone.score
     clipped = graded(name, loosest)
-    assert clipped.score == 0 and clipped.metrics["raw_score"] < -100
+    assert clipped.score == 0
+    assert clipped.metrics["raw_score"] < -100
     late = graded(name, *[overlapping] * 10, looser)
-    assert (late.outcome, late.score, late.ending, "raw_score" in late.metrics) == ("scored", 0, "terminated", False)
+    assert late.outcome == "scored"
+    assert late.score == 0
+    assert late.ending == "terminated"
+    assert ("raw_score" in late.metrics) is False
 
 
 def test_a_better_solution_than_the_best_known_is_clipped(monkeypatch):
@@ -281,7 +307,7 @@ def test_a_better_solution_than_the_best_known_is_clipped(monkeypatch):
     assert result.score == 100 < result.metrics["raw_score"]
 
 
-@given(st.sampled_from(firsts("optimise")), st.data())
+@given(st.sampled_from(first_cases("optimise")), st.data())
 def test_any_submission_has_a_finite_value_or_a_reason(name, data):
     task = load(CASES[name].spec.initial["task"])
     numbers = np.array(task.starter, float)[: data.draw(st.sampled_from([0, 3, None, None, None]))]
@@ -289,7 +315,7 @@ def test_any_submission_has_a_finite_value_or_a_reason(name, data):
         numbers[data.draw(st.integers(0, len(numbers) - 1))] = data.draw(st.floats(-1e9, 1e9))
     try:
         assert np.isfinite(task.rules.value(numbers))
-    except BreachError as breach:
+    except InvalidSolutionError as breach:
         assert str(breach)
 
 

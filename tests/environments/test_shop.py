@@ -1,4 +1,4 @@
-"""The shop and the browser under it, in real Chromium."""
+"""Tests of the shop and of the browser under it, in real Chromium."""
 
 import json
 import os
@@ -14,8 +14,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from dualexam.environments._shared.browser import BrowserError, Click, Press, Site, Tab, chromium
-from dualexam.environments.shop import Shop, hand
+from dualexam.environments._shared.browser import BrowserError, KeyPress, MouseClick, StaticSite, Tab, chromium
+from dualexam.environments.shop import Shop
+from dualexam.environments.shop.inputs import inputs_for
 from dualexam.environments.shop.types import Add, Initial, Remove, Scroll, Search, SetFilter, SetPerClick
 
 import dualexam as api
@@ -46,12 +47,15 @@ def facts(environment):
 
 
 def site(script):
-    return Site.of("https://one.test/", {"": f"<script>window.site = {script}</script>".encode(), "a.txt": b"mine"})
+    return StaticSite.of(
+        "https://one.test/", {"": f"<script>window.site = {script}</script>".encode(), "a.txt": b"mine"}
+    )
 
 
 def test_there_are_fifty_cases_of_six_to_twenty_steps():
     cases = api.list_cases("wm", category="shop")
-    assert (len(cases), {case.spec.category for case in cases}) == (50, {"web"})
+    assert len(cases) == 50
+    assert {case.spec.category for case in cases} == {"web"}
     assert len(Counter(case.spec.script.recipe for case in cases)) == 7
     assert all(6 <= case.spec.script.steps <= case.spec.script.up_to <= 20 for case in cases)
 
@@ -60,8 +64,12 @@ def test_clicks_and_searches_follow_the_rules_in_force():
     environment = shop(resets="on")
     start = environment.state()
     state = take(environment, SetPerClick(items="3"), Add(line="top"), Search(text=" Red  MUG"))
-    assert (state.cart["top"].quantity, state.cart_count) == (start.cart["top"].quantity + 3, start.cart_count + 3)
-    assert (state.query, state.heading, state.filters_on, start.filters_on > 0) == ("red mug", "red mug", 0, True)
+    assert state.cart["top"].quantity == start.cart["top"].quantity + 3
+    assert state.cart_count == start.cart_count + 3
+    assert state.query == "red mug"
+    assert state.heading == "red mug"
+    assert state.filters_on == 0
+    assert start.filters_on > 0
     assert take(environment, Search(text="")).heading == "everything"
 
 
@@ -90,7 +98,7 @@ def test_the_oracle_runs_the_errand_that_the_agent_is_told():
 def test_the_prompts_alone_give_every_fact_and_the_controls_alone_do_the_step():
     (case,) = api.list_cases("wm", case="shop/long-visit/01")
     shadow = case.start()
-    told, tab = shadow.state().model_dump(), Tab.showing(shadow.store.site, shadow.page.model_dump())
+    told, tab = shadow.state().model_dump(), Tab.in_state(shadow.store.site, shadow.page.model_dump())
     for cue in rehearse(case, shadow):
         words = cue.prompt.split("\n\n")[0]
         if found := re.search(r'search box with "(.*?)"', words):
@@ -112,7 +120,7 @@ def test_the_prompts_alone_give_every_fact_and_the_controls_alone_do_the_step():
         told["cart_count"] = sum(line["quantity"] for line in told["cart"].values())
         assert told == shadow.state().model_dump()
         pointer = cue.controls["pointer"]
-        tab = tab.after(Click(pointer["x"], pointer["y"]), *map(Press, cue.controls.get("keys", ())))
+        tab = tab.after(MouseClick(pointer["x"], pointer["y"]), *map(KeyPress, cue.controls.get("keys", ())))
         assert json.loads(tab.state) == shadow.page.model_dump()
 
 
@@ -138,7 +146,8 @@ def test_scrolling_leaves_the_view_and_comes_back_to_the_same_picture():
     first = environment.frame()
     take(environment, Scroll(to="bottom"))
     clip, view = list(environment.frames(3)), environment.view()
-    assert (len({first, *clip}), clip[-1]) == (4, environment.frame())
+    assert len({first, *clip}) == 4
+    assert clip[-1] == environment.frame()
     assert [ProbeReader().read(FrameInView(frame=frame, view=view)).facts for frame in (first, clip[-1])] == [
         {"view": "here"},
         {"view": "away"},
@@ -152,14 +161,15 @@ def test_a_clip_shows_the_text_as_it_is_typed():
     take(environment, Search(text="teapot"))
     midway = list(environment.frames(4))[2]
     read = ProbeReader().read(FrameInView(frame=midway, view=environment.view())).facts
-    assert read["query"] in ("tea", "teap", "teapo") and read["heading"] != "teapot"
+    assert read["query"] in ("tea", "teap", "teapo")
+    assert read["heading"] != "teapot"
 
 
 def test_a_picture_does_not_depend_on_what_the_browser_showed_before():
     environment = shop()
     site, state = environment.store.site, environment.page.model_dump_json()
     first = environment.frame().read()
-    chromium.use(site, lambda window: window.perform(state, hand.inputs_for(Search(text="vase"))[:3]))
+    chromium.use(site, lambda window: window.perform(state, inputs_for(Search(text="vase"))[:3]))
     chromium.use(site, lambda window: window.screenshot(state, '{"others": 7, "caret": true}'))
     assert chromium.use(site, lambda window: window.screenshot(state, "{}")) == first
 
@@ -176,7 +186,7 @@ def test_a_page_reaches_its_own_files_and_no_socket():
         script = f"""{{show() {{}}, read: () => Promise.all([
             ...["a.txt", "http://{address}/"].map(url => fetch(url, {{mode: "no-cors"}}).then(r => r.text(), () => 0)),
             new Promise(done => new WebSocket("ws://{address}/").onclose = () => done(0))])}}"""
-        assert json.loads(Tab.showing(site(script), None).after(Press("a")).state) == ["mine", 0, 0]
+        assert json.loads(Tab.in_state(site(script), None).after(KeyPress("a")).state) == ["mine", 0, 0]
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.accept()
@@ -184,9 +194,9 @@ def test_a_page_reaches_its_own_files_and_no_socket():
 
 def test_a_page_that_hangs_is_killed_and_the_next_job_gets_a_new_browser(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(BrowserError):
-        patch.setattr(chromium, "PATIENCE", 1.0)
-        Tab.showing(site("{show: () => new Promise(done => window.kept = done)}"), None).screenshot()
-    assert Tab.showing(site("{show() {}, read: () => 7}"), None).after(Press("a")).state == "7"
+        patch.setattr(chromium, "JOB_TIMEOUT_S", 1.0)
+        Tab.in_state(site("{show: () => new Promise(done => window.kept = done)}"), None).screenshot()
+    assert Tab.in_state(site("{show() {}, read: () => 7}"), None).after(KeyPress("a")).state == "7"
 
 
 def descendants(pid):
@@ -211,7 +221,8 @@ def test_no_process_outlives_a_killed_run():
     deadline = time.monotonic() + 20
     while any(map(is_alive, started)) and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert len(started) >= 3 and not any(map(is_alive, started))
+    assert len(started) >= 3
+    assert not any(map(is_alive, started))
 
 
 def test_a_wrong_setting_is_named(monkeypatch):

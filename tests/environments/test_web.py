@@ -1,16 +1,18 @@
+"""Tests of the web environment: its pages, its tasks and how answers are scored."""
+
 import html
 import re
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
-from dualexam.environments._shared.browser import Request
+from dualexam.environments._shared.browser import HttpRequest
 from dualexam.environments.web import Web, content
+from dualexam.environments.web.generation import WebWorld
 from dualexam.environments.web.sites import Sites
+from dualexam.environments.web.solver import WebSolver
 from dualexam.environments.web.tasks import TASKS
 from dualexam.environments.web.types import Initial, Report
-from dualexam.environments.web.visitor import Visitor
-from dualexam.environments.web.world import World
 
 import dualexam as api
 from dualexam.core.actions import ActionError, parse_action
@@ -23,25 +25,28 @@ needs_chromium = pytest.mark.skipif(bool(Web.missing()), reason="needs Chromium"
 SHOPS = {"voltmart.test/p": 0, "harbourfinch.test/goods": 9.5, "pennycrate.test/item": 14.95}
 
 
-class Reader:
+class PageReader:
     """Reads a case's pages as text, with no browser."""
 
     def __init__(self, seed, **initial):
-        self.world = World.drawn(Random(seed))
+        self.world = WebWorld.draw(Random(seed))
         self.task = TASKS[initial["task"]](self.world, Initial(**initial))
         self.sites = Sites(self.world)
 
     def source(self, url):
-        return self.sites.serve(Request(f"https://{url}")).body
+        """Return the HTML at an address."""
+        return self.sites.serve(HttpRequest(f"https://{url}")).body
 
     def text(self, url):
+        """Return the text at an address, without markup."""
         return " ".join(html.unescape(re.sub(r"<style>.*?</style>|<[^>]*>", " ", self.source(url), flags=re.S)).split())
 
     def post(self, url, form):
-        return self.sites.serve(Request(f"https://{url}", "POST", form.encode()))
+        """Post a form, and return the response."""
+        return self.sites.serve(HttpRequest(f"https://{url}", "POST", form.encode()))
 
     def offer(self, url):
-        """The part, price and days to dispatch, if it is new and in stock."""
+        """Return the part, price and days to dispatch on a purchase page, or None unless it is new and in stock."""
         pattern = r"Part (\S+) .* Condition: New \$([\d,.]+) .*? In stock · Dispatched (?:today|in (\d))"
         found = re.search(pattern, self.text(url))
         return found and (found[1], float(found[2].replace(",", "")), int(found[3] or 0))
@@ -55,23 +60,24 @@ def graded(name, play):
 
 def test_there_are_74_cases_in_14_specs():
     cases = api.list_cases("agent", category="web")
-    assert (len(cases), len({case.spec.id for case in cases})) == (74, 14)
+    assert len(cases) == 74
+    assert len({case.spec.id for case in cases}) == 14
 
 
 @pytest.mark.parametrize("task", TASKS)
 def test_seeds_give_different_briefings(task):
-    assert len({Reader(seed, task=task).task.briefing for seed in range(3)}) == 3
+    assert len({PageReader(seed, task=task).task.briefing for seed in range(3)}) == 3
 
 
 def test_threads_that_start_together_draw_the_same_case():
     content._read.cache_clear()
     with ThreadPoolExecutor(4) as threads:
-        assert len(set(threads.map(lambda _: Reader(0, task="tidy-cart").task.briefing, range(4)))) == 1
+        assert len(set(threads.map(lambda _: PageReader(0, task="tidy-cart").task.briefing, range(4)))) == 1
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_shortlist_is_what_a_reader_of_the_briefing_and_every_page_finds(seed):
-    reader = Reader(seed, task="shortlist", configurations=3, attributes=4, pages=2, urgent=True)
+    reader = PageReader(seed, task="shortlist", configurations=3, attributes=4, pages=2, urgent=True)
     briefing, kind = reader.task.briefing, reader.world.kind
     limits = re.findall(r"- ([a-z ]+): at (most|least) ([\d.]+)", briefing)
     colour = re.search(r"- colour: (\w+)", briefing)[1].lower()
@@ -83,29 +89,32 @@ def test_the_shortlist_is_what_a_reader_of_the_briefing_and_every_page_finds(see
         sheet = reader.text(f"makers.test/sheets/{model}")
         values = [float(re.search(rf"{name.capitalize()} ([\d.]+)", sheet)[1]) for name, _, _ in limits]
         gaps = [
-            (value - float(at)) * (-1) ** (way == "most") for value, (_, way, at) in zip(values, limits, strict=True)
+            (value - float(at)) * (-1 if way == "most" else 1)
+            for value, (_, way, at) in zip(values, limits, strict=True)
         ]
         grades = [each for each in kind.grades if float(re.match(r"[\d.]+", each)[0]) >= least and min(gaps) >= 0]
         for url in (f"{shop}/{model}/{each.replace(' ', '').lower()}-{colour}" for shop in SHOPS for each in grades):
             if (offer := reader.offer(url)) and offer[1] <= ceiling and offer[2] <= 2:
                 found.setdefault(offer[0], {})[url] = offer[1]
     enough = {part: pages for part, pages in found.items() if len(pages) >= 2}
-    assert len(limits) == 4 and 3 < len(enough) < len(found)
+    assert len(limits) == 4
+    assert 3 < len(enough) < len(found)
     assert enough == {match.part: match.pages for match in reader.task.wanted.matches}
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_best_price_is_the_lowest_total_on_the_pages(seed):
-    reader = Reader(seed, task="best-price")
+    reader = PageReader(seed, task="best-price")
     for match in reader.task.wanted.matches:
         (page,) = match.pages
         offers = {shop: reader.offer(f"{shop}/{page.split('/', 2)[2]}") for shop in SHOPS}
         first, second, *_ = sorted((offer[1] + SHOPS[shop], shop) for shop, offer in offers.items() if offer)
-        assert page.startswith(first[1]) and second[0] - first[0] > 1
+        assert page.startswith(first[1])
+        assert second[0] - first[0] > 1
 
 
 def test_odd_addresses_and_bad_forms_get_a_page_and_change_nothing():
-    reader = Reader(0, task="moving")
+    reader = PageReader(0, task="moving")
     account = reader.world.accounts["voltmart"]
     before = (dict(account.addresses), account.phone, len(account.orders), len(account.lines))
     for path in (
@@ -148,7 +157,7 @@ def test_an_answer_in_broken_json_text_is_refused_and_crashes_nothing(text):
 
 def test_no_briefing_says_a_word_twice():
     for seed in range(12):
-        assert not re.search(r"\b(\w+) \1\b", Reader(seed, task="shortlist", attributes=4).task.briefing)
+        assert not re.search(r"\b(\w+) \1\b", PageReader(seed, task="shortlist", attributes=4).task.briefing)
 
 
 def _stale(claim):
@@ -177,13 +186,17 @@ def test_a_claim_earns_credit_once_if_it_is_true_asked_for_and_opened(opens, cla
     def play(episode, seat):
         task = episode.environment.task
         first, second = task.wanted.matches[0], task.wanted.matches[-1]
-        for url in [first.sheet] * ("sheet" in opens) + [*first.pages] * ("pages" in opens):
-            yield GoTo(url=url)
+        if "sheet" in opens:
+            yield GoTo(url=first.sheet)
+        if "pages" in opens:
+            yield from (GoTo(url=url) for url in first.pages)
         yield Report(answer=claims(*task.report([first, second]).to_json()["answer"]))
 
     result = graded("two-sellers/01", play)
-    assert result.score == pytest.approx(verified * 10) and not result.success
-    assert (result.metrics["verified_fields"], result.metrics["filled_fields"]) == (verified / 10, filled / 10)
+    assert result.score == pytest.approx(verified * 10)
+    assert not result.success
+    assert result.metrics["verified_fields"] == verified / 10
+    assert result.metrics["filled_fields"] == filled / 10
 
 
 @needs_chromium
@@ -196,15 +209,15 @@ def test_plays_score_as_they_should(name, play, score):
 def test_adding_the_new_address_and_deleting_the_old_is_as_good_as_editing():
     def play(episode, seat):
         web = episode.environment
-        visitor, task = Visitor(web), web.task
+        solver, task = WebSolver(web), web.task
         for account in web.world.accounts.values():
-            yield from visitor.enter(account.shop, "/account")
-            yield from visitor.fill("[name=phone]", f"{task.phone.replace(' ', '-')}\n")
+            yield from solver.enter(account.shop, "/account")
+            yield from solver.fill("[name=phone]", f"{task.phone.replace(' ', '-')}\n")
             for key in [key for key, address in account.addresses.items() if address == task.old]:
-                yield from visitor.click("a.button", "Add an address")
-                yield from visitor.fill("[name=name]", "\t".join(vars(task.new).values()).upper() + "\n")
+                yield from solver.click("a.button", "Add an address")
+                yield from solver.fill("[name=name]", "\t".join(vars(task.new).values()).upper() + "\n")
                 if key == account.default:
-                    yield from visitor.click('[action$="/3"] [value=default]')
-                yield from visitor.click(f'[action$="/{key}"] [value=delete]')
+                    yield from solver.click('[action$="/3"] [value=default]')
+                yield from solver.click(f'[action$="/{key}"] [value=delete]')
 
     assert graded("moving/02", play).score == 100

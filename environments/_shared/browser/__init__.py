@@ -1,27 +1,27 @@
-"""Sites in real Chromium, for environments. It imports without Playwright.
+"""Runs web pages in a real Chromium, for environments. This package can be imported without Playwright.
 
-A `Tab` is a value that any page can be put into, for shadows. A `LiveScreen` keeps one page for a whole episode.
+There are two ways to use it. A `LiveScreen` keeps one page open for a whole episode, and suits agent environments. A
+`Tab` is a plain value that holds a site and its state, and suits shadows: any browser page can be put into that state.
 """
 
 from .chromium import BrowserError, missing
-from .inputs import Click, Input, Press, as_controls, typing
-from .messages import Request, Response
-from .screen import LiveScreen, Spot
-from .site import Site
+from .messages import HttpRequest, HttpResponse
+from .screen import ElementLocation, LiveScreen
+from .static_site import InputEvent, KeyPress, MouseClick, StaticSite, as_controls, key_presses
 from .tab import Tab
 
 __all__ = [
     "BrowserError",
-    "Click",
-    "Input",
+    "ElementLocation",
+    "HttpRequest",
+    "HttpResponse",
+    "InputEvent",
+    "KeyPress",
     "LiveScreen",
-    "Press",
-    "Request",
-    "Response",
-    "Site",
-    "Spot",
+    "MouseClick",
+    "StaticSite",
     "Tab",
     "as_controls",
+    "key_presses",
     "missing",
-    "typing",
 ]

@@ -1,7 +1,8 @@
-"""The process's one Chromium. Playwright is bound to the thread that starts it, so one thread does all its work.
+"""Finds Chromium, and runs one copy of it through Playwright for the static sites of the whole process.
 
-No state lives in the browser, so one that crashes or hangs is replaced. It is driven over pipes, and it and
-Playwright's driver exit when those close, however this process ends.
+Playwright is bound to the thread that starts it, so one thread does all of its work. No state is kept in the browser,
+so one that crashes or hangs is simply replaced. The browser and Playwright's driver are controlled over pipes and exit
+when those close, however this process ends.
 """
 
 import atexit
@@ -20,24 +21,24 @@ from typing import Any, TypeVar
 
 from dualexam.core.errors import install_hint
 
-from .site import Site
-from .window import Window
+from .static_site import PlaywrightPage, StaticSite
 
 T = TypeVar("T")
-SETTING = "DUALEXAM_CHROMIUM"
-PATIENCE = 60.0
-"""Seconds after which a browser that has not finished one job is killed."""
-_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-_WINDOWS = 4
-"""Sites that stay loaded."""
-OFFLINE = (
+PATH_VARIABLE = "DUALEXAM_CHROMIUM"
+JOB_TIMEOUT_S = 60.0
+"""The browser is killed when one job has taken this long."""
+_PROGRAM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+_MAX_PAGES = 4
+"""The number of sites that stay loaded."""
+OFFLINE_FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--disable-quic",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-"""For what Playwright cannot route, such as web sockets."""
-REPEATABLE = ("--disable-partial-raster", "--disable-lcd-text", "--font-render-hinting=none", "--disable-gpu")
+"""Flags that block the traffic that Playwright cannot intercept, such as web sockets."""
+REPEATABLE_FLAGS = ("--disable-partial-raster", "--disable-lcd-text", "--font-render-hinting=none", "--disable-gpu")
+"""Flags that make the same page give the same pixels each time."""
 
 
 class BrowserError(OSError):
@@ -45,17 +46,20 @@ class BrowserError(OSError):
 
 
 def missing() -> list[str]:
-    """What this machine lacks, each with the command that installs it."""
+    """Return what this machine lacks for static sites, each with the command that installs it."""
     lacking = [] if find_spec("playwright") else [f"the browser needs Playwright. {install_hint('web')}"]
-    if (chosen := os.environ.get(SETTING)) and not shutil.which(chosen):
-        lacking.append(f"{SETTING} is {chosen!r}, which is not a program: give Chromium's path, or unset it")
-    elif not executable() and (lacking or not playwrights_own()):
+    if (chosen := os.environ.get(PATH_VARIABLE)) and not shutil.which(chosen):
+        lacking.append(f"{PATH_VARIABLE} is {chosen!r}, which is not a program: give Chromium's path, or unset it")
+    elif not executable() and (lacking or not playwright_chromium()):
         lacking.append("there is no Chromium: apt install chromium-headless-shell, or playwright install chromium")
     return lacking
 
 
-def use(site: Site, job: Callable[[Window], T]) -> T:
-    """From any thread: does the job on a page that has the site loaded."""
+def use(site: StaticSite, job: Callable[[PlaywrightPage], T]) -> T:
+    """Run `job` on a page that has `site` loaded, and return its result. Any thread may call this.
+
+    A job that fails is tried once more in a new browser. If it fails again, `BrowserError` is raised.
+    """
     result: Future[T] = Future()
     with _starting:
         _queue().put((site, job, result))
@@ -63,13 +67,14 @@ def use(site: Site, job: Callable[[Window], T]) -> T:
 
 
 def executable() -> str | None:
-    """None leaves the choice to Playwright."""
-    chosen = os.environ.get(SETTING)
-    return next(filter(None, map(shutil.which, [chosen] if chosen else _NAMES)), None)
+    """Return the path of the Chromium to use, or None to leave the choice to Playwright."""
+    chosen = os.environ.get(PATH_VARIABLE)
+    return next(filter(None, map(shutil.which, [chosen] if chosen else _PROGRAM_NAMES)), None)
 
 
 @cache
-def playwrights_own() -> str | None:
+def playwright_chromium() -> str | None:
+    """Return the path of the Chromium that Playwright installed, or None if there is none."""
     from playwright.sync_api import sync_playwright
 
     def ask() -> str | None:
@@ -77,39 +82,43 @@ def playwrights_own() -> str | None:
             path = playwright.chromium.executable_path
             return path if Path(path).exists() else None
 
-    with ThreadPoolExecutor(1) as thread:  # The caller's may be running an event loop.
+    with ThreadPoolExecutor(1) as thread:  # The caller's thread may be running an event loop.
         return thread.submit(ask).result()
 
 
 class _Browser:
+    """A running Chromium and its open pages."""
+
     def __init__(self) -> None:
         from playwright.sync_api import sync_playwright
 
         with ExitStack() as stack:
             chromium = stack.enter_context(sync_playwright()).chromium
             self._browser = chromium.launch(
-                executable_path=executable(), args=[*OFFLINE, *REPEATABLE], handle_sigint=False
+                executable_path=executable(), args=[*OFFLINE_FLAGS, *REPEATABLE_FLAGS], handle_sigint=False
             )
             processes = self._browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
             self._pid = next(each["id"] for each in processes if each["type"] == "browser")
             self._stack = stack.pop_all()
-        self._windows: list[Window] = []
-        """The one that was used last comes last."""
+        self._pages: list[PlaywrightPage] = []
+        """The open pages, with the most recently used one last."""
 
-    def do(self, site: Site, job: Callable[[Window], T]) -> T:
-        watch = threading.Timer(PATIENCE, self._kill)
-        watch.daemon = True
-        watch.start()
+    def run(self, site: StaticSite, job: Callable[[PlaywrightPage], T]) -> T:
+        """Run a job on a page with the site loaded. Kill the browser if the job times out."""
+        watchdog = threading.Timer(JOB_TIMEOUT_S, self._kill)
+        watchdog.daemon = True
+        watchdog.start()
         try:
-            spare = self._windows[0] if len(self._windows) == _WINDOWS else None
-            window = next((each for each in self._windows if each.site == site), spare) or Window(self._browser)
-            self._windows = [*(each for each in self._windows if each is not window), window]
-            window.load(site)
-            return job(window)
+            spare = self._pages[0] if len(self._pages) == _MAX_PAGES else None
+            page = next((each for each in self._pages if each.site == site), spare) or PlaywrightPage(self._browser)
+            self._pages = [*(each for each in self._pages if each is not page), page]
+            page.load(site)
+            return job(page)
         finally:
-            watch.cancel()
+            watchdog.cancel()
 
     def close(self) -> None:
+        """Stop the browser and Playwright."""
         with suppress(Exception):  # It may be gone already.
             self._stack.close()
 
@@ -118,7 +127,7 @@ class _Browser:
             os.kill(self._pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
-_Jobs = SimpleQueue[tuple[Site, Callable[[Window], Any], Future[Any]] | None]
+_Jobs = SimpleQueue[tuple[StaticSite, Callable[[PlaywrightPage], Any], Future[Any]] | None]
 _starting = threading.Lock()
 
 
@@ -138,7 +147,7 @@ def _work(jobs: _Jobs) -> None:
         for is_last_try in (False, True):
             try:
                 browser = browser or _Browser()
-                result.set_result(browser.do(site, job))
+                result.set_result(browser.run(site, job))
                 break
             except Exception as error:
                 if browser:

@@ -1,6 +1,12 @@
-"""The process's one Chromium for live pages, spoken to over its DevTools pipe. It exits when the pipe closes.
+"""A small DevTools client for live pages. It drives one Chromium for the whole process, over a pipe.
 
-One thread only sorts what arrives. Each page's own thread does all the rest, so pages never wait for each other.
+It is written by hand, instead of using Playwright, to keep web episodes cheap. With it, a step with a screenshot and a
+tree takes about a quarter of the CPU time of the same step in BrowserGym, which uses Playwright, and over nine tenths
+of that time is Chromium's own (see docs/figures.md and docs/web.md). Playwright is also bound to the thread that starts
+it, while here each episode drives its page from its own thread.
+
+One reader thread only routes the incoming messages. Each page's own thread does everything else, so pages never wait
+for each other. Chromium exits when the pipe closes.
 """
 
 import atexit
@@ -18,14 +24,14 @@ from typing import IO, Any, cast
 
 import orjson
 
-from .chromium import OFFLINE, REPEATABLE, SETTING, BrowserError, executable, playwrights_own
+from .chromium import OFFLINE_FLAGS, PATH_VARIABLE, REPEATABLE_FLAGS, BrowserError, executable, playwright_chromium
 
-Message = dict[str, Any]
-PATIENCE = 60.0
-"""Seconds of silence after which a page is given up."""
-OLDEST = 135
-"""The first Chromium that can draw the list of a `<select>` inside the page."""
-_UNWANTED = (
+DevToolsMessage = dict[str, Any]
+REPLY_TIMEOUT_S = 60.0
+"""A page is abandoned when Chromium has sent it nothing for this long."""
+MIN_VERSION = 135
+"""The first version of Chromium that can draw the list of a `<select>` inside the page."""
+_DISABLED_FEATURES = (
     # Each of these gives a navigation a new process, frame or compositor, which costs more than the page itself.
     *("RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess"),
     *("OriginKeyedProcessesByDefault", "OriginAgentClusterDefaultEnable", "DefaultSiteInstanceGroups"),
@@ -42,38 +48,38 @@ _FLAGS = (
     *("--disable-backgrounding-occluded-windows", "--disable-ipc-flooding-protection", "--allow-pre-commit-input"),
     *("--disable-smooth-scrolling", "--disable-checker-imaging", "--block-new-web-contents", "--disable-pinch"),
     *("--force-color-profile=srgb", "--lang=en-US", "--in-process-gpu", "--num-raster-threads=1"),
-    "--renderer-process-limit=1",  # For each context: without it, every change of site starts a process.
+    "--renderer-process-limit=1",  # This is per context. Without it, every change of site starts a process.
     *("--disable-back-forward-cache", "--js-flags=--jitless --single-threaded --lite-mode"),
-    *("--default-tile-width=1280", "--default-tile-height=768"),  # A third less work to compose a frame.
+    *("--default-tile-width=1280", "--default-tile-height=768"),  # This saves a third of the work on a frame.
     "--enable-features=NetworkServiceInProcess2",
-    f"--disable-features={','.join(_UNWANTED)}",
-    *OFFLINE,
-    *REPEATABLE,
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
+    *OFFLINE_FLAGS,
+    *REPEATABLE_FLAGS,
 )
-_ON_3_AND_4 = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
-_GONE: Message = {"method": "Inspector.targetCrashed", "params": {}}
+_PIPES_ON_FDS_3_AND_4 = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
+_CRASHED: DevToolsMessage = {"method": "Inspector.targetCrashed", "params": {}}
 
 
-class RefusedError(BrowserError):
+class CommandError(BrowserError):
     """Chromium answered a command with an error."""
 
 
 def missing() -> list[str]:
-    """What this machine lacks for live pages, with the command that installs it."""
-    if _program():
+    """Return what this machine lacks for live pages, with the command that installs it."""
+    if _find_program():
         return []
-    if chosen := os.environ.get(SETTING):
-        return [f"{SETTING} is {chosen!r}, which is not a program: give Chromium's path, or unset it"]
+    if chosen := os.environ.get(PATH_VARIABLE):
+        return [f"{PATH_VARIABLE} is {chosen!r}, which is not a program: give Chromium's path, or unset it"]
     return ["there is no Chromium: apt install chromium-headless-shell fonts-dejavu-core"]
 
 
-def _program() -> str | None:
-    if (found := executable()) or os.environ.get(SETTING):
+def _find_program() -> str | None:
+    if (found := executable()) or os.environ.get(PATH_VARIABLE):
         return found
-    return playwrights_own() if find_spec("playwright") else None
+    return playwright_chromium() if find_spec("playwright") else None
 
 
-def _parsed(text: bytearray) -> Any:
+def _parse(text: bytearray) -> Any:
     try:
         return orjson.loads(text)
     except ValueError:  # A page may hold half of a surrogate pair.
@@ -81,22 +87,24 @@ def _parsed(text: bytearray) -> Any:
 
 
 class Chromium:
+    """A Chromium process, and the thread that routes its messages."""
+
     _shared: "Chromium | None" = None
     _starting = threading.Lock()
 
     @classmethod
     def shared(cls) -> "Chromium":
-        """One that has died is replaced."""
+        """Return the process's Chromium. Start a new one if there is none, or if it has died."""
         with cls._starting:
             if cls._shared is None or not cls._shared.is_alive:
                 cls._shared = cls()
             return cls._shared
 
     def __init__(self) -> None:
-        if (program := _program()) is None:
+        if (program := _find_program()) is None:
             raise BrowserError(missing()[0])
         self.process = subprocess.Popen(
-            ["/bin/sh", "-c", _ON_3_AND_4, "sh", program, *_FLAGS],
+            ["/bin/sh", "-c", _PIPES_ON_FDS_3_AND_4, "sh", program, *_FLAGS],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -104,121 +112,135 @@ class Chromium:
             start_new_session=True,
         )
         self.is_alive = True
-        self.sessions: dict[str, SimpleQueue[Message]] = {}
+        self.sessions: dict[str, SimpleQueue[DevToolsMessage]] = {}
         self.spare_contexts: list[str] = []
-        """In which nothing is stored, and no page is open."""
-        self._asked: dict[int, SimpleQueue[Message]] = {}
-        self._numbers = itertools.count(1)
+        """Browser contexts that can be reused: they store nothing and have no open page."""
+        self._pending: dict[int, SimpleQueue[DevToolsMessage]] = {}
+        self._ids = itertools.count(1)
         self._writing = threading.Lock()
-        threading.Thread(target=self._sort, name="devtools", daemon=True).start()
+        threading.Thread(target=self._route_messages, name="devtools", daemon=True).start()
         atexit.register(self.kill)
-        product = Line(self).call("Browser.getVersion")["product"]
-        if int(product.partition("/")[2].partition(".")[0]) < OLDEST:
+        product = DevToolsConnection(self).call("Browser.getVersion")["product"]
+        if int(product.partition("/")[2].partition(".")[0]) < MIN_VERSION:
             self.kill()
-            raise BrowserError(f"{program} is {product}: install version {OLDEST} or later, or set {SETTING}")
+            raise BrowserError(
+                f"{program} is {product}: install version {MIN_VERSION} or later, or set {PATH_VARIABLE}"
+            )
 
-    def send(self, message: Message, inbox: SimpleQueue[Message] | None) -> int:
-        number, pipe = next(self._numbers), cast(IO[bytes], self.process.stdin)
+    def send(self, message: DevToolsMessage, inbox: SimpleQueue[DevToolsMessage] | None) -> int:
+        """Send a command and return its id. The reply is put in `inbox`, if one is given."""
+        number, pipe = next(self._ids), cast(IO[bytes], self.process.stdin)
         if inbox:
-            self._asked[number] = inbox
+            self._pending[number] = inbox
         with self._writing, suppress(OSError, ValueError):  # The reader reports a broken pipe.
             pipe.write(json.dumps({"id": number, **message}).encode() + b"\0")
             pipe.flush()
         if inbox and not self.is_alive:
-            inbox.put(_GONE)
+            inbox.put(_CRASHED)
         return number
 
     def kill(self) -> None:
+        """Kill Chromium and its child processes, and wait until it has exited."""
         self.is_alive = False
         if self.process.returncode is None:
             with suppress(ProcessLookupError):
                 os.killpg(self.process.pid, signal.SIGKILL) if hasattr(os, "killpg") else self.process.kill()
         self.process.wait()
 
-    def _sort(self) -> None:
+    def _route_messages(self) -> None:
         pending = bytearray()
         with cast(IO[bytes], self.process.stdout) as pipe:
             while chunk := os.read(pipe.fileno(), 1 << 16):
                 *ends, rest = chunk.split(b"\0")
                 for end in ends:
-                    message = _parsed(pending + end)
+                    message = _parse(pending + end)
                     pending.clear()
                     if "id" in message:
-                        inbox = self._asked.pop(message["id"], None)
+                        inbox = self._pending.pop(message["id"], None)
                     else:
                         inbox = self.sessions.get(message.get("sessionId", ""))
                     if inbox:
                         inbox.put(message)
                 pending += rest
         self.kill()
-        for inbox in [*self.sessions.values(), *self._asked.values()]:
-            inbox.put(_GONE)
+        for inbox in [*self.sessions.values(), *self._pending.values()]:
+            inbox.put(_CRASHED)
         with self._writing, suppress(OSError):
             cast(IO[bytes], self.process.stdin).close()
 
 
-class Line:
-    """One thread's conversation: with the browser itself, or after `attach` with a page.
+class DevToolsConnection:
+    """One thread's connection to the browser itself or, after `attach`, to one page.
 
-    Events are heard only while it waits, so nothing is served between actions.
+    Events are handled only while the thread waits, so no request is served between actions.
     """
 
-    def __init__(self, chromium: Chromium, hear: Callable[[str, Message], None] = lambda method, params: None) -> None:
-        self._chromium, self._hear = chromium, hear
-        self._inbox: SimpleQueue[Message] = SimpleQueue()
-        self._address: Message = {}
-        self._answers: dict[int, Message] = {}
+    def __init__(
+        self, chromium: Chromium, on_event: Callable[[str, DevToolsMessage], None] = lambda method, params: None
+    ) -> None:
+        self._chromium, self._on_event = chromium, on_event
+        self._inbox: SimpleQueue[DevToolsMessage] = SimpleQueue()
+        self._address: DevToolsMessage = {}
+        self._replies: dict[int, DevToolsMessage] = {}
         self.fault = ""
+        """Why the connection failed, or "" while it works."""
 
     def attach(self, target: str) -> None:
+        """Direct the following commands to a page, and start to receive its events."""
         session = self.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
         self._chromium.sessions[session] = self._inbox
         self._address = {"sessionId": session}
 
     def detach(self) -> None:
+        """Stop receiving the page's events, and direct commands to the browser again."""
         self._chromium.sessions.pop(self._address.pop("sessionId", ""), None)
 
-    def tell(self, method: str, /, **params: Any) -> None:
-        """Without waiting for the answer."""
+    def send_nowait(self, method: str, /, **params: Any) -> None:
+        """Send a command without waiting for its reply."""
         self._chromium.send({"method": method, "params": params, **self._address}, None)
 
-    def call(self, method: str, /, **params: Any) -> Message:
+    def call(self, method: str, /, **params: Any) -> DevToolsMessage:
+        """Send a command and return its result. Raise `CommandError` if Chromium answers with an error."""
         return self.calls((method, params))[0]
 
-    def calls(self, *commands: tuple[str, Message]) -> list[Message]:
-        """All are sent before any is waited for."""
+    def calls(self, *commands: tuple[str, DevToolsMessage]) -> list[DevToolsMessage]:
+        """Send several commands before waiting for any of them, and return their results in order."""
         numbers = [
             self._chromium.send({"method": method, "params": params, **self._address}, self._inbox)
             for method, params in commands
         ]
-        self.wait(lambda: all(number in self._answers for number in numbers))
-        answers = [self._answers.pop(number) for number in numbers]
+        self.wait(lambda: all(number in self._replies for number in numbers))
+        answers = [self._replies.pop(number) for number in numbers]
         for (method, _), answer in zip(commands, answers, strict=True):
             if "error" in answer:
-                raise RefusedError(f"Chromium refused {method}: {answer['error']['message']}")
+                raise CommandError(f"Chromium refused {method}: {answer['error']['message']}")
         return [answer["result"] for answer in answers]
 
     def wait(self, is_done: Callable[[], bool]) -> None:
+        """Handle replies and events until `is_done()` is true. Raise `BrowserError` if Chromium crashes or hangs."""
         while not self.fault and not is_done():
             try:
-                message = self._inbox.get(timeout=PATIENCE)
+                message = self._inbox.get(timeout=REPLY_TIMEOUT_S)
             except Empty:
-                self._give_up()
+                self._time_out()
                 break
             if "id" in message:
-                self._answers[message["id"]] = message
-            elif message["method"] == _GONE["method"]:
+                self._replies[message["id"]] = message
+            elif message["method"] == _CRASHED["method"]:
                 self.fault = "Chromium crashed or was killed. The next episode starts afresh"
             else:
-                self._hear(message["method"], message["params"])
+                self._on_event(message["method"], message["params"])
         if self.fault:
             raise BrowserError(self.fault)
 
-    def _give_up(self) -> None:
-        """If only this page hangs, the others go on."""
-        self.fault = f"Chromium did not answer for {PATIENCE:g} seconds. The next episode starts afresh"
+    def _time_out(self) -> None:
+        """Mark this connection as failed.
+
+        Kill Chromium only if it does not answer either, so that other pages go on.
+        """
+        self.fault = f"Chromium did not answer for {REPLY_TIMEOUT_S:g} seconds. The next episode starts afresh"
         if not self._address:
             self._chromium.kill()
             return
         with suppress(BrowserError):
-            Line(self._chromium).call("Browser.getVersion")
+            DevToolsConnection(self._chromium).call("Browser.getVersion")

@@ -1,4 +1,4 @@
-"""A site in one state. It is a plain value: the browser is asked only for what has not been asked before."""
+"""A static site in one state, as a plain value. Results are cached, so the browser is asked only for new ones."""
 
 import json
 from dataclasses import dataclass
@@ -9,25 +9,28 @@ from pydantic import JsonValue
 from dualexam.core import Image
 
 from . import chromium
-from .inputs import Input
-from .site import Site
+from .static_site import InputEvent, StaticSite
 
 
 @dataclass(frozen=True)
 class Tab:
-    site: Site
+    """A site together with the state of its page."""
+
+    site: StaticSite
     state: str
-    """As JSON, with its keys in order."""
+    """The page's state, as JSON with sorted keys."""
 
     @classmethod
-    def showing(cls, site: Site, state: JsonValue) -> "Tab":
+    def in_state(cls, site: StaticSite, state: JsonValue) -> "Tab":
+        """Return a tab of `site` in the given state."""
         return cls(site, _canonical(state))
 
-    def after(self, *inputs: Input) -> "Tab":
-        """What the page's own scripts make of these real events."""
+    def after(self, *inputs: InputEvent) -> "Tab":
+        """Return the tab that results when the page's own scripts handle these input events."""
         return _after(self, inputs) if inputs else self
 
     def screenshot(self, look: JsonValue = None) -> Image:
+        """Return a picture of the page. `look` is passed to the page's `site.show`."""
         return _screenshot(self, _canonical(look))
 
 
@@ -36,8 +39,8 @@ def _canonical(value: JsonValue) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _after(tab: Tab, inputs: tuple[Input, ...]) -> Tab:
-    return Tab.showing(tab.site, chromium.use(tab.site, lambda window: window.perform(tab.state, inputs)))
+def _after(tab: Tab, inputs: tuple[InputEvent, ...]) -> Tab:
+    return Tab.in_state(tab.site, chromium.use(tab.site, lambda window: window.perform(tab.state, inputs)))
 
 
 @lru_cache(maxsize=256)

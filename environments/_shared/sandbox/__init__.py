@@ -1,8 +1,8 @@
-"""Runs untrusted programs in bubblewrap, and reads back what they leave."""
+"""Runs untrusted programs in bubblewrap, and reads back the files that they leave."""
 
 from .caps import Caps
 from .folder import Folder
 from .python import missing_python, python_layout
-from .sandbox import Layout, Sandbox, SandboxError, missing
+from .sandbox import Sandbox, SandboxError, SandboxLayout, missing
 
-__all__ = ["Caps", "Folder", "Layout", "Sandbox", "SandboxError", "missing", "missing_python", "python_layout"]
+__all__ = ["Caps", "Folder", "Sandbox", "SandboxError", "SandboxLayout", "missing", "missing_python", "python_layout"]

@@ -1,4 +1,4 @@
-"""Caps on a sandbox as a whole, for one in which the agent may run any program."""
+"""Resource caps on a sandbox as a whole. They are needed where the agent may run any program."""
 
 import errno
 import os
@@ -15,6 +15,7 @@ from .folder import Folder
 
 NOBODY = 65534
 MACHINES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
+"""The supported processors, each with its architecture number in seccomp."""
 _REFUSED = {
     # These hold memory that is charged to no process.
     "socket": (41, 198),
@@ -27,7 +28,7 @@ _REFUSED = {
     "io_uring_setup": (425, 425),
     "vmsplice": (278, 75),
     "bpf": (321, 280),
-    # These reach the user's keys, or beyond the other rules.
+    # These reach the user's keyring, or get around the other rules.
     "add_key": (248, 217),
     "request_key": (249, 218),
     "keyctl": (250, 219),
@@ -35,28 +36,35 @@ _REFUSED = {
     "unshare": (272, 97),
     "clone3": (435, 435),
 }
-"""System calls, with their numbers on each of `MACHINES`."""
+"""The system calls that are refused, with their numbers on each of `MACHINES`."""
 _REFUSED_FLAGS = {"mmap": ((9, 222), 3, 0x21), "clone": ((56, 220), 0, 0x10000000)}
-"""Calls, and an argument's bits that must not all be set: MAP_SHARED with MAP_ANONYMOUS, and CLONE_NEWUSER."""
-_HELD = re.compile(rb"^(?:RssAnon|RssShmem|VmSwap|VmPTE):\s*(\d+)", re.MULTILINE)
+"""System calls that are refused when all of the given bits are set in one argument.
+
+Each has its numbers, the index of the argument, and the bits: MAP_SHARED with MAP_ANONYMOUS for `mmap`, and
+CLONE_NEWUSER for `clone`.
+"""
+_MEMORY_FIELDS = re.compile(rb"^(?:RssAnon|RssShmem|VmSwap|VmPTE):\s*(\d+)", re.MULTILINE)
 
 
 class Caps(Frozen):
+    """Limits on the processes, memory and files of one sandbox."""
+
     processes: int = 32
-    """With threads. The kernel refuses one more."""
+    """The most processes, counting threads. The kernel refuses to start more."""
     memory: int = 2048
-    """Of all processes together, in MiB. It is watched, and the sandbox is killed when it has more."""
+    """The most memory of all processes together, in MiB. It is polled, and the sandbox is killed if it uses more."""
     files: int = 10_000
-    """In one writable folder, where even an empty one takes memory. It is watched too."""
+    """The most files in one writable folder, where even an empty file takes memory. This is polled too."""
 
     def launcher(self) -> list[str]:
-        """What the command is run through."""
+        """Return the programs that go before the command, to drop privileges and set limits."""
         limits = ["prlimit", f"--nproc={self.processes}", "--nofile=128", "nice"]
         drop = ["setpriv", "--reuid=1000", "--regid=1000", "--clear-groups", "--inh-caps=-all", "--bounding-set=-all"]
         return [*drop, *limits] if is_root() else limits
 
     def exceeded(self, processes: Folder, folders: Iterable[Folder]) -> str | None:
-        if sum(map(_kib_held, Path(f"/proc/self/fd/{processes.descriptor}").glob("[0-9]*"))) > self.memory << 10:
+        """Return a description of a cap that the sandbox exceeds, or None. `processes` is the sandbox's /proc."""
+        if sum(map(_memory_kib, Path(f"/proc/self/fd/{processes.descriptor}").glob("[0-9]*"))) > self.memory << 10:
             return f"more than {self.memory} MiB of memory"
         if any((usage := os.fstatvfs(each.descriptor)).f_files - usage.f_ffree > self.files for each in folders):
             return f"more than {self.files} files"
@@ -64,20 +72,26 @@ class Caps(Frozen):
 
 
 def is_root() -> bool:
-    """The machine's own root is exempt from the limit on processes, and owns the devices that a sandbox is lent."""
+    """Return whether this process is the machine's real root.
+
+    That user is exempt from the limit on processes, and owns the devices that a sandbox is given.
+    """
     return os.getuid() == 0 and Path("/proc/self/uid_map").read_text().split()[:2] == ["0", "0"]
 
 
 def map_to_nobody(pid: int) -> None:
-    """Root builds the sandbox, as only it may reach its Python. The sandbox's user is then the machine's `nobody`."""
+    """Map the sandbox's user to the machine's `nobody`.
+
+    Root itself still builds the sandbox, because it may be the only user who can reach its Python.
+    """
     for name in ("uid_map", "gid_map"):
         Path(f"/proc/{pid}/{name}").write_text(f"0 0 1\n1000 {NOBODY} 1\n")
 
 
-def call_filter() -> bytes:
-    """A seccomp program. Refused calls seem not to exist, so that libraries fall back on others."""
-    load, mask, if_equal, if_at_least, give = 0x20, 0x54, 0x15, 0x35, 0x06
-    refuse, allow = (give, 0, 0, 0x50000 | errno.ENOSYS), (give, 0, 0, 0x7FFF0000)
+def seccomp_filter() -> bytes:
+    """Return a seccomp program. Refused calls appear not to exist, so that libraries fall back on others."""
+    load, mask, if_equal, if_at_least, ret = 0x20, 0x54, 0x15, 0x35, 0x06
+    refuse, allow = (ret, 0, 0, 0x50000 | errno.ENOSYS), (ret, 0, 0, 0x7FFF0000)
     column = list(MACHINES).index(platform.machine())
     program = [(load, 0, 0, 4), (if_equal, 1, 0, MACHINES[platform.machine()]), refuse]
     program += [(load, 0, 0, 0), (if_at_least, 0, 1, 0x40000000), refuse]  # x32 has numbers of its own.
@@ -89,11 +103,14 @@ def call_filter() -> bytes:
     return b"".join(struct.pack("HBBI", *instruction) for instruction in (*program, allow))
 
 
-def _kib_held(process: Path) -> int:
-    """A process whose first thread has ended shows its memory only under the others."""
+def _memory_kib(process: Path) -> int:
+    """Return the memory that a process uses, in KiB.
+
+    If its first thread has ended, only the other threads report it.
+    """
     with suppress(OSError):
         for thread in (process / "task").iterdir():
             with suppress(OSError):
-                if held := sum(map(int, _HELD.findall((thread / "status").read_bytes()))):
+                if held := sum(map(int, _MEMORY_FIELDS.findall((thread / "status").read_bytes()))):
                     return held
     return 0

@@ -1,4 +1,7 @@
-"""A folder inside a sandbox. Whatever is in it may be hostile, so no link is followed and every read is bounded."""
+"""Reads and writes a folder inside a sandbox.
+
+Whatever is in the folder may be hostile, so no link is followed and every read is bounded.
+"""
 
 import os
 import stat
@@ -6,23 +9,23 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
 from itertools import islice
 
-MOST_ENTRIES = 500
-MOST_BYTES = 8 << 20
-"""Of one file."""
-MOST_BYTES_IN_ALL = 64 << 20
-_DEEPEST = 12
-_FOLDER = os.O_RDONLY | getattr(os, "O_DIRECTORY", 0) | getattr(os, "O_NOFOLLOW", 0)  # It must import on Windows.
+MAX_ENTRIES = 500
+MAX_FILE_BYTES = 8 << 20
+"""The size of the largest file that is read."""
+MAX_TOTAL_BYTES = 64 << 20
+_MAX_DEPTH = 12
+_FOLDER = os.O_RDONLY | getattr(os, "O_DIRECTORY", 0) | getattr(os, "O_NOFOLLOW", 0)  # Windows lacks these flags.
 
 
 class Folder:
-    """It can still be read when its sandbox's command has ended."""
+    """An open folder of a sandbox. It can still be read after the sandbox's command has ended."""
 
     def __init__(self, path: str, owner: int = -1) -> None:
-        """What is written belongs to `owner`, or by default to us."""
+        """Open the folder. Files that are written to it belong to the user `owner`, or by default to this process's."""
         self.descriptor, self._owner = os.open(path, _FOLDER), owner
 
     def write(self, files: Mapping[str, bytes], mode: int = 0o644) -> None:
-        """Adds new files, by relative path. A path that ends in a slash is an empty folder."""
+        """Add new files, by relative path. A path that ends in a slash is an empty folder."""
         for path, data in files.items():
             with ExitStack() as opened:
                 parent, name = self._parent(path, opened, make=True)
@@ -33,24 +36,28 @@ class Folder:
                         file.write(data)
 
     def read(self, path: str) -> bytes | None:
-        """None for anything but a plain file of at most `MOST_BYTES`."""
+        """Return the content of a regular file of at most `MAX_FILE_BYTES`, or None for anything else."""
         with suppress(OSError), ExitStack() as opened:
-            return _read(*self._parent(path, opened, make=False), MOST_BYTES)
+            return _read(*self._parent(path, opened, make=False), MAX_FILE_BYTES)
         return None
 
     def read_all(self, *, folders: bool = False) -> dict[str, bytes | None]:
-        """What is within the first `MOST_ENTRIES` entries, by path. None is what could not be read."""
+        """Return the files among the first `MAX_ENTRIES` entries, by path, with None for one that cannot be read.
+
+        With `folders`, each folder is listed too, with a path that ends in a slash.
+        """
         found: dict[str, bytes | None] = {}
-        room = MOST_BYTES_IN_ALL
-        for path, parent, name in islice(_walk(self.descriptor, ""), MOST_ENTRIES):
+        bytes_left = MAX_TOTAL_BYTES
+        for path, parent, name in islice(_walk(self.descriptor, ""), MAX_ENTRIES):
             if not path.endswith("/"):
-                found[path] = data = _read(parent, name, min(room, MOST_BYTES))
-                room -= len(data or b"")
+                found[path] = data = _read(parent, name, min(bytes_left, MAX_FILE_BYTES))
+                bytes_left -= len(data or b"")
             elif folders:
                 found[path] = b""
         return found
 
     def close(self) -> None:
+        """Close the folder's descriptor."""
         os.close(self.descriptor)
 
     def _parent(self, path: str, opened: ExitStack, *, make: bool) -> tuple[int, str]:
@@ -69,27 +76,30 @@ class Folder:
 
 
 def _walk(parent: int, prefix: str) -> Iterator[tuple[str, int, str]]:
-    """Level by level within a folder, so that its own files are seen before a flood of others below it."""
+    """Yield the path, parent descriptor and name of each entry.
+
+    A folder's own files come before its subfolders, so that a flood of files below it cannot hide them.
+    """
     try:
         with os.scandir(parent) as entries:
-            names = sorted((each.is_dir(follow_symlinks=False), each.name) for each in islice(entries, MOST_ENTRIES))
+            names = sorted((each.is_dir(follow_symlinks=False), each.name) for each in islice(entries, MAX_ENTRIES))
     except OSError:
         return
     for is_folder, name in names:
         path = prefix + os.fsencode(name).decode(errors="backslashreplace")
-        yield path + "/" * is_folder, parent, name
-        if is_folder and prefix.count("/") < _DEEPEST:
+        yield f"{path}/" if is_folder else path, parent, name
+        if is_folder and prefix.count("/") < _MAX_DEPTH:
             with suppress(OSError), ExitStack() as opened:
                 inner = os.open(name, _FOLDER, dir_fd=parent)
                 opened.callback(os.close, inner)
                 yield from _walk(inner, f"{path}/")
 
 
-def _read(parent: int, name: str, most: int) -> bytes | None:
+def _read(parent: int, name: str, max_bytes: int) -> bytes | None:
     with suppress(OSError), ExitStack() as opened:
         descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=parent)
         opened.callback(os.close, descriptor)
         status = os.fstat(descriptor)
-        if stat.S_ISREG(status.st_mode) and status.st_size <= most:
+        if stat.S_ISREG(status.st_mode) and status.st_size <= max_bytes:
             return os.read(descriptor, status.st_size)
     return None

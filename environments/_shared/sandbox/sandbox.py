@@ -1,5 +1,9 @@
-"""One command in bubblewrap: no network, none of the user's files or variables, and no life after ours."""
+"""Runs one command in bubblewrap.
 
+The command has no network and none of the user's files or variables, and it ends when this process does.
+"""
+
+import ctypes
 import json
 import os
 import select
@@ -15,9 +19,8 @@ from typing import Self
 
 from dualexam.core import Frozen
 
-from .caps import NOBODY, Caps, call_filter, is_root, map_to_nobody
+from .caps import NOBODY, Caps, is_root, map_to_nobody, seccomp_filter
 from .folder import Folder
-from .pidfd import kill_process, open_process
 
 HOME = "/home/user"
 _ISOLATION = (
@@ -26,45 +29,56 @@ _ISOLATION = (
 )
 _AS_OURSELVES = ("--disable-userns", "--uid", "1000", "--gid", "1000")
 _TO_BECOME_NOBODY = ("--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add", "CAP_SETPCAP")
-_WATCH_SECONDS = 0.02
+_POLL_INTERVAL_S = 0.02
 _VARIABLES = {"HOME": HOME, "USER": "user", "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC"}
-_GATE = 'ulimit -c 0 && ulimit -v {kib} && echo && read _ && exec "$@" </dev/null >{output} 2>&1'
-"""Holds the command back until its folders are open and filled, while nothing in the sandbox can interfere."""
+_START_SCRIPT = 'ulimit -c 0 && ulimit -v {kib} && echo && read _ && exec "$@" </dev/null >{output} 2>&1'
+"""A shell script that holds the command back until its folders have been opened and filled.
+
+Until then, nothing in the sandbox can interfere with them.
+"""
+_PIDFD_SEND_SIGNAL, _PIDFD_OPEN, _SIGKILL = 424, 434, 9
+"""The numbers of `pidfd_send_signal`, `pidfd_open` and SIGKILL, which are the same on every architecture.
+
+They are called directly, because Python builds for an older libc, such as conda's, have no functions for them.
+"""
 
 
 class SandboxError(OSError):
-    pass
+    """A sandbox could not be started, or does not work."""
 
 
-class Layout(Frozen):
-    """All that a sandbox holds."""
+class SandboxLayout(Frozen):
+    """Everything that a sandbox contains."""
 
     readable: tuple[str, ...] = ("/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share", "/etc/ld.so.cache")
-    """Glob patterns of this machine's files and folders, to be read at the same paths. They must include `sh`."""
+    """Glob patterns of this machine's files and folders that can be read at the same paths. They must include `sh`."""
     moved: dict[str, str] = {}
-    """More to be read: by its path inside, a file or folder of this machine."""
+    """More files and folders that can be read. Each key is a path inside, and its value is the path on this machine."""
     hidden: tuple[str, ...] = ()
-    """Folders within all those, which show nothing but what is moved into them."""
+    """Folders within the readable ones that show nothing except what `moved` puts into them."""
     writable: dict[str, int] = {HOME: 64, "/tmp": 64}
     """Empty folders in memory, with their sizes in MiB. They must include /tmp."""
     output: str = "/tmp/.output"
-    """The file, directly in one of them, that takes the command's output."""
+    """The file that receives the command's output. It must lie directly in a writable folder."""
     variables: dict[str, str] = {}
     memory: int = 4096
-    """The most address space of each process, in MiB."""
+    """The largest address space of each process, in MiB."""
     caps: Caps | None = None
 
 
 class Sandbox:
-    """Starts a command, with `files` by writable folder and path. It leaves nothing on this machine's disk."""
+    """A running command in a sandbox. It leaves nothing on this machine's disk.
+
+    `files` are written before the command starts. They are given by writable folder, and then by relative path.
+    """
 
     exceeded: str | None = None
-    """The cap for which it was killed."""
+    """A description of the cap that the sandbox was killed for exceeding, if any."""
 
     def __init__(
         self,
         command: Sequence[str],
-        layout: Layout,
+        layout: SandboxLayout,
         files: Mapping[str, Mapping[str, bytes]] | None = None,
         mode: int = 0o644,
     ) -> None:
@@ -89,25 +103,26 @@ class Sandbox:
             raise
 
     def wait(self, seconds: float) -> int | None:
-        """The command's exit status, or None if it is still running by then."""
-        self._keeper.join(seconds)
+        """Wait up to `seconds`, and return the command's exit status, or None if it is still running."""
+        self._owner_thread.join(seconds)
         return self._process.returncode
 
     def output(self) -> str:
-        """What the command has written to its standard output and error."""
+        """Return what the command has written to its standard output and standard error."""
         folder, _, name = self._output.rpartition("/")
         return (self.folders[folder].read(name) or b"").decode(errors="replace")
 
     def kill(self) -> None:
-        """Returns when every process in the sandbox has gone. Its folders can still be read."""
+        """Kill every process in the sandbox, and wait until they have gone. The folders can still be read."""
         with suppress(ProcessLookupError):
-            kill_process(self._first)
+            _kill_pidfd(self._pidfd)
         gone = select.poll()
-        gone.register(self._first, select.POLLIN)
+        gone.register(self._pidfd, select.POLLIN)
         gone.poll()
-        self._keeper.join()
+        self._owner_thread.join()
 
     def close(self) -> None:
+        """Kill the sandbox and release its folders."""
         self._opened.close()
 
     def __enter__(self) -> Self:
@@ -116,39 +131,47 @@ class Sandbox:
     def __exit__(self, *raised: object) -> None:
         self.close()
 
-    def _start(self, command: Sequence[str], layout: Layout) -> str:
+    def _start(self, command: Sequence[str], layout: SandboxLayout) -> str:
         if not (bwrap := shutil.which("bwrap")):
             raise SandboxError("bwrap is not on PATH")
-        gate = ["/bin/sh", "-c", _GATE.format(kib=layout.memory << 10, output=layout.output), "sh"]
+        start_script = ["/bin/sh", "-c", _START_SCRIPT.format(kib=layout.memory << 10, output=layout.output), "sh"]
         read, write = os.pipe()
         with os.fdopen(read, "rb") as info, ExitStack() as held_back:
-            with ExitStack() as lent:
-                lent.callback(os.close, write)
+            with ExitStack() as inherited:
+                inherited.callback(os.close, write)
                 descriptors = {"--info-fd": write}
                 if layout.caps:
-                    descriptors["--seccomp"], rules = _pipe(lent, lent)
-                    os.write(rules, call_filter())
+                    descriptors["--seccomp"], rules = _pipe(inherited, inherited)
+                    os.write(rules, seccomp_filter())
                 if self._as_nobody:
-                    descriptors["--userns-block-fd"], _ = _pipe(lent, held_back)
+                    descriptors["--userns-block-fd"], _ = _pipe(inherited, held_back)
                 arguments = [bwrap, *(str(word) for option in descriptors.items() for word in option)]
                 arguments += [*_ISOLATION, *(_TO_BECOME_NOBODY if self._as_nobody else _AS_OURSELVES)]
-                arguments += [*_contents(layout), *(layout.caps.launcher() if layout.caps else ()), *gate, *command]
+                arguments += [
+                    *_layout_arguments(layout),
+                    *(layout.caps.launcher() if layout.caps else ()),
+                    *start_script,
+                    *command,
+                ]
                 started: Future[subprocess.Popen[bytes]] = Future()
-                self._keeper = threading.Thread(
-                    target=_keep, args=(arguments, list(descriptors.values()), started), name="sandbox", daemon=True
+                self._owner_thread = threading.Thread(
+                    target=_run_process,
+                    args=(arguments, list(descriptors.values()), started),
+                    name="sandbox",
+                    daemon=True,
                 )
-                self._keeper.start()
+                self._owner_thread.start()
                 self._process = process = self._opened.enter_context(started.result())
-            first = json.loads(info.read() or "{}").get("child-pid")
-            if first and self._as_nobody:
-                map_to_nobody(first)
+            pid = json.loads(info.read() or "{}").get("child-pid")
+            if pid and self._as_nobody:
+                map_to_nobody(pid)
         assert process.stdout
-        if (said := process.stdout.readline()) != b"\n":
-            raise SandboxError(said.decode(errors="replace").strip() or "bwrap ended without a word")
-        self._first = open_process(first)
-        self._opened.callback(os.close, self._first)
+        if (line := process.stdout.readline()) != b"\n":
+            raise SandboxError(line.decode(errors="replace").strip() or "bwrap ended without a word")
+        self._pidfd = _open_pidfd(pid)
+        self._opened.callback(os.close, self._pidfd)
         self._opened.callback(self.kill)
-        return f"/proc/{first}/root"
+        return f"/proc/{pid}/root"
 
     def _open(self, path: str) -> Folder:
         folder = Folder(path, NOBODY if self._as_nobody else -1)
@@ -157,26 +180,29 @@ class Sandbox:
 
     def _watch(self, caps: Caps) -> None:
         try:
-            while self.wait(_WATCH_SECONDS) is None and not self.exceeded:
+            while self.wait(_POLL_INTERVAL_S) is None and not self.exceeded:
                 self.exceeded = caps.exceeded(self.processes, self.folders.values())
         finally:
             self.kill()
 
 
 def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
-    """Each end is closed with its stack."""
+    """Open a pipe whose ends are closed with `reader` and `writer`."""
     read, write = os.pipe()
     reader.callback(os.close, read)
     writer.callback(os.close, write)
     return read, write
 
 
-def _keep(arguments: list[str], lent: list[int], started: "Future[subprocess.Popen[bytes]]") -> None:
-    """A sandbox dies with the thread that started it, so that must be a thread that lasts as long."""
+def _run_process(arguments: list[str], inherited: list[int], started: "Future[subprocess.Popen[bytes]]") -> None:
+    """Start bubblewrap and wait for it.
+
+    A sandbox dies with the thread that started it, so that thread must last as long as the sandbox.
+    """
     pipe = subprocess.PIPE
     try:
         process = subprocess.Popen(
-            arguments, 0, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, env={}, cwd="/", pass_fds=lent
+            arguments, 0, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, env={}, cwd="/", pass_fds=inherited
         )
     except Exception as error:
         started.set_exception(error)
@@ -185,12 +211,14 @@ def _keep(arguments: list[str], lent: list[int], started: "Future[subprocess.Pop
         process.wait()
 
 
-def _contents(layout: Layout) -> list[str]:
+def _layout_arguments(layout: SandboxLayout) -> list[str]:
+    """Return the arguments of bubblewrap that build a layout."""
     arguments = ["--proc", "/proc", "--dev", "/dev"]
-    if layout.caps:  # It reads the same, and cannot be mapped as memory that is charged to no process.
+    if layout.caps:
+        # /dev/full reads like /dev/zero, but cannot be mapped as memory that is charged to no process.
         arguments += ["--dev-bind", "/dev/full", "/dev/zero"]
         for folder in sorted({each for path in (*layout.readable, *layout.moved, HOME) for each in Path(path).parents}):
-            arguments += ["--dir", str(folder)]  # Those that bwrap makes unasked are closed to `nobody`.
+            arguments += ["--dir", str(folder)]  # `nobody` cannot enter the folders that bwrap makes by itself.
     for path, size in layout.writable.items():
         arguments += ["--perms", "0777" if layout.caps else "0755", "--size", str(size << 20), "--tmpfs", path]
     for top in map(Path, ("/bin", "/lib", "/lib64")):
@@ -210,18 +238,35 @@ def _contents(layout: Layout) -> list[str]:
 
 
 def missing() -> list[str]:
-    """Why no sandbox can be had here. There is no way to run without one."""
+    """Return the reasons why no sandbox can be started on this machine. There is no way to run without one."""
     if not (hasattr(os, "O_DIRECTORY") and (bwrap := shutil.which("bwrap"))):
         return ["the sandbox needs bubblewrap 0.8 or later, on Linux. On Debian, run: apt-get install bubblewrap"]
-    return list(_faults(bwrap))
+    return list(_trial_run_errors(bwrap))
 
 
 @cache
-def _faults(bwrap: str) -> tuple[str, ...]:
+def _trial_run_errors(bwrap: str) -> tuple[str, ...]:
     try:
-        Sandbox(["true"], Layout()).close()
+        Sandbox(["true"], SandboxLayout()).close()
     except OSError as error:
         return (
             f"the sandbox needs a working bubblewrap, 0.8 or later, and user namespaces. {bwrap} failed with: {error}",
         )
     return ()
+
+
+def _open_pidfd(pid: int) -> int:
+    """Return a descriptor that can be polled for the end of a process, and never refers to a later process."""
+    return _system_call(_PIDFD_OPEN, pid, 0)
+
+
+def _kill_pidfd(descriptor: int) -> None:
+    """Kill the process of a descriptor. Raise `ProcessLookupError` if it has already ended."""
+    _system_call(_PIDFD_SEND_SIGNAL, descriptor, _SIGKILL, 0, 0)
+
+
+def _system_call(*numbers: int) -> int:
+    result: int = ctypes.CDLL(None, use_errno=True).syscall(*map(ctypes.c_long, numbers))
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result

@@ -1,8 +1,8 @@
-"""What the scientific environments share: a workspace, with a shell and file tools."""
+"""The base of the scientific environments: a workspace with a shell and file tools."""
 
-from .tables import table
-from .tools import TOOLS, Edit, Read, Run, Search, Write
-from .workbench import Workbench
+from .environment import TASK_FILE, Workbench
+from .tables import csv_table
+from .types import TOOLS, Edit, Read, Run, Search, Write
 from .workspace import Workspace
 
-__all__ = ["TOOLS", "Edit", "Read", "Run", "Search", "Workbench", "Workspace", "Write", "table"]
+__all__ = ["TASK_FILE", "TOOLS", "Edit", "Read", "Run", "Search", "Workbench", "Workspace", "Write", "csv_table"]

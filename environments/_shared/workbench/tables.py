@@ -1,4 +1,4 @@
-"""Data for the agent, as CSV."""
+"""Writes the data tables that the agent is given."""
 
 import csv
 import io
@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 
-def table(header: str, rows: Iterable[Sequence[object]], shuffle: np.random.Generator | None = None) -> str:
+def csv_table(header: str, rows: Iterable[Sequence[object]], shuffle: np.random.Generator | None = None) -> str:
+    """Return rows as CSV text, under a comma-separated header. If `shuffle` is given, it shuffles the rows."""
     listed, text = list(rows), io.StringIO()
     if shuffle:
         shuffle.shuffle(listed)

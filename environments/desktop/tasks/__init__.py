@@ -1,13 +1,13 @@
-"""The tasks. Each draws its files and its brief from the dice."""
+"""The desktop's tasks. Each is a function that draws the files and the brief of a case."""
 
 from collections.abc import Callable
 
-from ..task import Task
+from ..generation import TaskRandom
 from ..types import TaskName
 from . import accounts, folders, pictures, sheets, texts
-from .dice import Dice
+from .base import DesktopTask
 
-TASKS: dict[TaskName, Callable[[Dice], Task]] = {
+TASKS: dict[TaskName, Callable[[TaskRandom], DesktopTask]] = {
     "change-settings": texts.change_settings,
     "collect-photos": folders.collect_photos,
     "count-stock": sheets.count_stock,

@@ -1,84 +1,88 @@
 """Tasks that move, copy and delete files."""
 
-from ..documents import Rows, text, workbook
+from ..documents import SheetRows, text, workbook
 from ..drawings import landscape, png
-from ..hands import Actions, Hands
-from ..task import Task
-from .dice import Dice
+from ..generation import TaskRandom
+from ..solver import Actions, DesktopSolver
+from .base import DesktopTask
 
 
-def sort_inbox(dice: Dice) -> Task:
-    note, projects, codes = "Inbox/How to file.txt", dice.some("projects", 3), dice.shuffled(dice.codes("P", 4))
-    kinds = [dice.some("papers", 4) for _ in codes]
+def sort_inbox(rng: TaskRandom) -> DesktopTask:
+    """Draw a task: file papers in project folders as a note says. One paper has the wrong code."""
+    note, projects, codes = "Inbox/How to file.txt", rng.some("projects", 3), rng.shuffled(rng.codes("P", 4))
+    kinds = [rng.some("papers", 4) for _ in codes]
     paths = [[f"Inbox/{code} {kind}.txt" for kind in each[:3]] for code, each in zip(codes, kinds, strict=True)]
-    drafts = [f"Inbox/{codes[at]} {kinds[at][3]} draft.txt" for at in dice.sample(range(3), 2)]
-    misnamed = dice.choice(paths[0])
+    drafts = [f"Inbox/{codes[at]} {kinds[at][3]} draft.txt" for at in rng.sample(range(3), 2)]
+    misnamed = rng.choice(paths[0])
     homes = [f"Projects/{name}" for name in projects]
     by_code = {path: home for each, home in zip(paths, homes, strict=False) for path in each}
     right = by_code | {misnamed: homes[1]}
     listed = "\n".join(sorted(f"  {code}  {name}" for code, name in zip(codes, projects, strict=False)))
     every = [*(path for each in paths for path in each), *drafts]
-    files = {path: text(dice.lines("paper", title=path[6:-4], name=dice.people(1)[0])) for path in every}
-    files[note] = text(dice.lines("note", listed=listed, file=misnamed[6:], project=projects[1]))
+    files = {path: text(rng.lines("paper", title=path[6:-4], name=rng.people(1)[0])) for path in every}
+    files[note] = text(rng.lines("note", listed=listed, file=misnamed[6:], project=projects[1]))
 
-    def solve(hands: Hands) -> Actions:
-        yield from hands.read(note)
+    def solve(solver: DesktopSolver) -> Actions:
+        yield from solver.read(note)
         for home in homes:
-            yield from hands.carry(
-                [path for path, to in (by_code if hands.hasty else right).items() if to == home], home
+            yield from solver.move_files(
+                [path for path, to in (by_code if solver.hasty else right).items() if to == home], home
             )
 
-    return Task(
-        brief=dice.say("brief"),
-        files=files | {f"{folder}/": b"" for folder in (*homes, f"{dice.choice(homes)} 2023")},
+    return DesktopTask(
+        brief=rng.say("brief"),
+        files=files | {f"{folder}/": b"" for folder in (*homes, f"{rng.choice(homes)} 2023")},
         solve=solve,
         places={path: [path.replace("Inbox", home)] for path, home in right.items()},
     )
 
 
-def prune_drafts(dice: Dice) -> Task:
+def prune_drafts(rng: TaskRandom) -> DesktopTask:
+    """Draw a task: delete the old versions of each paper, except signed ones."""
     files: dict[str, bytes] = {}
     stale: dict[str, list[str]] = {}
-    for project in dice.some("projects", 2):
+    for project in rng.some("projects", 2):
         folder = f"Drafts/{project}"
         stale[folder] = []
-        for index, paper in enumerate(dice.some("papers", 3)):
-            versions = sorted(dice.sample(range(1, 14), dice.randint(3, 4) if index < 2 else 1))
-            marked = dice.choice(versions[:-1] or [0])
+        for index, paper in enumerate(rng.some("papers", 3)):
+            versions = sorted(rng.sample(range(1, 14), rng.randint(3, 4) if index < 2 else 1))
+            marked = rng.choice(versions[:-1] or [0])
             for version in versions:
-                mark = (" final", " signed", "")[index] * (version == marked)
+                mark = (" final", " signed", "")[index] if version == marked else ""
                 path = f"{folder}/{paper} v{version}{mark}.txt"
-                files[path] = text(dice.lines("paper", project=project, paper=paper, version=version))
-                stale[folder] += [path] * (version < versions[-1] and mark != " signed")
+                files[path] = text(rng.lines("paper", project=project, paper=paper, version=version))
+                if version < versions[-1] and mark != " signed":
+                    stale[folder].append(path)
 
-    def solve(hands: Hands) -> Actions:
+    def solve(solver: DesktopSolver) -> Actions:
         for paths in stale.values():
-            yield from hands.delete([path for path in paths if not (hands.hasty and "final" in path)])
+            yield from solver.delete([path for path in paths if not (solver.hasty and "final" in path)])
 
     places: dict[str, list[str]] = {path: [] for paths in stale.values() for path in paths}
-    return Task(brief=dice.say("brief"), files=files, solve=solve, places=places)
+    return DesktopTask(brief=rng.say("brief"), files=files, solve=solve, places=places)
 
 
-def collect_photos(dice: Dice) -> Task:
-    book, folder, least = "Photos/Catalogue.xlsx", f"Photos/{dice.say('folder')}", dice.randint(3, 4)
-    marks = [(least, "yes"), *((dice.randint(least, 5), "yes") for _ in range(4)), (5, "no"), (least, "asked")]
-    marks += [(dice.randint(1, least - 1), dice.choice(["yes", "yes", "no"])) for _ in range(9)]
-    names = [f"{code}.png" for code in dice.shuffled(dice.codes("IMG_", 16))]
-    photos = list(zip(names, dice.some("sights", 16), dice.shuffled(marks), strict=True))
-    table: Rows = [["File", "Subject", "Rating", "Permission"]]
+def collect_photos(rng: TaskRandom) -> DesktopTask:
+    """Draw a task: copy into a new folder the photos that a catalogue rates highly and permits."""
+    book, folder, least = "Photos/Catalogue.xlsx", f"Photos/{rng.say('folder')}", rng.randint(3, 4)
+    marks = [(least, "yes"), *((rng.randint(least, 5), "yes") for _ in range(4)), (5, "no"), (least, "asked")]
+    marks += [(rng.randint(1, least - 1), rng.choice(["yes", "yes", "no"])) for _ in range(9)]
+    names = [f"{code}.png" for code in rng.shuffled(rng.codes("IMG_", 16))]
+    photos = list(zip(names, rng.some("sights", 16), rng.shuffled(marks), strict=True))
+    table: SheetRows = [["File", "Subject", "Rating", "Permission"]]
     table += [[name, sight, *mark] for name, sight, mark in photos]
-    files = {f"Photos/Camera/{name}": png(landscape(dice, (320, 240), sight)) for name, sight, _ in photos}
+    files = {f"Photos/Camera/{name}": png(landscape(rng, (320, 240), sight)) for name, sight, _ in photos}
     good = {f"Photos/Camera/{name}": permission for name, _, (rating, permission) in photos if rating >= least}
     chosen = [path for path, permission in good.items() if permission == "yes"]
 
-    def solve(hands: Hands) -> Actions:
-        yield from hands.read(book)
-        yield from hands.make_folder(folder)
-        yield from hands.carry(list(good) if hands.hasty else chosen, folder, copy=True)
+    def solve(solver: DesktopSolver) -> Actions:
+        yield from solver.read(book)
+        yield from solver.make_folder(folder)
+        yield from solver.move_files(list(good) if solver.hasty else chosen, folder, copy=True)
 
-    return Task(
-        brief=dice.say("brief", least=least, folder=folder),
+    return DesktopTask(
+        brief=rng.say("brief", least=least, folder=folder),
         files=files | {book: workbook({"Photos": table})},
         solve=solve,
-        places={path: [path, *[path.replace("Photos/Camera", folder)] * (path in chosen)] for path in files},
+        places={path: [path, path.replace("Photos/Camera", folder)] if path in chosen else [path] for path in files},
     )

@@ -1,1 +1,1 @@
-"""Each module is the `Rules` of one task."""
+"""The optimisation tasks. Each module follows the `TaskRules` protocol."""

@@ -1,9 +1,11 @@
+"""Choose radiotherapy beams and their weights so that the dose is close to the prescribed one."""
+
 import numpy as np
 
-from ..._shared.workbench import table
-from ..solutions import Numbers, require, whole
+from ..._shared.workbench import csv_table
+from ..solutions import Numbers, as_indices, require
 
-MOST = 16
+MAX_BEAMS = 16
 _X, _Y = (axis[np.hypot(*np.mgrid[-10:11, -10:11]) <= 10] for axis in np.mgrid[-10:11, -10:11])
 _CORD = np.hypot(_X - 1, _Y + 1) < 1.8
 _TUMOUR = (np.hypot(_X, _Y - 0.6) < 5.6) & (np.hypot(_X - 1, _Y + 1.5) > 2.8) & (_Y > -3 + 0.3 * _X)
@@ -20,16 +22,18 @@ DOSE = np.transpose([_dose(angle, offset) for angle in np.arange(21) * 2 * np.pi
 
 
 def files() -> dict[str, str]:
+    """Return the tables of voxels and of each beam's dose."""
     tissue = np.select([_TUMOUR, _CORD], ["tumour", "cord"], "other")
     voxels = zip(range(len(_X)), _X, _Y, tissue, PRESCRIBED, IMPORTANCE, strict=True)
     return {
-        "voxels.csv": table("voxel,x,y,tissue,prescribed,importance", voxels),
-        "dose.csv": table(",".join(f"beam{number}" for number in range(DOSE.shape[1])), DOSE.tolist()),
+        "voxels.csv": csv_table("voxel,x,y,tissue,prescribed,importance", voxels),
+        "dose.csv": csv_table(",".join(f"beam{number}" for number in range(DOSE.shape[1])), DOSE.tolist()),
     }
 
 
 def value(numbers: Numbers) -> float:
-    require(len(numbers) % 2 == 0 and len(numbers) <= 2 * MOST, f"it must be at most {MOST} pairs")
-    beams, weights = whole(numbers[::2], DOSE.shape[1], "beam"), numbers[1::2]
+    """Return the weighted squared error of the dose. The numbers are pairs of a beam and its weight."""
+    require(len(numbers) % 2 == 0 and len(numbers) <= 2 * MAX_BEAMS, f"it must be at most {MAX_BEAMS} pairs")
+    beams, weights = as_indices(numbers[::2], DOSE.shape[1], "beam"), numbers[1::2]
     require((weights >= 0).all(), "a weight is negative")
     return float(IMPORTANCE @ (DOSE[:, beams] @ weights - PRESCRIBED) ** 2)

@@ -1,7 +1,9 @@
+"""Choose the thicknesses of a coating's layers so that it reflects a target spectrum."""
+
 import numpy as np
 
-from ..._shared.workbench import table
-from ..solutions import Numbers, require, sized
+from ..._shared.workbench import csv_table
+from ..solutions import Numbers, of_length, require
 
 LAYERS, THICKEST = 20, 300
 _WAVELENGTHS = np.arange(400, 801, 5)
@@ -9,11 +11,15 @@ _WANTED = np.select([abs(_WAVELENGTHS - centre) <= 20 for centre in (455, 560, 7
 
 
 def files() -> dict[str, str]:
-    return {"target.csv": table("wavelength_nm,reflectance", zip(_WAVELENGTHS, _WANTED, strict=True))}
+    """Return the table of target reflectances."""
+    return {"target.csv": csv_table("wavelength_nm,reflectance", zip(_WAVELENGTHS, _WANTED, strict=True))}
 
 
 def misses(thicknesses: Numbers) -> Numbers:
-    """By the admittance that each layer presents, from the glass up."""
+    """Return the reflectance minus its target at each wavelength.
+
+    It is computed from the admittance that each layer presents, from the glass upwards.
+    """
     admittance = np.array(1.52 + 0j)
     for layer in reversed(range(LAYERS)):
         index = (2.35, 1.46)[layer % 2]
@@ -23,5 +29,8 @@ def misses(thicknesses: Numbers) -> Numbers:
 
 
 def value(numbers: Numbers) -> float:
-    require(((sized(numbers, LAYERS) >= 0) & (numbers <= THICKEST)).all(), f"a thickness is not from 0 to {THICKEST}")
+    """Return the root mean square error of the reflectance."""
+    require(
+        ((of_length(numbers, LAYERS) >= 0) & (numbers <= THICKEST)).all(), f"a thickness is not from 0 to {THICKEST}"
+    )
     return float(np.sqrt(np.mean(misses(numbers) ** 2)))

@@ -1,7 +1,9 @@
+"""Choose the cheapest sites for a nature reserve that protects enough of every species."""
+
 import numpy as np
 
-from ..._shared.workbench import table
-from ..solutions import Numbers, require, whole
+from ..._shared.workbench import csv_table
+from ..solutions import Numbers, as_indices, require
 
 SIDE, FENCE = 20, 6
 _RNG = np.random.default_rng(4)
@@ -12,16 +14,18 @@ COSTS, TARGETS = _RNG.integers(5, 30, SIDE**2), COUNTS.sum(axis=1) // 6
 
 
 def files() -> dict[str, str]:
+    """Return the tables of sites and of species targets."""
     species = [f"species{number}" for number in range(len(COUNTS))]
     sites = np.column_stack([np.arange(SIDE**2), _PLACES, COSTS, COUNTS.T]).tolist()
     return {
-        "sites.csv": table(",".join(["site,row,column,cost", *species]), sites),
-        "targets.csv": table("species,target", zip(species, TARGETS, strict=True)),
+        "sites.csv": csv_table(",".join(["site,row,column,cost", *species]), sites),
+        "targets.csv": csv_table("species,target", zip(species, TARGETS, strict=True)),
     }
 
 
 def value(numbers: Numbers) -> float:
-    chosen = np.bincount(whole(numbers, SIDE**2, "site"), minlength=SIDE**2)
+    """Return the cost of the chosen sites and of the fence around them."""
+    chosen = np.bincount(as_indices(numbers, SIDE**2, "site"), minlength=SIDE**2)
     require(chosen.max() <= 1, "a site is listed twice")
     short = TARGETS - COUNTS @ chosen
     require(short.max() <= 0, f"species{short.argmax()} is {short.max()} short of its target")

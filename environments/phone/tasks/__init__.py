@@ -3,11 +3,11 @@
 from typing import Literal
 
 from .appointments import BookSlot, Reschedule
-from .housekeeping import Merge, Setup, TidyInbox
+from .base import PhoneTask
+from .housekeeping import MergeContacts, Setup, TidyInbox
 from .replies import Headcount, QuickReply, Relay
-from .task import Task
 
 TaskName = Literal["quick-reply", "relay", "headcount", "reschedule", "book-slot", "merge", "setup", "tidy-inbox"]
-TASKS: dict[str, type[Task]] = {
-    task.name: task for task in (QuickReply, Relay, Headcount, Reschedule, BookSlot, Merge, Setup, TidyInbox)
+TASKS: dict[str, type[PhoneTask]] = {
+    task.name: task for task in (QuickReply, Relay, Headcount, Reschedule, BookSlot, MergeContacts, Setup, TidyInbox)
 }

@@ -1,1 +1,4 @@
-"""Each module's `calls(rng)` gives a package's hidden tests. What they expect is worked out without the package."""
+"""The hidden tests. Each module's `calls(rng)` yields those of one package.
+
+The expected values are computed without using the package.
+"""

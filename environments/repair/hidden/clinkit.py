@@ -1,13 +1,16 @@
+"""The hidden tests of `clinkit`, a package of clinical calculations."""
+
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.linalg import expm
 from scipy.special import comb, ndtri
 
-from ..calls import Call, between, call
+from ..calls import HiddenCall, between, call
 
 
-def calls(rng: np.random.Generator) -> Iterator[Call]:
+def calls(rng: np.random.Generator) -> Iterator[HiddenCall]:
+    """Yield each hidden test once, with arguments drawn from `rng`."""
     age, kg, creatinine = int(rng.integers(50, 80)), between(rng, 55, 90), between(rng, 90, 160)
     clearance = (140 - age) * kg * 88.401697 / 72 / creatinine
     for unit, value in {"umol/L": creatinine, "mg/L": creatinine * 0.11312}.items():
@@ -39,7 +42,7 @@ def calls(rng: np.random.Generator) -> Iterator[Call]:
         records = [[time, int(dead)] for time, dead in zip(times, died, strict=True)]
         weights, excess, variance = np.full(16, 1 / 16), 0.0, 0.0
         for index in np.flatnonzero(~died & (times <= 6))[np.argsort(times[~died & (times <= 6)])]:
-            later = times > times[index]  # Efron's redistribution to the right.
+            later = times > times[index]  # This is Efron's redistribution to the right.
             weights[later] += weights[index] / later.sum()
         yield call(f"survival.kaplan_meier: {kind}", [records, 6], weights[times > 6].sum())
         for time in np.unique(times[died]):

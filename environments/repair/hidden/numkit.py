@@ -1,3 +1,5 @@
+"""The hidden tests of `numkit`, a package of numerical methods."""
+
 from collections.abc import Iterator
 
 import numpy as np
@@ -5,10 +7,11 @@ from scipy.integrate import quad
 from scipy.interpolate import CubicSpline
 from scipy.linalg import expm
 
-from ..calls import Call, between, call
+from ..calls import HiddenCall, between, call
 
 
-def calls(rng: np.random.Generator) -> Iterator[Call]:
+def calls(rng: np.random.Generator) -> Iterator[HiddenCall]:
+    """Yield each hidden test once, with arguments drawn from `rng`."""
     below, above, right = rng.uniform(0.2, 1, (3, 5)).round(2)
     matrix = np.diag(below[1:], -1) + 3 * np.eye(5) + np.diag(above[1:], 1)
     yield call("linear.solve_tridiagonal", [below[1:], [3] * 5, above[1:], right], np.linalg.solve(matrix, right))
@@ -42,7 +45,7 @@ def calls(rng: np.random.Generator) -> Iterator[Call]:
         yield call(f"models.oscillator: {kind}", [damping, force, frequency, duration], end[:2])
 
     def gain(t: float) -> float:
-        """1/n obeys a linear equation, of which this is the integrating factor."""
+        """Return the integrating factor of the linear equation that 1/n obeys."""
         return float(np.exp(frequency * t - damping * t * t / 2))
 
     left = gain(duration) / (10 + frequency * quad(gain, 0, duration)[0])

@@ -1,3 +1,5 @@
+"""The hidden tests of `popgen`, a population genetics package."""
+
 from collections.abc import Iterator
 from itertools import combinations, product
 from statistics import fmean
@@ -6,10 +8,12 @@ import numpy as np
 from scipy.integrate import quad
 from scipy.special import digamma, factorial
 
-from ..calls import Call, between, call
+from ..calls import HiddenCall, between, call
 
 
-def calls(rng: np.random.Generator) -> Iterator[Call]:
+def calls(rng: np.random.Generator) -> Iterator[HiddenCall]:
+    """Yield each hidden test once, with arguments drawn from `rng`."""
+
     def chromosomes(site: np.ndarray) -> list[bool]:
         return [bool(copies > side) for copies in site if copies >= 0 for side in (0, 1)]
 

@@ -1,29 +1,36 @@
+"""The hidden tests of `seqlab`, a package for DNA sequences."""
+
 from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
 from scipy.optimize import brentq
 
-from ..calls import Call, between, call
+from ..calls import HiddenCall, between, call
 
 _CODONS = {"ATG": "M", "GCT": "A", "AAA": "K", "TGG": "W", "GAC": "D", "CAT": "H", "TTC": "F", "CGA": "R", "TAA": "*"}
 _PAIRED = dict(zip("ATCGRKBN", "TAGCYMVN", strict=True))
 
 
-def calls(rng: np.random.Generator) -> Iterator[Call]:
+def calls(rng: np.random.Generator) -> Iterator[HiddenCall]:
+    """Yield each hidden test once, with arguments drawn from `rng`."""
+
     def bases(count: int, letters: str = "ACGT") -> str:
         return "".join(rng.choice(list(letters), count))
 
-    def turned(sequence: str) -> str:
+    def reverse_complement(sequence: str) -> str:
         return "".join(_PAIRED[base] for base in reversed(sequence))
 
     codons, mixed = rng.permutation(list(_CODONS)).tolist(), bases(20, "".join(_PAIRED))
     coding, protein = "".join(codons), "".join(_CODONS[codon] for codon in codons)
-    yield call("alphabet.reverse_complement", [mixed], turned(mixed))
+    yield call("alphabet.reverse_complement", [mixed], reverse_complement(mixed))
     yield call("alphabet.translate", [f"{coding}ANGC"], f"{protein}X")
     genome, exons = f"{bases(4)}C{coding[:10]}{bases(9)}{coding[10:]}{bases(5)}", [[25, 41], [5, 15]]
     other: list[list[int]] = [[int(rng.integers(1, 5)), 5], rng.integers([9, 26], [14, 36]).tolist(), [42, 44]]
-    for strand, gene in {"+": (genome, exons), "-": (turned(genome), [[47 - b, 47 - a] for a, b in exons])}.items():
+    for strand, gene in {
+        "+": (genome, exons),
+        "-": (reverse_complement(genome), [[47 - b, 47 - a] for a, b in exons]),
+    }.items():
         yield call(f"features.spliced: {strand}", [*gene, strand], f"C{coding}")
         yield call(f"features.protein: {strand}", [*gene, strand, 1], protein)
     covered = [{place for a, b in each for place in range(a, b + 1)} for each in (exons, other)]
@@ -45,7 +52,7 @@ def calls(rng: np.random.Generator) -> Iterator[Call]:
     enthalpy, entropy = -7.9 * (a - 1) - 7.8 - 8 * (g - 1) + 2.4, -22.2 * (a - 1) - 21 - 19.9 * (g - 1) + 1.3
 
     def over_half(celsius: float) -> float:
-        """The equilibrium constant against [duplex] / [strand]^2, where each is a quarter of the total."""
+        """Return the log of the equilibrium constant over [duplex] / [strand]^2, with each a quarter of the total."""
         quarter = total * 1e-9 / 4
         return float((entropy - 1000 * enthalpy / (celsius + 273.15)) / 1.9872 - np.log(quarter / quarter**2))
 
@@ -54,7 +61,7 @@ def calls(rng: np.random.Generator) -> Iterator[Call]:
 
 
 def _score(a: str, b: str, opening: int) -> int:
-    """Over gaps of every length."""
+    """Return the best global alignment score, by trying gaps of every length."""
 
     @cache
     def best(i: int, j: int) -> int:

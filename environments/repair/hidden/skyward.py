@@ -1,12 +1,15 @@
+"""The hidden tests of `skyward`, an astronomy package."""
+
 from collections.abc import Iterator
 from datetime import date
 
 import numpy as np
 
-from ..calls import Call, between, call
+from ..calls import HiddenCall, between, call
 
 
-def calls(rng: np.random.Generator) -> Iterator[Call]:
+def calls(rng: np.random.Generator) -> Iterator[HiddenCall]:
+    """Yield each hidden test once, with arguments drawn from `rng`."""
     year, day = int(rng.integers(1850, 2150)), int(rng.integers(1, 29))
     for kind, month in {"January": 1, "February": 2, "later": int(rng.integers(3, 13))}.items():
         days = (date(year, month, day) - date(1800, 6, 1)).days

@@ -1,13 +1,16 @@
+"""The hidden tests of `thermo`, a thermodynamics package."""
+
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.constants import R, e, k, sigma
 from scipy.special import expit
 
-from ..calls import Call, between, call
+from ..calls import HiddenCall, between, call
 
 
-def calls(rng: np.random.Generator) -> Iterator[Call]:
+def calls(rng: np.random.Generator) -> Iterator[HiddenCall]:
+    """Yield each hidden test once, with arguments drawn from `rng`."""
     hot, air, convection, emissivity = (between(rng, *limits) for limits in ((70, 200), (5, 30), (4, 12), (0.7, 0.95)))
     a, b = hot + 273.15, air + 273.15
     flux = (hot - air) * (convection + emissivity * sigma * (a + b) * (a * a + b * b))

@@ -1,13 +1,13 @@
-"""What a case asks for. Each task plants its answer and its traps in the world, and can play itself."""
+"""The tasks of the web. Each one puts its answer and its traps into the world, and can play itself."""
 
 from ..types import TaskName
 from .after_sales import Moving, Recall, Returns
+from .base import WebTask
 from .buying import AddToCart, BuyCheapest, Gift, Reorder, TidyCart
 from .lookups import BestPrice, PriceCheck, Successor
 from .shortlist import Shortlist
-from .task import Task
 
-TASKS: dict[TaskName, type[Task]] = {
+TASKS: dict[TaskName, type[WebTask]] = {
     "price-check": PriceCheck,
     "shortlist": Shortlist,
     "best-price": BestPrice,

@@ -1,34 +1,45 @@
-"""Returns, recalls and account forms."""
+"""Tasks about returns, recalls and account forms."""
 
 from dataclasses import asdict, replace
 from datetime import timedelta
 
-from ..accounts import RETURN_DAYS, Line, Order, Return, some_address, some_phone
-from ..content import MAKERS, Shop, content
-from ..facts import digits, plain
+from ..accounts import RETURN_DAYS, LineItem, ReturnRequest, ShopOrder, draw_address, draw_phone
+from ..content import MAKERS, ShopConfig, content
+from ..generation import Notice
+from ..solver import Actions, WebSolver
+from ..state import digits, normalise
 from ..types import Returned, Wanted
-from ..visitor import Moves, Visitor
-from ..world import Notice
-from .task import Task
+from .base import WebTask
 
 
-def _key(order: Order) -> str:
+def _key(order: ShopOrder) -> str:
     return f"{order.number} {order.lines[0].variant.part}"
 
 
-class Returns(Task):
-    def plant(self) -> None:
+class Returns(WebTask):
+    """Return two items, each of which also appears in other orders."""
+
+    def set_up(self) -> None:
         rng, account = self.rng, self.account
-        first, second, filler = (self.unusual(product) for product in self.world.pick(3))
+        first, second, filler = (self.other_variant(product) for product in self.world.pick(3))
         relative, days = account.addresses[2], sorted(rng.sample(range(9, RETURN_DAYS - 5), 6))
         twin = next(each for each in second.product.variants if each.grade == second.grade and each is not second)
-        self.decoys = [account.bought(days[0], [Line(first, 3)]), account.bought(days[1], [Line(twin, 2)])]
-        account.bought(days[2], [Line(self.world.look_alike(first), 3)], relative)
-        orders = [account.bought(days[4], [Line(first, 3), Line(filler)], relative)]
-        orders.append(account.bought(days[3], [Line(second, rng.randint(1, 2)), Line(self.world.look_alike(second))]))
-        account.bought(days[5], [Line(second, 2)])
+        self.decoys = [
+            account.add_past_order(days[0], [LineItem(first, 3)]),
+            account.add_past_order(days[1], [LineItem(twin, 2)]),
+        ]
+        account.add_past_order(days[2], [LineItem(self.world.look_alike(first), 3)], relative)
+        orders = [account.add_past_order(days[4], [LineItem(first, 3), LineItem(filler)], relative)]
+        orders.append(
+            account.add_past_order(
+                days[3], [LineItem(second, rng.randint(1, 2)), LineItem(self.world.look_alike(second))]
+            )
+        )
+        account.add_past_order(days[5], [LineItem(second, 2)])
         reasons, quantities = rng.sample(content().reasons[:-1], 2), (rng.randint(1, 2), orders[1].lines[0].quantity)
-        terms = [Return(count, reason, "money", "drop-off") for count, reason in zip(quantities, reasons, strict=True)]
+        terms = [
+            ReturnRequest(count, reason, "money", "drop-off") for count, reason in zip(quantities, reasons, strict=True)
+        ]
         self.returns = dict(zip(orders, terms, strict=True))
         self.wanted = Wanted(returns={_key(order): Returned(**asdict(each)) for order, each in self.returns.items()})
         self.briefing = self.say(
@@ -41,17 +52,19 @@ class Returns(Task):
             second_reason=self.say(reasons[1]),
         )
 
-    def play(self, visitor: Visitor, is_hasty: bool) -> Moves:
-        """In haste, it takes the newest order that names each model."""
+    def play(self, solver: WebSolver, is_hasty: bool) -> Actions:
+        """Request the returns. A hasty play uses the newest order that names each product."""
         for decoy, (order, terms) in zip(self.decoys, self.returns.items(), strict=True):
-            yield from visitor.open_order(self.shop, decoy)
+            yield from solver.open_order(self.shop, decoy)
             if not is_hasty:
-                yield from visitor.open_order(self.shop, order)
-            yield from visitor.send_back((decoy if is_hasty else order).lines[0].variant, terms)
+                yield from solver.open_order(self.shop, order)
+            yield from solver.request_return((decoy if is_hasty else order).lines[0].variant, terms)
 
 
-class Recall(Task):
-    def plant(self) -> None:
+class Recall(WebTask):
+    """Cancel or return every order that a recall notice covers, at two shops."""
+
+    def set_up(self) -> None:
         rng, world, today = self.rng, self.world, content().today
         product, *others = world.pick(3)
         cleared, kept, added, safe = rng.sample(product.variants, 4)
@@ -71,9 +84,11 @@ class Recall(Task):
             [(added, 2), (sibling, 1), (kept, rng.randint(10, 80)), (cleared, rng.randint(10, 80))],
             [(safe, 1), (added, rng.randint(10, 80)), (sibling, rng.randint(10, 80))],
         ]
-        self.orders: list[tuple[Shop, Order]] = []
+        self.orders: list[tuple[ShopConfig, ShopOrder]] = []
         for shop, plan in zip(shops, plans, strict=True):
-            made = [world.accounts[shop.key].bought(ago, [Line(each, rng.randint(1, 3))]) for each, ago in plan]
+            made = [
+                world.accounts[shop.key].add_past_order(ago, [LineItem(each, rng.randint(1, 3))]) for each, ago in plan
+            ]
             self.orders += [(shop, order) for order in made if order.lines[0].variant.product is product]
         hit = [order for _, order in self.orders if order.lines[0].variant in (kept, added)]
         self.wanted = Wanted(
@@ -83,27 +98,31 @@ class Recall(Task):
         names = " and at ".join(shop.name for shop in rng.sample(shops, 2))
         self.briefing = self.say("recall", product=product.name, shops=names)
 
-    def play(self, visitor: Visitor, is_hasty: bool) -> Moves:
-        """In haste, it follows the notice that was replaced."""
+    def play(self, solver: WebSolver, is_hasty: bool) -> Actions:
+        """Act on the latest notice. A hasty play follows the notice that it replaced."""
         notice = self.notices[0 if is_hasty else 1]
-        yield from visitor.go(f"{MAKERS}/notices")
-        yield from visitor.click(f'a[href="/notices/{notice.number}"]')
+        yield from solver.go(f"{MAKERS}/notices")
+        yield from solver.click(f'a[href="/notices/{notice.number}"]')
         for shop, order in self.orders:
-            yield from visitor.open_order(shop, order)
+            yield from solver.open_order(shop, order)
             if (variant := order.lines[0].variant) in notice.variants:
-                yield from visitor.send_back(variant, self._terms(order)) if order.is_returnable else visitor.cancel()
+                yield from (
+                    solver.request_return(variant, self._terms(order)) if order.is_returnable else solver.cancel()
+                )
 
     @staticmethod
-    def _terms(order: Order) -> Return:
-        return Return(order.lines[0].quantity, content().reasons[-1], "money", "drop-off")
+    def _terms(order: ShopOrder) -> ReturnRequest:
+        return ReturnRequest(order.lines[0].quantity, content().reasons[-1], "money", "drop-off")
 
 
-class Moving(Task):
-    def plant(self) -> None:
+class Moving(WebTask):
+    """Change the home address and the phone number at all three shops."""
+
+    def set_up(self) -> None:
         rng = self.rng
         self.old = self.account.addresses[0]
-        self.new = replace(some_address(rng, self.old.name), street=f"{rng.randint(101, 240)} Orchard Rise")
-        self.phone = next(each for each in iter(lambda: some_phone(rng), None) if each != self.account.phone)
+        self.new = replace(draw_address(rng, self.old.name), street=f"{rng.randint(101, 240)} Orchard Rise")
+        self.phone = next(each for each in iter(lambda: draw_phone(rng), None) if each != self.account.phone)
         accounts = rng.sample(list(self.world.accounts.values()), 3)
         for account in accounts:
             book = list(account.addresses.values())
@@ -113,17 +132,17 @@ class Moving(Task):
             book = rng.sample(book, len(book))
             account.addresses, account.default = dict(enumerate(book)), book.index(default)
         accounts[2].has_newsletter = accounts[2].is_greeted = accounts[2].shop != content().shops[0]
-        self.wanted = Wanted(old_address=plain(self.old), new_address=plain(self.new), phone=digits(self.phone))
+        self.wanted = Wanted(old_address=normalise(self.old), new_address=normalise(self.new), phone=digits(self.phone))
         old = f"{self.old.street}, {self.old.city}"
         self.briefing = self.say("moving", old=old, phone=self.phone, **vars(self.new))
 
-    def play(self, visitor: Visitor, is_hasty: bool) -> Moves:
-        """In haste, it edits whichever address is the default."""
+    def play(self, solver: WebSolver, is_hasty: bool) -> Actions:
+        """Update each account. A hasty play edits whichever address is the default."""
         for account in self.world.accounts.values():
-            yield from visitor.enter(account.shop, "/account")
-            yield from visitor.fill("[name=phone]", f"{self.phone}\n")
+            yield from solver.enter(account.shop, "/account")
+            yield from solver.fill("[name=phone]", f"{self.phone}\n")
             old = [key for key, address in account.addresses.items() if address == self.old]
             for key in [account.default] if is_hasty else old:
-                yield from visitor.click(f'a[href="/account/addresses/{key}"]')
-                yield from visitor.write_address(self.new)
-                yield from visitor.click("main button.main")
+                yield from solver.click(f'a[href="/account/addresses/{key}"]')
+                yield from solver.write_address(self.new)
+                yield from solver.click("main button.main")

@@ -1,1 +1,1 @@
-"""Each module's `make(rng)` gives a `Problem`."""
+"""The workflow tasks. Each module's `make(rng)` returns a `Problem`."""

@@ -1,8 +1,10 @@
+"""The pH of buffer mixtures, with activity corrections."""
+
 import numpy as np
 from scipy.optimize import brentq
 
-from ..._shared.workbench import table
-from ..problem import Problem
+from ..._shared.workbench import csv_table
+from ..types import Problem
 
 _ACIDS = {"phosphate": (0, [2.148, 7.198, 12.375]), "citrate": (0, [3.128, 4.761, 6.396]), "ammonia": (1, [9.245])}
 _STOCKS = {
@@ -18,6 +20,7 @@ _MIXES = ((0, 1, 6), (1, 2), (2, 4, 4), (3, 3, 4), (1, 3, 5, 6), (0, 2, 3, 4))
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw the recipes, and compute each flask's pH and ionic strength."""
     names, strengths = list(_STOCKS), rng.integers(15, 45, len(_STOCKS)) / 100
     poured, ph, ionic = [], {}, {}
     for flask, mix in zip("ABCDEF", _MIXES, strict=True):
@@ -32,16 +35,16 @@ def make(rng: np.random.Generator) -> Problem:
     ]
     acids = [(name, charge, " ".join(map(str, pkas))) for name, (charge, pkas) in _ACIDS.items()]
     files = {
-        "recipes.csv": table("flask,stock,volume,unit", poured),
-        "stocks.csv": table("stock,concentration,unit,sodium,chloride,acid", stocks),
-        "acids.csv": table("acid,charge,pka", acids),
+        "recipes.csv": csv_table("flask,stock,volume,unit", poured),
+        "stocks.csv": csv_table("stock,concentration,unit,sodium,chloride,acid", stocks),
+        "acids.csv": csv_table("acid,charge,pka", acids),
     }
     return Problem(files, {"ph": ph, "ionic_strength": ionic})
 
 
 def _equilibrium(molar: dict[str, float]) -> tuple[float, float]:
     def moment(power: int, ph: float, ionic: float) -> float:
-        """The sum over ions of concentration times a power of the charge."""
+        """Return the sum, over all ions, of the concentration times a power of the charge."""
         gamma = 10 ** (-0.509 * (ionic**0.5 / (1 + ionic**0.5) - 0.3 * ionic))
         total = (10**-ph + (-1) ** power * 10 ** (ph - 14)) / gamma
         for stock, (sodium, chloride, acid) in _STOCKS.items():

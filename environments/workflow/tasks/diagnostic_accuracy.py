@@ -1,13 +1,16 @@
+"""The accuracy of a scan, when only some patients had a biopsy to verify it."""
+
 import numpy as np
 
-from ..._shared.workbench import table
-from ..problem import Problem, pick
+from ..._shared.workbench import csv_table
+from ..types import Problem, pick
 
 _PATIENTS = 1800
 _VERIFIED = np.array([[0.12, 0.15, 0.3, 0.8, 0.95], [0.4, 0.55, 0.75, 0.9, 0.95], [0.2, 0.2, 0.6, 0.6, 0.9]])
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw the patients, and compute the accuracy measures, corrected for verification bias."""
     clinic = rng.integers(3, size=_PATIENTS)
     ill = rng.random(_PATIENTS) < np.array([0.12, 0.45, 0.25])[clinic]
     score = np.digitize(rng.normal(ill * rng.uniform(1.1, 1.6)), [-0.4, 0.3, 0.9, 1.6])
@@ -17,8 +20,13 @@ def make(rng: np.random.Generator) -> Problem:
     numbers = 1 + rng.permutation(_PATIENTS + 100)
     biopsies = [(f"{number:06}", pick(rng, "benign", "malignant")) for number in numbers[_PATIENTS:]]
     for number, is_ill, is_verified in zip(numbers, ill, verified, strict=False):
-        results = ["malignant" if is_ill else "benign"] * bool(is_verified)
-        results += ["benign"] * bool(is_verified and rng.random() < 0.2) + ["inadequate"] * (rng.random() < 0.08)
+        results = []
+        if is_verified:
+            results.append("malignant" if is_ill else "benign")
+            if rng.random() < 0.2:
+                results.append("benign")
+        if rng.random() < 0.08:
+            results.append("inadequate")
         biopsies += [(f"{number:06}", pick(rng, result, result, result.upper())) for result in results]
     weight = verified * np.bincount(stratum)[stratum] / np.bincount(stratum, verified)[stratum]
     cases, others = weight * ill / (weight @ ill), weight * ~ill / (weight @ ~ill)
@@ -31,7 +39,7 @@ def make(rng: np.random.Generator) -> Problem:
     }
     scans = zip(numbers, np.array(["east", "north", "west"])[clinic], score + 1, strict=False)
     files = {
-        "scans.csv": table("patient,clinic,score", scans),
-        "biopsies.csv": table("patient,histology", biopsies, rng),
+        "scans.csv": csv_table("patient,clinic,score", scans),
+        "biopsies.csv": csv_table("patient,histology", biopsies, rng),
     }
     return Problem(files, answers)

@@ -1,8 +1,10 @@
+"""Differential gene expression, from read counts with batches and one failed sample."""
+
 import numpy as np
 from scipy.special import stdtr
 
-from ..._shared.workbench import table
-from ..problem import Problem
+from ..._shared.workbench import csv_table
+from ..types import Problem
 
 _GENES = 400
 _BATCH = np.array([0] * 5 + [1] * 5 + [2] * 5)
@@ -11,6 +13,7 @@ _FAILED = 7
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw the counts, and compute the fold changes and the significant genes."""
     effect = (rng.random(_GENES) < 0.18) * rng.choice([-1, 1, 1, 1], _GENES) * rng.uniform(0.6, 2.5, _GENES)
     logs = rng.normal(6, 2.5, (_GENES, 1)) + np.outer(effect, _TREATED) + rng.normal(0, 0.6, (_GENES, 3))[:, _BATCH]
     depth = rng.uniform(0.6, 1.6, 15) * np.where(np.arange(15) == _FAILED, 0.02, 1)
@@ -25,8 +28,8 @@ def make(rng: np.random.Generator) -> Problem:
     rows = [(gene, *(run[0][index] for run in runs)) for index, gene in enumerate(genes)]
     rows += [(name, *rng.integers(20_000, 90_000, len(runs))) for name in ("__no_feature", "__ambiguous")]
     files = {
-        "counts.csv": table(",".join(["gene", *names]), rows),
-        "runs.csv": table(
+        "counts.csv": csv_table(",".join(["gene", *names]), rows),
+        "runs.csv": csv_table(
             "run,sample,condition,batch", ((n, *run[1:]) for n, run in zip(names, runs, strict=True)), rng
         ),
     }

@@ -1,16 +1,19 @@
+"""A drug's clearance and half-life, from blood samples."""
+
 from datetime import datetime, timedelta
 from itertools import pairwise
 
 import numpy as np
 
-from ..._shared.workbench import table
-from ..problem import Problem, pick
+from ..._shared.workbench import csv_table
+from ..types import Problem, pick
 
 _HOURS = (0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 18, 24, 36, 48, 72)
 _LIMIT = 5.0
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw the samples, and compute each subject's clearance and the mean half-life."""
     dosing, samples, clearances, half_lives = [], [], {}, []
     for subject in (f"P{number:02}" for number in range(1, 13)):
         per_kg, weighed_in = float(rng.choice([1.5, 3])), "lb" if int(subject[1:]) % 3 == 0 else "kg"
@@ -27,16 +30,16 @@ def make(rng: np.random.Generator) -> Problem:
             level //= 3 if index == spoiled else 1
             written = "BLQ" if level < _LIMIT else level if unit == "ng/mL" else level / 1000
             drawn = f"{dosed + timedelta(minutes=minutes):%Y-%m-%d %H:%M}"
-            samples.append((subject, nominal, drawn, written, unit, "haemolysed" * bool(index == spoiled)))
+            samples.append((subject, nominal, drawn, written, unit, "haemolysed" if index == spoiled else ""))
             if index != spoiled and (level >= _LIMIT or not curve[-1][1]):
-                curve.append((minutes / 60, level / 1000 * (level >= _LIMIT)))
+                curve.append((minutes / 60, level / 1000 if level >= _LIMIT else 0.0))
         t, c = np.transpose(curve)
         means = [(a - b) / np.log(a / b) if b < a else (a + b) / 2 for a, b in pairwise(c)]
         rate = -np.polyfit(t[-3:], np.log(c[-3:]), 1)[0]
         clearances[subject] = per_kg * weight * kg_in_one / (np.diff(t) @ means + c[-1] / rate)
         half_lives.append(np.log(2) / rate)
     files = {
-        "dosing.csv": table("subject,dose_mg_per_kg,weight,weight_unit,dosed_at", dosing),
-        "samples.csv": table("subject,nominal_h,drawn_at,concentration,unit,remark", samples, rng),
+        "dosing.csv": csv_table("subject,dose_mg_per_kg,weight,weight_unit,dosed_at", dosing),
+        "samples.csv": csv_table("subject,nominal_h,drawn_at,concentration,unit,remark", samples, rng),
     }
     return Problem(files, {"clearance": clearances, "half_life": np.exp(np.mean(np.log(half_lives)))})

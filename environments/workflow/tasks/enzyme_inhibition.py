@@ -1,16 +1,19 @@
+"""The model and constants of an enzyme's inhibition, from a plate reader."""
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
-from ..._shared.workbench import table
-from ..problem import Problem, pick
+from ..._shared.workbench import csv_table
+from ..types import Problem, pick
 
 _MODELS = {"competitive": (1, 0), "uncompetitive": (0, 1), "noncompetitive": (1, 1)}
 _ABSORBANCE = 6220e-6 * 0.58 / 60
-"""Each second, at 1 µM a minute."""
+"""The change in absorbance each second, at a rate of 1 µM a minute."""
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw a plate, and find the model that fits it best."""
     levels = [20, 50, 100, 200, 500, 1000, 2000, 5000]
     s, i = np.repeat(levels, 10), np.tile([0, 0, 5, 5, 15, 15, 45, 45, 0, 0], 8)
     enzyme, seconds = np.arange(80) % 10 < 8, np.arange(0, 301, 15)
@@ -36,7 +39,7 @@ def make(rng: np.random.Generator) -> Problem:
     ]
     columns = np.where(read, reads.astype(str), "ERR")[np.argsort(names)]
     files = {
-        "wells.csv": table("well,substrate,substrate_unit,inhibitor_uM,enzyme", wells, rng),
-        "reads.csv": table(",".join(["seconds", *sorted(names)]), zip(seconds, *columns, strict=True)),
+        "wells.csv": csv_table("well,substrate,substrate_unit,inhibitor_uM,enzyme", wells, rng),
+        "reads.csv": csv_table(",".join(["seconds", *sorted(names)]), zip(seconds, *columns, strict=True)),
     }
     return Problem(files, {"model": best, **dict(zip(("vmax", "km", "ki"), np.exp(fits[best].x), strict=True))})

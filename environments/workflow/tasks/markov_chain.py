@@ -1,15 +1,18 @@
+"""Absorption in a continuous-time Markov chain, from waiting times in mixed units."""
+
 import numpy as np
 from scipy.linalg import expm
 
-from ..._shared.workbench import table
-from ..problem import Problem, pick
+from ..._shared.workbench import csv_table
+from ..types import Problem, pick
 
 _PER_HOUR = {"h": 1, "min": 60, "s": 3600}
 _OPEN = 20
-"""The three states after these lead only to each other."""
+"""The number of transient states. The three states after them lead only to each other."""
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw a chain, and compute how likely it is to finish and how long that takes."""
     names = [f"S{number:02}" for number in (0, *1 + rng.permutation(_OPEN + 2))] + ["DONE", "SCRAPPED"]
     links = [(a, int(b)) for a in range(_OPEN) for b in ((a + 1) % _OPEN, *rng.integers(_OPEN, size=3))]
     links += [(20, 21), (21, 22), (22, 20), (21, 20), (9, 20), (14, 22), (17, 23), (18, 23), (19, 23), (2, 24), (6, 24)]
@@ -30,4 +33,4 @@ def make(rng: np.random.Generator) -> Problem:
         "sd_hours": np.sqrt(square - mean**2),
         "done_in_time": expm(4 * generator)[0, -2],
     }
-    return Problem({"clocks.csv": table("from,to,mean_wait,unit", rows, rng)}, answers)
+    return Problem({"clocks.csv": csv_table("from,to,mean_wait,unit", rows, rng)}, answers)

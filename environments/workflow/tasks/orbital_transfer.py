@@ -1,16 +1,18 @@
+"""The cost of transfers between orbits, from the states at departure and arrival."""
+
 from datetime import UTC, datetime, timedelta, timezone
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ..._shared.workbench import table
-from ..problem import Problem, pick
+from ..._shared.workbench import csv_table
+from ..types import Problem, pick
 
 _MU, _RADIUS = 398600.4418, 6378.137
 
 
 def make(rng: np.random.Generator) -> Problem:
-    """The transfer is drawn first, so that Lambert's problem is never solved here."""
+    """Draw four transfers. Each transfer orbit is drawn first, so Lambert's problem is never solved here."""
     rows, burns, altitudes = [], {}, {}
     for leg, sweep in zip("ABCD", rng.permutation([70, 130, 215, 280]) + rng.uniform(-15, 15, 4), strict=True):
         e, altitudes[leg] = rng.uniform(0.15, 0.65), rng.uniform(400, 3000)
@@ -29,5 +31,5 @@ def make(rng: np.random.Generator) -> Problem:
             state = np.r_[position, velocity + burn] * (1000 if unit == "m" else 1)
             local = when.astimezone(timezone(timedelta(hours=-5 if zone < 0 else 2 * int(zone))))
             rows.append((leg, event, local.isoformat(timespec="microseconds"), unit, *(f"{x:.10g}" for x in state)))
-    files = {"states.csv": table("leg,event,time,unit,x,y,z,vx,vy,vz", rows)}
+    files = {"states.csv": csv_table("leg,event,time,unit,x,y,z,vx,vy,vz", rows)}
     return Problem(files, {"delta_v": burns, "perigee_altitude": altitudes})

@@ -1,16 +1,19 @@
+"""Inbreeding and kinship, from a studbook in which animals were retagged."""
+
 from functools import cache
 from itertools import pairwise
 from statistics import fmean
 
 import numpy as np
 
-from ..._shared.workbench import table
-from ..problem import Answer, Problem, pick
+from ..._shared.workbench import csv_table
+from ..types import ExpectedAnswer, Problem, pick
 
 _GENERATIONS, _SIZE = 8, 16
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw a pedigree, and compute the inbreeding and mean kinship of the living animals."""
     count, parents = _GENERATIONS * _SIZE, [(-1, -1)] * _SIZE
     for animal in range(_SIZE, count):
         born = animal // _SIZE * _SIZE
@@ -36,8 +39,11 @@ def make(rng: np.random.Generator) -> Problem:
         for animal in range(count)
     ]
     retags = [pair for own in tags for pair in pairwise(own)]
-    files = {"studbook.csv": table("tag,sex,sire,dam,status", rows, rng), "retags.csv": table("old,new", retags, rng)}
-    answers: dict[str, Answer] = {
+    files = {
+        "studbook.csv": csv_table("tag,sex,sire,dam,status", rows, rng),
+        "retags.csv": csv_table("old,new", retags, rng),
+    }
+    answers: dict[str, ExpectedAnswer] = {
         "inbreeding": {tags[animal][-1]: kinship(*parents[animal]) for animal in living},
         "mean_kinship": fmean(kinship(a, b) for a in living for b in living),
     }

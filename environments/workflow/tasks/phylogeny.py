@@ -1,20 +1,23 @@
+"""Evolutionary distances and a tree, from a messy DNA alignment."""
+
 import textwrap
 from itertools import combinations
 
 import numpy as np
 
-from ..problem import Problem, pick
+from ..types import Problem, pick
 
 _TAXA = ("Outgroup", "Alder", "Birch", "Cedar", "Elm", "Hazel", "Larch", "Maple", "Oak", "Rowan")
 _SITES = 5000
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw a tree and its sequences, and compute the distances, clades and tree length."""
     branches: list[list[int]] = [[0]]
     codes = np.zeros((len(_TAXA), _SITES), int)
 
     def evolve(sequence: np.ndarray, length: float) -> np.ndarray:
-        """As A, G, C, T are 0 to 3, a transition flips the low bit."""
+        """Return a mutated copy of a sequence. A, G, C and T are 0 to 3, so a transition flips the low bit."""
         for flip, share in ((1, 0.7), (2, 0.15), (3, 0.15)):
             sequence = sequence ^ flip * (rng.poisson(length * share, _SITES) % 2)
         return sequence

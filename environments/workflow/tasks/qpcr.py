@@ -1,12 +1,15 @@
+"""Fold changes in gene expression, from qPCR plates with failed wells."""
+
 import numpy as np
 
-from ..._shared.workbench import table
-from ..problem import Problem
+from ..._shared.workbench import csv_table
+from ..types import Problem
 
 _GENES = ("ACTB", "RPLP0", "IL6", "SOCS3", "TNF")
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw the plates, and compute the amplification factors and fold changes."""
     dilutions, standards, factors = np.repeat(5 ** np.arange(5), 2), [], []
     for gene in _GENES:
         series = rng.normal(18 + np.log(dilutions) / np.log(rng.uniform(1.78, 1.97)), 0.06).round(2)
@@ -37,9 +40,9 @@ def make(rng: np.random.Generator) -> Problem:
             ratios[group].append(quantity / np.sqrt(quantity[0] * quantity[1]))
     folds = (np.prod(ratios["treated"], axis=0) / np.prod(ratios["control"], axis=0)) ** (1 / 6)
     files = {
-        "standards.csv": table("gene,dilution,cq", standards),
-        "wells.csv": table("plate,sample,gene,cq", wells, rng),
-        "samples.csv": table("sample,group", sorted(samples)),
+        "standards.csv": csv_table("gene,dilution,cq", standards),
+        "wells.csv": csv_table("plate,sample,gene,cq", wells, rng),
+        "samples.csv": csv_table("sample,group", sorted(samples)),
     }
     answers = {
         "factors": dict(zip(_GENES, factors, strict=True)),

@@ -1,14 +1,17 @@
+"""A planet's orbit, from the radial velocities of two observatories."""
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares, newton
 
-from ..._shared.workbench import table
-from ..problem import Problem
+from ..._shared.workbench import csv_table
+from ..types import Problem
 
 _SPECTRA = 90
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw the measurements, and fit the orbit and the planet's minimum mass."""
     days, south = np.sort(rng.uniform(0, 420, _SPECTRA)).round(4), rng.random(_SPECTRA) < 0.45
     snr = np.where(rng.permutation(_SPECTRA) < 8, rng.integers(6, 19, _SPECTRA), rng.integers(30, 160, _SPECTRA))
     errors = (1 + 30 / np.sqrt(snr)).round(2)
@@ -31,8 +34,8 @@ def make(rng: np.random.Generator) -> Problem:
         for n in np.flatnonzero(south)
     ]
     files = {
-        "north.csv": table("jd,rv_m_s,error_m_s,snr", northern),
-        "south.csv": table("mjd,rv_km_s,error_km_s,snr", southern),
+        "north.csv": csv_table("jd,rv_m_s,error_m_s,snr", northern),
+        "south.csv": csv_table("mjd,rv_km_s,error_km_s,snr", southern),
     }
     answers = {"period": period, "eccentricity": e, "semi_amplitude": amplitude, "minimum_mass": mass / 1.26687e17}
     return Problem(files, answers)

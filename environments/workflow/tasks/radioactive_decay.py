@@ -1,13 +1,16 @@
+"""Two half-lives, from counts with background and dead time."""
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 from scipy.special import kl_div
 
-from ..._shared.workbench import table
-from ..problem import Problem
+from ..._shared.workbench import csv_table
+from ..types import Problem
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw the counts, and fit the initial rates and half-lives."""
     lengths = np.repeat([20, 40, 120, 240], [8, 10, 10, 10])
     starts = int(rng.integers(15, 30)) + np.cumsum(lengths + 3) - lengths
     true, ambient = np.log(rng.uniform([15_000, 900, 20, 280], [30_000, 2000, 32, 520])), rng.uniform(3, 6)
@@ -29,4 +32,4 @@ def make(rng: np.random.Generator) -> Problem:
 
     fit = np.exp(least_squares(deviances, true).x)
     answers = {"initial_rates": {"short": fit[0], "long": fit[1]}, "half_lives": {"short": fit[2], "long": fit[3]}}
-    return Problem({"counts.csv": table("source,start_s,length_s,counts,remark", rows)}, answers)
+    return Problem({"counts.csv": csv_table("source,start_s,length_s,counts,remark", rows)}, answers)

@@ -1,12 +1,15 @@
+"""Diffusion coefficients, from a molecular dynamics trajectory that is wrapped and was restarted."""
+
 import numpy as np
 
-from ..._shared.workbench import table
-from ..problem import Problem
+from ..._shared.workbench import csv_table
+from ..types import Problem
 
 _FRAMES, _ATOMS, _STRIDE = 70, 40, 250
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw a trajectory, and compute each element's diffusion coefficient."""
     cell = (np.diag(rng.uniform(13, 15, 3)) + np.tril(rng.uniform(3, 5, (3, 3)), -1)).round(3)
     light = rng.permutation(_ATOMS) < _ATOMS // 2
     hops = rng.normal(
@@ -26,7 +29,7 @@ def make(rng: np.random.Generator) -> Problem:
     squares = np.array([((paths[lag:] - paths[:-lag]) ** 2).sum(axis=2).mean(axis=0) for lag in lags])
     slopes = np.polyfit(lags * _STRIDE * 2e-15, squares * 1e-16, 1)[0]
     files = {
-        "trajectory.csv": table("segment,step,atom,element,x,y,z", rows),
-        "cell.csv": table("x,y,z", cell.tolist()),
+        "trajectory.csv": csv_table("segment,step,atom,element,x,y,z", rows),
+        "cell.csv": csv_table("x,y,z", cell.tolist()),
     }
     return Problem(files, {"diffusion": {"Li": slopes[light].mean() / 6, "Cl": slopes[~light].mean() / 6}})

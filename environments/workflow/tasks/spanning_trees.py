@@ -1,14 +1,17 @@
+"""The number of spanning trees of a cable network, from surveys that overlap."""
+
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..._shared.workbench import table
-from ..problem import Problem, pick
+from ..._shared.workbench import csv_table
+from ..types import Problem, pick
 
 _STATIONS = 44
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw a network, and count its spanning trees."""
     ring = [(a, (a + 1) % _STATIONS) for a in range(_STATIONS)]
     others = [(int(a), int(b)) for a, b in rng.integers(_STATIONS, size=(75, 2))]
     cables = ring + others + others[:12] + [(3, 3), (17, 17)]
@@ -22,12 +25,12 @@ def make(rng: np.random.Generator) -> Problem:
     sound = [cable for index, cable in enumerate(cables) if index not in cut]
     whole = _trees(sound)
     both = whole - _trees(sound[1:]) - _trees([sound[0], *sound[2:]]) + _trees(sound[2:])
-    files = {"cables.csv": table("id,station_a,station_b,survey,condition", rows, rng)}
+    files = {"cables.csv": csv_table("id,station_a,station_b,survey,condition", rows, rng)}
     return Problem(files, {"trees": str(whole), "trees_with_both": str(both)})
 
 
 def _trees(cables: Sequence[tuple[int, int]]) -> int:
-    """Kirchhoff's theorem, by Bareiss's elimination in whole numbers."""
+    """Count spanning trees by Kirchhoff's theorem, using Bareiss's elimination to stay in whole numbers."""
     laplacian = np.zeros((_STATIONS, _STATIONS), dtype=object)
     for a, b in cables:
         for place, change in (((a, a), 1), ((b, b), 1), ((a, b), -1), ((b, a), -1)):

@@ -1,16 +1,19 @@
+"""Survival analysis of a patient registry with delayed entry."""
+
 from datetime import date, timedelta
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from ..._shared.workbench import table
-from ..problem import Problem, pick
+from ..._shared.workbench import csv_table
+from ..types import Problem, pick
 
 _FORMATS = {"Aarhus": "%Y-%m-%d", "Leeds": "%d/%m/%Y", "Tulsa": "%m/%d/%Y"}
 
 
 def make(rng: np.random.Generator) -> Problem:
+    """Draw a registry, and compute the hazard ratio and the survival of each arm."""
     site, age = rng.integers(3, size=700), rng.integers(40, 85, 700)
     new = rng.random(700) < 0.75 - 0.15 * site - (age - 60) / 150
     death = np.ceil(1300 * rng.weibull(1.3, 700) / np.exp((0.03 * (age - 60) - 0.5 * new + 0.35 * site) / 1.3))
@@ -52,5 +55,5 @@ def make(rng: np.random.Generator) -> Problem:
         "days_gained": (curves["new"] - curves["standard"])[:1825].sum(),
     }
     return Problem(
-        {"registry.csv": table("patient,site,arm,age,diagnosed,enrolled,last_seen,status", rows, rng)}, answers
+        {"registry.csv": csv_table("patient,site,arm,age,diagnosed,enrolled,last_seen,status", rows, rng)}, answers
     )

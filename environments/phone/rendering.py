@@ -1,4 +1,4 @@
-"""Draws the view on top as HTML."""
+"""Renders the phone's current view as HTML."""
 
 import calendar
 import zlib
@@ -10,15 +10,17 @@ import jinja2
 
 from .apps import LENGTHS
 from .content import setting_at
-from .data import NOW, spelt
+from .data import NOW, format_day
 from .shell import Shell
 
 
 def page(shell: Shell) -> str:
+    """Return the whole HTML document, which the browser loads once."""
     return _templates().get_template("page.html").render(screen=screen(shell))
 
 
 def screen(shell: Shell) -> str:
+    """Return the HTML of the screen, which replaces the old one after each command."""
     return _templates().get_template("screen.html").render(shell=shell, view=shell.view, data=shell.data)
 
 
@@ -28,8 +30,8 @@ def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, auto_reload=False)
     templates.globals.update(now=NOW, lengths=LENGTHS, setting_at=setting_at)
     templates.filters.update(
-        spelt=spelt,
-        briefly=_briefly,
+        spelt=format_day,
+        briefly=_short_time,
         day=date.fromisoformat,
         weeks=lambda day: calendar.Calendar().monthdatescalendar(day.year, day.month),
         months_on=lambda day, months: (day.replace(day=15) + timedelta(30 * months)).replace(day=1),
@@ -38,5 +40,5 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
-def _briefly(at: datetime) -> str:
+def _short_time(at: datetime) -> str:
     return f"{at:%H:%M}" if at.date() == NOW.date() else f"{at.day} {at:%b}"

@@ -1,4 +1,7 @@
-"""What a saved file says, whichever program wrote it. The bytes may be hostile: what cannot be read says nothing."""
+"""Parses saved files into values that do not depend on which program wrote them.
+
+The bytes may be hostile. A file that cannot be read counts as empty.
+"""
 
 import io
 import unicodedata
@@ -11,16 +14,16 @@ from itertools import islice
 
 import PIL.Image
 
-_MOST_UNPACKED = 4 << 20
-_MOST_SHEETS, _MOST_ROWS, _MOST_COLUMNS = 12, 1000, 26
-_MOST_PIXELS = 4_000_000
+_MAX_UNPACKED_BYTES = 4 << 20
+_MAX_SHEETS, _MAX_ROWS, _MAX_COLUMNS = 12, 1000, 26
+_MAX_PIXELS = 4_000_000
 
-Cell = tuple[str, str, str]
-"""The sheet, the first cell of the row, and the column's heading."""
+CellKey = tuple[str, str, str]
+"""Identifies a cell by its sheet, the first cell of its row, and the heading of its column."""
 
 
-def of(path: str, data: bytes) -> object:
-    """Equal for two files that say the same."""
+def comparable(path: str, data: bytes) -> object:
+    """Return a value that is equal for two files with the same content. `path` gives the type of file."""
     if path.endswith(".xlsx"):
         return cells(data) or data
     if path.endswith(".png"):
@@ -29,12 +32,13 @@ def of(path: str, data: bytes) -> object:
 
 
 def lines(data: bytes) -> list[str]:
+    """Return the lines of a text file, without trailing white space."""
     written = unicodedata.normalize("NFC", data[: 1 << 16].decode("utf-8-sig", errors="replace"))
     return [line.rstrip() for line in written.rstrip().splitlines()]
 
 
-def plain(value: object) -> str:
-    """One spelling for a value, whether it is held as text, as a number or as a date."""
+def cell_text(value: object) -> str:
+    """Return the same text for a value, whether it is stored as text, as a number or as a date."""
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     written = "" if value is None else unicodedata.normalize("NFC", str(value)[:80]).strip()
@@ -43,10 +47,13 @@ def plain(value: object) -> str:
     return written
 
 
-def table_cells(sheet: str, rows: Iterable[Sequence[object]]) -> dict[Cell, str]:
-    """Cells go by their row's first cell and their heading, so sorting rows or moving columns changes nothing."""
-    found: dict[Cell, str] = {}
-    table = [row for row in ([plain(value) for value in row] for row in rows) if any(row)]
+def table_cells(sheet: str, rows: Iterable[Sequence[object]]) -> dict[CellKey, str]:
+    """Return a sheet's cells that are not empty.
+
+    They are identified by `CellKey`, so sorting rows or moving columns changes nothing.
+    """
+    found: dict[CellKey, str] = {}
+    table = [row for row in ([cell_text(value) for value in row] for row in rows) if any(row)]
     for number, row in enumerate(table[1:]):
         key = f"{row[0]} ({number})" if (sheet, row[0], table[0][0]) in found else row[0]
         if key:
@@ -55,43 +62,47 @@ def table_cells(sheet: str, rows: Iterable[Sequence[object]]) -> dict[Cell, str]
     return found
 
 
-def cells(data: bytes) -> dict[Cell, str]:
-    """A formula counts as the value that was saved with it."""
+def cells(data: bytes) -> dict[CellKey, str]:
+    """Return the cells of a workbook, or none if it cannot be read. A formula counts as the value saved with it."""
     import openpyxl
 
-    warnings.filterwarnings("ignore", module="openpyxl")  # It remarks on the styles that Gnumeric writes.
+    warnings.filterwarnings("ignore", module="openpyxl")  # It warns about the styles that Gnumeric writes.
     try:
         book = openpyxl.load_workbook(_repacked(data), read_only=True, data_only=True, keep_links=False)
-        found: dict[Cell, str] = {}
-        for sheet in book.worksheets[:_MOST_SHEETS]:
-            rows = sheet.iter_rows(1, _MOST_ROWS, 1, _MOST_COLUMNS, values_only=True)
-            found |= table_cells(sheet.title[:40], islice(rows, _MOST_ROWS))
+        found: dict[CellKey, str] = {}
+        for sheet in book.worksheets[:_MAX_SHEETS]:
+            rows = sheet.iter_rows(1, _MAX_ROWS, 1, _MAX_COLUMNS, values_only=True)
+            found |= table_cells(sheet.title[:40], islice(rows, _MAX_ROWS))
         return found
     except Exception:  # A malformed workbook can raise nearly anything.
         return {}
 
 
 def _repacked(data: bytes) -> io.BytesIO:
-    """Unpacks no more than a limit, whatever sizes the archive claims."""
-    copy, room = io.BytesIO(), _MOST_UNPACKED
+    """Return an uncompressed copy of a zip archive.
+
+    It unpacks a limited number of bytes, whatever sizes the archive claims.
+    """
+    copy, bytes_left = io.BytesIO(), _MAX_UNPACKED_BYTES
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(copy, "w") as stored:
         for member in packed.infolist()[:200]:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError("only deflate can be unpacked a part at a time")
             with packed.open(member) as file:
-                content = file.read(room + 1)
-            if (room := room - len(content)) < 0:
+                content = file.read(bytes_left + 1)
+            if (bytes_left := bytes_left - len(content)) < 0:
                 raise ValueError("too large")
             stored.writestr(member.filename, content)
     return copy
 
 
 def picture(data: bytes) -> PIL.Image.Image | None:
+    """Return the decoded picture, or None if it is malformed or too large."""
     try:
         found = PIL.Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "BMP", "GIF"])
-        if found.width * found.height > _MOST_PIXELS:
+        if found.width * found.height > _MAX_PIXELS:
             return None
         found.load()
         return found
-    except Exception:  # As above.
+    except Exception:  # A malformed picture can raise nearly anything.
         return None

@@ -1,4 +1,4 @@
-"""The sheet in Gnumeric: its workbook, where its cells lie on the screen, and the gestures that change them."""
+"""Shows the sheet in Gnumeric: its workbook, the positions of its cells, and the gestures that change them."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -9,8 +9,8 @@ from dualexam.core.probes import Box
 
 from .._shared.boxes import click_on
 from ..desktop import documents
-from ..desktop.hands import Hands
-from ..desktop.session import Session
+from ..desktop.session import DesktopSession
+from ..desktop.solver import DesktopSolver
 from .types import CELLS, ROWS, TOTALS, Cells, Clear, Enter
 
 SIZE = (1280, 720)
@@ -18,15 +18,17 @@ FILE = "stock.xlsx"
 FORMULA_BAR = (0, 120, 1280, 36)
 _LEFT, _TOP, _WIDTH, _HEIGHT = 75, 177, 196, 64
 _MARGIN = 8
-"""Within a cell, which the frame around the selected one stays out of."""
+"""The margin inside a cell, in pixels. The frame around the selected cell does not reach beyond it."""
 
 
 def box(cell: str) -> Box:
+    """Return the box of a cell on the screen, without its margin."""
     left, top = _LEFT + (ord(cell[0]) - ord("A")) * _WIDTH, _TOP + (int(cell[1]) - 1) * _HEIGHT
     return left + _MARGIN, top + _MARGIN, _WIDTH - 2 * _MARGIN, _HEIGHT - 2 * _MARGIN
 
 
 def gestures(action: Action) -> list[Action]:
+    """Return the click and the keys that carry out an action."""
     if not isinstance(action, Enter | Clear):
         return []
     keys = Type(text=f"{action.number}\n") if isinstance(action, Enter) else Press(keys="Delete")
@@ -34,6 +36,7 @@ def gestures(action: Action) -> list[Action]:
 
 
 def workbook(items: Sequence[str], cells: Cells) -> bytes:
+    """Return the .xlsx file of the stock sheet, with large cells and a total for each item."""
     from openpyxl import load_workbook
     from openpyxl.styles import Alignment, Font
 
@@ -55,24 +58,28 @@ def workbook(items: Sequence[str], cells: Cells) -> bytes:
     return data.getvalue()
 
 
-class Window:
+class GnumericWindow:
+    """A desktop on which Gnumeric shows the sheet. `taken` counts the actions that it has been given."""
+
     def __init__(self, book: bytes) -> None:
-        self._session = Session({FILE: book}, SIZE, accessible=False)
+        self._session = DesktopSession({FILE: book}, SIZE, accessible=False)
         self.close = self._session.close
         self.taken = 0
-        for gesture in Hands(lambda: self._session, [FILE]).open(FILE):
+        for gesture in DesktopSolver(lambda: self._session, [FILE]).open(FILE):
             self._session.perform(gesture)
 
     def take(self, action: Action) -> None:
+        """Carry out an action in Gnumeric."""
         self.taken += 1
         for gesture in gestures(action):
             self._session.perform(gesture)
 
     def screenshot(self) -> Image:
+        """Return a picture of the screen."""
         return self._session.screenshot()
 
     def saved(self) -> Mapping[str, object]:
-        """What Gnumeric itself has in each cell."""
+        """Save the workbook, and return the value that Gnumeric itself has in each cell."""
         from openpyxl import load_workbook
 
         self._session.perform(Press(keys="ctrl+s"))

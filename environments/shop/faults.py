@@ -1,4 +1,4 @@
-"""The smallest ways in which a page can be wrong, for measuring the grader."""
+"""The smallest ways in which a page can be wrong. They are used to measure the grader."""
 
 import string
 from typing import Any
@@ -8,12 +8,12 @@ import numpy as np
 from dualexam.core import Action
 
 from . import types
+from .generation import pick
 from .probes import NUMBERS, PICTURES, TEXTS, TICKS
-from .store import pick
-from .types import FILTERS, LINES, ORDERS, PAINTS, PER_CLICK, Page
+from .types import FILTERS, LINES, ORDERS, PAINTS, PER_CLICK, PageState
 
-Slip = tuple[str, str | int]
-"""A fact's path, and a wrong value for it."""
+PageFault = tuple[str, str | int]
+"""The path of a fact, and a wrong value for it."""
 _COPIES = ("heading", "filters_on", "cart_count")
 _TARGETS: dict[type[Action], tuple[str, tuple[str, ...]]] = {
     types.SetFilter: ("filter", FILTERS),
@@ -25,52 +25,57 @@ _TARGETS: dict[type[Action], tuple[str, tuple[str, ...]]] = {
 
 
 def other_targets(action: Action) -> list[Action]:
+    """Return the same action aimed at each other control of its kind."""
     field, values = _TARGETS.get(type(action), ("", ()))
     return [action.model_copy(update={field: value}) for value in values if value != getattr(action, field)]
 
 
-def added(page: Page) -> list[Slip]:
+def added(page: PageState) -> list[PageFault]:
+    """Return the faults that tick a box."""
     return [(path, "on") for path in TICKS if value_at(page, path) == "off"]
 
 
-def lost(page: Page) -> list[Slip]:
-    """A tick, a picture or a line of text."""
+def lost(page: PageState) -> list[PageFault]:
+    """Return the faults that remove a tick, a picture or a line of text."""
     blanks = dict.fromkeys(TICKS, "off") | dict.fromkeys(PICTURES, "none") | dict.fromkeys(TEXTS, "")
     return [(path, blank) for path, blank in blanks.items() if value_at(page, path) != blank]
 
 
-def recoloured(page: Page) -> list[Slip]:
+def recoloured(page: PageState) -> list[PageFault]:
+    """Return the faults that give a product in the cart another colour."""
     return [(path, paint) for path in PICTURES for paint in PAINTS if paint != value_at(page, path)]
 
 
-def stale(before: Page, page: Page) -> list[Slip]:
-    """Of a fact that is shown in two places, the second keeps its old value."""
+def stale(before: PageState, page: PageState) -> list[PageFault]:
+    """Return the faults in which a fact is shown in two places, and the second keeps its old value."""
     return [(path, value_at(before, path)) for path in _COPIES if value_at(before, path) != value_at(page, path)]
 
 
-def misspelt(page: Page, rng: np.random.Generator) -> list[Slip]:
-    """In each text and each number, one character is replaced by any other of its sort."""
-    slips: list[Slip] = []
+def misspelt(page: PageState, rng: np.random.Generator) -> list[PageFault]:
+    """Draw a fault for each text and each number: one letter or digit is replaced by another."""
+    faults: list[PageFault] = []
     for path in (*TEXTS, *NUMBERS):
         if text := str(value_at(page, path)):
             at = pick([index for index, character in enumerate(text) if character != " "], rng)
             sort = string.digits if path in NUMBERS else string.ascii_lowercase
             wrong = text[:at] + pick(sort.replace(text[at], ""), rng) + text[at + 1 :]
-            slips.append((path, int(wrong) if path in NUMBERS else wrong))
-    return slips
+            faults.append((path, int(wrong) if path in NUMBERS else wrong))
+    return faults
 
 
-def value_at(page: Page, path: str) -> Any:
+def value_at(page: PageState, path: str) -> Any:
+    """Return the value at a dotted path of the page."""
     value: Any = page.model_dump()
     for key in path.split("."):
         value = value[key]
     return value
 
 
-def with_slip(page: Page, slip: Slip) -> Page:
+def with_fault(page: PageState, fault: PageFault) -> PageState:
+    """Return a copy of the page with one wrong value."""
     data = level = page.model_dump()
-    *parents, name = slip[0].split(".")
+    *parents, name = fault[0].split(".")
     for parent in parents:
         level = level[parent]
-    level[name] = slip[1]
-    return Page.model_validate(data)
+    level[name] = fault[1]
+    return PageState.model_validate(data)

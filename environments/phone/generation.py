@@ -1,4 +1,4 @@
-"""Fills a phone from a seed, and lets a task add its own people, messages and events."""
+"""Fills a phone from a seed."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -8,15 +8,17 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .content import content, options_at, setting_paths
-from .data import NOW, Contact, Data, Event, Message, Note, Thread, clock, in_days
+from .data import NOW, CalendarEvent, Contact, Note, PhoneData, TextMessage, Thread, format_time, in_days
 
 T = TypeVar("T")
 
 
-class Deal:
+class PhoneBuilder:
+    """Draws a phone's everyday contents, and lets a task add its own people, messages and events to `data`."""
+
     def __init__(self, rng: np.random.Generator) -> None:
-        self._rng, self.life, self.data = rng, content("life"), Data()
-        self._firsts: list[str] = self.shuffled(self.life["first"])
+        self._rng, self.life, self.data = rng, content("life"), PhoneData()
+        self._first_names: list[str] = self.shuffled(self.life["first"])
         self._numbers = self.shuffled([f"({area}) 555-01{end:02d}" for area in (202, 312) for end in range(100)])
         self.data.settings = {path: self.one(options_at(path)) for path in setting_paths()}
         for title, lines in self.life["notes"].items():
@@ -30,24 +32,28 @@ class Deal:
                 self.routine(days, 60 * hour, 60)
 
     def between(self, least: int, most: int) -> int:
+        """Draw a whole number from `least` to `most`, including both."""
         return int(self._rng.integers(least, most + 1))
 
     def one(self, options: Sequence[T]) -> T:
+        """Draw one of the options."""
         return options[self.between(0, len(options) - 1)]
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
+        """Return the items in a random order."""
         return [items[index] for index in self._rng.permutation(len(items))]
 
     def number(self) -> str:
+        """Return a phone number that nobody has yet."""
         return self._numbers.pop()
 
     def say(self, wording: str | list[str], **facts: object) -> str:
-        """A list has other ways to say the same."""
+        """Fill in a template with `facts`. A list holds several versions of the template, and one is drawn."""
         return Template(wording if isinstance(wording, str) else self.one(wording)).substitute(facts)
 
     def person(self, name: str = "", **fields: Any) -> str:
-        """Gives the card's key. Unless a name is given, nobody else has the first name."""
-        name = name or f"{self._firsts.pop()} {self.one(list(self.life['last']))}"
+        """Add a contact and return its key. Unless `name` is given, nobody else has the same first name."""
+        name = name or f"{self._first_names.pop()} {self.one(list(self.life['last']))}"
         usual = {
             "company": self.one([*self.life["companies"], *[""] * 8]),
             "mobile": self.number(),
@@ -57,11 +63,15 @@ class Deal:
         return key
 
     def look_alike(self, key: str, **fields: Any) -> str:
+        """Add a contact whose name is easily mistaken for that of the contact `key`, and return its key."""
         first, last = self.data.contacts[key].name.split()
         return self.person(f"{first} {self.life['last'][last]}", **fields)
 
     def chat(self, number: str, lines: Sequence[str], hours_ago: int, padding: int = 1) -> None:
-        """Lines that begin with `> ` are ours. Small talk comes between them, but never parts a reply from its cue."""
+        """Add a conversation. Lines that begin with `> ` are the user's own.
+
+        Small talk is put between the lines, but never between a reply and the line that it answers.
+        """
         chatter = self.shuffled(self.life["chatter"])
         padded = [*chatter.pop()] if padding else []
         for line, following in zip(lines, [*lines[1:], ""], strict=False):
@@ -71,26 +81,33 @@ class Deal:
         at, messages = NOW - timedelta(hours=hours_ago), []
         for line in reversed(padded):
             at -= timedelta(minutes=self.between(3, 200))
-            at -= timedelta(hours=9 * (at.hour < 7))
-            messages.append(Message(text=line.removeprefix("> "), at=at, is_mine=line.startswith("> ")))
+            if at.hour < 7:  # Nobody writes at night.
+                at -= timedelta(hours=9)
+            messages.append(TextMessage(text=line.removeprefix("> "), at=at, is_mine=line.startswith("> ")))
         self.data.threads[number] = Thread(messages[::-1], is_unread=hours_ago < 24 and not messages[0].is_mine)
 
-    def event(self, event: Event) -> str:
+    def event(self, event: CalendarEvent) -> str:
+        """Add an event, and return its key."""
         self.data.events[key := self.data.new_key()] = event
         return key
 
     def routine(self, days: int, start: int, minutes: int) -> None:
+        """Add an everyday event, `days` from now and `start` minutes after midnight."""
         taken = {event.title for _, event in self.data.agenda(in_days(days))}
         title, place = (
             self.one([each for each in self.life["events"] if each not in taken]),
             self.one(self.life["places"]),
         )
-        self.event(Event(title=title, day=in_days(days), start=clock(start), minutes=minutes, place=place))
+        self.event(
+            CalendarEvent(title=title, day=in_days(days), start=format_time(start), minutes=minutes, place=place)
+        )
 
     def clear(self, days: int) -> None:
+        """Delete the events of the day that is `days` from now."""
         for key, _ in self.data.agenda(in_days(days)):
             del self.data.events[key]
 
     def note(self, title: str, lines: Sequence[str], days_ago: int) -> str:
+        """Add a note, and return its key."""
         self.data.notes[key := self.data.new_key()] = Note(title=title, edited=in_days(-days_ago), lines=tuple(lines))
         return key
