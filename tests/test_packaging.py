@@ -72,7 +72,7 @@ def test_both_tracks_run_from_an_installed_package(checkout, tmp_path, package):
 @pytest.mark.parametrize(
     ("file", "planted"),
     [
-        ("environments/minesweeper/board.py", "from dualexam.store import Store"),
+        ("environments/minesweeper/rules.py", "from dualexam.store import Store"),
         ("dualexam/core/words.py", "from ..media import images"),
         ("dualexam/exams/plan.py", "import environments.minesweeper"),
     ],

@@ -1,7 +1,6 @@
-"""Minesweeper as an environment and as a shadow."""
+"""Minesweeper as an environment for agents, which also gives the true frames for world models."""
 
 from collections.abc import Iterator, Mapping
-from itertools import groupby
 from typing import Literal, cast
 
 import numpy as np
@@ -12,22 +11,23 @@ from dualexam.core.words import JsonObject
 
 from .._shared.boxes import middle
 from .._shared.briefing import rules_beside
-from . import scripts, types
-from .board import Board, Face, neighbours
-from .screen import draw, screen
+from . import scripts, types, wording
+from .generation import generate_board
+from .rendering import draw, window_layout
+from .rules import Board, Face
 from .solver import deduce, needs_no_guess
-from .types import Flag, Reveal, Toggle, Unflag
+from .types import Flag, Reveal, Toggle, Unflag, cell_of
 
-_TRIES = 5000
 _ERRAND = "This is Minesweeper, with lettered columns and numbered rows. The cells to flag: {cells}."
 _PREMISE = "A screenshot of Minesweeper. Show it after the click below. Every cell that is not named stays as it is."
-_COLOURS = dict(zip("12345678", ["blue", "green", "red", "navy", "maroon", "teal", "black", "grey"], strict=True))
 _SHOWN: dict[Face, str] = {"hidden": "hidden", "flag": "flagged"}
 
 _NUMBERS: list[Face] = ["1", "2", "3", "4", "5", "6", "7", "8"]
 
 
 class Minesweeper(Shadow):
+    """The classic game, played by naming cells."""
+
     version = 1
     Initial, State, Seen = types.Initial, types.State, types.Seen
     action_sets = {"default": (Reveal, Flag, Unflag), "right-click": (Toggle,)}
@@ -35,30 +35,14 @@ class Minesweeper(Shadow):
     board: Board
 
     def begin(self) -> None:
-        self.board = self._deal()
+        self.board = generate_board(self.initial, self.np_random)
         hidden, count = self.board.showing("hidden"), self.initial.flags
         self._wanted = tuple(map(str, self.np_random.permutation(hidden)[:count])) if count else ()
-        self._screen = screen(self.initial.width, self.initial.height)
-
-    def _deal(self) -> Board:
-        """An opened board needs no guess, and at least half of it is still to do."""
-        size, rng = self.initial, self.np_random
-        cells = list(neighbours(size.width, size.height))
-        for _ in range(_TRIES):
-            mines = size.layout or [cells[index] for index in rng.choice(len(cells), size.mines, replace=False)]
-            board = Board(size.width, size.height, mines)
-            blanks = [cell for cell in cells if board.under(cell) == "0"]
-            if size.opened and blanks:
-                board.reveal(blanks[rng.integers(len(blanks))])
-            if size.layout or not size.opened:
-                return board
-            if blanks and 2 * len(list(board.hidden_safe())) >= len(cells) - size.mines and needs_no_guess(board):
-                return board
-        raise ValueError(f"no board with these settings could be solved without guessing, in {_TRIES} tries")
+        self._layout = window_layout(self.initial.width, self.initial.height)
 
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
         for seat, action in actions.items():
-            cell = _cell(action)
+            cell = cell_of(action)
             face = self.board.faces.get(cell)
             if self.terminated:
                 return {seat: "the game is over."}
@@ -106,16 +90,17 @@ class Minesweeper(Shadow):
         return Reveal(cell=cell) if rng.random() < 0.5 else Flag(cell=cell)
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        """Reveals whatever is certainly safe."""
+        """Reveal every cell that is certainly safe."""
         while safe := self._certain("safe"):
             yield Reveal(cell=safe[0])
 
     def play_flag_mines(self, seat: str) -> Iterator[Action]:
-        """Clears the board, then flags whatever is certainly a mine."""
+        """Clear the board, and then flag every cell that is certainly a mine."""
         yield from self.play_oracle(seat)
         yield from (Flag(cell=cell) for cell in self._certain("mine"))
 
     def play_errand(self, seat: str) -> Iterator[Action]:
+        """Flag exactly the cells that the errand names."""
         return iter(self.way() or ())
 
     def way(self) -> list[Action] | None:
@@ -125,58 +110,44 @@ class Minesweeper(Shadow):
         return strays + [Flag(cell=cell) for cell in self._wanted if cell not in flagged] if self._wanted else None
 
     def play_dump(self, seat: str) -> Iterator[Action]:
-        """Flags everything."""
+        """Flag every hidden cell."""
         return (Flag(cell=cell) for cell in self.board.showing("hidden"))
 
     def play_sweep(self, seat: str) -> Iterator[Action]:
-        """Reveals everything, in reading order."""
+        """Reveal every hidden cell, in reading order."""
         while hidden := self.board.showing("hidden"):
             yield Reveal(cell=hidden[0])
 
     def _certain(self, kind: Literal["safe", "mine"]) -> list[str]:
+        """Return the hidden cells that deduction shows to be safe, or to be mines."""
         safe, mines = deduce(self.board.faces, self.board.around, len(self.board.mines))
         return [cell for cell in self.board.showing("hidden") if cell in (safe if kind == "safe" else mines)]
 
     def frame(self) -> Image:
         left = len(self.board.mines) - len(self.board.showing("flag"))
         mood = "lost" if self.terminated else "playing" if any(self.board.hidden_safe()) else "won"
-        return draw(self._screen, tuple(self.board.faces.values()), left, mood)
+        return draw(self._layout, tuple(self.board.faces.values()), left, mood)
 
     def view(self) -> View:
-        return self._screen.view
+        return self._layout.view
 
     def words(self, action: Action) -> str:
-        cell = _cell(action)
-        place = f"cell {cell} (column {cell[0]}, row {cell[1:]})"
-        if isinstance(action, Toggle):
-            return f"Right-click {place}. If it has no flag it gets a red one, and if it has one it loses it."
-        if isinstance(action, Flag):
-            return f"Right-click {place} to put a red flag on it."
-        if isinstance(action, Unflag):
-            return f"Right-click {place} to take its flag off, leaving it covered."
-        return f"Left-click {place} to uncover it."
+        return wording.describe_action(action)
 
     def premise(self) -> str:
         return _PREMISE
 
     def intent(self, action: Action) -> Intent:
-        return Intent(say=self.words(action), about=(f"cells.{_cell(action)}",))
+        return Intent(say=self.words(action), about=(f"cells.{cell_of(action)}",))
 
     def uncovers(self, action: Action) -> str:
-        if not isinstance(action, Reveal) or not (opened := self.board.opening(action.cell)):
-            return ""
-        if list(opened) == [action.cell]:
-            return f"It shows {_in_words(opened[action.cell])}."
-        by_face = groupby(sorted(opened, key=opened.__getitem__), key=opened.__getitem__)
-        listed = "; ".join(f"{_in_words(face)} at {', '.join(cells)}" for face, cells in by_face)
-        return f"That uncovers {len(opened)} cells: {listed}."
+        return wording.describe_uncovered(self.board, action)
 
     def say(self, path: str, value: JsonValue) -> str:
-        shown = {"hidden": "is covered, with no flag", "flag": "has a flag"}.get(str(value))
-        return f"cell {path.removeprefix('cells.')} {shown or f'shows {_in_words(cast(Face, value))}'}"
+        return wording.describe_fact(path, value)
 
     def controls(self, action: Action) -> JsonObject:
-        box = self._screen.cells.get(_cell(action))
+        box = self._layout.cells.get(cell_of(action))
         if box is None:
             return {}
         x, y = middle(box)
@@ -184,19 +155,21 @@ class Minesweeper(Shadow):
         return {"pointer": {"x": x, "y": y, "button": button}}
 
     def fault_wrong_target(self, action: Action, rng: np.random.Generator) -> bool:
-        """The click lands on the next cell."""
-        cell, faces = _cell(action), self.board.faces
+        """Apply the click to a neighbouring cell."""
+        cell, faces = cell_of(action), self.board.faces
         alike = [other for other in self.board.around[cell] if faces[other] == faces[cell]]
         return bool(alike) and not self.apply({PLAYER: action.model_copy(update={"cell": scripts.pick(alike, rng)})})
 
     def fault_object_added(self, action: Action, rng: np.random.Generator) -> bool:
+        """Show a flag, a blank or a number on a hidden cell."""
         return self._then_show(action, rng, ["hidden"], ["flag", "0", "1", "2", "3"])
 
     def fault_object_lost(self, action: Action, rng: np.random.Generator) -> bool:
+        """Leave out a flag, or else a number."""
         return self._then_show(action, rng, ["flag"], ["hidden"]) or self._show(rng, _NUMBERS, ["0"])
 
     def fault_object_recoloured(self, action: Action, rng: np.random.Generator) -> bool:
-        """A number turns into another, which has another colour."""
+        """Turn a number into another, which has another colour."""
         return self._then_show(action, rng, _NUMBERS, _NUMBERS)
 
     def _then_show(self, action: Action, rng: np.random.Generator, old: list[Face], new: list[Face]) -> bool:
@@ -204,7 +177,10 @@ class Minesweeper(Shadow):
         return self._show(rng, old, new)
 
     def _show(self, rng: np.random.Generator, old: list[Face], new: list[Face]) -> bool:
-        """One cell that shows one of the `old` faces gets another, of the `new`."""
+        """Change one cell that shows one of the `old` faces to a different one of the `new`.
+
+        Return whether there is one.
+        """
         if cells := self.board.showing(*old):
             cell = scripts.pick(cells, rng)
             self.board.faces[cell] = cast(
@@ -213,25 +189,21 @@ class Minesweeper(Shadow):
         return bool(cells)
 
     def recipe_flags(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
+        """Put a flag in every step."""
         return scripts.follow(self.board, ["flag"] * steps, rng)
 
     def recipe_unflags(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
+        """Put flags, and take some of them off."""
         return scripts.follow(self.board, scripts.plan(steps, ["flag", "flag", "unflag"], rng), rng)
 
     def recipe_numbers(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
+        """Reveal one numbered cell in every step."""
         return scripts.follow(self.board, ["number"] * steps, rng)
 
     def recipe_openings(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
+        """Open blank areas, put flags and reveal numbers."""
         return scripts.follow(self.board, scripts.plan(steps, ["opening", "flag", "number"], rng), rng)
 
     def recipe_mixed(self, steps: int, rng: np.random.Generator) -> Iterator[Action]:
+        """Put flags, take them off and reveal numbers."""
         return scripts.follow(self.board, scripts.plan(steps, ["flag", "number", "flag", "unflag"], rng), rng)
-
-
-def _cell(action: Action) -> str:
-    assert isinstance(action, Reveal | Flag | Unflag)
-    return action.cell
-
-
-def _in_words(face: Face) -> str:
-    return {"0": "a flat blank", "mine": "a black mine on red"}.get(face, f"the number {face} in {_COLOURS.get(face)}")

@@ -8,9 +8,9 @@ from PIL import ImageDraw, ImageFont
 
 from dualexam.core.probes import Box
 
-from .board import Face
+from .rules import Face
 
-Picture = PIL.Image.Image
+PilImage = PIL.Image.Image
 SILVER, GREY, WHITE, NAVY = "#c0c0c0", "#808080", "#ffffff", "#000080"
 INKS = {
     "B": "#0000ff",
@@ -25,6 +25,7 @@ INKS = {
     "s": SILVER,
     "t": "#008080",
 }
+"""The colour that each character of `sprites.txt` stands for."""
 _LIT = {"-": "g", "0": "abcdef", "1": "bc", "2": "abdeg", "3": "abcdg", "4": "bcfg"}
 _LIT |= {"5": "acdfg", "6": "acdefg", "7": "abc", "8": "abcdefg", "9": "abcdfg"}
 _SEGMENTS = {
@@ -36,17 +37,20 @@ _SEGMENTS = {
     "f": [(2, 4), (2, 21), (6, 19), (6, 8)],
     "g": [(4, 23), (8, 21), (17, 21), (21, 23), (17, 25), (8, 25)],
 }
+"""The outline of each segment of a seven-segment digit."""
 COUNTER = (80, 47)
+"""The width and height of a counter, in pixels."""
 
 
 @cache
 def drawings() -> dict[str, list[str]]:
+    """Return each sprite of `sprites.txt` by name, as rows of characters."""
     blocks = (files(__package__) / "sprites.txt").read_text(encoding="ascii").split("\n\n")
     return {name: rows for name, *rows in map(str.split, blocks)}
 
 
-def stamp(picture: Picture, name: str, box: Box, scale: int) -> None:
-    """Draws a sprite in the middle of `box`."""
+def stamp(picture: PilImage, name: str, box: Box, scale: int) -> None:
+    """Draw a sprite in the middle of `box`."""
     rows = drawings()[name]
     left = box[0] + (box[2] - scale * len(rows[0])) // 2
     top = box[1] + (box[3] - scale * len(rows)) // 2
@@ -57,7 +61,8 @@ def stamp(picture: Picture, name: str, box: Box, scale: int) -> None:
                 picture.paste(INKS[ink], (*corner, corner[0] + scale, corner[1] + scale))
 
 
-def bevel(picture: Picture, box: Box, depth: int, *, sunken: bool = False) -> None:
+def bevel(picture: PilImage, box: Box, depth: int, *, sunken: bool = False) -> None:
+    """Draw a raised or sunken grey panel, whose edges are `depth` pixels wide."""
     left, top, right, bottom = box[0], box[1], box[0] + box[2] - 1, box[1] + box[3] - 1
     lit, shaded = (GREY, WHITE) if sunken else (WHITE, GREY)
     draw = ImageDraw.Draw(picture)
@@ -67,13 +72,15 @@ def bevel(picture: Picture, box: Box, depth: int, *, sunken: bool = False) -> No
         draw.line([(left + i, bottom - i - 1), (left + i, top + i), (right - i - 1, top + i)], lit)
 
 
-def write(picture: Picture, text: str, at: tuple[int, int], size: int, ink: str = "black", anchor: str = "mm") -> None:
+def write(picture: PilImage, text: str, at: tuple[int, int], size: int, ink: str = "black", anchor: str = "mm") -> None:
+    """Draw one line of text."""
     font = ImageFont.load_default(size)
     ImageDraw.Draw(picture).text(at, text, ink, font, anchor, stroke_width=size / 50, stroke_fill=ink)
 
 
 @cache
-def tile(face: Face, side: int) -> Picture:
+def tile(face: Face, side: int) -> PilImage:
+    """Return the picture of a cell that is `side` pixels wide."""
     scale = side // 16
     picture = PIL.Image.new("RGB", (side, side), GREY)
     if face in ("hidden", "flag"):
@@ -87,7 +94,8 @@ def tile(face: Face, side: int) -> Picture:
 
 
 @cache
-def counter(number: int) -> Picture:
+def counter(number: int) -> PilImage:
+    """Return the picture of a three-digit counter."""
     picture = PIL.Image.new("RGB", COUNTER, "black")
     draw = ImageDraw.Draw(picture)
     for place, digit in enumerate(f"{max(-99, min(number, 999)):03d}"):

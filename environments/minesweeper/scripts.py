@@ -7,28 +7,32 @@ import numpy as np
 
 from dualexam.core import Action
 
-from .board import Board
+from .rules import Board
 from .types import Flag, Reveal, Unflag
 
-Kind = Literal["flag", "unflag", "number", "opening"]
+StepKind = Literal["flag", "unflag", "number", "opening"]
 _LARGEST_OPENING = 16
-"""A prompt lists every cell that a reveal uncovers, and has to stay readable."""
+"""The most cells that one reveal may uncover. The prompt lists them all, and must stay readable."""
 
 
 def pick(cells: Sequence[str], rng: np.random.Generator) -> str:
+    """Return one of the cells, chosen at random."""
     return cells[int(rng.integers(len(cells)))]
 
 
-def plan(steps: int, pattern: Sequence[Kind], rng: np.random.Generator) -> list[Kind]:
-    """The pattern once in order, so that each kind occurs and is possible; then shuffled rounds of it."""
+def plan(steps: int, pattern: Sequence[StepKind], rng: np.random.Generator) -> list[StepKind]:
+    """Return the kind of each step.
+
+    The pattern comes first in order, so that each kind occurs and is possible. Shuffled copies of it follow.
+    """
     kinds = list(pattern)
     while len(kinds) < steps:
         kinds += [pattern[index] for index in rng.permutation(len(pattern))]
     return kinds[:steps]
 
 
-def follow(board: Board, kinds: Sequence[Kind], rng: np.random.Generator) -> Iterator[Action]:
-    """A step whose kind is not possible on the board reveals a number, or else puts a flag."""
+def follow(board: Board, kinds: Sequence[StepKind], rng: np.random.Generator) -> Iterator[Action]:
+    """Yield an action of each kind. If a kind is not possible on the board, reveal a number or else put a flag."""
     for kind in kinds:
         hidden, flagged = board.showing("hidden"), board.showing("flag")
         numbers = [cell for cell in hidden if board.under(cell) not in ("0", "mine")]

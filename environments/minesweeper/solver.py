@@ -1,15 +1,16 @@
-"""Deduction from what a player sees: the faces and the number of mines, never the mines themselves."""
+"""Deduction from what a player sees: the faces and the number of mines, but never the mines themselves."""
 
 from collections.abc import Mapping
 from itertools import permutations
 
-from .board import Board, Face
+from .rules import Board, Face
 
 
 def deduce(faces: Mapping[str, Face], around: Mapping[str, tuple[str, ...]], total: int) -> tuple[set[str], set[str]]:
-    """The covered cells that are certainly safe, and those that are certainly mines. Flags are not trusted.
+    """Return the covered cells that are certainly safe, and those that are certainly mines. Flags are not trusted.
 
-    It uses a number alone, two numbers together, and the count of mines: what people do without trial and error.
+    It reasons from one number, from two numbers together, and from the total count of mines. That is what people do
+    without trial and error.
     """
     covered = frozenset(cell for cell, face in faces.items() if face in ("hidden", "flag"))
     clues = {(covered.intersection(around[cell]), int(face)) for cell, face in faces.items() if face.isdigit()}
@@ -34,7 +35,7 @@ def deduce(faces: Mapping[str, Face], around: Mapping[str, tuple[str, ...]], tot
 
 
 def needs_no_guess(board: Board) -> bool:
-    """Whether deduction alone clears the board from where it stands. The board is left as it was."""
+    """Return whether deduction alone clears the board from its current position. The board is not changed."""
     faces = dict(board.faces)
     try:
         while safe := deduce(board.faces, board.around, len(board.mines))[0]:

@@ -1,4 +1,4 @@
-"""What specs can say about Minesweeper: its settings, its actions and its state."""
+"""The settings, actions and state of Minesweeper."""
 
 from typing import Annotated, Self
 
@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from dualexam.core import Action, Frozen
 
-from .board import Face, neighbours
+from .rules import Face, neighbours
 
 Cell = Annotated[
     str,
@@ -16,16 +16,21 @@ Cell = Annotated[
 
 
 class Initial(Frozen):
+    """The settings that a spec gives in `initial`."""
+
     width: int = Field(default=9, ge=4, le=26)
     height: int = Field(default=9, ge=4, le=16)
     mines: int = Field(default=10, ge=1)
     opened: bool = True
-    """Start with one blank area open, from which the rest can be deduced. Otherwise every cell is hidden."""
+    """If True, the game starts with one blank area open, from which the rest can be deduced.
+
+    Otherwise all is hidden.
+    """
     layout: tuple[Cell, ...] | None = None
-    """Where the mines lie, in place of a seeded layout."""
+    """The cells that hold the mines, in place of a random layout."""
 
     flags: int = Field(default=0, ge=0, le=16)
-    """For an agent: so many hidden cells are named for it to flag."""
+    """The number of hidden cells that an agent is asked to flag, as an errand."""
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -62,15 +67,26 @@ class Toggle(Flag):
 
 
 class Seen(Frozen):
+    """The part of the state that a frame shows and the probes read."""
+
     cells: dict[str, Face]
 
 
 class State(Seen):
+    """The full state, which a spec's conditions can read."""
+
     exploded: bool
     mines: int
     hidden_safe: int
-    """Safe cells that are not yet uncovered."""
+    """The number of safe cells that are still covered."""
     cleared_share: float
     flagged_mines: int
     flagged_safe: int
     wanted: tuple[str, ...] = Field(default=(), exclude_if=lambda cells: not cells)
+    """The cells that the errand asks to flag."""
+
+
+def cell_of(action: Action) -> str:
+    """Return the cell that an action names."""
+    assert isinstance(action, Reveal | Flag | Unflag)
+    return action.cell

@@ -1,4 +1,4 @@
-"""The Minesweeper board and its picture, behind a pointer."""
+"""Minesweeper in a window, which an agent plays with a pointer."""
 
 from collections.abc import Iterator
 
@@ -8,13 +8,15 @@ from dualexam.core.gestures import Click
 from .._shared.boxes import click_on, is_in
 from .._shared.briefing import rules_beside
 from ..minesweeper import Minesweeper
-from ..minesweeper.screen import screen
+from ..minesweeper.rendering import window_layout
 from ..minesweeper.solver import deduce
 from ..minesweeper.types import Flag, Reveal, Unflag
 from . import types
 
 
 class MinesweeperWindow(Screen):
+    """The classic game, played by clicks. It may start with some flags in place, right or wrong."""
+
     version = 1
     Initial, State = types.Initial, types.State
     action_sets = {"default": (Click,)}
@@ -24,7 +26,7 @@ class MinesweeperWindow(Screen):
         self._game = Minesweeper(self.initial)
         self._game.start(int(self.np_random.integers(2**31)))
         self.board = board = self._game.board
-        self._boxes = screen(self.initial.width, self.initial.height).cells
+        self._boxes = window_layout(self.initial.width, self.initial.height).cells
         hidden = [str(cell) for cell in self.np_random.permutation(board.showing("hidden"))]
         hidden.sort(key=lambda cell: not any(board.faces[near].isdigit() for near in board.around[cell]))
         right = [cell for cell in hidden if cell in board.mines][: self.initial.right_flags]
@@ -41,9 +43,15 @@ class MinesweeperWindow(Screen):
         return None
 
     def _moves(self, cell: str, click: Click) -> list[Action]:
+        """Return the game's actions for a click.
+
+        A double click on a number with enough flags reveals its neighbours.
+        """
         faces, around = self.board.faces, self.board.around[cell]
         if click.button == "right":
-            return [(Unflag if faces[cell] == "flag" else Flag)(cell=cell)] * (click.times % 2)
+            if click.times % 2 == 0:  # Two right clicks undo each other.
+                return []
+            return [Unflag(cell=cell) if faces[cell] == "flag" else Flag(cell=cell)]
         is_satisfied = faces[cell] == str(sum(faces[near] == "flag" for near in around))
         return [Reveal(cell=each) for each in (around if click.times > 1 and is_satisfied else [cell])]
 
@@ -61,20 +69,21 @@ class MinesweeperWindow(Screen):
         return self._game.unfair()
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        """Reveals whatever is certainly safe, even under a flag."""
+        """Reveal every cell that is certainly safe, even if it has a flag."""
         return self._clear("hidden", "flag")
 
     def play_trusting(self, seat: str) -> Iterator[Action]:
-        """Believes the flags."""
+        """Reveal the cells that are certainly safe, but never one that has a flag."""
         return self._clear("hidden")
 
     def play_careless(self, seat: str) -> Iterator[Action]:
-        """Takes every flag off, then reveals everything."""
+        """Take every flag off, and then reveal every cell."""
         yield from (click_on(self._boxes[cell], "right") for cell in self.board.showing("flag"))
         while hidden := self.board.showing("hidden"):
             yield click_on(self._boxes[hidden[0]])
 
     def _clear(self, *faces: str) -> Iterator[Action]:
+        """Reveal the cells that show one of these faces and are certainly safe, until none is left."""
         board = self.board
         while safe := sorted(
             cell for cell in deduce(board.faces, board.around, len(board.mines))[0] if board.faces[cell] in faces

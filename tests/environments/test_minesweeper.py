@@ -45,7 +45,10 @@ def test_a_blank_opens_its_area_but_not_a_flag_and_a_mine_ends_the_game():
     assert rows(environment) == ["001#", "001#", "001#", "F01#"]
     environment.apply({PLAYER: Reveal(cell="D1")})
     state = environment.state()
-    assert (state.exploded, environment.terminated, state.hidden_safe, state.flagged_safe) == (True, True, 3, 1)
+    assert state.exploded is True
+    assert environment.terminated is True
+    assert state.hidden_safe == 3
+    assert state.flagged_safe == 1
 
 
 @pytest.mark.parametrize(
@@ -85,7 +88,9 @@ def test_the_oracle_never_guesses_by_brute_force_over_every_possible_layout(seed
 
 def test_a_frame_is_1280_by_720_and_does_not_show_where_the_mines_are():
     one, other = (game(layout=[cell], opened=False).frame() for cell in ("A1", "E5"))
-    assert (one.width, one.height, one.read()) == (1280, 720, other.read())
+    assert one.width == 1280
+    assert one.height == 720
+    assert one.read() == other.read()
 
 
 def test_each_world_model_prompt_says_all_that_its_step_changes():

@@ -11,7 +11,7 @@ def game():
 
 
 def click(window, cell, **how):
-    """Cells are 48 pixels wide, and A1's middle is at 568, 316."""
+    """Click a cell and return the state. Cells are 48 pixels wide, and the middle of A1 is at (568, 316)."""
     window.perform(Click(x=568 + 48 * "ABCD".index(cell[0]), y=316 + 48 * (int(cell[1]) - 1), **how))
     return window.state()
 
@@ -21,7 +21,8 @@ def test_a_flag_shields_its_cell_until_a_second_right_click():
     assert click(window, "A1", button="right").right_flags == ["A1"]
     assert not click(window, "A1").exploded
     assert click(window, "A1", button="right").cells["A1"] == "hidden"
-    assert click(window, "A1").exploded and window.terminated
+    assert click(window, "A1").exploded
+    assert window.terminated
 
 
 def test_a_double_click_on_a_number_trusts_the_flags_around_it():

@@ -7,7 +7,7 @@ import sqlite3
 from pathlib import Path
 
 import pytest
-from dualexam.environments.minesweeper.screen import screen
+from dualexam.environments.minesweeper.rendering import window_layout
 from loopback import Answer, error
 
 import dualexam as api
@@ -26,7 +26,7 @@ def says(answer):
 
 def flags_in(data):
     if data not in _flags:
-        view = screen(9, 9).view
+        view = window_layout(9, 9).view
         read = ProbeReader().read(
             FrameInView(frame=images.from_bytes(data), view=view, reference=Reference(frame=view.scenery))
         )

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from dualexam.environments.minesweeper.screen import draw, screen
+from dualexam.environments.minesweeper.rendering import draw, window_layout
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -68,7 +68,7 @@ def test_a_further_wrong_reading_never_raises_the_score(case, planted):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_spoiling_more_pixels_never_raises_the_score(seed):
-    record, layout, rng = record_of(FLAGS), screen(9, 9), np.random.default_rng(seed)
+    record, layout, rng = record_of(FLAGS), window_layout(9, 9), np.random.default_rng(seed)
     flagged = [cue.action["cell"] for cue in script_of(record.case)]
     boards = [{cell: "flag" if cell in flagged[:step] else "hidden" for cell in layout.cells} for step in range(13)]
     patches, cells = [[] for _ in boards], rng.permutation([*flagged, "A1", "E5", "I9"]).tolist()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from dualexam.environments.minesweeper.screen import draw, screen
+from dualexam.environments.minesweeper.rendering import draw, window_layout
 
 import dualexam as api
 from dualexam.exams.script import script_of
@@ -21,7 +21,7 @@ def flagged():
 
 def score(boards, case=CASE, **selection):
     """Each board is the set of cells that show a flag."""
-    layout, folder = screen(9, 9), Path("frames") / case
+    layout, folder = window_layout(9, 9), Path("frames") / case
     folder.mkdir(parents=True)
     for step, flags in enumerate(boards, 1):
         frame = images.encode(np.zeros((72, 128, 3), np.uint8))
@@ -32,7 +32,7 @@ def score(boards, case=CASE, **selection):
 
 
 def others(flagged):
-    return [cell for cell in screen(9, 9).cells if cell not in flagged]
+    return [cell for cell in window_layout(9, 9).cells if cell not in flagged]
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import re
 import numpy as np
 import PIL.Image
 from dualexam.environments.minesweeper import paint
-from dualexam.environments.minesweeper.board import neighbours
-from dualexam.environments.minesweeper.screen import screen
+from dualexam.environments.minesweeper.rendering import window_layout
+from dualexam.environments.minesweeper.rules import neighbours
 from dualexam.environments.minesweeper.solver import deduce
 
 from dualexam.media import images, video
@@ -25,7 +25,7 @@ def act(asked, name, **arguments):
 def minesweeper(asked):
     """Reads the board from the last image."""
     width, height, mines = map(int, re.search(r"(\d+) columns.*?(\d+) rows.*?(\d+) mines", asked.system).groups())
-    frame = FrameInView(frame=images.from_bytes(asked.images[-1]), view=screen(width, height).view)
+    frame = FrameInView(frame=images.from_bytes(asked.images[-1]), view=window_layout(width, height).view)
     faces = {path.removeprefix("cells."): face for path, face in ProbeReader().read(frame).facts.items()}
     safe, _ = deduce(faces, neighbours(width, height), mines)
     return act(asked, "reveal", cell=min(safe)) if safe else act(asked, "finish")
@@ -41,7 +41,7 @@ def flag_painter(asked):
     cell = re.search(r"cell ([A-Z]\d+)", asked.last_text)[1]
     picture = PIL.Image.fromarray(images.decode(images.from_bytes(asked.images[-1])))
     if not cell.startswith("A"):
-        picture.paste(paint.tile("flag", 48), screen(9, 9).cells[cell][:2])
+        picture.paste(paint.tile("flag", 48), window_layout(9, 9).cells[cell][:2])
     return Answer(image=images.encode(np.asarray(picture)).read())
 
 

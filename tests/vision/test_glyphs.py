@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from dualexam.environments.minesweeper import paint
-from dualexam.environments.minesweeper.screen import screen
+from dualexam.environments.minesweeper.rendering import window_layout
 
 from dualexam.core import Glyphs
 from dualexam.media.images import encode
@@ -20,7 +20,7 @@ INKS |= {"5": (128, 0, 0), "6": (0, 128, 128), "7": (0, 0, 0), "8": (128, 128, 1
 def read(cells, probe=None):
     pixels = np.vstack(cells).clip(0, 255).astype(np.uint8)
     regions = {str(index): (0, index * SIDE, SIDE, SIDE) for index in range(len(cells))}
-    probe = (probe or screen(9, 9).view.probes[0]).model_copy(update={"regions": regions})
+    probe = (probe or window_layout(9, 9).view.probes[0]).model_copy(update={"regions": regions})
     return list(read_glyphs(probe, SimpleNamespace(pixels=pixels, in_view=np.ones(pixels.shape[:2], bool))).values())
 
 

@@ -8,8 +8,8 @@ import PIL.ImageEnhance
 import PIL.ImageOps
 import pytest
 from dualexam.environments.minesweeper import paint
-from dualexam.environments.minesweeper.board import Face
-from dualexam.environments.minesweeper.screen import draw, screen
+from dualexam.environments.minesweeper.rendering import draw, window_layout
+from dualexam.environments.minesweeper.rules import Face
 from roughen import ROUGHENINGS, jpeg, shifted
 
 import dualexam as api
@@ -19,7 +19,7 @@ from dualexam.vision.reader import FrameInView, ProbeReader
 
 def board(width=9, height=9):
     """Every face, scattered."""
-    layout = screen(width, height)
+    layout = window_layout(width, height)
     faces = tuple(np.random.default_rng(1).choice(get_args(Face), len(layout.cells)).tolist())
     picture = PIL.Image.open(io.BytesIO(draw(layout, faces, 7, "playing").read()))
     return layout, picture, {f"cells.{cell}": face for cell, face in zip(layout.cells, faces, strict=True)}

@@ -1,28 +1,29 @@
-"""The game's window on a desktop, at 1280 × 720, and where the probes look in it."""
+"""Draws the game's window on a desktop, at 1280 × 720."""
 
 from functools import cache, cached_property, lru_cache
 from string import ascii_uppercase
-from typing import get_args
 
 import numpy as np
 import PIL.Image
 
-from dualexam.core import Glyphs, Image, View
+from dualexam.core import Image, View
 from dualexam.core.probes import Box
 from dualexam.media.images import encode
 
 from . import paint
-from .board import Face, neighbours
-from .paint import Picture, bevel, stamp, write
-from .styles import STYLES, letters, styles
+from .paint import PilImage, bevel, stamp, write
+from .probes import make_probe
+from .rules import Face, neighbours
 
 WIDTH, HEIGHT = 1280, 720
 _TASKBAR = 34
 _ABOVE, _MARGIN = 132, 42
-"""From the board to the window's top, and to its other edges."""
+"""The distances in pixels from the board to the top of the window, and to its other edges."""
 
 
-class Screen:
+class WindowLayout:
+    """The positions of the cells, the counter and the button, for a board of one size."""
+
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.side = side = 48 if width <= 18 and height <= 10 else 32
@@ -38,20 +39,16 @@ class Screen:
 
     @cached_property
     def view(self) -> View:
-        templates = {face: encode(np.hstack(styles(face, self.side))) for face in get_args(Face)}
-        regions = {f"cells.{cell}": box for cell, box in self.cells.items()}
+        """The probes that read the cells, and the scenery on which frames are aligned."""
         return View(
             scenery=draw(self, ("hidden",) * len(self.cells), 0, "playing"),
             moving=(self.board, self.counter, self.button),
-            probes=(
-                Glyphs(
-                    templates=templates, styles=STYLES, regions=regions, strangers=encode(np.hstack(letters(self.side)))
-                ),
-            ),
+            probes=(make_probe(self.cells, self.side),),
         )
 
     @cached_property
-    def backdrop(self) -> Picture:
+    def backdrop(self) -> PilImage:
+        """The desktop and the window, without the parts that change."""
         picture = _desktop().copy()
         left, top, width, height = self.board
         x, y, across = left - _MARGIN, top - _ABOVE, width + 2 * _MARGIN
@@ -78,23 +75,25 @@ class Screen:
 
 
 @cache
-def screen(width: int, height: int) -> Screen:
-    return Screen(width, height)
+def window_layout(width: int, height: int) -> WindowLayout:
+    """Return the layout for a board with this many columns and rows."""
+    return WindowLayout(width, height)
 
 
 @lru_cache(maxsize=512)
-def draw(screen: Screen, faces: tuple[Face, ...], mines_left: int, mood: str) -> Image:
-    picture = screen.backdrop.copy()
-    for box, face in zip(screen.cells.values(), faces, strict=True):
-        picture.paste(paint.tile(face, screen.side), box[:2])
-    picture.paste(paint.counter(mines_left), screen.counter[:2])
-    stamp(picture, mood, screen.button, 2)
+def draw(layout: WindowLayout, faces: tuple[Face, ...], mines_left: int, mood: str) -> Image:
+    """Return a frame. `faces` are in reading order, and `mood` names the sprite on the button."""
+    picture = layout.backdrop.copy()
+    for box, face in zip(layout.cells.values(), faces, strict=True):
+        picture.paste(paint.tile(face, layout.side), box[:2])
+    picture.paste(paint.counter(mines_left), layout.counter[:2])
+    stamp(picture, mood, layout.button, 2)
     return encode(np.asarray(picture))
 
 
 @cache
-def _desktop() -> Picture:
-    """Icons on both sides and a taskbar give alignment something to hold far from the board."""
+def _desktop() -> PilImage:
+    """Draw the desktop. Its icons and taskbar give alignment some features that lie far from the board."""
     picture = PIL.Image.new("RGB", (WIDTH, HEIGHT), "#008080")
     icons = {"Computer": (90, 70), "Documents": (90, 190), "Notes": (90, 310), "Trash": (90, 570)}
     icons |= {"Mail": (1190, 130), "Paint": (1190, 490)}

@@ -1,26 +1,37 @@
-"""Other fair ways to draw each face.
+"""The probe that reads the cells, with the other fair ways to draw each face.
 
-A first frame may show no flag and no 5, so a generator cannot know how ours look. The probes accept these too.
+A first frame may show no flag and no 5, so a generator cannot know how ours look. The probe accepts these styles too.
 """
 
+from collections.abc import Mapping
 from itertools import product
 from string import ascii_uppercase
+from typing import get_args
 
 import numpy as np
 from PIL import ImageDraw, ImageFont
 
-from dualexam.media.images import Pixels
+from dualexam.core import Glyphs
+from dualexam.core.probes import Box
+from dualexam.media.images import Pixels, encode
 
-from .board import Face
 from .paint import INKS, drawings, tile
+from .rules import Face
 
 _SIZES = (0.5, 0.62, 0.75)
-"""A glyph's height, as a share of the cell."""
+"""The heights of a glyph, as fractions of the cell."""
 STYLES = 1 + 3 * len(_SIZES)
 
 
+def make_probe(cells: Mapping[str, Box], side: int) -> Glyphs:
+    """Return the probe that reads these cells, which are `side` pixels wide."""
+    templates = {face: encode(np.hstack(styles(face, side))) for face in get_args(Face)}
+    regions = {f"cells.{cell}": box for cell, box in cells.items()}
+    return Glyphs(templates=templates, styles=STYLES, regions=regions, strangers=encode(np.hstack(letters(side))))
+
+
 def styles(face: Face, side: int) -> list[Pixels]:
-    """`STYLES` tiles, of which the first is the game's own."""
+    """Return `STYLES` tiles of a face. The first is the game's own."""
     own = np.asarray(tile(face, side))
     if face in ("hidden", "0", "mine"):
         return [own] * STYLES
@@ -29,7 +40,7 @@ def styles(face: Face, side: int) -> list[Pixels]:
 
 
 def letters(side: int) -> list[Pixels]:
-    """Return tiles with a capital letter in place of a digit. An I is left out, since a 1 may be drawn so."""
+    """Return tiles with a capital letter in place of a digit. The letter I is left out, since a 1 may look like it."""
     kinds = product(ascii_uppercase.replace("I", ""), (0.44, *_SIZES), (0, 2))
     return [_written(letter, "black", side, size, weight) for letter, size, weight in kinds]
 
@@ -47,7 +58,7 @@ def _written(character: str, ink: str, side: int, size: float, weight: int) -> P
 
 
 def _flag(face: Face, side: int, size: float, kind: int) -> Pixels:
-    """A pennant that flies left or right from a stand, or right from a bare pole."""
+    """Draw a flag that flies left or right from a stand, or right from a bare pole."""
     picture = tile("hidden", side).copy()
     draw = ImageDraw.Draw(picture)
     pole, tip = ((0.1, -0.45), (-0.1, 0.45), (-0.3, 0.4))[kind]
