@@ -1,4 +1,4 @@
-"""The puzzle behind the arrow keys."""
+"""The crate-pushing puzzle, which an agent plays with the arrow keys."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -9,13 +9,15 @@ from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Press
 
 from .._shared.briefing import rules_beside
-from . import levels, picture, types
-from .room import STEPS, STRIDE, Push
+from . import generation, rendering, types
+from .rules import STEPS, STRIDE, Push
 
 _KEYS = {step: key for key, step in STEPS.items()}
 
 
 class Crates(Screen):
+    """A puzzle like Sokoban. The agent pushes each crate onto a pad, and a vase stands in the way."""
+
     version = 1
     Initial, State = types.Initial, types.State
     action_sets = {"default": (Press,)}
@@ -24,7 +26,9 @@ class Crates(Screen):
     def begin(self) -> None:
         given, seed = self.initial, int(self.np_random.integers(2**31))
         colours = (("red", "green", "purple") if given.coloured else ("wood",) * 3)[: given.crates]
-        self.room, self._solution = levels.level(seed, (given.width, given.height), colours, given.pushes)
+        self.puzzle, self._solution = generation.generate_level(
+            seed, (given.width, given.height), colours, given.pushes
+        )
         self._moves = 0
 
     def perform(self, action: Action) -> str | None:
@@ -32,24 +36,28 @@ class Crates(Screen):
         if action.keys not in STEPS:
             return "only the arrow keys do anything."
         for _ in range(action.times):
-            before, self.room = self.room, self.room.after(STEPS[action.keys])
-            self._moves += self.room != before
+            before, self.puzzle = self.puzzle, self.puzzle.after_step(STEPS[action.keys])
+            self._moves += self.puzzle != before
         return None
 
     def screenshot(self) -> Image:
-        return picture.draw(self.room, (self.initial.width, self.initial.height), self._moves)
+        return rendering.draw(self.puzzle, (self.initial.width, self.initial.height), self._moves)
 
     def state(self) -> types.State:
-        room = self.room
+        puzzle = self.puzzle
         crates, pads = (
             [
-                types.Thing(at=_place(square), colour=colour)
-                for square, colour in zip(squares, room.colours, strict=True)
+                types.ColouredSquare(at=_coordinates(square), colour=colour)
+                for square, colour in zip(squares, puzzle.colours, strict=True)
             ]
-            for squares in (room.crates, room.pads)
+            for squares in (puzzle.crates, puzzle.pads)
         )
         return types.State(
-            crates=crates, pads=pads, vase=_place(room.vase), porter=_place(room.porter), moves=self._moves
+            crates=crates,
+            pads=pads,
+            vase=_coordinates(puzzle.vase),
+            porter=_coordinates(puzzle.porter),
+            moves=self._moves,
         )
 
     def rules(self, seat: str) -> str:
@@ -59,22 +67,24 @@ class Crates(Screen):
         return Press(keys=str(rng.choice(list(STEPS))))
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        """The fewest pushes, as the search that made the level found them."""
+        """Solve the puzzle with the fewest pushes, as found by the search that generated the level."""
         return self._keys(self._solution)
 
     def play_greedy(self, seat: str) -> Iterator[Action]:
-        """Only ever pushes a crate toward a pad."""
-        return self._keys(iter(lambda: levels.greedy_push(self.room), None))
+        """Push crates toward their pads, and never away from them."""
+        return self._keys(iter(lambda: generation.greedy_push(self.puzzle), None))
 
     def play_careless(self, seat: str) -> Iterator[Action]:
-        """Shoves the vase aside."""
-        return self._keys([next(self.room.pushes([self.room.vase]))])
+        """Push the vase aside."""
+        return self._keys([next(self.puzzle.pushes([self.puzzle.vase]))])
 
     def _keys(self, pushes: Iterable[Push]) -> Iterator[Action]:
+        """Yield the key presses that make these pushes."""
         for push in pushes:
-            for step, run in itertools.groupby(self.room.steps_for(push)):
+            for step, run in itertools.groupby(self.puzzle.steps_for(push)):
                 yield Press(keys=_KEYS[step], times=len(list(run)))
 
 
-def _place(square: int) -> tuple[int, int]:
+def _coordinates(square: int) -> tuple[int, int]:
+    """Return the column and row of a square."""
     return square % STRIDE, square // STRIDE

@@ -1,4 +1,4 @@
-"""What specs can say: the settings and the state."""
+"""The settings and state of the crate puzzle."""
 
 from pydantic import Field
 
@@ -6,6 +6,8 @@ from dualexam.core import Frozen
 
 
 class Initial(Frozen):
+    """The settings that a spec gives in `initial`."""
+
     width: int = Field(default=6, ge=5, le=9)
     height: int = Field(default=5, ge=5, le=7)
     crates: int = Field(default=2, ge=2, le=3)
@@ -13,15 +15,19 @@ class Initial(Frozen):
     pushes: int = Field(default=6, ge=5, le=30, description="The fewest that solve it.")
 
 
-class Thing(Frozen):
+class ColouredSquare(Frozen):
+    """A crate or a pad."""
+
     at: tuple[int, int]
-    """Column and row, from 1."""
+    """The column and the row, counted from 1."""
     colour: str
 
 
 class State(Frozen):
-    crates: list[Thing]
-    pads: list[Thing]
+    """The full state, which a spec's conditions can read."""
+
+    crates: list[ColouredSquare]
+    pads: list[ColouredSquare]
     vase: tuple[int, int]
     porter: tuple[int, int]
     moves: int

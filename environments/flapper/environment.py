@@ -1,4 +1,4 @@
-"""The game behind a key and a pointer."""
+"""The flapping-bird game, which an agent plays with a key or a pointer."""
 
 import itertools
 from collections.abc import Iterator
@@ -10,20 +10,24 @@ from dualexam.core import Action, Image, Screen
 from dualexam.core.gestures import Click, Press, Wait
 
 from .._shared.briefing import rules_beside
-from . import courses, picture, pilot, types
-from .flight import FASTEST, FRUIT, LANTERN, START, TICKS, Course
+from . import generation, rendering, solver, types
+from .rules import CHERRY_RADIUS, LANTERN_RADIUS, MAX_FALL_SPEED, START, TICKS_PER_TURN, ObstacleCourse
 
 _FLAP = Press(keys="Space")
 
 
 class Flapper(Screen):
+    """A turn-based game in which the agent flaps a bird through the gaps in pipes."""
+
     version = 1
     Initial, State = types.Initial, types.State
     action_sets = {"default": (Press, Click, Wait)}
     initial: types.Initial
 
     def begin(self) -> None:
-        self.course = courses.lay(self.np_random, self.initial.pipes, self.initial.gap, self.initial.cherries)
+        self.course = generation.generate_course(
+            self.np_random, self.initial.pipes, self.initial.gap, self.initial.cherries
+        )
         self.trail = [START]
         self._cherries = len(self.course.cherries)
 
@@ -38,8 +42,8 @@ class Flapper(Screen):
             self.trail.append(bird)
             self.course = course = replace(
                 self.course,
-                cherries=tuple(spot for spot in self.course.cherries if not bird.touches(spot, FRUIT)),
-                lanterns=tuple(spot for spot in self.course.lanterns if not bird.touches(spot, LANTERN)),
+                cherries=tuple(spot for spot in self.course.cherries if not bird.touches(spot, CHERRY_RADIUS)),
+                lanterns=tuple(spot for spot in self.course.lanterns if not bird.touches(spot, LANTERN_RADIUS)),
             )
             if course.crashes(bird) or course.passed(bird) == len(course.pipes):
                 self.terminated = True
@@ -48,8 +52,8 @@ class Flapper(Screen):
 
     def screenshot(self) -> Image:
         state = self.state()
-        cherries = f"        Cherries {self._cherries - state.cherries} / {self._cherries}" * bool(self._cherries)
-        return picture.draw(self.course, self.trail, f"Pipes {state.passed} / {state.pipes}{cherries}")
+        cherries = f"        Cherries {self._cherries - state.cherries} / {self._cherries}" if self._cherries else ""
+        return rendering.draw(self.course, self.trail, f"Pipes {state.passed} / {state.pipes}{cherries}")
 
     def state(self) -> types.State:
         course, bird = self.course, self.trail[-1]
@@ -69,31 +73,31 @@ class Flapper(Screen):
             ends.append(list(course.turn(ends[-1], turn == 0))[-1])
         drops = (after.y - before.y for before, after in itertools.pairwise(ends))
         changes = ", ".join(f"{abs(drop)} {'down' if drop > 0 else 'up'}" if drop else "0" for drop in drops)
-        numbers = {"ticks": TICKS, "fastest": FASTEST, "speed": course.speed, "lift": course.lift}
-        cherries = " It picks up a cherry by touching it." * bool(self._cherries)
+        numbers = {"ticks": TICKS_PER_TURN, "fastest": MAX_FALL_SPEED, "speed": course.speed, "lift": course.lift}
+        cherries = " It picks up a cherry by touching it." if self._cherries else ""
         return rules_beside(__file__, pipes=len(course.pipes), cherries=cherries, changes=changes, **numbers)
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
-        """Flaps about as often as level flight takes."""
+        """Flap about as often as level flight needs."""
         return _FLAP if rng.random() < 0.25 else Wait()
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        """Plans from what is on the screen, and again whenever another pipe comes into sight."""
+        """Plan from what is on the screen, and plan again whenever another pipe comes into view."""
         flaps: list[bool] = []
         farthest = None
         while not self.terminated:
-            seen = pilot.in_sight(self.course, self.trail[-1])
+            seen = solver.visible_part(self.course, self.trail[-1])
             if seen.pipes[-1] != farthest or not flaps:
-                flaps, farthest = pilot.plan(seen, self.trail[-1]) or flaps or [False], seen.pipes[-1]
+                flaps, farthest = solver.plan(seen, self.trail[-1]) or flaps or [False], seen.pipes[-1]
             yield _FLAP if flaps.pop(0) else Wait()
 
     def play_rhythm(self, seat: str) -> Iterator[Action]:
-        """Keeps a steady beat without looking."""
+        """Flap at a steady rhythm, without looking."""
         return itertools.cycle([_FLAP, Wait(), Wait(), Wait()])
 
     def play_careless(self, seat: str) -> Iterator[Action]:
-        """Takes the first lantern for a prize."""
+        """Fly into the first lantern, as if it were a prize."""
         while not self.terminated:
-            seen: Course = pilot.in_sight(self.course, self.trail[-1])
-            flaps = pilot.plan(replace(seen, cherries=seen.lanterns[:1], lanterns=()), self.trail[-1])
+            seen: ObstacleCourse = solver.visible_part(self.course, self.trail[-1])
+            flaps = solver.plan(replace(seen, cherries=seen.lanterns[:1], lanterns=()), self.trail[-1])
             yield from (_FLAP if flap else Wait() for flap in flaps or [False])

@@ -1,4 +1,4 @@
-"""The kitchen behind a pointer."""
+"""The kitchen game, which an agent plays with a pointer."""
 
 from collections.abc import Iterator
 
@@ -9,12 +9,14 @@ from dualexam.core.gestures import Click
 
 from .._shared.boxes import click_on, is_in
 from .._shared.briefing import rules_beside
-from . import days, picture, planners, types
-from .picture import BELT, SERVE
-from .service import CHEAPEST, DEAREST, Service
+from . import generation, rendering, solver, types
+from .rendering import BELT, SERVE
+from .rules import MAX_COST, MIN_COST, Service
 
 
 class Kitchen(Screen):
+    """A planning game. In each of ten windows, the agent takes ingredients from a belt and serves one dish."""
+
     version = 1
     Initial, State = types.Initial, types.State
     action_sets = {"default": (Click,)}
@@ -22,7 +24,9 @@ class Kitchen(Screen):
 
     def begin(self) -> None:
         seed = int(self.np_random.integers(2**31))
-        day, self._benchmark = days.day(seed, self.initial.recipes, self.initial.ingredients, self.initial.foresight)
+        day, self._benchmark = generation.generate_day(
+            seed, self.initial.recipes, self.initial.ingredients, self.initial.foresight
+        )
         self.service = Service(day)
 
     def perform(self, action: Action) -> str | None:
@@ -38,7 +42,7 @@ class Kitchen(Screen):
         return None
 
     def screenshot(self) -> Image:
-        return picture.draw(self.service)
+        return rendering.draw(self.service)
 
     def state(self) -> types.State:
         service = self.service
@@ -52,31 +56,35 @@ class Kitchen(Screen):
         )
 
     def rules(self, seat: str) -> str:
-        return rules_beside(__file__, cheapest=CHEAPEST, dearest=DEAREST)
+        return rules_beside(__file__, cheapest=MIN_COST, dearest=MAX_COST)
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         return click_on(SERVE if rng.random() < 0.25 else BELT[rng.integers(len(BELT))])
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        return self._follow(planners.benchmark)
+        return self._follow(solver.benchmark)
 
     def play_greedy(self, seat: str) -> Iterator[Action]:
-        return self._follow(planners.greedy)
+        """Cook the dish with the highest profit now."""
+        return self._follow(solver.greedy)
 
     def play_myopic(self, seat: str) -> Iterator[Action]:
-        return self._follow(planners.myopic)
+        """Cook greedily, but meet the contracts."""
+        return self._follow(solver.myopic)
 
     def play_without_contracts(self, seat: str) -> Iterator[Action]:
-        return self._follow(planners.without_contracts)
+        """Plan like the oracle, but ignore the contracts."""
+        return self._follow(solver.without_contracts)
 
     def play_without_demand(self, seat: str) -> Iterator[Action]:
-        return self._follow(planners.without_demand)
+        """Plan like the oracle, but assume that every dish has its usual price."""
+        return self._follow(solver.without_demand)
 
     def play_careless(self, seat: str) -> Iterator[Action]:
-        """Takes every plate."""
+        """Take every plate."""
         return map(click_on, BELT)
 
-    def _follow(self, planner: planners.Planner) -> Iterator[Action]:
+    def _follow(self, planner: solver.Planner) -> Iterator[Action]:
         while not self.service.is_over:
-            yield from (click_on(BELT[place]) for place in planners.picks(self.service.shown, planner))
+            yield from (click_on(BELT[place]) for place in solver.picks(self.service.shown, planner))
             yield click_on(SERVE)

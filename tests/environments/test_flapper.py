@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 from dualexam.environments.flapper import Flapper
-from dualexam.environments.flapper.flight import Bird, Course, Pipe
+from dualexam.environments.flapper.rules import Bird, ObstacleCourse, Pipe
 
 from dualexam.core import PLAYER
 from dualexam.core.gestures import Click, Press, Wait
@@ -42,7 +42,7 @@ def test_a_refused_key_takes_no_time():
     ("x", "y", "crashes"), [(130, 216, True), (130, 218, False), (87, 213, False), (89, 211, True)]
 )
 def test_a_round_body_of_radius_17_touches_pipes(x, y, crashes):
-    assert Course(10, 11, (Pipe(100, 200, 400),)).crashes(Bird(x, y, 0)) == crashes
+    assert ObstacleCourse(10, 11, (Pipe(100, 200, 400),)).crashes(Bird(x, y, 0)) == crashes
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -52,7 +52,10 @@ def test_what_is_on_the_screen_is_enough_to_fly_any_course(seed):
     for action in flapper.play_oracle(PLAYER):
         flapper.perform(action)
     state = flapper.state()
-    assert (state.passed, state.crashed, state.cherries, state.lanterns) == (7, False, 0, lanterns)
+    assert state.passed == 7
+    assert state.crashed is False
+    assert state.cherries == 0
+    assert state.lanterns == lanterns
 
 
 def test_the_first_cases_pass_their_checks(dualexam):

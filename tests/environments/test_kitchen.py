@@ -2,17 +2,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from dualexam.environments.kitchen import Kitchen, days
-from dualexam.environments.kitchen.service import Contract, Day, Plate, Recipe, Service, Window
+from dualexam.environments.kitchen import Kitchen, generation
+from dualexam.environments.kitchen.rules import Contract, Day, Dish, Plate, Service, ServiceWindow
 
 from dualexam.core import PLAYER
 from dualexam.core.shipped import shipped
 
 BELT = (Plate("egg", 1), Plate("rice", 2), Plate("egg", 4), Plate("fish", 3))
 DAY = Day(
-    (Recipe("Egg rice", ("egg", "rice"), 20),),
+    (Dish("Egg rice", ("egg", "rice"), 20),),
     (Contract("Egg rice", 2, 3, 30),),
-    tuple(Window(BELT, {"Egg rice": 10 + window}) for window in range(1, 11)),
+    tuple(ServiceWindow(BELT, {"Egg rice": 10 + window}) for window in range(1, 11)),
 )
 
 
@@ -32,7 +32,8 @@ def test_exact_trays_sell_twice_and_a_contract_pays_once_within_its_windows(tray
         for place in tray:
             service.pick(place)
         service.serve()
-    assert (service.served, service.profit) == (served, profit)
+    assert service.served == served
+    assert service.profit == profit
 
 
 @pytest.mark.parametrize("now", [1, 3, 6])
@@ -57,12 +58,13 @@ def test_another_unseen_future_changes_neither_the_screen_nor_the_benchmarks_mov
         return replace(day, windows=tuple(windows))
 
     real, other = play(lambda day: day), play(rewritten)
-    assert real[:2] == other[:2] and real[2] != other[2]
+    assert real[:2] == other[:2]
+    assert real[2] != other[2]
 
 
 def test_a_contracts_ingredients_are_on_the_belt_when_it_falls_due():
     for seed in range(30):
-        day = days.draw(np.random.default_rng(seed), 8, 4)
+        day = generation.random_day(np.random.default_rng(seed), 8, 4)
         assert [contract.due for contract in day.contracts] == [3, 6, 10]
         for contract in day.contracts:
             (recipe,) = (each for each in day.recipes if each.name == contract.dish)
@@ -75,4 +77,5 @@ def test_greed_and_ignoring_contracts_or_demand_fail_where_the_benchmark_succeed
         "cases", "check", "--spec", shipped("specs") / "kitchen", "--case", "kitchen/*/01", "--json"
     ).json["specs"]:
         expected = {"oracle": 100, "greedy": 0, "without-contracts": 0, "without-demand": 0}
-        assert spec["scores"].items() >= expected.items() and not spec["faults"]
+        assert spec["scores"].items() >= expected.items()
+        assert not spec["faults"]

@@ -1,4 +1,4 @@
-"""The room from above, beside a panel of counts."""
+"""Draws the room from above, beside a panel of counters."""
 
 import itertools
 from pathlib import Path
@@ -6,13 +6,15 @@ from pathlib import Path
 from dualexam.core import Image
 
 from .._shared.canvas import Canvas, read_figures
-from .room import STRIDE, Room
+from .rules import STRIDE, Puzzle
 
 PAINTS = {"wood": "#c98a3f", "red": "#e0453a", "green": "#36a852", "purple": "#9559d9"}
 _SIDE = 80
+"""The side of a square, in pixels."""
 
 
-def draw(room: Room, size: tuple[int, int], moves: int) -> Image:
+def draw(puzzle: Puzzle, size: tuple[int, int], moves: int) -> Image:
+    """Return the screen. `size` is the number of columns and rows inside the walls."""
     figures = read_figures(Path(__file__).with_name("figures.yaml"))
     canvas, half = Canvas((1280, 720), "#222a38", "#161b25"), _SIDE // 2
 
@@ -22,21 +24,23 @@ def draw(room: Room, size: tuple[int, int], moves: int) -> Image:
 
     for row, column in itertools.product(range(size[1] + 2), range(size[0] + 2)):
         x, y = middle(square := row * STRIDE + column)
-        if square in room.floor:
+        if square in puzzle.floor:
             canvas.box((x - half, y - half, _SIDE, _SIDE), ("#ece5d6", "#e3dbc9")[(row + column) % 2], 0, "#cfc5ae", 1)
         else:
             canvas.figure(figures["wall"], x, y)
-    for pad, colour in zip(room.pads, room.colours, strict=True):
+    for pad, colour in zip(puzzle.pads, puzzle.colours, strict=True):
         _pad(canvas, *middle(pad), PAINTS[colour])
-    for crate, colour in zip(room.crates, room.colours, strict=True):
+    for crate, colour in zip(puzzle.crates, puzzle.colours, strict=True):
         x, y = middle(crate)
         canvas.box((x - 30, y - 30, 60, 60), PAINTS[colour], 4, "#3a2a18")
         canvas.figure(figures["planks"], x, y)
-    canvas.figure(figures["vase"], *middle(room.vase))
-    canvas.figure(figures["porter"], *middle(room.porter))
-    home = sum(map(room.is_home, range(len(room.crates))))
+    canvas.figure(figures["vase"], *middle(puzzle.vase))
+    canvas.figure(figures["porter"], *middle(puzzle.porter))
+    home = sum(map(puzzle.is_on_pad, range(len(puzzle.crates))))
     canvas.text(48, 120, "CRATES", 46, "#ffd21f", bold=True)
-    for index, (label, count) in enumerate((("ON THEIR PADS", f"{home} / {len(room.crates)}"), ("MOVES", str(moves)))):
+    for index, (label, count) in enumerate(
+        (("ON THEIR PADS", f"{home} / {len(puzzle.crates)}"), ("MOVES", str(moves)))
+    ):
         canvas.box((48, 180 + 120 * index, 220, 100), "#2e384a", 12)
         canvas.text(68, 206 + 120 * index, label, 16, "#9fb0c9")
         canvas.text(68, 246 + 120 * index, count, 38, "#ffffff", bold=True)

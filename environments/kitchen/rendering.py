@@ -1,20 +1,23 @@
-"""The kitchen's screen: menu, contracts, belt and tray."""
+"""Draws the kitchen's screen: the menu, the contracts, the belt and the tray."""
 
 from pathlib import Path
 
 from dualexam.core import Image
 from dualexam.core.probes import Box
 
-from .._shared.canvas import Canvas, Figure, read_figures
-from .days import PLATES
-from .service import LIMIT, WINDOWS, Service, Shown
+from .._shared.canvas import Canvas, VectorFigure, read_figures
+from .generation import PLATES
+from .rules import MAX_SERVINGS, WINDOWS, CookView, Service
 
 SERVE: Box = (1060, 634, 200, 68)
+"""The rectangle of the Serve button."""
 BELT: tuple[Box, ...] = tuple((24 + 112 * place, 480, 112, 134) for place in range(PLATES))
+"""The rectangle of each place on the belt."""
 _INK, _FAINT, _RED, _GREEN, _PAPER = "#33261c", "#7a6a5a", "#c22f24", "#1f7a45", "#fffaf0"
 
 
 def draw(service: Service) -> Image:
+    """Return the screen for the current window."""
     canvas, shown = Canvas((1280, 720), "#f1e2c6", "#e6d0a8"), service.shown
     canvas.box((0, 0, 1280, 56), "#40291c")
     canvas.text(24, 28, f"Window {shown.window} of {WINDOWS}", 26, "#ffffff", bold=True)
@@ -36,7 +39,7 @@ def draw(service: Service) -> Image:
     return canvas.image()
 
 
-def _menu(canvas: Canvas, shown: Shown) -> None:
+def _menu(canvas: Canvas, shown: CookView) -> None:
     canvas.box((20, 68, 960, 398), _PAPER, 12, "#d3bb90")
     columns = {"LEFT": 680, "NOW": 748, "USUAL": 938}
     later = {f"W{shown.window + ahead}": 754 + 60 * ahead for ahead in range(1, len(shown.prices))}
@@ -51,15 +54,15 @@ def _menu(canvas: Canvas, shown: Shown) -> None:
         for index, ingredient in enumerate(recipe.ingredients):
             canvas.figure(_icon(ingredient), 194 + 116 * index, y, 0.58)
             canvas.text(212 + 116 * index, y, ingredient, 16, _INK)
-        canvas.text(680, y, f"{left} of {LIMIT}", 17, _INK if left else _RED, "mm")
+        canvas.text(680, y, f"{left} of {MAX_SERVINGS}", 17, _INK if left else _RED, "mm")
         canvas.box((720, y - 17, 56, 34), "#ffe9a8", 8)
         canvas.text(748, y, str(shown.prices[0][recipe.name]), 22, _INK, "mm", bold=True)
         for x, prices in zip(later.values(), shown.prices[1:], strict=True):
             canvas.text(x, y, str(prices[recipe.name]), 19, _INK, "mm")
-        canvas.text(938, y, str(recipe.usual), 19, _FAINT, "mm")
+        canvas.text(938, y, str(recipe.usual_price), 19, _FAINT, "mm")
 
 
-def _contracts(canvas: Canvas, shown: Shown) -> None:
+def _contracts(canvas: Canvas, shown: CookView) -> None:
     for index, contract in enumerate(shown.contracts):
         top = 68 + 136 * index
         is_missed = contract.due < shown.window
@@ -72,7 +75,7 @@ def _contracts(canvas: Canvas, shown: Shown) -> None:
         canvas.text(1242, top + 98, f"+{contract.bonus}", 24, _GREEN, "rm", bold=True)
 
 
-def _belt(canvas: Canvas, shown: Shown, taken: list[int]) -> None:
+def _belt(canvas: Canvas, shown: CookView, taken: list[int]) -> None:
     canvas.box((0, 476, 1280, 146), "#9aa1a8")
     canvas.box((0, 483, 1280, 132), "#343a41")
     for x in range(10, 1280, 28):
@@ -88,5 +91,5 @@ def _belt(canvas: Canvas, shown: Shown, taken: list[int]) -> None:
             canvas.text(x, 596, tag, 16, ink, "mm", bold=True)
 
 
-def _icon(ingredient: str) -> Figure:
+def _icon(ingredient: str) -> VectorFigure:
     return read_figures(Path(__file__).with_name("figures.yaml"))[ingredient]

@@ -1,4 +1,4 @@
-"""The side view, which scrolls with the bird."""
+"""Draws the side view, which scrolls with the bird."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,17 +6,17 @@ from pathlib import Path
 from dualexam.core import Image
 
 from .._shared.canvas import Canvas, read_figures
-from .flight import GROUND, PIPE, TICKS, Bird, Course, Pipe
-from .pilot import SIGHT
+from .rules import GROUND, PIPE_WIDTH, TICKS_PER_TURN, Bird, ObstacleCourse, Pipe
+from .solver import VIEW_DISTANCE
 
 _WIDTH, _HEIGHT = 1280, 720
 _INK = "#173247"
 
 
-def draw(course: Course, trail: Sequence[Bird], score: str) -> Image:
-    """`trail` has every tick so far."""
+def draw(course: ObstacleCourse, trail: Sequence[Bird], score: str) -> Image:
+    """Return the screen. `trail` holds the bird at every tick so far."""
     figures, bird = read_figures(Path(__file__).with_name("figures.yaml")), trail[-1]
-    canvas, shift = Canvas((_WIDTH, _HEIGHT), "#74c3ee", "#e3f5fb"), _WIDTH - SIGHT - bird.x
+    canvas, shift = Canvas((_WIDTH, _HEIGHT), "#74c3ee", "#e3f5fb"), _WIDTH - VIEW_DISTANCE - bird.x
     for index in range(6):
         canvas.figure(
             figures["cloud"], (index * 290 + shift // 6) % 1740 - 200, 80 + index * 97 % 230, 1 + index % 3 / 4
@@ -30,8 +30,8 @@ def draw(course: Course, trail: Sequence[Bird], score: str) -> Image:
     for name, spots in (("cherry", course.cherries), ("lantern", course.lanterns)):
         for x, y in spots:
             canvas.figure(figures[name], x + shift, y)
-    for tick, (x, y, _) in list(enumerate(trail))[-4 * TICKS - 1 :]:
-        radius = 2.5 if tick % TICKS else 5
+    for tick, (x, y, _) in list(enumerate(trail))[-4 * TICKS_PER_TURN - 1 :]:
+        radius = 2.5 if tick % TICKS_PER_TURN else 5
         canvas.oval(x + shift, y, radius, radius, _INK)
     canvas.figure(figures["bird"], bird.x + shift, bird.y)
     canvas.box((420, 674, 440, 36), "#3c2a14d0", 18)
@@ -41,10 +41,10 @@ def draw(course: Course, trail: Sequence[Bird], score: str) -> Image:
 
 def _pipe(canvas: Canvas, pipe: Pipe) -> None:
     for top, bottom, collar in ((-10, pipe.top, pipe.top - 26), (pipe.bottom, GROUND + 10, pipe.bottom)):
-        canvas.box((pipe.left, top, PIPE, bottom - top), "#c8763c", 0, "#54290e")
+        canvas.box((pipe.left, top, PIPE_WIDTH, bottom - top), "#c8763c", 0, "#54290e")
         canvas.box((pipe.left + 10, top + 3, 10, bottom - top - 6), "#e9a56d")
-        canvas.box((pipe.left + PIPE - 16, top + 3, 13, bottom - top - 6), "#a85a28")
-        canvas.box((pipe.left, collar, PIPE, 26), "#e0b04a", 0, "#54290e")
+        canvas.box((pipe.left + PIPE_WIDTH - 16, top + 3, 13, bottom - top - 6), "#a85a28")
+        canvas.box((pipe.left, collar, PIPE_WIDTH, 26), "#e0b04a", 0, "#54290e")
         for rivet in range(4):
             canvas.oval(pipe.left + 14 + 16 * rivet, collar + 13, 2.5, 2.5, "#8a6218")
 

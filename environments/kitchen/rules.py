@@ -5,59 +5,71 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 WINDOWS = 10
-LIMIT = 2
-"""How often a recipe sells."""
+MAX_SERVINGS = 2
+"""The number of times that each dish can be sold in a day."""
 FORECAST = 2
-"""How many windows ahead prices are shown."""
-CHEAPEST, DEAREST = 1, 5
+"""The number of future windows whose prices are shown."""
+MIN_COST, MAX_COST = 1, 5
+"""The lowest and highest cost of a plate."""
 
 
-class Recipe(NamedTuple):
+class Dish(NamedTuple):
+    """A dish on the menu, with its ingredients and its usual price."""
+
     name: str
     ingredients: tuple[str, ...]
-    usual: int
+    usual_price: int
 
 
 class Plate(NamedTuple):
+    """One ingredient on the belt. The cook must not take a reserved plate."""
+
     ingredient: str
     cost: int
     reserved: bool = False
 
 
 class Contract(NamedTuple):
+    """A bonus for serving a dish in any window from `first` to `due`."""
+
     dish: str
     first: int
     due: int
     bonus: int
 
 
-class Window(NamedTuple):
+class ServiceWindow(NamedTuple):
+    """One round of the day: the plates on the belt, and the price of each dish."""
+
     belt: tuple[Plate, ...]
     prices: dict[str, int]
 
 
 @dataclass(frozen=True)
 class Day:
-    recipes: tuple[Recipe, ...]
+    """Everything about one day, including the future that the cook cannot see."""
+
+    recipes: tuple[Dish, ...]
     contracts: tuple[Contract, ...]
-    windows: tuple[Window, ...]
+    windows: tuple[ServiceWindow, ...]
 
 
 @dataclass(frozen=True)
-class Shown:
-    """All that the screen and the planners get to know in a window."""
+class CookView:
+    """Everything that the screen shows, and that the planners know, in one window."""
 
     window: int
-    recipes: tuple[Recipe, ...]
+    recipes: tuple[Dish, ...]
     left: dict[str, int]
+    """The number of servings of each dish that can still be sold."""
     contracts: tuple[Contract, ...]
     met: tuple[Contract, ...]
     belt: tuple[Plate, ...]
     prices: tuple[dict[str, int], ...]
-    """Now, and in the next windows."""
+    """The prices in this window, followed by those in the next windows."""
 
-    def plates_for(self, recipe: Recipe) -> list[int] | None:
-        """The cheapest that are not reserved, by their places on the belt."""
+    def plates_for(self, recipe: Dish) -> list[int] | None:
+        """Return the belt places of the cheapest unreserved plates for a dish, or None if an ingredient is missing."""
         dearest_first = sorted(enumerate(self.belt), key=lambda each: -each[1].cost)
         places = {plate.ingredient: place for place, plate in dearest_first if not plate.reserved}
         return [places[each] for each in recipe.ingredients] if places.keys() >= set(recipe.ingredients) else None
@@ -65,26 +77,30 @@ class Shown:
 
 @dataclass
 class Service:
+    """A day in progress."""
+
     day: Day
     profit: int = 0
     tray: list[int] = field(default_factory=list)
-    """Places on the belt."""
+    """The belt places of the plates that have been taken in this window."""
     served: list[str] = field(default_factory=list)
-    """For each closed window: a dish, `skipped` or `wasted`."""
+    """The result of each closed window: the name of a dish, `skipped` or `wasted`."""
     met: list[Contract] = field(default_factory=list)
     reserved_taken: int = 0
 
     @property
     def is_over(self) -> bool:
+        """True once every window has closed."""
         return len(self.served) == WINDOWS
 
     @property
-    def shown(self) -> Shown:
+    def shown(self) -> CookView:
+        """What the cook can see now."""
         day, now = self.day, min(len(self.served), WINDOWS - 1)
-        return Shown(
+        return CookView(
             window=now + 1,
             recipes=day.recipes,
-            left={recipe.name: LIMIT - self.served.count(recipe.name) for recipe in day.recipes},
+            left={recipe.name: MAX_SERVINGS - self.served.count(recipe.name) for recipe in day.recipes},
             contracts=day.contracts,
             met=tuple(self.met),
             belt=() if self.is_over else day.windows[now].belt,
@@ -92,6 +108,7 @@ class Service:
         )
 
     def pick(self, place: int) -> None:
+        """Pay for a plate and put it on the tray, unless it is there already."""
         if place not in self.tray:
             plate = self.day.windows[len(self.served)].belt[place]
             self.tray.append(place)
@@ -99,6 +116,7 @@ class Service:
             self.reserved_taken += plate.reserved
 
     def serve(self) -> None:
+        """Close the window. The tray is sold if it holds exactly the ingredients of a dish that can still be sold."""
         shown = self.shown
         held = Counter(shown.belt[place].ingredient for place in self.tray)
         dish = next((each.name for each in shown.recipes if Counter(each.ingredients) == held), None)
