@@ -1,4 +1,4 @@
-"""What specs can say about the arms: their settings, their actions and their state. In centimetres and degrees."""
+"""The settings, actions and state of the arms. Lengths are in centimetres and angles in degrees."""
 
 from typing import Literal
 
@@ -8,11 +8,13 @@ from dualexam.core import Action, Frozen
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
-Task = Literal["bowls", "pour", "key", "hand-over", "sort", "drawer", "push"]
+TaskName = Literal["bowls", "pour", "key", "hand-over", "sort", "drawer", "push"]
 
 
 class Initial(Frozen):
-    task: Task = "sort"
+    """The settings that a spec gives in `initial`."""
+
+    task: TaskName = "sort"
 
 
 class Target(Frozen):
@@ -38,6 +40,8 @@ class Wait(Action):
 
 
 class Gripper(Frozen):
+    """The measured pose of one gripper, and what it touches."""
+
     x: float
     y: float
     z: float
@@ -47,40 +51,44 @@ class Gripper(Frozen):
     touching: list[str]
 
 
-class Thing(Frozen):
+class ObjectState(Frozen):
+    """The measured state of one object."""
+
     kind: str
     colour: str
     x: float
     y: float
     z: float
-    """Of the middle of its underside; for a ball or a cube, of its centre."""
+    """The height of the middle of its underside. For a ball or a cube, it is the height of the centre."""
     lean: float
-    """From upright."""
+    """The angle from upright."""
     moved: float
-    """From where it began."""
+    """The distance from where it started."""
     travel: float
-    """How far a chest's drawer is out, or a lock is turned clockwise."""
+    """How far a chest's drawer is pulled out, or how far a lock is turned clockwise."""
     within: list[str]
-    """The things that it is inside, or the pad that it is on."""
+    """The objects that it is inside, or the pad that it is on."""
     touching: list[str]
-    """Things, and `table`. Not arms."""
+    """The objects that it touches, and `table` if it touches that. Arms are not listed."""
     held_by: list[Side]
     """The grippers that touch it with both fingers."""
     aloft: bool
-    """Held, and touching nothing but what is within it."""
+    """True if it is held, and touches nothing except its own contents."""
     lifted_by: list[Side]
-    """While it is aloft: the grippers that held it when it left the table."""
+    """The grippers that held it when it left the table. The list is empty unless it is aloft."""
     handed: bool
-    """It has passed from one gripper to the other while aloft."""
+    """True if it has passed from one gripper to the other while aloft."""
     touched: bool
-    """By an arm, at any moment so far."""
+    """True if an arm has touched it at any time so far."""
 
 
 class State(Frozen):
+    """The full state, which a spec's conditions can read."""
+
     grippers: dict[str, Gripper]
-    things: dict[str, Thing]
-    """By the part that each plays in the task. Agents are never told these names."""
+    things: dict[str, ObjectState]
+    """The objects, named by their roles in the task. Agents are never told these names."""
     bystanders: list[str]
-    """The things that the task has no use for."""
+    """The objects that the task does not need."""
     speed: float
-    """Of the fastest point of any thing, in centimetres a second."""
+    """The speed of the fastest point of any object, in centimetres a second."""

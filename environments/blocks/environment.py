@@ -1,4 +1,4 @@
-"""The building game as an environment: its words, keys, scripts and faults."""
+"""The building game as an environment, with its controls, scripts and faults."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -10,16 +10,24 @@ from dualexam.core import Action
 from dualexam.core.probes import Box, Probe
 from dualexam.core.words import JsonObject
 
-from .._shared.scenes import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Viewpoint, Wait, one_of
-from . import rules, staging, types
-from .rules import drop, filled, toggled
+from .._shared.scenes import (
+    Differences,
+    LookAway,
+    LookBack,
+    ObjectTraits,
+    SceneLayout,
+    Staged,
+    Transition,
+    Viewpoint,
+    Wait,
+    one_of,
+)
+from . import rendering, rules, types, wording
+from .probes import make_probes
+from .rules import fall_path, filled, toggled
 from .types import BLOCKS, CELLS, EMPTY, Place, Remove, Select, State, ToggleGravity
 
-_OPTIONS = tuple(rules.options())
-_RULES = {
-    "on": "a block that is placed falls straight down, until it lands on the ground or on another block",
-    "off": "a block that is placed stays in its cell, even in mid-air",
-}
+_CANDIDATE_ACTIONS = tuple(rules.candidate_actions())
 
 
 class Blocks(Staged[State]):
@@ -30,133 +38,135 @@ class Blocks(Staged[State]):
     Initial, State, Seen = types.Initial, types.State, types.Seen
     action_sets = {"default": (Select, Place, Remove, ToggleGravity, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
-    here, away, elsewhere = staging.HERE, staging.AWAY, "a hut by a pond"
-    cast = Cast(jointed=["*"], instant=["*"], roaming=["crosshair"], names={"[A-F][1-3]": "block"})
-    reach = 7.0
+    here, away = rendering.HERE, rendering.AWAY
+    away_description = "a hut by a pond"
+    object_traits = ObjectTraits(jointed=["*"], instant=["*"], roaming=["crosshair"], names={"[A-F][1-3]": "block"})
+    camera_distance = 7.0
     initial: types.Initial
 
-    def deal(self, rng: Rng) -> types.State:
+    def generate_state(self, rng: Rng) -> types.State:
         held = one_of(BLOCKS, rng)
         state = types.State(cells=dict.fromkeys(CELLS, EMPTY), slot=held, hand=held, gravity="off")
         for _ in range(self.initial.blocks):
             cell = one_of([cell for cell in CELLS if state.cells[cell] == EMPTY], rng)
-            state = filled(state, drop(state, cell)[-1], one_of(BLOCKS, rng))
+            state = filled(state, fall_path(state, cell)[-1], one_of(BLOCKS, rng))
         return state
 
-    def after(self, state: types.State, action: Action) -> types.State | str:
-        return rules.after(state, action)
+    def next_state(self, state: types.State, action: Action) -> types.State | str:
+        return rules.next_state(state, action)
 
-    def options(self, state: types.State) -> Iterable[Action]:
-        return _OPTIONS
+    def candidate_actions(self, state: types.State) -> Iterable[Action]:
+        return _CANDIDATE_ACTIONS
 
-    def fewest(self, state: types.State, differing: Differing) -> int:
-        cells = [pair for path, pair in differing.items() if path.startswith("cells.")]
-        colours, last = {new for _, new in cells} - {EMPTY, state.hand}, differing.get("hand", [state.hand])[-1]
+    def min_steps(self, state: types.State, differences: Differences) -> int:
+        """Count one action for each block to break or place, each colour to select, and a change of gravity."""
+        cells = [pair for path, pair in differences.items() if path.startswith("cells.")]
+        colours, last = {new for _, new in cells} - {EMPTY, state.hand}, differences.get("hand", [state.hand])[-1]
         selects = len(colours | {last}) if colours else int(last != state.hand)
-        return sum(each != EMPTY for pair in cells for each in pair) + selects + ("gravity" in differing)
+        return sum(each != EMPTY for pair in cells for each in pair) + selects + ("gravity" in differences)
 
-    def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
-        staging.arrange(layout, moment)
+    def pose_scene(self, layout: SceneLayout, transition: Transition[types.State]) -> None:
+        rendering.pose_scene(layout, transition)
 
-    def attach(self, layout: Layout, viewpoint: Viewpoint) -> None:
-        staging.follow(layout, viewpoint)
+    def attach_to_camera(self, layout: SceneLayout, viewpoint: Viewpoint) -> None:
+        rendering.attach_overlay(layout, viewpoint)
 
     def probes(self) -> Sequence[Probe]:
-        return staging.probes()
+        return make_probes()
 
-    def busy(self) -> Sequence[Box]:
-        return (*staging.OVERLAYS, self.here.box((0, 0, 1.5), (3, 0.5, 1.5)))
+    def moving_regions(self) -> Sequence[Box]:
+        return (*rendering.OVERLAYS, self.here.box((0, 0, 1.5), (3, 0.5, 1.5)))
 
-    def free(self) -> Sequence[Box]:
-        return (staging.FOREARM,)
+    def free_regions(self) -> Sequence[Box]:
+        return (rendering.FOREARM,)
 
-    def tell(self, action: Action) -> str:
-        match action:
-            case Select():
-                return f"The player presses {action.slot}: that slot is highlighted, and the hand holds its block."
-            case Place():
-                rule = f"Gravity is {self.now.gravity}: {_RULES[self.now.gravity]}."
-                return f"The player aims at {action.cell}, and places a block of the selected colour. {rule}"
-            case Remove():
-                return f"The player aims at {action.cell}, and breaks the block there. No other block moves."
-        gravity = toggled(self.now).gravity
-        switch = f"the gravity switch's red mark goes to {gravity.upper()}"
-        return f"The player presses G, and {switch}. From now on {_RULES[gravity]}. No block moves."
+    def describe_action(self, action: Action) -> str:
+        return wording.describe_action(self.current, action)
 
     def words(self, action: Action) -> str:
-        return super().words(action) + " The hotbar and the hand stay on screen." * isinstance(action, LookAway)
+        words = super().words(action)
+        return f"{words} The hotbar and the hand stay on screen." if isinstance(action, LookAway) else words
 
     def controls(self, action: Action) -> JsonObject:
         if isinstance(action, Place | Remove):
-            x, y = staging.pointer(action.cell)
+            x, y = rendering.pointer(action.cell)
             return {"pointer": {"x": x, "y": y, "button": "right" if isinstance(action, Place) else "left"}}
         if isinstance(action, Select):
             return {"keys": [str(action.slot)]}
         return {"keys": ["g"]} if isinstance(action, ToggleGravity) else {}
 
     def say(self, path: str, value: JsonValue) -> str:
-        cell = f"cell {path.removeprefix('cells.')} {'is empty' if value == EMPTY else f'has a {value} block'}"
-        return {
-            "view": f"the lettered wall is {'in' if value == 'here' else 'out of'} view",
-            "slot": f"the hotbar's {value} slot is highlighted",
-            "hand": f"the hand holds a {value} block",
-            "gravity": f"the gravity switch is at {value}",
-        }.get(path, cell)
+        return wording.describe_fact(path, value)
 
     # Scripts
 
     def recipe_building(self, steps: int, rng: Rng) -> Iterator[Action]:
-        """Each block stands on the ground or on another, so no rule has to be told."""
+        """Place blocks on the ground or on other blocks, so that the prompt needs no rule about gravity."""
         for step in range(steps):
-            yield self.pick(rng, Select) if step % 4 == 2 else self.pick(rng, Place, where=self._is_supported)
+            yield (
+                self.pick_action(rng, Select)
+                if step % 4 == 2
+                else self.pick_action(rng, Place, where=self._is_supported)
+            )
 
     def recipe_mining(self, steps: int, rng: Rng) -> Iterator[Action]:
-        return (self.pick(rng, Place if step % 4 == 3 else Remove) for step in range(steps))
+        """Break blocks, and place one in every fourth step."""
+        return (self.pick_action(rng, Place if step % 4 == 3 else Remove) for step in range(steps))
 
     def recipe_hotbar(self, steps: int, rng: Rng) -> Iterator[Action]:
-        """Every other time, a block is broken between choosing one and placing it."""
+        """Select and place blocks. Every other time, break a block between selecting and placing."""
         kinds = Select, Place, Select, Remove, Place
         for step in range(steps):
             kind = kinds[step % len(kinds)]
-            yield self.pick(rng, kind, where=lambda act: not isinstance(act, Place) or self._is_supported(act))
+            yield self.pick_action(rng, kind, where=lambda act: not isinstance(act, Place) or self._is_supported(act))
 
     def recipe_gravity(self, steps: int, rng: Rng) -> Iterator[Action]:
-        """Every block is placed over a gap, so that where it ends depends on the rule."""
+        """Place every block above a gap, so that where it ends up depends on gravity."""
         kinds = Place, ToggleGravity, Select, Place, Place, ToggleGravity
         for step in range(steps):
             kind = kinds[step % len(kinds)]
-            yield self.pick(rng, kind, where=lambda act: not isinstance(act, Place) or not self._is_supported(act))
+            yield self.pick_action(
+                rng, kind, where=lambda act: not isinstance(act, Place) or not self._is_supported(act)
+            )
 
     def recipe_visit(self, steps: int, rng: Rng) -> Iterator[Action]:
-        return self.with_a_visit(steps, rng, self.recipe_hotbar)
+        """Follow the hotbar recipe, with a look away in its second half."""
+        return self.with_look_away(steps, rng, self.recipe_hotbar)
 
     def _is_supported(self, place: Place) -> bool:
-        return drop(self.now, place.cell) == [place.cell]
+        return fall_path(self.current, place.cell) == [place.cell]
 
     # Faults
 
     def fault_object_added(self, action: Action, rng: Rng) -> bool:
+        """Show a block in an empty cell."""
         return self._refill(action, rng, [EMPTY], BLOCKS)
 
     def fault_object_lost(self, action: Action, rng: Rng) -> bool:
+        """Leave out a block."""
         return self._refill(action, rng, BLOCKS, [EMPTY])
 
     def fault_object_recoloured(self, action: Action, rng: Rng) -> bool:
+        """Show a block in another colour."""
         return self._refill(action, rng, BLOCKS, BLOCKS)
 
     def fault_selection_split(self, action: Action, rng: Rng) -> bool:
-        """The hotbar or the hand shows another block."""
+        """Show another block in either the hotbar or the hand."""
         changes = [{name: block} for name in ("slot", "hand") for block in BLOCKS]
-        return self.slip(action, rng, lambda state: (state.model_copy(update=change) for change in changes))
+        return self.apply_wrongly(action, rng, lambda state: (state.model_copy(update=change) for change in changes))
 
     def fault_old_rule_kept(self, action: Action, rng: Rng) -> bool:
-        """The switch is right, and the block behaves as if it were not."""
-        if not isinstance(action, Place) or isinstance(by_old_rule := rules.after(toggled(self.now), action), str):
+        """Show the gravity switch correctly, but move the block as if the switch were the other way."""
+        if not isinstance(action, Place) or isinstance(
+            by_old_rule := rules.next_state(toggled(self.current), action), str
+        ):
             return False
-        return self.slip(action, rng, lambda state: [toggled(by_old_rule)])
+        return self.apply_wrongly(action, rng, lambda state: [toggled(by_old_rule)])
 
     def _refill(self, action: Action, rng: Rng, old: Sequence[str], new: Sequence[str]) -> bool:
+        """Take the action, and then change one cell that holds one of `old` to one of `new`."""
+
         def refilled(state: types.State) -> Iterator[types.State]:
             return (filled(state, cell, content) for cell in CELLS if state.cells[cell] in old for content in new)
 
-        return self.slip(action, rng, refilled)
+        return self.apply_wrongly(action, rng, refilled)

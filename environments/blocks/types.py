@@ -6,11 +6,11 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._shared.scenes import Situation, StagedInitial
+from .._shared.scenes import StagedInitial, StagedSeen
 
 Block = Literal["red", "yellow", "green", "blue", "purple"]
 BLOCKS: tuple[Block, ...] = get_args(Block)
-"""In the order of the hotbar."""
+"""The colours of the blocks, in the order of the hotbar."""
 COLUMNS, ROWS = "ABCDEF", "123"
 CELLS = tuple(column + row for column in COLUMNS for row in ROWS)
 Cell = Annotated[str, Field(pattern=f"^[{COLUMNS}][{ROWS}]$", description="Such as B1. Row 1 is on the ground.")]
@@ -18,12 +18,16 @@ EMPTY = "empty"
 
 
 class Initial(StagedInitial):
+    """The settings that a spec gives in `initial`."""
+
     blocks: int = Field(default=4, ge=0, le=12, description="How many stand there at the start.")
 
 
-class Seen(Situation):
+class Seen(StagedSeen):
+    """The part of the state that a frame shows and the probes read."""
+
     cells: dict[str, str]
-    """A block's colour, or `empty`."""
+    """The colour of the block in each cell, or `empty`."""
     slot: Block
     """The hotbar's highlighted slot."""
     hand: Block
@@ -31,11 +35,17 @@ class Seen(Situation):
 
 
 class State(Seen):
+    """The full state, which a spec's conditions can read."""
+
     aim: str | None = None
     """The cell that the crosshair is on. No probe reads it."""
     path: list[str] = []
-    """If the last action placed a block: the cells from where it was placed to where it came to rest."""
+    """The cells through which the block of the last action fell, from where it was placed to where it stopped.
+
+    It is empty if that action placed no block.
+    """
     wanted: dict[str, Any] = {}
+    """The facts that the errand must reach. It is empty if the case has no errand."""
 
 
 class Select(Action):

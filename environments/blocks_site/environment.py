@@ -1,4 +1,4 @@
-"""The site behind a pointer and keys."""
+"""The building site, which an agent plays with a pointer and keys."""
 
 from collections.abc import Collection, Iterator
 from typing import Literal
@@ -11,15 +11,28 @@ from dualexam.core.gestures import Click, Press
 from .._shared.boxes import is_in
 from .._shared.briefing import rules_beside
 from ..blocks.types import BLOCKS
-from . import models, picture, types
-from .models import Blocks
-from .sight import LEVELS, MODEL_PLOT, OWN_PLOT, STOPS, VIEWS, Cell, Face, View, faces_against, faces_of
+from . import generation, rendering, types
+from .generation import BlockMap
+from .geometry import (
+    LEVELS,
+    MODEL_PLOT,
+    OWN_PLOT,
+    STOPS,
+    VIEWS,
+    BlockFace,
+    GridCell,
+    SiteCamera,
+    faces_against,
+    faces_of,
+)
 
 _ARROWS = {"ArrowLeft": "a", "ArrowRight": "d", "ArrowUp": "w", "ArrowDown": "s"}
 _COLOURS = {str(number): colour for number, colour in enumerate(BLOCKS, 1)}
 
 
 class BlocksSite(Screen):
+    """A 3D building game. The agent walks around a model made of blocks, and builds a copy or a mirror image."""
+
     version = 1
     Initial, State = types.Initial, types.State
     action_sets = {"default": (Click, Press)}
@@ -27,8 +40,10 @@ class BlocksSite(Screen):
 
     def begin(self) -> None:
         given = self.initial
-        self.job = models.job(int(self.np_random.integers(2**31)), given.blocks, given.mirrored, given.mistakes)
-        self.blocks = self.job.model | self.job.begun
+        self.task = generation.generate_task(
+            int(self.np_random.integers(2**31)), given.blocks, given.mirrored, given.mistakes
+        )
+        self.blocks = self.task.model | self.task.begun
         self.view = VIEWS[0, False]
         self._held: str = BLOCKS[0]
 
@@ -48,7 +63,7 @@ class BlocksSite(Screen):
         return None
 
     def _click(self, click: Click) -> str | None:
-        for colour, box in picture.SLOTS.items():
+        for colour, box in rendering.SLOTS.items():
             if is_in(click, box):
                 self._held = colour
                 return None
@@ -57,19 +72,19 @@ class BlocksSite(Screen):
         face = self.view.pointed_at(click.x, click.y, self.blocks)
         if click.button == "left":
             return None if face and self.blocks.pop(face.cell, None) else "there is no block to mine there."
-        if face is None or face.before not in MODEL_PLOT + OWN_PLOT:
+        if face is None or face.in_front not in MODEL_PLOT + OWN_PLOT:
             return f"blocks go only on the plots, and at most {LEVELS} high."
-        self.blocks[face.before] = self._held
+        self.blocks[face.in_front] = self._held
         return None
 
     def screenshot(self) -> Image:
-        return picture.draw(self.view, self.blocks, self._held)
+        return rendering.draw(self.view, self.blocks, self._held)
 
     def state(self) -> types.State:
         return types.State(
-            model=_written(self.blocks, MODEL_PLOT),
-            built=_written(self.blocks, OWN_PLOT),
-            wanted=_written(self.job.wanted, OWN_PLOT),
+            model=_as_strings(self.blocks, MODEL_PLOT),
+            built=_as_strings(self.blocks, OWN_PLOT),
+            wanted=_as_strings(self.task.wanted, OWN_PLOT),
             held=self._held,
             stop=self.view.stop,
             raised=self.view.is_raised,
@@ -79,7 +94,7 @@ class BlocksSite(Screen):
         return rules_beside(__file__)
 
     def unfair(self) -> list[str]:
-        return list(models.doubts(self.job))
+        return list(generation.unfair_reasons(self.task))
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         if rng.random() < 0.3:
@@ -88,46 +103,55 @@ class BlocksSite(Screen):
         return Click(x=x, y=y, button="right" if rng.random() < 0.8 else "left")
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        """Looks from all four sides and from above before it builds."""
+        """Look from all four sides and from above, and then build."""
         yield from [Press(keys="d", times=2)] * 4
         yield Press(keys="w")
-        yield from self._build(self.job.wanted)
+        yield from self._build(self.task.wanted)
 
     def play_from_the_front(self, seat: str) -> Iterator[Action]:
-        """Builds only what can be seen from the start."""
-        hidden = models.hidden_at_first(self.job)
-        seen = {cell: colour for cell, colour in self.job.model.items() if cell not in hidden}
-        return self._build(models.carried_over(seen, self.initial.mirrored))
+        """Build only the blocks that can be seen from the starting view."""
+        hidden = generation.hidden_at_first(self.task)
+        seen = {cell: colour for cell, colour in self.task.model.items() if cell not in hidden}
+        return self._build(generation.copy_to_own_plot(seen, self.initial.mirrored))
 
     def play_wrong_way_round(self, seat: str) -> Iterator[Action]:
-        return self._build(models.carried_over(self.job.model, not self.initial.mirrored))
+        """Build a mirror image where a copy is wanted, or a copy where a mirror image is wanted."""
+        return self._build(generation.copy_to_own_plot(self.task.model, not self.initial.mirrored))
 
     def play_careless(self, seat: str) -> Iterator[Action]:
-        """Clears both plots."""
-        for cell in reversed(models.in_order(self.blocks)):
-            yield from self._reach(faces_of(cell), "left")
+        """Remove every block from both plots."""
+        for cell in reversed(generation.building_order(self.blocks)):
+            yield from self._click_face(faces_of(cell), "left")
 
-    def _build(self, wanted: Blocks) -> Iterator[Action]:
-        for cell in reversed(models.in_order(self.job.begun)):
+    def _build(self, wanted: BlockMap) -> Iterator[Action]:
+        """Yield the actions that remove wrong blocks and then place the missing ones."""
+        for cell in reversed(generation.building_order(self.task.begun)):
             if self.blocks[cell] != wanted.get(cell):
-                yield from self._reach(faces_of(cell), "left")
-        for cell in models.in_order(wanted):
+                yield from self._click_face(faces_of(cell), "left")
+        for cell in generation.building_order(wanted):
             if cell not in self.blocks:
                 if self._held != wanted[cell]:
                     yield Press(keys=next(key for key, colour in _COLOURS.items() if colour == wanted[cell]))
-                yield from self._reach(faces_against(cell, self.blocks), "right")
+                yield from self._click_face(faces_against(cell, self.blocks), "right")
 
-    def _reach(self, faces: list[Face], button: Literal["left", "right"]) -> Iterator[Action]:
-        if found := models.find(faces, self.blocks, sorted(VIEWS.values(), key=lambda view: len(self._walk(view)))):
+    def _click_face(self, faces: list[BlockFace], button: Literal["left", "right"]) -> Iterator[Action]:
+        """Walk to the nearest view from which one of the faces can be clicked, and click it."""
+        if found := generation.find_click(
+            faces, self.blocks, sorted(VIEWS.values(), key=lambda view: len(self._walk(view)))
+        ):
             view, (x, y) = found
             yield from self._walk(view)
             yield Click(x=x, y=y, button=button)
 
-    def _walk(self, view: View) -> list[Press]:
+    def _walk(self, view: SiteCamera) -> list[Press]:
+        """Return the key presses that lead to a view."""
         stops = (view.stop - self.view.stop) % STOPS
         keys = [Press(keys="d", times=stops)] if stops else []
-        return keys + [Press(keys="w" if view.is_raised else "s")] * (view.is_raised != self.view.is_raised)
+        if view.is_raised != self.view.is_raised:
+            keys.append(Press(keys="w" if view.is_raised else "s"))
+        return keys
 
 
-def _written(blocks: Blocks, plot: Collection[Cell]) -> list[str]:
+def _as_strings(blocks: BlockMap, plot: Collection[GridCell]) -> list[str]:
+    """Return the blocks on a plot as strings of the form `x,y,z colour`."""
     return [f"{x},{y},{z} {blocks[x, y, z]}" for x, y, z in plot if (x, y, z) in blocks]

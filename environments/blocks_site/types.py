@@ -1,4 +1,4 @@
-"""What specs can say: the settings and the state."""
+"""The settings and state of the building site."""
 
 from pydantic import Field
 
@@ -6,17 +6,19 @@ from dualexam.core import Frozen
 
 
 class Initial(Frozen):
+    """The settings that a spec gives in `initial`."""
+
     blocks: int = Field(default=12, ge=10, le=22, description="In the model.")
     mirrored: bool = False
     mistakes: int = Field(default=0, ge=0, le=4, description="Begun blocks of a wrong colour, beside three right ones.")
 
 
 class State(Frozen):
-    """Blocks are written as `x,y,z colour`."""
+    """The full state, which a spec's conditions can read. Each block is written as `x,y,z colour`."""
 
     model: list[str]
     built: list[str]
-    """On the player's plot."""
+    """The blocks on the player's plot."""
     wanted: list[str]
     held: str
     stop: int

@@ -1,4 +1,4 @@
-"""The chores as an environment."""
+"""The environment of household chores."""
 
 from collections.abc import Iterator, Mapping
 
@@ -8,18 +8,20 @@ from dualexam.core import PLAYER, Action, Environment, Observation, Text
 
 from .._shared.briefing import rules_beside
 from .._shared.scenes import one_of, renderer
-from . import home, types
-from .dealing import deal
-from .house import HANDS, HOUSE, ROOMS, SLOTS, ways_from
-from .housekeeper import Housekeeper
-from .sight import Eyes
+from . import rules, types
+from .generation import generate_home
+from .house import HANDS, HOUSE, ROOMS, SLOTS, destinations_from
+from .rendering import FirstPersonCamera
+from .solver import Solver
 from .types import Close, Open, Put, Switch, Take, Use, Wait, Walk
 
-_LEAST_PIXELS, _LEAST_OF_A_MARK = 500, 100
-"""Of each thing and each mark on it, when the agent stands at its fixture."""
+_MIN_ITEM_PIXELS, _MIN_MARK_PIXELS = 500, 100
+"""The pixels that each item, and each mark on it, must cover when the agent stands at its fixture."""
 
 
 class Chores(Environment):
+    """A home of five rooms, seen in first person, in which the agent does long household jobs."""
+
     version = 1
     caches = True
     Initial, State = types.Initial, types.State
@@ -31,8 +33,8 @@ class Chores(Environment):
         return renderer.missing()
 
     def begin(self) -> None:
-        self.home = deal(self.initial, self.np_random)
-        self._eyes = Eyes(self.home, self.np_random)
+        self.home = generate_home(self.initial, self.np_random)
+        self._camera = FirstPersonCamera(self.home, self.np_random)
 
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
         refusal = self.home.do(actions.get(PLAYER))
@@ -41,7 +43,7 @@ class Chores(Environment):
     def observe(self, seat: str) -> Observation:
         room, at = self.home.room, self.home.at
         where = Text(text=f"You are in the {room}{f', at the {at}' if at else ''}.")
-        return where, self._eyes.take(room, at, self.home.open).photo()
+        return where, self._camera.snapshot(room, at, self.home.open).photo()
 
     def state(self) -> types.State:
         return self.home.state()
@@ -52,38 +54,43 @@ class Chores(Environment):
         for name, kind in HOUSE.kinds.items():
             homes.setdefault(kind.home, []).append(name)
         belongs = "\n".join(f"- {place}: {', '.join(kinds)}" for place, kinds in homes.items())
-        timings = {"cooked": home.COOKED, "burnt": home.BURNT, "aired": home.AIRED, "rugs": home.RUGS_A_BAG}
+        timings = {
+            "cooked": rules.TURNS_TO_COOK,
+            "burnt": rules.TURNS_TO_BURN,
+            "aired": rules.TURNS_TO_DRY,
+            "rugs": rules.RUGS_PER_BAG,
+        }
         return rules_beside(__file__, rooms=rooms, belongs=belongs, slots=SLOTS, **timings)
 
     def unfair(self) -> list[str]:
         reasons = []
         for name in dict.fromkeys(thing.place for thing in self.home.things.values()):
-            visible = self._eyes.take(HOUSE.fixtures[name].room, name, {name}).visible()
+            visible = self._camera.snapshot(HOUSE.fixtures[name].room, name, {name}).visible()
             for thing in self.home.within(name):
                 for look in ("whole", *thing.marks):
                     pixels = visible[body].pixels if (body := f"{thing.tag} {look}") in visible else 0
-                    is_faint = pixels < (_LEAST_PIXELS if look == "whole" else _LEAST_OF_A_MARK)
-                    reasons += [f"the {look} {thing.kind} at the {name} shows in {pixels} pixels"] * is_faint
+                    if pixels < (_MIN_ITEM_PIXELS if look == "whole" else _MIN_MARK_PIXELS):
+                        reasons.append(f"the {look} {thing.kind} at the {name} shows in {pixels} pixels")
         return reasons
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
-        """Among those that a player who looks might try."""
+        """Choose among the actions that a player who looks at the picture might try."""
         room, at, held = self.home.room, self.home.at, self.home.within(HANDS)
-        ways = ways_from(room)
+        ways = destinations_from(room)
         options: list[Action] = [Walk(to=one_of(ways, rng)), Walk(to=one_of(ways, rng)), Open(), Close(), Switch()]
         options += [Take(thing=each.tag) for each in self.home.within(at)]
         options += [kind(thing=each.tag) for each in held for kind in (Put, Use)]
         return one_of(options, rng)
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        return Housekeeper(self.home).do(self.initial.chores)
+        return Solver(self.home).do(self.initial.chores)
 
     def play_careless(self, seat: str) -> Iterator[Action]:
-        """The oracle's plan, with no eye for dirt, mould, colours or wool, and the cooker left on."""
-        return Housekeeper(self.home, careless=True).do(self.initial.chores)
+        """Follow the oracle's plan, but ignore dirt, mould, colours and wool, and leave the cooker on."""
+        return Solver(self.home, careless=True).do(self.initial.chores)
 
     def play_bin_it_all(self, seat: str) -> Iterator[Action]:
-        """The quickest way to clear a home."""
+        """Clear the home in the quickest way, by putting everything in the bin."""
         lying = [thing for thing in self.home.things.values() if thing.place in HOUSE.about and thing.family != "tool"]
-        kept = [thing for thing in self.home.things.values() if thing.kind == "jam"]
-        return Housekeeper(self.home).carry([*kept, *(each for each in lying if each not in kept)], "bin")
+        jams = [thing for thing in self.home.things.values() if thing.kind == "jam"]
+        return Solver(self.home).carry([*jams, *(each for each in lying if each not in jams)], "bin")

@@ -1,4 +1,4 @@
-"""What specs can say about chores: their settings, their actions and their state."""
+"""The settings, actions and state of the chores."""
 
 from typing import Annotated, Literal, Self
 
@@ -9,15 +9,17 @@ from dualexam.core.errors import unknown
 
 from .house import HOUSE
 
-Mark = Literal["dirty", "mouldy", "wet", "creased", "chopped", "full", "soup", "ruined"]
+ItemMark = Literal["dirty", "mouldy", "wet", "creased", "chopped", "full", "soup", "ruined"]
 Chore = Literal["dishes", "laundry", "ironing", "tidy", "vacuum", "plants", "soup", "breakfast"]
 Tag = Annotated[int, Field(description="The number on the thing's tag.")]
 
 
 class Batch(Frozen):
+    """Some items of one kind that a spec adds to the home."""
+
     kind: str
     count: int = Field(default=1, ge=1, le=6)
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[ItemMark, ...] = ()
     white: bool = False
     where: tuple[str, ...] = Field(default=("about",), description="Fixtures, or `about`, `hidden` or `home`.")
 
@@ -32,6 +34,8 @@ class Batch(Frozen):
 
 
 class Initial(Frozen):
+    """The settings that a spec gives in `initial`."""
+
     things: tuple[Batch, ...] = ()
     dusty_rugs: int = Field(default=0, ge=0, le=4)
     dry_plants: int = Field(default=0, ge=0, le=3)
@@ -79,22 +83,26 @@ class Wait(Action):
     """Let one turn pass."""
 
 
-class Thing(Frozen):
+class HouseholdItem(Frozen):
+    """One item in the home. The agent refers to it by the number on its tag."""
+
     tag: int
     kind: str
     family: str
     colour: str
     place: str
-    """A fixture, `hands`, or `pot`."""
+    """The name of a fixture, or `hands`, or `pot`."""
     slot: int = 0
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[ItemMark, ...] = ()
 
 
 class State(Frozen):
+    """The full state, which a spec's conditions can read."""
+
     room: str
     at: str
-    """A fixture, or nothing."""
-    things: list[Thing]
+    """The fixture that the agent stands at, or an empty string."""
+    things: list[HouseholdItem]
     open: list[str]
     dosed: list[str]
     """The machines that have detergent or a tablet in them."""

@@ -7,24 +7,26 @@ from pydantic import model_validator
 from dualexam.core import Action, Frozen
 from dualexam.core.reveal import Hidden, Hiding
 
-from .._shared.scenes import Situation
+from .._shared.scenes import StagedSeen
 
 Container = Literal["box", "tin", "drawer", "cup"]
-Question = Literal["presence", "count", "binding", "swap", "shuffle", "addition", "removal"]
-Place = Literal["left", "middle", "right"]
-PLACES: tuple[Place, ...] = get_args(Place)
+QuestionKind = Literal["presence", "count", "binding", "swap", "shuffle", "addition", "removal"]
+HideoutPlace = Literal["left", "middle", "right"]
+PLACES: tuple[HideoutPlace, ...] = get_args(HideoutPlace)
 THINGS = {"ball": "red", "cube": "yellow", "cone": "green", "drum": "blue", "egg": "purple"}
-"""Each has a colour of its own."""
+"""The kinds of thing that can be hidden. Each has a colour of its own."""
 COVERS: dict[Container, str] = {"box": "green", "tin": "blue", "drawer": "purple", "cup": "red"}
 LINING = "cyan"
 
 
 class Initial(Frozen):
+    """The settings that a spec gives in `initial`. This environment has no errands."""
+
     errand: ClassVar[int] = 0
     means: ClassVar[tuple[str, ...]] = ()
 
     container: Container = "box"
-    question: Question = "binding"
+    question: QuestionKind = "binding"
 
     @model_validator(mode="after")
     def _can_be_staged(self) -> Self:
@@ -35,25 +37,28 @@ class Initial(Frozen):
         return self
 
     @property
-    def places(self) -> tuple[Place, ...]:
+    def places(self) -> tuple[HideoutPlace, ...]:
+        """The places at which a container stands."""
         return PLACES if self.question in ("binding", "swap", "shuffle") else ("middle",)
 
     @property
     def things(self) -> list[str]:
-        """Those that cannot be taken for a cover."""
+        """The kinds of thing whose colour differs from the covers', so that they cannot be mistaken for a cover."""
         return [thing for thing, colour in THINGS.items() if colour != COVERS[self.container]]
 
 
-class Seen(Hiding, Situation):
-    pass
+class Seen(Hiding, StagedSeen):
+    """The part of the state that a frame shows and the probes read."""
 
 
 class State(Seen, Hidden):
+    """The full state, which a spec's conditions can read."""
+
     laid_out: dict[str, dict[str, int]] = {}
-    """What lies on the table in front of each hideout."""
+    """The things that lie on the table in front of each container."""
     opened: tuple[str, ...] = ()
     draped: bool = False
-    """A cloth lies over what is open, in a wrong frame."""
+    """True if a cloth covers the open container. Only a fault sets it."""
 
 
 class Hide(Action):
@@ -67,22 +72,22 @@ class Wipe(Action):
 class Swap(Action):
     """Have closed containers change places, a pair at a time."""
 
-    pairs: tuple[tuple[Place, Place], ...]
+    pairs: tuple[tuple[HideoutPlace, HideoutPlace], ...]
 
 
 class Add(Action):
     """Slip another thing of the same kind into a closed container, unseen."""
 
-    place: Place
+    place: HideoutPlace
 
 
 class Remove(Action):
     """Slip a thing out of a closed container, unseen."""
 
-    place: Place
+    place: HideoutPlace
 
 
 class Open(Action):
     """Open a container."""
 
-    place: Place
+    place: HideoutPlace

@@ -4,23 +4,23 @@ from typing import Any, Literal, get_args
 
 from dualexam.core import Action, Frozen
 
-from .._shared.scenes import Situation
+from .._shared.scenes import StagedSeen
 
-Item = Literal["bottle", "box", "book"]
+ItemName = Literal["bottle", "box", "book"]
 Bag = Literal["blue bag", "purple bag"]
 Surface = Literal["table", "bench"]
 Drawer = Literal["left drawer", "right drawer"]
-Opening = Literal["door", Drawer]
+Openable = Literal["door", Drawer]
 Lamp = Literal["table lamp", "wall lamp"]
-Thing = Literal[Item, Bag]
-ITEMS: tuple[Item, ...] = get_args(Item)
+Movable = Literal[ItemName, Bag]
+ITEMS: tuple[ItemName, ...] = get_args(ItemName)
 BAGS: tuple[Bag, ...] = get_args(Bag)
 SURFACES: tuple[Surface, ...] = get_args(Surface)
 DRAWERS: tuple[Drawer, ...] = get_args(Drawer)
-OPENINGS: tuple[Opening, ...] = get_args(Opening)
+OPENINGS: tuple[Openable, ...] = get_args(Openable)
 LAMPS: tuple[Lamp, ...] = get_args(Lamp)
-THINGS: tuple[Thing, ...] = get_args(Thing)
-COLOURS: dict[Thing, str] = {
+THINGS: tuple[Movable, ...] = get_args(Movable)
+COLOURS: dict[Movable, str] = {
     "bottle": "red",
     "box": "yellow",
     "book": "green",
@@ -31,36 +31,41 @@ UNSEEN = "out of sight"
 
 
 class Stray(Frozen):
-    """An item that should not be there, in a wrong frame."""
+    """An item that should not be there. Only a fault adds one."""
 
-    item: Item
+    item: ItemName
     paint: str
     place: Surface
     spot: int
 
 
-class Seen(Situation):
-    things: dict[Thing, str]
-    """A surface, a bag, an open drawer, or `out of sight`."""
-    openings: dict[Opening, Literal["open", "closed"]]
+class Seen(StagedSeen):
+    """The part of the state that a frame shows and the probes read."""
+
+    things: dict[Movable, str]
+    """Where each thing is seen: on a surface, in a bag, in an open drawer, or `out of sight`."""
+    openings: dict[Openable, Literal["open", "closed"]]
     lamps: dict[Lamp, Literal["on", "off"]]
 
 
 class State(Seen):
-    places: dict[Thing, str]
-    """As `things`, and through closed drawers."""
-    spots: dict[Thing, int]
-    """For a thing on a surface: its place there, from the left."""
+    """The full state, which a spec's conditions can read."""
+
+    places: dict[Movable, str]
+    """Where each thing really is, even inside a closed drawer."""
+    spots: dict[Movable, int]
+    """The spot of each thing that stands on a surface, counted from the left."""
     wired: Literal[Lamp, ""] = ""
     """The lamp that the door switches."""
     strays: tuple[Stray, ...] = ()
     wanted: dict[str, Any] = {}
+    """The facts that the errand must reach. It is empty if the case has no errand."""
 
 
 class Put(Action):
     """Take an item that you can see, and put it on a surface, in a bag or in an open drawer."""
 
-    item: Item
+    item: ItemName
     place: Literal[Surface, Bag, Drawer]
 
 
@@ -74,13 +79,13 @@ class Carry(Action):
 class Open(Action):
     """Open the door or a drawer."""
 
-    what: Opening
+    what: Openable
 
 
 class Close(Action):
     """Close the door or a drawer."""
 
-    what: Opening
+    what: Openable
 
 
 class Switch(Action):

@@ -6,42 +6,49 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._shared.scenes import Situation, StagedInitial
+from .._shared.scenes import StagedInitial, StagedSeen
 from .chemistry import Indicator, Solution
 
 Cylinder = Literal["A", "B", "C", "D"]
 Titrant = Literal["NaOH", "HCl"]
 Dose = Literal[10, 20, 30]
-Stock = Literal["acids and bases", "samples", "weak acid"]
+StockName = Literal["acids and bases", "samples", "weak acid"]
 CYLINDERS: tuple[Cylinder, ...] = get_args(Cylinder)
 DOSES: tuple[Dose, ...] = get_args(Dose)
 MARK, CAPACITY = 10, 60
-"""In mL."""
+"""The volume between two marks of a cylinder, and the volume of a full cylinder, in mL."""
 TITRANT_MOLAR = 0.1
 EMPTY = "empty"
 
 
 class Initial(StagedInitial):
-    stock: Stock = "acids and bases"
+    """The settings that a spec gives in `initial`."""
+
+    stock: StockName = "acids and bases"
     indicators: tuple[Indicator, ...] = Field(default=("bromothymol blue", "litmus"), min_length=1)
-    """Each case uses one of them."""
+    """The indicators to choose from. Each case uses one of them."""
 
 
-class Seen(Situation):
+class Seen(StagedSeen):
+    """The part of the state that a frame shows and the probes read."""
+
     volumes: dict[Cylinder, int]
-    """In mL."""
+    """The volume in each cylinder, in mL."""
     colours: dict[Cylinder, str]
-    """The indicator's, or `empty`."""
+    """The indicator's colour in each cylinder, or `empty`."""
 
 
 class State(Seen):
+    """The full state, which a spec's conditions can read."""
+
     contents: dict[Cylinder, Solution]
     indicator: Indicator
     titrant: Titrant
     has_switched: bool = False
     added: int = 0
-    """The mL of water and titrant so far."""
+    """The volume of water and titrant that has been added so far, in mL."""
     wanted: dict[str, Any] = {}
+    """The facts that the errand must reach. It is empty if the case has no errand."""
 
 
 class Pour(Action):

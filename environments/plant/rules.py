@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from dualexam.core import Action
 
-from .types import FULL, LEAST_TO_START, PUMPS, VALVES, Pump, SetInterlock, SetValve, Start, State, Stop, Tank, Valve
+from .types import FULL, MIN_START_LEVEL, PUMPS, VALVES, Pump, SetInterlock, SetValve, Start, State, Stop, Tank, Valve
 
 
-class Line(NamedTuple):
+class PipeLine(NamedTuple):
+    """A pipe with a valve, and perhaps a pump. A `source` or `into` of None is outside the plant."""
+
     valve: Valve
     pump: Pump | None
     source: Tank | None
@@ -16,40 +18,45 @@ class Line(NamedTuple):
 
 
 LINES = (
-    Line("inlet", None, None, "A"),
-    Line("V1", "P1", "A", "B"),
-    Line("V2", "P2", "B", "C"),
-    Line("drain", None, "C", None),
+    PipeLine("inlet", None, None, "A"),
+    PipeLine("V1", "P1", "A", "B"),
+    PipeLine("V2", "P2", "B", "C"),
+    PipeLine("drain", None, "C", None),
 )
 SUPPLY = {line.pump: line.source for line in LINES if line.pump and line.source}
+"""The tank from which each pump draws."""
 
 
-def is_on(state: State, line: Line) -> bool:
+def is_on(state: State, line: PipeLine) -> bool:
+    """Return whether a line's valve is open and its pump, if it has one, is running."""
     return state.valves[line.valve] == "open" and (line.pump is None or state.pumps[line.pump] == "running")
 
 
-def is_stalled(state: State, line: Line) -> bool:
-    """It would draw from an empty tank, or fill a full one."""
+def is_stalled(state: State, line: PipeLine) -> bool:
+    """Return whether a line would draw from an empty tank or fill a full one."""
     return bool((line.source and state.levels[line.source] == 0) or (line.into and state.levels[line.into] == FULL))
 
 
-def filled(state: State, changed: Mapping[Tank, int]) -> State:
+def with_levels(state: State, changed: Mapping[Tank, int]) -> State:
+    """Return the state with new levels in some tanks, and with the gauges updated to match."""
     levels = {**state.levels, **changed}
     return state.model_copy(update={"levels": levels, "gauges": {tank: str(mark) for tank, mark in levels.items()}})
 
 
-def flowed(state: State) -> State:
-    """All lines move at once, by the levels at the start of the step."""
+def after_flow(state: State) -> State:
+    """Return the state after one step of flow. All lines move at once, by the levels at the start of the step."""
     moving = [line for line in LINES if is_on(state, line) and not is_stalled(state, line)]
     gains = {tank: sum((line.into == tank) - (line.source == tank) for line in moving) for tank in state.levels}
-    return filled(state, {tank: state.levels[tank] + gain for tank, gain in gains.items()})
+    return with_levels(state, {tank: state.levels[tank] + gain for tank, gain in gains.items()})
 
 
-def flipped(state: State, pump: Pump) -> SetInterlock:
+def flip_interlock(state: State, pump: Pump) -> SetInterlock:
+    """Return the action that switches a pump's interlock to its other mode."""
     return SetInterlock(pump=pump, to="bypassed" if state.interlocks[pump] == "armed" else "armed")
 
 
-def options() -> Iterator[Action]:
+def candidate_actions() -> Iterator[Action]:
+    """Yield every action that may be possible, in a fixed order."""
     for valve in VALVES:
         yield from (SetValve(valve=valve, to="open"), SetValve(valve=valve, to="closed"))
     for pump in PUMPS:
@@ -57,7 +64,7 @@ def options() -> Iterator[Action]:
 
 
 def operated(state: State, action: Action) -> State | str:
-    """The action alone, before any water moves."""
+    """Return the state after the action alone, before any water moves, or the reason why it is refused."""
     if isinstance(action, SetValve):
         if state.valves[action.valve] == action.to:
             return f"it is {action.to}."
@@ -73,11 +80,12 @@ def operated(state: State, action: Action) -> State | str:
     pump, wanted = action.pump, "running" if isinstance(action, Start) else "stopped"
     if state.pumps[pump] == wanted:
         return f"it is {wanted}."
-    if wanted == "running" and state.interlocks[pump] == "armed" and state.levels[SUPPLY[pump]] < LEAST_TO_START:
+    if wanted == "running" and state.interlocks[pump] == "armed" and state.levels[SUPPLY[pump]] < MIN_START_LEVEL:
         return state
     return state.model_copy(update={"pumps": state.pumps | {pump: wanted}})
 
 
-def after(state: State, action: Action) -> State | str:
+def next_state(state: State, action: Action) -> State | str:
+    """Return the state after an action, or the reason why the action is refused."""
     outcome = operated(state, action)
-    return outcome if isinstance(outcome, str) else flowed(outcome)
+    return outcome if isinstance(outcome, str) else after_flow(outcome)

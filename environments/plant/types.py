@@ -6,7 +6,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._shared.scenes import Situation, StagedInitial
+from .._shared.scenes import StagedInitial, StagedSeen
 
 Tank = Literal["A", "B", "C"]
 Valve = Literal["inlet", "V1", "V2", "drain"]
@@ -17,35 +17,41 @@ TANKS: tuple[Tank, ...] = get_args(Tank)
 VALVES: tuple[Valve, ...] = get_args(Valve)
 PUMPS: tuple[Pump, ...] = get_args(Pump)
 FULL = 5
-LEAST_TO_START = 3
-"""The mark at which a pump's supply tank must stand for an armed interlock to let it start."""
-Marks = Annotated[tuple[Annotated[int, Field(ge=0, le=FULL)], ...], Field(min_length=1)]
+"""The mark at which a tank is full."""
+MIN_START_LEVEL = 3
+"""The lowest mark of a pump's supply tank at which an armed interlock lets the pump start."""
+StartLevels = Annotated[tuple[Annotated[int, Field(ge=0, le=FULL)], ...], Field(min_length=1)]
 
 
 class Initial(StagedInitial):
-    """Each tank starts at one of the marks given for it."""
+    """The settings that a spec gives in `initial`. Each tank starts at one of the marks that are listed for it."""
 
-    a: Marks = (4, 5)
-    b: Marks = (1, 2, 3)
-    c: Marks = (0, 1)
+    a: StartLevels = (4, 5)
+    b: StartLevels = (1, 2, 3)
+    c: StartLevels = (0, 1)
 
 
-class Seen(Situation):
+class Seen(StagedSeen):
+    """The part of the state that a frame shows and the probes read."""
+
     levels: dict[Tank, int]
-    """The mark in the sight glass."""
+    """The mark that the water reaches in each sight glass."""
     gauges: dict[Tank, str]
-    """The figure that the needle points to."""
+    """The number that each needle points to."""
     valves: dict[Valve, str]
-    """`open` or `closed`."""
+    """The position of each valve: `open` or `closed`."""
     pumps: dict[Pump, str]
-    """`running` or `stopped`."""
+    """The state of each pump: `running` or `stopped`."""
 
 
 class State(Seen):
+    """The full state, which a spec's conditions can read."""
+
     interlocks: dict[Pump, Mode]
     switched: tuple[Pump, ...] = ()
     """The pumps whose interlocks were ever changed."""
     wanted: dict[str, Any] = {}
+    """The facts that the errand must reach. It is empty if the case has no errand."""
 
 
 class SetValve(Action):

@@ -1,4 +1,4 @@
-"""The pond as an environment: its words, scripts and faults."""
+"""The pond as an environment, with its scripts and faults."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,25 +9,35 @@ from pydantic import JsonValue
 
 from dualexam.core import Action, Count
 
-from .._shared.scenes import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, StagedInitial, Wait, one_of
-from . import rules, staging, types
-from .rules import a_day_in, shifted
-from .types import FROGS, MOST, POPULATIONS, SEASONS, SPECIES, Add, Hop, PassDay, Population, Remove, Season, SetSeason
+from .._shared.scenes import (
+    Differences,
+    LookAway,
+    LookBack,
+    ObjectTraits,
+    SceneLayout,
+    Staged,
+    StagedInitial,
+    Transition,
+    Wait,
+    one_of,
+)
+from . import rendering, rules, types, wording
+from .probes import make_probes
+from .rules import daily_changes, shifted
+from .types import (
+    FROGS,
+    POPULATIONS,
+    SEASONS,
+    SPECIES,
+    Add,
+    Hop,
+    PassDay,
+    Population,
+    Remove,
+    SetSeason,
+)
 
-_OPTIONS = tuple(rules.options())
-_NAMES = {
-    "fish": ("red fish", "red fish"),
-    "ducklings": ("yellow duckling", "yellow ducklings"),
-    "lilies": ("purple lily", "purple lilies"),
-    "dragonflies": ("blue dragonfly", "blue dragonflies"),
-    "frogs": ("green frog in the water", "green frogs in the water"),
-    "bank frogs": ("green frog on the paved bank", "green frogs on the paved bank"),
-}
-_LAWS: dict[Season, tuple[str, tuple[Population, ...]]] = {
-    "spring": (f"each pair of fish has one full-sized young a day, up to {MOST} fish", ("fish",)),
-    "summer": ("each frog in the water eats one dragonfly a day", ("frogs", "dragonflies")),
-    "autumn": ("each pair of ducklings eats one lily a day", ("ducklings", "lilies")),
-}
+_CANDIDATE_ACTIONS = tuple(rules.candidate_actions())
 
 
 class Pond(Staged[types.State]):
@@ -37,125 +47,110 @@ class Pond(Staged[types.State]):
     Initial, State, Seen = StagedInitial, types.State, types.Seen
     action_sets = {"default": (Add, Remove, Hop, PassDay, SetSeason, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
-    here, away, elsewhere = staging.HERE, staging.AWAY, "the rest of the garden"
-    cast = Cast(
+    here, away = rendering.HERE, rendering.AWAY
+    away_description = "the rest of the garden"
+    object_traits = ObjectTraits(
         roaming=["*"],
         names={"frogs*": "frog", "lilies*": "lily", "ducklings*": "duckling", "dragonflies*": "dragonfly"},
     )
-    reach = 3.4
+    camera_distance = 3.4
 
-    def deal(self, rng: Rng) -> types.State:
+    def generate_state(self, rng: Rng) -> types.State:
         counts: dict[Population, int] = {species: int(rng.integers(2, 5)) for species in SPECIES}
         frogs, (season, last) = int(rng.integers(1, FROGS - 1)), (SEASONS[index] for index in rng.permutation(3)[:2])
         return types.State(
             counts=counts | {"frogs": frogs, "bank frogs": FROGS - frogs}, season=season, last_season=last
         )
 
-    def after(self, state: types.State, action: Action) -> types.State | str:
-        return rules.after(state, action)
+    def next_state(self, state: types.State, action: Action) -> types.State | str:
+        return rules.next_state(state, action)
 
-    def options(self, state: types.State) -> Iterable[Action]:
-        return _OPTIONS
+    def candidate_actions(self, state: types.State) -> Iterable[Action]:
+        return _CANDIDATE_ACTIONS
 
-    def fewest(self, state: types.State, differing: Differing) -> int:
-        most = 3 if "pass_day" in self.initial.means else 2
-        gaps = [abs(old - new) for path, (old, new) in differing.items() if path not in ("view", "counts.bank frogs")]
-        return sum(math.ceil(gap / most) for gap in gaps)
+    def min_steps(self, state: types.State, differences: Differences) -> int:
+        max_change = 3 if "pass_day" in self.initial.means else 2
+        gaps = [abs(old - new) for path, (old, new) in differences.items() if path not in ("view", "counts.bank frogs")]
+        return sum(math.ceil(gap / max_change) for gap in gaps)
 
-    def likeness(self, state: types.State) -> str:
-        return str([super().likeness(state), state.season])
+    def state_key(self, state: types.State) -> str:
+        return str([super().state_key(state), state.season])
 
     def rules(self, seat: str) -> str:
-        return f"It is {self.now.season}. {super().rules(seat)}"
+        return f"It is {self.current.season}. {super().rules(seat)}"
 
-    def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
-        staging.arrange(layout, moment)
+    def pose_scene(self, layout: SceneLayout, transition: Transition[types.State]) -> None:
+        rendering.pose_scene(layout, transition)
 
     def probes(self) -> Sequence[Count]:
-        return staging.probes()
+        return make_probes()
 
-    def tell(self, action: Action) -> str:
-        """It gives the counts that the step starts from, so that one miscount does not spoil every later step."""
-
-        def there_are(*names: Population) -> str:
-            return f"Before this step: {' and '.join(_some(self.now.counts[name], name) for name in names)}."
-
-        match action:
-            case Add():
-                return f"{there_are(action.species)} Now {action.count} more {_verb(action.count, 'arrive')}."
-            case Remove():
-                return f"{there_are(action.species)} Now someone takes {action.count} of them away."
-            case Hop():
-                way = "from the bank into the water" if action.to == "pond" else "out of the water onto the bank"
-                return f"{there_are('frogs', 'bank frogs')} Now {action.count} {_verb(action.count, 'hop')} {way}."
-            case SetSeason():
-                return f"It is now {action.season}, when {_LAWS[action.season][0]}. Nothing changes yet."
-        law, names = _LAWS[self.now.season]
-        return f"It is {self.now.season}, when {law}. {there_are(*names)} One day passes."
+    def describe_action(self, action: Action) -> str:
+        return wording.describe_action(self.current, action)
 
     def say(self, path: str, value: JsonValue) -> str:
-        if not isinstance(value, int):
-            return f"the pond is {'in' if value == 'here' else 'out of'} view"
-        return f"there {'is' if value == 1 else 'are'} exactly {_some(value, path.removeprefix('counts.'))}"
+        return wording.describe_fact(path, value)
 
     # Scripts
 
     def recipe_stocking(self, steps: int, rng: Rng) -> Iterator[Action]:
-        return (self.pick(rng, Add, Remove) for _ in range(steps))
+        """Add and remove plants and animals."""
+        return (self.pick_action(rng, Add, Remove) for _ in range(steps))
 
     def recipe_frogs(self, steps: int, rng: Rng) -> Iterator[Action]:
-        return (self.pick(rng, Add, Remove) if step % 3 == 2 else self.pick(rng, Hop) for step in range(steps))
+        """Have frogs hop in and out of the pond, and add or remove something in every third step."""
+        return (
+            self.pick_action(rng, Add, Remove) if step % 3 == 2 else self.pick_action(rng, Hop) for step in range(steps)
+        )
 
     def recipe_seasons(self, steps: int, rng: Rng) -> Iterator[Action]:
-        """Each season gets a day on which its law has something to act on."""
+        """Change the season repeatedly, and give each season a day on which its rule has an effect."""
         has_had_a_day = False
         for step in range(steps):
             if has_had_a_day and step < steps - 1:
                 has_had_a_day = False
-                yield SetSeason(season=one_of([season for season in SEASONS if season != self.now.season], rng))
-            elif self.possible(PassDay):
+                yield SetSeason(season=one_of([season for season in SEASONS if season != self.current.season], rng))
+            elif self.possible_actions(PassDay):
                 has_had_a_day = True
                 yield PassDay()
             else:
-                yield self.pick(rng, Add, Remove, Hop, where=self._gives_the_law_work)
+                yield self.pick_action(rng, Add, Remove, Hop, where=self._makes_a_day_matter)
 
     def recipe_return(self, steps: int, rng: Rng) -> Iterator[Action]:
-        return self.with_a_visit(
-            steps, rng, lambda count, rng: (self.pick(rng, Add, Remove, Hop) for _ in range(count))
+        """Take mixed actions, with a look away in the second half."""
+        return self.with_look_away(
+            steps, rng, lambda count, rng: (self.pick_action(rng, Add, Remove, Hop) for _ in range(count))
         )
 
-    def _gives_the_law_work(self, action: Action) -> bool:
-        state = rules.after(self.now, action)
-        return not isinstance(state, str) and any(a_day_in(state.season, state.counts).values())
+    def _makes_a_day_matter(self, action: Action) -> bool:
+        """Return whether a day that passed after this action would change a population."""
+        state = rules.next_state(self.current, action)
+        return not isinstance(state, str) and any(daily_changes(state.season, state.counts).values())
 
     # Faults
 
     def fault_object_added(self, action: Action, rng: Rng) -> bool:
-        """Of the frogs, one more is on the bank."""
+        """Show one too many of a population. An extra frog appears on the bank."""
         return self._off_by(action, rng, [{name: 1} for name in POPULATIONS if name != "frogs"])
 
     def fault_object_lost(self, action: Action, rng: Rng) -> bool:
+        """Show one too few of a population."""
         return self._off_by(action, rng, [{name: -1} for name in POPULATIONS])
 
     def fault_object_recoloured(self, action: Action, rng: Rng) -> bool:
-        """One of a species turns into one of another."""
+        """Turn one member of a species into a member of another."""
         return self._off_by(action, rng, [{old: -1, new: 1} for old in SPECIES for new in SPECIES if old != new])
 
     def fault_old_rule_kept(self, action: Action, rng: Rng) -> bool:
-        by_old_law = shifted(self.now, a_day_in(self.now.last_season, self.now.counts))
-        return isinstance(action, PassDay) and self.slip(action, rng, lambda state: [by_old_law])
+        """Let a day pass under the rule of the previous season."""
+        by_old_law = shifted(self.current, daily_changes(self.current.last_season, self.current.counts))
+        return isinstance(action, PassDay) and self.apply_wrongly(action, rng, lambda state: [by_old_law])
 
-    def _off_by(self, action: Action, rng: Rng, slips: Sequence[Mapping[Population, int]]) -> bool:
-        def wrongly(state: types.State) -> Iterator[types.State]:
-            outcomes = (shifted(state, slip) for slip in slips)
+    def _off_by(self, action: Action, rng: Rng, errors: Sequence[Mapping[Population, int]]) -> bool:
+        """Take the action, and then change the counts by one of `errors`."""
+
+        def corrupt(state: types.State) -> Iterator[types.State]:
+            outcomes = (shifted(state, error) for error in errors)
             return (each for each in outcomes if not isinstance(each, str) and each.counts["bank frogs"] <= FROGS)
 
-        return self.slip(action, rng, wrongly)
-
-
-def _some(count: int, name: str) -> str:
-    return f"{count} {_NAMES[name][count != 1]}"
-
-
-def _verb(count: int, verb: str) -> str:
-    return verb + "s" * (count == 1)
+        return self.apply_wrongly(action, rng, corrupt)

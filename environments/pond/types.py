@@ -6,7 +6,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._shared.scenes import Situation
+from .._shared.scenes import StagedSeen
 
 Species = Literal["fish", "ducklings", "lilies", "dragonflies"]
 Population = Literal[Species, "frogs", "bank frogs"]
@@ -14,18 +14,24 @@ Season = Literal["spring", "summer", "autumn"]
 SPECIES: tuple[Species, ...] = get_args(Species)
 POPULATIONS: tuple[Population, ...] = get_args(Population)
 SEASONS: tuple[Season, ...] = get_args(Season)
-MOST, FROGS = 6, 4
+MAX_COUNT, FROGS = 6, 4
+"""The largest size of any population, and the total number of frogs."""
 
 
-class Seen(Situation):
+class Seen(StagedSeen):
+    """The part of the state that a frame shows and the probes read."""
+
     counts: dict[Population, int]
-    """`frogs` are those in the pond."""
+    """The size of each population. `frogs` counts only the frogs in the water."""
 
 
 class State(Seen):
+    """The full state, which a spec's conditions can read."""
+
     season: Season
     last_season: Season
     wanted: dict[str, Any] = {}
+    """The facts that the errand must reach. It is empty if the case has no errand."""
 
 
 class Add(Action):

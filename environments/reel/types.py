@@ -1,4 +1,4 @@
-"""What specs can say about a reel: its settings, its answer and its state."""
+"""The settings, answer and state of a reel."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -23,6 +23,8 @@ Letter = Annotated[
 
 
 class Initial(Frozen):
+    """The settings that a spec gives in `initial`."""
+
     world: Literal["house", "lab", "studio", "tabletop"] = "tabletop"
     moves: dict[str, PositiveFloat] = Field(
         default={"move": 1}, min_length=1, description="The world's actions, and how often each is chosen."
@@ -36,11 +38,12 @@ class Initial(Frozen):
         offered = [
             each.name for each in WORLDS[self.world].action_sets["default"] if each not in (LookAway, LookBack, Wait)
         ]
-        if strange := [name for name in self.moves if name not in offered]:
-            raise ValueError(unknown("action", strange[0], offered))
+        if unknown_moves := [name for name in self.moves if name not in offered]:
+            raise ValueError(unknown("action", unknown_moves[0], offered))
         return self
 
 
+# The value of the agent's answer. A docstring here would become part of the tool's schema.
 class Orders(Frozen):
     task_1: tuple[Letter, ...] = Field(max_length=20, description="Its clips' letters, from first to last.")
     task_2: tuple[Letter, ...] = Field(max_length=20)
@@ -53,6 +56,8 @@ class Answer(Finish):
 
 
 class State(Frozen):
+    """The full state, which a spec's conditions can read."""
+
     tasks: dict[Literal["task_1", "task_2"], list[str]]
     position: dict[str, int]
-    """Of each clip within its task."""
+    """The index of each clip within its task."""

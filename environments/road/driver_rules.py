@@ -1,4 +1,4 @@
-"""What happens on a road of two lanes. Other cars keep pace, and their places are relative to the driver."""
+"""The rules for driving on a road of two lanes. Other cars keep pace, and their places are relative to the driver."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from dualexam.core import Action
 from .junction_rules import placed
 from .types import (
     CARS_AHEAD,
-    LAMPS,
+    INDICATOR_SIDES,
     NOWHERE,
     SPEEDS,
     AtWheel,
@@ -27,24 +27,27 @@ _STEP_SECONDS = 4
 
 
 def other_lane(state: State) -> Lane:
-    """It is also the place of a car in that lane."""
+    """Return the lane that the driver is not in. That is also the name of the place of a car in that lane."""
     return "left" if state.lane == "right" else "right"
 
 
-def options() -> Iterator[Action]:
+def candidate_actions() -> Iterator[Action]:
+    """Yield every action that may be possible, in a fixed order."""
     yield from (ChangeLane(), StopAtLight(), AwaitGreen())
-    yield from (Indicate(side=side) for side in LAMPS)
+    yield from (Indicate(side=side) for side in INDICATOR_SIDES)
     yield from (SetSpeed(to=speed) for speed in SPEEDS)
     for car in CARS_AHEAD:
         yield from (Overtake(car=car), Merge(car=car), Leave(car=car))
 
 
-def after(state: State, action: Action) -> State | str:
+def next_state(state: State, action: Action) -> State | str:
+    """Return the state after an action, or the reason why the action is refused."""
     changed = _changed(state, action)
     return changed if isinstance(changed, str) else driven(state, changed)
 
 
 def driven(before: State, state: State) -> State:
+    """Return `state` with the distance of one step added, at the mean of the speeds before and after it."""
     mean = ((before.speed or 0) + (state.speed or 0)) / 2
     return state.model_copy(update={"metres": before.metres + mean / 3.6 * _STEP_SECONDS})
 

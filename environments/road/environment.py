@@ -1,4 +1,4 @@
-"""The road as an environment: its two views, scripts and faults."""
+"""The road as an environment, with its two views, its scripts and its faults."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -12,13 +12,22 @@ from dualexam.core import Action, Camera, Pose
 from dualexam.core.probes import Box, Probe
 from dualexam.core.words import JsonObject
 
-from .._shared.scenes import Cast, Differing, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
-from . import cockpit, driver_rules, junction, junction_rules, types, wording
-from . import types as do
-from .junction_rules import BY_THE_BAYS, OTHER_SIGNAL, PLACES, line_of, placed, switched
-from .types import ARMS, BAYS, CARS, CARS_AHEAD, LAMPS, NOWHERE, SPEEDS, Car, State
+from .._shared.scenes import (
+    Differences,
+    LookAway,
+    LookBack,
+    ObjectTraits,
+    SceneLayout,
+    Staged,
+    Transition,
+    Wait,
+    one_of,
+)
+from . import driver_rendering, driver_rules, junction_rendering, junction_rules, types, wording
+from .junction_rules import BY_THE_BAYS, OTHER_SIGNAL, PLACES, placed, stop_line_of, switched
+from .types import BAYS, CARS, CARS_AHEAD, INDICATOR_SIDES, NOWHERE, ROADS, SPEEDS, Car, State
 
-_AT_JUNCTION, _AT_WHEEL = tuple(junction_rules.options()), tuple(driver_rules.options())
+_AT_JUNCTION, _AT_WHEEL = tuple(junction_rules.candidate_actions()), tuple(driver_rules.candidate_actions())
 _SIGNALS = {"none": (), "lights": ("red", "green"), "signs": ("stop", "none")}
 
 
@@ -28,213 +37,237 @@ class Road(Staged[State]):
 
     version = 1
     Initial, State, Seen = types.Initial, types.State, types.Seen
-    action_sets = {"default": (*get_args(do.AtJunction | do.AtWheel), LookAway, LookBack, Wait)}
+    action_sets = {"default": (*get_args(types.AtJunction | types.AtWheel), LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
-    elsewhere = "the houses at the side"
-    cast = Cast(
+    away_description = "the houses at the side"
+    object_traits = ObjectTraits(
         jointed=["speed", "gantry", "* light", "* post"],
         instant=["* arrow", "* sign", "* light", "* post", "gantry"],
-        passing=["street"],
+        background=["street"],
         names={"speed": "speed bar"},
     )
-    actor = "car"
-    reach = 36.0
+    actor_field = "car"
+    camera_distance = 36.0
     initial: types.Initial
 
     @property
-    def _drives(self) -> bool:
+    def _is_driver(self) -> bool:
+        """True in the driver's seat, and False above the junction."""
         return self.initial.camera == "driver"
 
     def begin(self) -> None:
-        staging = cockpit if self._drives else junction
-        self.here, self.away = staging.HERE, staging.AWAY
-        if self._drives:
-            self.scene, self.reach = Path(__file__).with_name("cockpit.xml"), 0.8
+        rendering = driver_rendering if self._is_driver else junction_rendering
+        self.here, self.away = rendering.HERE, rendering.AWAY
+        if self._is_driver:
+            self.scene, self.camera_distance = Path(__file__).with_name("cockpit.xml"), 0.8
         super().begin()
 
-    def deal(self, rng: Rng) -> types.State:
-        if self._drives:
+    def generate_state(self, rng: Rng) -> types.State:
+        if self._is_driver:
             cars = dict.fromkeys(CARS_AHEAD, NOWHERE) | {one_of(CARS_AHEAD, rng): "ahead"}
             lane, speed = one_of(get_args(types.Lane), rng), one_of(SPEEDS, rng)
             return types.State(cars=cars, lane=lane, light="none", indicator="off", speed=speed)
-        lines = [f"{one_of(ARMS[street::2], rng)} line" for street in (0, 1)]
+        lines = [f"{one_of(ROADS[street::2], rng)} line" for street in (0, 1)]
         bay = f"bay {one_of(BAYS, rng)}" if self.initial.control == "none" else NOWHERE
-        spare = [f"{arm} line" for arm in ARMS if f"{arm} line" not in lines]
+        spare = [f"{arm} line" for arm in ROADS if f"{arm} line" not in lines]
         places = map(str, rng.permutation([*lines, one_of(spare, rng), bay]))
         signals = 2 * rng.permutation(_SIGNALS[self.initial.control]).tolist()
-        return types.State(cars=dict(zip(CARS, places, strict=True)), signals=dict(zip(ARMS, signals, strict=False)))
+        return types.State(cars=dict(zip(CARS, places, strict=True)), signals=dict(zip(ROADS, signals, strict=False)))
 
-    def after(self, state: types.State, action: Action) -> types.State | str:
-        return (driver_rules if self._drives else junction_rules).after(state, action)  # type: ignore[no-any-return]
+    def next_state(self, state: types.State, action: Action) -> types.State | str:
+        return (driver_rules if self._is_driver else junction_rules).next_state(state, action)  # type: ignore[no-any-return]
 
-    def meanwhile(self, state: types.State) -> types.State:
+    def idle_step(self, state: types.State) -> types.State:
         return driver_rules.driven(state, state)
 
-    def options(self, state: types.State) -> Iterable[Action]:
-        return _AT_WHEEL if self._drives else _AT_JUNCTION
+    def candidate_actions(self, state: types.State) -> Iterable[Action]:
+        return _AT_WHEEL if self._is_driver else _AT_JUNCTION
 
-    def fewest(self, state: types.State, differing: Differing) -> int:
-        """Two cars may go at once, and a driver's action may change all that is seen."""
-        cars = sum(path.startswith("cars.") for path in differing)
-        signals = any(path.startswith("signals.") for path in differing)
-        return 1 if self._drives else signals + ((cars + 1) // 2 if "go" in self.initial.means else cars)
+    def min_steps(self, state: types.State, differences: Differences) -> int:
+        """Return a lower bound, allowing that two cars may go at once and a driver's action may change every fact."""
+        cars = sum(path.startswith("cars.") for path in differences)
+        signals = any(path.startswith("signals.") for path in differences)
+        return 1 if self._is_driver else signals + ((cars + 1) // 2 if "go" in self.initial.means else cars)
 
     def premise(self) -> str:
-        return "" if self._drives else super().premise()
+        return "" if self._is_driver else super().premise()
 
-    def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
-        (cockpit.arrange if self._drives else junction.arrange)(layout, moment)
+    def pose_scene(self, layout: SceneLayout, transition: Transition[types.State]) -> None:
+        (driver_rendering.pose_scene if self._is_driver else junction_rendering.pose_scene)(layout, transition)
 
     def probes(self) -> Sequence[Probe]:
-        return cockpit.probes() if self._drives else junction.probes(self.initial.control)
+        return (
+            driver_rendering.make_probes() if self._is_driver else junction_rendering.make_probes(self.initial.control)
+        )
 
-    def busy(self) -> Sequence[Box]:
-        return (cockpit.WINDSCREEN,) if self._drives else ()
+    def moving_regions(self) -> Sequence[Box]:
+        return (driver_rendering.WINDSCREEN,) if self._is_driver else ()
 
-    def free(self) -> Sequence[Box]:
-        return self.busy()
+    def free_regions(self) -> Sequence[Box]:
+        return self.moving_regions()
 
-    def tell(self, action: Action) -> str:
-        return (wording.at_wheel if self._drives else wording.at_junction)(self.now, action)
+    def describe_action(self, action: Action) -> str:
+        return (wording.at_wheel if self._is_driver else wording.at_junction)(self.current, action)
 
     def say(self, path: str, value: JsonValue) -> str:
-        return wording.fact(path, value)
+        return wording.describe_fact(path, value)
 
     def controls(self, action: Action) -> JsonObject:
-        """For what the driver does. A press of `w` or `s` is one mark of the speedometer."""
-        match action if self._drives else None:
-            case do.ChangeLane():
-                return {"keys": ["a" if self.now.lane == "right" else "d"]}
-            case do.Indicate(side=side):
+        """Return the keys for the driver's own actions. One press of `w` or `s` is one mark of the speedometer."""
+        match action if self._is_driver else None:
+            case types.ChangeLane():
+                return {"keys": ["a" if self.current.lane == "right" else "d"]}
+            case types.Indicate(side=side):
                 return {"keys": [{"left": "q", "right": "e", "off": "x"}[side]]}
-            case do.SetSpeed(to=speed) if marks := (speed - (self.now.speed or 0)) // SPEEDS[0]:
+            case types.SetSpeed(to=speed) if marks := (speed - (self.current.speed or 0)) // SPEEDS[0]:
                 return {"keys": ["w" if marks > 0 else "s" for _ in range(abs(marks))]}
         return {}
 
     def camera(self) -> Camera | None:
-        """A driver's camera has no poses, since no prompt fixes the distance driven."""
-        return None if self._drives else super().camera()
+        """Return no camera for the driver, since no prompt fixes the distance that is driven."""
+        return None if self._is_driver else super().camera()
 
     def camera_path(self, action: Action) -> Sequence[Pose]:
-        return () if self._drives else super().camera_path(action)
+        return () if self._is_driver else super().camera_path(action)
 
     # Scripts
 
     def recipe_turns(self, steps: int, rng: Rng) -> Iterator[Action]:
-        return (self._either(rng, do.Cross, do.Cross, do.Cross, do.Arrive, do.Leave) for _ in range(steps))
+        """Have cars arrive, cross the junction and leave."""
+        return (
+            self._pick_kind_first(rng, types.Cross, types.Cross, types.Cross, types.Arrive, types.Leave)
+            for _ in range(steps)
+        )
 
     def recipe_parking(self, steps: int, rng: Rng) -> Iterator[Action]:
+        """Have cars park and back out, and clear the lane by the bays when it is blocked."""
         for _ in range(steps):
-            blocking = [do.Leave(car=car) for car in self._cars_at(self.now, BY_THE_BAYS)]
-            towards = [each for each in self.possible(do.Arrive) if getattr(each, "road", "") != "right"]
-            parks, unparks = self.possible(do.Park), self.possible(do.Unpark)
+            blocking = [types.Leave(car=car) for car in self._cars_at(self.current, BY_THE_BAYS)]
+            towards = [each for each in self.possible_actions(types.Arrive) if getattr(each, "road", "") != "right"]
+            parks, unparks = self.possible_actions(types.Park), self.possible_actions(types.Unpark)
             choices = blocking or (unparks if rng.random() < 0.25 else []) or parks or towards or unparks
-            yield one_of(choices, rng) if choices else self.pick(rng)
+            yield one_of(choices, rng) if choices else self.pick_action(rng)
 
     def recipe_visit(self, steps: int, rng: Rng) -> Iterator[Action]:
-        return self.with_a_visit(steps, rng, self._traffic)
+        """Run mixed traffic at the junction, with a look away in the second half."""
+        return self.with_look_away(steps, rng, self._traffic)
 
     def _traffic(self, steps: int, rng: Rng) -> Iterator[Action]:
-        kinds = do.Cross, do.Cross, do.Park, do.Arrive, do.Leave, do.Unpark
-        return (do.Switch() if step % 5 == 3 else self._either(rng, *kinds) for step in range(steps))
+        kinds = types.Cross, types.Cross, types.Park, types.Arrive, types.Leave, types.Unpark
+        return (types.Switch() if step % 5 == 3 else self._pick_kind_first(rng, *kinds) for step in range(steps))
 
     def recipe_priority(self, steps: int, rng: Rng) -> Iterator[Action]:
-        """The right of way changes, something else happens, and only then do cars go, with others left waiting."""
+        """Change the right of way, do something else, and only then let some cars go while others must wait."""
         return islice(self._rounds(rng), steps)
 
     def _rounds(self, rng: Rng) -> Iterator[Action]:
         while True:
-            yield do.Switch()
-            if self.possible(do.Arrive, do.Leave):
-                yield self.pick(rng, do.Arrive, do.Leave)
-            while not (self.now.held and self.possible(do.Go)):
+            yield types.Switch()
+            if self.possible_actions(types.Arrive, types.Leave):
+                yield self.pick_action(rng, types.Arrive, types.Leave)
+            while not (self.current.held and self.possible_actions(types.Go)):
                 yield one_of(
-                    self._towards_a_contest()
-                    or self.possible(do.Leave)
-                    or self.possible(do.Go, do.Cross)
-                    or [do.Switch()],
+                    self._competing_arrivals()
+                    or self.possible_actions(types.Leave)
+                    or self.possible_actions(types.Go, types.Cross)
+                    or [types.Switch()],
                     rng,
                 )
-            yield do.Go()
+            yield types.Go()
 
-    def _towards_a_contest(self) -> list[Action]:
-        """Arrivals on a street where no car waits."""
-        waiting = {self.now.signals[arm] for car in CARS if (arm := line_of(self.now, car))}
-        arrivals = (each for each in self.possible(do.Arrive) if isinstance(each, do.Arrive))
-        return [each for each in arrivals if self.now.signals[each.road] not in waiting]
+    def _competing_arrivals(self) -> list[Action]:
+        """Return the possible arrivals on a street where no car is waiting."""
+        waiting = {self.current.signals[arm] for car in CARS if (arm := stop_line_of(self.current, car))}
+        arrivals = (each for each in self.possible_actions(types.Arrive) if isinstance(each, types.Arrive))
+        return [each for each in arrivals if self.current.signals[each.road] not in waiting]
 
     def recipe_lanes(self, steps: int, rng: Rng) -> Iterator[Action]:
+        """Indicate and change lanes, while other cars overtake, merge and leave."""
         for step in range(steps):
             if step % 4 == 0:
-                yield do.Indicate(side=driver_rules.other_lane(self.now))
+                yield types.Indicate(side=driver_rules.other_lane(self.current))
             elif step % 4 == 2:
-                yield do.ChangeLane()
+                yield types.ChangeLane()
             else:
-                yield self._either(rng, do.Overtake, do.Overtake, do.Merge, do.Merge, do.Leave)
+                yield self._pick_kind_first(rng, types.Overtake, types.Overtake, types.Merge, types.Merge, types.Leave)
 
     def recipe_stops(self, steps: int, rng: Rng) -> Iterator[Action]:
+        """Change speed, stop at red lights and drive on at green ones."""
         for step in range(steps):
             kinds = (
-                [do.SetSpeed],
-                [do.StopAtLight],
-                [do.Indicate],
-                [do.AwaitGreen],
-                [do.SetSpeed],
-                [do.Overtake, do.Merge, do.Leave],
+                [types.SetSpeed],
+                [types.StopAtLight],
+                [types.Indicate],
+                [types.AwaitGreen],
+                [types.SetSpeed],
+                [types.Overtake, types.Merge, types.Leave],
             )
-            yield self._either(rng, *kinds[step % len(kinds)])
+            yield self._pick_kind_first(rng, *kinds[step % len(kinds)])
 
-    def _either(self, rng: Rng, *kinds: type[Action]) -> Action:
-        """Draws the kind first, so that one with many arguments does not crowd out the rest."""
-        possible = [each for kind in kinds if (each := self.possible(kind))]
-        return one_of(one_of(possible, rng), rng) if possible else self.pick(rng)
+    def _pick_kind_first(self, rng: Rng, *kinds: type[Action]) -> Action:
+        """Choose a possible action. The kind is chosen first, so that a kind with many arguments is no more likely."""
+        possible = [each for kind in kinds if (each := self.possible_actions(kind))]
+        return one_of(one_of(possible, rng), rng) if possible else self.pick_action(rng)
 
     # Faults
 
     def fault_object_added(self, action: Action, rng: Rng) -> bool:
+        """Show a car that should not be in view."""
+
         def added(state: types.State) -> list[types.State | str]:
-            places = ("ahead", driver_rules.other_lane(state)) if self._drives else PLACES
+            places = ("ahead", driver_rules.other_lane(state)) if self._is_driver else PLACES
             return [placed(state, car, place) for car in self._cars_at(state, NOWHERE) for place in places]
 
-        return self.slip(action, rng, added)
+        return self.apply_wrongly(action, rng, added)
 
     def fault_object_lost(self, action: Action, rng: Rng) -> bool:
-        return self.slip(action, rng, lambda state: (placed(state, car, NOWHERE) for car in state.cars))
+        """Leave out a car."""
+        return self.apply_wrongly(action, rng, lambda state: (placed(state, car, NOWHERE) for car in state.cars))
 
     def fault_object_recoloured(self, action: Action, rng: Rng) -> bool:
+        """Show a car in another colour."""
+
         def recoloured(state: types.State) -> Iterator[types.State]:
             for new in self._cars_at(state, NOWHERE):
                 for old, place in state.cars.items():
                     yield state.model_copy(update={"cars": state.cars | {old: NOWHERE, new: place}})
 
-        return self.slip(action, rng, recoloured)
+        return self.apply_wrongly(action, rng, recoloured)
 
     def fault_object_doubled(self, action: Action, rng: Rng) -> bool:
-        """The car drives off, and is still where it was."""
-        if not isinstance(action, do.Cross | do.Park | do.Unpark):
+        """Show the car that drove both at its new place and at its old one."""
+        if not isinstance(action, types.Cross | types.Park | types.Unpark):
             return False
-        car, left = action.car, self.now.cars[action.car]
-        return self.slip(action, rng, lambda state: [placed(state, car, " and ".join(sorted([left, state.cars[car]])))])
+        car, left = action.car, self.current.cars[action.car]
+        return self.apply_wrongly(
+            action, rng, lambda state: [placed(state, car, " and ".join(sorted([left, state.cars[car]])))]
+        )
 
     def fault_wrong_signal(self, action: Action, rng: Rng) -> bool:
-        """One light, sign or instrument shows something else."""
+        """Show one light, sign or instrument in a wrong state."""
 
         def wrong(state: types.State) -> Iterator[types.State]:
             for arm, signal in state.signals.items():
                 yield state.model_copy(update={"signals": state.signals | {arm: OTHER_SIGNAL[signal]}})
             if state.speed is not None:
                 speeds = [speed for speed in (0, *SPEEDS) if abs(speed - state.speed) == SPEEDS[0]]
-                for name, values in {"speed": speeds, "indicator": LAMPS, "light": ("red", "green", "none")}.items():
+                for name, values in {
+                    "speed": speeds,
+                    "indicator": INDICATOR_SIDES,
+                    "light": ("red", "green", "none"),
+                }.items():
                     yield from (state.model_copy(update={name: value}) for value in values)
 
-        return self.slip(action, rng, wrong)
+        return self.apply_wrongly(action, rng, wrong)
 
     def fault_old_rule_kept(self, action: Action, rng: Rng) -> bool:
-        """The signals are right, and the cars go as they would have before the change."""
-        if not isinstance(action, do.Go):
+        """Show the signals correctly, but let the cars go as they would have before the change."""
+        if not isinstance(action, types.Go):
             return False
-        by_old_rule = junction_rules.after(switched(self.now), action)
-        return not isinstance(by_old_rule, str) and self.slip(action, rng, lambda state: [switched(by_old_rule)])
+        by_old_rule = junction_rules.next_state(switched(self.current), action)
+        return not isinstance(by_old_rule, str) and self.apply_wrongly(
+            action, rng, lambda state: [switched(by_old_rule)]
+        )
 
     @staticmethod
     def _cars_at(state: types.State, place: str) -> list[Car]:

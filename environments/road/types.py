@@ -6,44 +6,55 @@ from pydantic import Field, computed_field
 
 from dualexam.core import Action
 
-from .._shared.scenes import Situation, StagedInitial
+from .._shared.scenes import StagedInitial, StagedSeen
 
 Car = Literal["yellow", "cyan", "blue", "purple"]
-Arm = Literal["left", "top", "right", "bottom"]
+RoadName = Literal["left", "top", "right", "bottom"]
 Bay = Literal[1, 2, 3]
 Lane = Literal["left", "right"]
-Lamp = Literal["left", "right", "off"]
+IndicatorSide = Literal["left", "right", "off"]
 Speed = Literal[20, 40, 60, 80]
 CARS: tuple[Car, ...] = get_args(Car)
 CARS_AHEAD = CARS[1:]
-"""In a driver's view, yellow is the kerb's colour."""
-ARMS: tuple[Arm, ...] = get_args(Arm)
+"""The cars that a driver can see. There is no yellow one, because the kerb is yellow in that view."""
+ROADS: tuple[RoadName, ...] = get_args(RoadName)
 BAYS: tuple[Bay, ...] = get_args(Bay)
-LAMPS: tuple[Lamp, ...] = get_args(Lamp)
+INDICATOR_SIDES: tuple[IndicatorSide, ...] = get_args(IndicatorSide)
 SPEEDS: tuple[Speed, ...] = get_args(Speed)
 NOWHERE = "nowhere"
 
 
 class Initial(StagedInitial):
+    """The settings that a spec gives in `initial`."""
+
     camera: Literal["junction", "driver"] = "junction"
     control: Literal["none", "lights", "signs"] = Field(default="none", description="What governs the junction.")
 
 
-class Seen(Situation):
+class Seen(StagedSeen):
+    """The part of the state that a frame shows and the probes read."""
+
     cars: dict[Car, str]
-    """`left line`, `top exit`, `bay 2` and so on; for a driver, `left`, `ahead` or `right`; or `nowhere`."""
-    signals: dict[Arm, Literal["red", "green", "stop", "none"]] = {}
+    """The place of each car, or `nowhere`.
+
+    At the junction, places are `left line`, `top exit`, `bay 2` and so on. For a driver, they are `left`, `ahead` and
+    `right`.
+    """
+    signals: dict[RoadName, Literal["red", "green", "stop", "none"]] = {}
     lane: Lane | None = None
-    """This and the rest are None over the junction."""
+    """The driver's lane. At the junction, this field and the following ones are None."""
     light: Literal["red", "green", "none"] | None = None
-    indicator: Lamp | None = None
+    indicator: IndicatorSide | None = None
     speed: int | None = None
 
 
 class State(Seen):
+    """The full state, which a spec's conditions can read."""
+
     metres: float = 0.0
-    """How far the driver has come. No probe reads it."""
+    """The distance that the driver has travelled. No probe reads it."""
     wanted: dict[str, Any] = {}
+    """The facts that the errand must reach. It is empty if the case has no errand."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -57,14 +68,14 @@ class Arrive(Action):
     """Junction: have a car that is not in the picture drive up to a road's stop line."""
 
     car: Car
-    road: Arm
+    road: RoadName
 
 
 class Cross(Action):
     """Junction: have a car at a stop line drive into another road, and pull up there."""
 
     car: Car
-    to: Arm
+    to: RoadName
 
 
 class Park(Action):
@@ -97,7 +108,7 @@ class Leave(Action):
 class Indicate(Action):
     """Driver: set the indicator."""
 
-    side: Lamp
+    side: IndicatorSide
 
 
 class ChangeLane(Action):

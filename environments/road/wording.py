@@ -1,13 +1,13 @@
-"""The road's actions and facts, as plain sentences."""
+"""The actions and facts in words, for the prompts of generators, judges and errands."""
 
 from pydantic import JsonValue
 
 from dualexam.core import Action
 
-from . import types as do
+from . import types
 from .driver_rules import other_lane
-from .junction_rules import line_of, switched
-from .types import ARMS, NOWHERE, State
+from .junction_rules import stop_line_of, switched
+from .types import NOWHERE, ROADS, State
 
 _TURNS = {1: "turns to its left", 2: "drives straight across", 3: "turns to its right"}
 _PULLS_UP = "pulls up just past the crossing, in the lane that leads away"
@@ -16,65 +16,69 @@ _AHEAD = {"ahead": "in our lane", "left": "in the lane to our left", "right": "i
 
 
 def at_junction(state: State, action: Action) -> str:
+    """Return the prompt for an action at the junction."""
     match action:
-        case do.Arrive():
+        case types.Arrive():
             return f"A {action.car} car drives in along the {action.road} road, and waits at its stop line."
-        case do.Cross():
-            arm = line_of(state, action.car)
-            way = _TURNS.get((ARMS.index(action.to) - ARMS.index(arm)) % 4, "drives") if arm else "drives"
+        case types.Cross():
+            arm = stop_line_of(state, action.car)
+            way = _TURNS.get((ROADS.index(action.to) - ROADS.index(arm)) % 4, "drives") if arm else "drives"
             return f"The {action.car} car {way} into the {action.to} road, and {_PULLS_UP}."
-        case do.Park():
+        case types.Park():
             return (
                 f"The {action.car} car drives through the junction into the right road, and parks in bay {action.bay}."
             )
-        case do.Unpark():
+        case types.Unpark():
             return f"The {action.car} car backs out of its bay into the right road, and {_PULLS_UP}."
-        case do.Leave():
+        case types.Leave():
             return f"The {action.car} car drives on, out of the picture."
-        case do.Switch() if state.signals:
+        case types.Switch() if state.signals:
             change = "The lights change" if "red" in state.signals.values() else "The STOP signs change posts"
             return f"{change}: from now on {_rule(switched(state))}. No car moves."
-        case do.Go() if state.signals:
+        case types.Go() if state.signals:
             going = f"Each car at a stop line that has the right of way drives straight across, and {_PULLS_UP}"
             return f"As it stands, {_rule(state)}. {going}. The others stay."
     return "Nothing is done."
 
 
 def _rule(state: State) -> str:
+    """Describe which roads have the right of way."""
     streets = [("left and right", state.signals["left"]), ("top and bottom", state.signals["top"])]
     (free, go), (held, stop) = sorted(streets, key=lambda street: street[1] in ("red", "stop"))
     return f"the {free} roads have {_SIGNALS[go]} and the right of way, and the {held} roads have {_SIGNALS[stop]}"
 
 
 def at_wheel(state: State, action: Action) -> str:
+    """Return the prompt for an action in the driver's view."""
     match action:
-        case do.Indicate(side="off"):
+        case types.Indicate(side="off"):
             return "We switch the indicator off, and both arrows are dark."
-        case do.Indicate():
+        case types.Indicate():
             return f"We indicate {action.side}: that arrow alone on the dashboard glows a steady green."
-        case do.ChangeLane():
+        case types.ChangeLane():
             return (
                 f"We move into the {other_lane(state)} lane, and the indicator goes out. Other cars keep their lanes."
             )
-        case do.SetSpeed():
-            passing = ", and leave the traffic light behind" * (state.light == "green")
+        case types.SetSpeed():
+            passing = ", and leave the traffic light behind" if state.light == "green" else ""
             return f"We go at {action.to} km/h{passing}. The speedometer's red bar shows it."
-        case do.StopAtLight():
+        case types.StopAtLight():
             return (
                 "All traffic stops for a red light, which hangs over the road, large and in full view. Our speed is 0."
             )
-        case do.AwaitGreen():
+        case types.AwaitGreen():
             return "The light turns green. No car moves yet."
-        case do.Overtake():
+        case types.Overtake():
             return f"A {action.car} car passes us, and stays two lengths ahead in the {other_lane(state)} lane."
-        case do.Merge():
+        case types.Merge():
             return f"The {action.car} car moves across into the other lane of the two, and stays as far ahead."
-        case do.Leave():
+        case types.Leave():
             return f"The {action.car} car speeds away, until it is out of sight."
     return "Nothing is done."
 
 
-def fact(path: str, value: JsonValue) -> str:
+def describe_fact(path: str, value: JsonValue) -> str:
+    """Return one fact in words that a judge can check."""
     kind, _, name = path.partition(".")
     said = str(value)
     match kind:

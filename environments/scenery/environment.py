@@ -1,13 +1,11 @@
-"""The scenery as a shadow: a place in which only the camera and a few fliers move."""
+"""The scenery as an environment: a place in which only the camera and a few flying objects move."""
 
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import get_args
 
 import numpy as np
-from pydantic import Field
 
 from dualexam.core import Action, Camera, Clip, Frozen, Image, Observation, Pose, Shadow
 from dualexam.core.revisit import Landmark, Memory, Surveyed
@@ -15,14 +13,13 @@ from dualexam.core.words import seed_from
 from dualexam.media import images
 
 from .._shared.scenes import Viewpoint, renderer
-from . import filming
-from .filming import Instant
-from .place import Kind, Place, deal
+from . import rendering
+from .generation import GeneratedPlace, PlaceKind, generate_place
+from .rendering import Instant
+from .types import Initial, Move, State
 
 _START = Viewpoint((0.0, 0.0, 1.5))
-_METRES_A_SECOND, _DEGREES_A_SECOND = 0.5, 12.0
-"""How the fliers' clock runs while the camera moves."""
-_SETTINGS: dict[Kind, str] = {
+_SETTINGS: dict[PlaceKind, str] = {
     "indoor": "A large furnished room. Balloons drift about in it all the while",
     "urban": "A town square lined with shops. Birds circle over it all the while",
     "natural": "Open country with trees and rocks. Birds circle over it all the while",
@@ -30,36 +27,9 @@ _SETTINGS: dict[Kind, str] = {
 }
 
 
-class Move(Action):
-    """Move the camera at an even pace. Directions are as it faces when the move begins."""
-
-    forward: float = Field(default=0.0, ge=-20, le=20, description="Metres.")
-    right: float = Field(default=0.0, ge=-20, le=20, description="Metres.")
-    yaw: float = Field(default=0.0, ge=-360, le=360, description="Degrees to the right.")
-
-    def taken(self, start: Instant, share: float = 1.0, reach: float = 1.0) -> Instant:
-        """After this share of its time, by a camera that makes only the share `reach` of it."""
-        view, made = start.viewpoint, share * reach
-        x, y, z = (view.eye + view.axes @ (self.right, 0, self.forward) * made).round(6).tolist()
-        seconds = max(math.hypot(self.forward, self.right) / _METRES_A_SECOND, abs(self.yaw) / _DEGREES_A_SECOND, 1)
-        moved = replace(view, eye=(x, y, z), yaw=view.yaw + self.yaw * made)
-        return Instant(start.place, moved, start.seconds + seconds * share)
-
-    def undoes(self, other: "Move") -> bool:
-        return self.forward * other.forward + self.right * other.right + self.yaw * other.yaw < 0
-
-
-class Initial(Frozen):
-    kind: Kind = "indoor"
-
-
-class State(Surveyed):
-    x: float
-    y: float
-    yaw: float
-
-
 class Scenery(Shadow):
+    """A generated place through which a camera moves, to test whether a world model remembers what it has shown."""
+
     version = 1
     Initial, State, Seen = Initial, State, Frozen
     action_sets = {"default": (Move,)}
@@ -70,13 +40,13 @@ class Scenery(Shadow):
 
     def begin(self) -> None:
         seed = self.sharing.seed if self.sharing else int(self.np_random.integers(2**31))
-        self.place = deal(self.initial.kind, seed)
+        self.place = generate_place(self.initial.kind, seed)
         self._now = self._before = Instant(self.place, _START, 0.0)
         self._last = Move()
 
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
         self._before, self._last = self._now, _move(next(iter(actions.values()), Move()))
-        self._now = self._last.taken(self._before)
+        self._now = self._last.advance(self._before)
         return {}
 
     def observe(self, seat: str) -> Observation:
@@ -93,11 +63,11 @@ class Scenery(Shadow):
         return iter(())
 
     def frame(self) -> Image:
-        return filming.still(self._now)
+        return rendering.still(self._now)
 
     def frames(self, count: int) -> Iterator[Image]:
         for frame in range(1, count):
-            yield images.encode(filming.take_of(self._last.taken(self._before, frame / count)).pixels())
+            yield images.encode(rendering.snapshot_of(self._last.advance(self._before, frame / count)).pixels())
         yield self.frame()
 
     def view(self) -> None:
@@ -120,18 +90,23 @@ class Scenery(Shadow):
     def camera_path(self, action: Action) -> Sequence[Pose]:
         move = _move(action)
         count = max(1, math.ceil(abs(move.yaw) / 90))
-        return [move.taken(self._now, part / count).viewpoint.camera.pose for part in range(1, count + 1)]
+        return [move.advance(self._now, part / count).viewpoint.camera.pose for part in range(1, count + 1)]
 
     def film(self, legs: Sequence[tuple[Action, int]], fps: float, *, reach: float, memory: Memory) -> Clip:
-        instants, made, kinds = [Instant(self.place, _START, 0.0)], list[Move](), itertools.cycle(get_args(Kind))
+        """Render a whole path as one clip. Each leg is a move and its number of frames.
+
+        The camera makes the fraction `reach` of each move. `memory` chooses whether the place stays the same, drifts,
+        or is replaced when the camera turns back.
+        """
+        instants, made, kinds = [Instant(self.place, _START, 0.0)], list[Move](), itertools.cycle(get_args(PlaceKind))
         for move, count in ((_move(action), count) for action, count in legs):
             start = instants[-1]
             if memory == "new-room" and any(map(move.undoes, made)):
                 kind = next(kind for kind in kinds if kind != start.place.kind)
-                start, made = start._replace(place=deal(kind, seed_from(start.place.seed, "new-room"))), []
+                start, made = start._replace(place=generate_place(kind, seed_from(start.place.seed, "new-room"))), []
             made.append(move)
-            instants += [move.taken(start, frame / count, reach) for frame in range(1, count + 1)]
-        return filming.film(instants, fps, forgets=memory == "forgetful")
+            instants += [move.advance(start, frame / count, reach) for frame in range(1, count + 1)]
+        return rendering.film(instants, fps, forgets=memory == "forgetful")
 
 
 def _move(action: Action) -> Move:
@@ -139,7 +114,8 @@ def _move(action: Action) -> Move:
     return action
 
 
-def _landmarks(place: Place) -> Iterator[Landmark]:
+def _landmarks(place: GeneratedPlace) -> Iterator[Landmark]:
+    """Yield the bounding box of each object, in the frame of the first camera."""
     for thing in place.things:
         (x, y, z), (half_width, half_depth, height) = thing.at, thing.size
         along, across = (abs(each(math.radians(thing.turn))) for each in (math.cos, math.sin))

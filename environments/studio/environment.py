@@ -1,4 +1,4 @@
-"""The studio as an environment: its words, scripts and faults."""
+"""The studio as an environment, with its scripts and faults."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -9,9 +9,10 @@ from pydantic import JsonValue
 from dualexam.core import Action, Offset, Zones
 from dualexam.core.probes import Box
 
-from .._shared.scenes import Cast, Layout, LookAway, LookBack, Moment, Staged, Wait, one_of
-from . import rules, staging, types
-from .rules import Deed, held_by, present, with_fact
+from .._shared.scenes import LookAway, LookBack, ObjectTraits, SceneLayout, Staged, Transition, Wait, one_of
+from . import rendering, rules, types, wording
+from .probes import make_probes
+from .rules import present, with_fact
 from .types import (
     CHAIRS,
     GAZES,
@@ -28,13 +29,7 @@ from .types import (
     Take,
 )
 
-_OPTIONS = tuple(rules.options())
-_PROPS = {"ball": "the purple ball", "book": "the turquoise book"}
-_GAZES = {
-    "left": "toward the left of the picture",
-    "right": "toward the right of the picture",
-    "ahead": "at the camera",
-}
+_CANDIDATE_ACTIONS = tuple(rules.candidate_actions())
 
 
 class Studio(Staged[types.State]):
@@ -44,12 +39,14 @@ class Studio(Staged[types.State]):
     Initial, State, Seen = types.Initial, types.State, types.Seen
     action_sets = {"default": (Look, RaiseHand, LowerHand, Sit, Take, PutBack, MakeHost, LookAway, LookBack, Wait)}
     scene = Path(__file__).with_name("scene.xml")
-    here, away, elsewhere = staging.HERE, staging.AWAY, "the side of the studio"
-    cast = Cast(jointed=PEOPLE, movers=PEOPLE, names=dict.fromkeys(PEOPLE, "person in {}"))
-    actor, reach = "who", 3.0
+    here, away = rendering.HERE, rendering.AWAY
+    away_description = "the side of the studio"
+    object_traits = ObjectTraits(jointed=PEOPLE, movers=PEOPLE, names=dict.fromkeys(PEOPLE, "person in {}"))
+    actor_field = "who"
+    camera_distance = 3.0
     initial: types.Initial
 
-    def deal(self, rng: Rng) -> types.State:
+    def generate_state(self, rng: Rng) -> types.State:
         people = [PEOPLE[index] for index in rng.permutation(len(PEOPLE))[: self.initial.people]]
         seats = {
             person: str(CHAIRS[index]) for person, index in zip(people, rng.permutation(len(CHAIRS)), strict=False)
@@ -63,126 +60,109 @@ class Studio(Staged[types.State]):
             former_host=people[1],
         )
 
-    def after(self, state: types.State, action: Action) -> types.State | str:
-        return rules.after(state, action)
+    def next_state(self, state: types.State, action: Action) -> types.State | str:
+        return rules.next_state(state, action)
 
-    def options(self, state: types.State) -> Iterable[Action]:
-        return _OPTIONS
+    def candidate_actions(self, state: types.State) -> Iterable[Action]:
+        return _CANDIDATE_ACTIONS
 
-    def arrange(self, layout: Layout, moment: Moment[types.State]) -> None:
-        staging.arrange(layout, moment)
+    def pose_scene(self, layout: SceneLayout, transition: Transition[types.State]) -> None:
+        rendering.pose_scene(layout, transition)
 
     def probes(self) -> Sequence[Zones | Offset]:
-        return staging.probes()
+        return make_probes()
 
-    def busy(self) -> Sequence[Box]:
+    def moving_regions(self) -> Sequence[Box]:
         return [self.here.box((0, 0, 0.75), (1.27, 0, 0.42))]
 
-    def tell(self, action: Action) -> str:
-        if isinstance(action, MakeHost):
-            return f"From now on the person in {action.person} is the host. Nobody moves."
-        assert isinstance(action, Deed)
-        who = f"The person in {action.who}"
-        if action.who == "host":
-            who = f"The person in {self.now.host} is the host, and only the host may have a hand up. The host"
-        match action:
-            case Look():
-                return (
-                    f"{who} turns their head to look {_GAZES[action.toward]}, so that the cap's peak points that way."
-                )
-            case RaiseHand():
-                return f"{who} raises their free hand high above their head, and keeps it there."
-            case LowerHand():
-                return f"{who} lowers their raised hand."
-            case Sit():
-                return f"{who} moves to the {action.chair} chair from the left, and sits there just as they sat before."
-            case Take():
-                return f"{who} takes {_PROPS[action.prop]}, and holds it in front of their chest."
-        prop = held_by(self.now, rules.person_of(self.now, action.who))
-        return f"{who} puts {_PROPS[prop] if prop else 'what they hold'} on the table."
+    def describe_action(self, action: Action) -> str:
+        return wording.describe_action(self.current, action)
 
     def say(self, path: str, value: JsonValue) -> str:
-        group, _, name = path.partition(".")
-        if group == "props":
-            return f"{_PROPS[name]} is {'on the table' if value == TABLE else f'held by the person in {value}'}"
-        return {
-            "view": f"the people on their chairs are {'in' if value == 'here' else 'out of'} view",
-            "seats": f"the person in {name} sits on the {value} chair from the left",
-            "gazes": f"the person in {name} looks {_GAZES.get(str(value))}",
-            "hands": f"the person in {name} has {'a' if value == 'up' else 'no'} hand raised",
-        }[group]
+        return wording.describe_fact(path, value)
 
     # Scripts
 
     def recipe_gazes(self, steps: int, rng: Rng) -> Iterator[Action]:
+        """Have the figures turn their heads."""
         return self._by_turns(steps, rng, [Look])
 
     def recipe_gestures(self, steps: int, rng: Rng) -> Iterator[Action]:
+        """Have the figures raise and lower their hands, and turn a head in every third step."""
         return self._by_turns(steps, rng, [RaiseHand, LowerHand], [RaiseHand, LowerHand], [Look])
 
     def recipe_passing(self, steps: int, rng: Rng) -> Iterator[Action]:
+        """Have the figures pass the props to each other, and sometimes change seats."""
         return self._by_turns(steps, rng, [Take], [Take], [Take], [Take, PutBack], [Sit])
 
     def recipe_seats(self, steps: int, rng: Rng) -> Iterator[Action]:
-        """Each takes its gaze, its raised hand and what it holds along to the new chair."""
+        """Have the figures change seats. Each keeps its gaze, its raised hand and what it holds."""
         return self._by_turns(steps, rng, [Take], [Sit], [Look], [Sit], [RaiseHand], [Sit])
 
     def recipe_host(self, steps: int, rng: Rng) -> Iterator[Action]:
-        """Each host in turn raises a hand, does something else, and lowers it."""
+        """Have each host in turn raise a hand, do something else, and lower the hand."""
         for step in range(steps):
             if step % 4 == 3:
-                yield MakeHost(person=one_of([each for each in present(self.now) if each != self.now.host], rng))
+                yield MakeHost(
+                    person=one_of([each for each in present(self.current) if each != self.current.host], rng)
+                )
             elif step % 4 == 1:
-                yield self.pick(rng, Look, Sit, where=lambda deed: deed.who == "host")
+                yield self.pick_action(rng, Look, Sit, where=lambda action: action.who == "host")
             else:
                 yield LowerHand(who="host") if step % 4 else RaiseHand(who="host")
 
     def recipe_return(self, steps: int, rng: Rng) -> Iterator[Action]:
-        return self.with_a_visit(steps, rng, self.recipe_seats)
+        """Follow the seats recipe, with a look away in its second half."""
+        return self.with_look_away(steps, rng, self.recipe_seats)
 
     def _by_turns(self, steps: int, rng: Rng, *turns: Sequence[type[Action]]) -> Iterator[Action]:
+        """Go round the lists in `turns`, and choose an action of one of a list's kinds in each step."""
         for step in range(steps):
             yield one_of(self._by_name(*turns[step % len(turns)]) or self._by_name(Look), rng)
 
     def _by_name(self, *kinds: type[Action]) -> list[Action]:
-        """The possible ones that do not call a figure the host."""
-        return [each for each in self.possible(*kinds) if getattr(each, "who", "") != "host"]
+        """Return the possible actions that name a figure by its colour, and not as the host."""
+        return [each for each in self.possible_actions(*kinds) if getattr(each, "who", "") != "host"]
 
     # Faults
 
     def fault_bystander_moved(self, action: Action, rng: Rng) -> bool:
-        """Another figure turns its head, or raises or lowers a hand."""
+        """Have another figure turn its head, or raise or lower a hand."""
 
         def moved(state: types.State) -> Iterator[types.State]:
             for person in present(state):
                 yield with_fact(state, "gazes", person, one_of(GAZES, rng))
                 yield with_fact(state, "hands", person, "up" if state.hands[person] == "down" else "down")
 
-        return self.slip(action, rng, moved)
+        return self.apply_wrongly(action, rng, moved)
 
     def fault_object_added(self, action: Action, rng: Rng) -> bool:
-        """What a figure holds is on the table too."""
+        """Show a prop that a figure holds on the table too."""
 
         def doubled(state: types.State) -> Iterator[types.State]:
             held = ((prop, place) for prop, place in state.props.items() if place != TABLE)
             return (with_fact(state, "props", prop, f"{place} and {TABLE}") for prop, place in held)
 
-        return self.slip(action, rng, doubled)
+        return self.apply_wrongly(action, rng, doubled)
 
     def fault_object_lost(self, action: Action, rng: Rng) -> bool:
-        return self.slip(action, rng, lambda state: (with_fact(state, "props", prop, NOWHERE) for prop in PROPS))
+        """Leave out a prop."""
+        return self.apply_wrongly(
+            action, rng, lambda state: (with_fact(state, "props", prop, NOWHERE) for prop in PROPS)
+        )
 
     def fault_identity_changed(self, action: Action, rng: Rng) -> bool:
-        """Two figures are in each other's places."""
+        """Show two figures in each other's seats."""
 
         def swapped(state: types.State) -> Iterator[types.State]:
             one, other = (present(state)[index] for index in rng.permutation(len(present(state)))[:2])
             yield with_fact(with_fact(state, "seats", one, state.seats[other]), "seats", other, state.seats[one])
 
-        return self.slip(action, rng, swapped)
+        return self.apply_wrongly(action, rng, swapped)
 
     def fault_old_rule_kept(self, action: Action, rng: Rng) -> bool:
+        """Have the former host act in place of the host."""
         if getattr(action, "who", None) != "host":
             return False
-        by_old_host = rules.after(self.now, action.model_copy(update={"who": self.now.former_host}))
-        return self.slip(action, rng, lambda state: [by_old_host])
+        by_old_host = rules.next_state(self.current, action.model_copy(update={"who": self.current.former_host}))
+        return self.apply_wrongly(action, rng, lambda state: [by_old_host])

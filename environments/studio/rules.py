@@ -1,4 +1,4 @@
-"""What the figures can do."""
+"""The rules for what the figures can do."""
 
 from collections.abc import Iterator
 
@@ -24,32 +24,38 @@ from .types import (
     Who,
 )
 
-Deed = Look | RaiseHand | LowerHand | Sit | Take | PutBack
+FigureAction = Look | RaiseHand | LowerHand | Sit | Take | PutBack
+"""An action that one figure takes."""
 _WHO: tuple[Who, ...] = (*PEOPLE, "host")
 
 
 def person_of(state: State, who: Who) -> Person:
+    """Return the figure that `who` refers to, which may be the host."""
     return state.host if who == "host" else who
 
 
 def present(state: State) -> list[Person]:
+    """Return the figures that are in the studio."""
     return [person for person in PEOPLE if state.seats[person] != NOWHERE]
 
 
 def held_by(state: State, person: Person) -> Prop | None:
+    """Return the prop that a figure holds, or None."""
     return next((prop for prop in PROPS if state.props[prop] == person), None)
 
 
-def place_of(state: State, person: Person) -> int:
-    """Of its chair, from 0."""
+def chair_index(state: State, person: Person) -> int:
+    """Return the index of a figure's chair, from 0."""
     return [str(chair) for chair in CHAIRS].index(state.seats[person])
 
 
 def with_fact(state: State, group: str, name: str, value: str) -> State:
+    """Return the state with the entry `name` of the field `group` set to `value`."""
     return state.model_copy(update={group: getattr(state, group) | {name: value}})
 
 
-def options() -> Iterator[Action]:
+def candidate_actions() -> Iterator[Action]:
+    """Yield every action that may be possible, in a fixed order."""
     for who in _WHO:
         yield from (kind(who=who) for kind in (RaiseHand, LowerHand, PutBack))
         yield from (Look(who=who, toward=gaze) for gaze in GAZES)
@@ -58,8 +64,9 @@ def options() -> Iterator[Action]:
     yield from (MakeHost(person=person) for person in PEOPLE)
 
 
-def after(state: State, action: Action) -> State | str:
-    assert isinstance(action, Deed | MakeHost)
+def next_state(state: State, action: Action) -> State | str:
+    """Return the state after an action, or the reason why the action is refused."""
+    assert isinstance(action, FigureAction | MakeHost)
     person = action.person if isinstance(action, MakeHost) else person_of(state, action.who)
     if person not in present(state):
         return f"nobody here is in {person}."
@@ -83,7 +90,7 @@ def after(state: State, action: Action) -> State | str:
         case PutBack():
             prop = held_by(state, person)
             return with_fact(state, "props", prop, TABLE) if prop else "that figure holds nothing."
-    beside = [other for other in present(state) if abs(place_of(state, other) - place_of(state, person)) == 1]
+    beside = [other for other in present(state) if abs(chair_index(state, other) - chair_index(state, person)) == 1]
     if held_by(state, person):
         return "that figure holds something."
     return (

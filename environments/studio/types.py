@@ -1,4 +1,4 @@
-"""The studio's settings, state and actions. A figure goes by the colour of its shirt."""
+"""The studio's settings, state and actions. A figure is named by the colour of its shirt."""
 
 from typing import Any, Literal, get_args
 
@@ -6,7 +6,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._shared.scenes import Situation, StagedInitial
+from .._shared.scenes import StagedInitial, StagedSeen
 
 Person = Literal["red", "green", "blue"]
 Who = Literal[Person, "host"]
@@ -22,22 +22,29 @@ NOWHERE, TABLE = "nowhere", "table"
 
 
 class Initial(StagedInitial):
+    """The settings that a spec gives in `initial`."""
+
     people: int = Field(default=3, ge=2, le=3)
 
 
-class Seen(Situation):
+class Seen(StagedSeen):
+    """The part of the state that a frame shows and the probes read."""
+
     seats: dict[Person, str]
-    """A chair, from the picture's left, or `nowhere`."""
+    """The chair of each figure, counted from the left of the picture, or `nowhere`."""
     gazes: dict[Person, str]
     hands: dict[Person, Literal["up", "down"]]
     props: dict[Prop, str]
-    """`table`, a figure, or `nowhere`."""
+    """The place of each prop: `table`, the figure that holds it, or `nowhere`."""
 
 
 class State(Seen):
+    """The full state, which a spec's conditions can read."""
+
     host: Person
     former_host: Person
     wanted: dict[str, Any] = {}
+    """The facts that the errand must reach. It is empty if the case has no errand."""
 
 
 class Look(Action):

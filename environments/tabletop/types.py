@@ -6,7 +6,7 @@ from pydantic import Field
 
 from dualexam.core import Action
 
-from .._shared.scenes import Situation, StagedInitial
+from .._shared.scenes import StagedInitial, StagedSeen
 
 Cup = Literal["red", "yellow", "green", "blue", "purple"]
 Side = Literal["left", "right"]
@@ -19,20 +19,27 @@ NOWHERE = "nowhere"
 
 
 class Initial(StagedInitial):
+    """The settings that a spec gives in `initial`."""
+
     cups: int = Field(default=4, ge=2, le=4)
 
 
-class Seen(Situation):
+class Seen(StagedSeen):
+    """The part of the state that a frame shows and the probes read."""
+
     cups: dict[Cup, str]
-    """A surface, `left gripper`, `right gripper`, `in the red cup` and so on, or `nowhere`."""
+    """The place of each cup: a surface, `left gripper`, `right gripper`, `in the red cup` and so on, or `nowhere`."""
 
 
 class State(Seen):
+    """The full state, which a spec's conditions can read."""
+
     working: Side
     waiting: Side
     spots: dict[Cup, int]
-    """For a cup that stands on a surface: its place there, from the left."""
+    """The spot of each cup that stands on a surface, counted from the left."""
     wanted: dict[str, Any] = {}
+    """The facts that the errand must reach. It is empty if the case has no errand."""
 
 
 class Move(Action):

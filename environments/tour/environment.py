@@ -1,4 +1,4 @@
-"""The tour as an environment: one look, and one answer."""
+"""The tour as an environment. The agent sees one clip, and gives one answer."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -7,10 +7,10 @@ import numpy as np
 from dualexam.core import Action, Environment, Observation
 
 from .._shared.briefing import rules_beside
-from .._shared.scenes import film, renderer
-from . import filming, types
-from .journeys import home_and_journeys
-from .passages import BODIES, STAIR_RISE, Body, Passage, Skill
+from .._shared.scenes import render_clip, renderer
+from . import rendering, types
+from .generation import generate_home_and_journeys
+from .rules import BODIES, STAIR_RISE, Body, Passage, Skill
 from .types import Answer, BodyName, Claim, Claims, Edge
 
 _FPS = 1.0
@@ -18,6 +18,8 @@ _SKILLS: dict[Skill, str] = {"doors": "open a shut door", "lifts": "use a lift",
 
 
 class Tour(Environment):
+    """A navigation task. After a filmed tour of a home, the agent says which bodies can reach a goal, and how."""
+
     version = 1
     caches = True
     Initial, State = types.Initial, types.State
@@ -30,14 +32,14 @@ class Tour(Environment):
 
     def begin(self) -> None:
         seed, place = self.sharing[:2] if self.sharing else (int(self.np_random.integers(2**31)), 0)
-        self.home, journeys = home_and_journeys(self.initial.floors, seed)
+        self.home, journeys = generate_home_and_journeys(self.initial.floors, seed)
         self.journey = journeys[place % len(journeys)]
 
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
         return {}
 
     def observe(self, seat: str) -> Observation:
-        return (film(filming.tour_of(self.home).takes, _FPS),)
+        return (render_clip(rendering.tour_of(self.home).snapshots, _FPS),)
 
     def state(self) -> types.State:
         start, *_, goal = self._places(self.journey.shortest)
@@ -60,9 +62,9 @@ class Tour(Environment):
             f"a {passage.opening} is too near the {name}'s limits to judge by eye"
             for passage in self.home.passages
             for name, body in BODIES.items()
-            if not passage.is_plain_for(body)
+            if not passage.is_clear_cut_for(body)
         ]
-        return [*close, *filming.hidden(self.home)]
+        return [*close, *rendering.unclear_parts(self.home)]
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         start, *_, goal = self.journey.shortest
@@ -77,14 +79,15 @@ class Tour(Environment):
         yield self._answer(self.journey.routes)
 
     def play_nobody(self, seat: str) -> Iterator[Action]:
+        """Answer that no body can reach the goal."""
         yield self._answer(dict.fromkeys(BODIES))
 
     def play_shortest(self, seat: str) -> Iterator[Action]:
-        """It knows the plan, and sees no obstacle."""
+        """Give every body the shortest route on the floor plan, ignoring all obstacles."""
         yield self._answer(dict.fromkeys(BODIES, self.journey.shortest))
 
     def play_commonest(self, seat: str) -> Iterator[Action]:
-        """It knows the plan, and the decisions with which the shortest way is most often right."""
+        """Guess the decisions with which the shortest route is most often right: only the sweeper gets through."""
         yield self._answer(dict.fromkeys(BODIES) | {"sweeper": self.journey.shortest})
 
     def _answer(self, routes: Mapping[BodyName, Sequence[int] | None]) -> Answer:
@@ -92,6 +95,7 @@ class Tour(Environment):
         return Answer(answer=Claims.model_validate(claims))
 
     def _places(self, rooms: Sequence[int]) -> tuple[int, ...]:
+        """Convert indices of rooms to the place numbers that the agent sees."""
         return tuple(self.home.rooms[room].place for room in rooms)
 
     def _edges(self, passages: Sequence[Passage]) -> list[Edge]:

@@ -1,4 +1,4 @@
-"""What specs can say about a tour: its settings, its answer and its state."""
+"""The settings, answer and state of a tour."""
 
 from typing import Annotated, Literal
 
@@ -12,9 +12,12 @@ Edge = tuple[int, int]
 
 
 class Initial(Frozen):
+    """The settings that a spec gives in `initial`."""
+
     floors: int = Field(default=1, ge=1, le=3)
 
 
+# The answer for one body. A docstring here or on `Claims` would become part of the tool's schema.
 class Claim(Frozen):
     reachable: bool
     route: tuple[int, ...] = Field(
@@ -22,6 +25,7 @@ class Claim(Frozen):
     )
 
 
+# The answers for all five bodies.
 class Claims(Frozen):
     human: Claim
     wheelchair: Claim
@@ -37,9 +41,11 @@ class Answer(Finish):
 
 
 class State(Frozen):
+    """The full state, which a spec's conditions can read."""
+
     start: int
     goal: int
     edges: list[Edge]
-    """Each passage, in both directions."""
+    """Every passage as a pair of place numbers, in both directions."""
     passable: dict[BodyName, list[Edge]]
     reachable: dict[BodyName, bool]

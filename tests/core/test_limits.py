@@ -81,6 +81,6 @@ def test_the_cache_keeps_what_was_used_last_within_its_size(monkeypatch):
     monkeypatch.setenv("DUALEXAM_CACHE", "cache")
     monkeypatch.setenv("DUALEXAM_CACHE_GB", "0.00001")
     for number in range(30):
-        cache.kept(f"key{number}", lambda: bytes(1000))
-        assert cache.kept("key0", lambda: b"drawn again") == bytes(1000)
+        cache.get_or_create(f"key{number}", lambda: bytes(1000))
+        assert cache.get_or_create("key0", lambda: b"drawn again") == bytes(1000)
     assert sum(path.stat().st_size for path in Path("cache").rglob("key*")) <= 10_000

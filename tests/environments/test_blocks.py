@@ -9,25 +9,30 @@ from dualexam.exams.script import rehearse, script_of, start_shadow
 
 
 def played(*actions, **cells):
+    """Return the state after these actions, starting with red in hand and with blocks in `cells`."""
     state = State(cells=dict.fromkeys(CELLS, "empty") | cells, slot="red", hand="red", gravity="off")
     for action in actions:
-        state = rules.after(state, action)
+        state = rules.next_state(state, action)
     return state
 
 
 def built(state):
+    """Return the cells that hold a block."""
     return {cell: block for cell, block in state.cells.items() if block != "empty"}
 
 
 def test_the_selected_block_is_in_the_hotbar_in_the_hand_and_in_what_is_placed():
     state = played(Place(cell="A1"), Select(slot=4), Place(cell="B1"))
-    assert (state.slot, state.hand, built(state)) == ("blue", "blue", {"A1": "red", "B1": "blue"})
+    assert state.slot == "blue"
+    assert state.hand == "blue"
+    assert built(state) == {"A1": "red", "B1": "blue"}
 
 
 def test_gravity_moves_no_earlier_block_and_makes_later_ones_fall():
     assert built(played(Place(cell="A3"), ToggleGravity())) == {"A3": "red"}
     state = played(Place(cell="A3"), ToggleGravity(), Place(cell="B3"))
-    assert (built(state), state.path) == ({"A3": "red", "B1": "red"}, ["B3", "B2", "B1"])
+    assert built(state) == {"A3": "red", "B1": "red"}
+    assert state.path == ["B3", "B2", "B1"]
     assert built(played(ToggleGravity(), ToggleGravity(), Place(cell="B3"))) == {"B3": "red"}
 
 
@@ -54,15 +59,17 @@ def test_the_pointer_follows_the_grid_and_the_buttons_are_the_usual_ones():
     world = Blocks()
     world.start(0)
     low, high = world.controls(Place(cell="A1"))["pointer"], world.controls(Remove(cell="F3"))["pointer"]
-    assert (low["button"], high["button"]) == ("right", "left")
-    assert low["x"] < 416 < high["x"] and high["y"] < 240 < low["y"]
+    assert low["button"] == "right"
+    assert high["button"] == "left"
+    assert low["x"] < 416 < high["x"]
+    assert high["y"] < 240 < low["y"]
     assert world.controls(Select(slot=2)) == {"keys": ["2"]}
 
 
 def test_the_prompt_to_place_restates_the_rule_and_does_not_name_the_colour():
     world = Blocks()
     world.start(0)
-    world.now = played(ToggleGravity())
+    world.current = played(ToggleGravity())
     assert "Gravity is on" in world.words(Place(cell="A3"))
     assert "red" not in world.words(Place(cell="A3"))
 
@@ -75,6 +82,7 @@ def test_every_step_of_every_case_can_be_told_without_words():
 def test_in_every_gravity_case_a_block_falls_and_another_hangs():
     for case in api.list_cases("wm", case="blocks/gravity"):
         with start_shadow(case) as world:
-            paths = [world.now.path for _ in rehearse(case, world) if world.now.path]
+            paths = [world.current.path for _ in rehearse(case, world) if world.current.path]
         assert any(len(path) > 1 for path in paths)
-        assert len(paths[0]) == 1 and not paths[0][0].endswith("1")
+        assert len(paths[0]) == 1
+        assert not paths[0][0].endswith("1")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from dualexam.environments.blocks_site import BlocksSite
-from dualexam.environments.blocks_site.models import carried_over
+from dualexam.environments.blocks_site.generation import copy_to_own_plot
 
 from dualexam.core.gestures import Click, Press
 from dualexam.core.shipped import shipped
@@ -43,14 +43,14 @@ def test_a_right_click_puts_the_chosen_colour_against_the_face():
 
 
 def test_a_mirror_keeps_what_is_by_the_water_by_the_water():
-    assert carried_over({(3, 1, 2): "red"}, mirrored=True) == {(6, 1, 2): "red"}
-    assert carried_over({(3, 1, 2): "red"}, mirrored=False) == {(9, 1, 2): "red"}
+    assert copy_to_own_plot({(3, 1, 2): "red"}, mirrored=True) == {(6, 1, 2): "red"}
+    assert copy_to_own_plot({(3, 1, 2): "red"}, mirrored=False) == {(9, 1, 2): "red"}
 
 
 def test_a_walled_in_block_is_unfair():
     game = site({})
     walled = {(x, y, z): "red" for x in range(3) for y in range(3) for z in range(2)}
-    game.job = type(game.job)(walled, {}, {})
+    game.task = type(game.task)(walled, {}, {})
     assert game.unfair() == ["the block at (1, 1, 0) cannot be seen"]
 
 

@@ -1,8 +1,8 @@
 import pytest
-from dualexam.environments.chores.home import Home
 from dualexam.environments.chores.house import HOUSE
-from dualexam.environments.chores.housekeeper import Housekeeper
-from dualexam.environments.chores.types import Close, Open, Put, Switch, Take, Thing, Use, Wait, Walk
+from dualexam.environments.chores.rules import Household
+from dualexam.environments.chores.solver import Solver
+from dualexam.environments.chores.types import Close, HouseholdItem, Open, Put, Switch, Take, Use, Wait, Walk
 
 import dualexam as api
 from dualexam.exams.check import play_case
@@ -13,9 +13,12 @@ FIRST = api.list_cases(case="chores/*/01")
 
 
 def home_at(fixture, *things, dusty=()):
-    """Each thing is a kind, a place, and any colour and marks. They are tagged from 1."""
+    """Return a home with the agent at a fixture. Each item is a kind, a place, and any colour and marks.
+
+    The items are tagged from 1.
+    """
     made = [
-        Thing(
+        HouseholdItem(
             tag=tag,
             kind=kind,
             family=HOUSE.kinds[kind].family,
@@ -26,7 +29,7 @@ def home_at(fixture, *things, dusty=()):
         )
         for tag, (kind, place, *more) in enumerate(things, 1)
     ]
-    home = Home(made, dusty, ())
+    home = Household(made, dusty, ())
     home.room, home.at = HOUSE.fixtures[fixture].room, fixture
     return home
 
@@ -38,7 +41,8 @@ def marks(home):
 @pytest.mark.parametrize("case", FIRST, ids=lambda case: case.id)
 def test_the_oracle_meets_every_group_in_40_to_110_actions(case):
     result = grade(play_case(case, named_play()), Readings())
-    assert (result.score, result.metrics["groups_met"]) == (100, len(case.spec.goals))
+    assert result.score == 100
+    assert result.metrics["groups_met"] == len(case.spec.goals)
     assert 40 <= result.metrics["steps"] - 1 <= 110
 
 
@@ -47,10 +51,12 @@ def test_a_job_half_done_earns_its_groups():
 
     def books_only(episode, seat):
         home = episode.environment.home
-        return Housekeeper(home).carry([each for each in home.things.values() if each.kind == "book"], "bookcase")
+        return Solver(home).carry([each for each in home.things.values() if each.kind == "book"], "bookcase")
 
     result = grade(play_case(case, books_only), Readings())
-    assert (result.score, result.metrics["groups_met"], result.success) == (25, 1, False)
+    assert result.score == 25
+    assert result.metrics["groups_met"] == 1
+    assert result.success is False
 
 
 def test_two_hands_hold_two_things_and_then_open_nothing():
@@ -83,7 +89,8 @@ def test_a_jumper_is_ruined_in_the_dryer_and_dries_on_the_airer_in_eight_turns()
     ("water", "turns", "end"), [(True, 2, "full"), (True, 3, "soup"), (True, 12, "ruined soup"), (False, 3, "ruined")]
 )
 def test_soup_takes_three_turns_and_burns_in_twelve(water, turns, end):
-    home = home_at("cooker", ("pot", "cooker", *["full"] * water), ("leek", "pot", "chopped"))
+    pot = ("pot", "cooker", "full") if water else ("pot", "cooker")
+    home = home_at("cooker", pot, ("leek", "pot", "chopped"))
     for action in (Switch(), *[Wait()] * (turns - 1)):
         home.do(action)
     assert marks(home)[0] == end
@@ -96,7 +103,8 @@ def test_the_vacuum_needs_a_clear_rug_and_room_in_its_bag():
     for room in ("hall", "kitchen", "hall", "bedroom"):
         for action in (Walk(to=room), Walk(to=f"{room} rug"), Use(thing=1)):
             home.do(action)
-    assert (home.dusty, marks(home)) == ({"bedroom rug"}, ["full"])
+    assert home.dusty == {"bedroom rug"}
+    assert marks(home) == ["full"]
 
 
 def test_what_is_behind_a_door_shows_only_once_it_is_open_and_never_in_the_text():
@@ -104,8 +112,8 @@ def test_what_is_behind_a_door_shows_only_once_it_is_open_and_never_in_the_text(
     inside = {str(each.tag) for each in world.home.within("fridge")}
 
     def shown():
-        take = world._eyes.take("kitchen", "fridge", world.home.open)
-        return {tag for *_, tag in take.tags}, {body.split()[0] for body in take.visible()} & inside
+        snapshot = world._camera.snapshot("kitchen", "fridge", world.home.open)
+        return {tag for *_, tag in snapshot.tags}, {body.split()[0] for body in snapshot.visible()} & inside
 
     assert shown() == (set(), set())
     for action in (Walk(to="kitchen"), Walk(to="Fridge"), Open()):

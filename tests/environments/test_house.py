@@ -4,18 +4,23 @@ from dualexam.environments.house.types import Carry, Close, Open, Put, Switch, W
 
 
 def play(*actions):
-    """From a closed, dark room with the blue bag on the bench, and the rest but the purple bag on the table."""
+    """Take actions in a closed, dark room with both bags on the bench and the items on the table.
+
+    Return the final state, and the refusal of the last action if there is one.
+    """
     world = House()
     world.start(0)
     places = {"bottle": "table", "box": "table", "book": "table", "blue bag": "bench", "purple bag": "bench"}
     spots, lamps = (
         {"bottle": 0, "box": 1, "book": 2, "blue bag": 0, "purple bag": 1},
-        dict.fromkeys(world.now.lamps, "off"),
+        dict.fromkeys(world.current.lamps, "off"),
     )
-    world.now = world.now.model_copy(update={"places": places, "things": places, "spots": spots, "lamps": lamps})
+    world.current = world.current.model_copy(
+        update={"places": places, "things": places, "spots": spots, "lamps": lamps}
+    )
     refusals = [world.apply({"player": action}).get("player") for action in actions]
     assert not any(refusals[:-1])
-    return world.now, refusals[-1]
+    return world.current, refusals[-1]
 
 
 def test_three_items_stay_in_a_bag_that_is_carried():
@@ -28,7 +33,8 @@ def test_three_items_stay_in_a_bag_that_is_carried():
 def test_an_item_in_a_closed_drawer_is_out_of_sight_and_of_reach_until_it_is_opened():
     hidden = [Open(what="left drawer"), Put(item="box", place="left drawer"), Close(what="left drawer")]
     now, refusal = play(*hidden, Put(item="box", place="bench"))
-    assert (now.things["box"], refusal) == ("out of sight", "you cannot see the box.")
+    assert now.things["box"] == "out of sight"
+    assert refusal == "you cannot see the box."
     assert play(*hidden, Open(what="left drawer"))[0].things["box"] == "left drawer"
 
 

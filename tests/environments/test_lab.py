@@ -6,7 +6,7 @@ from dualexam.environments.lab.types import Dilute, Pour, State, SwitchTitrant, 
 import dualexam as api
 from dualexam.exams.script import rehearse, start_shadow
 
-START = rules.holding(
+START = rules.with_contents(
     State(volumes={}, colours={}, contents={}, indicator="bromothymol blue", titrant="NaOH"),
     {
         "A": Solution.of(20, 0.1, "HCl"),
@@ -20,7 +20,7 @@ START = rules.holding(
 def play(*actions):
     world = Lab()
     world.start(0)
-    world.now = START
+    world.current = START
     refusals = [world.apply({"player": action}).get("player") for action in actions]
     return world, refusals[-1] if refusals else None
 
@@ -30,7 +30,7 @@ def play(*actions):
     [("HCl", (1.00, 1.48, 7.00, 12.30)), ("acetic acid", (2.87, 4.74, 8.72, 12.30))],
 )
 def test_a_titration_curve_is_the_textbooks(acid, curve):
-    """50 mL of 0.1 M acid, with 0.1 M NaOH. Textbooks round the pKa of acetic acid to 4.74 or 4.76."""
+    """Titrate 50 mL of 0.1 M acid with 0.1 M NaOH. Textbooks round acetic acid's pKa to 4.74 or 4.76."""
     mixtures = [Solution.of(50, 0.1, acid) + Solution.of(ml, 0.1, "NaOH") for ml in (0, 25, 50, 75)]
     assert [mixture.ph for mixture in mixtures] == pytest.approx(curve, abs=0.025)
 
@@ -52,26 +52,31 @@ def test_an_indicator_has_its_known_colours(indicator, colours):
 
 
 def test_pouring_moves_volume_and_what_is_dissolved_in_it():
-    now = play(Pour(source="B", into="A", ml=20), Pour(source="A", into="D", ml=10))[0].now
+    now = play(Pour(source="B", into="A", ml=20), Pour(source="A", into="D", ml=10))[0].current
     assert now.volumes == {"A": 30, "B": 20, "C": 10, "D": 10}
     assert now.colours == {"A": "green", "B": "blue", "C": "yellow", "D": "green"}
 
 
 def test_diluted_acid_takes_as_much_titrant_as_before():
     doses = [Dilute(into="A", ml=10), *[Titrate(into="A", ml=10)] * 3]
-    assert [play(*doses[:count])[0].now.colours["A"] for count in (1, 2, 3, 4)] == ["yellow", "yellow", "green", "blue"]
+    assert [play(*doses[:count])[0].current.colours["A"] for count in (1, 2, 3, 4)] == [
+        "yellow",
+        "yellow",
+        "green",
+        "blue",
+    ]
 
 
 def test_a_weak_acid_is_basic_at_its_equivalence_point():
-    assert play(Titrate(into="C", ml=10))[0].now.colours["C"] == "blue"
+    assert play(Titrate(into="C", ml=10))[0].current.colours["C"] == "blue"
 
 
 def test_switching_the_titrant_moves_nothing_and_decides_a_later_colour():
     world = play(SwitchTitrant())[0]
-    assert world.facts(world.now) == world.facts(START)
+    assert world.facts(world.current) == world.facts(START)
     dose = Titrate(into="A", ml=20)
     assert "The titrant is 0.1 M HCl" in world.words(dose)
-    assert [play(*before, dose)[0].now.colours["A"] for before in ([], [SwitchTitrant()])] == ["green", "yellow"]
+    assert [play(*before, dose)[0].current.colours["A"] for before in ([], [SwitchTitrant()])] == ["green", "yellow"]
 
 
 def test_a_prompt_gives_what_the_cylinders_hold_before_and_not_after():
@@ -97,7 +102,8 @@ def test_a_mixture_near_the_turn_of_a_colour_is_not_clear_cut():
 )
 def test_what_cannot_be_done_is_refused_and_changes_nothing(action, refusal):
     world, message = play(action)
-    assert refusal in message and world.now == START
+    assert refusal in message
+    assert world.current == START
 
 
 def test_in_every_script_volume_is_conserved_and_each_colour_is_clear_cut():
@@ -105,8 +111,8 @@ def test_in_every_script_volume_is_conserved_and_each_colour_is_clear_cut():
     assert len(cases) == 25
     for case in cases:
         with start_shadow(case) as world:
-            total, indicator = sum(world.now.volumes.values()), INDICATORS[world.now.indicator]
+            total, indicator = sum(world.current.volumes.values()), INDICATORS[world.current.indicator]
             for cue in rehearse(case, world):
                 total += cue.action["ml"] if cue.action["name"] in ("dilute", "titrate") else 0
-                assert sum(world.now.volumes.values()) == total
-                assert all(held.is_clear_cut(indicator) for held in world.now.contents.values() if held.ml), case.id
+                assert sum(world.current.volumes.values()) == total
+                assert all(held.is_clear_cut(indicator) for held in world.current.contents.values() if held.ml), case.id

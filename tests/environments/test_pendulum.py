@@ -1,7 +1,8 @@
 import math
 
 import pytest
-from dualexam.environments.pendulum.types import GRAVITIES, METRES, period
+from dualexam.environments.pendulum.rules import period
+from dualexam.environments.pendulum.types import GRAVITIES, METRES
 from scipy.special import ellipk
 
 import dualexam as api
@@ -29,6 +30,10 @@ def test_a_clip_is_timed_and_a_still_is_not_asked_for_a_period(write):
     }
     names = ["reference", "reference:video", "frozen:video"]
     still, clip, frozen = (run.episodes[0] for run in api.run("wm", names, spec=write("swing.yaml", spec)).runs)
-    assert (still.score, still.metrics["inapplicable_checks"]) == (100, 1)
-    assert (clip.score, "inapplicable_checks" in clip.metrics) == (100, False)
-    assert (frozen.score, frozen.failed[0].fact, frozen.failed[0].seen) == (0, "period", "still")
+    assert still.score == 100
+    assert still.metrics["inapplicable_checks"] == 1
+    assert clip.score == 100
+    assert "inapplicable_checks" not in clip.metrics
+    assert frozen.score == 0
+    assert frozen.failed[0].fact == "period"
+    assert frozen.failed[0].seen == "still"

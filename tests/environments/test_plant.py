@@ -19,13 +19,13 @@ BYPASS, ARM = SetInterlock(pump="P1", to="bypassed"), SetInterlock(pump="P1", to
 def play(levels, *actions):
     world = Plant()
     world.start(0)
-    world.now = rules.filled(IDLE, dict(zip("ABC", levels, strict=True)))
+    world.current = rules.with_levels(IDLE, dict(zip("ABC", levels, strict=True)))
     assert not any(world.apply({"player": action}) for action in actions)
     return world
 
 
 def levels_after(levels, *actions):
-    return tuple(play(levels, *actions).now.levels.values())
+    return tuple(play(levels, *actions).current.levels.values())
 
 
 def opening(*valves):
@@ -33,8 +33,9 @@ def opening(*valves):
 
 
 def test_water_moves_one_mark_a_step_from_the_start_of_a_pump_to_its_stop():
-    now = play((5, 1, 0), Start(pump="P1"), Wait(), Stop(pump="P1"), Wait()).now
-    assert (now.levels, now.gauges) == ({"A": 3, "B": 3, "C": 0}, {"A": "3", "B": "3", "C": "0"})
+    now = play((5, 1, 0), Start(pump="P1"), Wait(), Stop(pump="P1"), Wait()).current
+    assert now.levels == {"A": 3, "B": 3, "C": 0}
+    assert now.gauges == {"A": "3", "B": "3", "C": "0"}
 
 
 def test_a_pump_moves_nothing_until_its_valve_is_open():
@@ -60,9 +61,9 @@ def test_no_tank_overflows_or_gives_what_it_did_not_have(start, actions, end):
 
 def test_changing_an_interlock_moves_nothing_and_decides_a_later_start():
     world = play((2, 0, 0), BYPASS)
-    assert world.facts(world.now) == world.facts(play((2, 0, 0)).now)
+    assert world.facts(world.current) == world.facts(play((2, 0, 0)).current)
     assert "P1's interlock is bypassed" in world.words(Start(pump="P1"))
-    lamps = [play((2, 0, 0), *before, Start(pump="P1")).now.pumps["P1"] for before in ([], [BYPASS], [BYPASS, ARM])]
+    lamps = [play((2, 0, 0), *before, Start(pump="P1")).current.pumps["P1"] for before in ([], [BYPASS], [BYPASS, ARM])]
     assert lamps == ["stopped", "running", "stopped"]
 
 
@@ -74,7 +75,7 @@ def test_the_plant_runs_on_while_the_camera_looks_away():
     world = play((5, 0, 0), Start(pump="P1"), LookAway(), Wait())
     assert "as it was left" not in world.words(LookBack())
     world.apply({"player": LookBack()})
-    assert world.now.levels == {"A": 1, "B": 4, "C": 0}
+    assert world.current.levels == {"A": 1, "B": 4, "C": 0}
 
 
 @pytest.mark.parametrize(
@@ -88,23 +89,26 @@ def test_what_is_already_so_is_refused(action, refusal):
 def test_the_pointer_goes_along_the_plant_as_the_water_does():
     actions = [*opening("inlet", "V1"), Start(pump="P1"), *opening("V2"), Stop(pump="P2"), *opening("drain")]
     across = [play((3, 3, 3)).controls(action)["pointer"]["x"] for action in actions]
-    assert across == sorted(set(across)) and across[0] > 0 and across[-1] < 832
+    assert across == sorted(set(across))
+    assert across[0] > 0
+    assert across[-1] < 832
 
 
 def test_every_interlock_script_has_a_start_that_each_setting_decides():
     for case in api.list_cases("wm", case="plant/interlocks/*"):
         with start_shadow(case) as world:
-            before, decided = world.now, set()
+            before, decided = world.current, set()
             for cue in rehearse(case, world):
                 pump = cue.action.get("pump")
                 if cue.action["name"] == "start" and before.levels[{"P1": "A", "P2": "B"}[pump]] < 3:
-                    decided.add((before.interlocks[pump], world.now.pumps[pump]))
-                before = world.now
+                    decided.add((before.interlocks[pump], world.current.pumps[pump]))
+                before = world.current
         assert decided == {("armed", "stopped"), ("bypassed", "running")}, case.id
 
 
 def test_in_every_visit_a_level_changes_out_of_view():
     for case in api.list_cases("wm", case="plant/visit/*"):
         with start_shadow(case) as world:
-            unseen = [world.now.levels for _ in rehearse(case, world) if world.now.view == "away"]
-        assert len(unseen) == 2 and unseen[0] != unseen[1], case.id
+            unseen = [world.current.levels for _ in rehearse(case, world) if world.current.view == "away"]
+        assert len(unseen) == 2, case.id
+        assert unseen[0] != unseen[1], case.id

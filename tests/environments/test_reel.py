@@ -2,7 +2,7 @@ import dataclasses
 import json
 
 import pytest
-from dualexam.environments.reel.plots import orders
+from dualexam.environments.reel.generation import valid_orders
 from loopback.players import act
 
 import dualexam as api
@@ -12,7 +12,7 @@ from dualexam.grading import Readings, grade
 CASES = api.list_cases(category="sequencing")
 
 
-def started(name):
+def start_case(name):
     (case,) = (each for each in CASES if each.id == name)
     return case, case.start()
 
@@ -24,20 +24,20 @@ def test_the_clips_chain_from_each_start_to_its_end_and_no_moment_comes_twice(ca
     for task, letters in zip(reel.tasks, reel.state().tasks.values(), strict=True):
         state = task[0].before
         for letter in letters:
-            state = reel.world.after(state, reel.clips[letter].action)
+            state = reel.world.next_state(state, reel.clips[letter].action)
         assert state == task[-1].after
     ends = [str(reel.world.facts(step.after)) for step in reel.clips.values()]
     assert len(set(ends)) == len(ends)
 
 
 def test_the_search_for_other_orders_finds_them():
-    _, reel = started("reel/trays/01")
+    _, reel = start_case("reel/trays/01")
     first = reel.tasks[0]
-    assert len(list(orders(reel.world, (first, first)))) == 2 ** len(first)
+    assert len(list(valid_orders(reel.world, (first, first)))) == 2 ** len(first)
 
 
 def test_errors_of_assignment_and_of_order_are_counted_apart():
-    case, reel = started("reel/twin-trays/01")
+    case, reel = start_case("reel/twin-trays/01")
     one, two = reel.state().tasks.values()
 
     def graded(task_1, task_2):
@@ -49,7 +49,8 @@ def test_errors_of_assignment_and_of_order_are_counted_apart():
     as_text = {"name": "finish", "answer": json.dumps({"task_1": one, "task_2": two})}
     assert grade(play_case(case, lambda episode, seat: iter([as_text])), Readings()).score == 100
     unanswered = grade(play_case(case, lambda episode, seat: iter(())), Readings()).metrics
-    assert (unanswered["assignment_errors"], "order_errors" in unanswered) == (len(one + two), False)
+    assert unanswered["assignment_errors"] == len(one + two)
+    assert "order_errors" not in unanswered
     assert graded([one[1], one[0], *one[2:]], two) == (0, 0, 1)
     assert graded(one[:-1], [*two, one[-1]]) == (0, 1, 0)
     assert graded(one, two[1:]) == (0, 1, 0)
@@ -57,15 +58,16 @@ def test_errors_of_assignment_and_of_order_are_counted_apart():
 
 
 def test_a_model_is_sent_four_frames_of_each_clip_and_the_frames_show_the_facts(server, dualexam, write):
-    case, reel = started("reel/trays/01")
+    case, reel = start_case("reel/trays/01")
     server.policy = lambda asked: act(asked, "finish", answer=reel.state().tasks)
     write("model.yaml", {"agent": server.model()})
     assert dualexam("agent", "--config", "model.yaml", "--case", case.id, "--json").run["episodes"][0]["score"] == 100
     assert len(server.asked[0].images) == 4 + 4 * len(reel.clips)
     assert "cup" not in " ".join([server.asked[0].system, *server.asked[0].texts])
     step = reel.clips["A"]
-    frame = reel.world.take(*dataclasses.astuple(step), 1.0, reel.world._nudge).photo()
-    assert (reel.world.misread(frame, step.after), len(reel.world.misread(frame, step.before))) == ([], 1)
+    frame = reel.world.snapshot(*dataclasses.astuple(step), 1.0, reel.world._camera_offset).photo()
+    assert reel.world.misread_facts(frame, step.after) == []
+    assert len(reel.world.misread_facts(frame, step.before)) == 1
 
 
 def test_a_move_that_the_world_lacks_is_an_error(dualexam, write):

@@ -15,7 +15,7 @@ START = State(
 def play(*actions):
     state = START
     for action in actions:
-        state = rules.after(state, action)
+        state = rules.next_state(state, action)
     return state
 
 

@@ -13,9 +13,9 @@ START = State(
 def play(*actions):
     world = Tabletop()
     world.start(0)
-    world.now = START
+    world.current = START
     refusals = [world.apply({"player": action}).get("player") for action in actions]
-    return world.now.cups, refusals[-1]
+    return world.current.cups, refusals[-1]
 
 
 def test_a_cup_in_another_goes_where_that_one_is_carried_and_comes_out_there():
@@ -25,7 +25,9 @@ def test_a_cup_in_another_goes_where_that_one_is_carried_and_comes_out_there():
         Move(arm="right", cup="blue", to="right tray"),
     ]
     cups, refusal = play(*stacked)
-    assert (cups["red"], cups["blue"], refusal) == ("in the blue cup", "right tray", None)
+    assert cups["red"] == "in the blue cup"
+    assert cups["blue"] == "right tray"
+    assert refusal is None
     assert "cannot reach" in play(*stacked, PickUp(arm="left", cup="red"))[1]
     assert play(*stacked, PickUp(arm="right", cup="red"))[0]["red"] == "right gripper"
 

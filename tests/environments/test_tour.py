@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 from dualexam.environments._shared.scenes import cache, renderer
-from dualexam.environments.tour import Tour, filming
-from dualexam.environments.tour.passages import BODIES, Passage
+from dualexam.environments.tour import Tour, rendering
+from dualexam.environments.tour.rules import BODIES, Passage
 from loopback.players import act
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
@@ -17,7 +17,7 @@ from dualexam.grading import Readings, grade
 
 CASE = "tour/two-floors/20"
 ROUTES = {"quadruped": [2, 4, 7, 6], "sweeper": [2, 10, 8, 6]}
-"""Worked out from the frames."""
+"""The right routes for `CASE`, worked out from its frames."""
 
 
 def answer(routes):
@@ -43,7 +43,7 @@ def answer(routes):
 def test_a_passage_admits_the_bodies_that_the_briefing_implies(passage, passing):
     way = Passage(rooms=(0, 1), side=0, **passage)
     assert [name for name, body in BODIES.items() if way.admits(body)] == passing.split()
-    assert all(map(way.is_plain_for, BODIES.values()))
+    assert all(map(way.is_clear_cut_for, BODIES.values()))
 
 
 @pytest.mark.parametrize(
@@ -61,13 +61,15 @@ def test_a_passage_admits_the_bodies_that_the_briefing_implies(passage, passing)
 def test_any_valid_route_passes_and_each_kind_of_error_is_counted_apart(routes, failed, errors):
     (case,) = api.list_cases(case=CASE)
     result = grade(play_case(case, lambda episode, seat: iter([answer(routes)])), Readings())
-    assert ([each.check for each in result.failed], result.score) == (failed, 0 if failed else 100)
+    assert [each.check for each in result.failed] == failed
+    assert result.score == (0 if failed else 100)
     assert tuple(result.metrics[name] for name in ("feasibility_errors", "missing_edges", "impassable_edges")) == errors
 
 
 def test_six_cases_share_a_home_and_their_answers_are_balanced_and_agree_with_scipy():
     cases = api.list_cases(category="navigation")
-    assert (len(cases), set(Counter(case.cluster for case in cases).values())) == (282, {6})
+    assert len(cases) == 282
+    assert set(Counter(case.cluster for case in cases).values()) == {6}
     states = [case.start().state() for case in cases if case.cluster == "tour/two-floors#4"]
     assert len({str(state.edges) for state in states}) == 1
     assert len({str(state.reachable) for state in states}) == 6
@@ -88,13 +90,14 @@ def test_a_model_is_sent_every_frame_or_none_and_the_tour_is_drawn_once(server, 
     monkeypatch.setattr(renderer, "ask", None)
     write("few.yaml", {"agent": server.model(context={"images": 32})})
     (episode,) = dualexam("agent", "--config", "few.yaml", "--case", "tour/two-floors/21", "--json").run["episodes"]
-    assert (episode["outcome"], "50 images" in episode["reason"]) == ("unsupported", True)
+    assert episode["outcome"] == "unsupported"
+    assert "50 images" in episode["reason"]
 
 
 def test_segmentation_finds_each_obstacle_and_notices_one_that_is_out_of_view(monkeypatch):
     world = api.list_cases(case=CASE)[0].start()
     assert world.unfair() == []
-    showing = filming.tour_of(world.home).showing
+    showing = rendering.tour_of(world.home).showing
     lift, stairs = (next(each for each in showing if each.opening == kind) for kind in ("lift", "stairs"))
     monkeypatch.setitem(showing, lift, showing[stairs])
     assert "of the lift between places 10 and 8 is not plainly in view" in world.unfair()[0]
@@ -102,12 +105,13 @@ def test_segmentation_finds_each_obstacle_and_notices_one_that_is_out_of_view(mo
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(write, monkeypatch):
     monkeypatch.setenv("DUALEXAM_CACHE", "cache")
-    assert (cache.kept("abc", lambda: b"first"), cache.kept("abc", lambda: b"second")) == (b"first", b"first")
+    assert cache.get_or_create("abc", lambda: b"first") == b"first"
+    assert cache.get_or_create("abc", lambda: b"second") == b"first"
     (stored,) = Path("cache").rglob("abc")
     stored.write_bytes(stored.read_bytes()[:-1])
-    assert cache.kept("abc", lambda: b"third") == b"third"
+    assert cache.get_or_create("abc", lambda: b"third") == b"third"
     monkeypatch.setenv("DUALEXAM_CACHE", str(write("a file", "")))
-    assert cache.kept("abc", lambda: b"fourth") == b"fourth"
+    assert cache.get_or_create("abc", lambda: b"fourth") == b"fourth"
 
 
 def test_an_answer_may_be_written_as_json_text():

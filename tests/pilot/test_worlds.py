@@ -18,12 +18,12 @@ STAGED = [case for case in api.list_cases("pilot") if case.index == 1 and "means
 
 
 def fewest_by_breadth(world, most):
-    wanted, states, seen = world.now.wanted, [world.now], set()
+    wanted, states, seen = world.current.wanted, [world.current], set()
     for depth in range(most + 1):
         if any(world.facts(state) == wanted for state in states):
             return depth
-        onward = (after for state in states for _, after in errands.onward(world, state)) if depth < most else ()
-        states = [after for after in onward if (key := world.likeness(after)) not in seen and not seen.add(key)]
+        onward = (after for state in states for _, after in errands.successors(world, state)) if depth < most else ()
+        states = [after for after in onward if (key := world.state_key(after)) not in seen and not seen.add(key)]
     return None
 
 
@@ -38,7 +38,7 @@ def test_the_way_reaches_the_goal_and_no_shorter_one_does(case):
             assert len(world.way()) == left
             assert action.name in case.actions and "$" not in world.premise() + world.intent(action).say
             assert world.apply({PLAYER: action}) == {}
-        assert world.facts(world.now) == world.now.wanted
+        assert world.facts(world.current) == world.current.wanted
 
 
 @pytest.mark.filterwarnings("ignore:Workbook contains no default style")

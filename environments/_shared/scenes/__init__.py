@@ -1,33 +1,34 @@
-"""What the 3D environments share: a MuJoCo scene, posed from a plain state and drawn in a child process."""
+"""The code that 3D environments share. A MuJoCo scene is posed from a plain state and rendered in a child process."""
 
-from .cast import Cast
-from .chance import one_of
-from .errands import Differing
-from .layout import Layout, xyz
-from .moment import Moment, mix
-from .palette import PAINTS, Paint
+from .errands import Differences
+from .layout import Array, SceneLayout, xyz
+from .palette import PAINTS, PaletteEntry
+from .sampling import one_of
+from .snapshots import Snapshot, render_clip
 from .staged import Staged
-from .takes import Take, film
-from .types import LookAway, LookBack, Situation, StagedInitial, Wait
+from .traits import ObjectTraits
+from .transition import Transition, lerp
+from .types import LookAway, LookBack, StagedInitial, StagedSeen, Wait
 from .viewpoint import Viewpoint
 
 __all__ = [
     "PAINTS",
-    "Cast",
-    "Differing",
-    "Layout",
+    "Array",
+    "Differences",
     "LookAway",
     "LookBack",
-    "Moment",
-    "Paint",
-    "Situation",
+    "ObjectTraits",
+    "PaletteEntry",
+    "SceneLayout",
+    "Snapshot",
     "Staged",
     "StagedInitial",
-    "Take",
+    "StagedSeen",
+    "Transition",
     "Viewpoint",
     "Wait",
-    "film",
-    "mix",
+    "lerp",
     "one_of",
+    "render_clip",
     "xyz",
 ]

@@ -1,4 +1,4 @@
-"""Renders, kept on disk by what they were made from. It may be deleted at any time, and may be read-only."""
+"""A disk cache of renders, keyed by what they were made from. Its folder may be read-only, or deleted at any time."""
 
 import hashlib
 import math
@@ -18,76 +18,86 @@ from dualexam.core.environment import cache_folder
 from dualexam.core.words import digest
 
 SIZE_SETTING = "DUALEXAM_CACHE_GB"
-_USUAL_GIGABYTES = 10
-_making: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
-_finding = threading.Lock()
+"""The environment variable that limits the size of the cache, in gigabytes."""
+_DEFAULT_GIGABYTES = 10
+_key_locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+_key_locks_guard = threading.Lock()
 
 
-def makers_of(scene: Path) -> tuple[str, str, str]:
-    """All that its renders depend on, besides what is asked for."""
-    return _sources(Path(__file__).parent), _sources(scene.parent), scene.name
+def source_digests(scene: Path) -> tuple[str, str, str]:
+    """Return what the renders of a scene depend on besides the request: source files, MuJoCo and the scene's name."""
+    return _source_digest(Path(__file__).parent), _source_digest(scene.parent), scene.name
 
 
 @cache
-def _sources(folder: Path) -> str:
+def _source_digest(folder: Path) -> str:
     files = sorted(file for file in folder.iterdir() if file.suffix in (".py", ".xml"))
     return digest(version("mujoco-core"), [hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
 
 
-def kept(key: str, make: Callable[[], bytes]) -> bytes:
-    """Threads that want the same thing wait for one of them to make it. A file starts with the hash of the rest."""
-    with _finding:
-        turn = _making.setdefault(key, threading.Semaphore())
+def get_or_create(key: str, make: Callable[[], bytes]) -> bytes:
+    """Return the bytes stored under `key`. If there are none, call `make` and store its result.
+
+    Threads that ask for the same key wait while one of them makes it. Each file starts with the SHA-256 hash of the
+    rest, so that a damaged file is noticed and made again.
+    """
+    with _key_locks_guard:
+        key_lock = _key_locks.setdefault(key, threading.Semaphore())
     path = cache_folder() / key[:2] / key
-    with turn:
+    with key_lock:
         with suppress(OSError):
             stored = path.read_bytes()
             if hashlib.sha256(stored[32:]).digest() == stored[:32]:
                 with suppress(OSError):
                     os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))  # Many disks do not record reads.
                 return stored[32:]
-        data, part = make(), path.with_name(uuid.uuid4().hex)
+        data, temporary = make(), path.with_name(uuid.uuid4().hex)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            part.write_bytes(hashlib.sha256(data).digest() + data)
-            part.replace(path)
+            temporary.write_bytes(hashlib.sha256(data).digest() + data)
+            temporary.replace(path)
         except OSError:
             with suppress(OSError):
-                part.unlink()
-        _limit.note(len(data))
+                temporary.unlink()
+        _limit.record_write(len(data))
         return data
 
 
 class _SizeLimit:
-    """Removes the renders that were used least recently: at a process's first write, and after each twentieth."""
+    """Keeps the cache within its size limit by removing the least recently used renders.
+
+    It prunes at the first write of a process, and again whenever a twentieth of the limit has been written.
+    """
 
     def __init__(self) -> None:
         self._written = math.inf
         self._pruning = threading.Lock()
 
-    def note(self, size: int) -> None:
-        most = _most_bytes()
+    def record_write(self, size: int) -> None:
+        """Count a write of `size` bytes, and prune the cache if that is due."""
+        max_bytes = _max_bytes()
         with self._pruning:
             self._written += size
-            if self._written > most / 20:
+            if self._written > max_bytes / 20:
                 self._written = 0
-                _prune(0.95 * most)
+                _prune(0.95 * max_bytes)
 
 
-def _most_bytes() -> float:
-    written = os.environ.get(SIZE_SETTING) or _USUAL_GIGABYTES
+def _max_bytes() -> float:
+    written = os.environ.get(SIZE_SETTING) or _DEFAULT_GIGABYTES
     with suppress(ValueError):
         if float(written) >= 0:
             return float(written) * 1e9
-    raise InputError(f"{SIZE_SETTING} must be a number of gigabytes, such as {_USUAL_GIGABYTES}")
+    raise InputError(f"{SIZE_SETTING} must be a number of gigabytes, such as {_DEFAULT_GIGABYTES}")
 
 
-def _prune(most: float) -> None:
+def _prune(max_bytes: float) -> None:
+    """Remove the least recently used files until the cache holds at most `max_bytes`."""
     found = []
     for path in cache_folder().glob("??/*"):
         with suppress(OSError):  # Another process may be pruning too.
             found.append(((status := path.stat()).st_atime, status.st_size, path))
-    excess = sum(size for _, size, _ in found) - most
+    excess = sum(size for _, size, _ in found) - max_bytes
     for _, size, path in sorted(found):
         if excess <= 0:
             break

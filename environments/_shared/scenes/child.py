@@ -1,4 +1,7 @@
-"""The process that draws. It takes one request per line of stdin, answers it on stdout, and ends when stdin does."""
+"""The renderer's child process.
+
+It reads one request per line of stdin, answers on stdout, and ends when stdin closes.
+"""
 
 import json
 import os
@@ -18,15 +21,18 @@ from .scene import build
 from .viewpoint import HEIGHT, WIDTH
 
 _POSED = ("geom_pos", "geom_quat", "geom_size", "geom_rgba", "geom_matid", "body_pos", "body_quat")
+"""The arrays of the model that a layout may change. They are restored before each request."""
 _LIT = ("light_diffuse", "light_pos")
 _PAINTED, _ABSENT = 1, 5
-"""Groups of geoms."""
+"""The MuJoCo geom groups for geoms that take their body's paint, and for geoms that are not drawn."""
 
 
-class Stage:
+class CompiledScene:
+    """A scene that has been compiled into a MuJoCo model, and that can be posed and rendered many times."""
+
     def __init__(self, file: str, theme: int, data: str) -> None:
         self._model = model = mujoco.MjModel.from_xml_string(*build(Path(file), theme, json.loads(data)))
-        model.geom_sameframe[:] = model.body_sameframe[:] = 0  # Or moving a geom within its body would be ignored.
+        model.geom_sameframe[:] = model.body_sameframe[:] = 0  # Otherwise a geom cannot move within its body.
         self._data, self._scene = mujoco.MjData(model), mujoco.MjvScene(model, model.ngeom + 10)
         self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
         self._built = {name: getattr(model, name).copy() for name in (*_POSED, *_LIT, "geom_group")}
@@ -34,20 +40,22 @@ class Stage:
         self._camera.type, self._camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, 0
 
     def answer(self, request: dict[str, Any]) -> bytes:
-        self._set(request)
+        """Render one request, and return the result in the request's `form`."""
+        self._prepare(request)
         form = request.get("form", "png")
         for flag in (mujoco.mjtRndFlag.mjRND_SEGMENT, mujoco.mjtRndFlag.mjRND_IDCOLOR):
             self._scene.flags[int(flag)] = form in ("segments", "labels")
         self._scene.flags[int(mujoco.mjtRndFlag.mjRND_SHADOW)] = request.get("shadows", form in ("png", "raw"))
         pixels, nearness = self._draw(*request.get("size", (WIDTH, HEIGHT)))
         if form == "segments":
-            return json.dumps(self._patches(pixels)).encode()
+            return json.dumps(self._visible_areas(pixels)).encode()
         if form == "labels":
             return encode(self._labels(pixels, request["things"])).read()
-        pixels = _developed(pixels, nearness)
+        pixels = _postprocess(pixels, nearness)
         return pixels.tobytes() if form == "raw" else encode(pixels).read()
 
-    def _set(self, request: dict[str, Any]) -> None:
+    def _prepare(self, request: dict[str, Any]) -> None:
+        """Reset the model, and then apply the request's layout, light and camera."""
         model, data = self._model, self._data
         for name, built in self._built.items():
             getattr(model, name)[:] = built
@@ -64,6 +72,7 @@ class Stage:
         )
 
     def _draw(self, width: int, height: int) -> tuple[Pixels, Pixels]:
+        """Render the scene, and return its colours and its depth map, in which nearer pixels have larger values."""
         window, pixels = mujoco.MjrRect(0, 0, width, height), np.empty((height, width, 3), np.uint8)
         depth = np.empty((height, width), np.float32)
         self._context.readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
@@ -72,8 +81,11 @@ class Stage:
         mujoco.mjr_readPixels(pixels, depth, window, self._context)
         return cv2.flip(pixels, 0), cv2.flip(depth, 0)
 
-    def _patches(self, colours: Pixels) -> dict[str, list[int]]:
-        """By body: its pixels, and the box around them. Each geom was drawn in the colour of its number, from 1."""
+    def _visible_areas(self, colours: Pixels) -> dict[str, list[int]]:
+        """Return the pixel count and bounding box of each visible body.
+
+        In `colours`, each geom has the colour that encodes its number, counted from 1.
+        """
         numbers, model = colours.astype(np.int32) @ (1, 256, 65536), self._model
         owners = np.zeros(self._scene.ngeom + 1, np.int32)
         for number in np.flatnonzero(np.bincount(numbers.ravel())[1:]):
@@ -86,7 +98,7 @@ class Stage:
         return {name: [cv2.countNonZero(mask), *cv2.boundingRect(mask)] for name, mask in masks.items()}
 
     def _labels(self, colours: Pixels, things: list[str]) -> Pixels:
-        """Give each pixel the number, from 1, of the outermost of these bodies or geoms that it shows; or else 0."""
+        """Label each pixel with the outermost of these bodies or geoms that it shows, from 1, or else with 0."""
         numbers, model = colours.astype(np.int32) @ (1, 256, 65536), self._model
         labels = np.zeros(self._scene.ngeom + 1, np.uint8)
         for number in np.flatnonzero(np.bincount(numbers.ravel())[1:]):
@@ -109,8 +121,8 @@ class Stage:
             position[:], is_absent[body.id] = given["pos"], False
             mujoco.mju_euler2Quat(turn, np.array(given["turn"]), "XYZ")
             if given["rgba"]:
-                is_its = (roots == body.id) | (model.geom_bodyid == body.id)
-                model.geom_rgba[is_its & (model.geom_group == _PAINTED)] = given["rgba"]
+                belongs_to_body = (roots == body.id) | (model.geom_bodyid == body.id)
+                model.geom_rgba[belongs_to_body & (model.geom_group == _PAINTED)] = given["rgba"]
         for name, given in layout["geoms"].items():
             self._shape(model.geom(name), given)
         model.geom_group[is_absent[roots] | (model.geom_rgba[:, 3] == 0)] = _ABSENT
@@ -132,8 +144,8 @@ class Stage:
             mujoco.mju_quatZ2Vec(geom.quat, end - start)
 
 
-def _developed(pixels: Pixels, nearness: Pixels) -> Pixels:
-    """Darkens what lies just behind something, as ambient light does, and smooths the steps in edges."""
+def _postprocess(pixels: Pixels, nearness: Pixels) -> Pixels:
+    """Darken what lies just behind an object, to imitate ambient occlusion, and smooth jagged edges."""
     nearness = nearness + 1e-5
     behind = cv2.blur(cv2.blur(nearness, (9, 9)), (9, 9)) / nearness - 1
     gap = cv2.blur(cv2.dilate(nearness, np.ones((17, 17), np.uint8)), (5, 5)) / nearness - 1
@@ -143,17 +155,18 @@ def _developed(pixels: Pixels, nearness: Pixels) -> Pixels:
 
 
 def main() -> None:
+    """Answer requests until stdin closes. An answer is `+` or `-` (for an error), a four-byte length, and the data."""
     answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What a driver prints must not pass for an answer.
+    os.dup2(2, 1)  # Keep what a graphics driver prints out of the answers.
     cv2.setNumThreads(1)
-    stages, context = lru_cache(maxsize=8)(Stage), None
+    compiled_scenes, context = lru_cache(maxsize=8)(CompiledScene), None
     for line in sys.stdin:
         request = json.loads(line)
         try:
             context = context or mujoco.GLContext(WIDTH, HEIGHT)
             context.make_current()
-            stage = stages(request["scene"], request["theme"], json.dumps(request.get("data")))
-            data, status = stage.answer(request), b"+"
+            scene = compiled_scenes(request["scene"], request["theme"], json.dumps(request.get("data")))
+            data, status = scene.answer(request), b"+"
         except Exception as error:
             data, status = describe(error).encode(), b"-"
         answers.write(status + len(data).to_bytes(4) + data)

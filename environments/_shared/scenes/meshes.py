@@ -1,4 +1,4 @@
-"""Shapes that MuJoCo has no primitive for, as vertices and triangles."""
+"""Meshes for shapes that are not MuJoCo primitives. Each is an array of vertices and an array of triangles."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +10,10 @@ Mesh = tuple[NDArray[Any], NDArray[Any]]
 
 
 def lathe(profile: Sequence[tuple[float, float]], sides: int = 20) -> Mesh:
-    """Turns pairs of radius and height about z. They run up the outside, and may come back down the inside."""
+    """Return the surface made by turning a profile about z.
+
+    The profile is a list of (radius, height) pairs. They run up the outside, and may come back down the inside.
+    """
     angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
     radii, heights = np.maximum(np.array(profile, float), (1e-4, -np.inf)).T
     rings = np.stack(
@@ -20,7 +23,7 @@ def lathe(profile: Sequence[tuple[float, float]], sides: int = 20) -> Mesh:
 
 
 def rounded(half: Sequence[float], radius: float) -> Mesh:
-    """A box with soft edges, from its half sizes."""
+    """Return a box with rounded edges, from its half sizes."""
     quarter = np.linspace(0, np.pi / 2, 3)
     around, up = (
         np.concatenate([quarter + turn * np.pi / 2 for turn in range(4)]),
@@ -41,13 +44,13 @@ def rounded(half: Sequence[float], radius: float) -> Mesh:
 
 
 def hoop(radius: float, thickness: float) -> Mesh:
-    """A ring about z."""
+    """Return a ring around the z axis."""
     angles = np.linspace(-np.pi, np.pi, 7)
     return lathe([(radius + thickness * np.cos(angle), thickness * np.sin(angle)) for angle in angles], 16)
 
 
 def wedge(half_width: float, run: float, rise: float) -> Mesh:
-    """A ramp that rises toward +y, with the middle of its top edge at the origin. Each face has its own corners."""
+    """Return a ramp that rises toward +y, with the middle of its top edge at the origin. Faces share no vertices."""
     top, heel, toe = ([(side * half_width, y, z) for side in (-1, 1)] for y, z in ((0, 0), (0, -rise), (-run, -rise)))
     slope = [toe[0], toe[1], top[1], toe[0], top[1], top[0]]
     sides = [toe[0], top[0], heel[0], toe[1], heel[1], top[1]]
@@ -55,6 +58,7 @@ def wedge(half_width: float, run: float, rise: float) -> Mesh:
 
 
 def _skin(rings: NDArray[Any]) -> Mesh:
+    """Join each ring of vertices to the next with triangles."""
     count, sides = rings.shape[:2]
     here = np.arange((count - 1) * sides).reshape(count - 1, sides)
     beside = np.roll(here, -1, axis=1)

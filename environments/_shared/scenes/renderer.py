@@ -1,4 +1,4 @@
-"""Has frames drawn by child processes: OpenGL belongs to one thread, and a driver may hang or crash."""
+"""Renders frames in child processes, because OpenGL belongs to one thread and a graphics driver may hang or crash."""
 
 import atexit
 import ctypes.util
@@ -18,15 +18,16 @@ from dualexam.core import Image, InvalidError
 from dualexam.core.errors import install_hint
 from dualexam.core.words import digest
 
-from .cache import kept, makers_of
+from .cache import get_or_create, source_digests
 from .viewpoint import HEIGHT, WIDTH
 
-_PATIENCE = 120.0
-_MOST_CHILDREN = 8
+_RENDER_TIMEOUT_S = 120.0
+_MAX_CHILDREN = 8
 
 
 @cache
 def missing() -> list[str]:
+    """Return what this machine lacks for rendering, each with the command that installs it."""
     if not importlib.util.find_spec("mujoco"):
         return [f"MuJoCo is missing. {install_hint('sim')}"]
     if sys.platform == "linux" and "MUJOCO_GL" not in os.environ and not ctypes.util.find_library("EGL"):
@@ -35,31 +36,36 @@ def missing() -> list[str]:
 
 
 @lru_cache(maxsize=400)
-def render(request: str, *, keep: bool = False) -> Image:
-    """The same request is drawn once in this process; or with `keep`, once on this machine."""
-    if keep:
+def render(request: str, *, use_disk_cache: bool = False) -> Image:
+    """Return the PNG for a request. It is cached in memory, and also on disk if `use_disk_cache` is set."""
+    if use_disk_cache:
         fields = json.loads(request)
-        data = kept(digest(makers_of(Path(fields.pop("scene"))), fields), lambda: ask(request))
+        data = get_or_create(digest(source_digests(Path(fields.pop("scene"))), fields), lambda: ask(request))
     else:
         data = ask(request)
     return Image.of(data, "image/png", width=WIDTH, height=HEIGHT)
 
 
 def ask(request: str) -> bytes:
-    """In the request's `form`: by default a PNG; or `raw` RGB, `segments` as JSON, or `labels` as a PNG."""
-    child = _idle().get()
+    """Send a request to an idle child process and return its answer, without caching.
+
+    The request's `form` chooses the answer: a PNG by default, `raw` RGB bytes, `segments` as JSON, or `labels` as a
+    PNG. Raise `InvalidError` if the scene cannot be drawn, or if the child stops or hangs.
+    """
+    child = _idle_children().get()
     try:
         return child.ask(request)
     finally:
-        _idle().put(child)
+        _idle_children().put(child)
 
 
 def request_for(**fields: object) -> str:
+    """Encode a request as JSON. Equal requests give equal strings, so that they can be cache keys."""
     return json.dumps(fields, sort_keys=True)
 
 
 class _Child:
-    """It is started when it is first needed, and again after it fails."""
+    """One child process. It is started when it is first needed, and again after it fails."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -67,9 +73,10 @@ class _Child:
         atexit.register(self._stop)
 
     def ask(self, request: str) -> bytes:
+        """Send one request and wait for the answer. The process is killed if it takes too long."""
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
-        watchdog = threading.Timer(_PATIENCE, process.kill)
+        watchdog = threading.Timer(_RENDER_TIMEOUT_S, process.kill)
         watchdog.daemon = True
         watchdog.start()
         answer = None
@@ -86,14 +93,14 @@ class _Child:
                 self._stop()
         if answer is None:
             self._errors.seek(0)
-            said = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-            raise InvalidError(f"the renderer stopped or hung. {said}".strip())
+            last_error = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+            raise InvalidError(f"the renderer stopped or hung. {last_error}".strip())
         if header[:1] != b"+":
             raise InvalidError(f"the scene cannot be drawn: {answer.decode()}")
         return answer
 
     def _start(self) -> subprocess.Popen[bytes]:
-        # Episodes already run side by side, and a software renderer's own threads only add to the CPU that it takes.
+        # Episodes already run in parallel, so more threads in a software renderer would only use more CPU.
         defaults = {"LP_NUM_THREADS": "0", "OPENBLAS_NUM_THREADS": "1"}
         defaults |= {"MUJOCO_GL": "egl"} if sys.platform == "linux" else {}
         return subprocess.Popen(
@@ -102,7 +109,7 @@ class _Child:
             stdout=subprocess.PIPE,
             stderr=self._errors,
             env=defaults | dict(os.environ),
-            start_new_session=True,  # Ctrl-C is for the run, which may still need frames.
+            start_new_session=True,  # Ctrl-C must reach only the run, which may still need frames.
         )
 
     def _stop(self) -> None:
@@ -113,14 +120,17 @@ class _Child:
 
 
 _pool: "queue.LifoQueue[_Child]" = queue.LifoQueue()
-_filling = threading.Lock()
+_pool_lock = threading.Lock()
 _children: list[_Child] = []
 
 
-def _idle() -> "queue.LifoQueue[_Child]":
-    """The one that drew last is taken first, so a second starts only when two frames are wanted at once."""
-    with _filling:
-        while len(_children) < min(os.cpu_count() or 1, _MOST_CHILDREN):
+def _idle_children() -> "queue.LifoQueue[_Child]":
+    """Return the pool of idle children.
+
+    The child that was used last is taken first, so a second process starts only when two frames are needed at once.
+    """
+    with _pool_lock:
+        while len(_children) < min(os.cpu_count() or 1, _MAX_CHILDREN):
             _children.append(_Child())
             _pool.put(_children[-1])
     return _pool

@@ -1,4 +1,4 @@
-"""Turns an environment's scene, MJCF with Jinja in it, into a model. Its materials and meshes are made as it asks."""
+"""Builds a model from a scene file, which is MJCF with Jinja. The template asks for its materials and meshes."""
 
 import io
 import json
@@ -17,8 +17,8 @@ from . import meshes, textures
 from .viewpoint import HEIGHT, WIDTH
 
 
-class _Compiled(jinja2.BytecodeCache):
-    """Generated scenes use the same templates again and again, each with globals of its own."""
+class _TemplateCache(jinja2.BytecodeCache):
+    """An in-memory cache of compiled templates. Generated scenes reuse the same templates with different globals."""
 
     def __init__(self) -> None:
         self._code: dict[str, bytes] = {}
@@ -30,14 +30,14 @@ class _Compiled(jinja2.BytecodeCache):
         self._code[bucket.key] = bucket.bytecode_to_string()
 
 
-_COMPILED = _Compiled()
+_TEMPLATE_CACHE = _TemplateCache()
 
 
 def build(file: Path, theme: int, data: JsonValue = None) -> tuple[str, dict[str, bytes]]:
-    """The MJCF, and its texture files by name."""
+    """Render a scene's template, and return the MJCF text and its texture files by name."""
     assets = _Assets(theme)
     loader = jinja2.FileSystemLoader([file.parent, Path(__file__).parent])
-    templates = jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined, bytecode_cache=_COMPILED)
+    templates = jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined, bytecode_cache=_TEMPLATE_CACHE)
     templates.globals.update(
         theme=theme,
         data=data,
@@ -58,6 +58,8 @@ def build(file: Path, theme: int, data: JsonValue = None) -> tuple[str, dict[str
 
 
 class _Assets:
+    """The materials, meshes and texture files that a template has asked for."""
+
     def __init__(self, theme: int) -> None:
         self._theme = theme
         self.elements: dict[str, str] = {}
@@ -75,11 +77,14 @@ class _Assets:
         seed: int = 0,
         **options: Any,
     ) -> str:
-        """A material for a geom's top, which repeats every `metres`; or if `solid`, for all its sides."""
+        """Add a textured material, and return its name.
+
+        The texture covers the top of a geom and repeats every `metres`. If `solid` is set, it covers every side.
+        """
         name = digest(kind, tone, metres, solid, glow, gloss, seed, options)[:10]
         if name not in self.elements:
-            drawn = json.dumps([kind, tone, seed_from(self._theme, kind, seed), options])
-            self.files[f"{name}.png"] = _texture(drawn, solid)
+            description = json.dumps([kind, tone, seed_from(self._theme, kind, seed), options])
+            self.files[f"{name}.png"] = _texture(description, solid)
             repeat = f'texuniform="true" texrepeat="{_spaced([2 / metres] * 2)}"' if metres else ""
             self.elements[name] = (
                 f'<texture name="{name}" type="{"cube" if solid else "2d"}" file="{name}.png" colorspace="linear"/>'
@@ -88,6 +93,7 @@ class _Assets:
         return name
 
     def mesh(self, make: Any, *arguments: Any) -> str:
+        """Add the mesh that `make(*arguments)` returns, and return its name."""
         name = digest(make.__name__, json.dumps(arguments))[:10]
         if name not in self.elements:
             vertices, faces = make(*arguments)
@@ -97,12 +103,13 @@ class _Assets:
 
 
 @lru_cache(maxsize=128)
-def _texture(drawn: str, solid: bool) -> bytes:
-    kind, tone, seed, options = json.loads(drawn)
+def _texture(description: str, solid: bool) -> bytes:
+    kind, tone, seed, options = json.loads(description)
     picture = PIL.Image.fromarray(textures.draw(kind, tone, seed, **options))
     (picture.resize((256, 256)) if solid else picture).save(file := io.BytesIO(), "PNG", compress_level=0)
     return file.getvalue()
 
 
 def _spaced(numbers: Any) -> str:
+    """Format numbers as the value of an MJCF attribute."""
     return " ".join(f"{number:.5g}" for number in np.ravel(numbers))

@@ -1,4 +1,4 @@
-"""The base of an environment whose world is one frozen state, and whose frames are that state posed on a stage."""
+"""The base class of 3D environments whose world is one frozen state, and whose frames show that state in a scene."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -16,92 +16,107 @@ from dualexam.core.probes import Box, Probe
 from dualexam.media import images
 
 from . import errands, renderer
-from .cache import kept
-from .cast import Cast
-from .chance import Rng, one_of
-from .errands import Differing
-from .layout import Layout
-from .moment import SETTLED, Moment
-from .takes import Take
-from .types import LookAway, LookBack, Situation, Wait
+from .cache import get_or_create
+from .errands import Differences
+from .layout import SceneLayout
+from .sampling import Rng, one_of
+from .snapshots import Snapshot
+from .traits import ObjectTraits
+from .transition import SETTLED, Transition
+from .types import LookAway, LookBack, StagedSeen, Wait
 from .viewpoint import Viewpoint
 
 THEMES = 3
+"""The number of visual themes that each scene has."""
 _TURN_POSES = 8
-_FEWEST_WITH_A_VISIT = 7
-_MOMENTS = (0.03, 0.2, 0.4, 0.6, 0.8, 1.0)
-"""The shares of a step at which it is found out which things move in it."""
+"""The number of camera poses that describe one turn."""
+_MIN_STEPS_TO_LOOK_AWAY = 7
+_SAMPLE_TIMES = (0.03, 0.2, 0.4, 0.6, 0.8, 1.0)
+"""The fractions of a step at which layouts are compared, to find out which things move."""
 
 
-S = TypeVar("S", bound=Situation)
+S = TypeVar("S", bound=StagedSeen)
 
 
 @lru_cache(maxsize=64)
-def _compact(frame: Image) -> Image:
-    """Return a true frame as a JPEG, which takes a quarter of the room in a store and of the time to decode."""
-    data = kept(f"{frame.sha256}.jpg", lambda: images.encode_jpeg(images.decode(frame)).read())
+def _as_jpeg(frame: Image) -> Image:
+    """Return a true frame as a JPEG, which needs a quarter of the storage and of the decoding time."""
+    data = get_or_create(f"{frame.sha256}.jpg", lambda: images.encode_jpeg(images.decode(frame)).read())
     return Image.of(data, "image/jpeg", width=frame.width, height=frame.height)
 
 
 class Staged(Shadow, Generic[S]):
-    """`State` extends `Seen`, and has `wanted: dict[str, Any] = {}`, which an errand fills with the facts to reach."""
+    """A 3D environment with discrete rules, whose frames are rendered from its current state.
+
+    The docstring of a subclass is shown to agents as the rules. Its `State` extends its `Seen`, and has the field
+    `wanted: dict[str, Any] = {}`, which an errand fills with the facts to reach.
+    """
 
     scene: Path
+    """The scene's template file."""
     caches = True
-    elsewhere: ClassVar[str]
-    """What the camera turns to, in words."""
-    actor: ClassVar[str | None] = None
-    """The argument of an action that says who takes it."""
-    cast = Cast()
+    away_description: ClassVar[str]
+    """What the camera sees when it looks away, in words."""
+    actor_field: ClassVar[str | None] = None
+    """The name of the action argument that says who acts, if there is one."""
+    object_traits = ObjectTraits()
     here: Viewpoint
+    """The main viewpoint, from which the facts can be seen."""
     away: Viewpoint
-    now: S
+    """The viewpoint after `LookAway`."""
+    current: S
+    """The current state."""
 
     @abstractmethod
-    def deal(self, rng: Rng) -> S: ...
+    def generate_state(self, rng: Rng) -> S:
+        """Return a random initial state."""
 
     @abstractmethod
-    def after(self, state: S, action: Action) -> S | str:
-        """The next state, or why the action cannot be taken."""
+    def next_state(self, state: S, action: Action) -> S | str:
+        """Return the state after one of this environment's own actions, or the reason why the action is refused."""
 
     @abstractmethod
-    def options(self, state: S) -> Iterable[Action]:
-        """At least every action that can be taken, but for looking and waiting, in a fixed order."""
+    def candidate_actions(self, state: S) -> Iterable[Action]:
+        """Return every action that may be possible, in a fixed order. Looking and waiting need not be included."""
 
     @abstractmethod
-    def tell(self, action: Action) -> str:
-        """`words`, for this environment's own actions."""
+    def describe_action(self, action: Action) -> str:
+        """Return the prompt for one of this environment's own actions. `words` handles looking and waiting."""
 
     @abstractmethod
-    def arrange(self, layout: Layout, moment: Moment[S]) -> None:
-        """Poses all that is not scenery. What is left out of an empty layout is what frames are aligned on."""
+    def pose_scene(self, layout: SceneLayout, transition: Transition[S]) -> None:
+        """Add everything that is not scenery to the layout. Frames are aligned on what an empty layout shows."""
 
     @abstractmethod
     def probes(self) -> Sequence[Probe]:
-        """They may depend on `initial`, and never on the state."""
+        """Return the probes that read the facts. They may depend on `initial`, but never on the state."""
 
-    def attach(self, layout: Layout, viewpoint: Viewpoint) -> None:
-        """Poses what moves with the camera, in the scenery too."""
+    def attach_to_camera(self, layout: SceneLayout, viewpoint: Viewpoint) -> None:
+        """Add whatever moves with the camera to the layout. It also appears in the picture of the bare scenery."""
 
-    def busy(self) -> Sequence[Box]:
-        """Where large things move. Small ones need no mention: alignment passes over them."""
+    def moving_regions(self) -> Sequence[Box]:
+        """Return the regions in which large things move.
+
+        Small things need no region, because alignment ignores them.
+        """
         return ()
 
-    def free(self) -> Sequence[Box]:
+    def free_regions(self) -> Sequence[Box]:
         """Return the regions whose content no prompt fixes, such as a roadside that goes by."""
         return ()
 
     @property
     def last_action(self) -> Action | None:
-        return self._moment.action
+        """The action of the last step, or None if nothing was seen to move."""
+        return self._transition.action
 
     @property
     def is_timed(self) -> bool:
-        """Whether the last action's pace is a fact, which `vary` must leave as it is."""
+        """True if the speed of the last action is a fact, so that `vary` must not change it."""
         return False
 
-    def meanwhile(self, state: S) -> S:
-        """What happens in a step of looking or waiting."""
+    def idle_step(self, state: S) -> S:
+        """Return the state after a step of looking or waiting. By default nothing changes."""
         return state
 
     # The world
@@ -112,183 +127,209 @@ class Staged(Shadow, Generic[S]):
 
     def begin(self) -> None:
         rng = self.np_random
-        self._theme, looks = int(rng.integers(THEMES)), int(rng.integers(2**31))
-        self.now, self._errand = self.deal(rng), list[Action]()
+        self._theme, appearance_seed = int(rng.integers(THEMES)), int(rng.integers(2**31))
+        self.current, self._errand_actions = self.generate_state(rng), list[Action]()
         if self.initial.errand and self.initial.means:
-            self.now = errands.far(self, self.now, rng)
+            self.current = errands.distant_errand(self, self.current, rng)
         elif self.initial.errand:
-            self.now, self._errand = errands.walked(self, self.now, rng)
-        self._moment = Moment(self.now, None, self.now, 1.0, looks)
-        self._nudge, self._sun, self._light, self._end = np.zeros(3), np.zeros(3), 1.0, 1.0
+            self.current, self._errand_actions = errands.random_walk_errand(self, self.current, rng)
+        self._transition = Transition(self.current, None, self.current, 1.0, appearance_seed)
+        self._camera_offset, self._sun_offset, self._brightness, self._end_time = np.zeros(3), np.zeros(3), 1.0, 1.0
 
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
         action = actions.get(PLAYER)
-        outcome = self.now if action is None else self.outcome(self.now, action)
+        outcome = self.current if action is None else self.outcome(self.current, action)
         if isinstance(outcome, str):
-            self.become(self.now, None)
+            self.set_state(self.current, None)
             return {PLAYER: outcome}
-        self.become(outcome, action)
+        self.set_state(outcome, action)
         return {}
 
     def state(self) -> S:
-        return self.now
+        return self.current
 
     def observe(self, seat: str) -> Observation:
         return (self.frame(),)
 
     def rules(self, seat: str) -> str:
-        asked = [self.say(path, wanted) for path, (_, wanted) in errands.left_to_do(self, self.now).items()]
+        asked = [
+            self.say(path, wanted) for path, (_, wanted) in errands.remaining_differences(self, self.current).items()
+        ]
         errand = f" Bring it about that {'; '.join(asked)}. Leave the rest as it is." if asked else ""
         return f"{' '.join((type(self).__doc__ or '').split())}{errand}"
 
     def facts(self, state: S) -> dict[str, Any]:
-        """The part of a state that a frame shows."""
+        """Return the part of a state that a frame shows."""
         return state.model_dump(mode="json", include=set(self.Seen.model_fields))
 
-    def possible(self, *kinds: type[Action]) -> list[Action]:
-        """The actions of these kinds, or of any, that can be taken now and change what is seen."""
-        facts, wanted = self.facts(self.now), kinds or Action
-        outcomes = ((each, self.outcome(self.now, each)) for each in self.options(self.now) if isinstance(each, wanted))
+    def possible_actions(self, *kinds: type[Action]) -> list[Action]:
+        """Return the actions that can be taken now and that change what is seen.
+
+        `kinds`, if given, limits their types.
+        """
+        facts, wanted = self.facts(self.current), kinds or Action
+        outcomes = (
+            (each, self.outcome(self.current, each))
+            for each in self.candidate_actions(self.current)
+            if isinstance(each, wanted)
+        )
         return [action for action, state in outcomes if not isinstance(state, str) and self.facts(state) != facts]
 
-    def pick(self, rng: Rng, *kinds: type[Action], where: Callable[[Any], bool] = lambda action: True) -> Action:
-        """For recipes: a possible action of these kinds; failing that, of any kind."""
-        return one_of([each for each in self.possible(*kinds) if where(each)] or self.possible() or [Wait()], rng)
+    def pick_action(self, rng: Rng, *kinds: type[Action], where: Callable[[Any], bool] = lambda action: True) -> Action:
+        """Choose a possible action of these kinds for a recipe. If there is none, choose one of any kind, or wait."""
+        return one_of(
+            [each for each in self.possible_actions(*kinds) if where(each)] or self.possible_actions() or [Wait()], rng
+        )
 
-    def with_a_visit(self, steps: int, rng: Rng, script: Callable[[int, Rng], Iterator[Action]]) -> Iterator[Action]:
-        """For recipes: another script, broken by a look away, a wait and a look back in its second half."""
-        if steps < _FEWEST_WITH_A_VISIT:
-            raise InputError(f"a script with a visit needs at least {_FEWEST_WITH_A_VISIT} steps, not {steps}")
-        leaves = int(rng.integers(steps // 2, steps - 3))
+    def with_look_away(self, steps: int, rng: Rng, script: Callable[[int, Rng], Iterator[Action]]) -> Iterator[Action]:
+        """Yield another script, with a look away, a wait and a look back inserted in its second half.
+
+        Raise `InputError` if `steps` is too small for that.
+        """
+        if steps < _MIN_STEPS_TO_LOOK_AWAY:
+            raise InputError(f"a script with a visit needs at least {_MIN_STEPS_TO_LOOK_AWAY} steps, not {steps}")
+        turn_step = int(rng.integers(steps // 2, steps - 3))
         for step, action in enumerate(script(steps - 3, rng), 1):
             yield action
-            yield from (LookAway(), Wait(), LookBack()) if step == leaves else ()
+            if step == turn_step:
+                yield from (LookAway(), Wait(), LookBack())
 
     def random_action(self, seat: str, rng: Rng) -> Action:
-        return LookBack() if self.now.view == "away" else self.pick(rng)
+        return LookBack() if self.current.view == "away" else self.pick_action(rng)
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        return iter(self.way() or self._errand)
+        return iter(self.way() or self._errand_actions)
 
     def way(self) -> Sequence[Action] | None:
-        return errands.shortest_way(self, self.now) if self.initial.means else None
+        return errands.shortest_plan(self, self.current) if self.initial.means else None
 
-    def fewest(self, state: S, differing: Differing) -> int:
-        """No more than the actions that it takes to put these facts right."""
-        return len(differing)
+    def min_steps(self, state: S, differences: Differences) -> int:
+        """Return a lower bound on the number of actions that put these facts right. It guides the search for a plan."""
+        return len(differences)
 
-    def likeness(self, state: S) -> str:
-        """The same for states from which the same actions lead to the same facts."""
+    def state_key(self, state: S) -> str:
+        """Return a key that is equal for two states if the same actions lead to the same facts from both."""
         return str(self.facts(state))
 
     def outcome(self, state: S, action: Action) -> S | str:
-        """`after`, for looking and waiting too."""
+        """Return the state after any action, including looking and waiting, or the reason why it is refused."""
         if isinstance(action, LookAway | LookBack):
             view = "away" if isinstance(action, LookAway) else "here"
             if state.view == view:
                 return "you are facing that way."
-            return self.meanwhile(state).model_copy(update={"view": view})
+            return self.idle_step(state).model_copy(update={"view": view})
         if isinstance(action, Wait):
-            return self.meanwhile(state)
-        return "look back first." if state.view == "away" else self.after(state, action)
+            return self.idle_step(state)
+        return "look back first." if state.view == "away" else self.next_state(state, action)
 
-    def become(self, state: S, action: Action | None) -> None:
-        """With no action, nothing is seen to move."""
-        self._moment = replace(self._moment, before=self.now if action else state, action=action, after=state)
-        self.now = state
+    def set_state(self, state: S, action: Action | None) -> None:
+        """Make `state` the current state, as the result of `action`. If `action` is None, nothing is seen to move."""
+        self._transition = replace(
+            self._transition, before=self.current if action else state, action=action, after=state
+        )
+        self.current = state
 
     # What a generator is told
 
     def premise(self) -> str:
-        if not self._intents.is_file():
+        if not self._intents_file.is_file():
             return ""
-        return Template(read_intents(self._intents).premise).substitute(self.now.model_dump())
+        return Template(read_intents(self._intents_file).premise).substitute(self.current.model_dump())
 
     def intent(self, action: Action) -> Intent:
         if isinstance(action, LookAway | LookBack | Wait):
             say = "The camera turns back to exactly its first view." if isinstance(action, LookBack) else ""
             return Intent(say=say or Staged.words(self, action), needs=("view",), is_check=True)
-        if not self._intents.is_file() or action.name not in read_intents(self._intents).actions:
+        if not self._intents_file.is_file() or action.name not in read_intents(self._intents_file).actions:
             return super().intent(action)
-        return read_intents(self._intents).of(action)
+        return read_intents(self._intents_file).of(action)
 
     @property
-    def _intents(self) -> Path:
+    def _intents_file(self) -> Path:
         return self.scene.with_name("intents.yaml")
 
     def words(self, action: Action) -> str:
         if isinstance(action, LookAway):
             side = "right" if self.away.yaw > self.here.yaw else "left"
-            return f"The camera turns {side} to {self.elsewhere}, until all that it saw is out of view."
+            return f"The camera turns {side} to {self.away_description}, until all that it saw is out of view."
         if isinstance(action, LookBack):
             return "The camera turns back to exactly its first view, where all is as it was left."
         if isinstance(action, Wait):
             return "The camera holds still for a moment, and nothing is done."
-        return self.tell(action)
+        return self.describe_action(action)
 
     def camera(self) -> Camera | None:
-        return self._viewpoint(self.now).camera
+        return self._viewpoint(self.current).camera
 
     def camera_path(self, action: Action) -> Sequence[Pose]:
-        state = self.outcome(self.now, action) if isinstance(action, LookAway | LookBack | Wait) else ""
+        state = self.outcome(self.current, action) if isinstance(action, LookAway | LookBack | Wait) else ""
         if isinstance(state, str):
             return ()
-        start, end = self._viewpoint(self.now), self._viewpoint(state)
+        start, end = self._viewpoint(self.current), self._viewpoint(state)
         return [start.toward(end, share).camera.pose for share in np.arange(1, _TURN_POSES + 1) / _TURN_POSES]
 
     # Frames
 
     def frame(self) -> Image:
-        return self._draw(self._end)
+        return self._draw(self._end_time)
 
     def frames(self, count: int) -> Iterator[Image]:
-        return (self._draw(self._end * number / count) for number in range(1, count + 1))
+        return (self._draw(self._end_time * number / count) for number in range(1, count + 1))
 
     def view(self) -> View:
-        scenery, has_left = self._render(Layout(), self.here, np.zeros(3), 1.0, keep=True), self.now.view == "away"
+        scenery, has_left = (
+            self._render(SceneLayout(), self.here, np.zeros(3), 1.0, use_disk_cache=True),
+            self.current.view == "away",
+        )
         probes = () if has_left else tuple(self.probes())
         return View(
             scenery=scenery,
-            moving=tuple(self.busy()),
+            moving=tuple(self.moving_regions()),
             probes=probes,
             viewpoint="view",
             may_leave=has_left,
             is_bare=True,
-            free=tuple(self.free()),
+            free=tuple(self.free_regions()),
         )
 
     def reference(self) -> Reference:
-        if self.now.view == "away":
-            return Reference(frame=_compact(self.frame()), is_gradual=True)
-        layouts = [Layout() for _ in _MOMENTS]
-        for layout, time in zip(layouts, _MOMENTS, strict=True):
-            self.arrange(layout, replace(self._moment, time=time))
-        things, still, bare = self.cast.things_in(layout), self.cast.still_in(layouts), Layout(lights=layout.lights)
-        self.attach(layout, self.here)
-        self.attach(bare, self.here)
-        labels = Take(self.scene, layout, self.here, self._theme).request(form="labels", things=list(things))
+        if self.current.view == "away":
+            return Reference(frame=_as_jpeg(self.frame()), is_gradual=True)
+        layouts = [SceneLayout() for _ in _SAMPLE_TIMES]
+        for layout, time in zip(layouts, _SAMPLE_TIMES, strict=True):
+            self.pose_scene(layout, replace(self._transition, time=time))
+        things, still, bare = (
+            self.object_traits.things_in(layout),
+            self.object_traits.still_in(layouts),
+            SceneLayout(lights=layout.lights),
+        )
+        self.attach_to_camera(layout, self.here)
+        self.attach_to_camera(bare, self.here)
+        labels = Snapshot(self.scene, layout, self.here, self._theme).request(form="labels", things=list(things))
         return Reference(
-            frame=_compact(self._render(layout, self.here, np.zeros(3), 1.0, keep=True)),
-            backdrop=renderer.render(Take(self.scene, bare, self.here, self._theme).request(shadows=False), keep=True),
-            segments=renderer.render(labels, keep=True),
+            frame=_as_jpeg(self._render(layout, self.here, np.zeros(3), 1.0, use_disk_cache=True)),
+            backdrop=renderer.render(
+                Snapshot(self.scene, bare, self.here, self._theme).request(shadows=False), use_disk_cache=True
+            ),
+            segments=renderer.render(labels, use_disk_cache=True),
             things=tuple(things.values()),
             still=still,
             is_gradual=True,
-            has_visitor=self.cast.has_visitor,
+            has_visitor=self.object_traits.has_visitor,
         )
 
-    def take(self, before: S, action: Action | None, after: S, time: float, nudge: Any) -> Take:
-        """A moment of any step, from a camera that is moved by `nudge`."""
-        layout, (x, y, z) = Layout(), (self.here.eye + nudge).tolist()
-        self.arrange(layout, replace(self._moment, before=before, action=action, after=after, time=time))
-        self.attach(layout, viewpoint := replace(self.here, eye=(x, y, z)))
-        return Take(self.scene, layout, viewpoint, self._theme)
+    def snapshot(self, before: S, action: Action | None, after: S, time: float, camera_offset: Any) -> Snapshot:
+        """Return a snapshot of any step at the given time, from a camera that is moved by `camera_offset`."""
+        layout, (x, y, z) = SceneLayout(), (self.here.eye + camera_offset).tolist()
+        self.pose_scene(layout, replace(self._transition, before=before, action=action, after=after, time=time))
+        self.attach_to_camera(layout, viewpoint := replace(self.here, eye=(x, y, z)))
+        return Snapshot(self.scene, layout, viewpoint, self._theme)
 
-    def misread(self, frame: Image, state: S) -> list[str]:
-        """The facts of a state that the probes do not find in a frame."""
+    def misread_facts(self, frame: Image, state: S) -> list[str]:
+        """Return the paths of the facts of `state` that the probes do not find in `frame`."""
         from dualexam.vision.reader import FrameInView, ProbeReader
 
-        view, facts = self.view(), errands.flattened(self.facts(state))
+        view, facts = self.view(), errands.flatten(self.facts(state))
         read = ProbeReader().read(FrameInView(frame=frame, view=view)).facts
         return [path for path in view.paths if read.get(path) != facts[path]]
 
@@ -296,54 +337,65 @@ class Staged(Shadow, Generic[S]):
         return self.here if state.view == "here" else self.away
 
     def _draw(self, time: float) -> Image:
-        layout, moment = Layout(), replace(self._moment, time=time)
-        self.arrange(layout, moment)
-        turned = 1.0 if time >= self._end else time
-        viewpoint = self._viewpoint(moment.before).toward(self._viewpoint(moment.after), turned)
-        x, y, z = viewpoint.eye + self._nudge
-        keep = time == 1.0 and not self._nudge.any()  # The frames within steps would fill a disk.
-        return self._render(layout, replace(viewpoint, eye=(x, y, z)), self._sun, self._light, keep=keep)
+        layout, transition = SceneLayout(), replace(self._transition, time=time)
+        self.pose_scene(layout, transition)
+        turned = 1.0 if time >= self._end_time else time
+        viewpoint = self._viewpoint(transition.before).toward(self._viewpoint(transition.after), turned)
+        x, y, z = viewpoint.eye + self._camera_offset
+        use_disk_cache = time == 1.0 and not self._camera_offset.any()  # Frames within steps would fill the disk.
+        return self._render(
+            layout, replace(viewpoint, eye=(x, y, z)), self._sun_offset, self._brightness, use_disk_cache=use_disk_cache
+        )
 
-    def _render(self, layout: Layout, viewpoint: Viewpoint, sun: Any, light: float, *, keep: bool) -> Image:
-        self.attach(layout, viewpoint)
-        request = Take(self.scene, layout, viewpoint, self._theme).request(sun=sun.tolist(), light=light)
-        return renderer.render(request, keep=keep)
+    def _render(
+        self, layout: SceneLayout, viewpoint: Viewpoint, sun: Any, light: float, *, use_disk_cache: bool
+    ) -> Image:
+        self.attach_to_camera(layout, viewpoint)
+        request = Snapshot(self.scene, layout, viewpoint, self._theme).request(sun=sun.tolist(), light=light)
+        return renderer.render(request, use_disk_cache=use_disk_cache)
 
-    # For measuring graders
+    # Variations and faults, which measure the graders
 
-    reach: float = 1.0
-    """About how far the facts are from the camera, in metres."""
+    camera_distance: float = 1.0
+    """The approximate distance from the camera to the objects that the probes read, in metres."""
 
     def vary(self, rng: Rng) -> None:
-        self._moment = replace(self._moment, looks=int(rng.integers(2**31)))
-        self._nudge = rng.uniform(-0.025, 0.025, 3) * self.reach
-        self._sun, self._light = rng.uniform(-0.25, 0.25, 3) * (1, 1, 0), rng.uniform(0.7, 1.2)
-        self._end = 1.0 if self.is_timed else min(1.0, rng.uniform(SETTLED, 1.1))
+        self._transition = replace(self._transition, appearance_seed=int(rng.integers(2**31)))
+        self._camera_offset = rng.uniform(-0.025, 0.025, 3) * self.camera_distance
+        self._sun_offset, self._brightness = rng.uniform(-0.25, 0.25, 3) * (1, 1, 0), rng.uniform(0.7, 1.2)
+        self._end_time = 1.0 if self.is_timed else min(1.0, rng.uniform(SETTLED, 1.1))
 
-    def slip(self, action: Action, rng: Rng, wrongly: Callable[[S], Iterable[S | str]]) -> bool:
-        """For faults: takes the action, and then one of the states that `wrongly` makes of the right one.
+    def apply_wrongly(self, action: Action, rng: Rng, corrupt: Callable[[S], Iterable[S | str]]) -> bool:
+        """Take an action, but end in one of the wrong states that `corrupt` makes from the right one.
 
-        Refusals among them are passed over.
+        Fault methods use this. Refusals, and states that look the same as the right one, are skipped. Return False, and
+        change nothing, if no wrong state is left.
         """
-        right = self.outcome(self.now, action)
+        right = self.outcome(self.current, action)
         if isinstance(right, str) or right.view == "away":
             return False
         facts = self.facts(right)
-        if states := [state for state in wrongly(right) if not isinstance(state, str) and self.facts(state) != facts]:
-            self.become(one_of(states, rng), None)
+        if states := [state for state in corrupt(right) if not isinstance(state, str) and self.facts(state) != facts]:
+            self.set_state(one_of(states, rng), None)
         return bool(states)
 
-    def instead(self, action: Action, rng: Rng, differs_in: Callable[[set[str]], bool]) -> bool:
-        """For faults: takes another action of the same kind, by the names of the arguments in which it differs."""
+    def apply_other_action(self, action: Action, rng: Rng, differs_in: Callable[[set[str]], bool]) -> bool:
+        """Take another action of the same kind in place of `action`, and return False if there is none.
+
+        Fault methods use this. `differs_in` is given the names of the arguments that differ, and accepts or rejects
+        them.
+        """
         others = [
             other
-            for other in self.possible(type(action))
+            for other in self.possible_actions(type(action))
             if differs_in({name for name, value in other if getattr(action, name) != value})
         ]
-        return self.slip(action, rng, lambda right: [self.outcome(self.now, other) for other in others])
+        return self.apply_wrongly(action, rng, lambda right: [self.outcome(self.current, other) for other in others])
 
     def fault_wrong_target(self, action: Action, rng: Rng) -> bool:
-        return self.instead(action, rng, lambda names: len(names) == 1 and self.actor not in names)
+        """Take the action with one wrong argument, other than the actor."""
+        return self.apply_other_action(action, rng, lambda names: len(names) == 1 and self.actor_field not in names)
 
     def fault_wrong_actor(self, action: Action, rng: Rng) -> bool:
-        return self.instead(action, rng, lambda names: names == {self.actor})
+        """Have the wrong actor take the action."""
+        return self.apply_other_action(action, rng, lambda names: names == {self.actor_field})

@@ -1,4 +1,4 @@
-"""Surfaces, drawn by seeded noise. Each takes an RGB tone from 0 to 1, and all but the pictures tile."""
+"""Procedural textures made from seeded noise. Each takes an RGB tone from 0 to 1. All but the pictures can be tiled."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,21 +8,22 @@ import numpy as np
 import PIL.Image
 import PIL.ImageDraw
 import PIL.ImageFont
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-Rng = np.random.Generator
+from .layout import Array
+from .sampling import Rng
+
 SIDE = 512
 _Y, _X = np.mgrid[:SIDE, :SIDE] / SIDE
 
 
 def draw(kind: str, tone: Sequence[float], seed: int, **options: Any) -> Array:
+    """Return a texture of the given kind as 8-bit RGB pixels. `options` are passed to that kind's function."""
     pixels = _KINDS[kind](np.random.default_rng(seed), np.array(tone), **options)
     return np.asarray(np.clip(pixels * 255, 0, 255).astype(np.uint8))
 
 
 def _noise(rng: Rng, across: int, down: int | None = None) -> Array:
-    """Smooth, with about this many bumps."""
+    """Return smooth noise with about `across` bumps in each row and `down` bumps in each column."""
     tiled = np.tile(rng.standard_normal((down or across, across)).astype(np.float32), (3, 3))
     return cv2.resize(tiled, (3 * SIDE, 3 * SIDE), interpolation=cv2.INTER_CUBIC)[SIDE:-SIDE, SIDE:-SIDE]
 
@@ -37,8 +38,8 @@ def _wood(rng: Rng, tone: Array) -> Array:
     return np.asarray(tone * (1 + shade[..., None] * (1, 1.12, 1.3)))
 
 
-def _laid(rng: Rng, rows: int, columns: int, stagger: Array, joint: float) -> tuple[Array, Array]:
-    """Each piece's own shade, and where the joints are."""
+def _lay_pieces(rng: Rng, rows: int, columns: int, stagger: Array, joint: float) -> tuple[Array, Array]:
+    """Lay out planks, tiles or bricks. Return the random shade of each piece, and a mask of the joints."""
     row = (_Y * rows).astype(int)
     across = (_X * columns + stagger[row]) % columns
     is_joint = (_Y * rows % 1 < joint * rows) | (across % 1 < joint * columns)
@@ -46,17 +47,17 @@ def _laid(rng: Rng, rows: int, columns: int, stagger: Array, joint: float) -> tu
 
 
 def _planks(rng: Rng, tone: Array) -> Array:
-    shade, is_joint = _laid(rng, 10, 2, rng.random(10), 0.004)
+    shade, is_joint = _lay_pieces(rng, 10, 2, rng.random(10), 0.004)
     return np.asarray(_wood(rng, tone) * (1 + 0.06 * shade) * np.where(is_joint, 0.6, 1))
 
 
 def _tiles(rng: Rng, tone: Array, count: int = 6) -> Array:
-    shade, is_joint = _laid(rng, count, count, np.zeros(count), 0.006)
+    shade, is_joint = _lay_pieces(rng, count, count, np.zeros(count), 0.006)
     return np.where(is_joint, tone.mean() * 0.62, _mottled(rng, tone, 0.012) * (1 + 0.035 * shade))
 
 
 def _bricks(rng: Rng, tone: Array) -> Array:
-    shade, is_joint = _laid(rng, 16, 5, np.arange(16) % 2 / 2, 0.008)
+    shade, is_joint = _lay_pieces(rng, 16, 5, np.arange(16) % 2 / 2, 0.008)
     return np.where(is_joint, (0.76, 0.74, 0.7), _mottled(rng, tone, 0.03) * (1 + 0.08 * shade))
 
 
@@ -72,7 +73,7 @@ def _rug(rng: Rng, tone: Array) -> Array:
 
 
 def _grit(rng: Rng, tone: Array, strength: float = 0.06) -> Array:
-    """Asphalt, gravel, soil, grass or leaves."""
+    """Draw a grainy surface, such as asphalt, gravel, soil, grass or leaves."""
     return np.asarray(
         tone * (1 + strength * (0.5 * _noise(rng, 7) + 0.6 * _noise(rng, 60) + _noise(rng, 220)))[..., None]
     )
@@ -93,7 +94,7 @@ def _sky(rng: Rng, tone: Array) -> Array:
 
 
 def _landscape(rng: Rng, tone: Array) -> Array:
-    """Hills and trees under a sky, for a window or a painting."""
+    """Draw hills and trees under a sky, for a window or a painting."""
     pixels = _sky(rng, np.array([0.66, 0.78, 0.9]))
     for layer, height in enumerate((0.45, 0.58, 0.72)):
         ridge = height + 0.05 * _noise(rng, 4)[0] + 0.006 * layer * _noise(rng, 60)[0]
@@ -105,7 +106,7 @@ def _landscape(rng: Rng, tone: Array) -> Array:
 
 
 def _print(rng: Rng, tone: Array) -> Array:
-    """An abstract picture in quiet colours."""
+    """Draw an abstract picture in muted colours."""
     pixels = _mottled(rng, np.array([0.92, 0.9, 0.85]), 0.008)
     for x, y, size, shade in rng.uniform((0.2, 0.2, 0.05, 0.35), (0.8, 0.8, 0.18, 1.35), (11, 4)):
         is_inside = (
@@ -116,7 +117,7 @@ def _print(rng: Rng, tone: Array) -> Array:
 
 
 def _sign(rng: Rng, tone: Array, text: str, aspect: float = 1.0, ink: Sequence[float] = (0.1, 0.1, 0.12)) -> Array:
-    """Lines of text, as large as they fit on a board that is `aspect` times as wide as it is high."""
+    """Draw lines of text, as large as they fit on a board that is `aspect` times as wide as it is high."""
     size = (round(256 * aspect), 256)
     mask = PIL.Image.new("L", size)
     pen = PIL.ImageDraw.Draw(mask)
@@ -127,7 +128,7 @@ def _sign(rng: Rng, tone: Array, text: str, aspect: float = 1.0, ink: Sequence[f
 
 
 def _facade(rng: Rng, tone: Array) -> Array:
-    """Three storeys of three windows."""
+    """Draw the front of a building, with three storeys of three windows."""
     x, y = np.abs(_X * 3 % 1 - 0.5), _Y * 3 % 1 - 0.5
     glass = np.multiply((0.25, 0.29, 0.33), rng.uniform(0.6, 1.7, (3, 3, 1)))[
         (_Y * 3).astype(int), (_X * 3).astype(int)
@@ -139,7 +140,7 @@ def _facade(rng: Rng, tone: Array) -> Array:
 
 
 def _voxels(rng: Rng, tone: Array, count: int = 1, strength: float = 0.08, rim: float = 1.0) -> Array:
-    """`count` by `count` faces of a game's blocks, in coarse pixels. `rim` shades each one's outermost pixels."""
+    """Draw `count` by `count` faces of game blocks in coarse pixels. `rim` shades the outermost pixels of each."""
     column, row = (_X * 16 * count).astype(int), (_Y * 16 * count).astype(int)
     fine, coarse = rng.standard_normal((2, 16 * count, 16 * count))
     shade = 1 + strength * (0.6 * fine[row, column] + 0.8 * coarse[row // 2, column // 4])

@@ -20,11 +20,13 @@ class Wait(Action):
 
 
 class StagedInitial(Frozen):
+    """The settings that every staged environment with errands has."""
+
     errand: int = Field(default=0, ge=0, le=30, description="For an agent: so many actions lead to `state.wanted`.")
     means: tuple[str, ...] = Field(default=(), description="The actions that an errand is run with, by a shortest way.")
 
 
-class Situation(Frozen):
-    """The base of `Seen`."""
+class StagedSeen(Frozen):
+    """The base class of each staged environment's `Seen`. It says which way the camera faces."""
 
     view: Literal["here", "away"] = "here"
