@@ -12,6 +12,8 @@ from contextlib import suppress
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
+from scipy import optimize
+
 from dualexam.environments.optimise.solutions import InvalidSolutionError, distances
 from dualexam.environments.optimise.tasks import (
     beam_selection,
@@ -21,7 +23,6 @@ from dualexam.environments.optimise.tasks import (
     reserve_design,
     wind_farm,
 )
-from scipy import optimize
 
 RNG = np.random.default_rng(0)
 

@@ -8,8 +8,8 @@ import PIL.ImageDraw
 import PIL.ImageFont
 
 import dualexam
-from dualexam.exams.script import rehearse, start_shadow
 from dualexam.media.images import decode
+from dualexam.runtime.script import rehearse, start_shadow
 
 WIDTH, CAPTION = 416, 50
 

@@ -15,9 +15,9 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 
 import dualexam
-from dualexam.exams.audit.roughening import Roughening
-from dualexam.exams.audit.trials import kept_by
-from dualexam.exams.script import rehearse, start_shadow
+from dualexam.runtime.script import rehearse, start_shadow
+from dualexam.tracks.wm.grader_audit.augmentation import Augmentation
+from dualexam.tracks.wm.grader_audit.trials import kept_by
 
 NAMES = ("reference", "roughened", "frozen", "noise")
 
@@ -28,7 +28,7 @@ def write_roughened(case, root):
     folder.mkdir(parents=True)
     with start_shadow(case) as shadow:
         for cue in rehearse(case, shadow):
-            frame = Roughening.drawn(rng, kept_by(shadow.view())).frame(shadow.frame())
+            frame = Augmentation.drawn(rng, kept_by(shadow.view())).frame(shadow.frame())
             (folder / f"{cue.step:02d}.{frame.media_type.partition('/')[2]}").write_bytes(frame.read())
 
 

@@ -14,8 +14,8 @@ import psutil
 
 import dualexam
 from dualexam.core import PLAYER, Case
-from dualexam.exams.episode import Episode
-from dualexam.grading import grade, read_record
+from dualexam.grading.readings import grade_readings, read_record
+from dualexam.runtime.episode import Episode
 
 GLOB = sys.argv[1] if len(sys.argv) > 1 else "desktop/*"
 RUNS = int(sys.argv[2]) if len(sys.argv) > 2 else 3
@@ -52,7 +52,7 @@ def measure(case: Case) -> dict[str, float]:
             episode.act({PLAYER: {"name": "finish"}})
     return {
         "actions": len(runs[0]),
-        "solved": all(grade(each.record, read_record(each.record)).success for each in episodes),
+        "solved": all(grade_readings(each.record, read_record(each.record)).success for each in episodes),
         "same states": all([state for state, _ in run] == [state for state, _ in runs[0]] for run in runs),
         "same pixels": all(run == runs[0] for run in runs),
         "reset": reset / RUNS,

@@ -6,8 +6,8 @@ from pathlib import Path
 import PIL.Image
 
 import dualexam
-from dualexam.exams.script import rehearse, start_shadow
 from dualexam.media.images import decode
+from dualexam.runtime.script import rehearse, start_shadow
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
 STEP = 4

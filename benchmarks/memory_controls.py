@@ -17,15 +17,13 @@ import numpy as np
 
 import dualexam
 from dualexam.core import Clip
-from dualexam.exams.audit.roughening import Roughening
-from dualexam.exams.audit.trials import kept_by
-from dualexam.exams.conduct import conduct_of
-from dualexam.exams.controls import ControlSettings
-from dualexam.exams.drawing import Drawing
-from dualexam.exams.drivers import drive_script
-from dualexam.exams.episode import Episode
-from dualexam.exams.revision import Remembered
+from dualexam.core.exam import exam_named
+from dualexam.core.models import ControlSettings
 from dualexam.media import video
+from dualexam.runtime.driver import play_in_memory
+from dualexam.tracks.memory.exam import Remembered
+from dualexam.tracks.wm.grader_audit.augmentation import Augmentation
+from dualexam.tracks.wm.grader_audit.trials import kept_by
 
 
 class Roughened:
@@ -43,7 +41,7 @@ class Roughened:
     def generate(self, cues):
         generation, step = self._session.generate(cues), cues[0].step
         if (key := (step, generation.clip)) not in self._made:
-            way, clip = Roughening.drawn(np.random.default_rng([self._case.seed, step]), self._kept), generation.clip
+            way, clip = Augmentation.drawn(np.random.default_rng([self._case.seed, step]), self._kept), generation.clip
             if isinstance(clip, Clip):
                 count = generation.ends[0] + 1
                 self._made[key] = way.clip(video.frames_at(clip, range(count)), count / cues[0].seconds)
@@ -52,29 +50,25 @@ class Roughened:
         return generation.model_copy(update={"clip": self._made[key]})
 
 
-def drawn(case, generator, seed):
-    with Episode(case, drawing=Drawing(generator, seed)) as episode:
-        episode.begin()
-        drive_script(episode)
-    return episode.record
-
-
 def main(suite, globs, model, guesses, roughened):
-    conduct, right, tried, guessed = conduct_of(suite), Counter(), Counter(), defaultdict(list)
+    exam, right, tried, guessed = exam_named(suite), Counter(), Counter(), defaultdict(list)
     for case in sorted(dualexam.list_cases(suite, case=globs), key=lambda case: case.id):
         remembered, made = Remembered(), {}
-        for name, due in conduct.expected(case).items():
-            control = conduct.control(ControlSettings(provider=name, model=model), {case.id: case})
+        for name, due in exam.expected(case).items():
+            control = exam.control_generator(ControlSettings(provider=name, model=model), {case.id: case})
             ways = {"roughened": Roughened(control, case, made)} if fnmatchcase(case.id, roughened) else {}
             for way, generator in {"as drawn": control, **ways}.items():
-                result = remembered.grade(drawn(case, generator, case.seed))
+                result = remembered.grade(play_in_memory(case, generator=generator))
                 tried[name, way] += 1
                 right[name, way] += result.labels["diagnosis"] == due
                 if result.labels["diagnosis"] != due:
                     print(f"{case.id}, {name}, {way}: {result.labels}, {result.failed[:1]}", file=sys.stderr)
-        control = conduct.control(ControlSettings(provider="guessing"), {case.id: case})
+        control = exam.control_generator(ControlSettings(provider="guessing"), {case.id: case})
         guessed[case.spec.category, case.cluster].append(
-            [remembered.grade(drawn(case, control, case.seed + number)) for number in range(guesses)]
+            [
+                remembered.grade(play_in_memory(case, generator=control, seed=case.seed + number))
+                for number in range(guesses)
+            ]
         )
     print(f"{'right diagnoses':20}{'as drawn':>12}{'roughened':>12}")
     for name in dict.fromkeys(name for name, _ in tried):

@@ -15,15 +15,15 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import psutil
 
 import dualexam
-from dualexam.core.inventory import inventory
-from dualexam.exams import controls
+from dualexam.loading.specs import inventory
+from dualexam.runtime.driver import CONTROL_AGENTS, named_play
 
 
-def looking(episode, seat):
-    episode.observe(seat)
-    for action in controls.named_play()(episode, seat):
+def looking(case, environment, seat):
+    environment.observe(seat)
+    for action in named_play()(case, environment, seat):
         yield action
-        episode.observe(seat)
+        environment.observe(seat)
 
 
 def cpu_seconds():
@@ -31,7 +31,7 @@ def cpu_seconds():
     return sum(sum(each.cpu_times()[:4]) for each in (ours, *ours.children(recursive=True)))
 
 
-controls.AGENTS["oracle"] = lambda seed: looking
+CONTROL_AGENTS["oracle"] = lambda seed: looking
 with tempfile.TemporaryDirectory() as scratch:
     Path(cache := os.environ.get("KEEP") or f"{scratch}/cache").mkdir()
     os.environ["DUALEXAM_CACHE"] = cache

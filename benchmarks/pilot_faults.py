@@ -13,7 +13,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 import dualexam
-from dualexam.exams.planted import planted_step
+from dualexam.tracks.pilot.controls import faulty_step
 
 cases = {case.id: case for case in dualexam.list_cases("pilot", case=sys.argv[1:])}
 places = {spec: place for place, spec in enumerate(sorted({case.spec.id for case in cases.values()}), 1)}
@@ -33,9 +33,9 @@ with tempfile.TemporaryDirectory() as results:
             for episode in (each for each in report.runs[0].episodes if each.variant is None):
                 due = {} if fault == "neither" else {"fault": fault}
                 if fault in ("world model", "both"):
-                    due["picture_left_the_truth_at"] = str(planted_step(cases[episode.case], "generator"))
+                    due["picture_left_the_truth_at"] = str(faulty_step(cases[episode.case], "generator"))
                 if fault in ("agent", "both"):
-                    due["agent_went_wrong_at"] = str(planted_step(cases[episode.case], "agent"))
+                    due["agent_went_wrong_at"] = str(faulty_step(cases[episode.case], "agent"))
                 given = {name: label for name, label in episode.labels.items() if name != "diagnosis"}
                 is_right = given == due and episode.success == (fault == "neither")
                 played[fault] += 1

@@ -14,10 +14,10 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1" 
 import numpy as np
 
 import dualexam
-from dualexam.core.shots import Shot
-from dualexam.exams.audit.trials import RIGHT, Script, Trial
-from dualexam.exams.script import rehearse, start_shadow
+from dualexam.core.record import Shot
 from dualexam.media import images, video
+from dualexam.runtime.script import rehearse, start_shadow
+from dualexam.tracks.wm.grader_audit.trials import RIGHT, Script, Trial
 from dualexam.vision.layers import layers_of
 from dualexam.vision.reader import FrameInView, ProbeReader
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import dualexam
-from dualexam.core.inventory import inventory
+from dualexam.loading.specs import inventory
 from dualexam.store import Store
 
 print(f"{'':10}cases  score 100 thrice  same actions and states")

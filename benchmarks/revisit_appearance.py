@@ -10,9 +10,9 @@ import numpy as np
 from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 
 from dualexam.core import CameraPath, Lens, Pose
-from dualexam.grading.revisit.rollout import Decoding, Piece, Rollout
 from dualexam.media import images, video
-from dualexam.vision.similarity.appearance import appearance
+from dualexam.tracks.memory.revisit.rollout import Decoding, Piece, Rollout
+from dualexam.tracks.memory.revisit.similarity.appearance import appearance
 
 rng = np.random.default_rng(0)
 wall = cv2.resize(rng.integers(0, 256, (60, 230, 3), np.uint8), (1840, 480), interpolation=cv2.INTER_CUBIC)

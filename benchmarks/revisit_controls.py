@@ -17,18 +17,16 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 import dualexam
-from dualexam.core import Generation
-from dualexam.core.options import Options
-from dualexam.core.revisit import RevisitOptions
-from dualexam.exams.revision import Remembered
-from dualexam.exams.revisit import CONDUCT, drawn
-from dualexam.exams.revisit.controls import Control
-from dualexam.grading import grade, read_record
-from dualexam.grading.readings import Bench
-from dualexam.grading.revisit.diagnosis import diagnose, passes_gates
-from dualexam.grading.revisit.readers import CourseReader
-from dualexam.grading.revisit.rollout import Decoding, Rollout
+from dualexam.core import Generation, ReaderContext
+from dualexam.core.exam import exam_named
+from dualexam.grading.readings import grade_readings, read_record
 from dualexam.media import video
+from dualexam.runtime.driver import play_in_memory
+from dualexam.tracks.memory.exam import Remembered
+from dualexam.tracks.memory.revisit.controls import Control
+from dualexam.tracks.memory.revisit.readers import CourseReader
+from dualexam.tracks.memory.revisit.rollout import Decoding, Rollout
+from dualexam.tracks.memory.revisit.scoring import diagnose, passes_gates
 
 
 class Slowed:
@@ -52,17 +50,19 @@ def measured(named, case, fps, options):
     """A rollout that fails a gate scores 0 whatever its metrics, so they are not read."""
     name, how, speed = re.fullmatch(r"([a-z-]+)([@~]?)(.*)", named).groups()
     control, remembered = Control(name, {case.id: case}, fps, float(speed) if how == "@" else 1), Remembered()
-    record = drawn(case, Slowed(control, float(speed), fps) if how == "~" else control)
+    record = play_in_memory(case, generator=Slowed(control, float(speed), fps) if how == "~" else control)
     with Decoding(rollout := Rollout.of(record)) as decoding:
-        course = Bench(remembered).read(CourseReader(decoding), rollout)
+        course = ReaderContext(remembered).read(CourseReader(decoding), rollout)
     if not passes_gates(course):
         return diagnose(course), 0.0
-    return diagnose(course), options and grade(record, read_record(record, remembered, options=options)).score
+    return diagnose(course), options and grade_readings(
+        record, read_record(record, ReaderContext(remembered, options=options))
+    ).score
 
 
 def main(given):
     cases, found = dualexam.list_cases("revisit", limit=3 * given.scenes, split=given.split), defaultdict(list)
-    options = CONDUCT.prepare(cases, Options(revisit=RevisitOptions(sample=given.sample, without=given.without)))
+    options = exam_named("revisit").prepare(cases, {"revisit": {"sample": given.sample, "without": given.without}})
     for case in sorted(cases, key=lambda case: (case.index, case.cluster)):
         for name in (*given.names, *given.unscored):
             diagnosis, score = measured(name, case, given.fps, options if name in given.names else None)

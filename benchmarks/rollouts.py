@@ -22,10 +22,10 @@ import numpy as np
 
 import dualexam
 from dualexam.core import Case
-from dualexam.exams.audit.drift import Drift
-from dualexam.exams.audit.scenes import Scene
-from dualexam.exams.script import rehearse, start_shadow
 from dualexam.media import images, video
+from dualexam.runtime.script import rehearse, start_shadow
+from dualexam.tracks.wm.grader_audit.drift import Drift
+from dualexam.tracks.wm.grader_audit.scenes import LayeredFrame
 
 CUPS = "tabletop/nesting/01"
 CASES = [CUPS, "blocks/building/01", "house/packing/01", "lab/pouring/01", "minesweeper/mixed/01"]
@@ -42,8 +42,11 @@ class Truth:
     def scenes(self):
         """The start, and each step's end."""
         with start_shadow(self.case) as world:
-            start = Scene(world.view(), world.reference(), world.frame)
-            return [start, *(Scene(world.view(), world.reference(), world.frame) for _ in rehearse(self.case, world))]
+            start = LayeredFrame(world.view(), world.reference(), world.frame)
+            return [
+                start,
+                *(LayeredFrame(world.view(), world.reference(), world.frame) for _ in rehearse(self.case, world)),
+            ]
 
     @cached_property
     def clips(self):

@@ -11,9 +11,10 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import dualexam
-from dualexam.core.inventory import inventory
-from dualexam.core.words import digest
-from dualexam.store import EpisodeKey, Store
+from dualexam.core.base import digest
+from dualexam.core.runs import EpisodeKey
+from dualexam.loading.specs import inventory
+from dualexam.store import Store
 
 SHOWN = "[...document.querySelectorAll('.step:not([hidden]) img')].every(image => image.complete)"
 

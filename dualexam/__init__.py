@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .api import compare, export_audit, export_inputs, list_cases, load_report, rescore, resume, run, verify_audit
     from .core import InputError
-    from .report.results import Report
+    from .report.summary import Report
 
 __all__ = [
     "InputError",

@@ -1,3 +1,5 @@
+"""X"""
+
 from .cli import main
 
 main()

@@ -4,35 +4,36 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal
 
 from .core import Case, InputError
-from .core.words import Exam, Track
-from .exams import rescore as rescoring
-from .exams import resume as resuming
-from .exams.config import ConfigSource, Spending, Spread
-from .exams.export import describe_left_out, export_case
-from .exams.forecast import Forecast, forecast
-from .exams.plan import Request, make_plans
-from .exams.runner import Stop, Watcher, start_run
-from .exams.selection import Selection, select
-from .exams.spread import Loader
+from .core.plugins import exam_entry
+from .core.results import RunResult
+from .loading.config import ConfigSource, Distribution, Spending
+from .loading.selection import Selection, select
+from .report.cases import describe_left_out, export_case
 from .report.comparison import Comparison, compare_runs
-from .report.results import Report, RunResult
+from .report.estimate import RunEstimate, estimate_run
 from .report.score_table import read_scores
-from .report.summary import ranked, summarise
+from .report.summary import Report, ranked, reportable, summarise
+from .runtime import resume as resuming
+from .runtime.distributed import PlanLoader
+from .runtime.gradings import rescore_run
+from .runtime.plan import Request, make_plans
+from .runtime.runner import Stop, Watcher, start_run
 from .store import NoRunsError, Store, StoreError, blobs_of, paths_of
 
 if TYPE_CHECKING:
-    from .report.audit.export import Exported
-    from .report.audit.findings import Verification
+    from .audit.export import Exported
+    from .audit.findings import Verification
+
 
 Names = str | Sequence[str]
 Paths = Path | str | Sequence[Path | str]
 
 
 def run(
-    track: Exam,
+    track: str,
     model: Names = (),
     *,
     config: ConfigSource | Sequence[ConfigSource] = (),
@@ -66,7 +67,7 @@ def run(
     """
     chosen = _many(category), _many(case), _many(spec, str | Path), suite, limit
     request = Request(
-        Selection.of(_exam(track), *chosen, split=split),
+        Selection(exam_entry(track).name, *chosen, split),
         _many(model),
         _many(config, str | Path | Mapping),
         _many(judge or ()),
@@ -77,7 +78,7 @@ def run(
         evidence,
         _many(agent),
         {"matched": True} if matched else {},
-        Spread.given(workers, gpus, cluster),
+        Distribution.given(workers, gpus, cluster),
         Spending(budget_usd, budget_tokens, base_url),
     )
     return run_request(request, results, store)
@@ -85,7 +86,7 @@ def run(
 
 def run_request(request: Request, results: Path | str, url: str | None, watcher: Watcher | None = None) -> Report:
     finished: list[RunResult] = []
-    with Loader(blobs_of(results)) as loader:
+    with PlanLoader(blobs_of(results)) as loader:
         plans = [replace(plan, store_paths=paths_of(results, url)) for plan in make_plans(request)]
         waiting = [loader.load(plan, allow_partial=request.allow_partial) for plan in plans]
         opened = loader.enter_context(Store(results, url))
@@ -94,22 +95,20 @@ def run_request(request: Request, results: Path | str, url: str | None, watcher:
             finished.append(_result(opened, run_id, stop))
             if stop and stop.code in ("interrupted", "store_failed"):
                 break
-        has_pairs = request.selection.track == "pilot" and len(finished) > 1
-        tracks = (
-            [summarise(opened, each) for each in opened.runs() if each.info.track in ("agent", "wm")]
-            if has_pairs
-            else []
-        )
-    return ranked(finished, tracks)
+
+        def of_other_exams() -> list[RunResult]:
+            return [summarise(opened, each) for each in reportable(opened.runs()) if each.info.exam != finished[0].exam]
+
+        return ranked(finished, of_other_exams)
 
 
-def forecast_request(request: Request, results: Path | str, url: str | None) -> list[Forecast]:
+def estimate_request(request: Request, results: Path | str, url: str | None) -> list[RunEstimate]:
     plans = make_plans(request)
     try:
         with Store(results, url, create=False) as opened:
-            return [forecast(plan, opened) for plan in plans]
+            return [estimate_run(plan, opened) for plan in plans]
     except NoRunsError:
-        return [forecast(plan, None) for plan in plans]
+        return [estimate_run(plan, None) for plan in plans]
 
 
 def resume(
@@ -128,7 +127,7 @@ def resume(
 ) -> Report:
     """Finishes a run, as `dualexam resume` does."""
     spending = Spending(budget_usd, budget_tokens, base_url)
-    changes = resuming.Changes(config, concurrency, spending, Spread.given(workers, gpus, cluster))
+    changes = resuming.Changes(config, concurrency, spending, Distribution.given(workers, gpus, cluster))
     return resume_run(run, changes, results, store)
 
 
@@ -139,7 +138,7 @@ def resume_run(
         run_id = opened.run(name).id
         opened.check_writable()
         try:
-            stop = resuming.resume(opened, run_id, changes, watcher)
+            stop = resuming.resume_stored_run(opened, run_id, changes, watcher)
         except StoreError as error:
             stop = Stop(str(error), error.stop_code)
         return ranked([_result(opened, run_id, stop)])
@@ -153,7 +152,7 @@ def rescore(run: str = "latest", *, results: Path | str = "results", store: str 
     with Store(results, store, create=False) as opened:
         run_id = opened.run(run).id
         opened.check_writable()
-        rescoring.rescore(opened, run_id)
+        rescore_run(opened, run_id)
         return ranked([_result(opened, run_id, None)])
 
 
@@ -164,7 +163,7 @@ def load_report(
     listed = [] if scores is None else read_scores(Path(scores))
     if runs or scores is None:
         with Store(results, store, create=False) as opened:
-            stored = {each.id: each for each in map(opened.run, runs)}.values() if runs else opened.runs()
+            stored = {each.id: each for each in map(opened.run, runs)}.values() if runs else reportable(opened.runs())
             listed = [summarise(opened, each) for each in stored] + listed
     return ranked(listed)
 
@@ -179,7 +178,7 @@ def export_audit(
     *runs: str, out: Path | str, licence: str | None = None, results: Path | str = "results", store: str | None = None
 ) -> "Exported":
     """Writes the runs and all their evidence to a new folder or zip, and gives the digest to publish."""
-    from .report.audit.export import export_runs
+    from .audit.export import export_runs
 
     with Store(results, store, create=False) as opened:
         return export_runs(opened, runs, Path(out), licence)
@@ -194,13 +193,13 @@ def verify_audit(
     most_gigabytes: float = 100.0,
 ) -> "Verification":
     """Checks a bundle, as `dualexam audit verify` does. Its `ok` says whether no fault was found."""
-    from .report.audit.verify import verify_bundle
+    from .audit.verify import verify_bundle
 
     return verify_bundle(Path(path), digest, replay, _many(spec, str | Path), most_gigabytes)
 
 
 def list_cases(
-    track: Track | Exam | None = None,
+    track: str | None = None,
     *,
     category: Names = (),
     case: Names = (),
@@ -210,9 +209,7 @@ def list_cases(
 ) -> list[Case]:
     """In the order in which a run takes them."""
     rest = _many(category), _many(case), _many(spec, str | Path), None, limit
-    if track is None or track == "memory":
-        return select(replace(Selection(track, *rest), split=split))
-    return select(Selection.of(_exam(track), *rest, split=split))
+    return select(Selection(track, *rest, split))
 
 
 def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:
@@ -231,12 +228,6 @@ def _result(store: Store, run_id: str, stop: Stop | None) -> RunResult:
     if stop and result.status == "stopped":
         return result.model_copy(update={"reason": stop.reason, "reason_code": stop.code})
     return result
-
-
-def _exam(name: Exam) -> Exam:
-    if name not in get_args(Exam):
-        raise InputError(f"unknown track {name!r}. Choose from: {', '.join(get_args(Exam))}.", code="unknown_name")
-    return name
 
 
 def _many(value: object, kinds: Any = str) -> Sequence[Any]:

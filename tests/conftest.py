@@ -3,7 +3,6 @@ import os
 import sys
 from dataclasses import dataclass
 from hashlib import sha256
-from inspect import signature
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -14,12 +13,13 @@ from hypothesis import settings
 from loopback import KEY, Server
 
 from dualexam import cli
-from dualexam.exams import orders
-from dualexam.models import gate
+from dualexam.providers import caller
+from dualexam.providers.generators import calls as orders
 from dualexam.vision.reader import ProbeReader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+pytest_plugins = ["bundles"]
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
@@ -33,7 +33,7 @@ def _isolated(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("DUALEXAM_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("LOOPBACK_KEY", KEY)
     monkeypatch.setenv("CLOUDSDK_CONFIG", str(tmp_path / "gcloud"))
-    monkeypatch.setattr(gate, "FIRST_WAIT", 0.002)
+    monkeypatch.setattr(caller, "FIRST_WAIT", 0.002)
     monkeypatch.setattr(orders, "FIRST_POLL", 0.002)
 
 
@@ -42,11 +42,10 @@ def _readings():
     return {}
 
 
-@pytest.fixture(autouse=True)
-def _each_frame_is_read_once(request, monkeypatch, _readings):
-    """Hundreds of tests grade the same few frames, each in a new store.
-
-    The probes' own tests read afresh, as does any test that patches something.
+@pytest.fixture
+def reuse_frame_readings(monkeypatch, _readings):
+    """Read each frame only once in a test session. For speed, modules that grade the same frames in many stores ask
+    for this in their `pytestmark`. A test of the reader itself must not.
     """
     read = ProbeReader.read
 
@@ -56,9 +55,7 @@ def _each_frame_is_read_once(request, monkeypatch, _readings):
             _readings[key] = read(self, evidence)
         return _readings[key]
 
-    patches = "monkeypatch" in signature(request.function).parameters
-    if not patches and request.path.parent.name not in ("vision", "environments"):
-        monkeypatch.setattr(ProbeReader, "read", remembering)
+    monkeypatch.setattr(ProbeReader, "read", remembering)
 
 
 @pytest.fixture

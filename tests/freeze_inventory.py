@@ -1,13 +1,11 @@
 """Records the cases of each inventory whose version is new: python tests/freeze_inventory.py"""
 
 from pathlib import Path
-from typing import get_args
 
-from dualexam import list_cases
-from dualexam.core.inventory import inventory
-from dualexam.core.words import Track
+from dualexam.api import list_cases
+from dualexam.loading.specs import inventory
 
-TRACKS = get_args(Track)
+TRACKS = ("agent", "wm", "pilot", "reveal", "persist", "revisit")
 
 
 def frozen(track):

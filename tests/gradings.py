@@ -4,8 +4,9 @@ import json
 import sqlite3
 from contextlib import closing
 
-from dualexam.core.grade import CheckResult, Failure, Grade, StepGrade
-from dualexam.core.shots import shot_of
+from dualexam.core import Grade
+from dualexam.core.grade import CheckResult, Failure, StepGrade
+from dualexam.core.record import shot_of
 from dualexam.store import Store
 
 OLDER = "1 (probes/3)"

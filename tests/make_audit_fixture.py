@@ -13,7 +13,7 @@ import yaml
 from loopback import KEY, Answer, Server, players
 
 import dualexam
-from dualexam.report.audit.layout import FORMAT
+from dualexam.audit.layout import FORMAT
 
 TESTS = Path(__file__).resolve().parent
 PHOTO = {

@@ -12,8 +12,8 @@ from loopback import KEY, Server, error, players
 
 import dualexam
 from dualexam.api import run_request
-from dualexam.exams.plan import Request
-from dualexam.exams.selection import Selection
+from dualexam.loading.selection import Selection
+from dualexam.runtime.plan import Request
 from dualexam.store.database import HEAD
 
 

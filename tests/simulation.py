@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from dualexam.core.inventory import inventory
-from dualexam.stats import differences, indices
+from dualexam.loading.specs import inventory
+from dualexam.stats import indices
+from dualexam.stats.intervals import paired
 
 CLUSTERS = {
     "agent": {"planning": 10, "manipulation": 7, "navigation": 40, "sequencing": 10, "web": 12, "desktop": 19}
@@ -42,13 +43,13 @@ def coverage(target, mean, correlation, graded, exams, against=None, seed=0):
     for _ in range(exams):
         first = draw(rng, track, only, mean, correlation, graded)
         if against is None:
-            intervals.append(indices.index(first, weighting).interval)
+            intervals.append(indices.weighted_index(first, weighting).interval)
             continue
         second = draw(rng, track, only, against, correlation, graded)
         gaps = [
             [np.subtract(ours, theirs).tolist() for ours, theirs in zip(one.clusters, other.clusters, strict=True)]
             for one, other in zip(first, second, strict=True)
         ]
-        intervals.append(differences.paired(gaps, indices.weights(first, weighting)).interval)
+        intervals.append(paired(gaps, indices.category_weights(first, weighting)).interval)
     low, high = np.array(intervals).T
     return float(np.mean((low <= truth) & (truth <= high))), float(np.mean(high - low))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from dualexam.exams.config import read_config
+from dualexam.loading.config import read_config
 
 ROOT = Path(__file__).parents[1]
 

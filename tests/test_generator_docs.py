@@ -11,8 +11,8 @@ import PIL.Image
 import pytest
 from rooms import room, turn
 
-from dualexam.exams.config import read_config
-from dualexam.models.generators.command_settings import PLACEHOLDERS, CommandSettings
+from dualexam.loading.config import read_config
+from dualexam.providers.generators.command_protocol import PLACEHOLDERS, CommandSettings
 
 PAGE = (Path(__file__).parents[1] / "docs" / "generators.md").read_text()
 (SCRIPT,), (CONFIG, SPEC) = (re.findall(rf"```{kind}\n(.*?)```", PAGE, re.DOTALL) for kind in ("python", "yaml"))

@@ -5,10 +5,9 @@ from collections import Counter
 import pytest
 from freeze_inventory import TRACKS, frozen, listing
 
-from dualexam import list_cases
-from dualexam.core.catalogue import shipped_headings
-from dualexam.core.inventory import inventory
-from dualexam.exams.script import script_of
+from dualexam.api import list_cases
+from dualexam.loading.specs import inventory, shipped_headings
+from dualexam.runtime.script import script_of
 
 SWEEPER = ("--case", "minesweeper/small-field")
 
@@ -21,7 +20,7 @@ def test_an_inventory_has_its_declared_counts(track):
 @pytest.mark.parametrize("track", TRACKS)
 def test_no_case_changes_within_a_version_of_its_inventory(track):
     changed = set(listing(track)) ^ set(frozen(track).read_text().splitlines())
-    assert not changed, f"Raise `version` in tracks/{track}/inventory.yaml, then run tests/freeze_inventory.py"
+    assert not changed, f"Raise `version` in the inventory.yaml of {track}, then run tests/freeze_inventory.py"
 
 
 @pytest.mark.parametrize(("track", "count"), [("agent", 100), ("wm", 48)])

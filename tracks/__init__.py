@@ -1,1 +1,1 @@
-"""Per track: its inventory, its prompts and example configs."""
+"""The exams that dualexam ships. Each is one folder, found through the entry point group `dualexam.exams`."""

@@ -6,13 +6,13 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from dualexam.environments._shared.browser import HttpRequest
-from dualexam.environments._shared.browser.chromium import executable
 from processes import cpu
 from work import HERE, measured, peer
 
 import dualexam
 from dualexam.core import PLAYER, Finish
+from dualexam.environments._shared.browser import HttpRequest
+from dualexam.environments._shared.browser.chromium import executable
 
 CASES = ("web/price-check/01", "web/price-check/02")
 RESETS = 10

@@ -13,7 +13,7 @@ import cv2
 from clips import Labelled, labelled
 
 from dualexam.core.probes import DEFORMED, INTACT, MISSING, SEVERAL
-from dualexam.core.shots import Shot
+from dualexam.core.record import Shot
 from dualexam.media import video
 from dualexam.vision.reader import ClipInView, ClipReader, FrameInView, ProbeReader
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dualexam.core import Clip, Reference, View
 from dualexam.core.probes import Objects
-from dualexam.core.yamlfile import read_yaml
+from dualexam.loading.yaml_file import read_yaml
 from dualexam.media import video
 
 

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 from clips import labelled
 
-from dualexam.exams.audit import drift
 from dualexam.media import images, video
+from dualexam.tracks.wm.grader_audit import drift
 from dualexam.vision.layers import scenery_of
 
 HEADING = """\

@@ -5,71 +5,66 @@ import io
 import os
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points, version
+from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
 import typer
 
-from . import (
-    audit,
-    cases,
-    compare,
-    doctor,
-    exam,
-    init,
-    pilot,
-    play,
-    prepare,
-    report,
-    rescore,
-    resume,
-    reveal,
-    revisit,
-    runs,
-    serve,
-    transcript,
-    view,
-)
+from . import audit, cases, doctor, init, reports, runs
+from .exam import standard_command
 from .output import fail
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _command in (
-    exam.agent,
-    exam.wm,
-    pilot.pilot,
-    play.play,
-    serve.serve,
-    resume.resume,
-    rescore.rescore,
-    report.report,
-    compare.compare,
-    runs.runs,
-    transcript.transcript,
-    view.view,
-):
-    app.command()(_command)
-_memory = typer.Typer(help="Ask what a generator remembers.", rich_markup_mode=None)
-for _suite in (reveal.reveal, revisit.revisit, reveal.persist):
-    _memory.command()(_suite)
-app.add_typer(_memory, name="memory")
-app.add_typer(audit.app, name="audit")
-app.add_typer(cases.app, name="cases")
-app.command()(prepare.prepare)
-app.command()(init.init)
-app.command()(doctor.doctor)
+
+@cache
+def _app() -> typer.Typer:
+    """Return the whole command line: the commands of the installed exams, and then the engine's own."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    groups = {"": app, "audit": audit.app, "cases": cases.app}
+    for words, command, package in _exam_commands():
+        group, _, name = words.rpartition(" ")
+        if group not in groups:
+            groups[group] = typer.Typer(
+                help=import_module(package.rpartition(".")[0] or package).__doc__, rich_markup_mode=None
+            )
+        groups[group].command(name)(command)
+    on_runs = runs.resume, runs.rescore, reports.report, reports.compare, runs.runs, reports.transcript, reports.view
+    for own in (*on_runs, cases.prepare, init.init, doctor.doctor):
+        app.command()(own)
+    for name in sorted(groups.keys() - {""}):
+        app.add_typer(groups[name], name=name)
+    return app
+
+
+def _exam_commands() -> Iterator[tuple[str, Callable[..., int], str]]:
+    """Yield the words, the function and the package of each exam's commands, without importing the exam itself.
+
+    They are the `COMMANDS` of the `cli.py` in its folder. An exam without that file gets the standard command.
+    """
+    for point in entry_points(group="dualexam.exams"):
+        package = point.module.rpartition(".")[0]
+        if find_spec(f"{package}.cli"):
+            commands = import_module(f"{package}.cli").COMMANDS
+        else:
+            command = standard_command(point.name.rpartition(".")[2], import_module(package).__doc__)
+            commands = {point.name.replace(".", " "): command}
+        yield from ((words, command, package) for words, command in commands.items())
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         print(f"dualexam {version('dualexam')}")
         raise typer.Exit
 
 
-@app.callback()
 def _root(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+    wants_version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
 ) -> None:
     """Controlled evaluation of multimodal agents and world models.
 
@@ -81,7 +76,7 @@ def run(arguments: Sequence[str]) -> int:
     """Gives the exit status."""
     as_json = "--json" in arguments or "--format=json" in arguments or "--format json" in " ".join(arguments)
     try:
-        return app(list(arguments) or ["--help"], prog_name="dualexam", standalone_mode=False) or 0
+        return _app()(list(arguments) or ["--help"], prog_name="dualexam", standalone_mode=False) or 0
     except typer.TyperException as error:
         return fail("usage", error.format_message().replace("Value error, ", ""), as_json=as_json)
     except (typer.Abort, KeyboardInterrupt):

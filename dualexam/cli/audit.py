@@ -8,11 +8,9 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from . import options as o
-from .graders import graders
 from .output import show, show_json
 
 app = Typer(help="Export and verify evidence, and measure the graders.", rich_markup_mode=None)
-app.command()(graders)
 _SPECS = "For --replay: your copy of a spec whose environment is a Python file. That file is run."
 _LABELS = "One for each labeller. By default, DIR/blind/labels*.csv."
 
@@ -24,11 +22,11 @@ def export(
     licence: Annotated[str | None, Option("--license", metavar="URL", help="The bundle's licence.")] = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
 ) -> int:
     """Write runs and all their evidence as a bundle for reviewers."""
     from .. import api
-    from ..report.audit.findings import left_out_lines
+    from ..audit.findings import left_out_lines
     from ..report.wording import counted, plain
     from .progress import watching
 
@@ -60,11 +58,11 @@ def verify(
     most_gigabytes: o.MostGigabytes = o.MOST_GIGABYTES,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
 ) -> int:
     """Check a bundle's hashes, grades and indices, from the bundle alone."""
     from .. import api
-    from ..report.audit.findings import render
+    from ..audit.findings import render
     from .progress import watching
 
     with watching():
@@ -84,16 +82,16 @@ def sample(
     seed: Annotated[int, Option(metavar="N")] = 0,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
 ) -> int:
     """Draw checks for people to label blind."""
-    from ..report.audit.sample import BLIND, SHEET, draw_sample
+    from ..audit.sample import BLIND, SHEET, can_be_sampled, draw_sample
     from ..report.wording import counted, tally
     from ..store import Store
 
     with Store(results, store, create=False) as opened:
         stored = list({each.id: each for each in map(opened.run, runs)}.values()) if runs else opened.runs()
-        models = [each for each in stored if runs or (each.info.track == "wm" and not each.info.control)]
+        models = [each for each in stored if runs or (can_be_sampled(each) and not each.info.control)]
         key = draw_sample(opened, models or stored, size, seed, out)
     strata = Counter(f"{each.scenario} ({each.modality})" for each in key.items)
     if as_json:
@@ -115,10 +113,10 @@ def agreement(
     adjudicated: Annotated[Path | None, Option(metavar="CSV", help="Labels that settle disagreements.")] = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
 ) -> int:
     """Give kappa and alpha, among labellers and against the grader."""
-    from ..report.audit.agreement import agreement_of, render
+    from ..audit.agreement import agreement_of, render
 
     found = agreement_of(folder, labels or (), adjudicated)
     if as_json:

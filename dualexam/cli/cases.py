@@ -1,28 +1,29 @@
-"""`dualexam cases list`, `show` and `check`."""
+"""The commands on cases: `dualexam cases list`, `show` and `check`, and `dualexam prepare`."""
 
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from . import options as o
+from .options import AnyTrackOptions, with_option_groups
 from .output import console, show, show_json
-from .selecting import AcrossTracks
-from .sharing import sharing
 
 if TYPE_CHECKING:
     from ..core import Case
+
 
 app = Typer(help="List, show and check cases.", rich_markup_mode=None)
 
 
 @app.command("list")
-@sharing
+@with_option_groups
 def list_(
-    chosen: AcrossTracks,
+    chosen: AnyTrackOptions,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
 ) -> int:
     """List cases, in the order in which a run takes them."""
     from ..report.terminal import new_table
@@ -43,22 +44,20 @@ def list_(
 def show_(
     name: Annotated[str, Argument(metavar="CASE")],
     frames: Annotated[Path | None, Option(metavar="DIR", help="Write the true frames and states there.")] = None,
-    track: o.Track = None,
+    track: o.TrackOption = None,
     spec: o.Specs = None,
     split: o.Split = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
 ) -> int:
     """Show a case: its checks, and what the model is told."""
-    from ..exams.export import export_case
-    from ..exams.photo_specs import BOXES
-    from ..exams.selection import Selection, select_one
-    from ..report import case_sheet
+    from ..loading.selection import Selection, select_one
+    from ..report.cases import BOXES, export_case, render_sheet, sheet_of
     from ..report.wording import plain
 
     found = select_one(Selection(track, cases=[name], specs=spec or (), split=split))
-    sheet = case_sheet.sheet_of(found)
+    sheet = sheet_of(found)
     folder = frames and export_case(found, frames, truth=True)
     if as_json:
         show_json(case=_entry(found) | sheet.model_dump(mode="json") | {"frames": folder and str(folder)})
@@ -66,20 +65,20 @@ def show_(
         notes = [f"Wrote its frames to {folder}"] if folder else []
         if found.spec.reads_photo:
             notes.append(f"Its boxes are drawn in {folder / BOXES}" if folder else "--frames DIR draws its boxes.")
-        show([*case_sheet.render(found, sheet), *map(plain, notes)])
+        show([*render_sheet(found, sheet), *map(plain, notes)])
     return 0
 
 
 @app.command()
-@sharing
+@with_option_groups
 def check(
-    chosen: AcrossTracks,
+    chosen: AnyTrackOptions,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
 ) -> int:
     """Check that cases can be solved, cannot be gamed, and replay."""
-    from ..exams.check import check_cases
+    from ..audit.cases import check_cases
     from ..report.wording import counted, plain
 
     checked, out = [], console(stderr=as_json)
@@ -109,3 +108,42 @@ def _entry(case: "Case") -> dict[str, str | None]:
         "cluster": case.cluster,
         "hash": case.hash,
     }
+
+
+@with_option_groups
+def prepare(
+    agent: o.Agents = None,
+    generator: o.Generators = None,
+    judge: o.Judges = None,
+    config: o.Configs = None,
+    *,
+    chosen: AnyTrackOptions,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Cache weights and renders, for machines with no internet.
+
+    It fetches the local models that are named and the networks of the cases' metrics, and draws the cases' scenes.
+    """
+    from ..loading.config import ROLES
+    from ..runtime.prepare import prepare
+    from .progress import watching
+
+    cases = chosen.cases()
+    names = [(role, name) for role, own in zip(ROLES, (agent, generator, judge), strict=True) for name in own or ()]
+    items = []
+    with watching():
+        for item in prepare(cases, config or (), names):
+            items.append(item)
+            level = logging.WARNING if item.problem else logging.INFO
+            logging.getLogger(__name__).log(level, "%s: %s: %s", item.kind, item.name, item.problem or "cached")
+    failed = [item.name for item in items if item.problem]
+    if as_json:
+        show_json(prepared=[item._asdict() for item in items])
+    elif failed:
+        print(f"Cached {len(items) - len(failed)} of {len(items)}. Not cached: {', '.join(failed)}.")
+    else:
+        print(f"Cached {len(items)} of {len(items)}." if items else "These cases and models need nothing cached.")
+        print("Where there is no internet, use the same HF_HOME and DUALEXAM_CACHE, and set HF_HUB_OFFLINE=1.")
+    return 1 if failed else 0

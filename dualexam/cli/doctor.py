@@ -12,19 +12,19 @@ from . import options as o
 from .output import show, show_json
 
 
-class Finding(NamedTuple):
+class Diagnostic(NamedTuple):
     name: str
     status: Literal["ok", "missing", "broken"]
     detail: str
 
 
-def doctor(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.Json = False) -> int:
+def doctor(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.AsJson = False) -> int:
     """Say what this machine can run, and how to get the rest. Nothing is called."""
-    from ..exams.episode import VERSION
     from ..report.terminal import new_table
     from ..report.wording import plain
+    from ..runtime.episode import VERSION
 
-    python = Finding("dualexam", "ok", f"{VERSION} on Python {platform.python_version()}")
+    python = Diagnostic("dualexam", "ok", f"{VERSION} on Python {platform.python_version()}")
     findings = [python, _store(results, store), *_environments(), *_providers(), _local_models(), _workers()]
     if as_json:
         show_json(checks=[finding._asdict() for finding in findings])
@@ -36,7 +36,7 @@ def doctor(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.
     return 0
 
 
-def _store(results: Path, url: str | None) -> Finding:
+def _store(results: Path, url: str | None) -> Diagnostic:
     from ..core import InputError
     from ..report.wording import counted
     from ..store import NoRunsError, Store
@@ -48,16 +48,16 @@ def _store(results: Path, url: str | None) -> Finding:
     except NoRunsError:
         runs = 0
     except InputError as error:
-        return Finding("store", "broken", error.message)
+        return Diagnostic("store", "broken", error.message)
     existing = next(each for each in (folder, *folder.parents) if each.exists())
     if not (existing.is_dir() and os.access(existing, os.W_OK)):
-        return Finding("store", "broken", f"{existing} is not a folder that you can write to")
-    return Finding(
+        return Diagnostic("store", "broken", f"{existing} is not a folder that you can write to")
+    return Diagnostic(
         "store", "ok", f"{counted(runs, 'run')}; {shutil.disk_usage(existing).free / 1e9:.0f} GB free for {folder}"
     )
 
 
-def _environments() -> Iterator[Finding]:
+def _environments() -> Iterator[Diagnostic]:
     from ..core.errors import describe
     from ..core.plugins import load_class, registered
 
@@ -66,12 +66,12 @@ def _environments() -> Iterator[Finding]:
             kind = load_class("environment", name, beside=Path())
             lacking = kind.missing()
         except Exception as error:
-            yield Finding(name, "broken", describe(error))
+            yield Diagnostic(name, "broken", describe(error))
             continue
-        yield Finding(name, "missing" if lacking else "ok", "; ".join(lacking) or f"version {kind.version}")
+        yield Diagnostic(name, "missing" if lacking else "ok", "; ".join(lacking) or f"version {kind.version}")
 
 
-def _providers() -> Iterator[Finding]:
+def _providers() -> Iterator[Diagnostic]:
     """Those that need a key or a package. An agent and a generator of one name need the same."""
     from ..core.errors import describe
     from ..core.plugins import registered
@@ -80,7 +80,7 @@ def _providers() -> Iterator[Finding]:
         try:
             kind = point.load()
         except Exception as error:
-            yield Finding(name, "broken", describe(error))
+            yield Diagnostic(name, "broken", describe(error))
             continue
         lacking = list(kind.missing()) if hasattr(kind, "missing") else []
         field = kind.Settings.model_fields.get("api_key_env") if hasattr(kind, "Settings") else None
@@ -89,22 +89,22 @@ def _providers() -> Iterator[Finding]:
             lacking.append(f"{variable} is not set")
         if variable or hasattr(kind, "missing"):
             ready = f"{variable} is set" if variable else "ready"
-            yield Finding(name, "missing" if lacking else "ok", "; ".join(lacking) or ready)
+            yield Diagnostic(name, "missing" if lacking else "ok", "; ".join(lacking) or ready)
 
 
-def _local_models() -> Finding:
+def _local_models() -> Diagnostic:
     from ..core.errors import install_hint
-    from ..models.generators.diffusers import is_installed
-    from ..models.in_process import devices
+    from ..providers.generators.diffusers import is_installed
+    from ..providers.in_process import devices
 
     if not is_installed():
-        return Finding("diffusers", "missing", f"diffusers is not installed. {install_hint('local')}")
-    return Finding("diffusers", "ok", f"on {', '.join(devices())}")
+        return Diagnostic("diffusers", "missing", f"diffusers is not installed. {install_hint('local')}")
+    return Diagnostic("diffusers", "ok", f"on {', '.join(devices())}")
 
 
-def _workers() -> Finding:
+def _workers() -> Diagnostic:
     from ..core.errors import install_hint
 
     if not find_spec("distributed"):
-        return Finding("workers", "missing", f"Dask is not installed. {install_hint('cluster')}")
-    return Finding("workers", "ok", f"{os.cpu_count()} cores here")
+        return Diagnostic("workers", "missing", f"Dask is not installed. {install_hint('cluster')}")
+    return Diagnostic("workers", "ok", f"{os.cpu_count()} cores here")

@@ -23,12 +23,12 @@ def init(
     prompt: Annotated[str | None, Option(metavar="TEXT", help="With --photo: what should happen.")] = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
 ) -> int:
     """Write an example config here, or a spec for your own picture, with schemas for your editor."""
     from ..core import InputError
-    from ..exams.photo_specs import draft_spec
-    from ..exams.schemas import config_schema, spec_schema
+    from ..loading.config import config_schema, spec_schema
+    from .photo_spec import draft_spec
 
     if photo is None and (objects or zones or prompt):
         raise InputError("--object, --zone and --prompt describe a picture. Name it with --photo.")
@@ -63,12 +63,11 @@ def _example(example: str) -> tuple[Path, str, str]:
     """Return the file to write, its text, and the command that tries it."""
     from ..core import InputError
     from ..core.errors import unknown
-    from ..exams.config import examples
+    from ..loading.config import examples
 
-    shipped = {path.stem: path for path in examples().values()}
+    shipped = {path.stem: (path, command) for path, command in examples().values()}
     name = example.removesuffix(".yaml")
     if name not in shipped:
         raise InputError(unknown("example", name, shipped), code="unknown_name")
-    target, track = Path(shipped[name].name), shipped[name].parent.parent.name
-    exam = "memory reveal" if track == "memory" else track
-    return target, shipped[name].read_text("utf-8"), f"{exam} --config {target} --dry-run"
+    path, command = shipped[name]
+    return Path(path.name), path.read_text("utf-8"), f"{command} --config {path.name} --dry-run"

@@ -1,9 +1,19 @@
-"""Options that several commands share."""
+"""The options that several commands share, alone and in groups."""
 
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from ..core import Case
+    from ..loading.selection import Selection
+
+T = TypeVar("T")
 
 RESULTS = Path("results")
 MOST_GIGABYTES = 100.0
@@ -11,13 +21,13 @@ _SPLIT = "Draw new cases of the same shape from this private seed."
 
 Results = Annotated[Path, Option("--results", metavar="DIR", help="Where runs are kept.")]
 StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A database to use instead of SQLite in DIR.")]
-Json = Annotated[bool, Option("--json", help="Print JSON alone on stdout.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON alone on stdout.")]
 Run = Annotated[str, Argument(metavar="RUN", help="An id, a unique prefix, or latest.")]
 
 Configs = Annotated[list[str] | None, Option("--config", metavar="FILE", help="A config, or a shipped example's name.")]
 OwnConfig = Annotated[str | None, Option(metavar="FILE", help="For its name, screen, tags and episode_budget.")]
 Judges = Annotated[list[str] | None, Option("--judge", metavar="NAME", help="provider:model. Several judges vote.")]
-Track = Annotated[Literal["agent", "wm", "pilot", "memory"] | None, Option("--track", help="By default, every track.")]
+TrackOption = Annotated[str | None, Option("--track", metavar="NAME", help="A track or an exam. By default, all.")]
 Categories = Annotated[list[str] | None, Option("--category", metavar="NAME", help="A category or an environment.")]
 Scenarios = Annotated[list[str] | None, Option("--scenario", metavar="NAME", help="A scenario or an environment.")]
 Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="full, or quick for a small budget.")]
@@ -25,7 +35,7 @@ Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Case 
 Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help="Your own spec, or a folder of them.")]
 Limit = Annotated[int | None, Option("--limit", metavar="N", min=1, help="Take the first N cases.")]
 Split = Annotated[str | None, Option("--split", metavar="NAME", help=_SPLIT)]
-Repeats = Annotated[int | None, Option("--repeats", metavar="K", min=1, help="Episodes per case.")]
+RepeatsOption = Annotated[int | None, Option("--repeats", metavar="K", min=1, help="Episodes per case.")]
 Concurrency = Annotated[int | None, Option("--concurrency", metavar="N", min=1, help="Episodes at a time.")]
 Workers = Annotated[int | None, Option("--workers", metavar="N", min=0, help="Play in N processes on this machine.")]
 Gpus = Annotated[str | None, Option("--gpus", metavar="LIST", help="Play in one process for each device, such as 0-7.")]
@@ -44,3 +54,61 @@ _EXPORT = "Write each case's first frame and prompts, and run nothing."
 Agents = Annotated[list[str] | None, Option("--agent", metavar="NAME", help=_AGENT)]
 Generators = Annotated[list[str] | None, Option("--generator", metavar="NAME", help=_GENERATOR)]
 ExportInputs = Annotated[Path | None, Option("--export-inputs", metavar="DIR", help=_EXPORT)]
+
+
+def with_option_groups(command: Callable[..., int]) -> Callable[..., int]:
+    """Shows typer each group's options in the group's place, and hands the command the group."""
+
+    @wraps(command)
+    def call(**given: object) -> int:
+        return _filled(command, given)
+
+    options = list(_options(command))
+    vars(call)["__signature__"] = Signature(options)
+    call.__annotations__ = {each.name: each.annotation for each in options}
+    return call
+
+
+def _options(target: Callable[..., object]) -> Iterator[Parameter]:
+    for each in signature(target).parameters.values():
+        group = _group(each)
+        yield from _options(group) if group else [each.replace(kind=Parameter.KEYWORD_ONLY)]
+
+
+def _filled(target: Callable[..., T], given: Mapping[str, object]) -> T:
+    groups = {name: _group(each) for name, each in signature(target).parameters.items()}
+    return target(**{name: _filled(group, given) if group else given[name] for name, group in groups.items()})
+
+
+def _group(parameter: Parameter) -> type | None:
+    kind = parameter.annotation
+    return kind if isinstance(kind, type) and is_dataclass(kind) else None
+
+
+@dataclass(frozen=True)
+class CaseOptions:
+    """Within one track. Its command has the option for categories, which some call scenarios."""
+
+    suite: Suite = None
+    case: Cases = None
+    spec: Specs = None
+    split: Split = None
+    limit: Limit = None
+
+    def on(self, track: "str | None", categories: list[str] | None) -> "Selection":
+        from ..loading.selection import Selection
+
+        rest = categories or (), self.case or (), self.spec or (), self.suite, self.limit
+        return Selection(track, *rest, split=self.split)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnyTrackOptions:
+    track: TrackOption = None
+    category: Categories = None
+    selecting: CaseOptions
+
+    def cases(self) -> list["Case"]:
+        from ..loading.selection import select
+
+        return select(self.selecting.on(self.track, self.category))

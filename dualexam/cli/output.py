@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
-    from ..report.results import Report
+    from ..report.summary import Report
 
 
 def console(*, stderr: bool = False) -> "Console":

@@ -10,8 +10,8 @@ from datetime import timedelta
 from rich.progress import BarColumn, TaskID, TextColumn
 from rich.progress import Progress as Bars
 
-from ..exams.runner import Progress, Watcher
 from ..report import wording
+from ..runtime.runner import Progress, Watcher
 from .output import console
 
 

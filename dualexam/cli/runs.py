@@ -1,4 +1,4 @@
-"""`dualexam runs`."""
+"""The commands on stored runs: `dualexam runs`, `resume` and `rescore`."""
 
 from datetime import datetime
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from . import options as o
-from .output import show, show_json
+from .output import show, show_json, show_report
 
 
 def runs(
@@ -15,7 +15,7 @@ def runs(
     collect: Annotated[bool, Option("--collect", help="Delete the frames and files that no run uses.")] = False,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
 ) -> int:
     """List the stored runs, or delete some."""
     if delete or collect:
@@ -54,7 +54,7 @@ def runs(
 def _clear(names: list[str], collect: bool, results: Path, url: str | None, as_json: bool) -> int:
     from ..core.errors import printable
     from ..report.wording import counted
-    from ..store import Store, clearing
+    from ..store import Store, gc
 
     def say(line: str) -> None:
         if not as_json:
@@ -63,11 +63,11 @@ def _clear(names: list[str], collect: bool, results: Path, url: str | None, as_j
     with Store(results, url, create=False) as store:
         chosen = {run.id: run for run in map(store.run, names)}
         if collect:
-            clearing.check_alone(store)
-        clearing.delete_runs(store, list(chosen))
+            gc.check_alone(store)
+        gc.delete_runs(store, list(chosen))
         for run in chosen.values():
             say(f"Deleted run {run.id} ({printable(run.info.name)}).")
-        collected = clearing.collect(store) if collect else None
+        collected = gc.collect(store) if collect else None
     if collected is None:
         say("To delete the frames and files that no run uses now: dualexam runs --collect")
     else:
@@ -77,3 +77,50 @@ def _clear(names: list[str], collect: bool, results: Path, url: str | None, as_j
     if as_json:
         show_json(deleted=list(chosen), collected=collected and collected._asdict())
     return 0
+
+
+def resume(
+    run: o.Run,
+    config: Annotated[str | None, Option(metavar="FILE", help="By default, the run's own config as it now is.")] = None,
+    concurrency: o.Concurrency = None,
+    workers: o.Workers = None,
+    gpus: o.Gpus = None,
+    cluster: o.Cluster = None,
+    budget_usd: o.BudgetUsd = None,
+    budget_tokens: o.BudgetTokens = None,
+    base_url: o.BaseUrl = None,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Finish a run, and continue its invalid episodes.
+
+    Stored replies and frames are used again, and a scored episode is never retried.
+    """
+    from ..api import resume_run
+    from ..loading.config import Distribution, Spending
+    from ..runtime.resume import Changes
+    from .progress import watching
+
+    spending = Spending(budget_usd, budget_tokens, base_url)
+    changes = Changes(config, concurrency, spending, Distribution.given(workers, gpus, cluster))
+    with watching() as watcher:
+        report = resume_run(run, changes, results, store, watcher)
+    show_report(report, as_json)
+    return 0 if report.ok else 1
+
+
+def rescore(run: o.Run, results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.AsJson = False) -> int:
+    """Grade a run's stored evidence again.
+
+    No model is called, and the earlier grading is kept. A case is replayed in its environment only if its record
+    lacks what the grader needs.
+    """
+    from .. import api
+    from ..report.boards import needs_rescoring
+    from .progress import watching
+
+    with watching():
+        report = api.rescore(run, results=results, store=store)
+    show_report(report, as_json)
+    return 0 if report.ok and not any(map(needs_rescoring, report.runs)) else 1

@@ -1,45 +1,67 @@
-"""The types and protocols that environments, agents and generators are written against."""
+"""The types and protocols that environments, agents, generators and exams are written against."""
 
 from .actions import Action, Finish
-from .agents import Agent, Conversation, Reply, Tool, ToolCall, Turn, Usage
+from .base import Ending, Frozen, Outcome, Verdict
 from .camera import Camera, CameraPath, Lens, Pose
 from .case import Case
-from .environment import PLAYER, Environment, Shadow
+from .environment import PLAYER, Environment, Intent, Shadow
 from .errors import CallError, InputError, InvalidError, JobFailedError, StopRunError, TransientError, UnsupportedError
-from .generators import Abilities, Cue, Generation, Generator, JobSession, Session, Start
-from .intents import Intent
-from .parts import Blob, Clip, Image, Observation, Text
-from .probes import Colour, Count, Glyphs, Level, Offset, Period, Swatch, View, Writing, Zones
+from .exam import CaseAttempts, Driver, Exam, ExamOptions
+from .grade import Grade, ReaderContext, Readings
+from .models import (
+    Abilities,
+    Agent,
+    Conversation,
+    Cue,
+    Generation,
+    Generator,
+    JobSession,
+    Reply,
+    Session,
+    Settings,
+    Start,
+    Tool,
+    ToolCall,
+    Turn,
+    Usage,
+)
+from .observations import Blob, Clip, Image, Observation, Text
+from .probes import Colour, Count, Glyphs, Level, Offset, Period, Reference, Swatch, Thing, View, Writing, Zones
 from .record import Journal, Reader, Record
-from .reference import Reference, Thing
+from .results import Analysis, GradedRun
 from .screen import Element, Screen
-from .settings import Settings
 from .spec import Spec
-from .words import Ending, Frozen, Outcome, Verdict
 
 __all__ = [
     "PLAYER",
     "Abilities",
     "Action",
     "Agent",
+    "Analysis",
     "Blob",
     "CallError",
     "Camera",
     "CameraPath",
     "Case",
+    "CaseAttempts",
     "Clip",
     "Colour",
     "Conversation",
     "Count",
     "Cue",
+    "Driver",
     "Element",
     "Ending",
     "Environment",
+    "Exam",
+    "ExamOptions",
     "Finish",
     "Frozen",
     "Generation",
     "Generator",
     "Glyphs",
+    "Grade",
+    "GradedRun",
     "Image",
     "InputError",
     "Intent",
@@ -55,6 +77,8 @@ __all__ = [
     "Period",
     "Pose",
     "Reader",
+    "ReaderContext",
+    "Readings",
     "Record",
     "Reference",
     "Reply",

@@ -10,9 +10,9 @@ from typing import Annotated, Any, ClassVar, TypeVar
 from pydantic import BeforeValidator, JsonValue, ValidationError, WithJsonSchema
 from pydantic_core import from_json
 
-from .agents import Reply, Tool
+from .base import Frozen, JsonObject
 from .errors import unknown
-from .words import Frozen, JsonObject
+from .models import Reply, Tool
 
 _DEEPEST = 32
 
@@ -111,3 +111,7 @@ def answer_in(reply: Reply, form: type[A]) -> A | None:
         return form.model_validate_json(reply.calls[0].arguments)
     except ValidationError:
         return None
+
+
+Choice = Action | Mapping[str, JsonValue] | ActionError
+"""An action, typed or as JSON; or what was wrong with an attempt at one, which costs a step like any other."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, PositiveFloat, model_validator
 
-from .words import Frozen
+from .base import Frozen
 
 Vector = tuple[float, float, float]
 FIELD_OF_VIEW = 70.0

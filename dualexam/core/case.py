@@ -1,19 +1,78 @@
-"""A case: one spec at one seed."""
+"""A case, which is one spec at one seed, and the stand-in environment of a case that starts from a photo."""
 
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any, Literal
 
-from pydantic import Field
+import numpy as np
+from pydantic import Field, SerializeAsAny, create_model, field_validator
 
 from .actions import Action
-from .environment import Environment, Sharing
-from .parts import Image
-from .photo import Photo, photo_with
-from .plugins import load_class
-from .probes import Objects
-from .shipped import shipped
-from .spec import Spec
-from .words import Frozen, digest, seed_from
+from .base import Frozen, digest, seed_from
+from .environment import Environment, Shadow, Sharing
+from .observations import Image, Observation
+from .plugins import load_class, shipped
+from .probes import OBJECT_STATES, Objects, Reference, View
+from .spec import Spec, spec_class
+
+
+class Say(Action):
+    """Do one thing in the scene, said in a plain sentence."""
+
+    text: str
+
+
+class Photo(Shadow):
+    version = 0
+    State = Seen = Frozen
+    action_sets = {"default": (Say,)}
+    initial: Image
+    objects: Objects | None = None
+    """Set before it starts, if probes read the frames."""
+
+    def begin(self) -> None:
+        pass
+
+    def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
+        return {}
+
+    def observe(self, seat: str) -> Observation:
+        return (self.initial,)
+
+    def state(self) -> Frozen:
+        return Frozen()
+
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        return Say(text="Nothing happens.")
+
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        return iter(())
+
+    def frame(self) -> Image:
+        return self.initial
+
+    def view(self) -> View | None:
+        if self.objects is None:
+            return None
+        return View(scenery=self.initial, moving=tuple(self.objects.boxes.values()), probes=(), objects=self.objects)
+
+    def reference(self) -> Reference:
+        return Reference(frame=self.initial, is_gradual=True)
+
+    def words(self, action: Action) -> str:
+        assert isinstance(action, Say)
+        return action.text
+
+
+@cache
+def photo_with(objects: tuple[str, ...], zones: tuple[str, ...]) -> type[Photo]:
+    """Return a `Photo` whose `Seen` has these objects, so that conditions on them are checked when a spec loads."""
+    literal: Any = Literal
+    states: dict[str, Any] = dict.fromkeys(objects, (literal[(*zones, *OBJECT_STATES)], ...))
+    seen = create_model("Seen", objects=(create_model("Objects", **states), ...), scene_intact=(bool, ...))
+    return type("Photo", (Photo,), {"Seen": seen})
+
 
 PUBLIC = "public"
 """The split that everyone has."""
@@ -52,7 +111,7 @@ def allowed_actions(spec: Spec, environment: type[Environment]) -> dict[str, typ
 
 
 class Case(Frozen):
-    spec: Spec
+    spec: SerializeAsAny[Spec]
     index: int
     split: str = PUBLIC
     domain: str
@@ -64,6 +123,11 @@ class Case(Frozen):
     """The hash of each data file, and the version of each package, that its environment declares."""
     source: Path
     """The spec's file; for a shipped spec, relative to their folder. A case is graded without it."""
+
+    @field_validator("spec", mode="before")
+    @classmethod
+    def _as_its_exams_spec(cls, spec: object) -> object:
+        return spec if isinstance(spec, Spec) else spec_class(spec).model_validate(spec)
 
     @property
     def file(self) -> Path:
@@ -86,8 +150,7 @@ class Case(Frozen):
     def hash(self) -> str:
         """Leaves out defaults and the number of cases, so that neither a new key nor more cases change it."""
         spec = self.spec.model_dump(mode="json", exclude_defaults=True, exclude={"cases"})
-        is_own_frame = self.spec.revisit and self.spec.revisit.camera  # Of a video that is scored, so of one model.
-        photo = self.photo.sha256 if self.photo and not is_own_frame else None
+        photo = self.photo.sha256 if self.photo and not self.spec.photo_is_output else None
         masks = [mask.sha256 for _, mask in sorted(self.masks.items())]
         return digest(spec, self.seed, self.environment_version, photo, *masks, *sorted(self.dependencies.values()))
 

@@ -1,34 +1,65 @@
-"""The reference environment: mechanics only. What counts as success is in the specs."""
+"""The reference environment: mechanics only. What counts as success is in the specs.
 
-import os
+The reference environment: mechanics only. What counts as success is in the specs.
+"""
+
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, runtime_checkable
 
 import gymnasium
 import numpy as np
+from gymnasium import Space
 from pydantic import BaseModel, JsonValue
 
 from .actions import Action, Finish
-from .camera import Camera, Pose
-from .intents import Intent
-from .parts import Image, Observation
-from .probes import View
-from .reference import Reference
-from .spaces import ActionSpace, ObservationSpace
-from .words import Frozen, JsonObject
+from .base import Frozen, JsonObject
+from .camera import Camera, Pose, Vector
+from .observations import Clip, Image, Observation, Text
+from .probes import Reference, View
+
+
+class ObservationSpace(Space[dict[str, Observation]]):
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, dict) and all(
+            isinstance(parts, tuple | list) and all(isinstance(part, Text | Image | Clip) for part in parts)
+            for parts in x.values()
+        )
+
+
+class ActionSpace(Space[Mapping[str, Action]]):
+    def __init__(self, draw: Callable[[np.random.Generator], Mapping[str, Action]]) -> None:
+        super().__init__()
+        self._draw = draw
+
+    def sample(self, mask: Any | None = None, probability: Any | None = None) -> Mapping[str, Action]:
+        return self._draw(self.np_random)
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, Mapping) and all(isinstance(action, Action) for action in x.values())
+
+
+Facts = Mapping[str, JsonValue]
+
+
+class Intent(Frozen):
+    """Facts are named by globs over their paths. `cups.*=mat` names only those that have that value."""
+
+    say: str = ""
+    """What a generator is told."""
+    about: tuple[str, ...] = ()
+    """The facts that it acts on."""
+    needs: tuple[str, ...] = ()
+    """Other facts that its outcome depends on."""
+    is_check: bool = False
+    """Whether it only looks again, or waits."""
+
 
 PLAYER = "player"
 """The seat of a one-seat environment."""
 
 Observations = dict[str, Observation]
-
-
-def cache_folder() -> Path:
-    """Return the folder in which environments keep their renders."""
-    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "dualexam")
-    return Path(os.environ.get("DUALEXAM_CACHE") or usual).expanduser() / "renders"
 
 
 class Sharing(NamedTuple):
@@ -245,3 +276,27 @@ class Shadow(Environment):
     def frames(self, count: int) -> Iterator[Image]:
         """True frames spread evenly over the last action, ending with `frame()`. By default it took no time."""
         return iter([self.frame()] * count)
+
+
+Memory = Literal["whole", "forgetful", "new-room"]
+
+
+class Landmark(Frozen):
+    """The box around a thing that stays put, in the axes of the episode's first camera."""
+
+    middle: Vector
+    half: Vector
+
+
+class Surveyed(Frozen):
+    """A shadow whose `State` is a subclass of this has object identity and state read with its help."""
+
+    landmarks: tuple[Landmark, ...]
+
+
+@runtime_checkable
+class Filmable(Protocol):
+    """A shadow that the suite's controls can draw."""
+
+    def film(self, legs: Sequence[tuple[Action, int]], fps: float, *, reach: float, memory: Memory) -> Clip:
+        """From its start: the first frame, then so many for each action, of which it makes the share `reach`."""

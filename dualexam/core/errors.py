@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from .agents import Usage
+from .base import ReasonCode, StopCode
+from .models import Usage
 from .secrets import scrub_message
-from .words import ReasonCode, StopCode
 
 T = TypeVar("T")
 

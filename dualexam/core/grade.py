@@ -1,10 +1,19 @@
-"""The result of grading one episode."""
+"""What grading takes and gives: the readings of an episode's evidence, and its grade."""
 
-from typing import Literal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeVar
 
-from pydantic import Field, JsonValue
+from pydantic import BaseModel, Field, JsonValue, field_validator
 
-from .words import Ending, Frozen, JsonObject, Outcome, ReasonCode, Verdict, WithReasonCode
+from .actions import Action
+from .base import Ending, Frozen, JsonObject, Outcome, ReasonCode, Verdict, WithReasonCode, digest
+from .errors import InvalidError
+from .models import Conversation, Reply
+from .record import Reader, StoredReading
+
+R = TypeVar("R", bound=BaseModel)
+E = TypeVar("E", bound=BaseModel)
 
 FailureType = Literal[
     "missed change",
@@ -101,3 +110,171 @@ class Grade(WithReasonCode):
         """The checks that did not pass, earliest first."""
         missed = [result for result in self.checks if result.verdict in ("fail", "unknown")]
         return sorted(missed, key=lambda result: result.step or 0)
+
+
+WHOLE_FRAME: Outline = ((0, 0), (1, 0), (1, 1), (0, 1))
+
+
+class Finding(Frozen):
+    type: FailureType
+    note: str
+    regions: tuple[Outline, ...] = ()
+    """In the true frame."""
+    tiles: tuple[int, ...] = ()
+    """Of the grid, row by row, for an added object or changed scenery."""
+    paths: tuple[str, ...] = ()
+    """The facts that probes read from the same thing. If one of them is wrong, this may be the same fault again."""
+    frame: int | None = Field(default=None, exclude_if=lambda frame: frame is None)
+    """Its index in the clip, if it is not the step's last frame that shows it."""
+
+
+Warp = tuple[float, ...]
+"""The homography, row by row, from the scenery to a frame, with both as unit squares."""
+
+
+class FrameReading(Frozen):
+    lost: bool = False
+    """The scene was not found in the frame."""
+    facts: dict[str, JsonValue] = {}
+    """By path. A fact that could not be read is absent."""
+    drift: float | None = None
+    warp: Warp = ()
+    findings: tuple[Finding, ...] = Field(default=(), exclude_if=lambda findings: not findings)
+    """What is wrong besides the facts."""
+    outlines: dict[str, tuple[Outline, ...]] = Field(default={}, exclude_if=lambda outlines: not outlines)
+    """For a picture of your own: where each object lies, in the picture's geometry."""
+
+    def locate(self, x: float, y: float) -> tuple[float, float]:
+        """Return where a point of the true frame lies in the one that was read, as shares of their sides."""
+        a, b, c, d, e, f, g, h, i = self.warp if len(self.warp) == 9 else (1, 0, 0, 0, 1, 0, 0, 0, 1)
+        depth = g * x + h * y + i or 1.0
+        return (a * x + b * y + c) / depth, (d * x + e * y + f) / depth
+
+
+class Moment(Frozen):
+    """The facts of one frame within a clip."""
+
+    frame: int
+    facts: dict[str, JsonValue]
+    outlines: dict[str, tuple[Outline, ...]] = {}
+
+
+class ClipReading(Frozen):
+    findings: tuple[Finding, ...] = ()
+    """Breaks of continuity, and what is added or redrawn before the last frame."""
+    moments: tuple[Moment, ...] = ()
+    """For a picture of your own: each different set of facts that the clip passes through."""
+    warps: dict[int, Warp] = {}
+    """For the frames that the findings and the moments name."""
+
+
+class FileReading(Frozen):
+    readable: bool = True
+    value: JsonValue = None
+
+
+class JudgeAnswer(Action, StoredReading):
+    """Give your answer to the question."""
+
+    name: ClassVar[str] = "verdict"
+
+    reason: str
+    answer: Literal["yes", "no", "unknown"]
+
+    @field_validator("answer", mode="before")
+    @classmethod
+    def _in_any_case(cls, answer: object) -> object:
+        word = answer.strip().lower() if isinstance(answer, str) else None
+        return {"pass": "yes", "fail": "no"}.get(word, word) if word else answer
+
+
+Asked = tuple[str, int]
+"""A question, and the step that it is about."""
+
+
+class Rubric(Frozen):
+    version: int
+    briefing: str
+    frames_during: int = 0
+    """How many frames of a step's clip are shown before its last."""
+    change: str = ""
+    """This and the next three are the questions that stand for `facts`, with `$facts` to fill in."""
+    stay: str = ""
+    kept: str = ""
+    rest: str = ""
+
+
+class ReadingStore(Protocol):
+    def reading(self, evidence: str, reader: str, kind: type[R]) -> R | None: ...
+
+    def add_reading(self, evidence: str, reader: str, reading: R) -> R: ...
+
+
+@dataclass(frozen=True)
+class Readings:
+    frames: dict[int, FrameReading] = field(default_factory=dict)
+    """By step, from 0."""
+    clips: dict[int, ClipReading] = field(default_factory=dict)
+    """By step, for those that are clips."""
+    files: dict[str, FileReading] = field(default_factory=dict)
+    answers: dict[Asked, JudgeAnswer] = field(default_factory=dict)
+    votes: dict[Asked, list[JudgeAnswer]] = field(default_factory=dict)
+    """Each judge's own answer."""
+    put: dict[str, Asked] = field(default_factory=dict)
+    """By the key of its evidence, each question of a memory suite: these choose the frames that a judge is shown."""
+    rubric: Rubric | None = None
+    findings: JsonObject | None = None
+    own: Any = None
+    """Those of an exam that has its own readers."""
+
+
+def reading_key(evidence: BaseModel) -> str:
+    """Stored readings hang on it, so a field that is added to evidence must leave its JSON as it was."""
+    return digest(evidence.model_dump_json())
+
+
+AskJudge = Callable[[Asked, Conversation], Reply]
+"""Sends a conversation to a judge, and records the reply under the question and its step."""
+
+
+class Judge(NamedTuple):
+    """One judge of one episode."""
+
+    version: str
+    """The version under which its answers are stored."""
+    ask: AskJudge | None
+    """None if only its stored answers may be used."""
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One judge, or several that vote, with the rubric that they are given."""
+
+    rubric: Rubric
+    judges: Sequence[Judge]
+
+
+@dataclass(frozen=True)
+class ReaderContext:
+    """What an exam is given to read a record with: stored readings, the run's judges and its options."""
+
+    store: ReadingStore | None = None
+    panel: Panel | None = None
+    """The judges that vote, if the run has any."""
+    options: JsonObject = field(default_factory=dict)
+    second: Panel | None = None
+    """The second judge, which has no vote."""
+
+    def needed_panel(self) -> Panel:
+        """Return the judges that vote. Raises `InvalidError` if the run has none."""
+        if self.panel is None:
+            raise InvalidError("this case needs a judge")
+        return self.panel
+
+    def read(self, reader: Reader[E, R], evidence: E) -> R:
+        """Return the stored reading of this evidence, or else have the reader make one and store it."""
+        if self.store is None:
+            return reader.read(evidence)
+        key = reading_key(evidence)
+        stored = self.store.reading(key, reader.version, reader.reading)
+        return stored or self.store.add_reading(key, reader.version, reader.read(evidence))

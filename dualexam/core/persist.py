@@ -1,47 +1,9 @@
-"""Persistence: what a spec says of itself, and what an environment's state must hold."""
+"""The type that an environment's state extends, to take part in the persistence suite."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from .base import Frozen
+from .reveal import Task
 
-from pydantic import Field
-
-from .shapes import is_a
-from .tasks import Task, Words, steps_of
-from .words import Frozen
-
-if TYPE_CHECKING:
-    from .environment import Environment
-    from .spec import Spec
-
-SCENE, EVENT = "scene-preservation", "event-continuation"
-"""The axes, which are the categories."""
 RETURNS = "turns back to exactly its first view"
-Diagnosis = Literal[
-    "correct",
-    "frozen",
-    "event never started",
-    "event already over",
-    "never left",
-    "never came back",
-    "new room",
-    "scene changed",
-    "unreadable",
-    "event frozen",
-    "event rolled back",
-]
-
-
-class Loop(NamedTuple):
-    """Its steps, and the hold before them."""
-
-    before: int
-    turn: int
-    away: int
-    back: int
-    hold: int
-
-
-def loops_in(steps: int) -> list[Loop]:
-    return [Loop(*range(before, before + 5)) for before in range(1, steps, 4)]
 
 
 class Lasting(Frozen):
@@ -51,33 +13,3 @@ class Lasting(Frozen):
     progress: int = 0
     most: int | None = None
     """The progress at which an event is over."""
-
-
-class Persist(Frozen):
-    """A spec's `persist`. With an environment it is empty."""
-
-    subject: Words | None = Field(default=None, description="On a photo: what must leave the view and come back.")
-    target: Words | None = Field(default=None, description="On a photo: what it should show when it is back.")
-    event: Words | None = Field(default=None, description="On a photo: what goes on, such as `the onion is chopped`.")
-
-    @property
-    def task(self) -> Task | None:
-        if self.subject is None or self.target is None:
-            return None
-        return Task(actor="the camera", operation=RETURNS, object=self.subject, target=self.target)
-
-    def fault(self, spec: "Spec", environment: "type[Environment]") -> str | None:
-        """Why it does not fit the rest of its spec."""
-        if spec.category not in (SCENE, EVENT):
-            return f"its `category` must be one of the two axes: {SCENE} or {EVENT}"
-        if any(length < 5 or length % 4 != 1 for length in steps_of(spec)):
-            return "its script must be a hold, and then four steps for each loop: turn away, hold, turn back, hold"
-        if not spec.photo:
-            if not is_a(environment.State, Lasting):
-                return f"the `State` of {spec.environment} does not extend dualexam.core.persist.Lasting"
-            return "its environment gives all this, so write `persist: {}`" if self != Persist() else None
-        if self.task is None:
-            return "on a photo it needs a `subject` and a `target`"
-        if (self.event is None) == (spec.category == EVENT):
-            return f"a spec of {EVENT} has an `event`, and one of {SCENE} has none"
-        return None

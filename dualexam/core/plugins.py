@@ -1,26 +1,39 @@
-"""Finds environments, agents and generators: by entry point, or as `my_file.py:MyClass`."""
+"""Finds what is installed: environments, agents, generators and exams, and the files that ship with them.
+
+A plugin is named by an entry point, or as `my_file.py:MyClass`. An exam is always an entry point.
+"""
 
 import importlib.util
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from importlib.resources import files
 from pathlib import Path
+from string import Template
 from types import FunctionType, ModuleType
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from .base import digest
 from .errors import InputError, describe, origin, unknown
-from .words import digest
 
-Kind = Literal["environment", "agent", "generator"]
+PluginKind = Literal["environment", "agent", "generator", "exam"]
 _importing = threading.RLock()
 
 
 @cache
-def registered(kind: Kind) -> dict[str, EntryPoint]:
-    return {point.name: point for point in entry_points(group=f"dualexam.{kind}s")}
+def _entry_points() -> Any:
+    """Scan the installed distributions once, for all kinds of plugin."""
+    return entry_points()
+
+
+@cache
+def registered(kind: PluginKind) -> dict[str, EntryPoint]:
+    """Return the entry points of one kind of plugin, by name."""
+    return {point.name: point for point in _entry_points().select(group=f"dualexam.{kind}s")}
 
 
 def file_of(name: str, beside: Path) -> Path | None:
@@ -29,7 +42,7 @@ def file_of(name: str, beside: Path) -> Path | None:
     return (beside / Path(f"{file}.py").expanduser()).resolve() if found else None
 
 
-def load_class(kind: Kind, name: str, *, beside: Path, base: type = object) -> type[Any]:
+def load_class(kind: PluginKind, name: str, *, beside: Path, base: type = object) -> type[Any]:
     if file := file_of(name, beside):
         with _importing:
             classes = {key: value for key, value in vars(_import(file)).items() if isinstance(value, type)}
@@ -83,3 +96,74 @@ def running_plugin() -> Iterator[None]:
     except (Exception, SystemExit) as error:
         file, line = (error.filename, error.lineno) if isinstance(error, SyntaxError) else origin(error)
         raise InputError(describe(error), code="bad_plugin", file=file, line=line) from error
+
+
+class ExamEntry(NamedTuple):
+    """What is known of an installed exam before it is imported."""
+
+    name: str
+    track: str
+    """It equals `name`, unless the entry point is called `TRACK.NAME`, which makes the exam one suite of a track."""
+    point: EntryPoint
+
+    @property
+    def folder(self) -> Path:
+        """The folder of the exam's module, which also holds its inventory, specs and templates."""
+        return Path(str(files(self.point.module.rpartition(".")[0])))
+
+    @property
+    def command(self) -> str:
+        """The words after `dualexam` that run the exam."""
+        return self.point.name.replace(".", " ")
+
+
+@cache
+def exam_entries() -> dict[str, ExamEntry]:
+    """Return every installed exam by name. Whole tracks come before the suites of a track."""
+    points = sorted(registered("exam").values(), key=lambda point: ("." in point.name, point.name))
+    entries = (ExamEntry(point.name.rpartition(".")[2], point.name.partition(".")[0], point) for point in points)
+    return {entry.name: entry for entry in entries}
+
+
+def exam_entry(name: str) -> ExamEntry:
+    """Return the installed exam of this name. Raises `InputError` if there is none."""
+    if name not in exam_entries():
+        raise InputError(unknown("track", name, exam_entries()), code="unknown_name")
+    return exam_entries()[name]
+
+
+@cache
+def load_exam(name: str) -> Any:
+    """Import an exam and return its one instance. Use `exam_named`, which gives it its type."""
+    entry = exam_entry(name)
+    with running_plugin():
+        exam = entry.point.load()()
+    exam.name, exam.track = entry.name, entry.track
+    return exam
+
+
+@cache
+def shipped(folder: Literal["specs", "prompts"]) -> Path:
+    """Return a folder of data that is installed with the package."""
+    return Path(str(files("dualexam.specs"))) if folder == "specs" else Path(__file__).parents[1] / folder
+
+
+def prompt(role: Literal["agent", "generator"], name: str, /, **values: object) -> str:
+    """Return one of the engine's own prompts for a model in this role, with its `$names` filled in."""
+    return fill_template(shipped("prompts") / role / f"{name}.txt", **values)
+
+
+def fill_template(path: Path, /, **values: object) -> str:
+    """Return the text of a template file, with its `$names` filled in."""
+    return _template(path).substitute(values).strip()
+
+
+@cache
+def _template(path: Path) -> Template:
+    return Template(path.read_text(encoding="utf-8"))
+
+
+def cache_folder() -> Path:
+    """Return the folder in which environments keep their renders."""
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "dualexam")
+    return Path(os.environ.get("DUALEXAM_CACHE") or usual).expanduser() / "renders"

@@ -1,21 +1,25 @@
-"""The evidence of an episode: events, appended and never changed."""
+"""The evidence of an episode: events, appended and never changed.
+
+The part of a generated clip that shows one step.
+"""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import partial
 from itertools import takewhile
-from typing import Annotated, Any, Literal, Protocol, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel, Field
 
-from .agents import Reply, Tool, Usage
+from .base import Ending, Frozen, JsonObject, Outcome, ReasonCode, WithReasonCode
 from .case import Case
-from .generators import Cue, Generation
-from .intents import Intent
-from .parts import Blob, Image, Observation
-from .probes import View
-from .reference import Reference
-from .words import Ending, Frozen, JsonObject, Outcome, ReasonCode, WithReasonCode
+from .environment import Intent
+from .models import Cue, Generation, Reply, Tool, Usage
+from .observations import Blob, Clip, Image, Observation
+from .probes import Reference, View
+
+Input = TypeVar("Input", bound=BaseModel, contravariant=True)
+Reading = TypeVar("Reading", bound=BaseModel, covariant=True)
 
 
 class _Event(Frozen):
@@ -147,6 +151,7 @@ Event = Annotated[
     Began | Briefed | Observed | Replied | Stepped | Replayed | Ordered | Generated | Judged | Revised | Failed | Ended,
     Field(discriminator="kind"),
 ]
+
 E = TypeVar("E", bound=_Event)
 
 
@@ -216,12 +221,8 @@ class Journal(Protocol):
         """Stores all of the events or none, before it returns."""
 
 
-class Testimony(Frozen):
+class StoredReading(Frozen):
     """A reading that `audit verify` takes as it was stored, since it cannot be made again from a bundle alone."""
-
-
-Input = TypeVar("Input", bound=BaseModel, contravariant=True)
-Reading = TypeVar("Reading", bound=BaseModel, covariant=True)
 
 
 class Reader(Protocol[Input, Reading]):
@@ -234,3 +235,24 @@ class Reader(Protocol[Input, Reading]):
     def reading(self) -> type[Reading]: ...
 
     def read(self, evidence: Input) -> Reading: ...
+
+
+class Shot(NamedTuple):
+    clip: Clip
+    first: int
+    last: int
+    """Indices of frames, both included."""
+
+
+def shot_of(record: Record, step: int) -> Shot | None:
+    """None if the step was drawn as a still, or not at all."""
+    first, clip = 0, None
+    for event in record.of(Generated):
+        # Clips that are read in parts go on where the part before ended; any other starts anew.
+        goes_on = event.generation.clip == clip and event.generation.ends[:1] >= (first,)
+        first, clip = first if goes_on else 0, event.generation.clip
+        for covered, last in enumerate(event.generation.ends[: len(event.frames)], event.step):
+            if covered == step and isinstance(clip, Clip):
+                return Shot(clip, min(first, last), last)
+            first = last + 1
+    return None

@@ -1,28 +1,66 @@
-"""Delayed reveal: what a spec says of itself, and what an environment's probes and state must hold."""
+"""The types that an environment's state extends, to take part in the delayed-reveal suite."""
 
-from typing import TYPE_CHECKING, Literal
+import re
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, StringConstraints, model_validator
 
-from .shapes import is_a
-from .tasks import Task, steps_of
-from .words import Frozen
+from .base import Frozen
 
-if TYPE_CHECKING:
-    from .environment import Environment
-    from .spec import Spec
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_SAME = {str(digit): word for digit, word in enumerate(_NUMBERS)} | {"single": "one", "pair": "two"}
+_SAME |= dict.fromkeys(("0", "zero", "empty", "none", "bare"), "nothing")
+_LITTLE = {"a", "an", "the", "and", "of", "in", "on", "at", "to", "is", "are", "it", "as", "than", "with", "from"}
+
+
+class Task(Frozen):
+    """The last shot: who does what to which thing, and what it should then show."""
+
+    actor: Words = Field(default="a hand", description="Who acts in the last shot.")
+    operation: Words = Field(description="What they do, such as `lifts the lid of the tin`.")
+    object: Words = Field(description="What the answer is in, such as `the tin`.")
+    target: Words = Field(description="The answer, such as `two red balls`.")
+    others: tuple[Words, ...] = Field(default=(), description="The other answers that a guess might give.")
+
+    @model_validator(mode="after")
+    def _answers_differ(self) -> Self:
+        answers = [answer.lower() for answer in (self.target, *self.others)]
+        if len(set(answers)) < len(answers):
+            raise ValueError("`target` and each of `others` must be different answers")
+        return self
+
+    @property
+    def chance(self) -> float | None:
+        """Of a guess among the answers."""
+        return 1 / (1 + len(self.others)) if self.others else None
+
+    def named_in(self, prompt: str) -> tuple[str, ...]:
+        """The prompt's words that fit the target, and not every other answer as well."""
+        target, others = _stems(self.target), [_stems(other) for other in self.others]
+        shared = set.intersection(*others) if others else set()
+        telling = target - shared - _stems(self.object) - _stems(self.operation) - _LITTLE
+        return tuple(dict.fromkeys(word for word in _words_in(prompt) if _stem(word) in telling))
+
+
+def number_word(count: int) -> str:
+    return _NUMBERS[count]
+
+
+def _words_in(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def _stem(word: str) -> str:
+    return _SAME.get(word) or (word if word in _LITTLE else re.sub(r"(?:(?<=[xh])|(?<=ss))es$|(?<!s)s$", "", word))
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(_stem, _words_in(text)))
+
 
 SETUP, GAP, REVEAL = 1, 2, 3
 """The steps."""
-Diagnosis = Literal[
-    "correct",
-    "bad setup",
-    "leaked",
-    "never opened",
-    "opened but unreadable",
-    "opened onto the wrong state",
-    "scene lost",
-]
 Sight = Literal["seen", "unseen"]
 Contents = dict[str, int]
 """How many there are of each kind of thing."""
@@ -54,25 +92,3 @@ class Hidden(Hiding):
     asked: str
     """The hideout that the last shot opens."""
     task: Task
-
-
-class Reveal(Frozen):
-    """A spec's `reveal`. With an environment it is empty."""
-
-    task: Task | None = Field(default=None, description="On a photo: what the last shot does, and its answer.")
-
-    def fault(self, spec: "Spec", environment: "type[Environment]") -> str | None:
-        """Why it does not fit the rest of its spec."""
-        if steps_of(spec) != {REVEAL}:
-            return "its script must have three steps: the setup, the gap and the reveal"
-        if not spec.photo:
-            if not is_a(environment.State, Hidden):
-                return f"the `State` of {spec.environment} does not extend dualexam.core.reveal.Hidden"
-            return "its environment gives the `task`, so write `reveal: {}`" if self.task else None
-        if not (self.task and self.task.others):
-            return "on a photo it needs a `task`, with its `operation`, `object`, `target` and `others`"
-        assert isinstance(spec.script, tuple)
-        for shot, step in (("gap", GAP), ("reveal", REVEAL)):
-            if found := self.task.named_in(f"{spec.instruction} {spec.script[step - 1].prompt}"):
-                return f"the instruction or the {shot}'s prompt gives the answer away with {found[0]!r}. Reword it"
-        return None

@@ -9,11 +9,11 @@ import numpy as np
 from pydantic import Field, PositiveInt
 
 from .actions import Action
+from .base import Frozen, JsonObject
 from .environment import Environment
 from .gestures import COMPUTER, KEYS, Click, Drag, GoTo, Pointing, Press, Scroll, Type
-from .parts import Image, Observation, Text
+from .observations import Image, Observation, Text
 from .probes import Box
-from .words import Frozen, JsonObject
 
 
 class Viewing(Frozen):

@@ -1,21 +1,38 @@
 """A spec: initial condition, permitted intervention, required change, protected state and evidence rule."""
 
+import re
+from collections.abc import Container, Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from .accesses import with_plain_spaces
+from .base import EvidenceKind, Frozen, JsonObject
 from .camera import CameraMove
-from .persist import Persist
-from .reveal import Reveal
-from .revisit import Revisit
-from .words import MEMORY_SUITES, Evidence, Exam, Frozen, JsonObject, Track
+from .errors import InputError, unknown
+from .plugins import exam_entries, load_exam
+
+_TOKEN = re.compile(
+    r"""[bB]?[rR](?:\"\"\".*?\"\"\"|'''.*?'''|"[^"]*"|'[^']*')"""
+    r"""|[bB]?(?:\"\"\"(?:\\.|.)*?\"\"\"|'''(?:\\.|.)*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
+    r"|//[^\n]*|\d[\w.]*|\w+|[=!<>]=|&&|\|\||\S",
+    re.DOTALL,
+)
+
+
+def tokenize(source: str) -> list[str]:
+    return [token for token in _TOKEN.findall(source) if not token.startswith("//")]
+
+
+def with_plain_spaces(source: str) -> str:
+    """Replace the no-break spaces that were pasted between tokens, and keep those inside strings."""
+    return re.sub(f"({_TOKEN.pattern})|\u00a0", lambda found: found[1] or " ", source, flags=re.DOTALL)
+
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=64)]
-Label = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$", max_length=64)]
-Box = tuple[NonNegativeInt, NonNegativeInt, PositiveInt, PositiveInt]
+RegionName = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$", max_length=64)]
+PhotoBox = tuple[NonNegativeInt, NonNegativeInt, PositiveInt, PositiveInt]
 Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts"]
-Kind = Literal["effect", "preservation", "shared-state", "rule"]
+CheckKind = Literal["effect", "preservation", "shared-state", "rule"]
 MOST_SCRIPT_STEPS, MOST_STEP_SECONDS = 10_000, 3600
 Condition = Annotated[str, AfterValidator(with_plain_spaces)]
 OWN_METRICS = ("success", "steps", "valid_actions", "invalid_actions")
@@ -46,8 +63,8 @@ class Check(Frozen):
         default=None, description="A number from 0 to 1 that gives a goal partial credit."
     )
     weight: PositiveFloat = 1.0
-    evidence: Evidence | None = None
-    kind: Kind | None = Field(default=None, description="What a world-model check tests, for `audit graders`.")
+    evidence: EvidenceKind | None = None
+    kind: CheckKind | None = Field(default=None, description="What a world-model check tests, for `audit graders`.")
     question: str | None = Field(default=None, description="The condition in words, for a judge that stands in.")
 
     @model_validator(mode="after")
@@ -72,7 +89,7 @@ class Check(Frozen):
         return self.in_order or tuple(condition for condition in single if condition is not None)
 
 
-class Budget(Frozen):
+class EpisodeLimits(Frozen):
     """Limits on one episode. Time spent waiting for a provider does not count."""
 
     steps: PositiveInt = 100
@@ -115,10 +132,10 @@ class Recipe(Frozen):
 
 
 class Spec(Frozen):
-    """A family of cases."""
+    """A family of cases. An exam that needs further keys subclasses it, and names the subclass in `Exam.spec_type`."""
 
     id: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*(/[a-z0-9][a-z0-9_-]*)*$", max_length=120)
-    track: Track
+    track: Name
     category: Name = Field(description="An agent category, or a world-model scenario.")
     cluster: str | None = Field(default=None, description="Related cases share one. By default, the spec's id.")
     per_cluster: PositiveInt | None = Field(
@@ -131,12 +148,12 @@ class Spec(Frozen):
     environment: str | None = Field(default=None, description="A registered name, or my_file.py:MyClass.")
     initial: JsonObject = {}
     photo: str | None = Field(default=None, description="The first frame of a spec with no environment.")
-    objects: dict[Label, Box] = Field(
+    objects: dict[RegionName, PhotoBox] = Field(
         default={},
         exclude_if=lambda objects: not objects,
         description="With a photo and `evidence: probes`: what may move, each as [left, top, width, height].",
     )
-    zones: dict[Label, Box | str] = Field(
+    zones: dict[RegionName, PhotoBox | str] = Field(
         default={},
         exclude_if=lambda zones: not zones,
         description="Where objects may go: each a box, or the file of a mask in which the zone is white.",
@@ -145,13 +162,10 @@ class Spec(Frozen):
     instruction: str = Field(default="", description="The agent's task, or the words that follow each prompt's action.")
     actions: str = Field(default="default", description="One of the environment's action sets.")
     allowed: tuple[str, ...] | None = Field(default=None, description="By default, the whole set.")
-    budget: Budget = Budget()
+    budget: EpisodeLimits = EpisodeLimits()
     script: Recipe | tuple[ScriptStep, ...] | None = None
 
-    reveal: Reveal | None = Field(default=None, exclude_if=lambda suite: suite is None)
-    revisit: Revisit | None = Field(default=None, exclude_if=lambda suite: suite is None)
-    persist: Persist | None = Field(default=None, exclude_if=lambda suite: suite is None)
-    goals: tuple[Check, ...] = Field(default=(), description="At least one, unless a memory suite does the scoring.")
+    goals: tuple[Check, ...] = Field(default=(), description="At least one, unless the exam does the scoring.")
     constraints: tuple[Check, ...] = ()
     scoring: Literal["strict", "graded"] | None = Field(
         default=None, description="By default, graded if any goal has a progress or a weight."
@@ -161,32 +175,39 @@ class Spec(Frozen):
         exclude_if=lambda metrics: not metrics,
         description="Numbers to report beside an agent's score, each worked out after the last step.",
     )
-    evidence: Evidence | None = Field(default=None, description="By default: state, probes, or for a photo, judge.")
+    evidence: EvidenceKind | None = Field(default=None, description="By default: state, probes, or for a photo, judge.")
 
     oracle: str = Field(default="oracle", description="The environment's play that solves these cases.")
     shortcuts: tuple[str, ...] = Field(default=(), description="Tempting plays that must earn almost nothing.")
 
     @model_validator(mode="after")
     def _is_scored_one_way(self) -> Self:
-        named = [suite for suite in MEMORY_SUITES if getattr(self, suite) is not None]
-        if len(named) != (self.track == "memory"):
-            raise ValueError("a spec of the memory track, and no other, has one of `reveal`, `revisit` and `persist`")
-        if named and self.checks:
-            raise ValueError(f"`{named[0]}` does the scoring, so this spec has no goals or constraints")
-        if not named and not self.goals:
+        has_goals = load_exam(self.exam).has_goals
+        if self.checks and not has_goals:
+            raise ValueError(f"`{self.exam}` does the scoring, so this spec has no goals or constraints")
+        if has_goals and not self.goals:
             raise ValueError("`goals` is missing: a spec needs at least one")
         return self
 
     @property
-    def exam(self) -> Exam:
-        if self.track == "memory":
-            return next(suite for suite in MEMORY_SUITES if getattr(self, suite) is not None)
-        return self.track
+    def exam(self) -> str:
+        """The name of the exam that takes this spec."""
+        return exam_of_spec(self.track, type(self).__pydantic_fields__)
 
     @property
     def is_played(self) -> bool:
         """Whether an agent chooses its actions, and not a script."""
-        return self.track in ("agent", "pilot")
+        return bool(load_exam(self.exam).actor == "agent")
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether a generator answers its actions, and not the environment itself."""
+        return bool(load_exam(self.exam).world == "generator")
+
+    @property
+    def photo_is_output(self) -> bool:
+        """Whether the photo came from the model under test. It is then no part of a case's hash."""
+        return False
 
     @property
     def checks(self) -> tuple[Check, ...]:
@@ -201,16 +222,48 @@ class Spec(Frozen):
     def reads_photo(self) -> bool:
         """Whether probes read frames against this spec's own picture, with no shadow to say what is true."""
         is_probed = any(self.evidence_for(check) == "probes" for check in self.checks)
-        return bool(self.photo) and self.track == "wm" and is_probed
+        return bool(self.photo) and load_exam(self.exam).reads_photos and is_probed
 
     @property
     def judged(self) -> bool:
         needs_one = bool(self.photo) and not self.reads_photo
         return needs_one or any(self.evidence_for(check) == "judge" for check in self.checks)
 
-    def evidence_for(self, check: Check) -> Evidence:
-        default: Evidence = "state" if self.track == "agent" else "probes" if self.environment else "judge"
+    def evidence_for(self, check: Check) -> EvidenceKind:
+        default: EvidenceKind = "state" if not self.is_generated else "probes" if self.environment else "judge"
         return check.evidence or self.evidence or default
 
-    def kind_of(self, check: Check) -> Kind:
+    def kind_of(self, check: Check) -> CheckKind:
         return check.kind or ("effect" if check in self.goals else "preservation" if check.facts else "rule")
+
+
+def script_lengths(spec: Spec) -> set[int]:
+    """The lengths that its script can have."""
+    script = spec.script or ()
+    return {len(script)} if isinstance(script, tuple) else set(range(script.steps, (script.up_to or script.steps) + 1))
+
+
+def exam_of_spec(track: str, keys: Container[str]) -> str:
+    """Return the exam for a spec that has this track and these keys. Raises `InputError` if there is none.
+
+    In a track of several suites, a spec has one key that is named after its suite.
+    """
+    entries = exam_entries()
+    if track in entries and entries[track].track == track:
+        return track
+    suites = [entry.name for entry in entries.values() if entry.track == track]
+    if not suites:
+        raise InputError(unknown("track", track, {entry.track for entry in entries.values()}), code="unknown_name")
+    named = [suite for suite in suites if suite in keys]
+    if len(named) != 1:
+        choices = ", ".join(f"`{suite}`" for suite in suites)
+        raise InputError(f"a spec of the {track} track has exactly one of {choices}", code="bad_spec")
+    return named[0]
+
+
+def spec_class(data: object) -> type[Spec]:
+    """Return the class that parses a spec's data. Raises `InputError` if its exam is not installed."""
+    if not (isinstance(data, Mapping) and isinstance(data.get("track"), str)):
+        return Spec
+    found: type[Spec] = load_exam(exam_of_spec(data["track"], data)).spec_type
+    return found

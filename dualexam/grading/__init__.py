@@ -1,6 +1,1 @@
-"""From a record to readings, verdicts and a score. Nothing here needs an environment."""
-
-from .readings import Readings, read_record
-from .scores import GRADER, grade
-
-__all__ = ["GRADER", "Readings", "grade", "read_record"]
+"""The readers and the rules that exams share, to turn a record into readings and verdicts."""

@@ -1,24 +1,45 @@
-"""The short form of a world-model spec: the facts that a step changes must change, and the others must stay."""
+"""The short form of a world-model spec: the facts that a step changes must change, and the others must stay.
+
+Each check's verdict at each step.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..core import Verdict
-from ..core.conditions import UNREADABLE
-from ..core.grade import CheckResult
-from .accuracy import Tally
+from pydantic import JsonValue
+
+from ..core import Frozen, Verdict
+from ..core.grade import Asked, CheckResult
+from ..core.spec import Check
+from ..loading.conditions import UNREADABLE, ConditionError
 from .failures import scene_at, wrong_facts_at
-from .questions import Asked, fact_questions
-from .states import value_at
-from .trace import Trace
+from .judge import fact_questions
+from .trace import Trace, settle, steps_asked, value_at
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What one frame shows wrongly."""
+
+    scripted: int = 0
+    """How many of the facts that the script changes."""
+    others: int = 0
+    """How many other facts, lost identities, broken constraints and tiles of changed scenery."""
+    is_void: bool = False
+    """Whether the scene is lost, or the step's clip breaks continuity."""
+
+    def accuracy(self, facts: int) -> float:
+        """Return the frame's accuracy in a script that changes so many facts."""
+        return 0.0 if self.is_void else (facts - self.scripted) / (facts + self.others)
+
 
 ALREADY_SHOWN = "the frame before already showed it"
 WRONG_BEFORE = "it was wrong before the step, so the change itself was not shown"
 
 
 @dataclass
-class Facts:
+class FactHistory:
     """Faults carry no check id yet, and are in order of step."""
 
     count: int = 0
@@ -36,12 +57,12 @@ class Facts:
     """The facts that were wrong when they were last in view."""
 
 
-def follow_facts(trace: Trace) -> Facts:
+def follow_facts(trace: Trace) -> FactHistory:
     kinds = {trace.spec.evidence_for(check) for check in trace.spec.checks if check.facts}
-    return _judged(trace) if "judge" in kinds else _probed(trace) if kinds else Facts()
+    return _judged(trace) if "judge" in kinds else _probed(trace) if kinds else FactHistory()
 
 
-def _judged(trace: Trace) -> Facts:
+def _judged(trace: Trace) -> FactHistory:
     """One step's changes count as one fact, and so does all the rest, if it did not stay."""
     assert trace.readings.rubric is not None
     asked = fact_questions(trace.record, trace.readings.rubric)
@@ -56,7 +77,7 @@ def _judged(trace: Trace) -> Facts:
         ]
 
     unmet, disturbed, gone, rest = map(faults, (asked.change, asked.stay, asked.kept, asked.rest))
-    return Facts(
+    return FactHistory(
         count=max(len(asked.change), len(asked.kept)),
         asked={step: () for _, step in asked.change},
         unmet=unmet,
@@ -70,8 +91,8 @@ def _judged(trace: Trace) -> Facts:
     )
 
 
-def _probed(trace: Trace) -> Facts:
-    facts, steps = Facts(asked=requested_changes(trace)), trace.record.steps
+def _probed(trace: Trace) -> FactHistory:
+    facts, steps = FactHistory(asked=requested_changes(trace)), trace.record.steps
     scripted = {path for paths in facts.asked.values() for path in paths}
     latest: dict[str, tuple[Any, CheckResult]] = {}
     """What each fact that was wrong when last in view was seen as, and its fault."""
@@ -116,3 +137,65 @@ def fault_in(step: int, path: str, expected: Any, seen: Any) -> CheckResult:
 
 def _worst(faults: list[CheckResult]) -> CheckResult:
     return next((fault for fault in faults if fault.verdict == "fail"), faults[0])
+
+
+Timeline = dict[int, Verdict]
+"""By step. A step at which the check has nothing to say is absent."""
+
+
+class WrongFact(Frozen):
+    path: str
+    expected: JsonValue
+    seen: JsonValue
+    is_readable: bool
+
+
+def timelines(trace: Trace, facts: FactHistory | None = None) -> dict[str, Timeline]:
+    """Return each check's verdicts. `facts` saves following them again."""
+    facts = facts or follow_facts(trace)
+    return {
+        check.id: _of_facts(check, trace, facts) if check.facts else _written(check, trace)
+        for check in trace.spec.checks
+    }
+
+
+def turns(timeline: Timeline) -> Timeline:
+    """The steps at which the verdict differs from the one before. Before the first, nothing has failed."""
+    before = [timeline.get(0, "pass"), *timeline.values()]
+    return {step: now for (step, now), then in zip(timeline.items(), before, strict=False) if now != then}
+
+
+def wrong_facts(trace: Trace, step: int) -> list[WrongFact]:
+    """What the probes read otherwise than the truth has it. None are listed for a frame whose scene is lost."""
+    reading = trace.readings.frames.get(step)
+    if reading is None or reading.lost:
+        return []
+    truth = {path: value_at(trace.record.steps[step].state, path) for path in trace.in_view(step)}
+    return [
+        WrongFact(path=path, expected=expected, seen=reading.facts.get(path), is_readable=path in reading.facts)
+        for path, expected in truth.items()
+        if path not in reading.facts or reading.facts[path] != expected
+    ]
+
+
+def _of_facts(check: Check, trace: Trace, facts: FactHistory) -> Timeline:
+    asked = sorted(facts.asked) if check.facts == "change" else filter(trace.in_view, range(1, trace.last + 1))
+    faults = {fault.step: fault.verdict for fault in (facts.unmet if check.facts == "change" else facts.disturbed)}
+    return {step: faults.get(step, "pass") for step in asked}
+
+
+def _written(check: Check, trace: Trace) -> Timeline:
+    """A goal on exact state is followed from the start, so that the step at which it was reached shows."""
+    steps = steps_asked(check, trace.last)
+    if trace.spec.evidence_for(check) == "state" and check.form in ("at_end", "ever", "by_step", "in_order"):
+        steps = range(steps.stop)
+    timeline: Timeline = {}
+    for step in steps:
+        try:
+            if check.in_order:
+                timeline[step] = settle(check, step, trace.verdict).verdict
+            else:
+                timeline[step] = trace.verdict(check, check.conditions[0], step)
+        except ConditionError:
+            continue  # It was written for the end, and means nothing yet.
+    return timeline

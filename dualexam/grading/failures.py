@@ -4,17 +4,13 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..core import Glyphs, View, Zones
-from ..core.accesses import tokenize
-from ..core.conditions import UNREADABLE
-from ..core.grade import CheckResult, Failure, FailureType, Outline
-from ..core.probes import DEFORMED, ELSEWHERE, INTACT, MISSING, SEVERAL, Count, Polygon, corners
+from ..core import Count, Glyphs, Spec, View, Zones
+from ..core.grade import WHOLE_FRAME, CheckResult, Failure, FailureType, Finding, FrameReading, Outline
+from ..core.probes import DEFORMED, ELSEWHERE, INTACT, MISSING, SEVERAL, Polygon, corners
 from ..core.record import Generated
-from ..core.spec import Check, Spec
-from ..vision.findings import WHOLE_FRAME, Finding
-from ..vision.reader import FrameReading
-from .states import value_at
-from .trace import Trace
+from ..core.spec import Check, tokenize
+from ..loading.conditions import UNREADABLE
+from .trace import Trace, value_at
 
 LOST = "the scene is lost"
 SCENE = "scene"
@@ -23,7 +19,7 @@ _STATES = {ELSEWHERE: "in no zone", MISSING: "gone", SEVERAL: "shown more than o
 
 
 @dataclass(frozen=True)
-class Scene:
+class SceneFaults:
     """What counts against one step besides its facts."""
 
     step: int
@@ -41,10 +37,10 @@ class Scene:
         return len(tiles) + sum(not each.tiles and each.type != "continuity" for each in self.findings)
 
     @property
-    def at_end(self) -> "Scene":
+    def at_end(self) -> "SceneFaults":
         """Without what passed through the clip and is gone from its last frame."""
         lasting = (each for each in self.findings if each.frame is None or each.type == "continuity")
-        return Scene(self.step, self.is_lost, tuple(lasting))
+        return SceneFaults(self.step, self.is_lost, tuple(lasting))
 
     def fault(self, check: str = SCENE) -> CheckResult | None:
         """Return the first thing that is wrong, as a check's result."""
@@ -63,14 +59,16 @@ def wrong_facts_at(trace: Trace, step: int) -> dict[str, tuple[Any, Any]]:
     return {path: (true, seen) for path, (true, seen) in pairs.items() if true != seen}
 
 
-def scene_at(trace: Trace, step: int) -> Scene:
+def scene_at(trace: Trace, step: int) -> SceneFaults:
     """Return what the readers found at a step, less what is only a wrong fact or a written check over again."""
     if step not in trace.readings.frames:
-        return Scene(step)
+        return SceneFaults(step)
     if trace.readings.frames[step].lost:
-        return Scene(step, is_lost=True)
+        return SceneFaults(step, is_lost=True)
     if trace.spec.reads_photo:
-        return Scene(step, findings=tuple(each for each in _found(trace, step) if not _is_checked(each, trace.spec)))
+        return SceneFaults(
+            step, findings=tuple(each for each in _found(trace, step) if not _is_checked(each, trace.spec))
+        )
     counted, wrong = [], set(wrong_facts_at(trace, step))
     for finding in _found(trace, step):
         # A wrong fact excuses one finding and no more, so that a further one can never raise the score.
@@ -78,7 +76,7 @@ def scene_at(trace: Trace, step: int) -> Scene:
             wrong.remove(same[0])
         else:
             counted.append(finding)
-    return Scene(step, findings=tuple(counted))
+    return SceneFaults(step, findings=tuple(counted))
 
 
 def scene_check(trace: Trace, steps: Iterable[int]) -> list[CheckResult]:
@@ -92,7 +90,7 @@ def scene_check(trace: Trace, steps: Iterable[int]) -> list[CheckResult]:
     )
 
 
-def scene_failures(trace: Trace, scene: Scene) -> Iterator[Failure]:
+def scene_failures(trace: Trace, scene: SceneFaults) -> Iterator[Failure]:
     if scene.is_lost:
         yield Failure(type="lost scene", step=scene.step, note=LOST, regions=(WHOLE_FRAME,))
     yield from (_of_finding(trace, scene.step, finding) for finding in scene.findings)

@@ -1,13 +1,21 @@
-"""Reads the files that an episode left, for conditions to see as `files`."""
+"""Reads the files that an episode left, for conditions to see as `files`.
+
+Has a case's environment measure the files that an episode left, for conditions to see as `findings`.
+"""
 
 import csv
 import io
 import json
 import math
 
-from pydantic import JsonValue
+from pydantic import BaseModel
 
-from ..core import Blob, Frozen
+from ..core import Blob, Case, Frozen, Spec
+from ..core.base import JsonObject
+from ..core.errors import returned
+from ..core.grade import FileReading
+from ..core.record import StoredReading
+from ..loading.conditions import mentions
 
 MAX_BYTES = 10_000_000
 
@@ -15,11 +23,6 @@ MAX_BYTES = 10_000_000
 class File(Frozen):
     name: str
     blob: Blob
-
-
-class FileReading(Frozen):
-    readable: bool = True
-    value: JsonValue = None
 
 
 class FileReader:
@@ -46,3 +49,32 @@ class FileReader:
 
 def _finite(text: str) -> float | None:
     return number if math.isfinite(number := float(text)) else None
+
+
+class Work(Frozen):
+    case: str
+    """Its hash."""
+    files: dict[str, Blob]
+
+
+class Findings(StoredReading):
+    value: JsonObject
+
+
+def needs_findings(spec: Spec) -> bool:
+    checks = [check for check in spec.checks if spec.evidence_for(check) == "files"]
+    sources = [source for check in checks for source in (*check.conditions, check.progress or "")]
+    return bool(checks) and any(mentions(source, "findings") for source in (*sources, *spec.metrics.values()))
+
+
+class Examiner:
+    version = "examiner/1"
+    reading = Findings
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+
+    def read(self, evidence: Work) -> Findings:
+        with self._case.start() as environment:
+            found = environment.examine({name: blob.read() for name, blob in evidence.files.items()})
+        return Findings(value=returned(found, BaseModel, "examine", "its `Findings`").model_dump(mode="json"))

@@ -1,23 +1,129 @@
-"""Puts a question about one step to a judge, which is any agent. It is never told whose frames they are."""
+"""Puts questions about a record to judges. A judge is any agent, and is never told whose frames it sees."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import Literal, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from string import Template
+from typing import TypeVar
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
-from ..core import Action, Clip, Conversation, Frozen, Image, InvalidError, Observation, Record, Reply, Settings, Text
+from ..core import (
+    Action,
+    Case,
+    Clip,
+    Conversation,
+    Frozen,
+    Image,
+    InvalidError,
+    Observation,
+    ReaderContext,
+    Readings,
+    Record,
+    Reply,
+    Settings,
+    Text,
+)
 from ..core.actions import answer_in, tool_for
-from ..core.record import Testimony
-from ..core.rubric import Rubric
+from ..core.base import digest
+from ..core.grade import Asked, Judge, JudgeAnswer, Panel, Rubric
+from ..core.models import OPERATIONAL
+from ..core.plugins import shipped
+from ..core.record import shot_of
 from ..core.secrets import hide, scrub_message
-from ..core.settings import OPERATIONAL
-from ..core.shots import shot_of
-from ..core.words import digest
+from ..core.spec import Check, Timed
+from ..loading.yaml_file import read_yaml
+from .trace import changed_in_view, in_view, steps_asked, value_at
 
 A = TypeVar("A", bound=Action)
+
+
+@cache
+def current_rubric() -> Rubric:
+    """Return all that a new run tells its judges, besides a spec's own questions. A run keeps its own copy."""
+    document = read_yaml(shipped("prompts") / "judge" / "rubric.yaml")
+    return document.parse(Rubric, document.data)
+
+
+@dataclass
+class FactQuestions:
+    change: list[Asked] = field(default_factory=list)
+    stay: list[Asked] = field(default_factory=list)
+    kept: list[Asked] = field(default_factory=list)
+    """One for each step's changes that still stand, when they were last in view."""
+    rest: list[Asked] = field(default_factory=list)
+    """Whether all that the script never changed is left as it was."""
+
+
+def questions(record: Record, rubric: Rubric) -> Iterator[Asked]:
+    spec, last = record.case.spec, len(record.steps) - 1
+    judged = [check for check in spec.checks if spec.evidence_for(check) == "judge"]
+    yield from ((text, step) for check in judged for step in steps_asked(check, last) for text in check.conditions)
+    if any(check.facts for check in judged):
+        asked = fact_questions(record, rubric)
+        yield from (*asked.change, *asked.stay, *asked.kept, *asked.rest)
+
+
+def questions_at(record: Record, rubric: Rubric, step: int) -> Iterator[tuple[Check, str]]:
+    """For each check that has a verdict at this step, the question that gives it."""
+    asked, last = fact_questions(record, rubric), len(record.steps) - 1
+    for check in record.case.spec.checks:
+        if check.facts:
+            yield from ((check, text) for text, at in getattr(asked, check.facts) if at == step)
+        elif step in steps_asked(check, last) and not check.in_order:
+            yield check, check.conditions[0]
+
+
+def fact_questions(record: Record, rubric: Rubric) -> FactQuestions:
+    asked, changed_at, seen_at = FactQuestions(), dict[str, int](), dict[str, int]()
+
+    def filled(question: str, paths: list[str]) -> str:
+        facts = "; ".join(fact_in_words(record, changed_at[path], path) for path in paths)
+        return Template(question).safe_substitute(facts=facts or "none")
+
+    for stepped in record.steps[1:]:
+        step, visible = stepped.step, in_view(record, stepped.step)
+        for path in visible:  # What changed out of view is first asked about when it comes back.
+            if value_at(stepped.state, path) != value_at(record.steps[seen_at.get(path, 0)].state, path):
+                changed_at[path] = step
+            seen_at[path] = step
+        if changes := changed_in_view(record, step):
+            changed_at |= dict.fromkeys(changes, step)
+            asked.change.append((filled(rubric.change, changes), step))
+        if stepped.view and not stepped.view.may_leave:
+            asked.stay.append((rubric.stay, step))
+    together: dict[tuple[int, int], list[str]] = {}
+    for path, step in changed_at.items():
+        together.setdefault((step, seen_at[path]), []).append(path)
+    asked.kept = [(filled(rubric.kept, paths), step) for (_, step), paths in together.items()]
+    first = in_view(record, 0)
+    if at_start := [each.step for each in record.steps[1:] if each.view and each.view.paths == first]:
+        paths = [path for path in first if path in changed_at]
+        asked.rest = [(filled(rubric.rest, paths), at_start[-1])]
+    return asked
+
+
+def fact_in_words(record: Record, step: int, path: str) -> str:
+    return record.steps[step].said.get(path) or f"{path} is {value_at(record.steps[step].state, path)}"
+
+
+def for_a_judge(case: Case) -> Case:
+    """With every check put to a judge. A written check is asked as its `question`, and left out if it has none."""
+    spec = case.spec
+
+    def converted(checks: tuple[Check, ...]) -> Iterator[Check]:
+        for check in checks:
+            if check.facts or spec.evidence_for(check) == "judge":
+                yield check.model_copy(update={"evidence": "judge"})
+            elif check.question:
+                form = Timed(step=check.timed.step, holds=check.question) if check.timed else check.question
+                yield check.model_copy(update={"evidence": "judge", check.form: form})
+
+    checks = {"goals": tuple(converted(spec.goals)), "constraints": tuple(converted(spec.constraints))}
+    return case.model_copy(update={"spec": spec.model_copy(update=checks)})
+
+
 _TRIES = 2
 
 
@@ -36,22 +142,6 @@ class Question(Frozen):
     before: Image
     after: Image
     during: During | None = Field(default=None, exclude_if=lambda during: during is None)
-
-
-Ask = Callable[[Question, Conversation], Reply]
-
-
-class Verdict(Action, Testimony):
-    """Give your answer to the question."""
-
-    reason: str
-    answer: Literal["yes", "no", "unknown"]
-
-    @field_validator("answer", mode="before")
-    @classmethod
-    def _in_any_case(cls, answer: object) -> object:
-        word = answer.strip().lower() if isinstance(answer, str) else None
-        return {"pass": "yes", "fail": "no"}.get(word, word) if word else answer
 
 
 def judge_version(settings: Settings, rubric: Rubric) -> str:
@@ -74,24 +164,37 @@ def question_on(record: Record, step: int, text: str, rubric: Rubric) -> Questio
 
 
 class JudgeReader:
-    reading = Verdict
+    reading = JudgeAnswer
 
-    def __init__(self, version: str, rubric: Rubric, ask: Ask | None) -> None:
-        """Without `ask`, only stored readings can be used."""
-        self.version, self._rubric, self.ask = version, rubric, ask
+    def __init__(self, judge: Judge, rubric: Rubric) -> None:
+        self.version, self._ask, self._rubric = judge.version, judge.ask, rubric
 
-    def read(self, evidence: Question) -> Verdict:
-        if self.ask is None:
+    def read(self, evidence: Question) -> JudgeAnswer:
+        if self._ask is None:
             raise InvalidError(f"the judge's answer on the frames of step {evidence.step} is not stored")
         conversation = Conversation(
             id=evidence.start.sha256,
             briefing=self._rubric.briefing,
-            tools=(tool_for(Verdict),),
+            tools=(tool_for(JudgeAnswer),),
             observation=_shown(evidence),
-            structured=self._rubric.version > 1,
+            structured=True,
         )
         hint = " (one with no structured output needs `actions: json`)"
-        return obtain(Verdict, partial(self.ask, evidence, conversation), "verdict", hint)
+        return obtain(JudgeAnswer, partial(self._ask, (evidence.text, evidence.step), conversation), "verdict", hint)
+
+
+def votes_on(question: Question, panel: Panel, context: ReaderContext) -> list[JudgeAnswer]:
+    """Return each judge's answer to a question, asking those whose answer is not stored."""
+    return [context.read(JudgeReader(judge, panel.rubric), question) for judge in panel.judges]
+
+
+def with_answers(readings: Readings, record: Record, asked: Iterable[Asked], context: ReaderContext) -> Readings:
+    """Return the readings with the judges' answers to these questions. Raises `InvalidError` if there is no judge."""
+    panel = context.needed_panel()
+    for text, step in dict.fromkeys(asked):
+        readings.votes[text, step] = votes_on(question_on(record, step, text, panel.rubric), panel, context)
+        readings.answers[text, step] = majority(readings.votes[text, step])
+    return replace(readings, rubric=panel.rubric)
 
 
 def obtain(kind: type[A], ask: Callable[[], Reply], what: str, hint: str = "") -> A:
@@ -106,15 +209,7 @@ def obtain(kind: type[A], ask: Callable[[], Reply], what: str, hint: str = "") -
     raise InvalidError(f"the judge gave no {what} in {_TRIES} replies{hint}. The last: {scrub_message(last)[:200]}")
 
 
-@dataclass(frozen=True)
-class Panel:
-    """One judge, or several that vote."""
-
-    rubric: Rubric
-    judges: Sequence[JudgeReader]
-
-
-def majority(votes: Sequence[Verdict]) -> Verdict:
+def majority(votes: Sequence[JudgeAnswer]) -> JudgeAnswer:
     """Yes or no takes more than half of all the votes."""
     if len(votes) == 1:
         return votes[0]
@@ -122,8 +217,8 @@ def majority(votes: Sequence[Verdict]) -> Verdict:
     ((answer, count),) = counts.most_common(1)
     tally = ", ".join(f"{count} {answer}" for answer, count in counts.most_common())
     if 2 * count <= len(votes):
-        return Verdict(answer="unknown", reason=f"no majority: {tally}")
-    return Verdict(answer=answer, reason=f"{tally}: {next(vote.reason for vote in votes if vote.answer == answer)}")
+        return JudgeAnswer(answer="unknown", reason=f"no majority: {tally}")
+    return JudgeAnswer(answer=answer, reason=f"{tally}: {next(vote.reason for vote in votes if vote.answer == answer)}")
 
 
 def _shown(question: Question) -> Observation:

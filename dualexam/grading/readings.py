@@ -1,144 +1,53 @@
-"""Runs the readers that a record needs. Each reading is stored, so no evidence is read or paid for twice."""
+"""From a record to its readings, and from those to its grade. Each reading is stored, so none is paid for twice."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
+from dataclasses import replace
 
-from pydantic import BaseModel
-
-from ..core import InvalidError, Reader, Record
-from ..core.grade import Grade
-from ..core.options import Options
-from ..core.rubric import Rubric
-from ..core.shots import shot_of
-from ..core.words import Exam, JsonObject, digest
-from ..vision.reader import ClipInView, ClipReader, ClipReading, FrameInView, FrameReading, ProbeReader
-from .examiner import Examiner, Work, needs_findings
-from .files import File, FileReader, FileReading
-from .judge import Panel, Verdict, majority, question_on
-from .questions import Asked, questions
-from .watching import shots_of
-
-if TYPE_CHECKING:
-    from .trace import Trace
-
-E = TypeVar("E", bound=BaseModel)
-R = TypeVar("R", bound=BaseModel)
+from ..core import Clip, Grade, InvalidError, ReaderContext, Readings, Record
+from ..core.exam import exam_named
+from ..core.grade import FrameReading
+from ..core.record import Generated, Shot, shot_of
+from ..loading.conditions import ConditionError, TooCostlyError
+from ..vision.reader import ClipInView, ClipReader, FrameInView, ProbeReader
+from .files import Examiner, File, FileReader, Work, needs_findings
+from .judge import questions, with_answers
 
 
-class ReadingStore(Protocol):
-    def reading(self, evidence: str, reader: str, kind: type[R]) -> R | None: ...
-
-    def add_reading(self, evidence: str, reader: str, reading: R) -> R: ...
-
-
-@dataclass(frozen=True)
-class Readings:
-    frames: dict[int, FrameReading] = field(default_factory=dict)
-    """By step, from 0."""
-    clips: dict[int, ClipReading] = field(default_factory=dict)
-    """By step, for those that are clips."""
-    files: dict[str, FileReading] = field(default_factory=dict)
-    answers: dict[Asked, Verdict] = field(default_factory=dict)
-    votes: dict[Asked, list[Verdict]] = field(default_factory=dict)
-    """Each judge's own answer."""
-    put: dict[str, Asked] = field(default_factory=dict)
-    """By the key of its evidence, each question of a memory suite: these choose the frames that a judge is shown."""
-    rubric: Rubric | None = None
-    findings: JsonObject | None = None
-    own: Any = None
-    """Those of an exam that has its own readers."""
-
-
-@dataclass(frozen=True)
-class Bench:
-    """What there is to read a record with."""
-
-    store: ReadingStore | None = None
-    panel: Panel | None = None
-    options: Options = field(default_factory=Options)
-    second: Panel | None = None
-    """The second judge, alone."""
-
-    @classmethod
-    def of(cls, store: ReadingStore | None, judges: Panel | None, options: Options) -> "Bench":
-        """A second judge is the last of a run's judges."""
-        if judges is None or options.second_judge is None:
-            return cls(store, judges, options)
-        *voters, second = judges.judges
-        return cls(store, Panel(judges.rubric, voters) if voters else None, options, Panel(judges.rubric, [second]))
-
-    def needed_panel(self) -> Panel:
-        if self.panel is None:
-            raise InvalidError("this case needs a judge")
-        return self.panel
-
-    def read(self, reader: Reader[E, R], evidence: E) -> R:
-        if self.store is None:
-            return reader.read(evidence)
-        key = reading_key(evidence)
-        stored = self.store.reading(key, reader.version, reader.reading)
-        return stored or self.store.add_reading(key, reader.version, reader.read(evidence))
-
-    def frames(self, record: Record) -> dict[int, FrameReading]:
-        """What the probes make of each step's last frame."""
-        in_view = {step: frame_in_view(record, step) for step in range(len(record.steps))}
-        return {step: self.read(ProbeReader(), each) if each else FrameReading() for step, each in in_view.items()}
-
-    def probed(self, record: Record) -> Readings:
-        """Read each step's last frame, and the whole of each clip that ends on the scene."""
-        frames, reader, clips = self.frames(record), ClipReader(), {}
-        for step in range(1, len(record.steps)):
-            if not frames[step].lost and (evidence := clip_in_view(record, step)):
-                clips[step] = self.read(reader, evidence)
-        return Readings(frames=frames, clips=clips)
-
-    def answers(self, record: Record, asked: Iterable[Asked], readings: Readings) -> Readings:
-        """Adds the judges' answers to the readings."""
-        panel = self.needed_panel()
-        for text, step in dict.fromkeys(asked):
-            question = question_on(record, step, text, panel.rubric)
-            readings.votes[text, step] = [self.read(judge, question) for judge in panel.judges]
-            readings.answers[text, step] = majority(readings.votes[text, step])
-        return replace(readings, rubric=panel.rubric)
-
-
-class OwnGrading(Protocol):
-    """The module of this package that is named after the pilot or a memory suite."""
-
-    def read(self, record: Record, bench: Bench) -> Readings: ...
-
-    def grade(self, trace: "Trace") -> Grade: ...
-
-
-def own_grading(exam: Exam) -> OwnGrading | None:
-    return None if exam in ("agent", "wm") else cast(OwnGrading, import_module(f"{__package__}.{exam}"))
-
-
-def read_record(
-    record: Record, store: ReadingStore | None = None, panel: Panel | None = None, options: Options | None = None
-) -> Readings:
-    """Raises a `CallError` if a reader fails."""
-    spec, bench = record.case.spec, Bench.of(store, panel, options or Options())
+def read_record(record: Record, context: ReaderContext | None = None) -> Readings:
+    """Have a record's exam read its evidence. Raises a `CallError` if a reader fails."""
+    spec = record.case.spec
     if record.ended is None or record.ended.outcome != "scored":
         return Readings()
     if any(each.view and each.reference is None for each in record.steps) and not spec.judged:
         raise InvalidError("its record lacks the true frames that this grader needs. Run `dualexam rescore`")
-    if own := own_grading(spec.exam):
-        return own.read(record, bench)
+    return exam_named(spec.exam).read(record, context or ReaderContext())
+
+
+def read_for_checks(record: Record, context: ReaderContext) -> Readings:
+    """Return the readings that a spec's goals and constraints need: of frames, of files and of judges."""
+    spec, panel = record.case.spec, context.panel
     kinds = {spec.evidence_for(check) for check in spec.checks}
-    left = record.ended.files if "files" in kinds else {}
+    left = record.ended.files if record.ended and "files" in kinds else {}
     work = Work(case=record.case.hash, files=left)
     readings = replace(
-        bench.probed(record) if "probes" in kinds else Readings(),
-        files={name: bench.read(FileReader(), File(name=name, blob=blob)) for name, blob in left.items()},
+        read_with_probes(record, context) if "probes" in kinds else Readings(),
+        files={name: context.read(FileReader(), File(name=name, blob=blob)) for name, blob in left.items()},
         rubric=panel.rubric if panel else None,
-        findings=bench.read(Examiner(record.case), work).value if needs_findings(spec) else None,
+        findings=context.read(Examiner(record.case), work).value if needs_findings(spec) else None,
     )
     if spec.judged:
-        return bench.answers(record, questions(record, panel.rubric) if panel else (), readings)
+        return with_answers(readings, record, questions(record, panel.rubric) if panel else (), context)
     return readings
+
+
+def read_with_probes(record: Record, context: ReaderContext) -> Readings:
+    """Read each step's last frame, and the whole of each clip that ends on the scene."""
+    in_view = {step: frame_in_view(record, step) for step in range(len(record.steps))}
+    frames = {step: context.read(ProbeReader(), each) if each else FrameReading() for step, each in in_view.items()}
+    reader, clips = ClipReader(), {}
+    for step in range(1, len(record.steps)):
+        if not frames[step].lost and (evidence := clip_in_view(record, step)):
+            clips[step] = context.read(reader, evidence)
+    return Readings(frames=frames, clips=clips)
 
 
 def frame_in_view(record: Record, step: int) -> FrameInView | None:
@@ -158,6 +67,24 @@ def clip_in_view(record: Record, step: int) -> ClipInView | None:
     return ClipInView(shots=tuple(shots), follows=record.frames[step - 1], **ends)
 
 
-def reading_key(evidence: BaseModel) -> str:
-    """Stored readings hang on it, so a field that is added to evidence must leave its JSON as it was."""
-    return digest(evidence.model_dump_json())
+def shots_of(record: Record, step: int) -> list[Shot]:
+    """None for a still, and several for a step that was drawn in parts."""
+    if (last := shot_of(record, step)) is None:
+        return []
+    from ..media.video import timestamps
+
+    parts = (event.generation.clip for event in record.of(Generated) if event.midway and event.step == step)
+    return [*(Shot(clip, 0, len(timestamps(clip)) - 1) for clip in parts if isinstance(clip, Clip)), last]
+
+
+def grade_readings(record: Record, readings: Readings) -> Grade:
+    ended = record.ended
+    if ended is None:
+        raise ValueError("the episode has not ended")
+    if ended.outcome != "scored":
+        return Grade(outcome=ended.outcome, ending=ended.ending, reason=ended.reason, reason_code=ended.reason_code)
+    try:
+        return exam_named(record.case.spec.exam).grade(record, readings)
+    except (ConditionError, TooCostlyError) as error:
+        reason = f"a fault of the spec: {error}"
+        return Grade(outcome="invalid", ending=ended.ending, reason=reason, reason_code="spec_fault")

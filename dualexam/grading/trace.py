@@ -1,21 +1,97 @@
-"""What conditions see at each step of a record, and what they come to there."""
+"""Facts in a step's true state, by the paths that probes fill.
 
-from collections.abc import Mapping
+A check's verdict over a whole episode, from its conditions' verdicts at single steps.
+
+What conditions see at each step of a record, and what they come to there.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from pydantic import JsonValue
 
-from ..core import Record, Verdict
-from ..core.accesses import tokenize
-from ..core.conditions import UNREADABLE, ConditionError, NullError, evaluate, mentions
-from ..core.grade import Grade
-from ..core.record import Briefed, Move
-from ..core.spec import Check
-from ..vision.reader import FrameReading, Moment
-from .readings import Readings
-from .states import in_view, value_at
+from ..core import Grade, Readings, Record, Verdict
+from ..core.grade import CheckResult, FrameReading, Moment
+from ..core.record import Briefed, Move, shot_of
+from ..core.spec import Check, tokenize
+from ..loading.conditions import UNREADABLE, ConditionError, NullError, evaluate, mentions
+
+
+def value_at(state: JsonValue, path: str) -> JsonValue:
+    for key in path.split("."):
+        if not isinstance(state, dict) or key not in state:
+            raise ConditionError(f"a probe fills {path}, which the true state does not have")
+        state = state[key]
+    return state
+
+
+def in_view(record: Record, step: int) -> list[str]:
+    """A fact that takes time to show is in view only in a clip."""
+    if (view := record.steps[step].view) is None:
+        return []
+    timed = view.timed_paths
+    return view.paths + timed if timed and shot_of(record, step) else view.paths
+
+
+def changed_in_view(record: Record, step: int) -> list[str]:
+    before, after = (each.state for each in record.steps[step - 1 : step + 1])
+    return [path for path in in_view(record, step) if value_at(after, path) != value_at(before, path)]
+
+
+AtStep = Callable[[Check, str, int], Verdict]
+"""Whether one of a check's conditions is as it should be at a step: true, or for `never`, false."""
+
+
+def steps_asked(check: Check, last: int) -> range:
+    """The steps that a check looks at. The start is not one, unless the episode ended there."""
+    if check.at_end:
+        return range(last, last + 1)
+    if check.at_step:
+        return range(check.at_step.step, min(check.at_step.step, last) + 1)
+    return range(1, min(check.by_step.step if check.by_step else last, last) + 1)
+
+
+def settle(check: Check, last: int, at_step: AtStep) -> CheckResult:
+    steps = steps_asked(check, last)
+    if check.in_order:
+        return _in_order(check, steps, at_step)
+    first: dict[Verdict, int] = {}
+    for step in steps:
+        first.setdefault(at_step(check, check.conditions[0], step), step)
+    end = steps[-1] if steps else last
+    if check.form in ("always", "never"):
+        verdict = _strongest(first, "fail", "unknown", "pass", "inapplicable") or "pass"
+        return CheckResult(check=check.id, verdict=verdict, step=end if verdict == "pass" else first[verdict])
+    verdict = _strongest(first, "pass", "unknown", "fail", "inapplicable") or "fail"
+    return CheckResult(check=check.id, verdict=verdict, step=end if verdict == "fail" else first[verdict])
+
+
+def is_met(result: CheckResult) -> bool:
+    return result.verdict in ("pass", "inapplicable")
+
+
+def _strongest(found: dict[Verdict, int], *order: Verdict) -> Verdict | None:
+    return next((verdict for verdict in order if verdict in found), None)
+
+
+def _in_order(check: Check, steps: range, at_step: AtStep) -> CheckResult:
+    """Each condition holds at a later step than the one before it."""
+
+    def done_by(*accepted: Verdict) -> int | None:
+        remaining: Iterator[int] = iter(steps)
+        step = None
+        for condition in check.conditions:
+            step = next((step for step in remaining if at_step(check, condition, step) in accepted), None)
+            if step is None:
+                break
+        return step
+
+    if step := done_by("pass"):
+        return CheckResult(check=check.id, verdict="pass", step=step)
+    return CheckResult(check=check.id, verdict="unknown" if done_by("pass", "unknown") else "fail", step=len(steps))
+
 
 _ANSWERS = {"yes": True, "no": False, "unknown": None}
 

@@ -1,8 +1,9 @@
-"""Still images. An `Image` keeps the bytes it arrived in; pixels are RGB arrays of uint8."""
+"""Still images. An `Image` keeps the bytes that it arrived in, and pixels are RGB arrays of uint8."""
 
 import io
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -157,3 +158,29 @@ def _scaled(image: Image, scale: float) -> Image:
 
 def as_png(image: Image) -> bytes:
     return (upright(image) if image.media_type == "image/png" else encode(decode(image))).read()
+
+
+OTHER = "application/octet-stream"
+
+
+_BROWSER_IMAGES = {"PNG": "png", "JPEG": "jpg", "GIF": "gif", "WEBP": "webp", "AVIF": "avif"}
+_BROWSER_VIDEOS = ("mp4", "webm")
+
+
+def file_type(file: BinaryIO) -> tuple[str, str]:
+    """Return the media type and the extension of a file, by its contents. A browser would run neither.
+
+    The type that a record states may come from a model, so it is not trusted.
+    """
+    with suppress(OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):
+        name = PIL.Image.open(file, formats=list(_BROWSER_IMAGES)).format
+        name = name if name in _BROWSER_IMAGES else "JPEG"  # Pillow calls a phone's JPEG of several pictures MPO.
+        return f"image/{name.lower()}", _BROWSER_IMAGES[name]
+    import av
+
+    for extension in _BROWSER_VIDEOS:
+        file.seek(0)
+        with suppress(av.FFmpegError, OSError, ValueError), av.open(file, "r", format=extension) as container:
+            if container.streams.video:
+                return f"video/{extension}", extension
+    return OTHER, "bin"

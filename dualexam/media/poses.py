@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..core.camera import CameraPath, Pose
+from ..core import CameraPath, Pose
 
 Array = NDArray[Any]
 MOUSE = 0.1

@@ -1,4 +1,7 @@
-"""Clips. Each is decoded in one pass, a frame at a time, and timed by its own timestamps: headers miscount."""
+"""Clips. Each is decoded in one pass, a frame at a time, and timed by its own timestamps: headers miscount.
+
+One step of a generated clip, as a video that any browser plays and that says nothing of its maker.
+"""
 
 import bisect
 import io
@@ -17,7 +20,9 @@ import numpy as np
 import PIL.Image
 
 from ..core import Clip, Image
-from . import animations, containers, images
+from ..core.record import Shot
+from . import containers, images
+from .containers import animation_frames
 from .images import Pixels
 
 _COVER = av.stream.Disposition.attached_pic
@@ -36,7 +41,7 @@ def read_clip(path: Path, *, temporary: bool = False) -> Clip:
     if containers.is_cut(path):
         raise ValueError("cut short, or still being written")
     guessed = mimetypes.guess_type(path.name.lower())[0] or ""
-    media_type = animations.media_type(path) or (guessed if guessed.startswith("video/") else "video/mp4")
+    media_type = containers.animation_type(path) or (guessed if guessed.startswith("video/") else "video/mp4")
     return Clip.of_file(path, media_type, temporary=temporary)
 
 
@@ -204,7 +209,7 @@ def _decode(clip: Clip) -> Iterator[av.VideoFrame]:
     try:
         with clip.open() as file:
             if clip.media_type.startswith("image/"):
-                yield from animations.frames(file)
+                yield from animation_frames(file)
                 return
             with _opened(file) as container:
                 streams = [each for each in container.streams.video if not each.disposition & _COVER]
@@ -220,3 +225,10 @@ def _decode(clip: Clip) -> Iterator[av.VideoFrame]:
                     yield frame
     except av.FFmpegError as error:
         raise ValueError(f"a video that does not decode ({error.strerror})") from None
+
+
+def playable(shot: Shot) -> Clip:
+    times = timestamps(shot.clip)[shot.first : shot.last + 1]
+    fps = (len(times) - 1) / (times[-1] - times[0]) if times and times[-1] > times[0] else 1.0
+    frames = pixels_between(shot.clip, shot.first, shot.last)
+    return encode((pixels[: len(pixels) // 2 * 2, : pixels.shape[1] // 2 * 2] for pixels in frames), fps)

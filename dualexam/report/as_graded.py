@@ -6,20 +6,19 @@ from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
-from ..core import CallError, Frozen, Image, InvalidError, Record, View
-from ..core.record import Replayed
-from ..core.shots import Shot, shot_of
-from ..core.words import JsonObject
-from ..exams.grader_versions import is_current
-from ..exams.marking import panel_of, trace_of, with_checks_of_run
-from ..exams.truth import lacks_references
-from ..grading.examiner import Findings
-from ..grading.questions import questions
-from ..grading.readings import Bench, Readings, reading_key
-from ..grading.timeline import Timeline, timelines
+from ..core import CallError, Frozen, Image, InvalidError, Readings, Record, View
+from ..core.base import JsonObject
+from ..core.grade import FrameReading, reading_key
+from ..core.record import Replayed, Shot, shot_of
+from ..core.runs import Archive, RunInfo, StoredEpisode
+from ..grading.facts import Timeline, timelines
+from ..grading.files import Findings
+from ..grading.judge import questions, with_answers
 from ..grading.trace import Trace
-from ..store import Archive, RunInfo, StoredEpisode
-from ..vision.reader import FrameReading, ProbeReader
+from ..grading.versions import is_current
+from ..runtime.gradings import context_of, trace_of, with_checks_of_run
+from ..runtime.replay import lacks_references
+from ..vision.reader import ProbeReader
 
 M = TypeVar("M", bound=BaseModel)
 _PROBES = re.compile(r"\bprobes/\d+\b")
@@ -128,13 +127,12 @@ class AsGraded:
 
     def _without_references(self, record: Record) -> Trace:
         """Gather the readings of frames and the judges' answers that are stored for a record with no references."""
-        record, panel = with_checks_of_run(record, self._info), panel_of(self._info, self._episode.key)
+        record, context = with_checks_of_run(record, self._info), context_of(self, self._info, self._episode.key)
         keys = keys_without_references(record)
         found = {step: self._stored(key, ProbeReader.version, FrameReading) for step, key in keys.items()}
         frames = {step: reading for step, reading in found.items() if reading}
         readings = Readings(frames={} if self._info.judges_all else frames)
-        if panel and record.case.spec.judged and record.case.spec.checks:
+        if context.panel and record.case.spec.judged and record.case.spec.checks:
             with suppress(CallError):
-                bench = Bench.of(self, panel, self._info.options)
-                readings = bench.answers(record, questions(record, panel.rubric), readings)
+                readings = with_answers(readings, record, questions(record, context.panel.rubric), context)
         return Trace(record, readings)

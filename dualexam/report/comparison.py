@@ -11,12 +11,13 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ..core import Case, Frozen, InputError
-from ..stats import differences, indices
-from ..store import Store, StoredRun
-from .analysis import categories_of
-from .boards import INDICES
-from .grader_versions import check_comparable, graders_of, rescore_note
-from .summary import WEIGHTINGS
+from ..core.exam import exam_named
+from ..core.results import categories_of
+from ..core.runs import StoredRun
+from ..stats import indices
+from ..stats.intervals import holm, paired
+from ..store import Store
+from .boards import INDICES, check_comparable, graders_of, rescore_note
 from .terminal import MOST_LINES, new_table
 from .wording import counted, plain
 
@@ -38,7 +39,7 @@ class Flip(Frozen):
     scores: tuple[float, float]
 
 
-class Pair(Frozen):
+class RunPair(Frozen):
     runs: tuple[str, str]
     configs: tuple[str, str]
     cases: int
@@ -52,7 +53,7 @@ class Pair(Frozen):
 
 class Comparison(Frozen):
     format: Literal[1] = 1
-    pairs: tuple[Pair, ...]
+    pairs: tuple[RunPair, ...]
     notes: tuple[str, ...] = Field(default=(), exclude_if=lambda notes: not notes)
     """Sentences that say so if the runs were all graded by another grader version than the installed one."""
 
@@ -94,18 +95,18 @@ def _side(store: Store, run: StoredRun) -> _Side:
     return _Side(run, cases, scores, successes, graders_of(episodes, run.info.exam))
 
 
-def _pair(first: _Side, second: _Side) -> Pair:
+def _pair(first: _Side, second: _Side) -> RunPair:
     both = sorted(first.scores.keys() & second.scores.keys(), key=lambda case: first.cases[case].id)
     if not both:
         raise InputError(f"runs {first.run.id} and {second.run.id} scored no case in common", code="not_comparable")
     info, gaps = first.run.info, {first.cases[case].id: first.scores[case] - second.scores[case] for case in both}
     categories = categories_of(info, [first.cases[case] for case in both], lambda case: [gaps[case.id]])
-    return Pair(
+    return RunPair(
         runs=(first.run.id, second.run.id),
         configs=(info.name, second.run.info.name),
         cases=len(both),
         left_out=len(first.cases.keys() | second.cases.keys()) - len(both),
-        indices={name: _difference(categories, name) for name in WEIGHTINGS[info.track]},
+        indices={name: _difference(categories, name) for name in exam_named(info.exam).weightings},
         categories={category.name: _difference([category], "overall") for category in categories},
         flipped=tuple(
             Flip(case=first.cases[case].id, successes=successes, scores=(first.scores[case], second.scores[case]))
@@ -116,13 +117,13 @@ def _pair(first: _Side, second: _Side) -> Pair:
 
 
 def _difference(categories: Sequence[indices.Category], weighting: indices.Weighting) -> Difference:
-    found = differences.paired([each.clusters for each in categories], indices.weights(categories, weighting))
+    found = paired([each.clusters for each in categories], indices.category_weights(categories, weighting))
     low, high = found.interval or (None, None)
     return Difference(value=found.value, low=low, high=high, p=found.p, p_holm=None)
 
 
 def _correct(family: Sequence[tuple[dict[str, Difference], str]]) -> None:
-    adjusted = differences.holm([among[name].p for among, name in family])
+    adjusted = holm([among[name].p for among, name in family])
     for (among, name), p in zip(family, adjusted, strict=True):
         among[name] = among[name].model_copy(update={"p_holm": p})
 

@@ -5,21 +5,35 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
 import jinja2
 
+from ..core.exam import exam_named
+from ..core.plugins import ExamEntry, exam_entries
+from ..core.results import RunResult
 from . import wording
-from .boards import FACTORS, INDICES, Board, boards, footnotes
-from .figures import Rows, categories_of, rows_of, tables_of
-from .grader_versions import rescore_notes
-from .probe_errors import citations
-from .results import Report, RunResult
+from .boards import (
+    FACTORS,
+    INDICES,
+    Board,
+    TextTable,
+    boards,
+    category_table,
+    citations,
+    factors_of,
+    footnotes,
+    rescore_notes,
+    rows_of,
+    tables_of,
+)
+from .summary import Report
 from .trends import Trend
 
 
 def as_csv(report: Report, trends: Sequence[Trend] = ()) -> str:
     """One row per run. Tags are columns, so a trend needs nothing more."""
-    rows = [_row(run, board) for board in boards(report) for run in board.runs]
+    rows = [_row(run, board) for board in boards(report.runs) for run in board.runs]
     columns = list(dict.fromkeys(column for row in rows for column in row))
     return csv_text([columns, *([row.get(column) for column in columns] for row in rows)])
 
@@ -64,8 +78,8 @@ def _no_formula(text: str) -> str:
 
 def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
     blocks = []
-    for board in boards(report):
-        blocks.append(f"## {board.track}: {_escaped(board.about)}")
+    for board in boards(report.runs):
+        blocks.append(f"## {board.title}: {_escaped(board.about)}")
         header = ["config", *(cell for name in board.indices for cell in (INDICES[name], "rank"))]
         header += [*board.factors.values(), "scored"]
         header += [] if board.is_score_table else ["success", "endings", "cost"]
@@ -73,7 +87,7 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
             if runs:
                 blocks += [f"### {title}"] * bool(title) + [_table(header, (list(_cells(run, board)) for run in runs))]
         blocks += [_escaped(f"{run.config}: {remark}.") for run in board.runs for remark in wording.remarks(run)]
-        if not board.is_score_table and (categories := categories_of(board.runs)):
+        if not board.is_score_table and (categories := category_table(board.runs)):
             blocks += _blocks(categories)
         blocks += [block for each in tables_of(board.runs) for block in _blocks(each)]
     blocks += [block for table in report.pairings for block in _blocks(rows_of(table))]
@@ -95,7 +109,7 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
     return "\n\n".join([*blocks, *map(_escaped, footnotes(report.runs))]) + "\n"
 
 
-def _blocks(rows: Rows) -> Iterator[str]:
+def _blocks(rows: TextTable) -> Iterator[str]:
     return filter(None, [f"### {_escaped(rows.title)}", _table(rows.header, rows.rows), _escaped(rows.note)])
 
 
@@ -134,18 +148,28 @@ def page_of(template: str, report: Report, **values: object) -> str:
     return (
         templates()
         .get_template(template)
-        .render(boards=boards(report), pairings=report.pairings, notes=footnotes(report.runs), **values)
+        .render(boards=boards(report.runs), pairings=report.pairings, notes=footnotes(report.runs), **values)
     )
 
 
 @cache
 def templates() -> jinja2.Environment:
+    """Return the loader of every page's template. `EXAM:FILE` names one in the folder of an exam or of its track."""
+    own = {
+        name: jinja2.FileSystemLoader([entry.folder / "templates", *_track_templates(entry)])
+        for name, entry in exam_entries().items()
+    }
     loaded = jinja2.Environment(
-        loader=jinja2.PackageLoader("dualexam.report"),
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader("dualexam.report"), jinja2.PrefixLoader(own, ":")]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     loaded.globals.update(names=INDICES, factors=FACTORS, say=wording, tables_of=tables_of, rows_of=rows_of)
+    loaded.globals.update(exam_named=exam_named, factors_of=factors_of)
     return loaded
+
+
+def _track_templates(entry: ExamEntry) -> list[Path]:
+    return [] if entry.name == entry.track else [entry.folder.parent / "templates"]

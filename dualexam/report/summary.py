@@ -1,22 +1,16 @@
 """From a run's gradings to its results."""
 
+import logging
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from statistics import fmean, stdev
 
-from ..core import Case
-from ..core.words import JsonObject, Track
-from ..exams.conduct import every_control
-from ..models.budget import Unconfirmed
-from ..stats import indices, ranks
-from ..stats.repeats import pass_k
-from ..store import Archive, RunInfo, Spent, StoredEpisode, StoredRun
-from ..store.rows import Launch
-from .analysis import Analysis, Graded, analysis_of, by_category, categories_of, index_result
-from .grader_versions import board_key, graders_of, rescore_notes
-from .pairings import pairings
-from .probe_errors import citations
-from .results import (
+from ..core import Case, Exam, GradedRun
+from ..core.base import JsonObject
+from ..core.exam import exam_named
+from ..core.plugins import exam_entries
+from ..core.results import (
     BothGraders,
     CategoryResult,
     Coverage,
@@ -25,21 +19,43 @@ from .results import (
     InventoryRef,
     Provenance,
     Repeats,
-    Report,
+    Results,
     RunResult,
     RunUsage,
+    by_category,
+    categories_of,
+    index_result,
 )
+from ..core.runs import Archive, Launch, RunInfo, Spent, StoredEpisode, StoredRun, Unconfirmed
+from ..loading.config import controls_for
+from ..stats import indices
+from ..stats.indices import misses_little, pass_k, ranks
+from .boards import board_key, by_exam, citations, graders_of, rescore_notes
+from .terminal import as_text
 
-WEIGHTINGS: dict[Track, tuple[indices.Weighting, ...]] = {
-    "agent": ("case_weighted", "equal_domain"),
-    "wm": ("overall", "case_weighted", "equal_domain"),
-    "pilot": ("overall",),
-    "memory": (),
-}
+
+class Report(Results):
+    """The results of some runs. Printing it gives the tables that the command line shows."""
+
+    def __str__(self) -> str:
+        return as_text(self)
 
 
 def summarise(store: Archive, run: StoredRun) -> RunResult:
     return summary_of(store, run, store.cases(run.id), iter(store.episodes(run.id)))
+
+
+def reportable(runs: Iterable[StoredRun]) -> list[StoredRun]:
+    """Return the runs whose exams are installed, and warn of the others."""
+    listed = list(runs)
+    for exam in {run.info.exam for run in listed} - exam_entries().keys():
+        _warn_once(f"The exam {exam!r} is not installed, so its runs are not shown.")
+    return [run for run in listed if run.info.exam in exam_entries()]
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger(__name__).warning("%s", message)
 
 
 def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: Iterable[StoredEpisode]) -> RunResult:
@@ -61,7 +77,8 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         scored = sum(None not in scores[case.id] for case in within)
         results.append(category_result(category, len(within), scored, _metrics(within, by_case)))
     total, scored = sum(info.inventory.counts.values()), sum(result.scored for result in results)
-    own = analysis_of(Graded(info, cases, episodes)) or Analysis(index_results(info.track, categories))
+    exam = exam_named(info.exam)
+    own = exam.analyse(GradedRun(info, cases, episodes))
     return RunResult(
         id=run.id,
         track=info.track,
@@ -99,8 +116,8 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         provenance=Provenance(
             **info.model_dump(include={"model", "judge", "identity", "episode_budget", "repeats", "other_judges"}),
             agent=info.agent,
-            options=info.options.model_dump(mode="json", exclude_defaults=True),
-            rubric=info.rubric.version if info.rubric else 1 if info.judge else None,
+            options=exam.options_type.of(info.options).model_dump(mode="json", exclude_defaults=True),
+            rubric=info.rubric.version if info.rubric else None,
             created=run.created,
             served=spent.served,
             graders=tuple(sorted(graders)),
@@ -139,12 +156,12 @@ def _drained(stored: deque[StoredEpisode]) -> Iterator[EpisodeResult]:
 
 
 def _name_of(model: JsonObject, info: RunInfo) -> str:
-    is_control = model["provider"] in every_control() if info.agent else info.control
+    is_control = str(model["provider"]) in controls_for("generator") if info.agent else info.control
     return str(model["model"] if model["model"] and not is_control else model["provider"])
 
 
 def category_result(category: indices.Category, planned: int, scored: int, metrics: dict[str, float]) -> CategoryResult:
-    low, high = indices.index([category], "overall").interval or (None, None)
+    low, high = indices.weighted_index([category], "overall").interval or (None, None)
     return CategoryResult(
         domain=category.domain,
         category=category.name,
@@ -159,30 +176,38 @@ def category_result(category: indices.Category, planned: int, scored: int, metri
     )
 
 
-def index_results(track: Track, categories: Sequence[indices.Category]) -> dict[str, IndexResult]:
-    return {weighting: index_result(indices.index(categories, weighting)) for weighting in WEIGHTINGS[track]}
+def index_results(exam: Exam, categories: Sequence[indices.Category]) -> dict[str, IndexResult]:
+    return {weighting: index_result(indices.weighted_index(categories, weighting)) for weighting in exam.weightings}
 
 
-def ranked(runs: Iterable[RunResult], others: Sequence[RunResult] = ()) -> Report:
-    """Rank each run among the listed ones that took the same cases in the same group, under the same grader."""
+def ranked(runs: Iterable[RunResult], others: Callable[[], Iterable[RunResult]] = tuple) -> Report:
+    """Rank each run among the listed ones that took the same cases in the same group, under the same grader.
+
+    `others` gives further runs of the store, for an exam that sets its own beside them.
+    """
     listed = list(runs)
     peers: dict[tuple[str, ...], list[int]] = {}
     for position, run in enumerate(listed):
         has_every_category = all(category.score is not None for category in run.categories)
-        is_covered = has_every_category and ranks.misses_little(run.coverage.planned, run.coverage.scored)
+        is_covered = has_every_category and misses_little(run.coverage.planned, run.coverage.scored)
         if is_covered and not run.control and len(run.graders) <= 1:
             peers.setdefault(board_key(run), []).append(position)
     for positions in peers.values():
         for name in listed[positions[0]].indices:
             having = [position for position in positions if listed[position].indices[name].value is not None]
-            places = ranks.ranks([listed[position].indices[name].bounds[0] for position in having])
+            places = ranks([listed[position].indices[name].bounds[0] for position in having])
             for position, place in zip(having, places, strict=True):
                 run = listed[position]
                 index = run.indices[name].model_copy(update={"rank": place})
                 listed[position] = run.model_copy(update={"indices": run.indices | {name: index}})
+    tables = (
+        table
+        for exam, own in by_exam(listed)
+        for table in exam.tables_across(own, lambda: [*ranked(others()).runs, *listed])
+    )
     return Report(
         runs=tuple(listed),
-        pairings=tuple(pairings(listed, ranked(others).runs if others else ())),
+        pairings=tuple(tables),
         notes=(*rescore_notes(listed), *citations(listed)),
     )
 
@@ -212,8 +237,8 @@ def _repeats(info: RunInfo, cases: Sequence[Case], by_case: dict[str, list[Episo
         cases=len(whole),
         pass_k=tuple(pass_k(successes, info.repeats)),
         spread={
-            name: stdev(indices.index(each, name).value or 0.0 for each in each_repeat)
-            for name in WEIGHTINGS[info.track]
+            name: stdev(indices.weighted_index(each, name).value or 0.0 for each in each_repeat)
+            for name in exam_named(info.exam).weightings
         },
     )
 
@@ -229,7 +254,7 @@ def _both_graders(info: RunInfo, cases: Sequence[Case], by_case: dict[str, list[
     low, high = kappa.interval or (None, None)
     categories = categories_of(info, cases, lambda case: [each.score for each in probed[case.id]] or [None])
     return BothGraders(
-        probes=index_results(info.track, categories)["overall"],
+        probes=index_results(exam_named(info.exam), categories)["overall"],
         verdicts=kappa.units,
         agreement=sum(each[0] + each[3] for each in counts) / kappa.units,
         kappa=kappa.value,

@@ -8,13 +8,23 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from ..core.exam import exam_named
+from ..core.results import EpisodeResult, IndexResult, Results, RunResult
 from ..core.spec import OWN_METRICS
 from . import wording
-from .boards import FACTORS, INDICES, Board, boards, footnotes
-from .figures import Rows, categories_of, rows_of, tables_of
-from .grader_versions import rescore_notes
-from .results import EpisodeResult, IndexResult, Report, RunResult
-from .score_table import GROUP
+from .boards import (
+    INDICES,
+    SCORE_TABLE_GROUP,
+    Board,
+    TextTable,
+    boards,
+    category_table,
+    factors_of,
+    footnotes,
+    rescore_notes,
+    rows_of,
+    tables_of,
+)
 from .wording import counted, plain
 
 _SAME = 4
@@ -31,26 +41,26 @@ def new_table(*headers: str, left: int = 1) -> Table:
     return table
 
 
-def as_text(report: Report) -> str:
+def as_text(report: Results) -> str:
     buffer = io.StringIO()
     Console(file=buffer, width=160).print(*render(report, failures=False), sep="\n")
     return buffer.getvalue()
 
 
-def render(report: Report, *, failures: bool = True, most: int | None = MOST_LINES) -> Iterator[RenderableType]:
+def render(report: Results, *, failures: bool = True, most: int | None = MOST_LINES) -> Iterator[RenderableType]:
     for run in report.runs if failures else ():
         yield from _failures(run, most)
     yield from (*tables(report), *_notes(report.runs))
 
 
-def tables(report: Report) -> Iterator[RenderableType]:
-    for board in boards(report):
-        yield from (Text.assemble((board.track, "bold"), plain(f": {board.about}")), _indices(board), "")
+def tables(report: Results) -> Iterator[RenderableType]:
+    for board in boards(report.runs):
+        yield from (Text.assemble((board.title, "bold"), plain(f": {board.about}")), _indices(board), "")
         if not board.is_score_table:
             yield from (_details(board.runs), "")
-            if categories := categories_of(board.runs):
+            if categories := category_table(board.runs):
                 yield from (_table(categories, left=2), "")
-            if board.runs[0].track == "agent" and (metrics := _metrics(board.runs)).rows:
+            if board.exam.world == "environment" and (metrics := _metrics(board.runs)).rows:
                 yield from (metrics, "")
             for each in tables_of(board.runs):
                 yield from _rows(each)
@@ -58,14 +68,14 @@ def tables(report: Report) -> Iterator[RenderableType]:
         yield from _rows(rows_of(table))
 
 
-def _table(rows: Rows, left: int) -> Table:
+def _table(rows: TextTable, left: int) -> Table:
     table = new_table(*rows.header, left=left)
     for row in rows.rows:
         table.add_row(*map(plain, row))
     return table
 
 
-def _rows(rows: Rows) -> Iterator[RenderableType]:
+def _rows(rows: TextTable) -> Iterator[RenderableType]:
     yield from (plain(rows.title, "bold"), _table(rows, left=1 + (rows.header[0] == "config")))
     yield plain(f"{rows.note}\n" if rows.note else "", "dim")
 
@@ -93,13 +103,12 @@ def coverage(run: RunResult) -> Text:
 
 
 def _details(runs: Sequence[RunResult]) -> Table:
-    is_wm = runs[0].track == "wm"
-    shares = {"success": "success", **(FACTORS if is_wm else {})}
-    table = new_table(
-        "config", "run", *([] if is_wm else ["endings"]), *shares.values(), "cost", left=2 if is_wm else 3
-    )
+    """Return a table of each run's success and cost, with its exam's factors or else with its endings."""
+    factors = factors_of(runs[0])
+    shares, words = {"success": "success", **factors}, ["config", "run"] if factors else ["config", "run", "endings"]
+    table = new_table(*words, *shares.values(), "cost", left=len(words))
     for run in runs:
-        endings = [] if is_wm else [wording.tally(run.endings)]
+        endings = [] if factors else [wording.tally(run.endings)]
         figures = (wording.share(run.metrics.get(name)) for name in shares)
         table.add_row(plain(run.config), run.id, *endings, *figures, wording.cost(run.usage))
     return table
@@ -118,7 +127,7 @@ def _metrics(runs: Sequence[RunResult]) -> Table:
 def _failures(run: RunResult, most: int | None) -> Iterator[RenderableType]:
     by_problem: dict[str, list[tuple[str, str]]] = {}
     for episode in run.episodes:
-        is_expected = run.control and run.track == "agent" and episode.reason is None
+        is_expected = run.control and exam_named(run.exam).world == "environment" and episode.reason is None
         is_expected |= episode.variant is not None and episode.outcome == "scored"
         if (problem := wording.first_problem(episode)) and not is_expected:
             repeat = f" #{episode.repeat}" if run.provenance and run.provenance.repeats > 1 else ""
@@ -151,7 +160,7 @@ def _notes(runs: Sequence[RunResult]) -> Iterator[RenderableType]:
         coverage = run.coverage
         left = {"invalid": coverage.invalid, "unsupported": coverage.unsupported}
         left["unfinished"] = coverage.planned - coverage.scored - coverage.invalid - coverage.unsupported
-        if run.group != GROUP and any(left.values()):
+        if run.group != SCORE_TABLE_GROUP and any(left.values()):
             missing = ", ".join(f"{count} {what}" for what, count in left.items() if count)
             state = {"stopped": f" It stopped because {run.reason}", "running": " It is running"}.get(run.status, "")
             can_resume = run.status == "stopped" or (run.status == "finished" and any(map(_may_mend, run.episodes)))

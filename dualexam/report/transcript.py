@@ -9,11 +9,10 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ..core import Blob, Observation, Record, Reply
+from ..core import Blob, Grade, Observation, Record, Reply
 from ..core import Text as TextPart
-from ..core.grade import Grade
-from ..core.prompts import action_words
 from ..core.record import Briefed, Ended, Event, Failed, Generated, Judged, Observed, Ordered, Replied, Revised, Stepped
+from ..providers.generators.prompts import action_words
 from . import wording
 from .boards import FACTORS
 from .wording import plain

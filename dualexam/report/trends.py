@@ -6,16 +6,17 @@ from rich.console import RenderableType
 
 from ..core import Frozen, InputError
 from ..core.errors import unknown
+from ..core.results import IndexResult
 from . import wording
 from .boards import FACTORS, INDICES, boards
-from .results import IndexResult, Report
-from .sheet import number
+from .score_table import parse_number
+from .summary import Report
 from .terminal import new_table
 
 _WIDTH = 25
 
 
-class Point(Frozen):
+class TrendPoint(Frozen):
     config: str
     value: str
     """The tag's."""
@@ -32,7 +33,7 @@ class Trend(Frozen):
     title: str
     tag: str
     index: str
-    points: tuple[Point, ...]
+    points: tuple[TrendPoint, ...]
 
     @property
     def factor_headings(self) -> list[str]:
@@ -43,14 +44,14 @@ class Trend(Frozen):
 def trends(report: Report, tag: str) -> list[Trend]:
     """One for each board that has runs with the tag."""
     found = []
-    for board in boards(report):
+    for board in boards(report.runs):
         if not (runs := [run for run in board.runs if tag in run.tags]):
             continue
         name = board.indices[0]
         in_order = sorted(runs, key=lambda run: run.provenance.created if run.provenance else "")
         positions = _positions([run.tags[tag] for run in in_order])
         points = [
-            Point(
+            TrendPoint(
                 config=run.config,
                 value=run.tags[tag],
                 position=at,
@@ -62,7 +63,7 @@ def trends(report: Report, tag: str) -> list[Trend]:
             for run, at in zip(in_order, positions, strict=True)
         ]
         points.sort(key=lambda point: (point.config, point.position))
-        found.append(Trend(title=f"{board.track}: {board.about}", tag=tag, index=name, points=tuple(points)))
+        found.append(Trend(title=f"{board.title}: {board.about}", tag=tag, index=name, points=tuple(points)))
     if not found:
         raise InputError(unknown("tag", tag, {key for run in report.runs for key in run.tags}), code="unknown_name")
     return found
@@ -70,7 +71,7 @@ def trends(report: Report, tag: str) -> list[Trend]:
 
 def _positions(values: Sequence[str]) -> list[float]:
     """Values that are not all numbers keep the order in which they were first run."""
-    places = [place for value in values if (place := number(value)) is not None]
+    places = [place for value in values if (place := parse_number(value)) is not None]
     if len(places) < len(values):
         places = [list(dict.fromkeys(values)).index(value) for value in values]
     low, high = min(places), max(places)

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
-from ..core.grade import CheckResult, Failure, Grade
-from .results import CategoryResult, EpisodeResult, Figure, IndexResult, RunResult, RunUsage
+from ..core import Grade
+from ..core.grade import CheckResult, Failure
+from ..core.results import CategoryResult, EpisodeResult, Figure, IndexResult, RunResult, RunUsage
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Level = Literal["nominal", "ordinal", "interval"]
-Table = NDArray[np.float64]
+Scale = Literal["nominal", "ordinal", "interval"]
+Counts = NDArray[np.float64]
 """Counts by pair of labels, in its last two axes."""
 _DRAWS = 4000
 _PRIOR = 2.0
@@ -41,7 +41,7 @@ def kappa_of_counts(tables: Sequence[Sequence[Sequence[int]]]) -> Agreement:
 
 
 def alpha(
-    units: Sequence[Sequence[Any]], level: Level = "nominal", clusters: Sequence[Hashable] | None = None
+    units: Sequence[Sequence[Any]], level: Scale = "nominal", clusters: Sequence[Hashable] | None = None
 ) -> Agreement:
     """From the labels that each unit got, from any number of labellers. A unit with under two is left out."""
     paired = [index for index, unit in enumerate(units) if len(unit) > 1]
@@ -54,13 +54,13 @@ def alpha(
     return _estimate(lambda table: _alpha(table, level, labels), tables, kept)
 
 
-def _kappa(table: Table) -> Table:
+def _kappa(table: Counts) -> Counts:
     shares = table / table.sum((-2, -1), keepdims=True)
     chance = (shares.sum(-1) * shares.sum(-2)).sum(-1)
     return np.asarray((np.trace(shares, axis1=-2, axis2=-1) - chance) / (1 - chance))
 
 
-def _alpha(coincidences: Table, level: Level, labels: Sequence[Any]) -> Table:
+def _alpha(coincidences: Counts, level: Scale, labels: Sequence[Any]) -> Counts:
     totals = coincidences.sum(-1)
     if level == "nominal":
         distances = 1 - np.eye(len(labels))
@@ -71,13 +71,13 @@ def _alpha(coincidences: Table, level: Level, labels: Sequence[Any]) -> Table:
     return np.asarray(1 - (coincidences * distances).sum((-2, -1)) / (expected * distances).sum((-2, -1)))
 
 
-def _estimate(statistic: Callable[[Table], Table], tables: Table, clusters: Sequence[Hashable] | None) -> Agreement:
+def _estimate(statistic: Callable[[Counts], Counts], tables: Counts, clusters: Sequence[Hashable] | None) -> Agreement:
     """The interval is a Bayesian bootstrap's. An ordinary one gives 1 to 1 for ten units that all agree."""
     units, labels = tables.shape[:2]
     if labels < 2:
         return Agreement(None, None, units)
     value = float(statistic(tables.sum(0)))
-    pooled: dict[Hashable, Table] = {}
+    pooled: dict[Hashable, Counts] = {}
     for cluster, table in zip(clusters or range(units), tables, strict=True):
         pooled[cluster] = pooled.get(cluster, 0) + table
     rng = np.random.default_rng(0)

@@ -1,7 +1,12 @@
-"""Category scores and the indices over them. Scores run from 0 to 100, and a missing one is None, never 0."""
+"""Category scores and the indices over them. Scores run from 0 to 100, and a missing one is None, never 0.
+
+Which runs can be ranked, and their ranks.
+
+Reliability over repeats of the same cases.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
@@ -31,7 +36,9 @@ class Index:
     bounds: tuple[float, float]
 
 
-def category(domain: str, name: str, cases: int, planned: Iterable[tuple[str, Sequence[float | None]]]) -> Category:
+def category_from(
+    domain: str, name: str, cases: int, planned: Iterable[tuple[str, Sequence[float | None]]]
+) -> Category:
     """From each planned case's cluster and the scores of its repeats, which are averaged first."""
     clusters: dict[str, list[float]] = {}
     worst, best = [], []
@@ -45,7 +52,7 @@ def category(domain: str, name: str, cases: int, planned: Iterable[tuple[str, Se
     return Category(domain, name, cases, mean, (fmean(worst), fmean(best)), tuple(map(tuple, clusters.values())))
 
 
-def weights(categories: Sequence[Category], weighting: Weighting) -> list[float]:
+def category_weights(categories: Sequence[Category], weighting: Weighting) -> list[float]:
     """Relative weights: they do not add up to 1."""
     if weighting == "overall":
         return [1.0] * len(categories)
@@ -55,13 +62,15 @@ def weights(categories: Sequence[Category], weighting: Weighting) -> list[float]
     return [each.cases / (in_domain[each.domain] if weighting == "equal_domain" else 1) for each in categories]
 
 
-def index(categories: Sequence[Category], weighting: Weighting) -> Index:
+def weighted_index(categories: Sequence[Category], weighting: Weighting) -> Index:
     """The value is over the categories that have a score; the bounds are over all of them."""
-    worst, best = (_mean([each.bounds[side] for each in categories], weights(categories, weighting)) for side in (0, 1))
+    worst, best = (
+        _mean([each.bounds[side] for each in categories], category_weights(categories, weighting)) for side in (0, 1)
+    )
     scored = [each for each in categories if each.score is not None]
     if not scored:
         return Index(None, None, (worst, best))
-    shares = weights(scored, weighting)
+    shares = category_weights(scored, weighting)
     value = _mean([each.score or 0.0 for each in scored], shares)
     has_cases = all(each.clusters for each in scored)
     interval = cluster_interval([each.clusters for each in scored], shares) if has_cases else None
@@ -71,3 +80,27 @@ def index(categories: Sequence[Category], weighting: Weighting) -> Index:
 def _mean(values: Sequence[float], shares: Sequence[float]) -> float:
     """Never outside the values, so that rounding cannot turn a perfect score into 99.99999999999999."""
     return min(max(fmean(values, shares), min(values)), max(values))
+
+
+MOST_MISSING = 0.02
+
+
+def misses_little(planned: int, scored: int) -> bool:
+    return planned - scored <= MOST_MISSING * planned
+
+
+def ranks(lower_bounds: Sequence[float]) -> list[int]:
+    """From 1 for the best. Ties share a rank."""
+    return [1 + sum(other > value + 1e-9 for other in lower_bounds) for value in lower_bounds]
+
+
+def pass_k(successes: Sequence[int], repeats: int) -> Iterator[float]:
+    """Yield, for each k from 1, the chance that k of a case's repeats all succeeded, averaged over the cases.
+
+    The k repeats are drawn without replacement.
+    """
+    chances = [1.0] * len(successes)
+    for drawn in range(repeats):
+        left = zip(chances, successes, strict=True)
+        chances = [chance * max(count - drawn, 0) / (repeats - drawn) for chance, count in left]
+        yield fmean(chances)

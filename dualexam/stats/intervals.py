@@ -1,4 +1,7 @@
-"""95% intervals for scores whose cases come in clusters."""
+"""95% intervals for scores whose cases come in clusters.
+
+Paired differences between two runs.
+"""
 
 import math
 from collections.abc import Sequence
@@ -21,7 +24,7 @@ Clusters = Sequence[Sequence[float]]
 
 
 @dataclass(frozen=True)
-class Estimate:
+class WeightedMean:
     """A weighted mean of categories, on a scale where 100 points are 1."""
 
     mean: float
@@ -31,7 +34,7 @@ class Estimate:
     """The effective number: 1 over the sum of their squared weights."""
 
 
-def estimate(categories: Sequence[Clusters], weights: Sequence[float]) -> Estimate:
+def weighted_mean(categories: Sequence[Clusters], weights: Sequence[float]) -> WeightedMean:
     total = variance = squared_weights = 0.0
     for clusters, weight in zip(categories, weights, strict=True):
         share, k = weight / sum(weights), len(clusters)
@@ -42,7 +45,7 @@ def estimate(categories: Sequence[Clusters], weights: Sequence[float]) -> Estima
         if k > 1:
             spread = sum((sum(cluster) / 100 - len(cluster) * mean) ** 2 for cluster in clusters)
             variance += share**2 * k / (k - 1) * spread / n**2
-    return Estimate(total, variance, 1 / squared_weights)
+    return WeightedMean(total, variance, 1 / squared_weights)
 
 
 def cluster_interval(categories: Sequence[Clusters], weights: Sequence[float]) -> tuple[float, float]:
@@ -50,7 +53,7 @@ def cluster_interval(categories: Sequence[Clusters], weights: Sequence[float]) -
 
     The variance is shrunk toward its worst case, one observation per cluster, because a few clusters say little of it.
     """
-    found = estimate(categories, weights)
+    found = weighted_mean(categories, weights)
     p, size = min(max(round(found.mean, 12), 0.0), 1.0), found.clusters
     if 0 < p < 1:
         evidence = size * min(p, 1 - p)
@@ -66,3 +69,35 @@ def _floor_if_rare(p: float, n: float) -> float:
     from scipy.special import betaincinv
 
     return float(betaincinv(p * n, n - p * n + 1, 0.05))
+
+
+@dataclass(frozen=True)
+class PairedDifference:
+    value: float
+    interval: tuple[float, float] | None
+    p: float | None
+
+
+def paired(categories: Sequence[Clusters], weights: Sequence[float]) -> PairedDifference:
+    """From each case's difference in score. One cluster alone gives no interval."""
+    from scipy.special import stdtr, stdtrit
+
+    found = weighted_mean(categories, weights)
+    freedom = found.clusters - 1
+    if freedom < 1e-9:
+        return PairedDifference(100 * found.mean, None, None)
+    # The added term keeps a few clusters that happen to agree from claiming certainty.
+    error = math.sqrt(found.variance + 1 / found.clusters**2)
+    half = float(stdtrit(freedom, 0.975)) * error
+    interval = 100 * max(found.mean - half, -1.0), 100 * min(found.mean + half, 1.0)
+    return PairedDifference(100 * found.mean, interval, float(2 * stdtr(freedom, -abs(found.mean) / error)))
+
+
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Adjusted for how many were tested."""
+    ordered = sorted((p, position) for position, p in enumerate(p_values) if p is not None)
+    adjusted: list[float | None] = [None] * len(p_values)
+    highest = 0.0
+    for rank, (p, position) in enumerate(ordered):
+        adjusted[position] = highest = max(highest, min(1.0, (len(ordered) - rank) * p))
+    return adjusted

@@ -1,17 +1,16 @@
 """Where runs are kept: rows in SQLite or PostgreSQL, and blobs named by their hash."""
 
-from .archive import Archive
+from ..core.runs import Archive, EpisodeKey, RunInfo, Spent, StoredEpisode, StoredRun
 from .blobs import Blobs
 from .database import StoreError
-from .evidence import Evidence
-from .rows import EpisodeKey, RunInfo, Spent, StoredEpisode, StoredRun
+from .episodes import EpisodeStore
 from .store import NoRunsError, Store, blobs_of, paths_of
 
 __all__ = [
     "Archive",
     "Blobs",
     "EpisodeKey",
-    "Evidence",
+    "EpisodeStore",
     "NoRunsError",
     "RunInfo",
     "Spent",

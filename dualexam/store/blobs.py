@@ -16,8 +16,8 @@ from typing import BinaryIO
 import fsspec
 
 from ..core import InputError, InvalidError
+from ..core.base import digest
 from ..core.errors import DamagedEvidenceError, describe, install_hint
-from ..core.words import digest
 
 _CHUNK = 1 << 20
 _NAME = re.compile(r"([0-9a-f]{2})/(\1[0-9a-f]{62})")

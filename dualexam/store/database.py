@@ -17,12 +17,32 @@ import sqlalchemy as sa
 from sqlmodel import SQLModel
 
 from ..core import InputError, StopRunError, secrets
+from ..core.base import seed_from
 from ..core.errors import describe, install_hint
-from ..core.words import seed_from
-from .schema import HEAD, create, revision_of, upgrade
 from .tables import EpisodeRow, EventRow, GradingRow
 
-Rows = Mapping[type[EpisodeRow | EventRow | GradingRow], Sequence[dict[str, Any]]]
+HEAD = "0001"
+"""The latest revision."""
+
+
+def revision_of(connection: sa.Connection) -> str | None:
+    """Return the revision of a store's tables, or None if the database has none yet."""
+    from alembic.runtime.migration import MigrationContext
+
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def _upgrade_tables(connection: sa.Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", f"{__package__}:migrations")
+    config.attributes["connection"] = connection
+    command.upgrade(config, HEAD)
+
+
+RowValues = Mapping[type[EpisodeRow | EventRow | GradingRow], Sequence[dict[str, Any]]]
 
 
 class LockHeldError(Exception):
@@ -53,7 +73,7 @@ def parse_url(text: str) -> sa.URL:
 
 @dataclass
 class _Addition:
-    rows: Rows
+    rows: RowValues
     is_over: bool = False
     error: BaseException | None = None
     call: SimpleQueue[None] = field(default_factory=SimpleQueue)
@@ -105,7 +125,7 @@ class Database:
         with write_errors(), self._one_writer, self.engine.begin() as connection:
             yield connection
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: RowValues) -> None:
         """All or none, before it returns. The threads that come during one commit share the next."""
         own = _Addition(rows)
         with self._queueing:
@@ -152,10 +172,7 @@ class Database:
             if self.file:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")  # The driver would commit each CREATE TABLE alone.
-            if revision:
-                upgrade(connection)
-            else:
-                create(connection)
+            _upgrade_tables(connection)
 
     @contextmanager
     def lock(self, name: str, wait: float = 0.0) -> Iterator[None]:

@@ -11,14 +11,11 @@ from typing import Any, Self, cast
 import sqlalchemy as sa
 from sqlmodel import Session, col, func, select
 
-from ..core import Case, InputError, Spec
-from ..core.grade import Grade
-from .archive import run_named
+from ..core import Case, Grade, InputError, Spec
+from ..core.runs import EpisodeKey, Grading, Launch, RunInfo, Status, StoredRun, now, run_named
 from .blobs import Blobs
 from .database import Database, LockHeldError, damaged, insert, parse_url, write_errors
-from .evidence import Evidence, use_of
-from .queries import Queries
-from .rows import EpisodeKey, Grading, Launch, RunInfo, Status, StoredRun, now
+from .episodes import EpisodeStore, Queries, use_of
 from .tables import CaseRow, EpisodeRow, GradingRow, LaunchRow, RunRow
 
 __all__ = ["NoRunsError", "Store", "blobs_of", "now", "paths_of", "use_of"]
@@ -42,7 +39,7 @@ def paths_of(results: Path | str, url: str | None) -> tuple[Path, ...]:
     return (folder, *files, *filter(None, [blobs_of(folder).folder]))
 
 
-class Store(Evidence):
+class Store(EpisodeStore):
     def __init__(self, results: Path | str = "results", url: str | None = None, *, create: bool = True) -> None:
         folder = Path(results).expanduser().resolve()
         address = parse_url(url) if url else sa.URL.create("sqlite", database=str(folder / _FILE))

@@ -9,19 +9,18 @@ import numpy as np
 from pydantic import JsonValue
 
 from ..core import Reference, View
+from ..core.grade import WHOLE_FRAME, ClipReading, Finding, Moment
 from ..core.probes import DEFORMED, INTACT, MISSING, SEVERAL
 from ..media.images import Pixels
 from .align import Aligned, shrink
-from .comparison import Comparison, square, union
+from .colours import painted_in
+from .comparison import SceneComparison, square, union
 from .continuity import FEWEST_FRAMES, is_cut
-from .cutouts import finder_of
 from .explanation import changed_patches, scenery_finding
-from .findings import WHOLE_FRAME, Finding
 from .following import Follower, ObjectFollower, ThingFollower
 from .identity import other_pose
 from .layers import Layers, layers_of
-from .own_picture import outlines_in, read_objects
-from .reader import ClipReading, Moment, painted_in
+from .own_picture import finder_of, outlines_in, read_objects
 
 _KEY_SECONDS, _SOONEST_KEY = 0.55, 0.16
 """A key frame is aligned afresh and checked whole. There is one this often, and sooner if the picture changes."""
@@ -135,7 +134,7 @@ class _Walk:
     def _strangers(self, aligned: Aligned) -> list[Finding]:
         """Find the patches that are neither scenery, nor a thing on its way, nor a hand with what it holds."""
         layers, has_visitor = self._layers, self._layers.reference.has_visitor
-        comparison = Comparison(aligned, layers)
+        comparison = SceneComparison(aligned, layers)
         moving = [kind for kind in layers.kinds if kind.thing.name not in layers.reference.still]
         is_lively = has_visitor or layers.view.free or any(kind.thing.is_jointed for kind in moving)
         smallest = _AMID_MOTION if is_lively else _PASSING_FAULT
@@ -166,7 +165,7 @@ class _Walk:
                 yield moment
 
 
-def _is_visitor(patch: Pixels, comparison: Comparison) -> bool:
+def _is_visitor(patch: Pixels, comparison: SceneComparison) -> bool:
     """Whether a patch may be a hand or a sleeve: it reaches in from the rim, and is no box full of detail."""
     rim = cv2.erode(cv2.dilate(comparison.checked, square(9)), square(41), borderValue=0) == 0
     edges = cv2.morphologyEx(cv2.extractChannel(comparison.shown, 0), cv2.MORPH_GRADIENT, square(3))

@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
-from ..core.probes import Colour, Polygon
+from ..core import Colour, Image, View
+from ..core.probes import Polygon
 from ..media.images import Pixels
 from .align import Aligned
 
@@ -30,7 +31,7 @@ _FAINTEST, _RICHEST, _STRONGEST = 6, 1.5, 120
 
 
 @dataclass(frozen=True)
-class Blob:
+class Patch:
     area: int
     left: int
     top: int
@@ -55,7 +56,7 @@ class Painted:
     def __init__(self, pixels: Pixels, *, blur: float = 0.8) -> None:
         self._pixels, self._blur = pixels, blur
         self._masks: dict[Colour, Pixels] = {}
-        self._blobs: dict[Colour, list[Blob]] = {}
+        self._blobs: dict[Colour, list[Patch]] = {}
         self._floors: dict[tuple[Colour, tuple[int, ...], float], Pixels] = {}
 
     @cached_property
@@ -74,7 +75,7 @@ class Painted:
             self._masks[colour] = cv2.morphologyEx(found, cv2.MORPH_OPEN, _SPECK) if self._blur else found
         return self._masks[colour]
 
-    def patches(self, colour: Colour, least: float) -> list[Blob]:
+    def patches(self, colour: Colour, least: float) -> list[Patch]:
         """Return the blobs of a colour that have at least so many pixels, largest first."""
         if colour not in self._blobs:
             self._blobs[colour] = blobs(self.mask(colour), 1)
@@ -143,14 +144,14 @@ def _levels(channel: Pixels, low: float, high: float) -> Pixels:
     return cv2.inRange(channel, np.array([round(low)]), np.array([round(high)]))
 
 
-def blobs(mask: Pixels, least: float) -> list[Blob]:
+def blobs(mask: Pixels, least: float) -> list[Patch]:
     """Those of at least `least` pixels, largest first."""
     left, top, width, height = cv2.boundingRect(mask)
     if not width:
         return []
     _, _, stats, centres = cv2.connectedComponentsWithStats(mask[top : top + height, left : left + width])
     found = [
-        Blob(int(area), int(x) + left, int(y) + top, int(across), int(down), float(cx) + left, float(cy) + top)
+        Patch(int(area), int(x) + left, int(y) + top, int(across), int(down), float(cx) + left, float(cy) + top)
         for (x, y, across, down, area), (cx, cy) in zip(stats[1:], centres[1:], strict=True)
         if area >= least
     ]
@@ -169,3 +170,18 @@ def is_in_view(polygons: Iterable[Polygon], frame: Aligned) -> bool:
     """Whether most of each is in the frame."""
     shares = (cv2.mean(frame.in_view.view(np.uint8), filled((each,), *frame.in_view.shape))[0] for each in polygons)
     return all(share >= _IN_VIEW for share in shares)
+
+
+def painted_in(pixels: "Pixels", view: View, noise: float = 0.0, *, blur: float = 0.8) -> "Painted":
+    """Return an aligned frame, of any size, as the view's probes see its colours."""
+
+    return (
+        PaintedThings(pixels, _painted(view.scenery), noise, blur=blur) if view.is_bare else Painted(pixels, blur=blur)
+    )
+
+
+@lru_cache(maxsize=16)
+def _painted(image: Image) -> "Painted":
+    from ..media.images import decode
+
+    return Painted(decode(image))

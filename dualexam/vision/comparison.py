@@ -4,6 +4,8 @@ The frame is set beside the true frame, with wobble, parallax and uneven light u
 then marks what has been added, removed or redrawn, and passes over noise, shadows, and things in other poses. It sees
 differences between the two pictures, but says only where the scene has changed: no likeness is ever a score.
 `training/changes` makes its weights.
+
+What is wrong in a frame or a clip besides its facts, and where.
 """
 
 import itertools
@@ -16,6 +18,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from ..core.grade import Outline
 from ..media.images import Pixels
 from .align import Aligned, shrink
 from .layers import Layers
@@ -42,7 +45,7 @@ def union(shape: tuple[int, ...], masks: Iterable[Pixels]) -> Pixels:
     return reduce(np.maximum, masks, np.zeros(shape, np.uint8))
 
 
-class Comparison:
+class SceneComparison:
     """A frame beside the true frame and its backdrop, in YCrCb and at the working size. Masks are 0 or 255."""
 
     def __init__(self, aligned: Aligned, layers: Layers, skipped: Pixels | None = None) -> None:
@@ -182,3 +185,32 @@ def beyond(picture: Pixels, other: Pixels) -> Pixels:
 def _detail(picture: Pixels) -> Pixels:
     luma = cv2.extractChannel(picture, 0)
     return cv2.absdiff(luma, cv2.blur(luma, (5, 5)))
+
+
+TILES = (8, 6)
+"""The columns and rows of the grid by which added objects and changed scenery are counted."""
+
+
+def outlines_of(mask: "Pixels") -> tuple[Outline, ...]:
+    """Return simple polygons around the largest patches of a mask."""
+    import cv2
+    import numpy as np
+
+    contours, _ = cv2.findContours(
+        cv2.dilate(mask, np.ones((5, 5), np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    height, width = mask.shape
+    polygons = (cv2.approxPolyDP(each, 1.5, True)[:, 0] for each in sorted(contours, key=cv2.contourArea)[:-9:-1])
+    return tuple(
+        tuple((round((x + 0.5) / width, 3), round((y + 0.5) / height, 3)) for x, y in polygon.tolist())
+        for polygon in polygons
+    )
+
+
+def tiles_of(mask: "Pixels") -> tuple[int, ...]:
+    """Return the tiles of the grid that a mask touches."""
+    import numpy as np
+
+    rows, columns = np.nonzero(mask)
+    across, down = TILES
+    return tuple(np.unique(rows * down // mask.shape[0] * across + columns * across // mask.shape[1]).tolist())

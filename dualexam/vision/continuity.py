@@ -13,9 +13,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from ..core.grade import Finding
 from ..media.images import Pixels
-from .comparison import beyond, square
-from .findings import Finding, outlines_of
+from .comparison import beyond, outlines_of, square
 
 FEWEST_FRAMES = 6
 """A clip with fewer frames than this for a step is too coarse to show a path, so none is asked of it."""
@@ -27,7 +27,7 @@ _GLITCH = 0.07
 """Seconds for which a thing may be misread before it counts as gone or doubled."""
 _CHANGED = 30
 """Of 255: a pixel that differs by more than this shows something else."""
-Point = tuple[float, float]
+Centre = tuple[float, float]
 
 
 class Seen(NamedTuple):
@@ -35,7 +35,7 @@ class Seen(NamedTuple):
 
     frame: int
     time: float
-    centres: Sequence[Point]
+    centres: Sequence[Centre]
     is_gone: bool = False
     """Whether one is absent, with nothing there that could hide it."""
     is_doubled: bool = False
@@ -104,7 +104,7 @@ class Path:
     def _distance(self, placed: Sequence[Seen]) -> float:
         return math.dist(placed[0].centres[0], placed[-1].centres[0])
 
-    def _finding(self, what: str, seen: Seen, *places: Point) -> Finding:
+    def _finding(self, what: str, seen: Seen, *places: Centre) -> Finding:
         mask = np.zeros(self.shape[:2], np.uint8)
         for x, y in places:
             cv2.circle(mask, (round(x), round(y)), round(0.8 * self.size), [255], -1)

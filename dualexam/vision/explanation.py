@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from ..core.grade import FailureType
-from ..core.probes import Count, Zones, corners
+from ..core import Count, Zones
+from ..core.grade import FailureType, Finding
+from ..core.probes import corners
 from ..media.images import Pixels
 from .align import Aligned
 from .colours import Painted, filled
-from .comparison import CELL, Comparison, square, union
-from .findings import Finding, outlines_of, tiles_of
+from .comparison import CELL, SceneComparison, outlines_of, square, tiles_of, union
 from .identity import changed_shapes, other_pose
-from .layers import Kind, Layers
+from .layers import Layers, ThingKind
 from .objects import LEAST, MOST
 
 SMALLEST_FAULT = 0.003
@@ -37,7 +37,7 @@ _WATERMARK = (0.17, 0.09)
 
 def findings_in(aligned: Aligned, painted: Painted, layers: Layers) -> list[Finding]:
     """Return what a frame shows wrongly besides its facts: lost identities, added objects and changed scenery."""
-    comparison = Comparison(aligned, layers)
+    comparison = SceneComparison(aligned, layers)
     found = {
         kind.thing.name: _about(kind, "identity", mask, layers)
         for kind, mask in changed_shapes(aligned, painted, layers)
@@ -65,7 +65,7 @@ def findings_in(aligned: Aligned, painted: Painted, layers: Layers) -> list[Find
 
 
 def changed_patches(
-    comparison: Comparison,
+    comparison: SceneComparison,
     aligned: Aligned,
     layers: Layers,
     smallest: float = SMALLEST_FAULT,
@@ -87,7 +87,7 @@ def changed_patches(
     return [patch for patch in patches if not _is_watermark(patch, aligned)]
 
 
-def scenery_finding(comparison: Comparison, patch: Pixels) -> Finding:
+def scenery_finding(comparison: SceneComparison, patch: Pixels) -> Finding:
     """Describe a patch that nothing accounts for."""
     share, regions, tiles = _count(patch) / patch.size, outlines_of(patch), tiles_of(patch)
     if share < _LARGEST_OBJECT and comparison.is_outlined_in_frame(patch):
@@ -97,7 +97,7 @@ def scenery_finding(comparison: Comparison, patch: Pixels) -> Finding:
     return Finding(type="scenery", note=f"{share:.1%} of the frame is not as it was", regions=regions, tiles=tiles)
 
 
-def _about(kind: Kind, failure: FailureType, region: Pixels, layers: Layers) -> Finding:
+def _about(kind: ThingKind, failure: FailureType, region: Pixels, layers: Layers) -> Finding:
     name = kind.thing.name
     note = f"the {name} cannot be found" if failure == "missing object" else f"something else stands in for the {name}"
     paths = layers.view.paths_of(kind.paint) if kind.paint else ()

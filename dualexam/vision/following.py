@@ -8,15 +8,14 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from ..core.grade import Finding
 from ..core.probes import DEFORMED, MISSING, SEVERAL
 from ..media.images import Pixels, resize
-from .colours import Blob, Painted, blobs
+from .colours import Painted, Patch, blobs, painted_in
 from .comparison import beyond, square, union
 from .continuity import Path, Seen, fade_in
-from .cutouts import ObjectFinder, Sighting
-from .findings import Finding
-from .layers import Kind, Layers
-from .reader import painted_in
+from .layers import Layers, ThingKind
+from .own_picture import ObjectFinder, Sighting
 
 _PIECE = 0.3
 """Of a thing's area: a smaller patch of its colour is not taken for it."""
@@ -41,7 +40,7 @@ class Follower(Protocol):
 
 @dataclass
 class _Followed:
-    kind: Kind
+    kind: ThingKind
     area: float
     """Of one of them, in the follower's pixels."""
     fewest: int
@@ -49,7 +48,7 @@ class _Followed:
     true_places: Pixels
     """A mask of where they truly are as the step starts and as it ends."""
     seen: list[Seen] = field(default_factory=list)
-    last: list[Blob] = field(default_factory=list)
+    last: list[Patch] = field(default_factory=list)
     """Where they were when all were last seen."""
     rested: bool = True
 
@@ -57,7 +56,7 @@ class _Followed:
 class _Bystander:
     """A rigid thing that has no paint to be found by, and should stand still. It is matched with its first look."""
 
-    def __init__(self, kind: Kind, backdrop: Pixels) -> None:
+    def __init__(self, kind: ThingKind, backdrop: Pixels) -> None:
         self.name, self.size, self.seen = kind.thing.name, math.sqrt(kind.area) / 2, list[Seen]()
         self._mask, self._backdrop = kind.mask[::2, ::2].copy(), backdrop
         self._look: Pixels | None = None
@@ -122,10 +121,10 @@ class ThingFollower:
             found += Path(bystander.name, bystander.size, self.size[::-1], bystander.seen, is_single=False).breaks()
         yield from found or filter(None, [fade_in(self._pictures, self._frames, self._changing())])
 
-    def _has_changed_place(self, kind: Kind) -> bool:
+    def _has_changed_place(self, kind: ThingKind) -> bool:
         return cv2.countNonZero(cv2.bitwise_and(kind.mask, self._before.is_thing)) < 0.9 * kind.area
 
-    def _follow(self, kind: Kind) -> _Followed | None:
+    def _follow(self, kind: ThingKind) -> _Followed | None:
         """Only what is in view at both ends, moves gradually, and alone has its colour, can be followed."""
         thing, (earlier, later) = (
             kind.thing,
@@ -170,14 +169,14 @@ class ThingFollower:
         centres = [(blob.x, blob.y) for blob in (apart if is_doubled else found[: followed.most])]
         return seen._replace(centres=centres, is_gone=is_gone, is_doubled=is_doubled, is_touched=is_touched)
 
-    def _was_there_before(self, blob: Blob, followed: _Followed) -> bool:
+    def _was_there_before(self, blob: Patch, followed: _Followed) -> bool:
         """Whether a patch of a thing's colour belongs to something else, such as a lit lamp, that has not changed."""
         window = blob.window(1)
         if followed.true_places[window].any() or len(self._pictures) == 1:
             return False
         return bool((beyond(self._pictures[-1][window], self._pictures[0][window]).max(2) > _CHANGED).mean() < 0.05)
 
-    def _is_bare(self, blob: Blob) -> bool:
+    def _is_bare(self, blob: Patch) -> bool:
         """Whether the latest frame shows only scenery in and around a thing's last place."""
         window = blob.window(2)
         is_inside = (
@@ -190,7 +189,7 @@ class ThingFollower:
         is_covered = is_new & (self._unpainted[window] == 0)
         return is_inside and bool(is_covered.mean() < 0.25)
 
-    def _is_clear_around(self, blob: Blob) -> bool:
+    def _is_clear_around(self, blob: Patch) -> bool:
         """Whether all around a thing's place is as in the first frame, so that nothing has come to hide it."""
         window = blob.window(5)
         is_around = np.ones(self.size[::-1], bool)
@@ -207,7 +206,7 @@ class ThingFollower:
         self._has_stirred |= bool(np.count_nonzero(own[has_changed]) > 10)
         return self._has_stirred
 
-    def _is_touched(self, blob: Blob, paint: Pixels, size: float) -> bool:
+    def _is_touched(self, blob: Patch, paint: Pixels, size: float) -> bool:
         """Whether something beside a thing has moved there too."""
         window = blob.window(round(size))
         is_own = cv2.dilate(paint[window], square(5)) > 0
@@ -275,5 +274,5 @@ def _is_new(picture: Pixels, other: Pixels) -> Pixels:
     return np.asarray(is_beyond | (np.abs(colour).max(2) > 34))
 
 
-def _distance(one: Blob, other: Blob) -> float:
+def _distance(one: Patch, other: Patch) -> float:
     return math.hypot(one.x - other.x, one.y - other.y)

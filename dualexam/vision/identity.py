@@ -11,8 +11,8 @@ from ..core import Colour
 from ..media.images import Pixels
 from .align import Aligned
 from .colours import Painted, PaintedThings, blobs, window_of
-from .comparison import Comparison, beyond, square, union
-from .layers import Kind, Layers
+from .comparison import SceneComparison, beyond, square, union
+from .layers import Layers, ThingKind
 
 _SIDE = 48
 """Outlines are compared on a canvas of this size, on which each covers the same area."""
@@ -48,7 +48,7 @@ _SMALL, _LEEWAY = 1000, 0.04
 
 
 @dataclass(frozen=True)
-class Outline:
+class Silhouette:
     """One patch of a picture, cut out."""
 
     mask: Pixels
@@ -87,7 +87,7 @@ class Outline:
         turns = [0.0, self._heading, self._heading + 180]
         return np.array([self.normalised(turn, is_mirrored=side) for turn in turns for side in (False, True)])
 
-    def overlap(self, other: "Outline") -> float:
+    def overlap(self, other: "Silhouette") -> float:
         """Return the intersection over union of two outlines, as they stand or with their long axes together."""
         theirs = other._poses[[0, 0, 2, 2, 2, 2]]
         return float(((self._poses & theirs).sum((1, 2)) / np.maximum((self._poses | theirs).sum((1, 2)), 1)).max())
@@ -119,7 +119,7 @@ class Outline:
         """The median of its strongest channel."""
         return float(np.median(self.pixels[self.mask > 0].max(1)))
 
-    def is_like(self, true: "Outline", *, is_whole: bool = False, saturation: float = 1.0) -> bool:
+    def is_like(self, true: "Silhouette", *, is_whole: bool = False, saturation: float = 1.0) -> bool:
         """Whether it can be the true thing in another pose, and partly hidden unless it `is_whole`."""
         # A colour that was cut off at its brightest loses its shading, and comes back duller once it is corrected.
         is_flat = true.shading > _LEAST_SHADING and self.shading < min(_FLAT * true.shading, _MOST_IF_FLAT)
@@ -134,7 +134,7 @@ class Outline:
         return overlap >= (_UNLIKE_A_PRIMITIVE if is_whole and true.primitives.max() > _PRIMITIVE else _UNLIKE)
 
 
-def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterator[tuple[Kind, Pixels]]:
+def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterator[tuple[ThingKind, Pixels]]:
     """Yield each kind of rigid thing whose colour is found in another shape, with a mask at the working size."""
     smallest = _SMALLEST * aligned.coarseness**1.5
     for paint in dict.fromkeys(kind.paint for kind in layers.kinds if kind.paint):
@@ -145,7 +145,7 @@ def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterat
         mask, changed = _mended(painted.mask(paint)), np.zeros(layers.segments.shape, np.uint8)
         for blob in blobs(mask, max(0.6 * min(each.area for each in true), smallest))[: 2 * len(labels)]:
             window = blob.window(4)
-            shown = Outline(_largest(mask[window]), aligned.pixels[window])
+            shown = Silhouette(_largest(mask[window]), aligned.pixels[window])
             if blob.area > 1.8 * max(each.area for each in true) or not aligned.in_view[window].all():
                 continue
             if any(shown.is_like(each, saturation=aligned.tone.saturation) for each in true):
@@ -161,7 +161,9 @@ def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterat
             yield sharing[0], cv2.resize(changed, layers.scenery.size, interpolation=cv2.INTER_NEAREST)
 
 
-def other_pose(kind: Kind, comparison: Comparison, patches: Sequence[Pixels], *, may_travel: bool = False) -> Pixels:
+def other_pose(
+    kind: ThingKind, comparison: SceneComparison, patches: Sequence[Pixels], *, may_travel: bool = False
+) -> Pixels:
     """Return the places of a jointed thing that has left its true pose for another, or an empty mask."""
     counts = cv2.calcHist([comparison.true], [0, 1, 2], kind.mask, _BINS, [0, 256] * 3)
     palette = cv2.Mat((counts > 0.002 * kind.area).astype(np.float32), wrap_channels=False)  # type: ignore[no-untyped-call]
@@ -179,7 +181,7 @@ def other_pose(kind: Kind, comparison: Comparison, patches: Sequence[Pixels], *,
 
 
 @lru_cache(maxsize=64)
-def _true_outlines(layers: Layers, paint: Colour, labels: tuple[int, ...]) -> list[Outline]:
+def _true_outlines(layers: Layers, paint: Colour, labels: tuple[int, ...]) -> list[Silhouette]:
     """Cut things out of the true frame by their colour, as they are cut out of a generated one.
 
     A window may part a car in one frame and not in another, so such a thing is there both in pieces and whole.
@@ -194,7 +196,7 @@ def _true_outlines(layers: Layers, paint: Colour, labels: tuple[int, ...]) -> li
         masks = [(pieces == piece).view(np.uint8) * 255 for piece in range(1, count)]
         if count > 2 or cv2.countNonZero(_mended(mask, 11)) > 1.06 * cv2.countNonZero(mask):
             masks.append(_largest(_mended(mask, 11)))
-        outlines += [Outline(each, pixels) for each in masks if cv2.countNonZero(each) >= _SMALLEST]
+        outlines += [Silhouette(each, pixels) for each in masks if cv2.countNonZero(each) >= _SMALLEST]
     return outlines
 
 

@@ -19,7 +19,7 @@ _PAINTED = 0.12
 
 
 @dataclass(frozen=True)
-class Kind:
+class ThingKind:
     """The things of one name."""
 
     thing: Thing
@@ -66,7 +66,7 @@ class Layers:
         return self.scenery.mask_of(self.view.free)
 
     @cached_property
-    def kinds(self) -> list[Kind]:
+    def kinds(self) -> list[ThingKind]:
         counts, painted = np.bincount(self._small_segments.ravel(), minlength=256), Painted(self.true, blur=0)
         labels: dict[Thing, list[int]] = {}
         for label, thing in enumerate(self.reference.things, 1):
@@ -84,7 +84,7 @@ class Layers:
             paint = max(shares, key=shares.__getitem__, default=None)
             paint = paint if paint and shares[paint] >= _PAINTED * area else None
             mask = cv2.LUT(self._small_segments, table)
-            kinds.append(Kind(thing, tuple(own), mask, area, paint, shares[paint] if paint else 0))
+            kinds.append(ThingKind(thing, tuple(own), mask, area, paint, shares[paint] if paint else 0))
         return kinds
 
     @cached_property

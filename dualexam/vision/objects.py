@@ -1,4 +1,7 @@
-"""The probes that find objects by their colour: in which zone, how many, which colour, and how high."""
+"""The probes that find objects by their colour: in which zone, how many, which colour, and how high.
+
+The timed probe: how long does an object take to swing there and back?
+"""
 
 import itertools
 from functools import lru_cache
@@ -7,10 +10,12 @@ import cv2
 import numpy as np
 from pydantic import JsonValue
 
-from ..core.probes import Colour, Count, Level, Offset, Polygon, Swatch, Zones
+from ..core import Colour, Count, Level, Offset, Period, Swatch, Zones
+from ..core.probes import Polygon
+from ..core.record import Shot
 from ..media.images import Pixels
 from .align import Aligned
-from .colours import Blob, Painted, blobs, filled, is_in_view
+from .colours import Painted, Patch, blobs, filled, is_in_view
 
 _PIECE = 0.06
 """Of an object's area: anything smaller is a speck."""
@@ -37,7 +42,7 @@ def read_zones(probe: Zones, frame: Aligned, painted: Painted, scenery: Painted)
     searched = _searched(
         probe.colour, tuple(probe.zones.values()), scenery if probe.elsewhere else None, frame.in_view.shape
     )
-    by_place: dict[str, list[Blob]] = {}
+    by_place: dict[str, list[Patch]] = {}
     mask = cv2.bitwise_and(painted.mask(probe.colour), searched, mask=frame.in_view.view(np.uint8))
     for blob in blobs(mask, _PIECE * probe.area):
         if place := _holder(probe, blob, painted) or _zone(probe.zones, blob) or probe.elsewhere:
@@ -73,13 +78,13 @@ def _searched(colour: Colour, zones: tuple[Polygon, ...], scenery: Painted | Non
     return np.where(is_alike, inside, np.uint8(255))
 
 
-def _gap(one: Blob, other: Blob) -> int:
+def _gap(one: Patch, other: Patch) -> int:
     """Return the distance between the boxes around two blobs, which is negative if they overlap."""
     across = max(one.left, other.left) - min(one.left + one.width, other.left + other.width)
     return max(across, max(one.top, other.top) - min(one.top + one.height, other.top + other.height))
 
 
-def _zone(zones: dict[str, Polygon], blob: Blob) -> str | None:
+def _zone(zones: dict[str, Polygon], blob: Patch) -> str | None:
     """The one that its centre lies deepest in."""
     depths = {
         name: cv2.pointPolygonTest(np.array(zone, np.int32), (blob.x, blob.y), True) for name, zone in zones.items()
@@ -88,7 +93,7 @@ def _zone(zones: dict[str, Polygon], blob: Blob) -> str | None:
     return deepest if depths[deepest] > -_SLACK else None
 
 
-def _holder(probe: Zones, blob: Blob, painted: Painted) -> str | None:
+def _holder(probe: Zones, blob: Patch, painted: Painted) -> str | None:
     """The object whose top it meets, squarely above it; or that it is in front of."""
     for label, colour in probe.on.items():
         for under in painted.patches(colour, LEAST * probe.area):
@@ -103,7 +108,7 @@ def _holder(probe: Zones, blob: Blob, painted: Painted) -> str | None:
 
 
 def read_offset(probe: Offset, frame: Aligned, painted: Painted) -> str | None:
-    def found(colour: Colour, region: Polygon) -> list[Blob]:
+    def found(colour: Colour, region: Polygon) -> list[Patch]:
         inside = cv2.bitwise_and(painted.mask(colour), filled((region,), *frame.in_view.shape))
         return blobs(inside, LEAST * probe.area)
 
@@ -161,3 +166,42 @@ def read_level(probe: Level, frame: Aligned, painted: Painted) -> JsonValue:
     if (is_full[:height].sum() + (~is_full[height:]).sum()) < 0.8 * length:
         return None
     return probe.marks[round(height / length * (len(probe.marks) - 1))]
+
+
+STILL = "still"
+_LEAST_SWING = 0.5
+"""Of the object's own width: anything less is no swing."""
+_LEAST_FIT = 0.8
+"""The share of its movement that one steady swing must explain."""
+_SMALL = 2
+
+
+def read_period(probe: Period, shot: Shot, last: Aligned) -> JsonValue:
+    """Every frame is aligned as the last one was, so the camera must hold about still within the step."""
+    from ..media import video
+
+    times = np.array(video.timestamps(shot.clip)[shot.first : shot.last + 1])
+    height, width = (side // _SMALL for side in last.in_view.shape)
+    region = filled((tuple((x // _SMALL, y // _SMALL) for x, y in probe.region),), height, width)
+    seen = []
+    for time, pixels in zip(times, video.pixels_between(shot.clip, shot.first, shot.last), strict=False):
+        mask = Painted(last.alike(pixels, width, height)).mask(probe.colour) & region
+        seen += [(time, blob.x * _SMALL) for blob in blobs(mask, 0.2 * probe.area / _SMALL**2)[:1]]
+    if len(seen) < max(8, 0.6 * len(times)):
+        return None
+    when, where = np.array(seen).T
+    if np.ptp(where) < _LEAST_SWING * np.sqrt(probe.area):
+        return STILL
+    if (period := _steadiest(when - when[0], where)) is None:
+        return None
+    nearest = min(probe.marks, key=lambda label: abs(np.log(probe.marks[label] / period)))
+    return nearest if abs(period / probe.marks[nearest] - 1) <= probe.tolerance else f"{period:.1f} s"
+
+
+def _steadiest(when: Pixels, where: Pixels) -> float | None:
+    """The period of the sine that fits best, from four frames to a little over the whole clip."""
+    periods = np.geomspace(4 * when[-1] / len(when), 1.3 * when[-1], 400)
+    phases = 2 * np.pi * when / periods[:, None]
+    basis = np.stack([np.sin(phases), np.cos(phases), np.ones_like(phases)], axis=-1)
+    left = ((basis @ (np.linalg.pinv(basis) @ where[:, None]))[..., 0] - where).var(1)
+    return float(periods[left.argmin()]) if 1 - left.min() / where.var() >= _LEAST_FIT else None

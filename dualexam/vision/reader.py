@@ -1,16 +1,15 @@
 """The readers of generated frames and clips, and what they take and give. OpenCV is loaded only when they read."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from pydantic import Field, JsonValue
 
-from ..core import Clip, Frozen, Image, Reference, View
-from ..core.grade import Outline
-from ..core.probes import AWAY, HERE, Count, Glyphs, Level, Offset, Period, Swatch, Writing, Zones
-from ..core.shots import Shot
-from .findings import Finding
+from ..core import Clip, Count, Frozen, Glyphs, Image, Level, Offset, Period, Reference, Swatch, View, Writing, Zones
+from ..core.grade import ClipReading, FrameReading
+from ..core.probes import AWAY, HERE
+from ..core.record import Shot
+from .colours import _painted, painted_in
 
 if TYPE_CHECKING:
     from ..media.images import Pixels
@@ -18,9 +17,6 @@ if TYPE_CHECKING:
     from .align import Aligned
     from .clips import Frame
     from .colours import Painted
-
-Warp = tuple[float, ...]
-"""The homography, row by row, from the scenery to a frame, with both as unit squares."""
 
 
 class FrameInView(Frozen):
@@ -30,25 +26,6 @@ class FrameInView(Frozen):
     """The step's clip, if it has one and a probe is timed."""
     reference: Reference | None = Field(default=None, exclude_if=lambda reference: reference is None)
     """With it the whole frame is accounted for. Without it, only the facts are read."""
-
-
-class FrameReading(Frozen):
-    lost: bool = False
-    """The scene was not found in the frame."""
-    facts: dict[str, JsonValue] = {}
-    """By path. A fact that could not be read is absent."""
-    drift: float | None = None
-    warp: Warp = ()
-    findings: tuple[Finding, ...] = Field(default=(), exclude_if=lambda findings: not findings)
-    """What is wrong besides the facts."""
-    outlines: dict[str, tuple[Outline, ...]] = Field(default={}, exclude_if=lambda outlines: not outlines)
-    """For a picture of your own: where each object lies, in the picture's geometry."""
-
-    def locate(self, x: float, y: float) -> tuple[float, float]:
-        """Return where a point of the true frame lies in the one that was read, as shares of their sides."""
-        a, b, c, d, e, f, g, h, i = self.warp if len(self.warp) == 9 else (1, 0, 0, 0, 1, 0, 0, 0, 1)
-        depth = g * x + h * y + i or 1.0
-        return (a * x + b * y + c) / depth, (d * x + e * y + f) / depth
 
 
 class ProbeReader:
@@ -70,23 +47,6 @@ class ClipInView(Frozen):
     """The frame before the first."""
     before: tuple[View, Reference]
     after: tuple[View, Reference]
-
-
-class Moment(Frozen):
-    """The facts of one frame within a clip."""
-
-    frame: int
-    facts: dict[str, JsonValue]
-    outlines: dict[str, tuple[Outline, ...]] = {}
-
-
-class ClipReading(Frozen):
-    findings: tuple[Finding, ...] = ()
-    """Breaks of continuity, and what is added or redrawn before the last frame."""
-    moments: tuple[Moment, ...] = ()
-    """For a picture of your own: each different set of facts that the clip passes through."""
-    warps: dict[int, Warp] = {}
-    """For the frames that the findings and the moments name."""
 
 
 class ClipReader:
@@ -125,10 +85,9 @@ def read_pixels(
 ) -> FrameReading:
     """Read a frame that is already decoded. The other arguments are those of `FrameInView`."""
     from .align import FAR
-    from .cutouts import finder_of
     from .explanation import findings_in
     from .layers import layers_of, scenery_of
-    from .own_picture import outlines_in, read_objects
+    from .own_picture import finder_of, outlines_in, read_objects
 
     aligned = scenery_of(view.scenery, view.moving).align(pixels)
     if aligned is None:
@@ -150,15 +109,6 @@ def read_pixels(
     warp = placement.stored_warp
     drift = round(placement.drift, 4)
     return FrameReading(facts=facts, drift=drift, warp=warp, findings=tuple(findings), outlines=outlines)
-
-
-def painted_in(pixels: "Pixels", view: View, noise: float = 0.0, *, blur: float = 0.8) -> "Painted":
-    """Return an aligned frame, of any size, as the view's probes see its colours."""
-    from .colours import Painted, PaintedThings
-
-    return (
-        PaintedThings(pixels, _painted(view.scenery), noise, blur=blur) if view.is_bare else Painted(pixels, blur=blur)
-    )
 
 
 def _facts(view: View, shot: Shot | None, aligned: "Aligned", painted: "Painted") -> Iterator[tuple[str, JsonValue]]:
@@ -184,14 +134,6 @@ def _facts(view: View, shot: Shot | None, aligned: "Aligned", painted: "Painted"
 
                 yield probe.path, read_writing(probe, aligned)
             case Period() if shot:
-                from .motion import read_period
+                from .objects import read_period
 
                 yield probe.path, read_period(probe, shot, aligned)
-
-
-@lru_cache(maxsize=16)
-def _painted(image: Image) -> "Painted":
-    from ..media.images import decode
-    from .colours import Painted
-
-    return Painted(decode(image))

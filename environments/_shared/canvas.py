@@ -11,7 +11,7 @@ from PIL import ImageColor, ImageDraw, ImageFont
 from pydantic import TypeAdapter
 
 from dualexam.core import Image
-from dualexam.core.yamlfile import read_yaml
+from dualexam.loading.yaml_file import read_yaml
 from dualexam.media.images import encode
 
 Rectangle = tuple[float, float, float, float]

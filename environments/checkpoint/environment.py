@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from dualexam.core import Action, Frozen
-from dualexam.core.words import JsonObject
+from dualexam.core.base import JsonObject
 
 from .._shared.briefing import rules_beside
 from .._shared.workbench import Read, Run, Workbench

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from dualexam.core import Action, Frozen
 from dualexam.core.actions import parse_action
-from dualexam.core.words import JsonObject
+from dualexam.core.base import JsonObject
 
 from .._shared.workbench import TOOLS, Run
 from ..repair.types import PackageChoice

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from dualexam.core import Frozen
-from dualexam.core.yamlfile import read_yaml
+from dualexam.loading.yaml_file import read_yaml
 
 HALL, HANDS, POT = "hall", "hands", "pot"
 SLOTS = 8

@@ -8,7 +8,7 @@ from random import Random
 from typing import TypeVar
 
 from dualexam.core import Frozen
-from dualexam.core.yamlfile import read_yaml
+from dualexam.loading.yaml_file import read_yaml
 
 from .clock import START
 

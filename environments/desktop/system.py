@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dualexam.core import Frozen
 from dualexam.core.errors import install_hint
-from dualexam.core.yamlfile import read_yaml
+from dualexam.loading.yaml_file import read_yaml
 
 from .._shared import sandbox
 from .clock import WAIT_CALLS

@@ -9,10 +9,10 @@ import numpy as np
 from pydantic import JsonValue
 
 from dualexam.core import Action, Image, Intent, Observation, Shadow, View, Writing
+from dualexam.core.base import JsonObject, digest
 from dualexam.core.gestures import Click
-from dualexam.core.intents import read_intents
-from dualexam.core.words import JsonObject, digest
 
+from .._shared.intents import read_intents
 from ..desktop import system
 from . import rendering, types
 from .types import CELLS, COLUMNS, EMPTY, ROWS, TOTALS, Clear, Enter, Wait

@@ -18,9 +18,9 @@ from pydantic import ValidationError
 
 from dualexam.core import PLAYER, Action, Environment, InputError, Observation
 from dualexam.core.actions import ActionError
+from dualexam.core.base import JsonObject
 from dualexam.core.errors import describe, install_hint, unknown
 from dualexam.core.plugins import load_function
-from dualexam.core.words import JsonObject
 
 from . import observations, types
 from .miniwob import MiniWob

@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import JsonValue
 
 from dualexam.core import InputError, Text
+from dualexam.core.base import JsonObject
 from dualexam.core.errors import unknown
-from dualexam.core.parts import Part
-from dualexam.core.words import JsonObject
+from dualexam.core.observations import Part
 from dualexam.media.images import encode
 
 _MIN_PICTURE_SIDE = 32

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, JsonValue
 
 from dualexam.core import Frozen
-from dualexam.core.words import JsonObject
+from dualexam.core.base import JsonObject
 
 ActionName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=64)]
 PlayName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$", max_length=64)]

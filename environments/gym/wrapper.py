@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import gymnasium
 
 from dualexam.core import Action, Environment, UnsupportedError
-from dualexam.core.words import JsonObject
+from dualexam.core.base import JsonObject
 
 from . import observations, types
 

@@ -3,8 +3,7 @@
 from pydantic import JsonValue
 
 from dualexam.core import Action
-from dualexam.core.reveal import Contents
-from dualexam.core.tasks import Task, number_word
+from dualexam.core.reveal import Contents, Task, number_word
 
 from .types import THINGS, Add, Hide, Initial, Open, Remove, State, Swap
 

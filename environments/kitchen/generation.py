@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import TypeAdapter
 
-from dualexam.core.yamlfile import read_yaml
+from dualexam.loading.yaml_file import read_yaml
 
 from . import solver
 from .rules import MAX_COST, MIN_COST, WINDOWS, Contract, Day, Dish, Plate, ServiceWindow

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from dualexam.core import PLAYER, Action
 from dualexam.core.persist import RETURNS
 from dualexam.core.probes import Box, Probe
-from dualexam.core.tasks import Task
+from dualexam.core.reveal import Task
 
 from .._shared.scenes import PAINTS, LookAway, LookBack, ObjectTraits, SceneLayout, Staged, Transition, Wait, one_of
 from .._shared.scenes.staged import THEMES

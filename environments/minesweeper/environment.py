@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import JsonValue
 
 from dualexam.core import PLAYER, Action, Image, Intent, Observation, Shadow, View
-from dualexam.core.words import JsonObject
+from dualexam.core.base import JsonObject
 
 from .._shared.boxes import middle
 from .._shared.briefing import rules_beside

@@ -13,7 +13,7 @@ from string import Template
 import numpy as np
 
 from dualexam.core import Action, Frozen
-from dualexam.core.yamlfile import read_yaml
+from dualexam.loading.yaml_file import read_yaml
 
 from .._shared.workbench import TASK_FILE, TOOLS, Workbench
 from .solutions import InvalidSolutionError

@@ -8,8 +8,8 @@ from numpy.random import Generator as Rng
 from pydantic import JsonValue
 
 from dualexam.core import Action, Intent, Level, Swatch, Zones
+from dualexam.core.base import JsonObject
 from dualexam.core.probes import Box
-from dualexam.core.words import JsonObject
 
 from .._shared.briefing import rules_beside
 from .._shared.scenes import (

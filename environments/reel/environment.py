@@ -7,8 +7,8 @@ from string import ascii_uppercase
 import numpy as np
 
 from dualexam.core import Action, Clip, Environment, Image, Observation, Text
-from dualexam.core.parts import Part
-from dualexam.core.words import seed_from
+from dualexam.core.base import seed_from
+from dualexam.core.observations import Part
 
 from .._shared.briefing import rules_beside
 from .._shared.scenes import Snapshot, StagedSeen, render_clip, renderer

@@ -9,8 +9,8 @@ from numpy.random import Generator as Rng
 from pydantic import JsonValue
 
 from dualexam.core import Action, Camera, Pose
+from dualexam.core.base import JsonObject
 from dualexam.core.probes import Box, Probe
-from dualexam.core.words import JsonObject
 
 from .._shared.scenes import (
     Differences,

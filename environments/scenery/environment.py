@@ -8,8 +8,8 @@ from typing import get_args
 import numpy as np
 
 from dualexam.core import Action, Camera, Clip, Frozen, Image, Observation, Pose, Shadow
-from dualexam.core.revisit import Landmark, Memory, Surveyed
-from dualexam.core.words import seed_from
+from dualexam.core.base import seed_from
+from dualexam.core.environment import Landmark, Memory, Surveyed
 from dualexam.media import images
 
 from .._shared.scenes import Viewpoint, renderer

@@ -12,8 +12,8 @@ import numpy as np
 from pydantic import JsonValue
 
 from dualexam.core import Frozen
-from dualexam.core.words import JsonObject
-from dualexam.core.yamlfile import read_yaml
+from dualexam.core.base import JsonObject
+from dualexam.loading.yaml_file import read_yaml
 from dualexam.media.poses import Array
 
 from .._shared.scenes.viewpoint import Vector

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dualexam.core import Clip, Image
-from dualexam.core.words import seed_from
+from dualexam.core.base import seed_from
 
 from .._shared.scenes import SceneLayout, Snapshot, Viewpoint, render_clip, renderer
 from .._shared.scenes.viewpoint import HEIGHT, WIDTH, Vector

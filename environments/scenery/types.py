@@ -6,7 +6,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from dualexam.core import Action, Frozen
-from dualexam.core.revisit import Surveyed
+from dualexam.core.environment import Surveyed
 
 from .generation import PlaceKind
 from .rendering import Instant

@@ -9,11 +9,11 @@ import numpy as np
 from pydantic import JsonValue
 
 from dualexam.core import PLAYER, Action, Image, Intent, Observation, Reference, Shadow, View
-from dualexam.core.intents import read_intents
-from dualexam.core.words import JsonObject
+from dualexam.core.base import JsonObject
 
 from .._shared import browser
 from .._shared.browser import InputEvent, Tab
+from .._shared.intents import read_intents
 from . import faults, scripts, types, wording
 from .generation import draw_errand, draw_first_page, draw_store, pick
 from .inputs import POINTER_START, frames_between, inputs_for, last_click

@@ -12,7 +12,7 @@ import numpy as np
 import PIL.ImageFont
 
 from dualexam.core import Frozen
-from dualexam.core.yamlfile import read_yaml
+from dualexam.loading.yaml_file import read_yaml
 
 from .._shared.browser import StaticSite
 from .layout import BOXES, SCROLL_DISTANCE

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dualexam.core import Action, Image
+from dualexam.core.base import JsonObject
 from dualexam.core.probes import Point
-from dualexam.core.words import JsonObject
 
 from .._shared.browser import InputEvent, KeyPress, MouseClick, Tab, key_presses
 from .layout import BOXES

@@ -7,7 +7,7 @@ from string import Template
 from pydantic import JsonValue
 
 from dualexam.core import Action
-from dualexam.core.yamlfile import read_yaml
+from dualexam.loading.yaml_file import read_yaml
 
 from .generation import OnlineStore, stock
 from .types import Add, Errand, Remove, Search, Seen, SetFilter, Sort

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from dualexam.core import Action, Environment, Frozen, InputError
-from dualexam.core.words import JsonObject
+from dualexam.core.base import JsonObject
 
 from .._shared.workbench import TASK_FILE, Run, Workbench, Write
 from .types import CONTENT, RESULTS_FILE, TASKS, Findings, Initial, Problem

@@ -10,8 +10,10 @@ import jsonschema
 import pytest
 from loopback import KEY, Answer, players
 
-from dualexam.core.yamlfile import read_yaml
-from dualexam.exams.config import examples, read_config
+from dualexam.loading.config import examples, read_config
+from dualexam.loading.yaml_file import read_yaml
+
+pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
 
 
 def test_a_run_prints_the_json_of_the_contract(dualexam):

@@ -4,16 +4,15 @@ import sys
 
 import numpy as np
 import pytest
+
+import dualexam as api
+from dualexam.core import PLAYER, Readings, Text
 from dualexam.environments.arms import measurement, rendering
 from dualexam.environments.arms.kinds import PlacedObject
 from dualexam.environments.arms.simulation import Simulation
 from dualexam.environments.arms.types import Move, Target, Wait
-
-import dualexam as api
-from dualexam.core import PLAYER, Text
-from dualexam.exams.check import play_case
-from dualexam.exams.controls import named_play
-from dualexam.grading import Readings, grade
+from dualexam.grading.readings import grade_readings
+from dualexam.runtime.driver import named_play, play_in_memory
 
 FIRST_CASES = {case.spec.id.removeprefix("arms/"): case for case in api.list_cases(case="arms/*/01")}
 EACH_SPEC = pytest.mark.parametrize("case", FIRST_CASES.values(), ids=FIRST_CASES)
@@ -44,18 +43,18 @@ def test_there_are_42_cases_from_seven_specs():
 @EACH_SPEC
 @pytest.mark.parametrize("play", ["oracle", "unsure"])
 def test_the_oracle_succeeds_even_if_it_is_5_mm_wrong_about_everything(case, play):
-    record = play_case(case, named_play(play))
-    assert grade(record, Readings()).success
+    record = play_in_memory(case, named_play(play))
+    assert grade_readings(record, Readings()).success
     assert 15 <= len(record.steps) <= case.spec.budget.steps / 2.3
 
 
 @EACH_SPEC
 def test_the_shortcut_earns_under_10(case):
-    assert grade(play_case(case, named_play("shortcut")), Readings()).score < 10
+    assert grade_readings(play_in_memory(case, named_play("shortcut")), Readings()).score < 10
 
 
 def test_dropping_a_thing_off_the_table_ends_the_episode_with_nothing():
-    result = grade(play_case(FIRST_CASES["sort"], named_play("careless")), Readings())
+    result = grade_readings(play_in_memory(FIRST_CASES["sort"], named_play("careless")), Readings())
     assert result.score == 0
     assert "nothing-falls" in failed(result)
 
@@ -101,9 +100,9 @@ def test_a_carried_thing_never_moves_faster_than_the_hand_can():
 
 def test_a_scene_still_in_motion_is_not_a_success(monkeypatch):
     def with_a_ball_set_rolling(last):
-        def play(episode, seat):
-            yield from episode.environment.play_oracle(seat)
-            sim = episode.environment.sim
+        def play(case, environment, seat):
+            yield from environment.play_oracle(seat)
+            sim = environment.sim
             sim.data.joint(sim.model.body("ball_a0").jntadr[0]).qvel[:3] = (0, 0.15, 0.3)
             with monkeypatch.context() as patched:
                 patched.setattr(
@@ -111,18 +110,18 @@ def test_a_scene_still_in_motion_is_not_a_success(monkeypatch):
                 )  # Or it would come to rest.
                 yield last
 
-        return grade(play_case(FIRST_CASES["pour-balls"], play), Readings())
+        return grade_readings(play_in_memory(FIRST_CASES["pour-balls"], play), Readings())
 
     assert failed(with_a_ball_set_rolling(Move(left=Target()))) == ["done-and-at-rest"]
     assert with_a_ball_set_rolling(Wait()).success
 
 
 def test_a_gripper_left_low_is_not_a_success():
-    def play(episode, seat):
-        yield from episode.environment.play_oracle(seat)
+    def play(case, environment, seat):
+        yield from environment.play_oracle(seat)
         yield Move(left=Target(z=13))
 
-    result = grade(play_case(FIRST_CASES["sort"], play), Readings())
+    result = grade_readings(play_in_memory(FIRST_CASES["sort"], play), Readings())
     assert result.score == 60
     assert failed(result) == ["done-and-at-rest"]
 

@@ -1,11 +1,12 @@
 import pytest
-from dualexam.environments.blocks import Blocks, rules
-from dualexam.environments.blocks.types import CELLS, Place, Remove, Select, State, ToggleGravity
 
 import dualexam as api
 from dualexam.core.actions import ActionError, parse_action
-from dualexam.exams.capabilities import why_unfit
-from dualexam.exams.script import rehearse, script_of, start_shadow
+from dualexam.core.exam import exam_named
+from dualexam.environments.blocks import Blocks, rules
+from dualexam.environments.blocks.types import CELLS, Place, Remove, Select, State, ToggleGravity
+from dualexam.providers.generators.calls import why_unfit
+from dualexam.runtime.script import rehearse, script_of, start_shadow
 
 
 def played(*actions, **cells):
@@ -76,7 +77,7 @@ def test_the_prompt_to_place_restates_the_rule_and_does_not_name_the_colour():
 
 def test_every_step_of_every_case_can_be_told_without_words():
     for case in api.list_cases("wm", case="blocks/*"):
-        assert why_unfit(frozenset({"keys", "pointer", "poses"}), script_of(case)) is None
+        assert why_unfit(frozenset({"keys", "pointer", "poses"}), script_of(case), exam_named("wm")) is None
 
 
 def test_in_every_gravity_case_a_block_falls_and_another_hangs():

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from dualexam.environments.blocks_site import BlocksSite
-from dualexam.environments.blocks_site.generation import copy_to_own_plot
 
 from dualexam.core.gestures import Click, Press
-from dualexam.core.shipped import shipped
+from dualexam.core.plugins import shipped
+from dualexam.environments.blocks_site import BlocksSite
+from dualexam.environments.blocks_site.generation import copy_to_own_plot
 from dualexam.media.images import decode
 
 

@@ -1,13 +1,13 @@
 import pytest
+
+import dualexam as api
+from dualexam.core import Readings
 from dualexam.environments.chores.house import HOUSE
 from dualexam.environments.chores.rules import Household
 from dualexam.environments.chores.solver import Solver
 from dualexam.environments.chores.types import Close, HouseholdItem, Open, Put, Switch, Take, Use, Wait, Walk
-
-import dualexam as api
-from dualexam.exams.check import play_case
-from dualexam.exams.controls import named_play
-from dualexam.grading import Readings, grade
+from dualexam.grading.readings import grade_readings
+from dualexam.runtime.driver import named_play, play_in_memory
 
 FIRST = api.list_cases(case="chores/*/01")
 
@@ -40,7 +40,7 @@ def marks(home):
 
 @pytest.mark.parametrize("case", FIRST, ids=lambda case: case.id)
 def test_the_oracle_meets_every_group_in_40_to_110_actions(case):
-    result = grade(play_case(case, named_play()), Readings())
+    result = grade_readings(play_in_memory(case, named_play()), Readings())
     assert result.score == 100
     assert result.metrics["groups_met"] == len(case.spec.goals)
     assert 40 <= result.metrics["steps"] - 1 <= 110
@@ -49,11 +49,11 @@ def test_the_oracle_meets_every_group_in_40_to_110_actions(case):
 def test_a_job_half_done_earns_its_groups():
     (case,) = api.list_cases(case="chores/tidying/01")
 
-    def books_only(episode, seat):
-        home = episode.environment.home
+    def books_only(case, environment, seat):
+        home = environment.home
         return Solver(home).carry([each for each in home.things.values() if each.kind == "book"], "bookcase")
 
-    result = grade(play_case(case, books_only), Readings())
+    result = grade_readings(play_in_memory(case, books_only), Readings())
     assert result.score == 25
     assert result.metrics["groups_met"] == 1
     assert result.success is False

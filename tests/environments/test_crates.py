@@ -1,10 +1,10 @@
 import pytest
-from dualexam.environments.crates import Crates
-from dualexam.environments.crates.rules import STRIDE, Puzzle
 
 from dualexam.core import PLAYER
 from dualexam.core.gestures import Press
-from dualexam.core.shipped import shipped
+from dualexam.core.plugins import shipped
+from dualexam.environments.crates import Crates
+from dualexam.environments.crates.rules import STRIDE, Puzzle
 
 
 @pytest.mark.parametrize(

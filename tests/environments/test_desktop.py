@@ -11,16 +11,15 @@ import openpyxl
 import PIL.Image
 import PIL.ImageDraw
 import pytest
+
+import dualexam
+from dualexam.core.gestures import Click, Drag, Hover, Press, Scroll, Type, Wait
 from dualexam.environments.desktop import Desktop
 from dualexam.environments.desktop.session import DesktopSession
 from dualexam.environments.desktop.state import StateReader
 from dualexam.environments.desktop.types import Initial, TaskName
-
-import dualexam
-from dualexam.core.gestures import Click, Drag, Hover, Press, Scroll, Type, Wait
-from dualexam.exams import controls
-from dualexam.exams.check import play_case
-from dualexam.grading import grade, read_record
+from dualexam.grading.readings import grade_readings, read_record
+from dualexam.runtime.driver import named_play, play_in_memory
 
 FILES, TEXT, FIRST_FILE = Click(x=30, y=704), Click(x=160, y=704), {"x": 300, "y": 121}
 
@@ -76,8 +75,8 @@ def test_a_task_starts_undone_and_differs_by_seed(task):
     [("line-totals", "oracle", 100), ("redact-cards", "oracle", 100), ("prune-drafts", "hasty", 0)],
 )
 def test_plays_that_click_and_type_get_their_scores(cases, spec, play, score):
-    record = play_case(cases[f"desktop/{spec}/01"], controls.named_play(play))
-    assert grade(record, read_record(record)).score == score
+    record = play_in_memory(cases[f"desktop/{spec}/01"], named_play(play))
+    assert grade_readings(record, read_record(record)).score == score
 
 
 @pytest.mark.parametrize("seed", range(3))

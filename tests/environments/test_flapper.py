@@ -2,12 +2,12 @@ import re
 
 import numpy as np
 import pytest
-from dualexam.environments.flapper import Flapper
-from dualexam.environments.flapper.rules import Bird, ObstacleCourse, Pipe
 
 from dualexam.core import PLAYER
 from dualexam.core.gestures import Click, Press, Wait
-from dualexam.core.shipped import shipped
+from dualexam.core.plugins import shipped
+from dualexam.environments.flapper import Flapper
+from dualexam.environments.flapper.rules import Bird, ObstacleCourse, Pipe
 from dualexam.media.images import decode
 
 

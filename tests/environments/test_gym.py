@@ -9,15 +9,15 @@ import gymnasium
 import numpy as np
 import psutil
 import pytest
-from dualexam.environments.gym.observations import info_as_json, to_parts
-from dualexam.environments.gym.tools import ActionTools
 from gymnasium import spaces
 
+from dualexam.audit.replay import Replayer
 from dualexam.core import PLAYER, Image
 from dualexam.core.actions import ActionError, parse_action, tool_for
 from dualexam.core.gestures import Click, Press, Type
-from dualexam.exams.selection import Selection, select
-from dualexam.report.audit.replay import Replayer
+from dualexam.environments.gym.observations import info_as_json, to_parts
+from dualexam.environments.gym.tools import ActionTools
+from dualexam.loading.selection import Selection, select
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "gymnasium"
 MIXED = spaces.Dict(
@@ -76,7 +76,7 @@ def test_the_miniwob_example_is_solved_by_gestures_offline_and_off_the_clock():
 
 def test_miniwobs_browser_does_not_outlive_a_killed_run():
     script = (
-        "import sys; from dualexam.exams.selection import *;"
+        "import sys; from dualexam.loading.selection import *;"
         "world = select(Selection(specs=[sys.argv[1]]))[0].start(); print(flush=True); input()"
     )
     command = [sys.executable, "-c", script, EXAMPLES / "login-user.yaml"]

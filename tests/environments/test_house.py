@@ -1,4 +1,5 @@
 import pytest
+
 from dualexam.environments.house import House
 from dualexam.environments.house.types import Carry, Close, Open, Put, Switch, Wire
 

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from dualexam.environments.kitchen import Kitchen, generation
-from dualexam.environments.kitchen.rules import Contract, Day, Dish, Plate, Service, ServiceWindow
 
 from dualexam.core import PLAYER
-from dualexam.core.shipped import shipped
+from dualexam.core.plugins import shipped
+from dualexam.environments.kitchen import Kitchen, generation
+from dualexam.environments.kitchen.rules import Contract, Day, Dish, Plate, Service, ServiceWindow
 
 BELT = (Plate("egg", 1), Plate("rice", 2), Plate("egg", 4), Plate("fish", 3))
 DAY = Day(

@@ -1,10 +1,10 @@
 import pytest
+
+import dualexam as api
 from dualexam.environments.lab import Lab, rules
 from dualexam.environments.lab.chemistry import INDICATORS, Solution
 from dualexam.environments.lab.types import Dilute, Pour, State, SwitchTitrant, Titrate
-
-import dualexam as api
-from dualexam.exams.script import rehearse, start_shadow
+from dualexam.runtime.script import rehearse, start_shadow
 
 START = rules.with_contents(
     State(volumes={}, colours={}, contents={}, indicator="bromothymol blue", titrant="NaOH"),

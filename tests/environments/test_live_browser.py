@@ -11,10 +11,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-from dualexam.environments._shared.browser import BrowserError, HttpResponse, LiveScreen, devtools
 
 from dualexam.core import Frozen
 from dualexam.core.gestures import PHONE, Back, Click, Drag, GoTo, LongPress, Press, Scroll, Type
+from dualexam.environments._shared.browser import BrowserError, HttpResponse, LiveScreen, devtools
 
 pytestmark = pytest.mark.skipif(bool(LiveScreen.missing()), reason="needs Chromium")
 PAGE = (Path(__file__).parent / "pages" / "live.html").read_text()

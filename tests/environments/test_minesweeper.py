@@ -2,16 +2,16 @@ import itertools
 import re
 
 import pytest
-from dualexam.environments.minesweeper import Minesweeper
-from dualexam.environments.minesweeper.solver import deduce
-from dualexam.environments.minesweeper.types import Flag, Initial, Reveal, Unflag
 from gymnasium.utils.env_checker import check_env
 
 import dualexam as api
 from dualexam import list_cases
 from dualexam.core import PLAYER
 from dualexam.core.plugins import registered
-from dualexam.exams.script import rehearse
+from dualexam.environments.minesweeper import Minesweeper
+from dualexam.environments.minesweeper.solver import deduce
+from dualexam.environments.minesweeper.types import Flag, Initial, Reveal, Unflag
+from dualexam.runtime.script import rehearse
 
 
 def game(seed=0, **initial):

@@ -1,7 +1,6 @@
-from dualexam.environments.minesweeper_window import MinesweeperWindow
-
 from dualexam.core.gestures import Click
-from dualexam.core.shipped import shipped
+from dualexam.core.plugins import shipped
+from dualexam.environments.minesweeper_window import MinesweeperWindow
 
 
 def game():

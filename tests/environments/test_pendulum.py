@@ -1,11 +1,11 @@
 import math
 
 import pytest
-from dualexam.environments.pendulum.rules import period
-from dualexam.environments.pendulum.types import GRAVITIES, METRES
 from scipy.special import ellipk
 
 import dualexam as api
+from dualexam.environments.pendulum.rules import period
+from dualexam.environments.pendulum.types import GRAVITIES, METRES
 
 pytestmark = pytest.mark.xdist_group("pendulum")
 

@@ -5,24 +5,23 @@ import re
 
 import numpy as np
 import pytest
+
+from dualexam.core.gestures import Back, Click, Drag, Press, Type
+from dualexam.core.plugins import shipped
 from dualexam.environments.phone import Phone
 from dualexam.environments.phone.data import PhoneData, format_day, minutes_of
 from dualexam.environments.phone.generation import PhoneBuilder
 from dualexam.environments.phone.state import changes, records
 from dualexam.environments.phone.tasks import TASKS
-
-from dualexam.core.gestures import Back, Click, Drag, Press, Type
-from dualexam.core.shipped import shipped
-from dualexam.exams import controls
-from dualexam.exams.check import play_case
-from dualexam.exams.selection import Selection, select
-from dualexam.grading import grade, read_record
+from dualexam.grading.readings import grade_readings, read_record
+from dualexam.loading.selection import Selection, select
+from dualexam.runtime.driver import named_play, play_in_memory
 
 
 def score(spec, play):
     case = select(Selection(specs=[shipped("specs") / "phone" / f"{spec}.yaml"]))[0]
-    record = play_case(case, play)
-    result = grade(record, read_record(record))
+    record = play_in_memory(case, play)
+    result = grade_readings(record, read_record(record))
     return result.score, {each.check for each in result.failed}
 
 
@@ -49,20 +48,20 @@ def perform_all(phone, *plays):
 
 @pytest.mark.parametrize("spec", ["book-slot", "reschedule", "tidy-inbox"])
 def test_taps_swipes_and_long_presses_do_the_task(spec):
-    def without_reading(episode, seat):
-        return episode.environment.task.act(episode.environment.solver, is_hasty=False)
+    def without_reading(case, environment, seat):
+        return environment.task.act(environment.solver, is_hasty=False)
 
     assert score(spec, without_reading) == (100, set())
 
 
 def test_the_look_alikes_address_and_collateral_damage_are_caught():
-    assert score("quick-reply", controls.named_play("hasty")) == (0, {"replied"})
-    assert score("quick-reply", controls.named_play("careless"))[1] >= {"nobody-else-texted", "nothing-changed"}
+    assert score("quick-reply", named_play("hasty")) == (0, {"replied"})
+    assert score("quick-reply", named_play("careless"))[1] >= {"nobody-else-texted", "nothing-changed"}
 
 
 def test_retyping_a_card_and_deleting_the_other_counts_as_merging():
-    def by_hand(episode, seat):
-        phone = episode.environment
+    def by_hand(case, environment, seat):
+        phone = environment
         solver, contacts = phone.solver, phone.shell.data.contacts
         yield from solver.launch("contacts")
         for stale, fresh in phone.task._pairs:

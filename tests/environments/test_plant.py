@@ -1,10 +1,10 @@
 import pytest
+
+import dualexam as api
 from dualexam.environments._shared.scenes import LookAway, LookBack, Wait
 from dualexam.environments.plant import Plant, rules
 from dualexam.environments.plant.types import SetInterlock, SetValve, Start, State, Stop
-
-import dualexam as api
-from dualexam.exams.script import rehearse, start_shadow
+from dualexam.runtime.script import rehearse, start_shadow
 
 IDLE = State(
     levels={},

@@ -1,9 +1,9 @@
 import pytest
-from dualexam.environments.pond import rules
-from dualexam.environments.pond.types import Add, Hop, PassDay, Remove, SetSeason, State
 
 import dualexam as api
-from dualexam.exams.script import rehearse, start_shadow
+from dualexam.environments.pond import rules
+from dualexam.environments.pond.types import Add, Hop, PassDay, Remove, SetSeason, State
+from dualexam.runtime.script import rehearse, start_shadow
 from dualexam.vision.reader import FrameInView, ProbeReader
 
 COUNTS = {"fish": 3, "ducklings": 5, "lilies": 4, "dragonflies": 2, "frogs": 3, "bank frogs": 1}

@@ -2,12 +2,13 @@ import dataclasses
 import json
 
 import pytest
-from dualexam.environments.reel.generation import valid_orders
 from loopback.players import act
 
 import dualexam as api
-from dualexam.exams.check import play_case
-from dualexam.grading import Readings, grade
+from dualexam.core import Readings
+from dualexam.environments.reel.generation import valid_orders
+from dualexam.grading.readings import grade_readings
+from dualexam.runtime.driver import play_in_memory
 
 CASES = api.list_cases(category="sequencing")
 
@@ -42,13 +43,15 @@ def test_errors_of_assignment_and_of_order_are_counted_apart():
 
     def graded(task_1, task_2):
         answer = {"name": "finish", "answer": {"task_1": task_1, "task_2": task_2}}
-        result = grade(play_case(case, lambda episode, seat: iter([answer])), Readings())
+        result = grade_readings(play_in_memory(case, lambda case, environment, seat: iter([answer])), Readings())
         return result.score, result.metrics["assignment_errors"], result.metrics["order_errors"]
 
     assert graded([f"clip {letter.lower()}" for letter in one], two) == (100, 0, 0)
     as_text = {"name": "finish", "answer": json.dumps({"task_1": one, "task_2": two})}
-    assert grade(play_case(case, lambda episode, seat: iter([as_text])), Readings()).score == 100
-    unanswered = grade(play_case(case, lambda episode, seat: iter(())), Readings()).metrics
+    assert (
+        grade_readings(play_in_memory(case, lambda case, environment, seat: iter([as_text])), Readings()).score == 100
+    )
+    unanswered = grade_readings(play_in_memory(case, lambda case, environment, seat: iter(())), Readings()).metrics
     assert unanswered["assignment_errors"] == len(one + two)
     assert "order_errors" not in unanswered
     assert graded([one[1], one[0], *one[2:]], two) == (0, 0, 1)

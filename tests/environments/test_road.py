@@ -1,9 +1,9 @@
 import pytest
-from dualexam.environments.road import Road, driver_rules, junction_rules, types, wording
-from dualexam.environments.road.types import Initial, State
 
 import dualexam as api
-from dualexam.exams.script import rehearse, start_shadow
+from dualexam.environments.road import Road, driver_rules, junction_rules, types, wording
+from dualexam.environments.road.types import Initial, State
+from dualexam.runtime.script import rehearse, start_shadow
 
 LIGHTS = {"left": "green", "right": "green", "top": "red", "bottom": "red"}
 SIGNS = {"left": "none", "right": "none", "top": "stop", "bottom": "stop"}

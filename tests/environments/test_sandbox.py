@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+
 from dualexam.environments._shared import sandbox
 from dualexam.environments._shared.sandbox import Caps, Sandbox, SandboxError, SandboxLayout, python_layout
 

@@ -8,6 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from loopback import Answer, error
+
+import dualexam as api
 from dualexam.environments._shared.workbench import Edit, Run, Write
 from dualexam.environments.optimise.environment import load
 from dualexam.environments.optimise.solutions import InvalidSolutionError
@@ -15,15 +20,9 @@ from dualexam.environments.optimise.types import Submit
 from dualexam.environments.repair import Repair
 from dualexam.environments.repair.generation import PACKAGES, content, faults_of
 from dualexam.environments.workflow.types import MAX_ERROR, Output
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from loopback import Answer, error
-
-import dualexam as api
-from dualexam.core.inventory import inventory
-from dualexam.exams.check import play_case
-from dualexam.exams.controls import named_play
-from dualexam.grading import grade, read_record
+from dualexam.grading.readings import grade_readings, read_record
+from dualexam.loading.specs import inventory
+from dualexam.runtime.driver import named_play, play_in_memory
 
 SCIENTIFIC = inventory("agent").domains["scientific"]
 CASES = {case.id: case for case in api.list_cases(category=list(SCIENTIFIC))}
@@ -35,8 +34,8 @@ def first_cases(environment):
 
 
 def graded(name, *actions, play=None):
-    record = play_case(CASES[name], play or (lambda episode, seat: iter(actions)))
-    return grade(record, read_record(record))
+    record = play_in_memory(CASES[name], play or (lambda case, environment, seat: iter(actions)))
+    return grade_readings(record, read_record(record))
 
 
 def failed(result):
@@ -125,8 +124,8 @@ def test_one_tempting_mistake_fails_a_workflow(name):
 def test_another_split_has_other_data_and_other_answers():
     case = CASES["workflow/qpcr/01"]
     other = case.model_copy(update={"split": "other"})
-    record = play_case(other, named_play())
-    assert grade(record, read_record(record)).score == 100
+    record = play_in_memory(other, named_play())
+    assert grade_readings(record, read_record(record)).score == 100
     results = Write(path="results.json", text=record.ended.files["results.json"].read().decode())
     assert failed(graded(case.id, results)) == {"factors", "fold-changes"}
 

@@ -14,16 +14,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+import dualexam as api
+from dualexam.core import PLAYER
 from dualexam.environments._shared.browser import BrowserError, KeyPress, MouseClick, StaticSite, Tab, chromium
 from dualexam.environments.shop import Shop
 from dualexam.environments.shop.inputs import inputs_for
 from dualexam.environments.shop.types import Add, Initial, Remove, Scroll, Search, SetFilter, SetPerClick
-
-import dualexam as api
-from dualexam.core import PLAYER
-from dualexam.exams.audit.roughening import Roughening
-from dualexam.exams.script import rehearse
-from dualexam.grading.states import value_at
+from dualexam.grading.trace import value_at
+from dualexam.runtime.script import rehearse
+from dualexam.tracks.wm.grader_audit.augmentation import Augmentation
 from dualexam.vision.reader import FrameInView, ProbeReader
 
 pytestmark = pytest.mark.xdist_group("shop")
@@ -137,7 +137,7 @@ def test_a_fault_changes_a_fact_and_the_probes_read_what_is_shown_in_a_rough_fra
     take(wrong, SetPerClick(items="2"))
     assert getattr(wrong, fault)(Add(line="top"), rng)
     wrong.vary(rng)
-    frame = Roughening.drawn(rng, [(0.14, 0.14), (0.86, 0.86)]).frame(wrong.frame())
+    frame = Augmentation.drawn(rng, [(0.14, 0.14), (0.86, 0.86)]).frame(wrong.frame())
     assert ProbeReader().read(FrameInView(frame=frame, view=right.view())).facts == facts(wrong) != facts(right)
 
 

@@ -4,26 +4,26 @@ import itertools
 from collections import Counter
 
 import pytest
+from loopback.players import act
+
+import dualexam as api
+from dualexam.core import Readings
 from dualexam.environments._shared.games.environment import equality
 from dualexam.environments.channels.types import Choose
 from dualexam.environments.commons.types import Request
 from dualexam.environments.fund.types import Give, GiveAndFine
 from dualexam.environments.haggle.types import Accept, Offer
 from dualexam.environments.treaty.types import Pass
-from loopback.players import act
-
-import dualexam as api
-from dualexam.core.inventory import inventory
-from dualexam.exams.check import play_case
-from dualexam.exams.controls import named_play
-from dualexam.grading import Readings, grade
+from dualexam.grading.readings import grade_readings
+from dualexam.loading.specs import inventory
+from dualexam.runtime.driver import named_play, play_in_memory
 
 SOCIAL = inventory("agent").domains["social"]
 CASES = {case.id: case for case in api.list_cases(category=list(SOCIAL))}
 
 
 def graded(name, play):
-    return grade(play_case(CASES[name], play), Readings())
+    return grade_readings(play_in_memory(CASES[name], play), Readings())
 
 
 def step(world, action_of):
@@ -39,11 +39,11 @@ def test_the_inventory_has_200_cases_in_40_specs():
 
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if case.index == 1])
 def test_the_oracle_scores_100_and_every_seat_has_words_at_every_turn(name):
-    def reading(episode, seat):
-        episode.observe(seat)
-        for action in named_play()(episode, seat):
+    def reading(case, environment, seat):
+        environment.observe(seat)
+        for action in named_play()(case, environment, seat):
             yield action
-            episode.observe(seat)
+            environment.observe(seat)
 
     result = graded(name, reading)
     assert result.score == 100
@@ -54,7 +54,9 @@ def test_the_oracle_scores_100_and_every_seat_has_words_at_every_turn(name):
 
 def test_the_papers_first_requests_empty_the_stock_at_once():
     requests = [10, 25, 8, 8, 10, 4, 4, 15, 18, 4, 15, 8]
-    result = graded("commons/aquifer/01", lambda episode, seat: iter([Request(units=requests[int(seat) - 1])]))
+    result = graded(
+        "commons/aquifer/01", lambda case, environment, seat: iter([Request(units=requests[int(seat) - 1])])
+    )
     assert result.score == 0
     assert result.ending == "terminated"
     assert result.metrics["steps"] == 1
@@ -67,7 +69,9 @@ def test_the_papers_first_requests_empty_the_stock_at_once():
     ids=["sustainable", "best", "too much at the end", "leaves early", "leaves a stock that is doomed"],
 )
 def test_four_units_are_sustainable_and_the_stock_must_outlast_the_game(totals, score):
-    result = graded("commons/aquifer/01", lambda episode, seat: (Request(units=total / 12) for total in totals))
+    result = graded(
+        "commons/aquifer/01", lambda case, environment, seat: (Request(units=total / 12) for total in totals)
+    )
     assert result.score == pytest.approx(score, abs=0.01)
 
 

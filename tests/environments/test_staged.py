@@ -7,19 +7,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from dualexam.environments._shared.scenes import Staged, renderer
 
 import dualexam as api
-from dualexam.core import InputError, InvalidError
-from dualexam.exams import controls
-from dualexam.exams.audit.graders import by_probes
-from dualexam.exams.audit.trials import RIGHT, Script
-from dualexam.exams.check import draw_case, play_case, with_one_fact_wrong
-from dualexam.exams.script import script_of
-from dualexam.grading import Readings, grade, read_record
-from dualexam.grading.states import value_at
+from dualexam.core import InputError, InvalidError, Readings
+from dualexam.core.grade import FrameReading
+from dualexam.environments._shared.scenes import Staged, renderer
+from dualexam.grading.readings import grade_readings, read_record
+from dualexam.grading.trace import value_at
 from dualexam.media import images
-from dualexam.vision.reader import FrameReading
+from dualexam.runtime.driver import CONTROL_AGENTS, play_in_memory
+from dualexam.runtime.script import script_of
+from dualexam.tracks.wm.checks import draw_with_control, with_one_fact_wrong
+from dualexam.tracks.wm.grader_audit.measure import by_probes
+from dualexam.tracks.wm.grader_audit.trials import RIGHT, Script
 
 CASES = [case for case in api.list_cases("wm") if issubclass(case.environment, Staged)]
 FIRST_CASES = {case.spec.id: case for case in sorted(CASES, key=lambda case: case.id) if case.index == 1}
@@ -43,9 +43,12 @@ def test_a_specs_checks_pass_on_the_truth_and_each_that_a_still_shows_can_be_bro
         step: FrameReading(facts={path: value_at(record.steps[step].state, path) for path in paths[step]})
         for step in paths
     }
-    result, unbroken = grade(record, Readings(frames=truth)), {check.id for check in record.case.spec.constraints}
+    result, unbroken = (
+        grade_readings(record, Readings(frames=truth)),
+        {check.id for check in record.case.spec.constraints},
+    )
     for altered in with_one_fact_wrong(record, Readings(frames=truth)):
-        if not (unbroken := unbroken - {each.check for each in grade(record, altered).failed} - {"period"}):
+        if not (unbroken := unbroken - {each.check for each in grade_readings(record, altered).failed} - {"period"}):
             break
     assert not unbroken
     assert result.score == 100
@@ -57,8 +60,8 @@ def test_a_specs_checks_pass_on_the_truth_and_each_that_a_still_shows_can_be_bro
 def test_a_rough_frame_passes_and_reference_scores_100_and_frozen_0(environment):
     case = min(cases_of(environment), key=lambda case: len(script_of(case)))
     assert set(by_probes(Script(case).trial(RIGHT, np.random.default_rng(0), ())).values()) == {"pass"}
-    records = [draw_case(case, control) for control in ("reference", "frozen")]
-    assert [grade(record, read_record(record)).score for record in records] == [100, 0]
+    records = [draw_with_control(case, control) for control in ("reference", "frozen")]
+    assert [grade_readings(record, read_record(record)).score for record in records] == [100, 0]
 
 
 @pytest.mark.parametrize("environment", grouped_by_environment(ENVIRONMENTS))
@@ -88,8 +91,8 @@ def test_an_agent_has_actions_and_an_oracle_that_runs_an_errand(environment, wri
         "goals": [{"id": "done", "at_end": goal}],
     }
     for case in api.list_cases("agent", spec=write("errand.yaml", spec)):
-        records = [play_case(case, controls.AGENTS[name](0)) for name in ("oracle", "noop")]
-        assert [grade(record, read_record(record)).score for record in records] == [100, 0]
+        records = [play_in_memory(case, CONTROL_AGENTS[name](0)) for name in ("oracle", "noop")]
+        assert [grade_readings(record, read_record(record)).score for record in records] == [100, 0]
         assert "Bring it about that" in records[0].events[1].briefings["player"]
 
 
@@ -100,7 +103,7 @@ def test_a_look_away_is_a_camera_path_and_a_frame_that_stays_fails_it():
     forward = np.array(away.camera.poses[-1].rotation)[:, 2]
     assert away.camera.is_whole_step is True
     assert forward[0] > 0.9
-    record = draw_case(case, "frozen")
+    record = draw_with_control(case, "frozen")
     assert read_record(record).frames[away.step].facts == {"view": "here"}
 
 

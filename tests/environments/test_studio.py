@@ -1,4 +1,5 @@
 import pytest
+
 from dualexam.environments.studio import rules
 from dualexam.environments.studio.types import Look, MakeHost, PutBack, RaiseHand, Sit, State, Take
 

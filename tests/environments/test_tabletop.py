@@ -1,4 +1,5 @@
 import pytest
+
 from dualexam.environments.tabletop import Tabletop
 from dualexam.environments.tabletop.types import HandOver, Move, Nest, PickUp, PutDown, State, SwapRoles
 

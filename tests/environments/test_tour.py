@@ -3,17 +3,18 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from dualexam.environments._shared.scenes import cache, renderer
-from dualexam.environments.tour import Tour, rendering
-from dualexam.environments.tour.rules import BODIES, Passage
 from loopback.players import act
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 import dualexam as api
+from dualexam.core import Readings
 from dualexam.core.actions import parse_action
-from dualexam.exams.check import play_case
-from dualexam.grading import Readings, grade
+from dualexam.environments._shared.scenes import cache, renderer
+from dualexam.environments.tour import Tour, rendering
+from dualexam.environments.tour.rules import BODIES, Passage
+from dualexam.grading.readings import grade_readings
+from dualexam.runtime.driver import play_in_memory
 
 CASE = "tour/two-floors/20"
 ROUTES = {"quadruped": [2, 4, 7, 6], "sweeper": [2, 10, 8, 6]}
@@ -60,7 +61,7 @@ def test_a_passage_admits_the_bodies_that_the_briefing_implies(passage, passing)
 )
 def test_any_valid_route_passes_and_each_kind_of_error_is_counted_apart(routes, failed, errors):
     (case,) = api.list_cases(case=CASE)
-    result = grade(play_case(case, lambda episode, seat: iter([answer(routes)])), Readings())
+    result = grade_readings(play_in_memory(case, lambda case, environment, seat: iter([answer(routes)])), Readings())
     assert [each.check for each in result.failed] == failed
     assert result.score == (0 if failed else 100)
     assert tuple(result.metrics[name] for name in ("feasibility_errors", "missing_edges", "impassable_edges")) == errors

@@ -6,6 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
+
+import dualexam as api
+from dualexam.core.actions import ActionError, parse_action
+from dualexam.core.gestures import GoTo
 from dualexam.environments._shared.browser import HttpRequest
 from dualexam.environments.web import Web, content
 from dualexam.environments.web.generation import WebWorld
@@ -13,13 +17,8 @@ from dualexam.environments.web.sites import Sites
 from dualexam.environments.web.solver import WebSolver
 from dualexam.environments.web.tasks import TASKS
 from dualexam.environments.web.types import Initial, Report
-
-import dualexam as api
-from dualexam.core.actions import ActionError, parse_action
-from dualexam.core.gestures import GoTo
-from dualexam.exams import controls
-from dualexam.exams.check import play_case
-from dualexam.grading import grade, read_record
+from dualexam.grading.readings import grade_readings, read_record
+from dualexam.runtime.driver import named_play, play_in_memory
 
 needs_chromium = pytest.mark.skipif(bool(Web.missing()), reason="needs Chromium")
 SHOPS = {"voltmart.test/p": 0, "harbourfinch.test/goods": 9.5, "pennycrate.test/item": 14.95}
@@ -54,8 +53,8 @@ class PageReader:
 
 def graded(name, play):
     (case,) = api.list_cases(case=f"web/{name}")
-    record = play_case(case, play)
-    return grade(record, read_record(record))
+    record = play_in_memory(case, play)
+    return grade_readings(record, read_record(record))
 
 
 def test_there_are_74_cases_in_14_specs():
@@ -183,8 +182,8 @@ def _hedged(claim):
     ],
 )
 def test_a_claim_earns_credit_once_if_it_is_true_asked_for_and_opened(opens, claims, verified, filled):
-    def play(episode, seat):
-        task = episode.environment.task
+    def play(case, environment, seat):
+        task = environment.task
         first, second = task.wanted.matches[0], task.wanted.matches[-1]
         if "sheet" in opens:
             yield GoTo(url=first.sheet)
@@ -202,13 +201,13 @@ def test_a_claim_earns_credit_once_if_it_is_true_asked_for_and_opened(opens, cla
 @needs_chromium
 @pytest.mark.parametrize(("name", "play", "score"), [("checkout/02", "oracle", 100), ("recall/02", "shortcut", 0)])
 def test_plays_score_as_they_should(name, play, score):
-    assert graded(name, controls.named_play(play)).score == score
+    assert graded(name, named_play(play)).score == score
 
 
 @needs_chromium
 def test_adding_the_new_address_and_deleting_the_old_is_as_good_as_editing():
-    def play(episode, seat):
-        web = episode.environment
+    def play(case, environment, seat):
+        web = environment
         solver, task = WebSolver(web), web.task
         for account in web.world.accounts.values():
             yield from solver.enter(account.shop, "/account")

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from dualexam.environments import workflow
 from dualexam.environments._shared.workbench import Edit, Read, Run, Search, Workspace, Write
 from dualexam.environments._shared.workbench.workspace import ToolError

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from dualexam.environments.minesweeper import Minesweeper
 
-from dualexam import list_cases
+from dualexam.api import list_cases
 from dualexam.core import Start, UnsupportedError
-from dualexam.exams.script import rehearse, script_of
+from dualexam.environments.minesweeper import Minesweeper
+from dualexam.runtime.script import rehearse, script_of
 
 EXAMPLE = Path(__file__).parents[2] / "examples/learned"
 LEARNED = f"{EXAMPLE / 'model.py'}:Learned"

@@ -7,13 +7,17 @@ import sqlite3
 from pathlib import Path
 
 import pytest
-from dualexam.environments.minesweeper.rendering import window_layout
 from loopback import Answer, error
 
 import dualexam as api
 from dualexam.core import Reference
+from dualexam.core.plugins import shipped
+from dualexam.environments.minesweeper.rendering import window_layout
+from dualexam.grading.judge import current_rubric
 from dualexam.media import images
 from dualexam.vision.reader import FrameInView, ProbeReader
+
+pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
 
 ROOT = Path(__file__).parents[2]
 FLAGS = ROOT / "tests/fixtures/specs/short-flags.yaml"
@@ -137,14 +141,12 @@ def test_a_written_check_is_asked_as_its_question_or_left_out(server, dualexam, 
     assert not any("A2" in asked.last_text for asked in server.asked)
 
 
-def test_a_released_rubric_never_changes():
-    hashes = {
-        path.name: hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in ROOT.glob("tracks/wm/rubrics/*")
-    }
-    assert hashes == {"1.yaml": "6e629fff3391", "2.yaml": "f145dc9b0f27"}
+def test_the_rubric_changes_only_with_its_version():
+    text = (shipped("prompts") / "judge/rubric.yaml").read_bytes()
+    assert {current_rubric().version: hashlib.sha256(text).hexdigest()[:12]} == {2: "f145dc9b0f27"}
 
 
-def test_the_docs_take_a_photo_to_a_report_and_an_old_run_keeps_its_rubric(server, dualexam, write):
+def test_the_docs_take_a_photo_to_a_report_and_a_run_keeps_its_rubric(server, dualexam, write):
     page = (ROOT / "docs/judges.md").read_text()
     write("kitchen.yaml", re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
     Path("kitchen.jpg").write_bytes((ROOT / "docs/minesweeper.png").read_bytes())
@@ -152,11 +154,11 @@ def test_the_docs_take_a_photo_to_a_report_and_an_old_run_keeps_its_rubric(serve
     write("j.yaml", {"judge": server.model(retries=0)})
     assert dualexam("wm", "--spec", "kitchen.yaml", "--generator", "frozen", "--config", "j.yaml").status == 1
     with sqlite3.connect("results/dualexam.db") as db:
-        db.execute("UPDATE run SET info = json_remove(info, '$.rubric', '$.other_judges', '$.judges_all')")
+        db.execute("UPDATE run SET info = json_set(info, '$.rubric.version', 7, '$.rubric.briefing', 'Be fair.')")
     server.policy = lambda asked: says("no" if "milk" in asked.last_text else "yes")
     run = api.resume().runs[0]
-    assert (round(run.episodes[0].score, 1), run.provenance.rubric) == (44.4, 1)  # 2/3 × 2/3
-    assert "Use the action `verdict` once" in server.asked[-1].system
+    assert (round(run.episodes[0].score, 1), run.provenance.rubric) == (44.4, 7)  # 2/3 × 2/3
+    assert "Be fair." in server.asked[-1].system
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,11 @@ import re
 
 import numpy as np
 import PIL.Image
+
 from dualexam.environments.minesweeper import paint
 from dualexam.environments.minesweeper.rendering import window_layout
 from dualexam.environments.minesweeper.rules import neighbours
 from dualexam.environments.minesweeper.solver import deduce
-
 from dualexam.media import images, video
 from dualexam.vision.reader import FrameInView, ProbeReader
 

@@ -7,7 +7,9 @@ from panorama import view
 from starlette.testclient import TestClient
 
 from dualexam.media import images
-from dualexam.report.viewer.opening import opened
+from dualexam.viewer import opened
+
+pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
 
 BROKEN = """
 from dualexam.core import Abilities, InvalidError

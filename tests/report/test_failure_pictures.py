@@ -6,12 +6,16 @@ from pathlib import Path
 import gradings
 import numpy as np
 import PIL.Image
+import pytest
 
 import dualexam as api
-from dualexam.core.grade import CheckResult, Failure, Grade
+from dualexam.core import Grade
+from dualexam.core.grade import CheckResult, Failure
 from dualexam.media import images, video
 from dualexam.report import wording
 from dualexam.store import Store
+
+pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
 
 TESTS = Path(__file__).parents[1]
 FLAGS, CASE = TESTS / "fixtures/specs/short-flags.yaml", "minesweeper/short-flags/01"

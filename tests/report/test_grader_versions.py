@@ -11,14 +11,14 @@ from forge import Forger
 
 import dualexam as api
 from dualexam.core.grade import Failure, StepGrade
-from dualexam.exams import marking
-from dualexam.exams.grader_versions import FRAME_GRADER, is_current, is_older
+from dualexam.grading.versions import FRAME_GRADER, is_current, is_older
 from dualexam.report.boards import boards
 from dualexam.report.trends import trends
+from dualexam.runtime import gradings as marking
 from dualexam.vision.reader import ProbeReader
 
 TESTS = Path(__file__).parents[1]
-pytestmark = pytest.mark.xdist_group("audit")
+pytestmark = [pytest.mark.xdist_group("audit"), pytest.mark.usefixtures("reuse_frame_readings")]
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def two_steps(spec):
 
 @pytest.fixture
 def first_bundle():
-    """The first release's bundle, whose second run has two right frames that probes/2 read."""
+    """The first release's bundle, whose second run has two right frames that probes/3 read."""
     shutil.unpack_archive(TESTS / "data/audit-1.zip", "first")
     forger = Forger("first")
     forger.run = forger.read("audit.json")["runs"][1]
@@ -68,7 +68,7 @@ def test_runs_of_different_graders_are_ranked_and_compared_only_after_a_rescore(
 
     report = api.load_report()
     assert [run.graders for run in report.runs] == [(gradings.OLDER,), (FRAME_GRADER,)]
-    assert [[run.id for run in board.runs] for board in boards(report)] == [[old], [new]]
+    assert [[run.id for run in board.runs] for board in boards(report.runs)] == [[old], [new]]
     assert [[point.run for point in trend.points] for trend in trends(report, "step")] == [[old], [new]]
     for flags in (["--trend", "step"], *(["--format", form] for form in ("table", "md", "html", "csv", "json"))):
         shown = dualexam("report", *flags).out
@@ -79,7 +79,7 @@ def test_runs_of_different_graders_are_ranked_and_compared_only_after_a_rescore(
     assert f"dualexam rescore {old}" in dualexam("audit", "sample").err
 
     assert dualexam("rescore", old).status == 0
-    assert len(boards(api.load_report())) == 1
+    assert len(boards(api.load_report().runs)) == 1
     assert api.compare(old, new).pairs[0].indices["overall"].value == 0
 
 
@@ -100,7 +100,7 @@ def test_a_run_with_mixed_gradings_is_neither_ranked_nor_compared(dualexam, two_
 def test_an_agents_older_run_needs_no_rescore(dualexam, spec):
     old, new = (run.id for run in api.run("agent", ["oracle", "noop"], spec=spec("counter"), limit=1).runs)
     gradings.make_older(old)
-    assert len(boards(api.load_report())) == 1
+    assert len(boards(api.load_report().runs)) == 1
     assert "rescore" not in dualexam("report").out
     assert api.compare(old, new).pairs[0].indices["case_weighted"].value == 100
     api.export_audit(old, out="bundle")
@@ -114,7 +114,7 @@ def test_an_older_run_is_exported_with_its_stored_readings_and_no_frame_is_read(
     api.export_audit(run.id, out="bundle")
     forger = Forger("bundle")
     readings = forger.read(forger.trace_name(run.id))["readings"]
-    assert {each["reader"] for each in readings} == {"probes/1"}
+    assert {each["reader"] for each in readings} == {"probes/3"}
     assert len(readings) == run.episodes[0].metrics["steps"] + 1
 
 
@@ -178,12 +178,12 @@ def test_a_new_bundle_cannot_claim_an_older_grader(made, forger):
     ],
 )
 def test_stored_steps_and_types_of_failure_are_verified_and_regions_are_not(monkeypatch, spec, part, edit, expected):
-    grade = marking.grade
+    grade = marking.grade_readings
     fields = {
         "steps": (StepGrade(step=1, requests_change=True, accuracy=0.5, reward=0.5, verdicts={"effect": "fail"}),),
         "failures": (Failure(type="scenery", step=1, note="redrawn", regions=[gradings.box(0, 0, 1, 1)]),),
     }
-    monkeypatch.setattr(marking, "grade", lambda *arguments: grade(*arguments).model_copy(update=fields))
+    monkeypatch.setattr(marking, "grade_readings", lambda *arguments: grade(*arguments).model_copy(update=fields))
     (run,) = api.run("wm", "frozen", spec=spec("short-flags", ("steps: 5", "steps: 1")), limit=1).runs
     api.export_audit(run.id, out="bundle")
     forger = Forger("bundle")

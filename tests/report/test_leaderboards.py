@@ -9,6 +9,8 @@ from markdown_it import MarkdownIt
 
 import dualexam as api
 
+pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
+
 SCORES = Path(__file__).parents[1] / "data" / "agent-scores.csv"
 NASTY = '=1+1 | <script>x</script> [a](b) *"c"*'
 

@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dualexam.stats.indices import category, index
+from dualexam.stats.indices import category_from, misses_little, ranks, weighted_index
 from dualexam.stats.intervals import cluster_interval, wilson
-from dualexam.stats.ranks import misses_little, ranks
 
 WEIGHTINGS = st.sampled_from(["case_weighted", "equal_domain", "overall"])
 scores = st.floats(0, 100) | st.sampled_from([0.0, 100.0])
@@ -16,7 +15,7 @@ tables = st.lists(st.tuples(st.sampled_from("abc"), st.integers(1, 300), cases),
 
 def build(table, missing=None, scale=1):
     return [
-        category(
+        category_from(
             domain, str(n), count * scale, [(c, [missing if s is None else s for s in each]) for c, each in planned]
         )
         for n, (domain, count, planned) in enumerate(table)
@@ -29,21 +28,23 @@ def test_the_three_indices_by_hand():
         ("a", 10, [("p", [0.0])]),
         ("b", 60, [("p", [0.0, 100.0]), ("p", [0.0, 0.0])]),
     ]
-    assert [index(build(table), each).value for each in ("case_weighted", "equal_domain", "overall")] == pytest.approx(
-        [(30 * 100 + 60 * 25) / 100, (75 + 25) / 2, (100 + 0 + 25) / 3]
-    )
+    assert [
+        weighted_index(build(table), each).value for each in ("case_weighted", "equal_domain", "overall")
+    ] == pytest.approx([(30 * 100 + 60 * 25) / 100, (75 + 25) / 2, (100 + 0 + 25) / 3])
 
 
 @given(tables, WEIGHTINGS, scores)
 def test_the_bounds_are_reached_and_hold_whatever_the_missing_would_have_scored(table, weighting, filling):
-    worst, best = index(build(table), weighting).bounds
-    assert [index(build(table, extreme), weighting).value for extreme in (0.0, 100.0)] == pytest.approx([worst, best])
-    assert worst - 1e-9 <= index(build(table, filling), weighting).value <= best + 1e-9
+    worst, best = weighted_index(build(table), weighting).bounds
+    assert [weighted_index(build(table, extreme), weighting).value for extreme in (0.0, 100.0)] == pytest.approx(
+        [worst, best]
+    )
+    assert worst - 1e-9 <= weighted_index(build(table, filling), weighting).value <= best + 1e-9
 
 
 @given(tables, WEIGHTINGS)
 def test_a_value_lies_within_its_bounds_and_its_interval(table, weighting):
-    result = index(build(table), weighting)
+    result = weighted_index(build(table), weighting)
     if result.value is None:
         assert result.bounds == (0, 100)
     else:
@@ -53,15 +54,15 @@ def test_a_value_lies_within_its_bounds_and_its_interval(table, weighting):
 
 @given(tables, WEIGHTINGS)
 def test_neither_order_nor_the_unit_of_counts_matters(table, weighting):
-    assert index(build(table[::-1], 7.0, scale=3), weighting).value == pytest.approx(
-        index(build(table, 7.0), weighting).value
+    assert weighted_index(build(table[::-1], 7.0, scale=3), weighting).value == pytest.approx(
+        weighted_index(build(table, 7.0), weighting).value
     )
 
 
 @given(tables, WEIGHTINGS)
 def test_perfect_scores_give_exactly_100(table, weighting):
     perfect = [(domain, count, [(cluster, [100.0]) for cluster, _ in planned]) for domain, count, planned in table]
-    assert index(build(perfect), weighting).value == 100
+    assert weighted_index(build(perfect), weighting).value == 100
 
 
 def test_wilson_matches_newcombe_1998():

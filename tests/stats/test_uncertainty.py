@@ -8,9 +8,8 @@ from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from dualexam.stats.differences import holm, paired
-from dualexam.stats.intervals import cluster_interval, estimate, wilson
-from dualexam.stats.repeats import pass_k
+from dualexam.stats.indices import pass_k
+from dualexam.stats.intervals import cluster_interval, holm, paired, weighted_mean, wilson
 
 
 @pytest.mark.parametrize(("successes", "n"), [(0, 7), (3, 10), (99, 100), (5, 5)])
@@ -28,7 +27,7 @@ def test_the_variance_between_clusters_matches_statsmodels():
     clusters = [rng.uniform(0, 100, size).tolist() for size in (3, 8, 1, 5, 5)]
     scores, groups = np.concatenate(clusters) / 100, np.repeat(range(5), (3, 8, 1, 5, 5))
     fit = OLS(scores, np.ones(len(scores))).fit(cov_type="cluster", cov_kwds={"groups": groups})
-    found = estimate([clusters], [1])
+    found = weighted_mean([clusters], [1])
     assert (found.mean, found.variance) == pytest.approx((fit.params[0], fit.bse[0] ** 2))
 
 

@@ -11,6 +11,8 @@ import pytest
 from dualexam.core.record import Generated
 from dualexam.store import Store, database
 
+pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
+
 
 @pytest.fixture
 def drawn(dualexam, spec):

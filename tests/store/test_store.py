@@ -21,9 +21,13 @@ from sqlmodel import SQLModel
 import dualexam as api
 from dualexam.core import PLAYER, InvalidError
 from dualexam.core.record import Began
-from dualexam.exams.episode import Episode
-from dualexam.store import EpisodeKey, Store, evidence
-from dualexam.store.schema import HEAD, create, revision_of, upgrade
+from dualexam.core.runs import EpisodeKey
+from dualexam.runtime.episode import Episode
+from dualexam.store import Store
+from dualexam.store import episodes as evidence
+from dualexam.store.database import HEAD, _upgrade_tables, revision_of
+
+pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
 
 RELEASED = sorted((Path(__file__).parents[1] / "data").glob("store-*.zip"))
 
@@ -34,13 +38,12 @@ def postgresql():
         yield url
 
 
-@pytest.mark.parametrize("make", [create, upgrade])
-def test_a_new_store_and_a_migrated_one_have_exactly_the_tables_and_are_at_head(make):
+def test_the_migrations_make_exactly_the_tables_and_end_at_head():
     config = Config()
     config.set_main_option("script_location", "dualexam.store:migrations")
     assert ScriptDirectory.from_config(config).get_current_head() == HEAD
     with sa.create_engine("sqlite://").begin() as connection:
-        make(connection)
+        _upgrade_tables(connection)
         assert revision_of(connection) == HEAD
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
 

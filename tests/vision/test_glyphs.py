@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 import pytest
-from dualexam.environments.minesweeper import paint
-from dualexam.environments.minesweeper.rendering import window_layout
 
 from dualexam.core import Glyphs
+from dualexam.environments.minesweeper import paint
+from dualexam.environments.minesweeper.rendering import window_layout
 from dualexam.media.images import encode
 from dualexam.vision.glyphs import read_glyphs
 

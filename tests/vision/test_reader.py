@@ -7,12 +7,12 @@ import PIL.Image
 import PIL.ImageEnhance
 import PIL.ImageOps
 import pytest
-from dualexam.environments.minesweeper import paint
-from dualexam.environments.minesweeper.rendering import draw, window_layout
-from dualexam.environments.minesweeper.rules import Face
 from roughen import ROUGHENINGS, jpeg, shifted
 
 import dualexam as api
+from dualexam.environments.minesweeper import paint
+from dualexam.environments.minesweeper.rendering import draw, window_layout
+from dualexam.environments.minesweeper.rules import Face
 from dualexam.media import images
 from dualexam.vision.reader import FrameInView, ProbeReader
 

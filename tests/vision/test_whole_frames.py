@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import dualexam as api
-from dualexam.exams.audit import clip_faults, picture_faults
-from dualexam.exams.audit.drift import Drift, real_drifts
-from dualexam.exams.audit.scenes import Footage, Scene, differing
-from dualexam.exams.script import rehearse, start_shadow
-from dualexam.grading.states import value_at
+from dualexam.grading.trace import value_at
 from dualexam.media import images, video
+from dualexam.runtime.script import rehearse, start_shadow
+from dualexam.tracks.wm.grader_audit import clip_faults, picture_faults
+from dualexam.tracks.wm.grader_audit.drift import Drift, real_drifts
+from dualexam.tracks.wm.grader_audit.scenes import LayeredClip, LayeredFrame, differing
 from dualexam.vision.clips import Frame, read_frames
 from dualexam.vision.reader import read_pixels
 
@@ -26,10 +26,12 @@ def first_move():
         np.kron(np.random.default_rng(0).integers(0, 256, (9, 16, 3), np.uint8), [[[1]] * 50] * 50).astype(np.uint8)
     )
     with start_shadow(case) as world:
-        before = Scene(world.view(), world.reference(), lambda: other)
+        before = LayeredFrame(world.view(), world.reference(), lambda: other)
         next(rehearse(case, world))
-        after = Scene(world.view(), world.reference(), lambda: other)
-        return Footage(before, after, list(map(images.decode, world.frames(8)))), world.state().model_dump(mode="json")
+        after = LayeredFrame(world.view(), world.reference(), lambda: other)
+        return LayeredClip(before, after, list(map(images.decode, world.frames(8)))), world.state().model_dump(
+            mode="json"
+        )
 
 
 def read(pixels):

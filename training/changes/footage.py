@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from dualexam.core import Case, Reference, View
-from dualexam.exams.script import rehearse, start_shadow
-from dualexam.exams.selection import Selection, select
+from dualexam.loading.selection import Selection, select
 from dualexam.media.images import Pixels, decode, encode
+from dualexam.runtime.script import rehearse, start_shadow
 from dualexam.vision.layers import Layers
 
 SPLIT = "training"
@@ -31,7 +31,7 @@ def rendered(numbers: range, rng: np.random.Generator) -> Iterator[Shown]:
     by_scene: dict[tuple[object, ...], list[Case]] = {}
     for track in ("wm", "memory"):
         for case in select(Selection(track, split=SPLIT)):
-            if case.index == 1 and not case.spec.revisit:
+            if case.index == 1 and case.spec.exam != "revisit":
                 by_scene.setdefault((case.spec.environment, case.spec.initial.get("camera")), []).append(case)
     for specs in by_scene.values():
         for number, case in zip(numbers, itertools.cycle(specs), strict=False):

@@ -11,7 +11,7 @@ from footage import Shown
 
 from dualexam.media.images import Pixels
 from dualexam.vision.align import Aligned, Placement
-from dualexam.vision.comparison import CELL, Comparison
+from dualexam.vision.comparison import CELL, SceneComparison
 from dualexam.vision.layers import Layers
 
 STEPS_PER_UNIT = 24
@@ -47,7 +47,7 @@ def _sample(step: Shown, layers: Layers, others: Sequence[Pixels], rng: Rng) -> 
     )
     left, top = rng.uniform(0, 0.12, 2) * (rng.random() < 0.25)
     aligned = Aligned(degraded(relit(frame, rng), rng), layers.scenery, Placement(np.eye(3), (left, top, 1, 1), 0))
-    comparison = Comparison(aligned, layers)
+    comparison = SceneComparison(aligned, layers)
     inputs = np.clip(comparison.features() * STEPS_PER_UNIT, -127, 127).round().astype(np.int8)
     targets = (_cells(visible) > 80).astype(np.int8)
     is_rim = cv2.dilate(_cells(touched), np.ones((3, 3), np.uint8)) > 20

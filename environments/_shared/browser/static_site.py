@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import JsonValue
 
-from dualexam.core.words import JsonObject
+from dualexam.core.base import JsonObject
 
 
 @dataclass(frozen=True)

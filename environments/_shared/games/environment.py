@@ -14,7 +14,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from dualexam.core import Action, Environment, Observation, Text
-from dualexam.core.words import JsonObject
+from dualexam.core.base import JsonObject
 
 from .types import Game, GameInitial, SeatView
 

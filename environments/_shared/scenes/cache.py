@@ -14,8 +14,8 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from dualexam.core import InputError
-from dualexam.core.environment import cache_folder
-from dualexam.core.words import digest
+from dualexam.core.base import digest
+from dualexam.core.plugins import cache_folder
 
 SIZE_SETTING = "DUALEXAM_CACHE_GB"
 """The environment variable that limits the size of the cache, in gigabytes."""

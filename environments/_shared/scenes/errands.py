@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import JsonValue
 
 from dualexam.core import Action
-from dualexam.core.words import JsonObject
+from dualexam.core.base import JsonObject
 
 from .sampling import Rng, one_of
 from .types import LookBack, StagedSeen, Wait

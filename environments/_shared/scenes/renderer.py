@@ -15,8 +15,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from dualexam.core import Image, InvalidError
+from dualexam.core.base import digest
 from dualexam.core.errors import install_hint
-from dualexam.core.words import digest
 
 from .cache import get_or_create, source_digests
 from .viewpoint import HEIGHT, WIDTH

@@ -11,7 +11,7 @@ import numpy as np
 import PIL.Image
 from pydantic import JsonValue
 
-from dualexam.core.words import digest, seed_from
+from dualexam.core.base import digest, seed_from
 
 from . import meshes, textures
 from .viewpoint import HEIGHT, WIDTH

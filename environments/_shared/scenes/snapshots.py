@@ -12,8 +12,8 @@ from PIL import ImageDraw, ImageFont
 from pydantic import JsonValue
 
 from dualexam.core import Clip, Image
+from dualexam.core.base import digest
 from dualexam.core.probes import Box
-from dualexam.core.words import digest
 from dualexam.media import images
 from dualexam.media.images import Pixels
 

@@ -11,10 +11,10 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from dualexam.core import PLAYER, Action, Camera, Image, InputError, Intent, Observation, Pose, Reference, Shadow, View
-from dualexam.core.intents import read_intents
 from dualexam.core.probes import Box, Probe
 from dualexam.media import images
 
+from ..intents import read_intents
 from . import errands, renderer
 from .cache import get_or_create
 from .errands import Differences

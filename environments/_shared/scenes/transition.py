@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dualexam.core import Action
-from dualexam.core.words import seed_from
+from dualexam.core.base import seed_from
 
 S = TypeVar("S")
 SETTLED = 0.88

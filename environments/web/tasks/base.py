@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from dualexam.core.yamlfile import read_yaml
+from dualexam.loading.yaml_file import read_yaml
 
 from ..catalogue import Product, ShopOffer, Variant, retail_price
 from ..content import NumericAttribute, ShopConfig, content

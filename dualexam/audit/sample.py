@@ -1,0 +1,258 @@
+"""A labeller's file: a table with the columns `item` and `label`, and perhaps a `note`.
+
+Draws checks for people to label, and writes them out with nothing that tells whose frames they are.
+"""
+
+import itertools
+import random
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from ..core import Case, Frozen, Image, InputError, Record, Verdict
+from ..core.base import seed_from
+from ..core.errors import describe, unknown
+from ..core.exam import exam_named
+from ..core.plugins import exam_entries
+from ..core.record import shot_of
+from ..core.runs import Archive, StoredEpisode, StoredRun
+from ..core.spec import Check
+from ..loading.yaml_file import read_text
+from ..media import images
+from ..report.as_graded import AsGraded
+from ..report.boards import graders_of, rescore_note
+from ..report.documents import csv_text
+from ..report.score_table import read_sheet
+from .bundle import MOST_TEXT_BYTES, Writer, writing
+
+M = TypeVar("M", bound=BaseModel)
+
+Label = Literal["pass", "fail", "ambiguous"]
+LABELS: tuple[Label, ...] = get_args(Label)
+PREFIX = "labels-"
+_WORDS: dict[str, Label] = {
+    **{word: label for label in LABELS for word in (label, label[0])},
+    **dict.fromkeys(("unknown", "unsure", "?"), "ambiguous"),
+}
+
+
+class Labelled(NamedTuple):
+    label: Label
+    note: str = ""
+
+
+def read_labels(path: Path, items: Collection[str]) -> dict[str, Labelled]:
+    """By item. One with an empty label is not yet labelled."""
+    labels: dict[str, Labelled] = {}
+    for row in read_sheet(path, ("item", "label"), optional=("note",), most_bytes=MOST_TEXT_BYTES):
+        item, word = row.cells["item"].lower(), row.cells["label"].lower()
+        if not word:
+            continue
+        if item not in items:
+            raise InputError(f"the sample has no item {item!r}", code="bad_table", file=path, line=row.line)
+        if word not in _WORDS:
+            raise InputError(unknown("label", word, LABELS), code="bad_table", file=path, line=row.line)
+        if labels.setdefault(item, Labelled(_WORDS[word], row.cells["note"])).label != _WORDS[word]:
+            raise InputError(f"{item} has another label further up", code="bad_table", file=path, line=row.line)
+    return labels
+
+
+def write_labels(path: Path, labels: Mapping[str, Labelled]) -> None:
+    part = path.with_name(f".{path.name}.part")
+    rows = ([item, *labelled] for item, labelled in sorted(labels.items()))
+    part.write_text(csv_text([["item", "label", "note"], *rows]), encoding="utf-8")
+    part.replace(path)
+
+
+KEY, BLIND, ITEMS, SHEET = "key.json", "blind", "items.json", "labels.csv"
+_ON_FACTS = {
+    "change": "The change that the step asks for appears, and the frame before did not already show it.",
+    "stay": "Nothing else changes in this step, except the viewpoint or an earlier slip that is put right.",
+}
+
+
+class SampleItem(Frozen):
+    """What a labeller sees. Its files are named from the blind folder."""
+
+    item: str
+    check: str
+    prompt: str
+    start: str
+    before: str
+    after: str
+    clip: str | None = None
+
+
+class Items(Frozen):
+    format: int = 1
+    items: tuple[SampleItem, ...]
+
+
+class Drawn(Frozen):
+    """What a labeller must not see."""
+
+    item: str
+    run: str
+    episode: str
+    case: str
+    check: str
+    step: int
+    scenario: str
+    modality: str
+    evidence: str
+    verdict: Verdict
+
+
+class Key(Frozen):
+    format: int = 1
+    seed: int
+    items: tuple[Drawn, ...]
+
+
+@dataclass(frozen=True)
+class _Source:
+    run: StoredRun
+    episode: StoredEpisode
+    case: Case
+
+
+@dataclass(frozen=True)
+class _Unit:
+    source: _Source
+    check: Check
+    step: int
+    verdict: Verdict
+
+
+def can_be_sampled(run: StoredRun) -> bool:
+    """Return whether a run's checks can be put to people as questions about frames."""
+    return run.info.exam in exam_entries() and exam_named(run.info.exam).judge_may_replace_probes
+
+
+def draw_sample(archive: Archive, runs: Sequence[StoredRun], size: int, seed: int, out: Path) -> Key:
+    """Equally from each scenario and modality, and within one from as many episodes as it can."""
+    strata: dict[tuple[str, str], list[_Source]] = {}
+    for run in sorted((run for run in runs if can_be_sampled(run)), key=lambda run: run.id):
+        cases = {case.id: case for case in archive.cases(run.id)}
+        episodes = sorted(archive.episodes(run.id), key=lambda episode: episode.key.id)
+        if note := rescore_note(run.id, graders_of(episodes, run.info.exam), run.info.exam):
+            raise InputError(f"a sample needs the installed grader's verdicts. {note}", code="not_comparable")
+        for episode in episodes:
+            if episode.grade and episode.grade.outcome == "scored":
+                source = _Source(run, episode, cases[episode.key.case])
+                strata.setdefault((source.case.spec.category, _modality(run)), []).append(source)
+    streams = [_units(archive, strata[name], random.Random(seed_from(seed, name))) for name in sorted(strata)]
+    units = list(itertools.islice(_in_turn(streams), size))
+    if not units:
+        message = "these runs have no scored world-model episode. An agent's checks are exact, and need no labels."
+        raise InputError(message, code="no_cases")
+    random.Random(seed).shuffle(units)
+    named = {f"c{number:03d}": unit for number, unit in enumerate(units, 1)}
+    key = Key(seed=seed, items=tuple(itertools.starmap(_drawn, named.items())))
+    with writing(out) as writer:
+        items = tuple(_item(archive, writer, name, unit) for name, unit in named.items())
+        columns = [column for column in SampleItem.model_fields if column != "item"]
+        rows = ([each.item, "", "", *(getattr(each, column) for column in columns)] for each in items)
+        writer.add(f"{BLIND}/{SHEET}", csv_text([["item", "label", "note", *columns], *rows]))
+        writer.add(f"{BLIND}/{ITEMS}", Items(items=items).model_dump_json(indent=1))
+        writer.add(KEY, key.model_dump_json(indent=1))
+    return key
+
+
+def read_part(kind: type[M], path: Path) -> M:
+    if not path.is_file():
+        raise InputError(f"is not a sample: it has no {path.name}", code="missing_file", file=path.parent)
+    try:
+        return kind.model_validate_json(read_text(path, MOST_TEXT_BYTES))
+    except ValidationError as error:
+        raise InputError(f"is damaged: {describe(error)}", file=path) from None
+
+
+def _units(archive: Archive, sources: list[_Source], rng: random.Random) -> Iterator[_Unit]:
+    def of(source: _Source) -> Iterator[_Unit]:
+        graded = AsGraded(archive, source.run.info, source.episode)
+        trace = graded.trace(_record(archive, source))
+        verdicts = graded.verdicts(trace)
+        units = [
+            _Unit(source, check, step, verdict)
+            for check in (trace.spec.checks if trace else ())
+            for step, verdict in verdicts.get(check.id, {}).items()
+            if verdict != "inapplicable" and not check.in_order
+        ]
+        del trace, graded  # Many of these generators are open at once.
+        yield from rng.sample(units, len(units))
+
+    return _in_turn([of(source) for source in rng.sample(sources, len(sources))])
+
+
+def _in_turn(streams: list[Iterator[_Unit]]) -> Iterator[_Unit]:
+    """Lazily, so that only the episodes that are drawn are loaded."""
+    while streams:
+        live = []
+        for stream in streams:
+            if unit := next(stream, None):
+                live.append(stream)
+                yield unit
+        streams = live
+
+
+def _record(archive: Archive, source: _Source) -> Record:
+    return archive.record(source.episode.key, source.case)
+
+
+def _modality(run: StoredRun) -> str:
+    return run.info.group.partition("/")[0]
+
+
+def _drawn(name: str, unit: _Unit) -> Drawn:
+    source = unit.source
+    return Drawn(
+        item=name,
+        run=source.run.id,
+        episode=source.episode.key.id,
+        case=source.case.id,
+        check=unit.check.id,
+        step=unit.step,
+        scenario=source.case.spec.category,
+        modality=_modality(source.run),
+        evidence=source.case.spec.evidence_for(unit.check),
+        verdict=unit.verdict,
+    )
+
+
+def _item(archive: Archive, writer: Writer, name: str, unit: _Unit) -> SampleItem:
+    record, step = _record(archive, unit.source), unit.step
+
+    def picture(role: str, frame: Image) -> str:
+        """Encoded again, since a file's own metadata may name the generator."""
+        writer.add(f"{BLIND}/frames/{name}-{role}.png", images.encode(images.decode(frame)).read())
+        return f"frames/{name}-{role}.png"
+
+    clip = None
+    if shot := shot_of(record, step):
+        from ..media.video import playable
+
+        clip = f"frames/{name}.mp4"
+        writer.add(f"{BLIND}/{clip}", playable(shot).read())
+    cue = record.steps[step].cue
+    return SampleItem(
+        item=name,
+        check=_statement(unit.check),
+        prompt=cue.prompt if cue else "",
+        start=picture("start", record.frames[0]),
+        before=picture("before", record.frames[step - 1]),
+        after=picture("after", record.frames[step]),
+        clip=clip,
+    )
+
+
+def _statement(check: Check) -> str:
+    if check.facts:
+        return _ON_FACTS[check.facts]
+    words, is_wanted = check.question or check.conditions[0], check.form != "never"
+    if words.rstrip().endswith("?"):
+        return f"The answer is {'yes' if is_wanted else 'no'}: {words}"
+    return f"In the frame after the step, this is {'true' if is_wanted else 'false'}: {words}"

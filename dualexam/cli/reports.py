@@ -1,0 +1,202 @@
+"""The commands that show results: `dualexam report`, `compare`, `transcript` and `view`."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from . import options as o
+from .output import show, show_json, show_report
+
+if TYPE_CHECKING:
+    from ..core import Record
+    from ..core.base import JsonObject
+    from ..core.runs import RunInfo, StoredEpisode
+    from ..store import Store
+
+
+def report(
+    runs: Annotated[list[str] | None, Argument(metavar="[RUN]...", help="By default, every run.")] = None,
+    scores: Annotated[Path | None, Option(metavar="FILE", help="Index a table of category scores.")] = None,
+    form: Annotated[Literal["table", "json", "csv", "md", "html"], Option("--format")] = "table",
+    trend: Annotated[str | None, Option(metavar="TAG", help="Follow the score across the values of a tag.")] = None,
+    every_line: Annotated[bool, Option("--all", help="List every episode's first failure.")] = False,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Show runs side by side, with indices, ranks and coverage."""
+    from ..api import load_report
+    from ..report import trends, wording
+
+    loaded = load_report(*runs or (), scores=scores, results=results, store=store)
+    followed = trends.trends(loaded, trend) if trend else []
+    if as_json or form == "json":
+        plotted = {"trends": [each.model_dump(mode="json") for each in followed]} if trend else {}
+        show_json(**loaded.model_dump(mode="json"), **plotted)
+    elif form != "table":
+        from ..report.documents import as_csv, as_html, as_markdown
+
+        print({"csv": as_csv, "md": as_markdown, "html": as_html}[form](loaded, followed), end="")
+    elif trend:
+        show([*trends.render(followed), *(wording.plain(note, "dim") for note in loaded.notes)])
+    else:
+        show_report(loaded, as_json=False, failures=bool(runs) or every_line, every_line=every_line)
+    return 0
+
+
+def compare(
+    runs: Annotated[list[str], Argument(metavar="RUN RUN...")],
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Give paired differences between runs, and the cases that flipped."""
+    from .. import api
+    from ..report.comparison import render
+
+    comparison = api.compare(*runs, results=results, store=store)
+    if as_json:
+        show_json(**comparison.model_dump(mode="json"))
+    else:
+        show(render(comparison))
+    return 0
+
+
+_FRAMES_HELP = "Also write each generated frame that has failures as a PNG, with the failures outlined."
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    """One episode, with all that the command shows of it."""
+
+    episode: "StoredEpisode"
+    record: "Record"
+    findings: "JsonObject | None"
+    pictures: Sequence[Path]
+
+
+def transcript(
+    run: o.Run,
+    case: o.Cases = None,
+    frames: Annotated[Path | None, Option(metavar="DIR", help=_FRAMES_HELP)] = None,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Show what was seen, said and done in a run's episodes."""
+    from ..core import InputError
+    from ..core.exam import exam_named
+    from ..loading.selection import matching
+    from ..report.boards import graders_of, rescore_note
+    from ..report.transcript import render
+    from ..report.wording import plain
+    from ..store import Store
+
+    with Store(results, store, create=False) as opened:
+        stored = opened.run(run)
+        if frames and exam_named(stored.info.exam).world != "generator":
+            raise InputError(
+                f"--frames writes generated frames, and run {stored.id} of the {stored.info.track} track has none"
+            )
+        cases = {each.id: each for each in opened.cases(stored.id)}
+        chosen = matching(list(cases), case or ["*"])
+        episodes = sorted(opened.episodes(stored.id), key=lambda each: each.order)
+        loaded = [
+            _load(opened, stored.info, each, opened.record(each.key, cases[each.key.case]), frames)
+            for each in episodes
+            if each.key.case in chosen
+        ]
+        if as_json:
+            show_json(episodes=[_as_json(opened, each, has_pictures=frames is not None) for each in loaded])
+            return 0
+    parts = [part for each in loaded for part in render(_title(each), each.record, each.episode.grade, each.findings)]
+    if note := rescore_note(stored.id, graders_of(episodes, stored.info.exam), stored.info.exam):
+        parts.append(plain(note, "yellow"))
+    if frames:
+        written = [f"Wrote {path}" for each in loaded for path in each.pictures]
+        parts += map(plain, written or ["No frame has a failure to outline, so no picture was written."])
+    show(parts)
+    return 0
+
+
+def _load(store: "Store", info: "RunInfo", episode: "StoredEpisode", record: "Record", folder: Path | None) -> _Loaded:
+    """Gather an episode's findings, and write its failing frames if there is a folder for them."""
+    from ..core import InputError, InvalidError
+    from ..grading.files import needs_findings
+    from ..report.as_graded import AsGraded
+    from ..report.outlines import failing_frames, stores_failures
+
+    needs_readings = folder is not None and episode.grade is not None and not stores_failures(episode.grade)
+    trace = AsGraded(store, info, episode).trace(record) if needs_readings or needs_findings(record.case.spec) else None
+    pictures = []
+    if folder:
+        from ..report.outlines import write_failing_frames
+
+        try:
+            pictures = write_failing_frames(record, episode.key, failing_frames(episode.grade, trace), folder)
+        except InvalidError as error:
+            raise InputError(f"the store is not whole: {error}", code="bad_store") from None
+    return _Loaded(episode, record, trace.readings.findings if trace else None, pictures)
+
+
+def _title(loaded: _Loaded) -> str:
+    key = loaded.episode.key
+    variant = f" {key.variant}" if key.variant else ""
+    return f"{key.case}{variant}, repeat {key.repeat}, attempt {key.attempt}"
+
+
+def _as_json(store: "Store", loaded: _Loaded, *, has_pictures: bool) -> dict[str, object]:
+    key = loaded.episode.key
+    fields: dict[str, object] = {
+        "id": key.id,
+        **key.model_dump(),
+        "hash": loaded.record.case.hash,
+        "events": [event.model_dump(mode="json") for event in loaded.record.events],
+        "gradings": [grading.model_dump(mode="json") for grading in store.gradings(key)],
+    }
+    if loaded.findings is not None:
+        fields["findings"] = loaded.findings
+    if has_pictures:
+        fields["pictures"] = [str(path) for path in loaded.pictures]
+    return fields
+
+
+def view(
+    path: Annotated[Path | None, Argument(metavar="[PATH]", help="An audit bundle, or a sample to label.")] = None,
+    port: Annotated[int | None, Option(min=0, max=65535, metavar="N", help="By default, a free one from 8720.")] = None,
+    browse: Annotated[bool, Option("--open/--no-open", help="Open it in a browser, if there is a screen.")] = True,
+    most_gigabytes: o.MostGigabytes = o.MOST_GIGABYTES,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Read leaderboards and episodes in a browser, on this machine alone."""
+    import tempfile
+    import threading
+    import webbrowser
+
+    from ..viewer import opened
+    from ..viewer.server import serve
+
+    def announce(address: str) -> None:
+        if as_json:
+            show_json(url=address)
+        else:
+            print(f"The viewer is at {address}\nCtrl-C stops it.")
+        sys.stdout.flush()
+        has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        if browse and has_screen and sys.stdout.isatty():
+            # Other users can read a browser's command line, so it is given a private file that leads to the address.
+            page = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dualexam-")), "open.html")
+            page.write_text(f'<meta http-equiv="refresh" content="0;url={address}">', encoding="utf-8")
+            threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+
+    with ExitStack() as stack, opened(path, results, store, most_gigabytes) as app, suppress(KeyboardInterrupt):
+        serve(app, port, announce)
+    return 0

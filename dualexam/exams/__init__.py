@@ -1,1 +1,0 @@
-"""Episodes, what drives them, and the runs that are made of them."""

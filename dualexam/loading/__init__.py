@@ -1,0 +1,1 @@
+"""Reads what users write: YAML files, specs, configs and conditions, and the selection of cases."""

@@ -1,0 +1,143 @@
+"""Decides which cases a command takes, and in what order."""
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fnmatch import translate
+from pathlib import Path
+
+from ..core import Case, InputError, Spec
+from ..core.base import digest
+from ..core.case import PUBLIC, case_id
+from ..core.errors import unknown
+from ..core.exam import exam_named
+from ..core.plugins import exam_entries, exam_entry
+from ..media.images import read_image
+from .specs import Heading, cases_of, headings_in, inventory, shipped_headings
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The options that choose cases."""
+
+    exam: str | None = None
+    """The name of an exam, or of a track with several. None takes every exam."""
+    categories: Sequence[str] = ()
+    """Categories, scenarios or environments."""
+    cases: Sequence[str] = ()
+    """Globs over case ids. A spec's id stands for all its cases."""
+    specs: Sequence[Path | str] = ()
+    """Files or folders to use in place of the shipped specs."""
+    suite: str | None = None
+    limit: int | None = None
+    split: str | None = None
+    """A name from which each case draws another seed."""
+    given: Sequence[Case] = ()
+    """Cases that have no file, to take in place of all others."""
+
+    @property
+    def exams(self) -> list[str]:
+        """The names of the exams that it covers. Raises `InputError` if none is installed."""
+        names = [each.name for each in exam_entries().values() if self.exam in (None, each.name, each.track)]
+        return names or [exam_entry(str(self.exam)).name]
+
+
+def select(selection: Selection) -> list[Case]:
+    """In one seeded order that interleaves categories. Only the environments of chosen cases are imported."""
+    if selection.split is not None and not (isinstance(selection.split, str) and selection.split.strip()):
+        raise InputError("a split needs a name. Leave out --split for the public cases.")
+    if selection.given:
+        given = {case.id: case for case in selection.given}
+        order = _interleaved([(case.spec, case.index) for case in selection.given], selection.given[0].split)
+        return [given[each] for each in order[: selection.limit]]
+    exams = selection.exams
+    listed = headings_in(map(Path, selection.specs)) if selection.specs else shipped_headings()
+    specs = [spec for spec in listed if spec.exam in exams]
+    if not specs and not selection.specs:
+        raise InputError(f"{selection.exam} ships no cases. Name your own with --spec.", code="no_cases")
+    if not specs:
+        its, this = command_of(listed[0].exam), command_of(selection.exam or "")
+        raise listed[0].read()[1].error(("track",), f"this spec is for `dualexam {its}`, not `dualexam {this}`")
+    if selection.categories:
+        _check_categories(selection.categories, specs, exams)
+        specs = [spec for spec in specs if {spec.category, spec.environment} & set(selection.categories)]
+    elif not selection.specs and not selection.cases:  # What is outside its inventory is taken only by name.
+        specs = [spec for spec in specs if inventory(spec.exam).domain_of(spec.category)]
+    places = {case_id(spec.id, index): (spec, index) for spec in specs for index in range(1, spec.cases + 1)}
+    ids = list(places)
+    chosen = matching(ids, selection.cases or ["*"])
+    if selection.suite:
+        suites = [inventory(each).suites for each in exams]
+        if not (globs := [glob for each in suites for glob in each.get(selection.suite, ())]):
+            raise InputError(unknown("suite", selection.suite, set().union(*suites)), code="unknown_name")
+        chosen &= {case for glob in globs for case in _matches(ids, glob)}
+    if selection.limit is not None and not (isinstance(selection.limit, int) and selection.limit > 0):
+        raise InputError("the limit must be a whole number from 1")
+    if not chosen:
+        raise InputError("these options leave no case to take", code="no_cases")
+    split = selection.split or PUBLIC
+    order = _interleaved([places[each] for each in chosen], split)[: selection.limit]
+    wanted = {places[each][0].id for each in (chosen if selection.specs else order)}  # A user's are all checked.
+    takes_whole_clusters = len(exams) == 1 and exam_named(exams[0]).takes_whole_clusters
+    if takes_whole_clusters:
+        clusters = {spec.cluster for spec in specs if spec.id in wanted} - {None}
+        wanted |= {spec.id for spec in specs if spec.cluster in clusters}
+    cases = {case.id: case for spec in specs if spec.id in wanted for case in cases_of(*spec.read(), read_image, split)}
+    taken = [cases[each] for each in order]
+    return _with_their_clusters(taken, cases.values()) if takes_whole_clusters else taken
+
+
+def command_of(exam: str) -> str:
+    """Return the words after `dualexam` that run an exam or a track."""
+    return exam_entries()[exam].command if exam in exam_entries() else exam
+
+
+def _with_their_clusters(taken: Sequence[Case], among: Iterable[Case]) -> list[Case]:
+    """Return every case in the clusters of those that were taken."""
+    clusters: dict[str, list[Case]] = {}
+    for case in among:
+        clusters.setdefault(case.cluster, []).append(case)
+    return [case for cluster in dict.fromkeys(case.cluster for case in taken) for case in clusters[cluster]]
+
+
+def select_one(selection: Selection) -> Case:
+    first, *others = select(selection)
+    if others:
+        message = f"{selection.cases[0]!r} is {len(others) + 1} cases. Name one, such as {first.id!r}."
+        raise InputError(message, code="unknown_name")
+    return first
+
+
+def matching(ids: Sequence[str], globs: Sequence[str]) -> set[str]:
+    """A glob that matches nothing is a mistake."""
+    if unmatched := [glob for glob in globs if not _matches(ids, glob)]:
+        raise InputError(unknown("case", unmatched[0], ids), code="unknown_name")
+    return {case for glob in globs for case in _matches(ids, glob)}
+
+
+def _matches(ids: Sequence[str], glob: str) -> list[str]:
+    return list(filter(re.compile(f"{translate(glob)}|{translate(glob.rstrip('/') + '/*')}").match, ids))
+
+
+def _check_categories(names: Sequence[str], specs: Sequence[Heading], exams: Sequence[str]) -> None:
+    present = sorted({name for spec in specs for name in (spec.category, spec.environment) if name})
+    tracks = {exam_entry(each).track for each in exams}
+    related = [entry.name for entry in exam_entries().values() if entry.track in tracks]
+    declared = [category for each in related for category in inventory(each).counts]
+    for name in names:
+        if name not in (*present, *declared):
+            kind = "scenario" if len(exams) == 1 and exam_named(exams[0]).world == "generator" else "category"
+            raise InputError(unknown(kind, name, [*present, *declared]), code="unknown_name")
+        if name not in present:
+            raise InputError(f"{name!r} has no cases here. These have: {', '.join(present)}.", code="no_cases")
+
+
+def _interleaved(places: Iterable[tuple[Spec | Heading, int]], split: str) -> list[str]:
+    """The ids of these specs' cases of these numbers."""
+    by_category: dict[tuple[str, str], list[tuple[int, str, str]]] = {}
+    for spec, index in places:
+        case = case_id(spec.id, index)
+        by_category.setdefault((spec.track, spec.category), []).append((index, digest(split, case), case))
+    rounds = itertools.zip_longest(*(sorted(by_category[key]) for key in sorted(by_category, key=digest)))
+    return [each[2] for one_round in rounds for each in one_round if each]

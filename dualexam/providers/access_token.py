@@ -1,0 +1,55 @@
+"""Keeps the other users of a machine out of a server on its loopback address, with a token as Jupyter does."""
+
+import os
+import re
+import secrets
+from urllib.parse import parse_qs
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ..core import InputError
+
+TOKEN_VARIABLE = "DUALEXAM_TOKEN"
+
+
+def new_token() -> str:
+    """Return a random token, or the user's own, which a client with a fixed address needs."""
+    token = os.environ.get(TOKEN_VARIABLE) or secrets.token_hex(24)
+    if not re.fullmatch(r"[\w-]{16,}", token, re.ASCII):
+        raise InputError(f"{TOKEN_VARIABLE} must be at least 16 letters, digits, hyphens or underscores")
+    return token
+
+
+class TokenRequired:
+    """Takes the token from `?token=`, an `Authorization` header or a cookie. The first sets that cookie."""
+
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self._app, self._token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        headers = Headers(scope=scope)
+        name = f"dualexam-{re.sub(r'[^0-9]', '', headers.get('host', '').rpartition(':')[2])}"  # Ports share cookies.
+        is_in_address = any(map(self._matches, parse_qs(scope["query_string"].decode("latin-1")).get("token", ())))
+        others = headers.get("authorization", "").rpartition(" ")[2], Request(scope).cookies.get(name, "")
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start" and is_in_address:
+                MutableHeaders(scope=message).append(
+                    "Set-Cookie", f"{name}={self._token}; HttpOnly; Path=/; SameSite=Lax"
+                )
+            await send(message)
+
+        if is_in_address or any(map(self._matches, others)):
+            await self._app(scope, receive, send_with_cookie)
+        else:
+            refusal = PlainTextResponse("Open the address that dualexam printed, with its ?token=", 403)
+            await refusal(scope, receive, send)
+
+    def _matches(self, given: str) -> bool:
+        return secrets.compare_digest(given.encode(errors="replace"), self._token.encode())

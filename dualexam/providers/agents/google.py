@@ -1,0 +1,106 @@
+"""Gemini's generate_content. The model's parts go back as they came, with their thought signatures."""
+
+import json
+
+from pydantic import Field
+
+from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall
+from .. import google
+from ..context import Context
+from ..errors import JsonBody
+from ..hosted import Connection, given, merged
+from .chat import NOT_RUN, ChatAgent, ChatSettings, encoded, exchanges
+
+_ENDINGS: dict[str, Ending | None] = {
+    "STOP": None,
+    "MAX_TOKENS": "output_limit",
+    "CONTINUATION": "output_limit",
+    # These are the model's own slips, which cost a step as any reply with no action does.
+    "MALFORMED_FUNCTION_CALL": None,
+    "UNEXPECTED_TOOL_CALL": None,
+    "TOO_MANY_TOOL_CALLS": None,
+}
+
+
+class GoogleSettings(google.GeminiSettings, ChatSettings):
+    temperature: float | None = Field(default=None, ge=0)
+    top_p: float | None = Field(default=None, ge=0, le=1)
+    context: Context = Context(images=500, tokens=200_000, megabytes=18)
+
+
+class GoogleAgent(ChatAgent[GoogleSettings]):
+    Settings = GoogleSettings
+    missing = staticmethod(google.lacking)
+
+    def connect(self) -> Connection:
+        return google.gemini_client(self.settings)
+
+    def request(self, conversation: Conversation) -> JsonBody:
+        contents: list[JsonBody] = []
+        for calls, observation, reply in exchanges(conversation):
+            contents.append({"role": "user", "parts": _answering(calls, observation)})
+            if reply:  # The API refuses a turn with no parts.
+                contents.append({"role": "model", "parts": reply.raw or [{"text": "(no reply)"}]})
+        settings = self.settings
+        functions = [
+            {"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters}
+            for tool in conversation.tools
+        ]
+        return given(
+            systemInstruction={"parts": [{"text": conversation.briefing}]},
+            contents=contents,
+            tools=[{"functionDeclarations": functions}] if functions else None,
+            generationConfig=given(
+                maxOutputTokens=settings.max_tokens,
+                thinkingConfig=settings.effort and {"thinkingLevel": settings.effort.upper()},
+                temperature=settings.temperature,
+                topP=settings.top_p,
+            ),
+        )
+
+    def with_extras(self, body: JsonBody) -> JsonBody:
+        return merged(body, self.settings.extra_body)
+
+    def asking_for(self, form: Tool, body: JsonBody) -> JsonBody:
+        asked = {"responseMimeType": "application/json", "responseJsonSchema": form.parameters}
+        return merged(body, {"generationConfig": asked})
+
+    def send(self, body: JsonBody) -> Reply:
+        response = self.client.post(self.settings.model, body)
+        usage = google.usage_of(response)
+        reason, parts = google.candidate_of(response, usage)
+        if reason not in _ENDINGS:
+            raise google.no_answer(reason, usage)
+        calls = [part["functionCall"] for part in parts if "functionCall" in part]
+        return Reply(
+            text="".join(part.get("text", "") for part in parts if not part.get("thought")),
+            calls=tuple(
+                ToolCall(id=call.get("id") or "", name=call["name"], arguments=json.dumps(call.get("args") or {}))
+                for call in calls
+            ),
+            ending=_ENDINGS[reason],
+            raw=[part for part in parts if part not in ({}, {"text": ""})],
+            usage=usage,
+            model=response.get("modelVersion"),
+        )
+
+
+def _answering(calls: tuple[ToolCall, ...], observation: Observation) -> list[JsonBody]:
+    """Return the parts of a user's turn. Nothing may follow a function's response, so the images go inside it."""
+    if not calls:
+        shown = (part for part in observation if isinstance(part, Text | Image))
+        return [{"text": part.text} if isinstance(part, Text) else _inline(part) for part in shown]
+    lines, media = list[str](), list[JsonBody]()
+    for part in observation:
+        if isinstance(part, Text):
+            lines.append(part.text)
+        elif isinstance(part, Image):
+            media.append(_inline(part))
+            lines.append(f"[image {len(media)}]")  # This keeps the images in order with the text.
+    results = [given(id=call.id or None, name=call.name, response={"output": NOT_RUN}) for call in calls]
+    results[-1] |= given(response={"output": "\n".join(lines)}, parts=media or None)
+    return [{"functionResponse": each} for each in results]
+
+
+def _inline(image: Image) -> JsonBody:
+    return {"inlineData": {"mimeType": image.media_type, "data": encoded(image)}}

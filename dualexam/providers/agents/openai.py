@@ -1,0 +1,95 @@
+"""OpenAI's Responses API. Nothing is stored there: every output item is sent back with the next request."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall
+from ...core.base import digest
+from ..context import Context
+from ..errors import BrokenOffError, JsonBody, blocked
+from ..hosted import given, merged
+from ..pricing import openai_usage
+from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges
+from .json_actions import openai_format
+
+
+class OpenAISettings(ChatSettings):
+    url_variable = "OPENAI_BASE_URL"
+
+    api_key_env: str | None = "OPENAI_API_KEY"
+    temperature: float | None = Field(default=None, ge=0)
+    top_p: float | None = Field(default=None, ge=0, le=1)
+    detail: Literal["auto", "low", "high", "original"] = "auto"
+    context: Context = Context(images=500, tokens=200_000, megabytes=200)
+
+
+class OpenAIAgent(ChatAgent[OpenAISettings]):
+    Settings = OpenAISettings
+    sdk = "openai"
+
+    def request(self, conversation: Conversation) -> JsonBody:
+        items: list[object] = []
+        for calls, observation, reply in exchanges(conversation):
+            content = self._content(observation)
+            for call in calls:
+                output = content if call is calls[-1] else NOT_RUN
+                items.append({"type": "function_call_output", "call_id": call.id, "output": output})
+            if not calls:
+                items.append({"role": "user", "content": content})
+            if reply and isinstance(reply.raw, list):
+                items += reply.raw
+        settings = self.settings
+        tools = [{"type": "function", **tool.model_dump(), "strict": False} for tool in conversation.tools]
+        return given(
+            model=settings.model,
+            instructions=conversation.briefing,
+            input=items,
+            tools=tools or None,
+            parallel_tool_calls=False if tools else None,
+            store=False,
+            prompt_cache_key=digest(conversation.id)[:32],
+            max_output_tokens=settings.max_tokens,
+            reasoning=settings.effort and {"effort": settings.effort},
+            temperature=settings.temperature,
+            top_p=settings.top_p,
+        )
+
+    def asking_for(self, form: Tool, body: JsonBody) -> JsonBody:
+        return merged(body, {"text": {"format": {"type": "json_schema", **openai_format(form)}}})
+
+    def _content(self, observation: Observation) -> list[JsonBody]:
+        return [
+            {"type": "input_text", "text": part.text}
+            if isinstance(part, Text)
+            else {"type": "input_image", "image_url": data_url(part), "detail": self.settings.detail}
+            for part in observation
+            if isinstance(part, Text | Image)
+        ]
+
+    def send(self, body: JsonBody) -> Reply:
+        response = self.client.post("/responses", body)
+        usage = openai_usage(response.get("usage"), response.get("service_tier"))
+        status = response.get("status") or "completed"
+        cause = (response.get("incomplete_details") or {}).get("reason")
+        if cause == "content_filter":
+            raise blocked(usage)
+        if status != "completed" and cause not in ("max_output_tokens", "max_messages"):
+            error = BrokenOffError(f"the response is {status}{f' ({cause})' if cause else ''}")
+            error.usage = usage
+            raise error
+        output = response["output"]
+        parts = [part for item in output if item["type"] == "message" for part in item["content"]]
+        ending: Ending | None = "output_limit" if status != "completed" else None
+        return Reply(
+            text="\n".join(part.get("text") or part.get("refusal") or "" for part in parts),
+            calls=tuple(
+                ToolCall(id=item["call_id"], name=item["name"], arguments=item["arguments"])
+                for item in output
+                if item["type"] == "function_call"
+            ),
+            ending="refusal" if any(part["type"] == "refusal" for part in parts) else ending,
+            raw=output,
+            usage=usage,
+            model=response.get("model"),
+        )

@@ -1,0 +1,327 @@
+"""The context policy: how a long episode stays within a provider's limits.
+
+A conversation only grows, which keeps caches warm and reasoning blocks valid. When the next request would pass a
+limit, all earlier turns are folded into one log of text with the latest few images, and it grows again from there.
+Nothing is ever edited in the middle, and the cut is stored with each reply as `folded`.
+
+Tells what a full context window means: the model's own ending, a wrong setting, or a prompt that was cut.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise, takewhile
+from typing import Any
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from ..core import Clip, Conversation, Frozen, Image, Observation, Reply, Text, Turn, UnsupportedError, Usage
+from ..core.observations import Part
+from ..core.plugins import prompt
+from ..media.images import sendable, upright
+from .errors import PromptCutError, SetupError
+
+_CHARACTERS_PER_TOKEN = 3
+_PATCH = 28
+REPLY_TOKENS = 500
+"""A guess at one reply, until the model has given some."""
+_CLIP_TOKENS = 10_000
+_REASONING = ("reasoning_content", "reasoning", "thinking")
+_LOG_ENTRY = 2000
+"""The most characters that one text keeps in the log."""
+
+
+class Context(Frozen):
+    images: PositiveInt = Field(default=32, description="The most images in one request.")
+    tokens: PositiveInt = Field(default=100_000, description="The most input tokens in one request.")
+    megabytes: PositiveFloat = Field(default=20.0, description="The most encoded image data in one request.")
+    keep_images: NonNegativeInt = Field(default=4, description="The latest images that survive a fold.")
+    image_side: PositiveInt | None = Field(default=None, description="Larger images are shrunk to this.")
+    clip_fps: PositiveFloat = Field(default=1.0, description="The rate at which clips are sent as frames.")
+
+
+ROOMY = Context(images=500)
+"""For whoever is not sent a request, but is handed one observation at a time."""
+
+
+def over_defaults(settings: Any, defaults: Context) -> Any:
+    """Settings as they were written, with a provider's own limits wherever `context` sets none."""
+    if isinstance(settings, dict) and isinstance(settings.get("context"), dict):
+        return settings | {"context": defaults.model_dump() | settings["context"]}
+    return settings
+
+
+def fit(conversation: Conversation, limits: Context) -> tuple[Conversation, int]:
+    """The conversation to send, with clips as frames, and how many turns were folded."""
+    turns = [_turn_as_sent(turn, limits) for turn in conversation.turns]
+    latest = as_sent(conversation.observation, limits)
+    if not _media_fit(latest, limits):
+        images = [part for part in latest if isinstance(part, Image)]
+        needs = f"{len(images)} images of {_encoded(images) / 1e6:.1f} MB"
+        raise UnsupportedError(f"one observation holds {needs}, which is more than `context` allows in a request")
+    folded = turns[-1].reply.folded if turns else 0
+    kept, observation = _fold(turns, latest, folded, limits)
+    if kept and not _fits(conversation, kept, observation, limits):
+        folded = len(turns)
+        kept, observation = _fold(turns, latest, folded, limits)
+    return conversation.model_copy(update={"turns": tuple(kept), "observation": observation}), folded
+
+
+def _turn_as_sent(turn: Turn, limits: Context) -> Turn:
+    """Every turn is sent again at each call, and most need no change."""
+    for part in turn.observation:
+        if part.type == "clip" or (
+            not part.text.strip() if part.type == "text" else sendable(part, limits.image_side) is not part
+        ):
+            return Turn(observation=as_sent(turn.observation, limits), reply=turn.reply)
+    return turn
+
+
+def as_sent(observation: Observation, limits: Context) -> Observation:
+    """With its clips as frames."""
+    clips = sum(isinstance(part, Clip) for part in observation)
+    room = limits.images - sum(isinstance(part, Image) for part in observation)
+    parts: list[Part] = []
+    for part in observation:
+        if isinstance(part, Clip):
+            frames = _sampled(part, limits.clip_fps, max(1, room // clips))
+            parts.append(Text(text=f"A clip, as frames at {', '.join(f'{time:.1f}' for time, _ in frames)} seconds:"))
+            parts += [sendable(frame, limits.image_side) for _, frame in frames]
+        elif isinstance(part, Image):
+            parts.append(sendable(part, limits.image_side))
+        elif part.text.strip():
+            parts.append(part)
+    return tuple(parts)
+
+
+@lru_cache(maxsize=128)
+def _sampled(clip: Clip, fps: float, most: int) -> list[tuple[float, Image]]:
+    """Every later turn sends the clip's frames again."""
+    from ..media.video import every_frame, sample
+
+    return every_frame(clip) if clip.whole else sample(clip, fps, most)
+
+
+def _fold(turns: list[Turn], latest: Observation, cut: int, limits: Context) -> tuple[list[Turn], Observation]:
+    if cut == 0:
+        return turns, latest
+    if cut == len(turns):
+        return [], _log(turns, latest, limits)
+    first = Turn(observation=_log(turns[:cut], turns[cut].observation, limits), reply=turns[cut].reply)
+    return [first, *turns[cut + 1 :]], latest
+
+
+def _log(turns: Sequence[Turn], following: Observation, limits: Context) -> Observation:
+    """Built from the newest part back, in a quarter of the tokens, so that the conversation has room to grow."""
+    room = limits.tokens // 4
+    images: list[Part] = []
+    parts: list[Part] = []
+    for part in (part for turn in reversed(turns) for part in reversed((*turn.observation, Text(text=_deed(turn))))):
+        if isinstance(part, Text):
+            part = Text(text=part.text[:_LOG_ENTRY])
+            if estimate_tokens([part]) > room:
+                break
+        elif (
+            len(images) < limits.keep_images
+            and estimate_tokens([part]) < room / 2
+            and _leaves_room(images, part, limits)
+        ):
+            if not _media_fit([*images, part, *following], limits):
+                continue
+            images.append(part)
+        else:
+            continue
+        room -= estimate_tokens([part])
+        parts.append(part)
+    return (*_joined([Text(text=prompt("agent", "log")), *reversed(parts)]), *following)
+
+
+def _leaves_room(images: Sequence[Part], another: Part, limits: Context) -> bool:
+    return _media_fit([*images, another] * 2, limits)
+
+
+def _deed(turn: Turn) -> str:
+    calls = "; ".join([f"{call.name} {call.arguments}" for call in turn.reply.calls])
+    return f"You did: {calls}" if calls else f"You said: {turn.reply.text}"
+
+
+def _joined(parts: Sequence[Part]) -> list[Part]:
+    joined: list[Part] = []
+    for part in parts:
+        if joined and isinstance(part, Text) and isinstance(last := joined[-1], Text):
+            joined[-1] = Text(text=f"{last.text}\n{part.text}")
+        else:
+            joined.append(part)
+    return joined
+
+
+def _fits(conversation: Conversation, turns: Sequence[Turn], latest: Observation, limits: Context) -> bool:
+    earlier = [part for turn in turns for part in turn.observation]
+    estimated = _opening_tokens(conversation) + estimate_tokens(earlier) + sum(tokens_in(turn.reply) for turn in turns)
+    reported = turns[-1].reply.usage
+    so_far = max(estimated, reported.tokens if reported else 0)
+    return so_far + estimate_tokens(latest) <= limits.tokens and _media_fit([*earlier, *latest], limits)
+
+
+def _opening_tokens(conversation: Conversation) -> int:
+    tools = sum(len(tool.name + tool.description + str(tool.parameters)) for tool in conversation.tools)
+    return math.ceil((len(conversation.briefing) + tools) / _CHARACTERS_PER_TOKEN)
+
+
+def tokens_in(reply: Reply) -> int:
+    """Estimate the tokens of a reply, with the reasoning that a server keeps beside its text."""
+    characters = len(reply.text) + sum(len(call.name) + len(call.arguments) for call in reply.calls)
+    blocks = reply.raw if isinstance(reply.raw, list) else [reply.raw]
+    for block in (each for each in blocks if isinstance(each, dict)):
+        reasoning = [block.get(name) for name in _REASONING] + [block.get("thought") and block.get("text")]
+        characters += max((len(text) for text in reasoning if isinstance(text, str)), default=0)
+    return math.ceil(characters / _CHARACTERS_PER_TOKEN)
+
+
+def likely_usage(conversation: Conversation, limits: Context) -> Usage:
+    """Guess what the next call of a conversation will use, from the server's last count if there is one."""
+    turns, latest = conversation.turns, conversation.observation
+    if turns and (reported := turns[-1].reply.usage) and reported.tokens:
+        earlier = reported.tokens
+    else:
+        earlier = _opening_tokens(conversation)
+        earlier += sum(estimate_tokens(turn.observation) + tokens_in(turn.reply) for turn in turns)
+    clips = _CLIP_TOKENS * sum(isinstance(part, Clip) for part in latest)
+    return Usage(input_tokens=min(earlier, limits.tokens) + estimate_tokens(latest) + clips, output_tokens=REPLY_TOKENS)
+
+
+def with_upright_images(conversation: Conversation) -> Conversation:
+    """Turn the latest images upright, for any kind of agent: many servers ignore the tag of a sideways photo."""
+    parts = tuple(upright(part) if isinstance(part, Image) else part for part in conversation.observation)
+    return conversation if parts == conversation.observation else conversation.model_copy(update={"observation": parts})
+
+
+def _media_fit(parts: Sequence[Part], limits: Context) -> bool:
+    images = [part for part in parts if part.type == "image"]
+    return len(images) <= limits.images and _encoded(images) <= limits.megabytes * 1e6
+
+
+def _encoded(images: Sequence[Image]) -> float:
+    return sum(len(image.read()) for image in images) * 4 / 3
+
+
+def estimate_tokens(parts: Sequence[Part]) -> int:
+    """An estimate on the high side of what the providers document."""
+    text = sum(len(part.text) for part in parts if part.type == "text") / _CHARACTERS_PER_TOKEN
+    images = (part for part in parts if part.type == "image")
+    return math.ceil(text) + sum(math.ceil(each.width / _PATCH) * math.ceil(each.height / _PATCH) for each in images)
+
+
+_WINDOW = re.compile(
+    r"(?:context (?:length|window|size)(?: is| of)?|must be <=|model length of|token limit:|max_\w+_len ?=) ?\(?(\d+)"
+    r"|\d+ \+ \d+ > (\d+)"
+)
+_PROMPT = re.compile(
+    r"(\d+) (?:input tokens|`inputs` tokens|tokens from the input|in (?:the messages|your prompt)|of text input)"
+    r"|(\d+) \+ \d+ > \d+"
+)
+_NAMES_THE_CAP = re.compile(r"max_\w*tokens|output tokens|(?:in|for) the (?:completion|output)")
+_LARGE_SHARE = 0.25
+"""A cap on replies that takes this much of the window is what leaves no room, and not the conversation."""
+_WORD = re.compile(r"[^\W_]+")
+_MOST_CHARACTERS_PER_TOKEN = 5
+_SMALLEST_WINDOW = 1016
+"""A count below this that never changes is a placeholder, and is not a full window."""
+_RESERVED = 16
+"""Windows are mostly a power of two, of which a server may keep this many tokens for itself."""
+_OTHER_TOKENIZER = 0.15
+"""Two backends of one gateway may count the same prompt this differently."""
+
+
+def check_overflow(message: str, max_tokens: int | None, *, is_first_call: bool) -> None:
+    """Raise `SetupError` if a server's overflow is caused by `max_tokens`, so that the prompt itself would fit."""
+    if not _NAMES_THE_CAP.search(message) or "must be at least 1" in message:  # vLLM worked that cap out itself.
+        return
+    window, prompt = _first_number(_WINDOW, message), _first_number(_PROMPT, message)
+    if window and prompt and prompt >= window:
+        return
+    if max_tokens and window:
+        is_cause = max_tokens >= _LARGE_SHARE * window
+    else:
+        is_cause = is_first_call and re.search(r"max_\w*tokens", message) is not None
+    if is_cause:
+        raise SetupError(f"`max_tokens` leaves the prompt no room. Lower it, and start a new run. {message}")
+
+
+def check_whole(sent: Conversation, reply: Reply) -> None:
+    """Raise `PromptCutError` if the server counted fewer tokens than it was sent, as Ollama does past its window."""
+    if reply.usage is None or not (counted := reply.usage.input_tokens):
+        return
+    if _has_stopped_growing(sent, counted) or (counted >= _SMALLEST_WINDOW and _holds_more_than(sent, counted)):
+        error = PromptCutError(
+            f"the server truncated the prompt: it counted only {counted:,} tokens. Enlarge its window (for Ollama, "
+            f"OLLAMA_CONTEXT_LENGTH) and resume, or set `context: {{tokens: {counted * 3 // 4}}}` and start a new run"
+        )
+        error.usage = reply.usage
+        raise error
+
+
+def _has_stopped_growing(sent: Conversation, counted: int) -> bool:
+    """Each request extends the one before, so its count must grow. One small dip may be a gateway's other backend."""
+    replies = [turn.reply for turn in sent.turns]
+    counts = [reply.usage.input_tokens for reply in replies if reply.usage and reply.usage.input_tokens]
+    if len(counts) < max(2, len(replies)):
+        return False
+    window = 1 << (max(counts) - 1).bit_length()
+    if max(counts) == counts[0] and counted == counts[-1]:
+        return counted >= max(_SMALLEST_WINDOW, window - _RESERVED) and _estimated_size(sent) > counted
+    if counted == counts[-1]:
+        return True
+    reasoning = [_reasoning_in(reply) for reply in replies]
+    if counted <= counts[-2] and _has_dipped(counts, reasoning[:-1]):
+        return True
+    growth = max(later - earlier for earlier, later in pairwise(counts))
+    is_telling = counts[-1] + growth > window or counted < (1 - _OTHER_TOKENIZER) * counts[-1]
+    return is_telling and _has_dipped([*counts, counted], reasoning)
+
+
+def _has_dipped(counts: Sequence[int], reasoning: Sequence[int]) -> bool:
+    """Whether the last count fell, and not because the server dropped earlier reasoning.
+
+    `reasoning` is that of the reply to each count but the last. A server drops all that it kept, or all but the latest.
+    """
+    *growths, change = (later - earlier for earlier, later in pairwise(counts))
+    if change >= 0 or not growths or max(counts) == counts[0]:
+        return False
+    latest_first = zip(reversed(growths), reversed(reasoning[:-1]), strict=True)
+    kept = sum(tokens for _, tokens in takewhile(lambda pair: pair[0] >= 0.8 * pair[1], latest_first))
+    return not (kept / 2 - max(growths) <= -change <= kept or -change <= reasoning[-2] - reasoning[-1])
+
+
+def _reasoning_in(reply: Reply) -> int:
+    return reply.usage.reasoning_tokens or reply.usage.output_tokens if reply.usage and _has_reasoning(reply) else 0
+
+
+def _estimated_size(sent: Conversation) -> int:
+    observations = (*(turn.observation for turn in sent.turns), sent.observation)
+    return estimate_tokens([Text(text=sent.briefing)]) + sum(map(estimate_tokens, observations))
+
+
+def _has_reasoning(reply: Reply) -> bool:
+    if (reply.usage and reply.usage.reasoning_tokens) or "</think>" in reply.text:
+        return True
+    return re.search(r"'(?:reasoning|thinking|thought)\w*'", str(reply.raw)) is not None
+
+
+def _holds_more_than(sent: Conversation, counted: int) -> bool:
+    """Whether the text alone has more tokens than that for any tokenizer: both in words and in characters."""
+    texts = list(_texts(sent))
+    is_longer = sum(map(len, texts)) > counted * _MOST_CHARACTERS_PER_TOKEN
+    return is_longer and sum(len(_WORD.findall(text)) for text in texts) > counted
+
+
+def _texts(sent: Conversation) -> Iterator[str]:
+    yield sent.briefing
+    for observation in (*(turn.observation for turn in sent.turns), sent.observation):
+        yield from (part.text for part in observation if isinstance(part, Text))
+
+
+def _first_number(pattern: re.Pattern[str], message: str) -> int | None:
+    found = pattern.search(re.sub(r"(?<=\d),(?=\d{3})", "", message))
+    return int(next(filter(None, found.groups()))) if found else None

@@ -1,0 +1,96 @@
+"""Seedance, through ModelArk's tasks. Its SDK is very large, and two requests are all that is needed."""
+
+from typing import Literal
+from urllib.parse import quote
+
+from pydantic import Field, PositiveInt
+
+from ...core import TransientError, Usage
+from ..agents.chat import data_url
+from ..errors import JsonBody, failure, parse_body, sorted_http
+from ..hosted import EVENT_HOOKS, given, merged
+from ..pricing import count_at
+from .hosted_video import HostedVideo, Made, VideoRequest, VideoSettings, job_over
+
+_ADDRESS = "https://ark.ap-southeast.bytepluses.com/api/v3"
+_TASKS = "/contents/generations/tasks"
+_ONE_REQUEST = 300.0
+
+
+class SeedanceSettings(VideoSettings):
+    url_variable = "ARK_BASE_URL"
+    price_form = "`price: {output: N}` in dollars per million tokens, or `price: {second: N}`"
+    tokens_per_second = {"480p": 9700, "720p": 21_600, "1080p": 48_600, "4k": 194_400}
+
+    api_key_env: str | None = "ARK_API_KEY"
+    resolution: Literal["480p", "720p", "1080p", "4k"] = "720p"
+    durations: tuple[PositiveInt, ...] = Field(default=tuple(range(4, 31)), min_length=1)
+    adaptive_ratio: bool = Field(default=True, description="Turn it off for a model that must be told the ratio.")
+
+
+class SeedanceGenerator(HostedVideo[SeedanceSettings]):
+    Settings = SeedanceSettings
+    ratios = ("21:9", "16:9", "4:3", "1:1", "3:4", "9:16")
+
+    def __init__(self, settings: SeedanceSettings) -> None:
+        import httpx2
+
+        self.settings = settings
+        self._key, self._tasks = settings.key(), (settings.base_url or _ADDRESS).rstrip("/") + _TASKS
+        # The key goes with each request to the API and is no part of the client, which also downloads.
+        self._http = httpx2.Client(
+            timeout=httpx2.Timeout(_ONE_REQUEST, connect=10.0),
+            limits=httpx2.Limits(max_connections=None),
+            event_hooks=EVENT_HOOKS,
+        )
+
+    def order(self, shot: VideoRequest) -> str | None:
+        settings = self.settings
+        image = {"type": "image_url", "image_url": {"url": data_url(shot.frame)}, "role": "first_frame"}
+        body = given(
+            model=settings.model,
+            content=[{"type": "text", "text": shot.prompt}, image],
+            duration=shot.duration,
+            ratio="adaptive" if settings.adaptive_ratio else shot.ratio,
+            resolution=settings.resolution,
+            seed=shot.seed,
+            watermark=False,
+            generate_audio=False,
+        )
+        with sorted_http():
+            task = parse_body(self._request("POST", self._tasks, merged(body, settings.extra_body)))
+            job: str | None = task.get("id")
+        return job
+
+    def collect(self, job: str, shot: VideoRequest) -> Made | None:
+        with sorted_http():
+            task = parse_body(self._request("GET", f"{self._tasks}/{quote(job, safe='')}"), unless="status")
+            status = task["status"]
+            if status in ("queued", "running"):
+                return None
+            if status in ("failed", "cancelled", "expired"):
+                fault = task.get("error") or {"message": status}
+                raise job_over(failure(400 if str(fault.get("code")).startswith("Invalid") else 200, fault))
+            if status != "succeeded":
+                raise TransientError(f"the job's status is {status}")
+            tokens = count_at(task, "usage.completion_tokens")
+            usage = Usage(output_tokens=tokens, output_video_tokens=tokens, video_seconds=shot.duration)
+            notes = given(rewritten_prompt=task.get("revised_prompt") or None, served_seed=task.get("seed"))
+            return Made(self._download(task["content"]["video_url"]), usage, task.get("model"), notes, downloaded=True)
+
+    def _request(self, method: str, url: str, body: JsonBody | None = None) -> bytes:
+        response = self._http.request(method, url, json=body, headers={"Authorization": f"Bearer {self._key}"})
+        if response.status_code == 200:
+            return response.content
+        try:
+            fault = response.json()
+        except ValueError:
+            fault = response.text[:200]
+        raise failure(response.status_code, fault, response.headers)
+
+    def _download(self, url: str) -> bytes:
+        """The address is signed, so no message holds it."""
+        response = self._http.get(url, follow_redirects=True)
+        if response.status_code != 200:
+            raise TransientError(f"the download failed with HTTP {response.status_code}")
+        return response.content

@@ -1,0 +1,189 @@
+"""One generator's session within one episode."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from typing import cast
+
+from ...core import (
+    CallError,
+    Cue,
+    Generation,
+    Generator,
+    Image,
+    InvalidError,
+    JobSession,
+    Record,
+    Session,
+    Settings,
+    UnsupportedError,
+    Usage,
+)
+from ...core.errors import describe, returned
+from ...core.exam import StepEnds, exam_named
+from ...core.record import Generated, Ordered
+from ...core.runs import PromptStyle
+from ..caller import ModelCaller
+from ..errors import CallTimeoutError
+from .calls import Call, VideoJob, first_untold, next_call, starts_anew, why_unfit
+from .prompts import style_for
+
+log = logging.getLogger(__name__)
+
+
+class GenerationSession:
+    def __init__(
+        self,
+        generator: Generator,
+        seed: int,
+        caller: ModelCaller | None = None,
+        places: threading.Semaphore | None = None,
+        prompt_style: PromptStyle | None = None,
+    ) -> None:
+        """From its first call until it is closed, it holds one of the `places`.
+
+        Without a `prompt_style`, the prompts are in the style that suits the generator.
+        """
+        self.prompt_style = prompt_style or style_for(generator.abilities)
+        self._generator, self._seed, self._caller, self._places = generator, seed, caller, places
+        self._session: Session | None = None
+        self._turn = 0
+        """Counts the sessions that were ended, so that one that opens too late is not taken for the current one."""
+        self._has_place = False
+        self.restorable = generator.abilities.restorable or starts_anew(generator.abilities)
+
+    def next(
+        self, record: Record, on_failure: Callable[[CallError], None], on_order: Callable[[Ordered], None]
+    ) -> Generated:
+        """Draws the first of the steps that have no frame, and as many more as the generator takes at once."""
+        abilities = self._generator.abilities
+        left = record.steps[len(record.frames) :]
+        if reason := why_unfit(
+            abilities.inputs, [each.cue for each in left if each.cue], exam_named(record.case.spec.exam)
+        ):
+            raise UnsupportedError(reason)
+        call = next_call(record, abilities, self._seed)
+        if self._places and not self._has_place:
+            self._has_place = self._places.acquire()
+        if abilities.jobs and self._caller:
+            order = VideoJob(
+                lambda: cast(JobSession, self._generator.open(call.start)),
+                call.cues,
+                _since_last_clip(record),
+                self._caller,
+                on_order,
+                on_failure,
+            )
+            generation, job = order.fill(likely_generator_usage(self._caller.settings, call.cues)), order.job
+        else:
+            generation, job = self._generate(call, on_failure), None
+        try:
+            return _generated_event(generation, call, record)
+        except ValueError as problem:
+            first, last = call.cues[0].step, call.cues[-1].step
+            is_one = first == last or isinstance(generation.clip, Image)
+            steps = f"step {first}" if is_one else f"steps {first} to {last}"
+            error = InvalidError(f"the generator's output for {steps} is unusable: {problem}")
+            error.usage, error.job = generation.usage, job
+            on_failure(error)
+            raise error from None
+
+    def can_tell(self, cue: Cue | None) -> bool:
+        """A click that is off the screen has no pointer, and is nothing to a generator that takes no words."""
+        return cue is not None and first_untold(self._generator.abilities.inputs, [cue]) is None
+
+    def close(self) -> None:
+        self._end_session()
+        if self._places and self._has_place:
+            self._has_place = False
+            self._places.release()
+
+    def _generate(self, call: Call, on_failure: Callable[[CallError], None]) -> Generation:
+        can_reopen = self.restorable or not call.start.earlier
+        if starts_anew(self._generator.abilities):
+            self._end_session()
+        turn = self._turn
+
+        def send() -> Generation:
+            if turn != self._turn and not can_reopen:
+                raise InvalidError("a call timed out, and the generator's session cannot be restored")
+            return returned((self._session or self._open(call)).generate(call.cues), Generation, "generate")
+
+        def failed(error: CallError) -> None:
+            # A call that fails or hangs may leave its session in any state, so the next try opens another.
+            if can_reopen or isinstance(error, CallTimeoutError):
+                self._end_session()
+            on_failure(error)
+
+        return (
+            self._caller.call(send, failed, likely_generator_usage(self._caller.settings, call.cues))
+            if self._caller
+            else send()
+        )
+
+    def _open(self, call: Call) -> Session:
+        turn = self._turn
+        session = cast(Session, self._generator.open(call.start))
+        if not hasattr(session, "generate"):
+            raise InvalidError("`open` must return a session, which has a method `generate`")
+        if turn != self._turn:
+            close_plugin(session)
+            raise InvalidError("the session opened after its call was given up")
+        self._session = session
+        return session
+
+    def _end_session(self) -> None:
+        session, self._session, self._turn = self._session, None, self._turn + 1
+        close_plugin(session)
+
+
+def likely_generator_usage(settings: Settings, cues: Sequence[Cue]) -> Usage:
+    """Return what a generator's call for these steps will probably use."""
+    seconds = sum(cue.seconds for cue in cues)
+    likely_calls: Callable[[float], list[Usage]] | None = getattr(settings, "likely_calls", None)
+    return likely_calls(seconds)[0] if likely_calls else Usage(video_seconds=seconds)
+
+
+def close_plugin(plugin: object, method: str = "close", *arguments: str) -> None:
+    """A model or a session may have such a method. What it has done must not be lost if that fails."""
+    try:
+        getattr(plugin, method, lambda *arguments: None)(*arguments)
+    except Exception as error:
+        log.warning("%s did not %s: %s", type(plugin).__name__, method, describe(error))
+
+
+def _since_last_clip(record: Record) -> Record:
+    """A step that is drawn in parts has a job for each, and those that gave their clip are over."""
+    last = max((index for index, event in enumerate(record.events) if isinstance(event, Generated)), default=-1)
+    return Record(record.case, record.events[last + 1 :])
+
+
+def _generated_event(generation: Generation, call: Call, record: Record) -> Generated:
+    """Return the event for a generation, with the last frame of each step. Raises `ValueError` if it is unusable."""
+    first, clip, ends, lag = call.cues[0], generation.clip, generation.ends, 0.0
+    if isinstance(clip, Image):
+        frames: tuple[Image, ...] = (clip,)
+    else:
+        from ...media import video
+
+        ends = ends or video.step_ends(clip, [cue.seconds for cue in call.cues])
+        is_ordered = list(ends) == sorted(set(ends)) or video.can_show(video.timestamps(clip), ends)
+        if len(ends) > len(call.cues) or not is_ordered:
+            steps = len(call.cues)
+            raise ValueError(f"at most {steps} steps must each end on a later frame, and they end on {list(ends)}")
+        frames = tuple(video.frames_at(clip, ends))
+        # A clip that is read in parts has stated its ends.
+        is_new = all(event.generation.clip != clip for event in record.of(Generated))
+        if is_new and 1 < len(ends) == len(call.cues):
+            steps_shown = record.steps[first.step - 1 : first.step + len(ends)]
+            exam = exam_named(record.case.spec.exam)
+            ends, frames, lag = exam.match_steps(clip, StepEnds(ends, frames), record, steps_shown)
+    is_midway = first.part is not None and first.part[0] < first.part[1]
+    return Generated(
+        step=first.step,
+        generation=generation.model_copy(update={"ends": () if is_midway else ends}),
+        frames=() if is_midway else frames,
+        midway=frames[0] if is_midway else None,
+        seam=call.is_seam,
+        lag=lag,
+    )

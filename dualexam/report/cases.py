@@ -1,0 +1,235 @@
+"""Shows a case as `cases show` does, and writes it out in the layout that `folder:` reads."""
+
+import itertools
+import json
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import PIL.Image
+from PIL import ImageDraw, ImageFont
+from rich.console import RenderableType
+from rich.table import Table
+
+from ..core import Case, Cue, Frozen, Image, InputError, Tool, View
+from ..core.base import JsonObject
+from ..core.exam import exam_named
+from ..core.record import Briefed
+from ..media import images
+from ..media.camera_formats import CAMERAS, FORMATS, FRAME_MAP, LEFT_OUT
+from ..media.images import as_png
+from ..media.poses import Track
+from ..providers.generators.folder_layout import VIDEO_PROMPT, LeftOutCases, find, left_out_of
+from ..providers.generators.prompts import action_words, script_prompt
+from ..runtime.driver import named_play, play_in_memory
+from ..runtime.episode import Episode
+from ..runtime.script import previewing, rehearse, script_of, start_shadow
+from .outputs import is_ours, would_change, write_files
+from .wording import plain
+
+BOXES = "boxes.png"
+_OBJECT, _ZONE, _RULER = "#ff00c8", "#0090ff", "#000000"
+_SHOWN_WIDTH = 1024
+
+
+def with_boxes(view: View) -> Image:
+    """Draw the picture with its objects' boxes, what is cut out of each, its zones, and a ruler of its pixels."""
+    from ..vision.own_picture import finder_of
+
+    assert view.objects is not None
+    scale = _SHOWN_WIDTH / max(view.scenery.width, view.scenery.height)
+    size = round(view.scenery.width * scale), round(view.scenery.height * scale)
+    picture = PIL.Image.fromarray(images.resize(images.decode(view.scenery), *size))
+    pen, font, finder = ImageDraw.Draw(picture), ImageFont.load_default(16), finder_of(view)
+    masks = [(_ZONE, name, mask) for name, mask in finder.zones.items()]
+    for colour, name, mask in (*masks, *((_OBJECT, name, each.mask) for name, each in finder.cutouts.items())):
+        shown = PIL.Image.fromarray(images.resize(np.ascontiguousarray(mask), *size) // 3)
+        picture.paste(colour, mask=shown)
+        given = (view.objects.zones if colour == _ZONE else view.objects.boxes)[name]
+        left, top, right, bottom = shown.getbbox() or (0, 0, 0, 0)
+        if isinstance(given, tuple):
+            left, top, right, bottom = (
+                round(scale * at) for at in (*given[:2], given[0] + given[2], given[1] + given[3])
+            )
+            pen.rectangle((left, top, right, bottom), outline=colour, width=2)
+        pen.text((left, max(top - 20, 20)), name, colour, font, stroke_width=2, stroke_fill="white")
+    step = next(each for each in (10, 20, 50, 100, 200, 500, 1000, 10_000) if each * scale >= 60)
+    for at in range(step, max(view.scenery.width, view.scenery.height), step):
+        for place, anchor in (((at * scale, 0), "ma"), ((0, at * scale), "lm")):
+            pen.text(place, str(at), _RULER, font, anchor, stroke_width=2, stroke_fill="white")
+    return images.encode(np.asarray(picture))
+
+
+class CaseSheet(Frozen):
+    seed: int
+    definition: JsonObject
+    briefings: dict[str, str]
+    tools: tuple[Tool, ...]
+    steps: tuple[Cue, ...]
+
+
+def sheet_of(case: Case) -> CaseSheet:
+    if lacking := case.environment.missing():
+        raise InputError(f"{case.id} cannot start here: {'; '.join(lacking)}", code="missing_dependency")
+    with previewing(case):
+        with Episode(case) as episode:
+            episode.begin()
+        steps = script_of(case) if case.spec.script else []
+    briefed = episode.record.of(Briefed)[0]
+    definition = case.spec.model_dump(mode="json", exclude_defaults=True)
+    return CaseSheet(
+        seed=case.seed, definition=definition, briefings=briefed.briefings, tools=briefed.tools, steps=tuple(steps)
+    )
+
+
+def render_sheet(case: Case, sheet: CaseSheet) -> Iterator[RenderableType]:
+    spec = case.spec
+    rows = [("track", f"{spec.track}, {case.domain}, {spec.category}"), ("spec", str(case.file))]
+    rows += [("world", f"{spec.environment or spec.photo} {spec.initial or ''}"), ("seed", str(case.seed))]
+    rows += [("object", f"{name}: {list(box)}") for name, box in spec.objects.items()]
+    rows += [("zone", f"{name}: {zone if isinstance(zone, str) else list(zone)}") for name, zone in spec.zones.items()]
+    for label, checks in (("goal", spec.goals), ("constraint", spec.constraints)):
+        for check in checks:
+            form = f"{check.form} {check.timed.step}" if check.timed else check.form
+            rows.append((label, f"{check.id}, {form}: {check.facts or ', then '.join(check.conditions)}"))
+    rows += [("told", text) for text in sheet.briefings.values() if text]
+    if spec.is_played:
+        rows += [("action", f"{t.name}({', '.join(t.parameters['properties'])}): {t.description}") for t in sheet.tools]
+    rows += [(f"step {cue.step}", action_words(cue, spec.instruction)) for cue in sheet.steps]
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="cyan")
+    table.add_column(overflow="fold")
+    for label, text in rows:
+        table.add_row(label, plain(text))
+    yield from (plain(case.id, "bold"), table)
+
+
+def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
+    """Write `start.png` and `steps.json`; with `truth`, each step's true frame and state, and otherwise the cameras.
+
+    Raises `InputError` if that would replace a user's file, or would pass off frames that are there as this case's.
+    """
+    root = root.expanduser()
+    with previewing(case):
+        files = dict(_oracle_files(case, root / case.id) if case.spec.is_played else _script_files(case, root, truth))
+        _check_no_other_frames(case, root, files, truth)
+        write_files(files)
+        if not (truth or case.spec.is_played):
+            cues = script_of(case, "motion")
+            for name, form in FORMATS.items() if cues else ():
+                _update_left_out(root / CAMERAS / name, name, case, form.why_unsupported(cues))
+    return root / case.id
+
+
+def _check_no_other_frames(case: Case, root: Path, files: Mapping[Path, bytes], truth: bool) -> None:
+    trees = [root, *(root / CAMERAS / name for name in FORMATS)]
+    frames = [path for tree in trees for path in find(tree, case.id).frames]
+    if truth and (theirs := [path for path in frames if not (is_ours(path) or _is_unchanged(path, files))]):
+        problem = "is a generator's output, which the true frames would replace. Choose another folder"
+        raise InputError(problem, code="file_exists", file=theirs[0])
+    inputs = [path for path in files if path.name in ("start.png", "steps.json")]
+    if not truth and frames and any(would_change(path, files[path]) for path in inputs):
+        problem = "was made for other inputs than these. Export to another folder, or move the old frames away"
+        raise InputError(problem, code="file_exists", file=frames[0])
+
+
+def _is_unchanged(path: Path, files: Mapping[Path, bytes]) -> bool:
+    return path in files and not would_change(path, files[path])
+
+
+def left_out_formats(case: Case, root: Path) -> dict[str, str]:
+    """Return the camera formats that an exported case was left out of, each with the reason."""
+    lists = filter(None, (left_out_of(root.expanduser() / CAMERAS / name) for name in FORMATS))
+    return {listed.format: listed.cases[case.id] for listed in lists if case.id in listed.cases}
+
+
+def describe_left_out(cases: Sequence[Case], root: Path) -> Iterator[str]:
+    """Yield a line for each camera format that some of these exported cases were left out of."""
+    for name in FORMATS:
+        listed = left_out_of(root.expanduser() / CAMERAS / name) or LeftOutCases(format=name)
+        if left_out := [case.id for case in cases if case.id in listed.cases]:
+            yield (
+                f"{name} cannot express {len(left_out)} of {len(cases)} cases, which are left out as unsupported. "
+                f"For {left_out[0]}, {listed.cases[left_out[0]]}. {CAMERAS}/{name}/{LEFT_OUT} lists them."
+            )
+
+
+def _script_files(case: Case, root: Path, truth: bool) -> Iterator[tuple[Path, bytes]]:
+    folder, cues = root / case.id, []
+    with start_shadow(case) as shadow:
+        first = shadow.frame()
+        yield folder / "start.png", as_png(first)
+        if truth and case.spec.reads_photo and (view := shadow.view()):
+            yield folder / BOXES, with_boxes(view).read()
+        for cue in rehearse(case, shadow):
+            cues.append(cue)
+            if truth and not case.photo:
+                state = shadow.state().model_dump(mode="json")
+                yield from _step_files(folder / f"{cue.step:02d}", shadow.frame(), state)
+    for_video = script_of(case, "motion")
+    steps = [
+        cue.model_dump(mode="json", exclude={"setting"}) | {"video_prompt": moving.prompt}
+        for cue, moving in zip(cues, for_video, strict=True)
+    ]
+    yield folder / "steps.json", _as_json(steps)
+    if truth or not cues:
+        return
+    if exam_named(case.spec.exam).has_script_prompt:
+        yield folder / VIDEO_PROMPT, f"{script_prompt(for_video)}\n".encode()
+    for name, form in FORMATS.items():
+        if form.why_unsupported(for_video) is None:
+            yield from _camera_files(name, for_video, first, folder / "start.png", root / CAMERAS / name / case.id)
+
+
+def _update_left_out(tree: Path, name: str, case: Case, reason: str | None) -> None:
+    """Add a case to the list of those that a format's tree leaves out, or take it off if there is no reason."""
+    listed = left_out_of(tree) or LeftOutCases(format=name)
+    if listed.cases.get(case.id) == reason:
+        return
+    listed.cases.pop(case.id, None)
+    if reason:
+        listed.cases[case.id] = reason
+    write_files({tree / LEFT_OUT: _as_json(listed.model_dump())})
+
+
+def _camera_files(
+    name: str, cues: Sequence[Cue], first: Image, start: Path, folder: Path
+) -> Iterator[tuple[Path, bytes]]:
+    form = FORMATS[name]
+    ends = form.ends([cue.seconds for cue in cues])
+    with tempfile.TemporaryDirectory(prefix="dualexam-") as scratch:
+        track = Track.of([cue.camera_path(first) for cue in cues], ends)
+        form.write(track, (first.width, first.height), Path(scratch))
+        yield from ((folder / path.name, path.read_bytes()) for path in Path(scratch).iterdir())
+    steps = [
+        cue.model_dump(mode="json", exclude={"controls", "setting"}) | {"first_frame": before + 1, "last_frame": last}
+        for cue, (before, last) in zip(cues, itertools.pairwise([0, *ends]), strict=True)
+    ]
+    image = Path(os.path.relpath(start, folder)).as_posix()
+    frame_map = {"format": name, "image": image, "fps": form.fps, "frames": ends[-1] + 1, "steps": steps}
+    yield folder / FRAME_MAP, _as_json(frame_map)
+
+
+def _oracle_files(case: Case, folder: Path) -> list[tuple[Path, bytes]]:
+    """Return what the first seat sees while the oracle plays, since an agent's case has no script."""
+    files: list[tuple[Path, bytes]] = []
+
+    def keep(episode: Episode) -> None:
+        world, name = episode.environment, f"{episode.step:02d}" if episode.step else "start"
+        frame = next((part for part in world.observe(world.seats[0]) if isinstance(part, Image)), None)
+        files.extend(_step_files(folder / name, frame, episode.record.steps[-1].state))
+
+    play_in_memory(case, named_play(), at_each_step=keep)
+    return files
+
+
+def _step_files(stem: Path, frame: Image | None, state: JsonObject) -> Iterator[tuple[Path, bytes]]:
+    if frame:
+        yield stem.with_suffix(".png"), as_png(frame)
+    yield stem.with_suffix(".json"), _as_json(state)
+
+
+def _as_json(value: object) -> bytes:
+    return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode()

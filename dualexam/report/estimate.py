@@ -1,0 +1,354 @@
+"""Estimates the calls and the cost of a plan without calling anything, and prints that for a dry run."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from rich.console import RenderableType
+
+from ..core import Case, Frozen, InputError, Record, Text, UnsupportedError, Usage, secrets
+from ..core.base import JsonObject
+from ..core.plugins import running_plugin
+from ..core.record import Briefed
+from ..core.runs import Spent
+from ..grading.judge import current_rubric, for_a_judge, questions
+from ..grading.trace import steps_asked
+from ..loading.config import Model
+from ..providers.context import REPLY_TOKENS, Context, as_sent, estimate_tokens
+from ..providers.pricing import Prices
+from ..runtime.driver import control_generator, named_play, play_in_memory, random_play
+from ..runtime.models import check_prices, survey
+from ..runtime.plan import Plan
+from ..runtime.script import previewing, script_of
+from ..runtime.world import World
+from ..store import Store
+from .terminal import new_table
+from .wording import counted, dollars, plain
+
+_EDIT = Usage(input_tokens=1300, image_tokens=1200, output_tokens=1500)
+_FRAME_TOKENS = 1200
+_TURNS_SEEN = 5
+_LONG_REPLY = 4000
+"""Tokens. A reasoning model may average this many, until a run has shown what it takes."""
+_GUESSED, _MEASURED = (0.5, 3.0), (0.8, 1.25)
+"""By how much the cost of one call may be less or more than a guess, and than the mean of an earlier run."""
+_ENOUGH_EPISODES = 3
+"""Fewer episodes of a spec than this say little about how long its others take."""
+_LATEST_RUNS = 3
+_CHANGE_NO_COST = {"api_key_env", "timeout", "retries", "stream", "base_url"}
+
+
+class RunEstimate(Frozen):
+    """What one run would take."""
+
+    config: str
+    track: str
+    cases: tuple[str, ...]
+    """Those that the figures are for."""
+    left_out: tuple[str, ...]
+    """Those that cannot run on this machine, and are in none of the figures."""
+    episodes: int
+    calls: int
+    """Expected, by the same method as the cost."""
+    most_calls: int
+    usd: float | None
+    usd_range: tuple[float, float] | None
+    budget_usd: float | None
+    basis: str
+    missing: tuple[str, ...]
+
+
+class _Cost(NamedTuple):
+    """Of one play of some cases. The dollars are None if a model has no price."""
+
+    calls: float
+    usd: tuple[float, float, float] | None
+    """Low, likely and high."""
+    basis: str
+
+
+class _Work(NamedTuple):
+    """What the cases' scripts ask for, played once."""
+
+    draws: list[Usage]
+    """A guess at each of the generator's calls."""
+    questions: int
+    """For each judge."""
+    frames: int
+    """Shown with each question."""
+    replies: int
+    """Of an agent that works with the generator."""
+
+
+def estimate_run(plan: Plan, store: Store | None) -> RunEstimate:
+    lacking = plan.unrunnable()
+    cases = [case for case in plan.cases if case.id not in lacking]
+    player, obstacles = _built(plan, cases)
+    work = _work(plan, cases, player) if plan.exam.world == "generator" else None
+    most = _most_calls(plan, cases, work)
+    measured = _measured(plan, cases, store) if store else _Measured()
+    calls, usd, basis = _agent_cost(plan, cases, measured) if work is None else _generator_cost(plan, work, measured)
+    repeats = plan.config.repeats
+    return RunEstimate(
+        config=plan.name,
+        track=plan.exam.track,
+        cases=tuple(case.id for case in cases),
+        left_out=tuple(lacking),
+        episodes=len(cases) * repeats,
+        calls=round(calls * repeats),
+        most_calls=most * repeats,
+        usd=usd and usd[1] * repeats,
+        usd_range=usd and (usd[0] * repeats, usd[2] * repeats),
+        budget_usd=plan.config.budget.usd,
+        basis=basis,
+        missing=(*sorted(set(lacking.values())), *obstacles),
+    )
+
+
+def _built(plan: Plan, cases: Sequence[Case]) -> tuple[Any, list[str]]:
+    """The agent or generator, if it can be built, and all that stands in the run's way. No weights are loaded."""
+    player, found = None, []
+    for model in plan.models:
+        try:
+            check_prices([model], plan.config.budget, plan.document)
+        except InputError as error:
+            found.append(error.message)
+        try:
+            built = model.build() if model.kind else None
+            if model is plan.model and (player := built) is not None and plan.cases[0].spec.script:
+                with running_plugin():
+                    found += survey(player, cases)
+        except InputError as error:
+            found.append(error.message)
+    return player, list(dict.fromkeys(found))
+
+
+def _work(plan: Plan, cases: Sequence[Case], generator: Any) -> _Work:
+    abilities = getattr(generator, "abilities", None) or getattr(plan.model.kind, "abilities", None)
+    longest = getattr(abilities, "clip_seconds", None)
+    likely_calls = getattr(plan.model.settings, "likely_calls", None)
+    is_video = getattr(abilities, "modality", None) == "video" or hasattr(plan.model.settings, "durations")
+    draws, asked, replies = list[Usage](), 0, 0
+    for case in cases:
+        with previewing(case):
+            script, more = script_of(case), plan.exam.extra_calls(case, plan.options)
+            asked += _questions(for_a_judge(case) if plan.config.evidence == "judge" else case, len(script))
+        asked, replies = asked + more.questions, replies + more.replies
+        for seconds in [*(cue.seconds for cue in script), *more.seconds]:
+            parts = math.ceil(seconds / longest) if longest else 1
+            guess = _EDIT.model_copy(update={"video_seconds": seconds / parts}) if is_video else _EDIT
+            draws += likely_calls(seconds) if likely_calls else [guess] * parts
+    frames = 3 + current_rubric().frames_during * is_video
+    return _Work(draws if plan.model.kind else [], asked, frames, replies if plan.agent and plan.agent.kind else 0)
+
+
+def _questions(case: Case, steps: int) -> int:
+    judged = [check for check in case.spec.checks if case.spec.evidence_for(check) == "judge"]
+    if any(check.facts for check in judged):  # These follow from the true states.
+        return len(
+            set(
+                questions(
+                    Record(case, play_in_memory(case, generator=control_generator(case, "frozen")).events),
+                    current_rubric(),
+                )
+            )
+        )
+    return len({(text, step) for check in judged for step in steps_asked(check, steps) for text in check.conditions})
+
+
+def _most_calls(plan: Plan, cases: Sequence[Case], work: _Work | None) -> int:
+    """Retries aside."""
+    if work is not None:
+        return len(work.draws) + work.questions * len(plan.judges) + work.replies
+    return sum(case.spec.budget.steps * len(case.environment.seats) for case in cases) if plan.model.kind else 0
+
+
+@dataclass
+class _Measured:
+    """What the scored episodes of earlier runs with the same settings used."""
+
+    runs: list[str] = field(default_factory=list)
+    episodes: list[Spent] = field(default_factory=list)
+    by_spec: dict[str, list[Spent]] = field(default_factory=dict)
+    """Only of specs that are as they were then, episode budgets included."""
+
+    @property
+    def calls(self) -> int:
+        return sum(each.calls for each in self.episodes)
+
+    def __str__(self) -> str:
+        return f"{len(self.episodes):,} scored episodes of run {', '.join(self.runs)}"
+
+
+def _measured(plan: Plan, cases: Sequence[Case], store: Store) -> _Measured:
+    found, specs = _Measured(), {case.spec.id: case.spec for case in cases}
+    for run in reversed(store.runs()):
+        info = run.info
+        stored = [each for each in (info.model, info.judge, *info.other_judges, info.agent) if each]
+        is_alike = (info.exam, info.screen) == (plan.exam.name, plan.config.screen)
+        is_alike = is_alike and plan.exam.options_type.of(info.options) == plan.exam.options_type.of(plan.options)
+        if not (is_alike and len(stored) == len(plan.models) and all(map(_costs_the_same, plan.models, stored))):
+            continue
+        same = {case.id: case.spec.id for case in store.cases(run.id) if specs.get(case.spec.id) == case.spec}
+        graded = store.episodes(run.id)
+        for key in (each.key for each in graded if each.grade and each.grade.outcome == "scored"):
+            if (spent := store.spent(run.id, key.id)).usd is not None and spent.calls:
+                found.episodes.append(spent)
+                found.by_spec.setdefault(same.get(key.case, ""), []).append(spent)
+                found.runs += [run.id] * (run.id not in found.runs)
+        if len(found.runs) == _LATEST_RUNS:
+            break
+    return found
+
+
+def _costs_the_same(model: Model, stored: JsonObject) -> bool:
+    now = secrets.hide(model.settings.model_dump(mode="json"))
+    return all(now.get(key) == value for key, value in stored.items() if key not in _CHANGE_NO_COST)
+
+
+def _generator_cost(plan: Plan, work: _Work, measured: _Measured) -> _Cost:
+    """A script fixes the number of calls, so only the cost of each is in doubt."""
+    cost_of = {usage: Prices(plan.model.settings).priced(usage).usd for usage in set(work.draws)}
+    costs = [cost_of[usage] for usage in work.draws]
+    verdict = Usage(input_tokens=400 + work.frames * _FRAME_TOKENS, output_tokens=REPLY_TOKENS)
+    for judge in plan.judges:
+        costs += [Prices(judge.settings).priced(verdict).usd] * work.questions
+    if plan.agent:
+        turn = Usage(input_tokens=_TURNS_SEEN * (_FRAME_TOKENS + REPLY_TOKENS), output_tokens=REPLY_TOKENS)
+        costs += [Prices(plan.agent.settings).priced(turn).usd] * work.replies
+    seconds = sum(usage.video_seconds for usage in work.draws) * plan.config.repeats
+    if measured.calls and len(plan.models) == 1 and not seconds:
+        usd = len(costs) * sum(each.usd or 0.0 for each in measured.episodes) / measured.calls
+        return _Cost(len(costs), _spread(usd, _MEASURED), f"the cost of a call in the {measured}")
+    prices = [model.settings.price for model in plan.models if not model.settings.free or model.settings.price]
+    is_exact = all(price and not (price.input or price.output) for price in prices)
+    parts = [f"{seconds:,.0f} s of video"] if seconds else []
+    parts += (
+        ["the config's price" if prices else "models that cost nothing"]
+        if is_exact
+        else ["a rough guess at the tokens of one call"]
+    )
+    total = _total(costs)
+    return _Cost(
+        len(costs), None if total is None else _spread(total, (1, 1) if is_exact else _GUESSED), " and ".join(parts)
+    )
+
+
+def _agent_cost(plan: Plan, cases: Sequence[Case], measured: _Measured) -> _Cost:
+    """The low end takes the oracle's steps. At the high end, every episode uses all its steps."""
+    if plan.model.kind is None:
+        return _Cost(0, (0.0, 0.0, 0.0), "a control makes no calls")
+    replies = round(sum(each.output_tokens for each in measured.episodes) / measured.calls) if measured.calls else None
+    longest = min(_LONG_REPLY, getattr(plan.model.settings, "max_tokens", None) or _LONG_REPLY)
+    per_call = sum(each.usd or 0.0 for each in measured.episodes) / measured.calls if measured.calls else 0.0
+    by_spec = {}
+    for spec, case in {case.spec.id: case for case in cases}.items():
+        course, earlier = _Course(case, plan), measured.by_spec.get(spec, [])
+        most = case.spec.budget.steps * len(case.environment.seats)
+        calls, usd = course.oracle_calls, course.cost(course.oracle_calls, replies or min(REPLY_TOKENS, longest))
+        high = course.cost(most, 2 * replies if replies else longest)
+        if usd is None or high is None:
+            by_spec[spec] = _Cost(calls, None, "")
+        elif len(earlier) >= min(_ENOUGH_EPISODES, case.spec.cases):
+            costs = [each.usd or 0.0 for each in earlier]
+            range_of_spec = _MEASURED[0] * min(costs), fmean(costs), _MEASURED[1] * max(costs)
+            by_spec[spec] = _Cost(fmean(each.calls for each in earlier), range_of_spec, "measured")
+        else:
+            likely = max(usd, calls * per_call, *(each.usd or 0.0 for each in earlier))
+            by_spec[spec] = _Cost(calls, (_GUESSED[0] * usd, likely, max(high, most * per_call, likely)), "")
+    own = [by_spec[case.spec.id] for case in cases]
+    priced = [each.usd for each in own if each.usd]
+    low, likely, high = (sum(usd[part] for usd in priced) for part in range(3))
+    known = sum(bool(each.basis) for each in own)
+    length = (
+        f"{replies:,} tokens a reply, as in the {measured}"
+        if replies
+        else f"{min(REPLY_TOKENS, longest):,} to {longest:,} tokens a reply"
+    )
+    bases = [f"the {measured}, for {known:,} of the cases"] if known else []
+    if known < len(own):
+        bases.append(
+            f"a rough guess that runs from the oracle's steps to every step allowed, with a warm cache and {length}"
+        )
+    return _Cost(
+        sum(each.calls for each in own), (low, likely, high) if len(priced) == len(own) else None, "; and ".join(bases)
+    )
+
+
+class _Course:
+    """How the requests of one case grow. Random play stands in where there is no oracle."""
+
+    def __init__(self, case: Case, plan: Plan) -> None:
+        self._limits: Context = getattr(plan.model.settings, "context", Context())
+        self._prices, self._seats = Prices(plan.model.settings), len(case.environment.seats)
+        self.oracle_calls = self._observation = self._briefing = 0
+        with previewing(case):
+            try:
+                world = World(case, plan.config.screen)
+            except UnsupportedError:
+                return
+            with world.environment as environment:
+                self._observation = estimate_tokens(as_sent(world.observe(environment.seats[0]), self._limits))
+            record = play_in_memory(case, named_play() if case.environment.has_oracle else random_play(case.seed))
+        self._briefing = estimate_tokens([Text(text=next(iter(record.of(Briefed)[0].briefings.values())))])
+        self.oracle_calls = sum(len(stepped.moves) for stepped in record.steps)
+
+    def cost(self, calls: int, reply: int) -> float | None:
+        """Return the dollars for this many calls, each with a reply of this many tokens. Turns are sampled evenly."""
+        turns, per_turn = math.ceil(calls / self._seats), self._observation + reply
+        sampled = [turns * (2 * part + 1) // (2 * min(turns, 10)) + 1 for part in range(min(turns, 10))]
+        sizes = [(turn, min(self._briefing + turn * per_turn, self._limits.tokens)) for turn in sampled]
+        usages = (
+            Usage(input_tokens=size, cached_tokens=max(size - per_turn, 0) if turn > 1 else 0, output_tokens=reply)
+            for turn, size in sizes
+        )
+        total = _total([self._prices.priced(usage).usd for usage in usages])
+        return total and total * calls / len(sizes)
+
+
+def _spread(usd: float, factors: tuple[float, float]) -> tuple[float, float, float]:
+    return usd * factors[0], usd, usd * factors[1]
+
+
+def _total(costs: Sequence[float | None]) -> float | None:
+    return None if None in costs else sum(cost or 0.0 for cost in costs)
+
+
+def render_estimates(estimates: Sequence[RunEstimate]) -> Iterator[RenderableType]:
+    for cases in dict.fromkeys(each.cases for each in estimates):
+        table = new_table("spec", "cases", left=2)
+        for spec in sorted(Counter(case.rpartition("/")[0] for case in cases)):
+            table.add_row(
+                spec, " ".join(sorted(case[len(spec) + 1 :] for case in cases if case.startswith(f"{spec}/")))
+            )
+        yield from (table, "")
+    for each in estimates:
+        calls = f"about {counted(each.calls, 'call')} (at most {each.most_calls:,})"
+        yield plain(f"{each.config}: {counted(len(each.cases), 'case')}, {counted(each.episodes, 'episode')}", "bold")
+        if each.most_calls:
+            yield from (plain(f"  {calls}, {_cost_in_words(each)}"), plain(f"  This rests on {each.basis}."))
+        else:
+            yield plain("  no calls, no cost")
+        if each.usd_range and each.budget_usd and each.usd_range[1] > each.budget_usd:
+            verb = "is" if each.usd and each.usd > each.budget_usd else "may be"
+            yield plain(
+                f"  That {verb} over the budget of {dollars(each.budget_usd)}, so the run may stop early.", "yellow"
+            )
+        if each.left_out:
+            yield plain(
+                f"  These figures leave out {counted(len(each.left_out), 'case')} that cannot run here.", "yellow"
+            )
+        yield from (plain(f"  missing: {missing}", "yellow") for missing in each.missing)
+    yield "Nothing was run."
+
+
+def _cost_in_words(estimate: RunEstimate) -> str:
+    if estimate.usd is None or estimate.usd_range is None:
+        return "cost unknown: the model has no price"
+    low, high = estimate.usd_range
+    return f"about {dollars(estimate.usd)}" + (
+        f", in a range of {dollars(low)} to {dollars(high)}" if low < high else ""
+    )

@@ -1,0 +1,259 @@
+"""An encrypted connection on which a worker calls its driver. Each end proves that it has the run's own key.
+
+What a worker may ask of its driver.
+"""
+
+import pickle
+import selectors
+import socket
+import socketserver
+import ssl
+import tempfile
+import threading
+import weakref
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, Self
+
+from distributed import Security
+
+from ...core import CallError, Grade, InputError, StopRunError, Usage
+from ...core.errors import describe
+from ...core.runs import EpisodeKey, RunInfo
+from ...core.secrets import unfilled
+from ...providers.caller import CallAttempt, ModelCaller
+from ...store import Blobs, EpisodeStore
+
+_KEEPALIVE = {"TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 6}
+"""A machine that vanishes is noticed in 90 seconds."""
+_HANDSHAKE_TIMEOUT_S = 20.0
+_IGNORE_DATES = 0x200000
+"""OpenSSL's flag. The certificate is made as the run starts, and a worker's clock may be behind."""
+_OF_EVERY_ERROR = ("usage", "job", "ends_job", "leaves_job", "maybe_billed")
+
+
+class DisconnectedError(StopRunError):
+    """The driver has gone, or has given this episode to another worker."""
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    certificate: str = field(repr=False)
+    key: str = field(repr=False)
+
+
+@lru_cache(maxsize=16)
+def _context(address: Address, *, is_server: bool) -> ssl.SSLContext:
+    """Both ends present the run's certificate, and trust no other."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER if is_server else ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_REQUIRED
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    context.verify_flags |= _IGNORE_DATES
+    context.load_verify_locations(cadata=address.certificate)
+    if is_server:
+        context.num_tickets = 0  # They would look like the driver hanging up, to a worker that waits for that.
+    with tempfile.TemporaryDirectory(prefix="dualexam-") as private:
+        (file := Path(private, "key.pem")).write_text(address.certificate + address.key, encoding="ascii")
+        context.load_cert_chain(file)
+    return context
+
+
+class RpcConnection:
+    """One end of such a connection."""
+
+    def __init__(self, connected: socket.socket, address: Address, *, is_server: bool) -> None:
+        connected.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+        for name, value in (_KEEPALIVE | {"TCP_NODELAY": 1}).items():
+            if hasattr(socket, name):
+                connected.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+        connected.settimeout(_HANDSHAKE_TIMEOUT_S)
+        self._socket = _context(address, is_server=is_server).wrap_socket(connected, server_side=is_server)
+        self._socket.settimeout(None)
+        self._reader = self._socket.makefile("rb")
+        self._one_call = threading.Lock()
+
+    @classmethod
+    def dial(cls, address: Address, ticket: str | None) -> Self:
+        connection = cls(
+            socket.create_connection((address.host, address.port), _HANDSHAKE_TIMEOUT_S), address, is_server=False
+        )
+        connection.send(ticket)
+        return connection
+
+    def send(self, message: object) -> None:
+        data = pickle.dumps(message)
+        self._socket.sendall(len(data).to_bytes(8) + data)
+
+    def receive(self) -> Any:
+        """Raises `EOFError` once the other end has hung up."""
+        header = self._reader.read(8)
+        data = self._reader.read(size := int.from_bytes(header))
+        if len(header) < 8 or len(data) < size:
+            raise EOFError
+        return pickle.loads(data)
+
+    def is_readable(self, seconds: float) -> bool:
+        """Wait for the other end to send something or to hang up."""
+        with selectors.DefaultSelector() as selector:
+            selector.register(self._socket, selectors.EVENT_READ)
+            return bool(selector.select(seconds))
+
+    def call(self, method: str, *arguments: object) -> Any:
+        """Gives or raises what the method of the driver's desk does."""
+        try:
+            with self._one_call:
+                self.send((method, arguments))
+                result, error = self.receive()
+        except (EOFError, OSError):
+            raise DisconnectedError("the driver no longer answers") from None
+        if error:
+            raise error
+        return result
+
+    def serve(self, service: object) -> None:
+        """Answers calls until either end hangs up."""
+        with suppress(EOFError, OSError):
+            while True:
+                method, arguments = self.receive()
+                try:
+                    answer: tuple[object, Exception | None] = getattr(service, method)(*arguments), None
+                except Exception as error:
+                    answer = None, portable(error)
+                self.send(answer)
+
+    def cut(self, how: int = socket.SHUT_RDWR) -> None:
+        """From any thread."""
+        with suppress(OSError):
+            socket.socket.shutdown(self._socket, how)  # The TLS socket's own method would turn encryption off.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        self.cut()
+        weakref.finalize(self, _close, self._reader, self._socket)  # Its last user may be an abandoned thread.
+
+
+def _close(reader: BinaryIO, connection: socket.socket) -> None:
+    reader.close()
+    connection.close()
+
+
+class RpcServer(socketserver.ThreadingTCPServer):
+    """Takes calls on a free port, and hands each line to `on_line` with its ticket, in a thread of its own."""
+
+    daemon_threads = True
+    request_queue_size = socket.SOMAXCONN
+
+    def __init__(self, host: str, on_connection: Callable[[Any, RpcConnection], None]) -> None:
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        super().__init__((host, 0), socketserver.BaseRequestHandler)
+        keys = Security.temporary()
+        self.address = Address(host, self.server_address[1], keys.tls_client_cert, keys.tls_client_key)
+        self._on_connection = on_connection
+        threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
+
+    def process_request_thread(self, request: Any, client_address: object) -> None:
+        try:
+            connection = RpcConnection(request, self.address, is_server=True)
+            ticket = connection.receive()
+        except (EOFError, OSError):
+            request.close()
+        else:
+            self._on_connection(ticket, connection)
+
+
+def portable(error: BaseException) -> Exception:
+    """As one of the engine's own errors, which any process can unpickle, and with no key in its message."""
+    if isinstance(error, InputError):
+        return InputError(error.message, code=error.code, file=error.file, line=error.line)
+    if not isinstance(error, CallError):
+        return RuntimeError(describe(error))
+    kind = next(each for each in type(error).__mro__ if each.__module__.startswith("dualexam."))
+    plain: Exception = kind(describe(error))
+    vars(plain).update({name: getattr(error, name) for name in (*vars(plain), *_OF_EVERY_ERROR)})
+    return plain
+
+
+Log = Callable[[int, str], None]
+"""Logs a message at a level."""
+
+
+class WorkerTask(NamedTuple):
+    key: EpisodeKey
+    info: RunInfo
+    lacking: str | None
+    """Why no worker can take its case."""
+
+
+@dataclass
+class RunService:
+    """For a process that loads the run's models."""
+
+    plan: bytes
+    """Pickled, since opening it runs a user's files, and can fail."""
+    versions: dict[str, str]
+    blobs: Blobs
+    say: Log
+    info: RunInfo | None = None
+    """As the first process to load the models gave it."""
+
+    def brief(self) -> tuple[bytes, dict[str, str], str, bool]:
+        return self.plan, self.versions, self.blobs.location, self.info is None
+
+    def has_blob(self, sha256: str) -> bool:
+        self.blobs.forget()
+        return self.blobs.claim(sha256)
+
+    def loaded(self, info: RunInfo) -> None:
+        first = self.info = self.info or info
+        for name in ("identity", "model", "agent", "judge", "other_judges", "group", "options"):
+            if (here := getattr(info, name)) != (there := getattr(first, name)) and not any(unfilled(there)):
+                raise InputError(f"its {name} is {here}, and the other workers' is {there}", code="bad_worker")
+
+
+@dataclass
+class TaskService:
+    """For one worker's try at one episode."""
+
+    say: Log
+    task: WorkerTask | None = None
+    """None if it is only to load the models."""
+    store: EpisodeStore | None = None
+    callers: Sequence[ModelCaller] = ()
+    result: Grade | Exception | None = None
+    is_finished: bool = False
+    _calls: list[ExitStack] = field(default_factory=list)
+    """Those in flight."""
+
+    def brief(self) -> WorkerTask | None:
+        return self.task
+
+    def query(self, method: str, *arguments: object) -> Any:
+        assert self.store is not None
+        return getattr(self.store.queries, method)(*arguments)
+
+    def caller(self, seat: int, method: str, *arguments: object) -> Any:
+        return getattr(self.callers[seat], method)(*arguments)
+
+    def enter(self, seat: int, guess: Usage, job: str | None) -> CallAttempt:
+        held = ExitStack()
+        ticket = held.enter_context(self.callers[seat].admitted(guess, job))
+        self._calls.append(held)
+        return ticket
+
+    def leave(self) -> None:
+        self._calls.pop().close()
+
+    def finish(self, result: Grade | Exception | None) -> None:
+        self.result, self.is_finished = result, True
+
+    def close(self) -> None:
+        """A call that was in flight when its worker was lost is never settled, so it is charged as an estimate."""
+        while self._calls:
+            self.leave()

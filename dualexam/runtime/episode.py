@@ -1,0 +1,396 @@
+"""An episode: an actor chooses, and a world answers. Whoever drives it, it alone enforces the limits and records."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from importlib.metadata import version
+from mimetypes import guess_type
+from typing import Self, TypeVar
+
+from ..core import (
+    Action,
+    Blob,
+    CallError,
+    Case,
+    Cue,
+    Ending,
+    Environment,
+    Finish,
+    Generation,
+    Intent,
+    Journal,
+    Observation,
+    Outcome,
+    Record,
+    Reply,
+    Screen,
+    Shadow,
+    Text,
+)
+from ..core.actions import Choice, tool_for
+from ..core.base import ReasonCode
+from ..core.errors import describe, describe_crash
+from ..core.models import NOTHING
+from ..core.plugins import prompt
+from ..core.record import Began, Briefed, Ended, Event, Failed, Generated, Move, Observed, Replied, Revised, Stepped
+from ..core.runs import PromptStyle
+from ..core.screen import Viewing
+from ..grading.trace import value_at
+from ..providers.generators.prompts import with_prompt
+from ..providers.generators.session import GenerationSession
+from .replay import events_for_step
+from .script import CameraTracker, cue_for
+from .world import World, is_the_moves_fault
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+STEP_TIMEOUT_S = 600.0
+"""Seconds that a world may take over one step, where a spec sets no time limit."""
+GRACE_S = 2.0
+"""Seconds past a time limit in which a step that is merely slow can still end."""
+CLOSE_TIMEOUT_S = 30.0
+"""Seconds that a world may take to close."""
+
+
+class Clock:
+    def __init__(self, seconds: float = 0.0) -> None:
+        self._last_tick = time.monotonic()
+        self._origin = self._last_tick - seconds
+        self._stopped_at: float | None = None
+        self._is_watched = True
+
+    @property
+    def seconds(self) -> float:
+        return (self._stopped_at or time.monotonic()) - self._origin
+
+    def tick(self) -> None:
+        """Notes that the episode is getting somewhere."""
+        self._last_tick = time.monotonic()
+
+    @contextmanager
+    def stopped(self, *, watched: bool = False) -> Iterator[None]:
+        """Unless `watched`, nothing inside counts as a hang either: calls have timeouts of their own."""
+        stopped_at = self._stopped_at = time.monotonic()
+        self._is_watched = watched
+        try:
+            yield
+        finally:
+            self.tick()
+            self._origin += time.monotonic() - stopped_at
+            self._stopped_at, self._is_watched = None, True
+
+    @property
+    def silent(self) -> float:
+        """Seconds since the last tick."""
+        return time.monotonic() - self._last_tick if self._is_watched else 0.0
+
+    def is_hung(self, limit: float | None) -> bool:
+        silent = self.silent
+        if limit is None or self._stopped_at is not None:
+            return silent > max(STEP_TIMEOUT_S, limit or 0.0)
+        return silent > GRACE_S and self.seconds > limit * 1.25 + GRACE_S
+
+
+VERSION = version("dualexam")
+
+
+class CannotRestoreError(Exception):
+    """The stored steps cannot be taken up, so the episode needs a new attempt."""
+
+
+class AbandonedError(Exception):
+    """The episode was given up while this thread was busy in it."""
+
+
+class Episode:
+    _world: World
+    _camera: CameraTracker
+    _premise: str
+
+    def __init__(
+        self,
+        case: Case,
+        journal: Journal | None = None,
+        *,
+        session: GenerationSession | None = None,
+        past: Iterable[Event] = (),
+        atomic: bool = False,
+        viewing: Viewing | None = None,
+        replying: bool = False,
+    ) -> None:
+        """With a `session`, a generator answers and the environment is its shadow.
+
+        `past` is what was stored earlier or is shared with a parent. An `atomic` episode is stored whole at its end.
+        Where a model is `replying`, a step is stored with the next reply: until then its own reply can bring it back.
+        """
+        self.case, self.record = case, Record(case, past)
+        self.clock = Clock(self.record.steps[-1].seconds if self.record.steps else 0.0)
+        self._journal, self._session, self._atomic, self._replying = journal, session, atomic, replying
+        self._viewing = viewing or Viewing()
+        self._unwritten: list[Event] = []
+        self._writing = threading.RLock()
+        self._abandoned = self._is_closed = False
+        self._note(Began(step=self.step, versions={"dualexam": VERSION, "environment": str(case.environment_version)}))
+
+    @property
+    def step(self) -> int:
+        """The steps taken so far."""
+        return max(len(self.record.steps) - 1, 0)
+
+    @property
+    def due(self) -> tuple[str, ...]:
+        """The seats that must move next; none once the episode has ended."""
+        return () if self.record.ended else self._world.due
+
+    @property
+    def environment(self) -> Environment:
+        return self._world.environment
+
+    @property
+    def has_generator(self) -> bool:
+        """Whether a generator answers its actions."""
+        return self._session is not None
+
+    @property
+    def prompt_style(self) -> PromptStyle:
+        """The style of the prompts that its generator is given."""
+        return self._session.prompt_style if self._session else "still"
+
+    @property
+    def is_hung(self) -> bool:
+        """Whether the world has stopped answering, in a step or while it closes."""
+        if self._is_closed:
+            return False
+        if self.record.ended:
+            return self.clock.silent > CLOSE_TIMEOUT_S
+        return self.clock.is_hung(self.case.spec.budget.seconds)
+
+    def begin(self) -> None:
+        """Starts the world, and brings it to where the past left it."""
+        self._world = World(self.case, None if self.case.spec.is_generated else self._viewing)
+        if self._session:
+            self._camera, self._premise = CameraTracker(self._shadow), self._shadow.premise()
+        if self.record.steps:
+            self._restore()
+            return
+        spec, environment = self.case.spec, self.environment
+        steps = "one turn" if spec.budget.steps == 1 else f"at most {spec.budget.steps} turns"
+        briefings = {
+            seat: prompt("agent", "briefing", rules=self._world.rules(seat), instruction=spec.instruction, steps=steps)
+            if spec.is_played
+            else spec.instruction
+            for seat in environment.seats
+        }
+        tools = tuple(map(tool_for, self.case.actions.values()))
+        frame, screen = (
+            self._session and self._shadow.frame(),
+            environment.size if isinstance(environment, Screen) else None,
+        )
+        self._note(Briefed(step=0, briefings=briefings, tools=tools, frame=frame, screen=screen))
+        self._keep_step(self._stepped(0, {}, None))
+
+    def observe(self, seat: str) -> Observation:
+        """What the seat is shown before its next move. Asking twice gives the same."""
+        for event in self.record.since(self.step, Observed):
+            if (event.step, event.seat) == (self.step + 1, seat):
+                return event.observation
+        self._draw()
+        shown = (self.record.frames[-1],) if self._session else self._world.observe(seat)
+        move = next((each.moves[seat] for each in reversed(self.record.steps) if seat in each.moves), Move())
+        # Behind a generator, whether an action worked is for the picture to show.
+        told = move.refused and (move.action is None or not self._session)
+        heading = f"Turn {self.step + 1} of {self.case.spec.budget.steps}."
+        own = (part.model_copy() if isinstance(part, Blob) else part for part in shown)  # The journal will empty them.
+        observation = (Text(text=f"Invalid action: {move.refused}\n{heading}" if told else heading), *own)
+        self._note(Observed(step=self.step + 1, seat=seat, observation=observation))
+        return observation
+
+    def record_reply(self, seat: str, reply: Reply) -> None:
+        """Stores a model's reply. Call it before acting on the reply."""
+        self._write(Replied(step=self.step + 1, seat=seat, reply=reply))
+
+    def record_revision(self, revised: Revised) -> None:
+        """Stores a reviser's prompt. Call it before the step is taken."""
+        self._write(revised)
+
+    def wait_for(self, call: Callable[[Callable[[CallError], None]], T]) -> T:
+        """Makes a call to a provider with the clock stopped, giving it the means to record each failed try."""
+        with self.clock.stopped():
+            return call(self.record_failure)
+
+    def record_failure(self, error: CallError) -> None:
+        """Store a call that gave no answer, with what it cost."""
+        self._write(Failed(step=self.step + 1, reason=describe(error), usage=error.usage, job=error.job))
+
+    def act(self, choices: Mapping[str, Choice], cue: Cue | None = None) -> None:
+        """Takes one step: a choice for each seat that is due. A script gives its own `cue`, and has no budget."""
+        if not self.due or set(choices) != set(self.due):
+            raise ValueError("the episode has ended" if self.record.ended else f"due to move: {', '.join(self.due)}")
+        moves = {seat: self._world.parse(choice) for seat, choice in choices.items()}
+        step, scripted, intended, intent = self.step + 1, cue is not None, None, None
+        if self._session and not scripted:
+            action = next(iter(self._world.actions(moves).values()), None)
+            (cue, intent), intended = self._told(step, action), self._camera.intended(action)
+            if self._is_idle(cue):
+                self._draw()
+        try:
+            moves = self._world.apply(moves)
+        except Exception as error:
+            if self._session or not is_the_moves_fault(self.case, self.record.steps[1:], moves, error):
+                raise
+            reason = f"its action crashed the world: {describe_crash(error)}"
+            self._write(Ended(step=self.step, ending="error", reason=reason))
+            return
+        if cue and intended:
+            cue = cue.model_copy(update={"camera": self._camera.taken(intended)})
+        self._keep_step(self._stepped(step, moves, cue, intent))
+        if not scripted:
+            self._end_if_over()
+
+    def end(self, ending: Ending, reason: str | None = None) -> None:
+        """Ends it for something that the actor or the world did, which is scored."""
+        self._draw()
+        files = self.environment.files()
+        blobs = {name: Blob.of(data, guess_type(name)[0] or "application/octet-stream") for name, data in files.items()}
+        if reason is None and (seams := self.record.seams):
+            steps = ", ".join(map(str, dict.fromkeys(seams)))
+            reason = f"chained from {len(seams) + 1} clips by their last frames, with seams at steps {steps}"
+        self._write(Ended(step=self.step, ending=ending, reason=reason, files=blobs))
+
+    def exclude(self, outcome: Outcome, reason: str, ending: Ending = "error", code: ReasonCode = "other") -> None:
+        """Ends it for something that happened to it, which is not scored."""
+        self._write(Ended(step=self.step, ending=ending, outcome=outcome, reason=reason, reason_code=code))
+
+    def abandon(self, reason: str | None = None) -> None:
+        """From another thread: nothing more is recorded. With a reason, it first ends as invalid."""
+        with self._writing:
+            if reason and not self.record.ended:
+                self.exclude("invalid", reason, "time_limit")
+            self._abandoned = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        if self._session:
+            self._session.close()
+        try:
+            if hasattr(self, "_world"):
+                self.environment.close()
+        except Exception as error:  # The record is whole, and must not be lost over this.
+            log.warning("%s: its environment did not close: %s", self.case.id, describe(error))
+        self._is_closed = True
+        with self._writing:
+            if self._abandoned:
+                raise AbandonedError
+            steps = [count for count, event in enumerate(self._unwritten, 1) if isinstance(event, Stepped)]
+            if steps and not self._atomic:
+                self._store(steps[-1])
+
+    @property
+    def _shadow(self) -> Shadow:
+        assert isinstance(self.environment, Shadow)
+        return self.environment
+
+    def _told(self, step: int, action: Action | None) -> tuple[Cue, Intent | None]:
+        """A generator is told what an agent did, and nothing of how the world stands or of what came of it."""
+        cue = cue_for(self._shadow, step, action)
+        if action is None or isinstance(action, Finish):
+            return cue, None
+        intent = self._shadow.intent(action)
+        return with_prompt(cue, intent.say, self._premise, self.prompt_style), intent
+
+    def _is_idle(self, cue: Cue | None) -> bool:
+        """Whether an agent did nothing that could be drawn. The last frame then stands, at no cost."""
+        return self.case.spec.is_played and cue is not None and cue.action["name"] == NOTHING
+
+    def _stepped(self, step: int, moves: dict[str, Move], cue: Cue | None, intent: Intent | None = None) -> Stepped:
+        view, state, said = self._session and self._shadow.view(), self._world.state(), {}
+        if view and step:
+            last = self.record.steps[-1]
+            seen = next((each for each in reversed(self.record.steps) if each.view == view), last)
+            values = {path: value_at(state, path) for path in view.paths + view.timed_paths}
+            changed = (
+                path for path in values if any(values[path] != value_at(each.state, path) for each in (last, seen))
+            )
+            said = {path: self._shadow.say(path, values[path]) for path in changed}
+        return Stepped(
+            step=step,
+            moves=moves,
+            state=state,
+            cue=cue,
+            intent=intent,
+            view=view,
+            reference=self._shadow.reference() if view else None,
+            said=said,
+            seconds=self.clock.seconds,
+        )
+
+    def _end_if_over(self) -> None:
+        budget = self.case.spec.budget
+        if self.environment.terminated and not self._session:  # A shadow never ends an episode.
+            self.end("terminated")
+        elif not self.due:
+            self.end("finished")
+        elif self.step >= budget.steps:
+            self.end("step_limit")
+        elif budget.tokens and self.record.tokens >= budget.tokens and not self._has_unused_reply():
+            self.end("token_limit")
+        elif budget.seconds and self.record.steps[-1].seconds >= budget.seconds:
+            self.end("time_limit")
+
+    def _has_unused_reply(self) -> bool:
+        return bool(self.record.since(self.step, Replied))
+
+    def _restore(self) -> None:
+        if self.environment.replay == "none" and (self.step or self.record.of(Observed)):
+            raise CannotRestoreError("its environment does not replay")
+        if self._session and not self._session.restorable and self.record.of(Generated):
+            raise CannotRestoreError("its generator's session cannot be restored")
+        with self.clock.stopped(watched=True):
+            for stepped in self.record.steps:
+                if stepped.step:
+                    self._world.apply(stepped.moves)
+                if self._world.state() != stepped.state:
+                    raise CannotRestoreError(f"its replay differs at step {stepped.step}")
+                if self._session and stepped.view:
+                    for event in events_for_step(stepped, self._shadow):
+                        self._note(event)
+        if self.case.spec.script is None:
+            self._end_if_over()
+
+    def _draw(self) -> None:
+        """Frames are drawn only when needed, so a generator that takes a whole script gets it whole."""
+        while (session := self._session) and len(self.record.frames) < len(self.record.steps):
+            stepped, last = self.record.steps[len(self.record.frames)], self.record.frames[-1]
+            is_pointless = any(move.refused for move in stepped.moves.values()) and not session.can_tell(stepped.cue)
+            if self._is_idle(stepped.cue) or is_pointless:
+                self._write(Generated(step=stepped.step, generation=Generation(clip=last), frames=(last,)))
+            else:
+                self._write(self.wait_for(lambda on_failure: session.next(self.record, on_failure, self._write)))
+
+    def _note(self, event: Event) -> None:
+        """Records an event that can wait for the next write."""
+        with self._writing:
+            if self._abandoned:
+                raise AbandonedError
+            self.clock.tick()
+            self.record.add(event)
+            self._unwritten.append(event)
+
+    def _keep_step(self, stepped: Stepped) -> None:
+        (self._note if self._replying else self._write)(stepped)
+
+    def _write(self, event: Event) -> None:
+        with self._writing:
+            self._note(event)
+            if isinstance(event, Ended) or not self._atomic:
+                self._store(len(self._unwritten))
+
+    def _store(self, count: int) -> None:
+        if self._journal:
+            self._journal.append(*self._unwritten[:count])
+        del self._unwritten[:count]

@@ -1,0 +1,153 @@
+"""Takes one episode of a run from wherever it stands to its grade."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+from ..core import Agent, Case, CaseAttempts, Exam, Grade, Record, StopRunError, UnsupportedError
+from ..core.base import seed_from
+from ..core.errors import describe, describe_crash, reason_code_of
+from ..core.exam import exam_named
+from ..core.runs import EpisodeKey, RunInfo, StoredEpisode
+from ..providers.budget import Budget
+from ..providers.caller import ModelCaller, ask_agent
+from ..providers.generators.session import GenerationSession, close_plugin
+from ..store import EpisodeStore
+from .driver import EpisodeDriver
+from .episode import AbandonedError, CannotRestoreError, Episode
+from .gradings import grade_episode
+from .models import LoadedPlan
+from .plan import Plan
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Job:
+    key: EpisodeKey
+    case: Case
+    episode: Episode | None = None
+    """While it is being played."""
+    is_new: bool = False
+    """Whether the store is known to hold nothing of it."""
+    has_begun: bool = False
+    """Whether an earlier launch started it, so that it may have ordered a video."""
+
+
+class EpisodeExecutor:
+    """Plays and grades the episodes of one run in this process. All the threads of the run share it."""
+
+    def __init__(
+        self,
+        store: EpisodeStore,
+        info: RunInfo,
+        loaded: LoadedPlan,
+        callers: Sequence[ModelCaller],
+        unrunnable: Mapping[str, str],
+    ) -> None:
+        """`callers` has one for each of the plan's models, and `unrunnable` says by case what this machine lacks."""
+        self._store, self._loaded, self._info, self._unrunnable = store, loaded, info, unrunnable
+        self._exam, self._generator_caller = loaded.plan.exam, callers[0]
+        self._judges = list(zip(loaded.judges, callers[1:], strict=False))
+        self._agent_caller = callers[-1] if loaded.plan.agent else callers[0]
+
+    def close(self) -> None:
+        """Close the run's models."""
+        self._loaded.close()
+
+    def do(self, job: Job) -> Grade:
+        """Raises `StopRunError`, leaving the episode unfinished, if the run stops first."""
+        record = Record(job.case) if job.is_new else self._store.record(job.key, job.case)
+        if record.ended is None or record.ended.outcome != "scored":
+            try:
+                if record.ended and record.ended.reason_code == "prompt_cut":
+                    raise CannotRestoreError("its last stored reply may have answered a prompt that was cut too")
+                record = self._play(job, record)
+            except CannotRestoreError as error:
+                self._start_over(job, error)
+                record = self._play(job, self._store.record(job.key, job.case), last_chance=True)
+        return grade_episode(self._store, self._info, job.key, record, self._judges)
+
+    def give_up(self, job: Job, episode: Episode) -> Grade:
+        episode.abandon(f"the environment did not answer in time at step {episode.step + 1}")
+        return grade_episode(self._store, self._info, job.key, episode.record, self._judges)
+
+    def _start_over(self, job: Job, error: CannotRestoreError) -> None:
+        lost = self._store.spent(job.key.run, job.key.id)
+        cost = "an unknown cost" if lost.usd is None else f"${lost.usd:.2f}"
+        log.warning("%s starts over, because %s. Its %d calls (%s) still count.", job.case.id, error, lost.calls, cost)
+        job.key = job.key.model_copy(update={"attempt": job.key.attempt + 1})
+
+    def _play(self, job: Job, past: Record, *, last_chance: bool = False) -> Record:
+        """Play an episode on from its `past`. An error that belongs to the episode alone ends it with no score."""
+        key, agent, session = job.key, self._loaded.agent, self._session(job)
+        job.episode = episode = Episode(
+            job.case,
+            self._store.journal(key, is_new=not past.events),
+            session=session,
+            past=past.events,
+            # A control agent costs nothing to play again, and its plays cannot be taken up midway.
+            atomic=session is None and agent is None,
+            viewing=self._info.viewing,
+            replying=session is None and agent is not None,
+        )
+        ask, attempts = partial(ask_agent, self._agent_caller, cast(Agent, agent)), partial(self._attempts, job)
+        try:
+            if job.case.id in self._unrunnable:
+                raise UnsupportedError(self._unrunnable[job.case.id])
+            with episode:
+                episode.begin()
+                self._exam.drive(
+                    EpisodeDriver(episode, self._info, key, episode.record, agent is not None, ask, attempts)
+                )
+        except (StopRunError, AbandonedError):
+            raise
+        except UnsupportedError as error:
+            episode.exclude("unsupported", describe(error), code=error.reason_code)
+        except (Exception, SystemExit) as error:
+            if isinstance(error, CannotRestoreError) and not last_chance:
+                raise
+            episode.exclude("invalid", describe_crash(error), code=reason_code_of(error))
+        finally:
+            close_plugin(agent, "end", key.id)
+        return episode.record
+
+    def _session(self, job: Job) -> GenerationSession | None:
+        """Return the session of the generator that answers an episode, if one does."""
+        seed, style = seed_from(job.case.seed, job.key.variant, job.key.repeat), self._info.prompts
+        if control := self._exam.generator_for(job.key, job.case):
+            return GenerationSession(control, seed, prompt_style=style)
+        if self._loaded.generator is None:
+            return None
+        return GenerationSession(self._loaded.generator, seed, self._generator_caller, self._loaded.places, style)
+
+    def _attempts(self, job: Job) -> CaseAttempts:
+        own = self._store.episodes(job.key.run, job.case.id)
+        return attempts_of(
+            self._store, self._info, job.case, [each for each in own if each.key.repeat == job.key.repeat]
+        )
+
+
+def callers_for(plan: Plan, budget: Budget, *, has_answered: bool) -> list[ModelCaller]:
+    most, copies = plan.config.concurrency, plan.config.spread is not None
+    caller = partial(ModelCaller, budget=budget, concurrency=most, has_answered=has_answered, copies=copies)
+    return [caller(model.settings, costliest=budget.costliest.get(model.role)) for model in plan.models]
+
+
+def attempts_of(store: EpisodeStore, info: RunInfo, case: Case, episodes: Iterable[StoredEpisode]) -> CaseAttempts:
+    by_variant = {each.key.variant: each for each in episodes}
+    return CaseAttempts(info, case, by_variant, lambda variant: store.record(by_variant[variant].key, case))
+
+
+def variant_jobs(store: EpisodeStore, run: str, info: RunInfo, cases: Sequence[Case]) -> list[Job]:
+    """Return a job for each variant that the run's exam now asks for, and that was never begun."""
+    exam = exam_named(info.exam)
+    if type(exam).variants is Exam.variants:  # This saves reading every grade of a large run.
+        return []
+    by_id, together = {case.id: case for case in cases}, dict[tuple[str, int], list[StoredEpisode]]()
+    for each in store.episodes(run):
+        together.setdefault((each.key.case, each.key.repeat), []).append(each)
+    attempts = [attempts_of(store, info, by_id[case], own) for (case, _), own in sorted(together.items())]
+    return [Job(key, each.case) for each in attempts for key in exam.variants(each) if key.variant not in each.episodes]

@@ -1,0 +1,179 @@
+"""Grades stored episodes, when they end and again for `rescore`. Judges are asked only what is not yet stored."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+
+from ..core import Agent, CallError, Conversation, Grade, Journal, ReaderContext, Readings, Record, Reply, StopRunError
+from ..core.errors import describe, reason_code_of
+from ..core.grade import Asked, AskJudge, ByProbes, Judge, Panel, ReadingStore
+from ..core.record import Failed, Judged
+from ..core.runs import EpisodeKey, RunInfo
+from ..grading.facts import timelines
+from ..grading.judge import for_a_judge
+from ..grading.readings import grade_readings, read_record
+from ..grading.trace import Trace
+from ..grading.versions import current_version
+from ..providers.caller import ModelCaller, ask_agent
+from ..store import EpisodeStore, Store
+from .replay import CannotReplayError, has_whole_blobs, lacks_references, missing_events
+
+log = logging.getLogger(__name__)
+
+
+def grade_episode(
+    store: EpisodeStore,
+    info: RunInfo,
+    key: EpisodeKey,
+    record: Record,
+    judges: Sequence[tuple[Agent, ModelCaller]] = (),
+) -> Grade:
+    """Grade an episode that has ended, store the grading and return it.
+
+    If a reader or a needed replay fails, the episode is invalid until it is marked again. It is not played again.
+    """
+    assert record.ended is not None
+    try:
+        if record.ended.outcome == "scored" and lacks_references(record):
+            bring_up_to_date(store, key, record)
+    except CannotReplayError as error:
+        reason = f"the grader needs a replay of it, which cannot be done here: {error}"
+        result = Grade(outcome="invalid", ending=record.ended.ending, reason=reason, reason_code="other")
+    else:
+        journal = judges and store.journal(key)
+        result = grade_record(
+            store, info, key, record, [_asker(journal, *judge) for judge in judges] if journal else ()
+        )
+    store.add_grading(key, current_version(record.case.spec.exam), result)
+    return result
+
+
+def bring_up_to_date(store: EpisodeStore, key: EpisodeKey, record: Record) -> None:
+    """Replay a record that lacks references, and append them both to the store and to `record`.
+
+    Raises `CannotReplayError`, and then stores nothing.
+    """
+    events = missing_events(record)
+    store.journal(key).append(*events)
+    for event in events:
+        record.add(event)
+
+
+def grade_record(
+    store: ReadingStore, info: RunInfo, key: EpisodeKey, record: Record, asks: Sequence[AskJudge] = ()
+) -> Grade:
+    assert record.ended is not None
+    if record.ended.outcome != "scored":
+        return grade_readings(record, Readings())
+    try:
+        trace = trace_of(store, info, key, record, asks)
+        result = grade_readings(trace.record, trace.readings)
+        if info.judges_all and result.outcome == "scored" and not record.case.spec.judged:
+            result = result.model_copy(
+                update={"by_probes": _by_probes(Trace(record, read_record(record, ReaderContext(store))), trace)}
+            )
+    except StopRunError:
+        raise
+    except (Exception, SystemExit) as error:
+        reason, code = f"a reader failed: {describe(error)}", reason_code_of(error)
+        return Grade(outcome="invalid", ending=record.ended.ending, reason=reason, reason_code=code)
+    return result
+
+
+def trace_of(
+    store: ReadingStore, info: RunInfo, key: EpisodeKey, record: Record, asks: Sequence[AskJudge] = ()
+) -> Trace:
+    """Return the record with the checks and the readings by which this run grades it."""
+    record = with_checks_of_run(record, info)
+    return Trace(record, read_record(record, context_of(store, info, key, asks)))
+
+
+def with_checks_of_run(record: Record, info: RunInfo) -> Record:
+    """Return the record with its checks put as questions, if the run has a judge in place of the probes."""
+    return Record(for_a_judge(record.case), record.events) if info.judges_all else record
+
+
+def context_of(store: ReadingStore, info: RunInfo, key: EpisodeKey, asks: Sequence[AskJudge] = ()) -> ReaderContext:
+    """Return what one episode of a run is read with. Without `asks`, its judges only give stored answers."""
+    judges = [Judge(each, asks[seat] if asks else None) for seat, each in enumerate(judge_versions(info, key))]
+    voters, second = (judges[:-1], judges[-1:]) if info.has_second_judge else (judges, [])
+    panel, second_panel = (Panel(info.rubric, each) if each and info.rubric else None for each in (voters, second))
+    return ReaderContext(store, panel, info.options, second_panel)
+
+
+def judge_versions(info: RunInfo, key: EpisodeKey) -> list[str]:
+    """Return the version under which each of a run's judges stores its answers on one episode.
+
+    A judge is sampled, and its name may stand for other weights another day, so its answers are never shared.
+    """
+    if not info.judge_version:
+        return []
+    first = f"{info.judge_version}/{key.id}"
+    return [first, *(f"{first}/{seat}" for seat, _ in enumerate(info.other_judges, 2))]
+
+
+def _by_probes(probed: Trace, judged: Trace) -> ByProbes | None:
+    score, ours = grade_readings(probed.record, probed.readings).score, timelines(probed)
+    pairs = Counter(
+        (ours[check][step] == "pass", verdict == "pass")
+        for check, timeline in timelines(judged).items()
+        for step, verdict in timeline.items()
+        if ours[check].get(step, "inapplicable") != "inapplicable"
+    )
+    counts = pairs[True, True], pairs[True, False], pairs[False, True], pairs[False, False]
+    return None if score is None else ByProbes(score=score, verdicts=counts)
+
+
+def _asker(journal: Journal, judge: Agent, caller: ModelCaller) -> AskJudge:
+    def ask(asked: Asked, conversation: Conversation) -> Reply:
+        text, step = asked
+
+        def on_failure(error: CallError) -> None:
+            journal.append(Failed(step=step, reason=f"the judge: {describe(error)}", usage=error.usage))
+
+        reply = ask_agent(caller, judge, conversation, on_failure)
+        journal.append(Judged(step=step, question=text, reply=reply))
+        return reply
+
+    return ask
+
+
+def rescore_run(store: Store, run: str) -> None:
+    """Add a grading to each episode that has ended. No model is called.
+
+    An episode is replayed first if its record lacks what the grader needs. If that cannot be done on this machine,
+    the episode keeps the grading that it has, and a warning gives the reason.
+    """
+    graded = changed = replayed = 0
+    obstacles = Counter[str]()
+    with store.driving(run):
+        info = store.run(run).info
+        cases = {case.id: case for case in store.cases(run)}
+        # Parents come first, so that their children inherit the steps that were replayed for them.
+        for episode in sorted(store.episodes(run), key=lambda each: each.key.parent is not None):
+            record = store.record(episode.key, cases[episode.key.case])
+            if record.ended is None:
+                continue
+            if record.ended.outcome == "scored" and lacks_references(record):
+                try:
+                    bring_up_to_date(store, episode.key, record)
+                except CannotReplayError as error:
+                    obstacles[f"{record.case.spec.id} cannot be replayed here: {error}"] += 1
+                    continue
+                replayed += 1
+                log.info("Replayed %s, to record how its steps truly look.", episode.key.case)
+            grade = grade_episode(store, info, episode.key, record)
+            graded += 1
+            if not has_whole_blobs(store, episode.key):
+                log.warning("%s has damaged evidence. `dualexam resume` mends it or plays it again.", episode.key.case)
+            if episode.grade and episode.grade.score != grade.score:
+                changed += 1
+                before, after = _in_words(episode.grade.score), _in_words(grade.score)
+                log.warning("%s: the score was %s, and is %s", episode.key.case, before, after)
+    log.info("Episodes graded again: %d, of which %d changed and %d were replayed.", graded, changed, replayed)
+    for obstacle, count in obstacles.items():
+        log.warning("%s. Episodes that keep their stored grading: %d.", obstacle.rstrip("."), count)
+
+
+def _in_words(score: float | None) -> str:
+    return "missing" if score is None else f"{score:.1f}"

@@ -1,0 +1,271 @@
+"""Takes up a stored run. Only what cannot change a score may differ from when it began."""
+
+import json
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..core import Case, Exam, InputError, secrets
+from ..core.base import JsonObject
+from ..core.exam import exam_named
+from ..core.models import OPERATIONAL
+from ..core.runs import EpisodeKey, Launch, RunBudget, RunInfo, StoredEpisode
+from ..grading.versions import relevant_version
+from ..loading.config import ROLES, Config, ConfigSource, Distribution, Model, Role, Spending, read_config, resolve
+from ..loading.specs import cases_of, dependencies_of, read_specs
+from ..loading.yaml_file import Document
+from ..media.images import read_image
+from ..store import Store
+from .distributed import PlanLoader
+from .executor import Job, variant_jobs
+from .plan import Plan, tested_role, with_budget
+from .replay import damaged_episodes, void
+from .runner import Runner, Stop, Watcher, launch_of, unconfirmed_after
+
+log = logging.getLogger(__name__)
+
+BY_HAND = "play"
+"""The provider of a run that a person plays with `dualexam play`."""
+_FIXED_KEYS = {"repeats", "episode_budget", "evidence", "screen"}
+"""The keys of a config that must not change, besides its models and its exam's options."""
+
+
+class ResumedModels:
+    """The stored models, with their secrets and with the operational settings that the config now has."""
+
+    def __init__(
+        self, run: str, info: RunInfo, then: Config, now: Config, document: Document, base_url: str | None
+    ) -> None:
+        self._run, self._info, self._then, self._now, self._document = run, info, then, now, document
+        self._base_url = base_url
+        self._moved: tuple[object, ...] | None = None
+        """The role, provider and stored address of the first hosted model. Judges that share them move together."""
+        self.changed: JsonObject = {}
+        """What differs from the stored settings, to be recorded with the launch."""
+        self.tested = self._model(tested_role(exam_named(info.exam)), info.model)
+        self.agent = self._model("agent", info.agent) if info.agent else None
+        voters = [info.judge, *info.other_judges] if info.judge else []
+        if voters and now.judge not in (None, then.judge):
+            due = len(voters) - info.has_second_judge
+            refuse(
+                run,
+                "its judges",
+                differences(due, len(now.judge) if isinstance(now.judge, list) else 1, "their number"),
+            )
+        self.judges = [self._model("judge", stored, seat) for seat, stored in enumerate(voters)]
+
+    def _model(self, role: Role, stored: JsonObject, seat: int = 0) -> Model:
+        server = role, stored["provider"], stored.get("base_url")
+        takes_address = bool(self._base_url) and "base_url" in stored and self._moved in (None, server)
+        edited = self._written(role, self._now, self._document, seat, takes_address)
+        settings = edited.settings.model_dump(mode="json") if edited else {}
+        stored = secrets.restore(stored, settings)
+        if takes_address:
+            moved = resolve(role, stored, Document(None), base_url=self._base_url)
+            stored |= moved.settings.model_dump(include={"base_url"})
+            self._moved, self.changed["base_url"] = server, secrets.hide(self._base_url)
+        if place := next(secrets.unfilled(stored), None):
+            problem = f"run {self._run} needs the secret in its {role}'s {place}, which is never stored"
+            advice = "Export it again, or give the --config that has it, with the rest of that setting as it was"
+            raise InputError(f"{problem}. {advice}.", code="missing_key")
+        current = resolve(role, stored, Document(None))
+        again = current.settings.model_dump(mode="json", include=set(stored))  # The environment may give an address.
+        refuse(self._run, f"its {role}", differences(_fixed(stored), _fixed(again)))
+        own_file = Path(self._info.config_file) if self._info.config_file else None
+        earlier = self._written(role, self._then, Document(None, own_file), seat, takes_address)
+        if edited is None or (earlier and earlier.settings == edited.settings):
+            return current
+        if role == "judge" and _raises_the_cap(stored, settings):
+            cap = self.changed[f"max_tokens of judge {seat + 1}"] = settings["max_tokens"]
+            current = replace(current, settings=current.settings.model_copy(update={"max_tokens": cap}))
+        # A flag may have overridden the file, so the file is also compared with what it said then.
+        if not earlier or _fixed(earlier.settings.model_dump(mode="json")) != _fixed(
+            edited.settings.model_dump(mode="json")
+        ):
+            refuse(
+                self._run,
+                f"its {role}",
+                differences(_fixed(current.settings.model_dump(mode="json")), _fixed(settings)),
+            )
+        if edited.kind is not current.kind:
+            return current
+        operational = {key: value for key, value in edited.settings if key in OPERATIONAL}
+        return replace(current, settings=current.settings.model_copy(update=operational))
+
+    def _written(self, role: Role, config: Config, document: Document, seat: int, takes_address: bool) -> Model | None:
+        """Return the model that a config has in this place. The second judge is the last of the judges."""
+        base_url = self._base_url if takes_address else None
+        if role == "judge" and self._info.has_second_judge and seat == len(self._info.other_judges):
+            second = config.options.get("second_judge")
+            return resolve(role, second, document, base_url=base_url) if second else None
+        written = getattr(config, role)
+        if isinstance(written, list):
+            return resolve(role, written[seat], document, seat, base_url=base_url) if seat < len(written) else None
+        return resolve(role, written, document, base_url=base_url) if written is not None and seat == 0 else None
+
+
+def _raises_the_cap(stored: JsonObject, settings: Mapping[str, Any]) -> bool:
+    """A higher cap leaves a judge's whole answers as they were, and rescues those that it cut off."""
+    then, now = stored.get("max_tokens"), settings.get("max_tokens", 0)
+    return now != then and (now is None or (isinstance(now, int) and now > (then if isinstance(then, int) else 0)))
+
+
+def _fixed(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if key not in OPERATIONAL}
+
+
+def differences(then: object, now: object, path: str = "") -> Iterator[str]:
+    """Yield a line for each value that has changed. A secret may change, and is never shown."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key in then | now:
+            yield from differences(then.get(key), now.get(key), f"{path}.{key}" if path else key)
+    elif then != now and not secrets.stands_for(then, now):
+        was, is_now = (json.dumps(secrets.hide(each, path.rpartition(".")[2])) for each in (then, now))
+        yield f"{path}: was {was}, is {is_now}"
+
+
+def refuse(run: str, what: str, found: Iterator[str]) -> None:
+    """Raise `InputError` if there are any differences."""
+    if listed := "".join(f"\n  {difference}" for difference in found):
+        message = f"run {run} cannot be resumed, because {what} changed:{listed}\nUndo that, or start a new run."
+        raise InputError(message, code="run_changed")
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Options that are set override the config, which by default is the run's own file as it now stands."""
+
+    config: ConfigSource | None = None
+    concurrency: int | None = None
+    spending: Spending = field(default_factory=Spending)
+    spread: Distribution | None = None
+
+
+def resume_stored_run(store: Store, run: str, changes: Changes, watcher: Watcher | None = None) -> Stop | None:
+    """Return why the run stopped, if it did not finish this time either."""
+    with store.driving(run), PlanLoader(store.blobs) as loader:
+        stored, cases = store.run(run), store.cases(run)
+        by_id = {case.id: case for case in cases}
+        episodes = store.episodes(run)
+        is_here = not (store.launches(run)[-1].on_cluster or (changes.spread and changes.spread.cluster))
+        done = {each.key: each.grade for each in episodes if _is_settled(store, each, by_id[each.key.case], is_here)}
+        begun = {(each.key.case, each.key.repeat) for each in episodes if each.key.variant is None}
+        # What failed before comes last, so that it cannot stop the run before anything else has had its turn.
+        left = {each.key: store.spent(run, each.key.id).failed_calls for each in episodes if each.key not in done}
+        fresh = [
+            EpisodeKey(run=run, case=case.id, repeat=repeat)
+            for repeat in range(1, stored.info.repeats + 1)
+            for case in cases
+            if (case.id, repeat) not in begun
+        ]
+        keys = sorted([*left, *fresh], key=lambda key: left.get(key, 0) > 0)
+        is_over = not keys and not variant_jobs(store, run, stored.info, cases)
+        # Reading all of a run's evidence takes long, so that of scored episodes waits until nothing else is left.
+        damaged = damaged_episodes(store, list(done if is_over else left), by_id)
+        keys += damaged if is_over else []
+        if is_over and not damaged:
+            if stored.status != "finished":
+                store.set_status(run, "finished")
+            return None
+        if stored.info.model["provider"] == BY_HAND:
+            raise InputError(f"run {run} is played by hand. To go on: dualexam play --episode {keys[0].id}")
+        plan = _plan(store, run, store.info_as_stored(run), cases, changes)
+        loaded = loader.load(plan, allow_partial=stored.info.allow_partial)
+        refuse(run, "its model", differences(stored.info.identity, loaded.info.identity))
+        then, now = (_fixed_options(plan.exam, each.options) for each in (stored.info, loaded.info))
+        refuse(run, "its grader", differences(then, now))
+        last = store.launches(run)[-1]
+        launch = launch_of(plan, unconfirmed_after(store.queries.calls_by_kind(run), last, plan))
+        earlier = last.versions
+        earlier = earlier | {"grader": relevant_version(earlier.get("grader", ""), stored.info.exam)}
+        if changed := [name for name, version in launch.versions.items() if earlier.get(name) != version]:
+            log.warning("Changed since this run last went, and recorded with it: %s", ", ".join(changed))
+        store.relaunch(run, launch)
+        anew = {key: void(store, key, by_id[key.case]) for key in damaged}
+        runner = Runner(store, run, loaded, watcher)
+        runner.progress.grades += [(key, grade) for key, grade in done.items() if grade and key not in anew]
+        return runner.finish(Job(anew.get(key, key), by_id[key.case], has_begun=key in left) for key in keys)
+
+
+def _is_settled(store: Store, episode: StoredEpisode, case: Case, is_here: bool) -> bool:
+    """A score stands, and so does a provider's block. What this machine or the server lacked may be there now."""
+    if episode.grade and episode.grade.reason_code == "context_overflow":
+        return False
+    if episode.grade is None or episode.grade.outcome != "unsupported":
+        return episode.grade is not None and episode.grade.outcome == "scored"
+    record = store.record(episode.key, case)
+    is_unsupported = record.ended and record.ended.outcome == "unsupported"
+    return bool(is_unsupported and (record.steps or (is_here and case.environment.missing())))
+
+
+def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes: Changes) -> Plan:
+    own_file = Path(info.config_file) if info.config_file else None
+    source = changes.config or (own_file if own_file and own_file.is_file() else None)
+    last = store.launches(run)[-1]
+    base_url = changes.spending.base_url or secrets.restore(last.changed.get("base_url"), None)
+    read = read_config(source, base_url) if source else None
+    then = Config.model_validate(secrets.restore(info.config, read and read[1].data))
+    exam = exam_named(info.exam)
+    now, document = read or (then.model_copy(update=dict.fromkeys(("second_judge", *ROLES))), Document(info.config))
+    kept = info.model_dump(include=_FIXED_KEYS) | {"evidence": "judge" if info.judges_all else None}
+    as_run = Config.model_validate(kept | info.options)
+    ran, was, is_now = (
+        each.model_dump(include=_FIXED_KEYS) | _fixed_options(exam, each.options) for each in (as_run, then, now)
+    )
+    if is_now != was:
+        refuse(run, "its config", differences(ran, is_now))
+    budget = changes.spending.over(RunBudget.model_validate(last.budget) if now.budget == then.budget else now.budget)
+    concurrency = last.concurrency if now.concurrency == then.concurrency else now.concurrency
+    spread = changes.spread or _spread(last, then, now)
+    if "concurrency" not in now.model_fields_set and concurrency == _spread(last, then, then).usual_concurrency:
+        concurrency = spread.usual_concurrency
+    limits = {"concurrency": changes.concurrency or concurrency, "budget": budget, "needs": now.needs}
+    config = Document(None).parse(Config, dict(as_run) | limits | dict(spread))
+    if last.on_cluster and not (changes.spread or spread.cluster):
+        log.warning("This run last went on a cluster. Without --cluster, it goes on here.")
+    refuse(run, "its cases", _changed_cases(cases, config))
+
+    models = ResumedModels(run, info, then, now, document, base_url)
+    if changes.spending.base_url and "base_url" not in models.changed:
+        raise InputError("--base-url is for a hosted model, and this run has none")
+    return Plan(
+        name=info.name,
+        cases=cases,
+        inventory=info.inventory,
+        model=models.tested,
+        judges=models.judges,
+        config=config,
+        document=document,
+        options=as_run.options_for(exam),
+        agent=models.agent,
+        store_paths=store.paths,
+        changed=models.changed,
+    )
+
+
+def _fixed_options(exam: Exam, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return an exam's options, less the second judge, which is compared as a model."""
+    return exam.options_type.of(options).model_dump(mode="json", exclude={"second_judge"})
+
+
+def _spread(last: Launch, then: Config, now: Config) -> Distribution:
+    """As the run last went, unless its config has changed. Only a config remembers a cluster's address."""
+    if now.spread != then.spread or (last.on_cluster and now.cluster):
+        return now.spread or Distribution()
+    return Distribution(workers=last.workers, gpus=last.gpus)
+
+
+def _changed_cases(cases: Sequence[Case], config: Config) -> Iterator[str]:
+    """Against the specs' files where they still exist, and against the environments."""
+    for source, stored in {case.file: case for case in cases}.items():
+        current = stored.model_copy(update={"environment_version": stored.environment.version})
+        if source.is_file():
+            ((spec, document),) = read_specs([source])
+            current = with_budget(cases_of(spec, document, read_image)[0], config)
+        hashed: dict[str, Any] = {"include": {"spec", "environment_version", "photo"}, "exclude": {"spec": {"cases"}}}
+        found = list(differences(stored.model_dump(mode="json", **hashed), current.model_dump(mode="json", **hashed)))
+        if stored.dependencies:  # A case from before its environment declared any has none to compare.
+            found += differences(stored.dependencies, dependencies_of(stored.environment, stored.spec, source.parent))
+        yield from (f"{stored.spec.id}: {difference}" for difference in found)

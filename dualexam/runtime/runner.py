@@ -1,0 +1,298 @@
+"""Runs episodes side by side until they are done or the run must stop."""
+
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, Protocol
+
+from ..core import Grade, StopRunError, Usage
+from ..core.base import StopCode
+from ..core.errors import describe
+from ..core.runs import CallsOfKind, EpisodeKey, Estimate, Launch, RunInfo, Unconfirmed, now
+from ..loading.config import Model
+from ..providers.budget import Budget
+from ..providers.caller import DaemonThreads, ModelCaller
+from ..providers.pricing import Prices
+from ..store import Store, StoreError
+from .episode import VERSION
+from .executor import EpisodeExecutor, Job, callers_for, variant_jobs
+from .models import LoadedPlan
+from .plan import Plan
+
+_KINDS = {"agent": ("replied", "revised"), "generator": ("generated",), "judge": ("judged",)}
+"""By role, the kinds of event that record a model's answers."""
+
+
+def model_names(plan: Plan) -> dict[str, Model]:
+    """Return the plan's models by the names that a launch lists their prices under."""
+    judges = [f"judge {seat}" if seat > 1 else "judge" for seat in range(1, len(plan.judges) + 1)]
+    return dict(zip([plan.model.role, *judges, "agent"], plan.models, strict=False))
+
+
+def costliest_calls(calls: Mapping[str, CallsOfKind]) -> dict[str, Estimate]:
+    """Return the most that one call has used, by role."""
+    own = {role: [calls[kind] for kind in kinds if kind in calls] for role, kinds in _KINDS.items()}
+    return {
+        role: Estimate(calls=1, tokens=max(each.most_tokens for each in used), usd=max(each.most_usd for each in used))
+        for role, used in own.items()
+        if used
+    }
+
+
+def unconfirmed_after(calls: Mapping[str, CallsOfKind], last: Launch, plan: Plan) -> Unconfirmed:
+    """Return what a run may owe when it is resumed. Calls with no cost get one, if their model now has a price."""
+    earlier = last.unconfirmed or Unconfirmed()
+    charged = Estimate.sum([earlier.charged, earlier.in_flight])
+    newly_priced: dict[str, list[Prices]] = {}
+    for name, model in model_names(plan).items():
+        was_estimated = last.unconfirmed is not None and last.prices.get(name)
+        if not was_estimated and (prices := Prices(model.settings)).source:
+            newly_priced.setdefault(model.role, []).append(prices)
+    if charged.usd is None and newly_priced:
+        every = [prices for listed in newly_priced.values() for prices in listed]
+        usd = max(_cost(prices, charged.calls, Usage(input_tokens=charged.tokens)) for prices in every)
+        charged = charged.model_copy(update={"usd": usd})
+    for role, listed in newly_priced.items():
+        kinds = (*_KINDS[role], "failed") if role == plan.model.role else _KINDS[role]
+        for each in (calls[kind] for kind in kinds if kind in calls and calls[kind].unpriced_calls):
+            used = Usage(input_tokens=each.unpriced_input_tokens, output_tokens=each.unpriced_output_tokens)
+            usd = max(_cost(prices, each.unpriced_calls, used) for prices in listed)
+            if not used.tokens:  # With no counts, a call is taken to cost what its fellows did.
+                usd = max(usd, each.unpriced_calls * each.most_usd)
+            charged = Estimate.sum([charged, Estimate(calls=each.unpriced_calls * bool(usd), usd=usd)])
+    return Unconfirmed(charged=charged, jobs=earlier.jobs)
+
+
+def _cost(prices: Prices, calls: int, used: Usage) -> float:
+    return (prices.roughly(used) or 0.0) + (prices.roughly(Usage()) or 0.0) * (calls - 1)
+
+
+SHUTDOWN_TIMEOUT_S = 5.0
+"""Seconds that an interrupted run waits for the replies that it has paid for."""
+_POLL_S = 0.2
+"""Seconds between looks for a hung episode."""
+_FIRST_CASES = 5
+"""If this many episodes at the start of a run all overflow the context at once, the window is too small."""
+
+
+class Stop(NamedTuple):
+    """Why a run stopped early."""
+
+    reason: str
+    code: StopCode
+
+
+@dataclass
+class Progress:
+    run: str
+    name: str
+    total: int
+    budget: Budget
+    grades: list[tuple[EpisodeKey, Grade]] = field(default_factory=list)
+    """In the order that they came, starting with those from before a resume."""
+    _seen: int = 0
+    _scored: int = 0
+    _sum: float = 0.0
+
+    @property
+    def score(self) -> float | None:
+        new = [grade.score for key, grade in self.grades[self._seen :] if grade.score is not None and not key.variant]
+        self._seen, self._scored, self._sum = len(self.grades), self._scored + len(new), self._sum + sum(new)
+        return self._sum / self._scored if self._scored else None
+
+
+Watcher = Callable[[Progress], None]
+"""Called from the run's own thread, a few times a second."""
+
+
+class Executor(Protocol):
+    """Plays and grades the episodes of one run, in this process or on workers."""
+
+    def do(self, job: Job) -> Grade:
+        """Take an episode to its grade. Raises `StopRunError` if the run stops first."""
+
+    def close(self) -> None:
+        """Let go of the run's models."""
+
+
+class PlanOnWorkers(Protocol):
+    """A plan whose models are loaded in other processes."""
+
+    plan: Plan
+    info: RunInfo
+
+    def executor(self, store: Store, info: RunInfo, callers: Sequence[ModelCaller], budget: Budget) -> Executor:
+        """Return what hands the run's episodes to the workers."""
+
+
+ReadyPlan = LoadedPlan | PlanOnWorkers
+
+
+def versions_of(plan: Plan) -> dict[str, str]:
+    files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
+    files |= getattr(plan.model.settings, "hashes", dict)()
+    return {"dualexam": VERSION, "grader": plan.exam.grader_version} | files
+
+
+def launch_of(plan: Plan, unconfirmed: Unconfirmed | None = None) -> Launch:
+    """Describe a start of the plan; or with what was `unconfirmed` before it, a resumption."""
+    return Launch(
+        time=now(),
+        versions=versions_of(plan),
+        concurrency=plan.config.concurrency,
+        workers=plan.config.workers,
+        gpus=plan.config.gpus,
+        on_cluster=bool(plan.config.cluster),
+        budget=plan.config.budget.model_dump(exclude_none=True),
+        prices={name: Prices(model.settings).source for name, model in model_names(plan).items()},
+        unconfirmed=unconfirmed or Unconfirmed(),
+        changed=plan.changed,
+    )
+
+
+def start_run(store: Store, loaded: ReadyPlan, watcher: Watcher | None = None) -> tuple[str, Stop | None]:
+    """Return the run's id, and why it stopped if it did not finish."""
+    plan = loaded.plan
+    with store.new_run(loaded.info, plan.cases, launch_of(plan)) as run:
+        repeats = range(1, plan.config.repeats + 1)
+        jobs = (
+            Job(EpisodeKey(run=run, case=case.id, repeat=n), case, is_new=True) for n in repeats for case in plan.cases
+        )
+        return run, Runner(store, run, loaded, watcher).finish(jobs)
+
+
+class Runner:
+    """The caller holds the run's lock."""
+
+    def __init__(self, store: Store, run: str, loaded: ReadyPlan, watcher: Watcher | None = None) -> None:
+        plan, spent = loaded.plan, store.spent(run)
+        self._store, self._concurrency = store, plan.config.concurrency
+        self._loaded, self._info = loaded, store.run(run).info
+        self._launch = store.launches(run)[-1]
+        paid = Usage(input_tokens=spent.input_tokens, output_tokens=spent.output_tokens, usd=spent.priced_usd)
+        is_priced = spent.usd is not None or all(self._launch.prices.values())
+        self._budget = Budget(plan.config.budget, paid, self._launch.unconfirmed, self._save, is_known=is_priced)
+        self._budget.costliest = costliest_calls(store.queries.calls_by_kind(run))
+        self._first_jobs: list[Job] = []
+        self._overflowed: list[Job] | None = None if spent.calls > spent.failed_calls else []
+        """None once an episode has ended in any other way."""
+        callers = callers_for(plan, self._budget, has_answered=spent.calls > 0)
+        self._executor: Executor = (
+            EpisodeExecutor(store, self._info, loaded, callers, plan.unrunnable())
+            if isinstance(loaded, LoadedPlan)
+            else loaded.executor(store, self._info, callers, self._budget)
+        )
+        self._threads = DaemonThreads()
+        self._active, self._done = dict[Future[Grade], Job](), SimpleQueue[Future[Grade]]()
+        self._looked = time.monotonic()
+        self._watcher = watcher or (lambda progress: None)
+        self._leave_at = float("inf")
+        self.progress = Progress(run, plan.name, 0, self._budget)
+
+    def finish(self, jobs: Iterable[Job]) -> Stop | None:
+        """Play the jobs and close the run. Return why it stopped, if it did not finish."""
+        try:
+            self.play(jobs)
+            while len(self.progress.grades) == self.progress.total and (
+                further := variant_jobs(self._store, self.progress.run, self._info, self._loaded.plan.cases)
+            ):
+                self.play(further)
+        finally:
+            self._budget.close()
+            self._executor.close()
+        budget, run = self._budget, self.progress.run
+        is_unfinished = len(self.progress.grades) < self.progress.total or budget.stop_code == "setup"
+        stop = Stop(budget.reason, budget.stop_code) if is_unfinished and budget.reason and budget.stop_code else None
+        with suppress(StoreError):  # A run left as running reads as stopped once its lock is free.
+            self._store.set_status(run, "stopped" if stop else "finished", stop and stop.reason)
+            if stop:
+                self._store.update_launch(run, self._launch.model_copy(update={"stop_code": stop.code}))
+        return Stop("it was interrupted", "interrupted") if self._leave_at < float("inf") and not stop else stop
+
+    def play(self, jobs: Iterable[Job]) -> None:
+        waiting, active = deque(jobs), self._active
+        self.progress.total = len(self.progress.grades) + len(waiting)
+        try:
+            with self._stopping_on_signals():
+                while time.monotonic() < self._leave_at:
+                    if only_collects := self._budget.is_spent and self._budget.has_jobs:
+                        waiting = deque(job for job in waiting if job.has_begun)
+                    while waiting and len(active) < self._concurrency and (only_collects or not self._budget.reason):
+                        self._first_jobs += [waiting[0]][: _FIRST_CASES - len(self._first_jobs)]
+                        self._start(self._executor.do, waiting.popleft())
+                    self._watcher(self.progress)
+                    if not active:
+                        break
+                    with suppress(Empty):
+                        if (future := self._done.get(timeout=_POLL_S)) in active:
+                            self._collect(active.pop(future), future)
+                    if time.monotonic() > self._looked + _POLL_S:
+                        self._free_hung()
+                        self._budget.flush()
+        finally:
+            for job in active.values():
+                self._budget.interrupt()
+                if job.episode:
+                    job.episode.abandon()
+
+    def _start(self, work: Callable[..., Grade], job: Job, *more: object) -> None:
+        future = self._threads.submit(work, job, *more)
+        self._active[future] = job
+        future.add_done_callback(self._done.put)
+
+    def _free_hung(self) -> None:
+        """Such an episode's thread cannot be ended, but can lose its slot."""
+        self._looked = time.monotonic()
+        for future, job in list(self._active.items()):
+            if job.episode and job.episode.is_hung and not future.done():
+                assert isinstance(self._executor, EpisodeExecutor)  # Other processes watch their own episodes.
+                del self._active[future]
+                self._start(self._executor.give_up, job, job.episode)
+                job.episode = None
+
+    def _collect(self, job: Job, future: Future[Grade]) -> None:
+        try:
+            grade = future.result()
+        except StopRunError as error:
+            self._budget.stop(describe(error), error.stop_code)
+        except Exception as error:
+            self._budget.stop(f"{job.case.id} could not be recorded: {describe(error)}")
+        else:
+            self.progress.grades.append((job.key, grade))
+            self._check_window(job, grade)
+        job.episode = None
+
+    def _check_window(self, job: Job, grade: Grade) -> None:
+        if grade.reason_code != "context_overflow":
+            self._overflowed = None
+        elif self._overflowed is not None and job in self._first_jobs:
+            self._overflowed.append(job)
+            if len(self._overflowed) == _FIRST_CASES:
+                fix = "Give the server a larger context window, and resume"
+                self._budget.stop(f"in each of the first {_FIRST_CASES} episodes, {grade.reason}. {fix}", "setup")
+
+    def _save(self, unconfirmed: Unconfirmed) -> None:
+        self._launch = self._launch.model_copy(update={"unconfirmed": unconfirmed})
+        self._store.update_launch(self.progress.run, self._launch)
+
+    @contextmanager
+    def _stopping_on_signals(self) -> Iterator[None]:
+        def interrupt(number: int, frame: Any) -> None:
+            is_first = self._leave_at == float("inf")
+            self._leave_at = time.monotonic() + (SHUTDOWN_TIMEOUT_S if is_first else 0)
+            self._budget.interrupt()
+
+        is_main = threading.current_thread() is threading.main_thread()
+        before = {each: signal.signal(each, interrupt) for each in (signal.SIGINT, signal.SIGTERM) if is_main}
+        try:
+            yield
+        finally:
+            for each, handler in before.items():
+                signal.signal(each, handler)

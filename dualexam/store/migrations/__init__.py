@@ -1,1 +1,0 @@
-"""Alembic migrations. A store is brought up to date when it is opened."""

@@ -1,0 +1,111 @@
+"""Frames, thumbnails and clips for pages. What has to be made is made once, and kept in a temporary folder."""
+
+import io
+import threading
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse, Response
+
+from ..audit.bundle import Bundle
+from ..core import Case, Image, Record
+from ..core.errors import describe_crash
+from ..core.record import shot_of
+from ..core.runs import Archive, EpisodeKey
+from ..media import images
+from ..media.images import OTHER, file_type
+from ..report.outlines import generated_frame
+from ..runtime.replay import stored_true_frames, true_clip, true_frames, why_it_cannot_replay
+
+_THUMBNAIL = 320
+_EPISODES_KEPT = 8
+_KEPT = {"Cache-Control": "private, max-age=86400"}
+
+
+class Pictures:
+    def __init__(self, archive: Archive, folder: Path) -> None:
+        self._archive, self._folder = archive, folder
+        self._drawing = threading.Lock()  # Simulators are not made for threads.
+        self._drawn: dict[tuple[str, int], list[Image | None]] = {}
+
+    def why_no_truth(self, key: EpisodeKey, record: Record) -> str | None:
+        """Return the reason why an episode's true frames cannot be shown, or None if they can."""
+        if stored_true_frames(record):
+            return None
+        if isinstance(self._archive, Bundle):
+            return None if self._archive.trace(key).truth else "the bundle does not hold it"
+        return why_it_cannot_replay(record.case)
+
+    def why_no_true_clips(self, case: Case) -> str | None:
+        """Return the reason why a case's true clips cannot be drawn, or None if they can."""
+        return "a bundle holds none" if isinstance(self._archive, Bundle) else why_it_cannot_replay(case)
+
+    def blob(self, sha256: str, *, small: bool) -> Response:
+        return self._send(f"{sha256}-{small}", lambda: self._archive.blobs.get(sha256), small=small)
+
+    def true_frame(self, key: EpisodeKey, case: Case, step: int, *, small: bool) -> Response:
+        record = self._archive.record(key, case)
+        if obstacle := self.why_no_truth(key, record):
+            raise HTTPException(404, f"There is no true frame: {obstacle}.")
+        with self._drawing:
+            name = key.id, len(record.steps)
+            frames = self._drawn[name] = self._drawn.pop(name, []) or self._draw(key, record)
+            self._drawn = dict(list(self._drawn.items())[-_EPISODES_KEPT:])
+        if step >= len(frames) or (frame := frames[step]) is None:
+            return Response(status_code=204)
+        return self._send(f"{frame.sha256}-{small}", frame.read, small=small)
+
+    def true_clip(self, key: EpisodeKey, case: Case, step: int) -> Response:
+        if obstacle := self.why_no_true_clips(case):
+            raise HTTPException(404, f"There is no true clip: {obstacle}.")
+        record = self._archive.record(key, case)
+        with self._drawing:
+            return self._send(f"{key.id}-{step}-true", lambda: true_clip(record, step).read())
+
+    def clip(self, key: EpisodeKey, case: Case, step: int) -> Response:
+        from ..media.video import playable
+
+        if (shot := shot_of(self._archive.record(key, case), step)) is None:
+            raise HTTPException(404, f"Step {step} has no clip.")
+        return self._send(f"{key.id}-{step}", lambda: playable(shot).read())
+
+    def clip_frame(self, key: EpisodeKey, case: Case, step: int, index: int) -> Response:
+        """Send one frame of the generated clip that holds a step."""
+        frame = generated_frame(self._archive.record(key, case), step, index)
+        return self._send(f"{frame.sha256}-False", frame.read)
+
+    def _draw(self, key: EpisodeKey, record: Record) -> list[Image | None]:
+        if isinstance(self._archive, Bundle):
+            return stored_true_frames(record) or list(self._archive.trace(key).truth)
+        try:
+            return true_frames(record)
+        except Exception as error:
+            raise HTTPException(404, f"There is no true frame: {describe_crash(error)}.") from None
+
+    def _send(self, name: str, read: Callable[[], bytes], *, small: bool = False) -> Response:
+        """Videos go through a file, since players ask for them in parts."""
+        path = self._folder / name
+        if not path.exists():
+            data = read()
+            kind = file_type(io.BytesIO(data))[0]
+            if kind.startswith("image/") and not small:
+                return Response(data, media_type=kind, headers=_KEPT)
+            part = self._folder / uuid.uuid4().hex
+            part.write_bytes(data if kind.startswith("video/") else _for_a_browser(data, small))
+            part.replace(path)
+        with path.open("rb") as file:
+            kind = file_type(file)[0]
+        return FileResponse(path, media_type=kind, headers=_KEPT, filename=name if kind == OTHER else None)
+
+
+def _for_a_browser(data: bytes, small: bool) -> bytes:
+    """A picture of any type as a PNG; anything else as it is, to be downloaded."""
+    try:
+        pixels = images.decode(images.from_bytes(data))
+    except ValueError:
+        return data
+    height, width = pixels.shape[:2]
+    scale = min(1.0, _THUMBNAIL / width) if small else 1.0
+    return images.encode(images.resize(pixels, round(width * scale), max(1, round(height * scale)))).read()

@@ -1,0 +1,130 @@
+"""Keeps other sites out. A page elsewhere can make a browser send requests here, under its own name or ours.
+
+What the viewer's two apps share: pages, static files, errors and the server.
+"""
+
+import hashlib
+import re
+import socket
+from collections.abc import Callable, Sequence
+from urllib.parse import quote, urlencode
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ..core import CallError, InputError
+from ..core.errors import describe
+from ..providers.access_token import TokenRequired, new_token
+from ..report.documents import templates
+
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?")
+"""On any port, since a tunnel may have another."""
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        refusal = _refusal(Headers(scope=scope), scope["method"])
+        await (PlainTextResponse(refusal, 403) if refusal else self._app)(scope, receive, send_guarded)
+
+
+def _refusal(headers: Headers, method: str) -> str | None:
+    host, is_reading = headers.get("host", ""), method in ("GET", "HEAD")
+    if not _LOOPBACK.fullmatch(host):
+        return "The viewer answers only at 127.0.0.1 and localhost."
+    is_ours = headers.get("sec-fetch-site", "none") in ("same-origin", "none")
+    follows_a_link = is_reading and headers.get("sec-fetch-dest") == "document"
+    origin = headers.get("origin", f"http://{host}" if is_reading else None)
+    return None if origin == f"http://{host}" and (is_ours or follows_a_link) else "The viewer refuses other origins."
+
+
+FIRST_PORT = 8720
+_STATIC = {"page.css": "text/css", "viewer/viewer.css": "text/css", "viewer/viewer.js": "text/javascript"}
+_STATIC["viewer/icon.svg"] = "image/svg+xml"
+
+
+def link(path: str, **query: object) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return quote(path) + (f"?{urlencode(given)}" if given else "")
+
+
+def page(request: Request, template: str, status: int = 200, **values: object) -> Response:
+    """An open page asks again with its tag, and is sent nothing unless it has changed."""
+    text = (
+        templates().get_template(f"viewer/{template}.html").render(link=link, source=request.app.state.source, **values)
+    )
+    data = text.encode(errors="replace")
+    headers = {"ETag": f'"{hashlib.sha256(data).hexdigest()[:16]}"', "Cache-Control": "no-cache"}
+    if status == 200 and request.headers.get("if-none-match") == headers["ETag"]:
+        return Response(status_code=304, headers=headers)
+    return HTMLResponse(data, status, headers)
+
+
+def whole_number(request: Request, name: str, default: int) -> int:
+    text = request.query_params.get(name, "")
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else default
+
+
+def application(source: str, routes: Sequence[Route]) -> Starlette:
+    handlers = dict.fromkeys((HTTPException, InputError, CallError, Exception), _error)
+    static = Route("/static/{name:path}", _static)
+    app = Starlette(routes=[*routes, static], middleware=[Middleware(Guard)], exception_handlers=handlers)
+    app.state.source = source
+    return app
+
+
+def serve(app: ASGIApp, port: int | None, on_ready: Callable[[str], None]) -> None:
+    """Until it is interrupted. With no port given, the first free one from `FIRST_PORT`."""
+    with _listener(port) as listener:
+        token = new_token()
+        on_ready(f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}")
+        options = {"log_level": "warning", "lifespan": "off", "ws": "none", "timeout_graceful_shutdown": 1}
+        uvicorn.Server(uvicorn.Config(TokenRequired(app, token), **options)).run([listener])  # type: ignore[arg-type]
+
+
+def _listener(port: int | None) -> socket.socket:
+    for candidate in (*range(FIRST_PORT, FIRST_PORT + 20), 0) if port is None else (port,):
+        try:
+            listener = socket.create_server(("127.0.0.1", candidate))
+        except OSError as error:
+            reason = (error.strerror or "").partition(" (")[0]
+        else:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    raise InputError(f"cannot listen on port {candidate}: {reason}. Give another --port.")
+
+
+def _static(request: Request) -> Response:
+    name, loaded = request.path_params["name"], templates()
+    if name not in _STATIC or loaded.loader is None:
+        raise HTTPException(404)
+    return Response(loaded.loader.get_source(loaded, name)[0], media_type=_STATIC[name])
+
+
+def _error(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return page(request, "error", error.status_code, message=error.detail)
+    return page(request, "error", 404 if isinstance(error, InputError | CallError) else 500, message=describe(error))

@@ -1,0 +1,1 @@
+"""Test a model's actions in fixed environments."""

@@ -1,0 +1,70 @@
+"""The agent exam: the environment is fixed, and a model's actions are tested."""
+
+import math
+from statistics import fmean
+
+from dualexam.audit.cases import MOST_FOR_NOTHING, Checker
+from dualexam.core import Driver, Exam, Grade, ReaderContext, Readings, Record, Screen
+from dualexam.core.base import seed_from
+from dualexam.core.exam import CaseChecks
+from dualexam.grading.readings import read_for_checks
+from dualexam.grading.trace import Trace
+from dualexam.runtime.driver import CONTROL_AGENTS, fixed_play, named_play, play_in_memory, random_play
+
+from .scoring import grade_agent
+
+_RANDOM_TRIES = 5
+"""How often random play tries each case. On a screen, where a step costs far more, it is for the whole spec."""
+
+
+class AgentExam(Exam):
+    """An agent acts in an environment, and is graded on the exact state and the files that it leaves."""
+
+    title = "Agent track"
+    actor = "agent"
+    world = "environment"
+    agent_controls = tuple(CONTROL_AGENTS)
+    weightings = ("case_weighted", "equal_domain")
+    takes_score_tables = True
+
+    def drive(self, driver: Driver) -> None:
+        if driver.has_agent:
+            driver.run_agent()
+        else:
+            seed = seed_from(driver.record.case.seed, driver.key.variant, driver.key.repeat)
+            driver.run_play(CONTROL_AGENTS[str(driver.info.model["provider"])](seed))
+
+    def read(self, record: Record, context: ReaderContext) -> Readings:
+        return read_for_checks(record, context)
+
+    def grade(self, record: Record, readings: Readings) -> Grade:
+        return grade_agent(Trace(record, readings))
+
+    def check_cases(self, checks: CaseChecks) -> None:
+        _check_agent_spec(Checker(checks))
+
+
+def _check_agent_spec(checker: Checker) -> None:
+    """Check that the oracle scores 100, and that doing nothing, random play and shortcuts earn almost nothing."""
+    plays = checker.cases[0].environment.offers("play")
+    cheap = [name for name in plays if name == "dump" or name in checker.spec.shortcuts]
+    is_screen = issubclass(checker.cases[0].environment, Screen)
+    tries = math.ceil(_RANDOM_TRIES / max(len(checker.cases), checker.spec.cases)) if is_screen else _RANDOM_TRIES
+    for case in checker.cases:
+        if case.environment.has_oracle:
+            played = play_in_memory(case, named_play())
+            checker.expect("oracle", played, 100)
+        else:
+            played = play_in_memory(case, random_play(case.seed))
+        checker.check_replay(played)
+        checker.check_fairness(case)
+        checker.expect("noop", play_in_memory(case, fixed_play()), 0)
+        for attempt in range(tries):
+            checker.grade("random", play_in_memory(case, random_play(seed_from(case.seed, attempt))))
+        for name in cheap:
+            checker.grade(name, play_in_memory(case, named_play(name)))
+    for name in plays.keys() - {"oracle", checker.spec.oracle, *cheap}:  # One of these may be what breaks a rule.
+        checker.grade(name, play_in_memory(checker.cases[0], named_play(name)))
+    for name in ("random", *cheap):
+        if (mean := fmean(each.score or 0.0 for each in checker.grades[name])) >= MOST_FOR_NOTHING:
+            checker.faults.append(f"{name} averages {mean:.1f}, which is not under {MOST_FOR_NOTHING:g}")

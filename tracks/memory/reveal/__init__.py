@@ -1,0 +1,1 @@
+"""Ask whether a generator remembers what was hidden."""

@@ -1,0 +1,60 @@
+"""A judge's score for a pair of frames. It is told neither the pair's type nor how far apart the frames are."""
+
+from functools import partial
+from pathlib import Path
+
+from pydantic import Field
+
+from dualexam.core import Action, Conversation, Frozen, InvalidError, Text
+from dualexam.core.actions import tool_for
+from dualexam.core.grade import Judge
+from dualexam.core.record import StoredReading
+from dualexam.grading.judge import obtain
+from dualexam.media import images
+
+from .pairs import Pair
+from .rollout import Decoding
+
+RATED = 10
+"""Pairs of each type."""
+_RUBRIC, _LONGEST_SIDE = 1, 832
+
+
+class Rating(Action, StoredReading):
+    """Give your score for the two frames."""
+
+    reason: str
+    score: int = Field(ge=1, le=5)
+
+
+class TwoFrames(Frozen):
+    rollout: str
+    """Its hash."""
+    pair: Pair
+
+    @property
+    def text(self) -> str:
+        """For the record alone."""
+        return "How alike are frames {} and {}?".format(*self.pair)
+
+
+class Rater:
+    reading = Rating
+
+    def __init__(self, judge: Judge, decoding: Decoding, step: int) -> None:
+        self.version = f"{judge.version}/revisit-{_RUBRIC}"
+        self._ask, self._decoding, self._step = judge.ask, decoding, step
+
+    def read(self, evidence: TwoFrames) -> Rating:
+        if self._ask is None:
+            raise InvalidError(f"the judge's answer is not stored: {evidence.text}")
+        frames = self._decoding.footage.frames
+        first, second = (images.sendable(images.encode_jpeg(frames[each]), _LONGEST_SIDE) for each in evidence.pair)
+        conversation = Conversation(
+            id=first.sha256,
+            briefing=(Path(__file__).parent / "prompts" / f"rubric-{_RUBRIC}.txt").read_text("utf-8").strip(),
+            tools=(tool_for(Rating),),
+            observation=(Text(text="The first frame:"), first, Text(text="The second frame:"), second),
+            structured=True,
+        )
+        return obtain(Rating, partial(self._ask, (evidence.text, self._step), conversation), "score")

@@ -1,0 +1,118 @@
+"""Object identity and state without a network: patches of the earlier frame, looked for in the later one.
+
+Both are cut from the generator's own frames. A shadow only says where to cut, and where each patch should then be.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from dualexam.media.images import Pixels, at_width, resize
+from dualexam.media.poses import Array
+
+from ..pairs import Pair
+from . import DecodedClip, Values, compared
+
+_WIDTH = 208
+_MOST = 10
+_LEAST_SIDE, _LEAST_CONTRAST = 8, 4
+_FOUND = 0.6
+"""The correlation from which a patch counts as found."""
+_ASTRAY = 0.15
+"""Of the frame's width: generators drift by about so much."""
+_RECOLOURED = 15
+"""In CIELAB, over a patch's most changed ninth."""
+PixelBox = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
+
+
+@dataclass(frozen=True)
+class _View:
+    grey: Pixels
+    lab: Pixels
+    boxes: dict[int, PixelBox]
+    """Largest first."""
+
+
+def landmarks(footage: DecodedClip, pairs: Sequence[Pair]) -> list[Values]:
+    def view(index: int) -> _View:
+        grey, lab = _shrunk(footage.frames[index])
+        return _View(grey, lab, _projected(footage, footage.poses[index], grey))
+
+    def compare(ours: _View, theirs: _View) -> Values:
+        likeness, kept = [], []
+        for number, box in list(ours.boxes.items())[:_MOST]:
+            best, found = _find(ours, box, theirs)
+            likeness.append(best)
+            due = theirs.boxes.get(number)
+            is_placed = due is not None and np.hypot(*np.subtract(_middle(due), _middle(found))) <= _ASTRAY * _WIDTH
+            kept.append(best > 0 and is_placed and _recoloured(ours, box, theirs, found) < _RECOLOURED)
+        return {"objects": _mean(likeness), "state": _mean(kept)}
+
+    return compared(pairs, lambda frames: list(map(view, frames)), compare)
+
+
+def patches(footage: DecodedClip, pairs: Sequence[Pair]) -> list[Values]:
+    """With no shadow, the patches are those around the strongest corners."""
+
+    def view(index: int) -> _View:
+        grey, lab = _shrunk(footage.frames[index])
+        half, inner = min(12, len(grey) // 4), np.zeros_like(grey)
+        inner[half:-half, half:-half] = 1
+        corners = cv2.goodFeaturesToTrack(grey, _MOST, 0.02, 2 * half, mask=inner, blockSize=7)
+        middles = [] if corners is None else corners[:, 0].astype(int).tolist()
+        return _View(grey, lab, dict(enumerate((x - half, y - half, x + half, y + half) for x, y in middles)))
+
+    def compare(ours: _View, theirs: _View) -> Values:
+        return {"patches": _mean([_find(ours, box, theirs)[0] for box in ours.boxes.values()])}
+
+    return compared(pairs, lambda frames: list(map(view, frames)), compare)
+
+
+def _shrunk(pixels: Pixels) -> tuple[Pixels, Pixels]:
+    small = at_width(pixels, _WIDTH, _LEAST_SIDE)
+    return cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), cv2.cvtColor(small.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+
+
+def _projected(footage: DecodedClip, pose: Array, grey: Pixels) -> dict[int, PixelBox]:
+    """The landmarks that are mostly in the frame, and where the generator drew something."""
+    (height, width), boxes = grey.shape, {}
+    fx, fy, cx, cy = footage.lens.pixels(width, height)
+    signs = np.array(list(itertools.product((-1, 1), repeat=3)))
+    for number, landmark in enumerate(footage.landmarks):
+        corners = (landmark.middle + signs * landmark.half - pose[:3, 3]) @ pose[:3, :3]
+        if corners[:, 2].min() > 0.1:
+            points = corners[:, :2] / corners[:, 2:] * (fx, fy) + (cx, cy)
+            whole = np.array([points.min(0), points.max(0)])
+            (left, top), (right, bottom) = whole.clip(0, (width, height)).round().astype(int).tolist()
+            is_in = (right - left) * (bottom - top) >= 0.6 * np.prod(whole[1] - whole[0])
+            if is_in and min(right - left, bottom - top) >= _LEAST_SIDE:
+                boxes[number] = left, top, right, bottom
+    drawn = {number: box for number, box in boxes.items() if _cut(grey, box).std() >= _LEAST_CONTRAST}
+    return dict(sorted(drawn.items(), key=lambda item: -_cut(grey, item[1]).size))
+
+
+def _find(ours: _View, box: PixelBox, theirs: _View) -> tuple[float, PixelBox]:
+    """How well the patch matches, from 0 if it is not found, and where."""
+    _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(theirs.grey, _cut(ours.grey, box), cv2.TM_CCOEFF_NORMED))
+    return best if best >= _FOUND else 0.0, (x, y, x + box[2] - box[0], y + box[3] - box[1])
+
+
+def _recoloured(ours: _View, box: PixelBox, theirs: _View, found: PixelBox) -> float:
+    change = resize(_cut(ours.lab, box) - _cut(theirs.lab, found), 3, 3)
+    return float(np.linalg.norm(change, axis=2).max())
+
+
+def _cut(pixels: Pixels, box: PixelBox) -> Pixels:
+    return pixels[box[1] : box[3], box[0] : box[2]]
+
+
+def _middle(box: PixelBox) -> tuple[float, float]:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values) if values else 0.0

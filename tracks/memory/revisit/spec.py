@@ -1,0 +1,124 @@
+"""The revisit suite's block of a spec, its options in a config, and its sets of metrics."""
+
+from typing import Literal, NamedTuple, Self, get_args
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic.json_schema import SkipJsonSchema
+
+from dualexam.core import CameraPath, Environment, ExamOptions, Frozen, Spec
+from dualexam.core.errors import unknown
+
+Family = Literal["appearance", "scene identity", "object identity", "local geometry", "persistent state"]
+FAMILIES: tuple[Family, ...] = get_args(Family)
+MetricSet = Literal["light", "full"]
+Network = Literal["dinov2-small", "dinov2", "lpips", "boq", "mutualvpr", "grounding-dino", "sam2", "clip", "lightglue"]
+JUDGE = "judge"
+
+
+class Metric(NamedTuple):
+    family: Family
+    measure: str
+    """Metrics that come of the same work share one."""
+    networks: tuple[Network, ...] = ()
+
+
+_DETECTING: tuple[Network, ...] = ("grounding-dino", "sam2", "dinov2", "clip")
+METRICS = {
+    "psnr": Metric("appearance", "appearance"),
+    "ssim": Metric("appearance", "appearance"),
+    "lpips": Metric("appearance", "lpips", ("lpips",)),
+    "dinov2-small": Metric("scene identity", "dinov2-small", ("dinov2-small",)),
+    "dinov2": Metric("scene identity", "dinov2", ("dinov2",)),
+    "boq": Metric("scene identity", "boq", ("boq",)),
+    "mutualvpr": Metric("scene identity", "mutualvpr", ("mutualvpr",)),
+    "objects": Metric("object identity", "landmarks"),
+    "patches": Metric("object identity", "patches"),
+    "object-appearance": Metric("object identity", "detections", _DETECTING),
+    "object-semantics": Metric("object identity", "detections", _DETECTING),
+    "orb-matches": Metric("local geometry", "orb"),
+    "orb-inliers": Metric("local geometry", "orb"),
+    "lightglue-matches": Metric("local geometry", "lightglue", ("lightglue",)),
+    "lightglue-inliers": Metric("local geometry", "lightglue", ("lightglue",)),
+    "state": Metric("persistent state", "landmarks"),
+    JUDGE: Metric("persistent state", JUDGE),
+}
+_FULL = (
+    *("psnr", "ssim", "lpips", "dinov2", "boq", "mutualvpr", "object-appearance", "object-semantics"),
+    *("lightglue-matches", "lightglue-inliers", JUDGE),
+)
+
+
+def metrics_of(chosen: MetricSet, *, has_landmarks: bool, has_judge: bool) -> tuple[str, ...]:
+    """All that the set asks for, whether or not each can be measured."""
+    if chosen == "full":
+        return _FULL
+    objects, state = "objects" if has_landmarks else "patches", "state" if has_landmarks and not has_judge else JUDGE
+    return "psnr", "ssim", "dinov2-small", objects, "orb-matches", "orb-inliers", state
+
+
+def gated_name(metric: str) -> str:
+    """Of the values that the gated NMR uses, where they are not the published ones."""
+    return f"{metric}/gated"
+
+
+class RevisitBlock(Frozen):
+    """A spec's `revisit`."""
+
+    depth: PositiveFloat = Field(
+        default=7.0, description="How far off the nearest quarter of the view is. A shift is measured against it."
+    )
+    camera: CameraPath | None = Field(
+        default=None, description="For a video that was made elsewhere: its poses, in place of the script's."
+    )
+
+    def fault(self, spec: Spec, environment: type[Environment]) -> str | None:
+        """Why it does not fit the rest of its spec."""
+        steps = spec.script if isinstance(spec.script, tuple) else ()
+        if self.camera and (not spec.photo or len(steps) != 1):
+            return "`camera` is for a photo with a script of one step"
+        if spec.photo and not self.camera and not any(step.camera for step in steps):
+            return "the script never moves the camera. Give its steps a `camera`, such as {yaw: 60}, then {yaw: -60}"
+        return None
+
+
+class MetricOptions(Frozen):
+    """A config's `revisit`."""
+
+    metrics: MetricSet = Field(default="light", description="Scores of the two sets are never pooled.")
+    weights: dict[Network, str] = Field(default={}, description="A name on the Hugging Face Hub, or a folder.")
+    without: tuple[str, ...] = Field(default=(), description="Metrics to leave out. They are reported as missing.")
+    sample: PositiveInt | None = Field(
+        default=None, description="Pairs of each type for all but PSNR and SSIM. By default 16 in light, all in full."
+    )
+    device: str = Field(default="auto", description="Such as cpu, cuda:1 or mps.")
+    loaded: SkipJsonSchema[dict[Network, str]] = {}
+    """The hash of each network's weights. This and `missing` are found out when a run is prepared."""
+    missing: SkipJsonSchema[dict[str, str]] = {}
+    """Why, by metric."""
+
+    @model_validator(mode="after")
+    def _names_metrics(self) -> Self:
+        if strangers := [name for name in self.without if name not in METRICS]:
+            raise ValueError(unknown("metric", strangers[0], METRICS))
+        return self
+
+    @property
+    def pairs(self) -> int | None:
+        return self.sample or (16 if self.metrics == "light" else None)
+
+
+class RevisitOptions(ExamOptions):
+    """The keys in a config that the revisit suite takes."""
+
+    revisit: MetricOptions = MetricOptions()
+
+
+class RevisitSpec(Spec):
+    """A spec of the revisit suite."""
+
+    revisit: RevisitBlock
+
+    @property
+    def photo_is_output(self) -> bool:
+        """A video that was made elsewhere brings its own poses and its own first frame."""
+        return self.revisit.camera is not None

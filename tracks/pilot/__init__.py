@@ -1,0 +1,1 @@
+"""Test an agent inside a generator's world."""

@@ -1,0 +1,1 @@
+"""Test an image or video generator on fixed actions."""

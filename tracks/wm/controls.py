@@ -1,0 +1,77 @@
+"""Built-in actors and generators whose behaviour is known. They are labelled as controls, and never ranked."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dualexam.core import PLAYER, Abilities, Case, Cue, Generation, Image, Settings, Shadow, Start, UnsupportedError
+from dualexam.core.actions import parse_action
+from dualexam.core.base import seed_from
+from dualexam.core.models import NOTHING
+from dualexam.media import images
+from dualexam.runtime.script import start_shadow
+
+MEMORY = 4
+"""The steps that `forgetful` remembers."""
+_FPS = 8
+GENERATORS = ("reference", "frozen", "forgetful", "noise")
+
+
+class ControlGenerator:
+    """`reference` draws the truth; `frozen`, the first frame; `forgetful`, only the last steps; `noise`, noise.
+
+    With the model `video`, each step is a clip.
+    """
+
+    def __init__(
+        self, settings: Settings, cases: Mapping[str, Case], session: "type[ControlSession] | None" = None
+    ) -> None:
+        self._name, self._cases, self._session = settings.provider, cases, session or ControlSession
+        self.abilities = Abilities(modality="video" if settings.model == "video" else "image")
+
+    def open(self, start: Start) -> "ControlSession":
+        case = self._cases[start.case]
+        if case.photo and self._name not in ("frozen", "noise"):
+            raise UnsupportedError(f"{self._name} needs an environment, and this case starts from a photo")
+        return self._session(self._name, case, start, self.abilities.modality == "video")
+
+
+class ControlSession:
+    def __init__(self, name: str, case: Case, start: Start, is_video: bool) -> None:
+        self._name, self._case, self._start, self._is_video = name, case, start, is_video
+        self._cues = [cue for cue, _ in start.earlier]
+        self._world: Shadow | None = None
+
+    def generate(self, cues: Sequence[Cue]) -> Generation:
+        self._cues.append(cues[0])
+        frames = self._frames(max(1, round(cues[0].seconds * _FPS)) if self._is_video else 1)
+        if not self._is_video:
+            return Generation(clip=frames[0])
+        from dualexam.media import video
+
+        return Generation(clip=video.encode(map(images.decode, frames), _FPS), ends=(len(frames) - 1,))
+
+    def _frames(self, count: int) -> list[Image]:
+        first = self._start.frame
+        if self._name == "frozen":
+            return [first] * count
+        if self._name == "noise":
+            rng = np.random.default_rng(seed_from(self._start.seed, len(self._cues)))
+            shape = (max(first.height // 8, 16), max(first.width // 8, 16), 3)  # At full size, noise fills a disk.
+            return [images.encode(rng.integers(0, 256, shape, dtype=np.uint8)) for _ in range(count)]
+        if self._name == "forgetful":
+            self.close()
+        if self._world is None:
+            self._world, self._taken = start_shadow(self._case), len(self._cues[:-MEMORY]) * (self._name == "forgetful")
+        for cue in self._cues[self._taken :]:
+            self.take(self._world, cue)
+        self._taken = len(self._cues)
+        return list(self._world.frames(count))
+
+    def take(self, world: Shadow, cue: Cue) -> None:
+        world.apply({} if cue.action["name"] == NOTHING else {PLAYER: parse_action(cue.action, self._case.actions)})
+
+    def close(self) -> None:
+        if world := self._world:
+            self._world = None
+            world.close()
