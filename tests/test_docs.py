@@ -60,7 +60,7 @@ def test_the_config_the_table_and_the_script_load(dualexam, write, capsys):
 
 
 def test_every_link_leads_somewhere():
-    for page in [ROOT / "README.md", ROOT / "results/README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [*ROOT.glob("*.md"), ROOT / "results/README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("e*/*/README.md")]:
         for file, _, anchor in (link.partition("#") for link in re.findall(r"]\((?!http)(.*?)\)", page.read_text())):
             target = page.parent / file if file else page
             assert target.exists(), (page.name, file)

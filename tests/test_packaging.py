@@ -1,6 +1,7 @@
 """The package works outside the checkout, and its layers hold."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -73,8 +74,10 @@ def test_both_tracks_run_from_an_installed_package(checkout, tmp_path, package):
     ("file", "planted"),
     [
         ("environments/minesweeper/rules.py", "from dualexam.store import Store"),
-        ("dualexam/core/words.py", "from ..media import images"),
-        ("dualexam/exams/plan.py", "import environments.minesweeper"),
+        ("dualexam/stats/indices.py", "from ..media import images"),
+        ("dualexam/runtime/plan.py", "import environments.minesweeper"),
+        ("dualexam/report/summary.py", "import tracks.pilot.report"),
+        ("dualexam/report/wording.py", "from . import summary"),
     ],
 )
 def test_an_import_across_the_layers_is_caught(checkout, file, planted):
@@ -83,11 +86,13 @@ def test_an_import_across_the_layers_is_caught(checkout, file, planted):
     linter = subprocess.run(
         [Path(sys.executable).with_name("lint-imports"), "--no-cache"], cwd=checkout, capture_output=True, text=True
     )
-    assert (linter.returncode, "1 broken" in linter.stdout) == (1, True)
+    assert linter.returncode == 1
+    assert "BROKEN" in linter.stdout
 
 
-def test_an_import_of_an_environment_by_its_installed_name_is_caught(checkout):
-    (checkout / "dualexam/exams/planted.py").write_text("import dualexam.environments.minesweeper\n")
+@pytest.mark.parametrize("module", ["environments.minesweeper", "tracks.pilot.exam"])
+def test_an_import_by_the_installed_name_is_caught(checkout, module):
+    (checkout / "dualexam/runtime/planted.py").write_text(f"import dualexam.{module}\n")
     linter = subprocess.run([sys.executable, "-m", "ruff", "check"], cwd=checkout, capture_output=True, text=True)
     assert linter.stdout.count("TID251") == 1
 
@@ -95,6 +100,14 @@ def test_an_import_of_an_environment_by_its_installed_name_is_caught(checkout):
 def test_the_engine_names_no_environment_outside_its_help_text():
     engine = (path for path in (ROOT / "dualexam").rglob("*.py") if path.parent.name != "cli")
     assert [path.name for path in engine if "minesweeper" in path.read_text().lower()] == []
+
+
+def test_the_engine_names_no_exam():
+    """The word `agent` is also a role, so it is left out."""
+    named = re.compile(r"""["'](wm|pilot|memory|reveal|persist|revisit)["']""")
+    engine = [*(ROOT / "dualexam").rglob("*.py"), *(ROOT / "dualexam").rglob("*.html")]
+    assert len(engine) > 100
+    assert [path.name for path in engine if named.search(path.read_text())] == []
 
 
 def test_doctor_and_a_dry_run_need_nothing_that_only_linux_has():

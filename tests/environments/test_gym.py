@@ -189,7 +189,7 @@ def test_observations_become_words_numbers_and_pictures():
 
 
 def test_the_manuals_spec_passes_its_checks(dualexam, write):
-    text = (EXAMPLES.parents[1] / "docs" / "gymnasium.md").read_text().split("```yaml\n")[1].partition("```")[0]
+    text = (EXAMPLES.parents[1] / "environments/gym/README.md").read_text().split("```yaml\n")[1].partition("```")[0]
     assert dualexam("cases", "check", "--spec", write("lake.yaml", text)).status == 0
 
 

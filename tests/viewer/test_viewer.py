@@ -2,14 +2,9 @@
 
 import io
 import json
-import os
 import re
 import shutil
-import signal
-import subprocess
-import sys
 import threading
-from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,6 +15,7 @@ import pytest
 import roughen
 from loopback import KEY, Answer, Server, error, players
 from playwright.sync_api import expect, sync_playwright
+from viewing import TOKEN, viewing
 
 import dualexam as api
 from dualexam import cli
@@ -28,22 +24,9 @@ SPECS = Path(__file__).parents[1] / "fixtures/specs"
 FLAGS, CASE = SPECS / "short-flags.yaml", "minesweeper/short-flags/01"
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
 pytestmark = [pytest.mark.xdist_group("viewer"), pytest.mark.usefixtures("reuse_frame_readings")]
-TOKEN = "a-token-for-the-tests"
+
 SIGNED_IN = {"Authorization": f"Bearer {TOKEN}"}
 expect.set_options(timeout=30_000)
-
-
-@contextmanager
-def viewing(*arguments):
-    command = [sys.executable, "-m", "dualexam", "view", "--port", "0", *map(str, arguments)]
-    variables = os.environ | {"DUALEXAM_TOKEN": TOKEN}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=variables) as process:
-        try:
-            yield process.stdout.readline().split()[-1].removesuffix(f"/?token={TOKEN}")
-        finally:
-            process.send_signal(signal.SIGINT)
-            errors = process.communicate(timeout=30)[1]
-    assert (process.returncode, errors) == (0, "")
 
 
 @pytest.fixture(scope="module")

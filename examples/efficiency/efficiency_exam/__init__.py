@@ -1,0 +1,1 @@
+"""Test how few steps an agent needs to reach its goal."""

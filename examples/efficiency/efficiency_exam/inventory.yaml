@@ -1,0 +1,5 @@
+version: 1
+domains:
+  digital: {puzzles: 2}
+suites:
+  full: ["*"]
