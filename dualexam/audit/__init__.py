@@ -1,1 +1,1 @@
-"""What lets others check a score: bundles of evidence, labels from people, and the graders' own error."""
+"""Tools that let others check a score: bundles of evidence, labels from people, and checks of specs."""

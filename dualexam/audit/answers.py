@@ -1,4 +1,4 @@
-"""Checks what cannot be graded again: stored answers of judges, and scores from a grader that was corrected."""
+"""Checks what cannot be graded again: judges' stored answers, and scores from a grader that has been corrected."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,6 +17,9 @@ from ..runtime.replay import CannotReplayError, ReplayDiffersError, lacks_refere
 from . import layout
 from .replay import Replayer
 
+_FIRST_WITH_REFERENCES = "2"
+"""The first grader version that recorded references, and that stored the steps and the failures of a grade."""
+
 
 def answer_faults(
     stored: layout.RunFile,
@@ -30,7 +33,8 @@ def answer_faults(
 ) -> Iterator[str]:
     """Yield the faults in the answers of an episode that was played to its end and graded.
 
-    If its grader `is_older`, the questions that it was due to ask are not known, so those that it did ask are checked.
+    `is_older` says that an older grader graded it. The questions that such a grader had to ask are not known, so only
+    those that it did ask are checked.
     """
     info = stored.run.info
     exam, used = exam_named(info.exam), info.rubric
@@ -38,7 +42,7 @@ def answer_faults(
         yield "it has a judge, and no rubric"
         return
     is_adaptive = not exam.has_goals
-    if is_adaptive and not is_scored:  # Each question follows from the answers before it, and some are lacking.
+    if is_adaptive and not is_scored:  # Each question follows from the answers before it, and some are missing.
         return
     if info.judges_all:
         record = Record(for_a_judge(record.case), record.events)
@@ -73,26 +77,6 @@ def answer_faults(
     yield from _unused_answers(sum(map(len, said.values())), stored)
 
 
-def _unmatched_answers(trace: layout.TraceFile, replies: list[object], stored: layout.RunFile) -> Iterator[str]:
-    """Match the stored answers with the judge's replies, where the question behind each answer is not known."""
-    for each in trace.readings:
-        if each.reader.startswith("judge/") and each.reading in replies:
-            replies.remove(each.reading)
-        elif each.reader.startswith("judge/"):
-            yield f"no reply of the judge gives the stored answer {each.reading.get('answer')!r}"
-    yield from _unused_answers(len(replies), stored)
-
-
-def _unused_answers(count: int, stored: layout.RunFile) -> Iterator[str]:
-    # A launch that is killed may lose one answer whose reply it had just stored.
-    if count > max(len(stored.launches) - 1, 0):
-        yield f"its grade leaves out {count} of the judge's answers"
-
-
-_FIRST_WITH_REFERENCES = "2"
-"""The first grader version that recorded references, and that stored the steps and the failures of a grade."""
-
-
 def contradictions(
     stored: layout.RunFile, attempt: layout.Attempt, record: Record, trace: layout.TraceFile
 ) -> Iterator[str]:
@@ -116,9 +100,9 @@ def contradictions(
 
 
 def up_to_date(record: Record, replayer: Replayer) -> Record | str:
-    """Return the record with all that the installed grader needs, or the reason why it cannot be had here.
+    """Return the record with all that the installed grader needs, or the reason why this machine cannot supply it.
 
-    If it has to be replayed, that is done in memory, and only in an environment that the replayer trusts.
+    If the record has to be replayed, that is done in memory, and only in an environment that the replayer trusts.
     Raises `InvalidError` if the environment does not do what the record says.
     """
     if not lacks_references(record):
@@ -132,3 +116,19 @@ def up_to_date(record: Record, replayer: Replayer) -> Record | str:
         if isinstance(error.__cause__, ReplayDiffersError):
             raise InvalidError(str(error)) from None
         return str(error)
+
+
+def _unmatched_answers(trace: layout.TraceFile, replies: list[object], stored: layout.RunFile) -> Iterator[str]:
+    """Match the stored answers with the judge's replies, where the question behind each answer is not known."""
+    for each in trace.readings:
+        if each.reader.startswith("judge/") and each.reading in replies:
+            replies.remove(each.reading)
+        elif each.reader.startswith("judge/"):
+            yield f"no reply of the judge gives the stored answer {each.reading.get('answer')!r}"
+    yield from _unused_answers(len(replies), stored)
+
+
+def _unused_answers(count: int, stored: layout.RunFile) -> Iterator[str]:
+    # A launch that is killed may lose one answer whose reply it had just stored.
+    if count > max(len(stored.launches) - 1, 0):
+        yield f"its grade leaves out {count} of the judge's answers"

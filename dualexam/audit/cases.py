@@ -1,4 +1,4 @@
-"""Holds specs to what makes a case worth taking: it can be solved, it cannot be gamed, and its rules bite."""
+"""Runs `dualexam cases check`: a case must be solvable, must not be open to gaming, and must enforce its rules."""
 
 import itertools
 import warnings
@@ -16,13 +16,13 @@ from ..runtime.episode import CannotRestoreError, Episode
 from ..vision.reader import FrameInView, ProbeReader
 
 MOST_FOR_NOTHING = 10.0
-"""What random play, dumping and shortcuts must each average less than."""
+"""The mean score that random play, dumping and shortcuts must each stay below."""
 
 _NO_ORACLE = "it has no oracle, so nothing shows that it can be solved; the other checks were made"
 
 
 class SpecCheck(Frozen):
-    """What `cases check` found of one spec."""
+    """The result of checking one spec."""
 
     spec: str
     cases: int
@@ -33,6 +33,7 @@ class SpecCheck(Frozen):
 
 
 def check_cases(cases: Sequence[Case]) -> Iterator[SpecCheck]:
+    """Check the cases spec by spec, and yield each spec's result. A crash is reported as a fault of its spec."""
     for spec, group in itertools.groupby(sorted(cases, key=lambda case: case.id), lambda case: case.spec):
         same = list(group)
         if spec.judged:
@@ -49,15 +50,18 @@ def check_cases(cases: Sequence[Case]) -> Iterator[SpecCheck]:
 
 
 class Checker:
+    """Checks the cases of one spec, and adds the grades and faults that it finds to a `CaseChecks`."""
+
     def __init__(self, checks: CaseChecks) -> None:
         self._checks, self.spec = checks, checks.cases[0].spec
         self.cases, self.faults, self.grades = checks.cases, checks.faults, checks.grades
 
     def run(self) -> None:
+        """Make the checks that every spec must pass, and those of its exam."""
         if lacking := self.cases[0].environment.missing():
             self.faults += [f"cannot run here: {each}" for each in lacking]
             return
-        with Episode(self.cases[0]) as episode:  # The plays never look.
+        with Episode(self.cases[0]) as episode:  # Plays never observe, so observing is tested here.
             episode.begin()
             for seat in episode.due:
                 episode.observe(seat)
@@ -70,6 +74,7 @@ class Checker:
                 self.faults.append(f"no play breaks {constraint.id!r}, so nothing shows that breaking it is caught")
 
     def grade(self, name: str, record: Record) -> tuple[Grade, Readings]:
+        """Grade a record, and keep the grade under `name`. Add a fault if it has no score or ended in an error."""
         readings = read_record(record)
         result = grade_readings(record, readings)
         self.grades.setdefault(name, []).append(result)
@@ -78,6 +83,7 @@ class Checker:
         return result, readings
 
     def expect(self, name: str, record: Record, score: float) -> Readings:
+        """Grade a record and return its readings. Add a fault unless it gets `score`, with success only at 100."""
         result, readings = self.grade(name, record)
         if result.score is not None and (result.score != score or result.success != (score == 100)):
             failed = "".join(f"; {each.check} is {each.verdict} at step {each.step}" for each in result.failed[:1])
@@ -87,6 +93,7 @@ class Checker:
         return readings
 
     def check_replay(self, record: Record) -> None:
+        """Add a fault if replaying the record's actions does not restore the episode."""
         if record.case.environment.replay == "none":
             return
         try:
@@ -96,7 +103,11 @@ class Checker:
             self.faults.append(f"{record.case.id}: {error}")
 
     def check_fairness(self, case: Case) -> None:
-        """The environment knows what can be deduced; its probes, if it has any, show that the picture is legible."""
+        """Add a fault for each way in which a case is unfair.
+
+        The environment says whether the answer can be deduced. Its probes, if it has any, show that the first frame is
+        legible.
+        """
         with case.start() as environment:
             self.faults += [f"{case.id}: {reason}" for reason in environment.unfair()]
             if isinstance(environment, Shadow) and (view := environment.view()):

@@ -35,105 +35,35 @@ log = logging.getLogger(__name__)
 _CRATE, _PROFILE = "https://w3id.org/ro/crate/1.1", "https://w3id.org/ro/wfrun/process/0.5"
 _TERMS = {"sha256": "https://w3id.org/ro/terms/workflow-run#sha256"}
 Entity = dict[str, Any]
-
-
-def crate_metadata(
-    index: layout.BundleIndex, runs: Sequence[layout.RunFile], hashes: Mapping[str, str], licence: str | None
-) -> Entity:
-    def file(name: str, title: str) -> Entity:
-        kind = {"html": "text/html", "json": "application/json", "txt": "text/plain"}[name.rpartition(".")[2]]
-        hashed = {"sha256": hashes[name]} if name in hashes else {}
-        return {"@id": name, "@type": "File", "name": title, "encodingFormat": kind} | hashed
-
-    def folders(name: str, title: str) -> list[Entity]:
-        return [{"@id": name, "@type": "Dataset", "name": title}] * any(each.startswith(name) for each in hashes)
-
-    parts = [
-        file(layout.PAGE, "The report, to read"),
-        file(layout.REPORT, "The report, as JSON"),
-        file(layout.INDEX, "The runs in this bundle, and those of the same configurations that it leaves out"),
-        file(layout.MANIFEST, "The SHA-256 of every other file"),
-        *folders("blobs/", "Frames, clips and files, each named by its SHA-256"),
-    ]
-    actions = []
-    for each in runs:
-        run = each.run
-        used = file(layout.run_path(run.id), f"The configuration, rubric, versions and cost of run {run.id}")
-        made = [
-            file(layout.ledger_path(run.id), f"Each case of run {run.id}: its frozen spec, attempts and verdicts"),
-            *folders(f"runs/{run.id}/traces/", f"The events and readings of each attempt of run {run.id}"),
-        ]
-        parts += [used, *made]
-        actions.append(_action(each, used, made))
-    versions = sorted({_tool(each) for each in runs})
-    tools = [
-        {"@id": f"#dualexam-{version}", "@type": "SoftwareApplication", "name": "dualexam", "softwareVersion": version}
-        for version in versions
-    ]
-    is_link = (licence or "").startswith(("https://", "http://"))
-    terms = {"@id": licence if is_link else "#licence", "@type": "CreativeWork", "name": licence or "None is stated"}
-    profile = {"@id": _PROFILE, "@type": "CreativeWork", "name": "Process Run Crate", "version": "0.5"}
-    root = {
-        "@id": "./",
-        "@type": "Dataset",
-        "name": f"dualexam audit of {', '.join(each.run.info.name for each in runs)}",
-        "description": "Scores with the evidence that they rest on. `dualexam audit verify` checks one by the other.",
-        "datePublished": _time(index.created),
-        "license": _link(terms),
-        "conformsTo": _link(profile),
-        "hasPart": list(map(_link, parts)),
-        "mentions": list(map(_link, actions)),
-    }
-    descriptor = {"@id": layout.CRATE, "@type": "CreativeWork", "about": _link(root), "conformsTo": {"@id": _CRATE}}
-    graph = [descriptor, root, profile, terms, *tools, *actions, *parts]
-    return {"@context": [f"{_CRATE}/context", _TERMS], "@graph": graph}
-
-
-def _action(of: layout.RunFile, used: Entity, made: Sequence[Entity]) -> Entity:
-    run, is_finished = of.run, of.run.status == "finished"
-    return {
-        "@id": f"#run-{run.id}",
-        "@type": "CreateAction",
-        "name": run.info.name,
-        "description": f"A run of the {run.info.track} track, graded on {run.info.group}. Origin {of.origin}.",
-        "startTime": _time(run.created),
-        "actionStatus": f"http://schema.org/{'Completed' if is_finished else 'Failed'}ActionStatus",
-        "instrument": {"@id": f"#dualexam-{_tool(of)}"},
-        "object": _link(used),
-        "result": list(map(_link, made)),
-    } | ({} if is_finished else {"error": run.reason or run.status})
-
-
-def _tool(of: layout.RunFile) -> str:
-    return of.launches[-1].versions["dualexam"]
-
-
-def _link(entity: Entity) -> Entity:
-    return {"@id": entity["@id"]}
-
-
-def _time(stored: str) -> str:
-    return datetime.fromisoformat(stored).isoformat(timespec="seconds")
+"""One JSON-LD object of an RO-Crate."""
 
 
 class Exported(Frozen):
+    """A summary of the bundle that an export wrote."""
+
     path: str
     digest: str
     """The SHA-256 of the manifest, which stands for the whole bundle."""
     runs: tuple[str, ...]
     left_out: tuple[layout.LeftOut, ...]
     unfinished: int
-    """Planned cases that lack an episode, which `verify` will report."""
+    """The number of planned cases that lack an episode. `audit verify` will report them."""
     private_splits: int
-    """How many of its runs are on a private split, whose name and cases the bundle gives away."""
+    """The number of its runs that are on a private split. The bundle reveals that split's name and cases."""
 
 
 def export_runs(store: Store, names: Sequence[str], out: Path, licence: str | None = None) -> Exported:
+    """Write the named runs, with all their evidence, as a bundle at `out`.
+
+    The runs are locked meanwhile. Raises `InputError` if no run is named, if the store is damaged, or if `out` cannot
+    be written.
+    """
     ids = list(dict.fromkeys(store.run(name).id for name in names))
     if not ids:
         raise InputError("name at least one run")
     with ExitStack() as stack:
-        statuses = [store.run(run) for run in ids]  # Read first: while we hold its lock, a killed run looks alive.
+        # The statuses are read first, because a killed run looks alive while this process holds its lock.
+        statuses = [store.run(run) for run in ids]
         for run in ids:
             stack.enter_context(store.driving(run))
         writer = stack.enter_context(writing(out))
@@ -171,7 +101,70 @@ def export_runs(store: Store, names: Sequence[str], out: Path, licence: str | No
     )
 
 
+def as_page(index: layout.BundleIndex, report: Report, runs: Sequence[tuple[layout.RunFile, layout.Ledger]]) -> str:
+    """Return the bundle's report as an HTML page."""
+    rows = [(result, each.origin, ledger) for result, (each, ledger) in zip(report.runs, runs, strict=True)]
+    return page_of("audit.html", report, index=index, runs=rows)
+
+
+def crate_metadata(
+    index: layout.BundleIndex, runs: Sequence[layout.RunFile], hashes: Mapping[str, str], licence: str | None
+) -> Entity:
+    """Return the RO-Crate metadata of a bundle. `hashes` has the SHA-256 of each file that was written, by name."""
+
+    def file(name: str, title: str) -> Entity:
+        kind = {"html": "text/html", "json": "application/json", "txt": "text/plain"}[name.rpartition(".")[2]]
+        hashed = {"sha256": hashes[name]} if name in hashes else {}
+        return {"@id": name, "@type": "File", "name": title, "encodingFormat": kind} | hashed
+
+    def folders(name: str, title: str) -> list[Entity]:
+        has_files = any(each.startswith(name) for each in hashes)
+        return [{"@id": name, "@type": "Dataset", "name": title}] if has_files else []
+
+    parts = [
+        file(layout.PAGE, "The report, to read"),
+        file(layout.REPORT, "The report, as JSON"),
+        file(layout.INDEX, "The runs in this bundle, and those of the same configurations that it leaves out"),
+        file(layout.MANIFEST, "The SHA-256 of every other file"),
+        *folders("blobs/", "Frames, clips and files, each named by its SHA-256"),
+    ]
+    actions = []
+    for each in runs:
+        run = each.run
+        used = file(layout.run_path(run.id), f"The configuration, rubric, versions and cost of run {run.id}")
+        made = [
+            file(layout.ledger_path(run.id), f"Each case of run {run.id}: its frozen spec, attempts and verdicts"),
+            *folders(f"runs/{run.id}/traces/", f"The events and readings of each attempt of run {run.id}"),
+        ]
+        parts += [used, *made]
+        actions.append(_run_action(each, used, made))
+    versions = sorted({_version_of(each) for each in runs})
+    tools = [
+        {"@id": f"#dualexam-{version}", "@type": "SoftwareApplication", "name": "dualexam", "softwareVersion": version}
+        for version in versions
+    ]
+    is_link = (licence or "").startswith(("https://", "http://"))
+    terms = {"@id": licence if is_link else "#licence", "@type": "CreativeWork", "name": licence or "None is stated"}
+    profile = {"@id": _PROFILE, "@type": "CreativeWork", "name": "Process Run Crate", "version": "0.5"}
+    root = {
+        "@id": "./",
+        "@type": "Dataset",
+        "name": f"dualexam audit of {', '.join(each.run.info.name for each in runs)}",
+        "description": "Scores with the evidence that they rest on. `dualexam audit verify` checks one by the other.",
+        "datePublished": _time(index.created),
+        "license": _link(terms),
+        "conformsTo": _link(profile),
+        "hasPart": list(map(_link, parts)),
+        "mentions": list(map(_link, actions)),
+    }
+    descriptor = {"@id": layout.CRATE, "@type": "CreativeWork", "about": _link(root), "conformsTo": {"@id": _CRATE}}
+    graph = [descriptor, root, profile, terms, *tools, *actions, *parts]
+    return {"@context": [f"{_CRATE}/context", _TERMS], "@graph": graph}
+
+
 class _Exporter:
+    """Copies runs from a store into a bundle, and writes each blob only once."""
+
     def __init__(self, store: Store, writer: Writer) -> None:
         self._store, self._writer, self._flagger = store, writer, Flagger()
         self._written: set[str] = set()
@@ -179,9 +172,11 @@ class _Exporter:
         self._warned: set[str] = set()
 
     def add(self, name: str, value: BaseModel) -> None:
+        """Write a value as a JSON file, with the blobs that it refers to."""
         self._writer.add(name, self._with_blobs(value))
 
     def add_run(self, run: StoredRun) -> tuple[layout.RunFile, layout.Ledger]:
+        """Write all the files of one run, and return its run file and its ledger."""
         store, info = self._store, run.info
         keys: dict[str, list[EpisodeKey]] = {}
         for key in store.attempts(run.id):
@@ -217,12 +212,12 @@ class _Exporter:
                 graded.used[evidence, reader] = UsedReading(
                     evidence=evidence, reader=reader, reading=json.loads(payload)
                 )
-        truth, events = self._truth(record), tuple(self._store.events(key))
+        truth, events = self._true_frames(record), tuple(self._store.events(key))
         self.add(attempt.trace, layout.TraceFile(events=events, readings=tuple(graded.used.values()), truth=truth))
         return attempt.model_copy(update={"flags": self._flagger.flags(record, truth)})
 
-    def _truth(self, record: Record) -> tuple[Image | None, ...]:
-        """Drawn once for all the runs that took the same steps, and kept by reference alone."""
+    def _true_frames(self, record: Record) -> tuple[Image | None, ...]:
+        """Return a record's true frames. Runs that took the same steps share them, and only their hashes are kept."""
         case = record.case
         if len(record.frames) < 2 or case.photo:
             return ()
@@ -246,6 +241,7 @@ class _Exporter:
         return self._truths[steps]
 
     def _with_blobs(self, value: BaseModel, *, only_whole: bool = False) -> str:
+        """Write the blobs that a value refers to, and return its JSON. `only_whole` skips damaged blobs."""
         blobs = BlobsIn(value)
         for sha256 in blobs.keys() - self._written:
             if only_whole and not self._store.blobs.is_whole(sha256):
@@ -257,15 +253,17 @@ class _Exporter:
 
 
 def _left_out(store: Store, chosen: Sequence[StoredRun]) -> tuple[layout.LeftOut, ...]:
-    """Under the same name, or with the same settings under any name."""
+    """Return the other runs in the store that have the same name, or the same settings, as a chosen one."""
 
-    def marks(info: RunInfo) -> set[str]:
+    def identities(info: RunInfo) -> set[str]:
         settings = {key: value for key, value in info.model.items() if key not in OPERATIONAL}
         return {digest(info.track, info.name), digest(info.track, settings)}
 
-    ours, ids = {mark for run in chosen for mark in marks(run.info)}, {run.id for run in chosen}
+    ours, ids = {identity for run in chosen for identity in identities(run.info)}, {run.id for run in chosen}
     others = [
-        (run, summarise(store, run)) for run in reportable(store.runs()) if run.id not in ids and marks(run.info) & ours
+        (run, summarise(store, run))
+        for run in reportable(store.runs())
+        if run.id not in ids and identities(run.info) & ours
     ]
     return tuple(
         layout.LeftOut(
@@ -278,6 +276,28 @@ def _left_out(store: Store, chosen: Sequence[StoredRun]) -> tuple[layout.LeftOut
     )
 
 
-def as_page(index: layout.BundleIndex, report: Report, runs: Sequence[tuple[layout.RunFile, layout.Ledger]]) -> str:
-    rows = [(result, each.origin, ledger) for result, (each, ledger) in zip(report.runs, runs, strict=True)]
-    return page_of("audit.html", report, index=index, runs=rows)
+def _run_action(of: layout.RunFile, used: Entity, made: Sequence[Entity]) -> Entity:
+    run, is_finished = of.run, of.run.status == "finished"
+    return {
+        "@id": f"#run-{run.id}",
+        "@type": "CreateAction",
+        "name": run.info.name,
+        "description": f"A run of the {run.info.track} track, graded on {run.info.group}. Origin {of.origin}.",
+        "startTime": _time(run.created),
+        "actionStatus": f"http://schema.org/{'Completed' if is_finished else 'Failed'}ActionStatus",
+        "instrument": {"@id": f"#dualexam-{_version_of(of)}"},
+        "object": _link(used),
+        "result": list(map(_link, made)),
+    } | ({} if is_finished else {"error": run.reason or run.status})
+
+
+def _version_of(of: layout.RunFile) -> str:
+    return of.launches[-1].versions["dualexam"]
+
+
+def _link(entity: Entity) -> Entity:
+    return {"@id": entity["@id"]}
+
+
+def _time(stored: str) -> str:
+    return datetime.fromisoformat(stored).isoformat(timespec="seconds")

@@ -1,4 +1,4 @@
-"""What verifying a bundle finds."""
+"""The results of verifying a bundle, and how a terminal shows them."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,35 +16,42 @@ from ..report.wording import counted, plain
 from . import layout
 
 How = Literal["regraded", "hash-checked", "other version", "excluded", "older grader", "missing"]
+"""How a case was checked, from the most thorough way to the least."""
 
-_TALLIED = {"other version": "graded by another version", "older grader": "scored by an older grader"}
+_TALLY_LABELS = {"other version": "graded by another version", "older grader": "scored by an older grader"}
 
 
 class Fault(Frozen):
+    """One thing that is wrong with a bundle, with the run and the case that it concerns."""
+
     message: str
     run: str | None = None
     case: str | None = None
 
 
 class CaseFinding(Frozen):
+    """The result of verifying one case of one run."""
+
     run: str
     case: str
     checked: How
-    """Of its episodes, the one of which least could be checked."""
+    """How the case was checked. If its episodes differ in this, the least thorough way is given."""
     graders: tuple[str, ...]
     score: float | None
-    """As graded now."""
+    """The score that the installed grader gives."""
     recorded_score: float | None
     """The score that the bundle states. It is not verified if the case was checked as `older grader`."""
     no_new_score: str | None = None
     """Why the installed grader could not score a case that an older one did."""
     origin: layout.Origin
     same_as_truth: int | None
+    """The number of generated frames that equal the true frame, or None if the true frames could not be drawn."""
     carried_over: int
+    """The number of generated frames that equal the frame before them."""
     shipped: bool
     """Whether its spec is, word for word, one that this dualexam ships."""
     replay: str | None = None
-    """With --replay: `matches`, `differs`, or why it was not replayed."""
+    """The result of --replay: `matches`, `differs`, or the reason why the case was not replayed."""
     damaged_attempts: tuple[float | None, ...] = ()
     """The score, if it had one, of each attempt that was played again because its evidence was said to be damaged."""
 
@@ -58,13 +65,15 @@ class UnverifiedRun(Frozen):
 
     @classmethod
     def of(cls, recorded: RunResult) -> Self:
-        """Return the claims of a run, given its results as its stored gradings have them."""
+        """Return what a run claims, given the results that its stored gradings add up to."""
         indices = {name: index.value for name, index in recorded.indices.items()}
         graders = recorded.graders or (recorded.provenance.graders if recorded.provenance else ())
         return cls(run=recorded.id, graders=graders, recorded_indices=indices)
 
 
 class Verification(Frozen):
+    """The result of `dualexam audit verify`."""
+
     format: Literal[1] = 1
     ok: bool
     """Whether no fault was found."""
@@ -77,7 +86,7 @@ class Verification(Frozen):
     cases: tuple[CaseFinding, ...]
     left_out: tuple[layout.LeftOut, ...]
     runs: tuple[RunResult, ...]
-    """Computed from the evidence as it grades now."""
+    """The results of the runs, as the installed grader scores their evidence."""
     unverified: tuple[UnverifiedRun, ...] = ()
 
 
@@ -99,7 +108,8 @@ def render(found: Verification, *, every_case: bool) -> Iterator[RenderableType]
         yield from (*terminal.tables(Report(runs=found.runs)), *map(plain, left_out_lines(found.left_out)))
     for fault in found.faults[: None if every_case else terminal.MOST_LINES]:
         place = " ".join(filter(None, [fault.run, fault.case]))
-        yield plain("FAULT ", "bold red") + plain(f"{place}{': ' * bool(place)}{fault.message}", "not bold default")
+        message = f"{place}: {fault.message}" if place else fault.message
+        yield plain("FAULT ", "bold red") + plain(message, "not bold default")
     if found.faults:
         yield Text(f"Not verified: {counted(len(found.faults), 'fault')}.", "bold red")
     elif older := sum(each.checked == "older grader" for each in found.cases):
@@ -113,6 +123,13 @@ def render(found: Verification, *, every_case: bool) -> Iterator[RenderableType]
         yield Text(f"Verified: {counted(found.files, 'file')} and {counted(len(found.cases), 'case')}.", "bold green")
     if found.digest and not found.digest_checked:
         yield f"Its digest is {found.digest}. Only --digest, with the published one, rules out a whole forgery."
+
+
+def left_out_lines(runs: tuple[layout.LeftOut, ...]) -> Iterator[str]:
+    """Yield a sentence for each run of the same configuration that the bundle leaves out."""
+    for run in runs:
+        scored = f"{wording.score(run.score)} on {run.scored} of {counted(run.planned, 'case')}"
+        yield f"Left out: run {run.id} of {run.config}, from {run.created[:10]}, which scored {scored}."
 
 
 def _table_of(cases: list[CaseFinding]) -> RenderableType:
@@ -143,14 +160,8 @@ def _correction(claims: UnverifiedRun, run: RunResult) -> str:
     )
 
 
-def left_out_lines(runs: tuple[layout.LeftOut, ...]) -> Iterator[str]:
-    for run in runs:
-        scored = f"{wording.score(run.score)} on {run.scored} of {counted(run.planned, 'case')}"
-        yield f"Left out: run {run.id} of {run.config}, from {run.created[:10]}, which scored {scored}."
-
-
 def _tally(cases: list[CaseFinding]) -> str:
-    counts = Counter(_TALLIED.get(each.checked, each.checked) for each in cases)
+    counts = Counter(_TALLY_LABELS.get(each.checked, each.checked) for each in cases)
     replayed = sum(each.replay == "matches" for each in cases)
     return wording.tally(counts) + (f"; {replayed} replayed" if any(each.replay for each in cases) else "")
 

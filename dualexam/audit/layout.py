@@ -1,7 +1,4 @@
-"""The files of an audit bundle.
-
-An audit bundle, opened for reading. It is data throughout: no environment or plugin that it names is loaded.
-"""
+"""The files of an audit bundle: their names, and the types that they hold."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -20,6 +17,9 @@ INDEX, MANIFEST, CRATE = "audit.json", "manifest-sha256.txt", "ro-crate-metadata
 REPORT, PAGE = "report.json", "report.html"
 RunId = Annotated[str, Field(pattern=r"^[0-9a-z]{1,32}$")]
 Origin = Literal["observed", "not observed"]
+"""Whether dualexam saw what made a run's evidence, or was only handed the evidence."""
+
+_MOST_EPISODES = 2_000_000
 
 
 class LeftOut(Frozen):
@@ -35,6 +35,8 @@ class LeftOut(Frozen):
 
 
 class BundleIndex(Frozen):
+    """The contents of `audit.json`: the runs that a bundle holds, and those that it leaves out."""
+
     format: int = FORMAT
     created: str
     dualexam: str
@@ -43,6 +45,8 @@ class BundleIndex(Frozen):
 
 
 class RunFile(Frozen):
+    """The contents of a run's `run.json`: its configuration, launches and cost."""
+
     run: StoredRun
     origin: Origin
     launches: tuple[Launch, ...] = Field(fail_fast=True)
@@ -50,23 +54,26 @@ class RunFile(Frozen):
 
 
 class Flags(Frozen):
-    """Steps whose generated frame has the very pixels of another."""
+    """The steps whose generated frame has exactly the same pixels as another frame."""
 
     same_as_truth: tuple[int, ...] | None = ()
-    """None if the true frames could not be drawn."""
+    """The steps whose frame equals the true one, or None if the true frames could not be drawn."""
     carried_over: tuple[int, ...] = ()
+    """The steps whose frame equals that of the step before."""
 
 
 class Attempt(Frozen):
+    """One attempt at an episode, with the path of its trace file."""
+
     key: EpisodeKey
     trace: str
     gradings: tuple[Grading, ...] = Field(fail_fast=True)
-    """Oldest first. The last one counts."""
+    """Its gradings, oldest first. The last one counts."""
     flags: Flags = Flags()
 
 
 class Entry(Frozen):
-    """One planned case, and all that became of it."""
+    """One planned case, with its score and all its attempts."""
 
     id: str
     hash: str
@@ -77,10 +84,14 @@ class Entry(Frozen):
 
 
 class Ledger(Frozen):
+    """The contents of a run's `cases.json`: an entry for each case that it planned."""
+
     cases: tuple[Entry, ...] = Field(min_length=1, fail_fast=True)
 
 
 class TraceFile(Frozen):
+    """The evidence of one attempt: its events, the readings that its grade used, and its true frames."""
+
     events: tuple[Event, ...] = Field(fail_fast=True)
     readings: tuple[UsedReading, ...] = Field(fail_fast=True)
     truth: tuple[Image | None, ...] = ()
@@ -88,22 +99,27 @@ class TraceFile(Frozen):
 
 
 def run_path(run: str) -> str:
+    """Return the path of a run's `RunFile` inside a bundle."""
     return f"runs/{run}/run.json"
 
 
 def ledger_path(run: str) -> str:
+    """Return the path of a run's `Ledger` inside a bundle."""
     return f"runs/{run}/cases.json"
 
 
 def trace_path(key: EpisodeKey) -> str:
+    """Return the path of an attempt's `TraceFile` inside a bundle."""
     return f"runs/{key.run}/traces/{key.id}.json"
 
 
 def origin_of(info: RunInfo) -> Origin:
+    """Return the origin of a run's evidence. Frames from a folder or a command were not observed."""
     return "not observed" if info.model["provider"] in ("folder", "command") else "observed"
 
 
 def latest(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Return the latest attempt at each variant and repeat."""
     ordered = sorted(attempts, key=lambda attempt: attempt.key.attempt)
     return list({(attempt.key.variant, attempt.key.repeat): attempt for attempt in ordered}.values())
 
@@ -114,7 +130,7 @@ def grades_of(attempts: Sequence[Attempt]) -> list[Grade]:
 
 
 def standing(attempts: Sequence[Attempt], repeats: int) -> tuple[float | None, str | None]:
-    """A case's mean score, and why any of its repeats has none."""
+    """Return a case's mean score, and the reasons why any of its repeats has no score."""
     grades = grades_of(attempts)
     scores = [grade.score for grade in grades if grade.score is not None]
     reasons = [f"{grade.outcome}: {grade.reason}" for grade in grades if grade.outcome != "scored"]
@@ -122,8 +138,7 @@ def standing(attempts: Sequence[Attempt], repeats: int) -> tuple[float | None, s
     return fmean(scores) if scores else None, "; ".join(dict.fromkeys(reasons)) or None
 
 
-_MOST_EPISODES = 2_000_000
-
-
 class _Format(BaseModel):
+    """The format number of an index alone, which can be read even if the rest has changed."""
+
     format: int

@@ -1,7 +1,4 @@
-"""Generated frames that have the very pixels of the true frame, or of the frame before.
-
-Checks one attempt of a bundle: that its evidence is whole, and grades as it was recorded to.
-"""
+"""Checks one attempt of a bundle: its evidence must be whole, and must get the grade that was recorded."""
 
 import hashlib
 import math
@@ -27,12 +24,22 @@ from .layout import Flags
 
 M = TypeVar("M", bound=BaseModel)
 
+_METRIC_TOLERANCE = 0.002
+"""The tolerance for metrics, because alignment differs in its last digits from one machine to the next."""
+_PIXEL_TOLERANCE = 12
+"""The tolerance for pixels after smoothing, out of 255. Decoders and renderers differ by a few levels."""
+_REQUIRED_METRICS = ("effect", "preservation", "lost_frames", "valid_actions")
+"""The metrics that a recorded grading must have. It may lack others, which were added after it was made."""
+
 
 class Flagger:
+    """Finds generated frames that have exactly the pixels of the true frame, or of the frame before."""
+
     def __init__(self) -> None:
         self._pixels: dict[str, bytes] = {}
 
     def flags(self, record: Record, truth: Sequence[Image | None]) -> Flags:
+        """Return the steps of a record that have such a frame. `truth` has the true frames by step."""
         frames, steps = record.frames, range(1, len(record.frames))
         true = {step: frame for step, frame in enumerate(truth) if frame}
         same = tuple(step for step in steps if step in true and self._same(frames[step], true[step]))
@@ -40,7 +47,7 @@ class Flagger:
         return Flags(same_as_truth=same if true or not steps else None, carried_over=carried)
 
     def learn(self, frame: Image) -> bytes:
-        """The hash of its pixels. From then on its bytes are not needed."""
+        """Return the hash of a frame's pixels, and remember it so that the frame's bytes are not needed again."""
         if frame.sha256 not in self._pixels:
             self._pixels[frame.sha256] = hashlib.sha256(decode(frame).tobytes()).digest()
         return self._pixels[frame.sha256]
@@ -50,37 +57,36 @@ class Flagger:
         return one == other or (has_its_size and self.learn(one) == self.learn(other))
 
 
-_METRIC_SLACK = 0.002
-"""Alignment differs in its last digits from one machine to the next."""
-_REPORTED = ("effect", "preservation", "lost_frames", "valid_actions")
-"""A grading may lack a metric that was added after it, but none of these."""
-_PIXEL_SLACK = 12
-"""Of 255, after smoothing: decoders and renderers differ by a few levels."""
-
-
 class FreshReadings:
-    """Takes a judge's and an examiner's readings from the episode's own trace, and has all other evidence read anew."""
+    """A reading store that takes judges' and examiners' readings from the trace, and has all else read again."""
 
     def __init__(self, trace: layout.TraceFile, made: dict[tuple[str, str], Any]) -> None:
-        """`made` is shared between episodes, which often have frames in common."""
+        """Keep new readings in `made`, which episodes share because they often have frames in common."""
         self._stored, self._made = {(each.evidence, each.reader): each.reading for each in trace.readings}, made
 
     def reading(self, evidence: str, reader: str, kind: type[M]) -> M | None:
+        """Return a reading, or None if it has to be made. Raises `InvalidError` if findings are not stored."""
         if issubclass(kind, StoredReading):
             stored = self._stored.get((evidence, reader))
-            if stored is None and issubclass(kind, Findings):  # To make them would start what the bundle names.
+            # Making findings would start an environment that the bundle names.
+            if stored is None and issubclass(kind, Findings):
                 raise InvalidError("its findings are not stored")
             return None if stored is None else kind.model_validate(stored)
         made: M | None = self._made.get((evidence, reader))
         return made
 
     def add_reading(self, evidence: str, reader: str, reading: M) -> M:
+        """Keep a new reading in memory, and return it."""
         self._made[evidence, reader] = reading
         return reading
 
 
 def broken_blobs(trace: layout.TraceFile, unsound: Mapping[str, str], present: Mapping[str, str]) -> Iterator[str]:
-    """`unsound` has the names of the blobs that do not hash to them, and `present` those of all."""
+    """Yield a fault for each blob of a trace that is missing or was replaced.
+
+    Both mappings give file names by hash: `unsound` for the blobs whose contents have another hash, and `present` for
+    all blobs.
+    """
     places: list[tuple[str, BaseModel]] = []
     for event in trace.events:
         frames = event.frames if isinstance(event, Generated) else ()
@@ -96,7 +102,7 @@ def broken_blobs(trace: layout.TraceFile, unsound: Mapping[str, str], present: M
 
 
 def inconsistencies(record: Record) -> Iterator[str]:
-    """What was graded must be what the generator gave, and an episode that was played to its end stays ended."""
+    """Yield a fault if a graded frame is not what the generator gave, or if a finished episode was resumed."""
     has_ended = False
     for each in record.events:
         if has_ended and isinstance(each, Began):
@@ -118,13 +124,14 @@ def inconsistencies(record: Record) -> Iterator[str]:
 
 
 def look_the_same(one: Image, other: Image) -> bool:
+    """Return whether two images differ by no more than two decoders or renderers do."""
     if one == other:
         return True
     first, second = images.decode(one), images.decode(other)
     if first.shape != second.shape:
         return False
     size = max(first.shape[1] // 4, 1), max(first.shape[0] // 4, 1)
-    return bool(abs(images.resize(first, *size).astype(int) - images.resize(second, *size)).max() <= _PIXEL_SLACK)
+    return bool(abs(images.resize(first, *size).astype(int) - images.resize(second, *size)).max() <= _PIXEL_TOLERANCE)
 
 
 def regrade(
@@ -135,10 +142,10 @@ def regrade(
     trace: layout.TraceFile,
     bundle_format: int,
 ) -> tuple[Grade, str | None]:
-    """The grade that the evidence gets now, and how the recorded one differs from it."""
+    """Return the grade that the evidence gets now, and how the recorded grade differs from it, if it does."""
     recorded, now = attempt.gradings[-1], grade_record(readings, info, attempt.key, record)
     then, is_ours = recorded.grade, is_current(recorded.grader, info.exam)
-    if bundle_format == 1:  # It has 0 for a metric that lacks the agent's answer.
+    if bundle_format == 1:  # Format 1 stored 0 for a metric that needs an answer which the agent did not give.
         absent = record.case.spec.metrics.keys() - now.metrics.keys()
         kept = {name: value for name, value in then.metrics.items() if value or name not in absent}
         then = then.model_copy(update={"metrics": kept})
@@ -151,7 +158,7 @@ def regrade(
         problem = f"the probes were recorded to give {_by_probes(then)}, and they give {_by_probes(now)}"
     elif is_ours and _verdicts(then) != _verdicts(now):
         problem = "its recorded verdicts are not those that its evidence gets"
-    elif is_ours and not _close(_figures(then), _figures(now)):
+    elif is_ours and not _are_close(_figures(then), _figures(now)):
         problem = "its recorded metrics are not those that its evidence gets"
     elif is_ours and not _have_same_steps(then, now):
         problem = "its recorded rewards or verdicts of single steps are not those that its evidence gets"
@@ -170,7 +177,9 @@ def regrade(
 
 
 def _headline(grade: Grade) -> str:
-    return grade.outcome if grade.score is None else wording.score(grade.score) + " with success" * bool(grade.success)
+    if grade.score is None:
+        return grade.outcome
+    return wording.score(grade.score) + (" with success" if grade.success else "")
 
 
 def _by_probes(grade: Grade) -> str:
@@ -186,14 +195,14 @@ def _verdicts(grade: Grade) -> object:
 def _have_same_steps(then: Grade, now: Grade) -> bool:
     return len(then.steps) == len(now.steps) and all(
         (one.step, one.requests_change, one.verdicts) == (other.step, other.requests_change, other.verdicts)
-        and math.isclose(one.accuracy, other.accuracy, abs_tol=_METRIC_SLACK)
-        and math.isclose(one.reward, other.reward, abs_tol=_METRIC_SLACK)
+        and math.isclose(one.accuracy, other.accuracy, abs_tol=_METRIC_TOLERANCE)
+        and math.isclose(one.reward, other.reward, abs_tol=_METRIC_TOLERANCE)
         for one, other in zip(then.steps, now.steps, strict=True)
     )
 
 
 def _failure_types(grade: Grade) -> set[tuple[int, str, str | None]]:
-    """Leave out regions, their number and the notes, which all depend on the last digits of an alignment."""
+    """Return each failure's step, type and fact. Its regions and note depend on the last digits of an alignment."""
     return {(each.step, each.type, each.fact) for each in grade.failures}
 
 
@@ -211,6 +220,8 @@ def _figures(grade: Grade) -> dict[str, float]:
     return grade.metrics | numbers | {f"by_probes {index}": value for index, value in enumerate(probed)}
 
 
-def _close(then: Mapping[str, float], now: Mapping[str, float]) -> bool:
-    names = then.keys() | (now.keys() & _REPORTED)
-    return all(math.isclose(then.get(name, math.nan), now.get(name, math.nan), abs_tol=_METRIC_SLACK) for name in names)
+def _are_close(then: Mapping[str, float], now: Mapping[str, float]) -> bool:
+    names = then.keys() | (now.keys() & _REQUIRED_METRICS)
+    return all(
+        math.isclose(then.get(name, math.nan), now.get(name, math.nan), abs_tol=_METRIC_TOLERANCE) for name in names
+    )

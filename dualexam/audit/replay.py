@@ -1,4 +1,4 @@
-"""Takes a bundled episode's actions again, in an environment that is installed here or that the reviewer named."""
+"""Replays a bundled episode's actions, in an environment that is installed here or that the reviewer named."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,16 +21,21 @@ from ..runtime.world import World
 from .layout import TraceFile
 from .regrade import FreshReadings, look_the_same
 
-_SEGMENT_SLACK = 0.002
-"""The share of pixels that two renderers may give to different things, along their edges."""
+_SEGMENT_TOLERANCE = 0.002
+"""The share of pixels that two renderers may assign to different things, along their edges."""
 
 
 class Replayer:
+    """Decides which of a bundle's cases may be replayed. `specs` are the reviewer's own, trusted copies of specs."""
+
     def __init__(self, specs: Sequence[Path | str]) -> None:
         self._own = {case.spec.id: case for case in select(Selection(specs=specs))} if specs else {}
 
     def trusted(self, case: Case) -> Case | str:
-        """The case with its environment from this machine, or why there is none. A bundle cannot name a file to run."""
+        """Return the case with an environment from this machine, or the reason why it cannot be replayed.
+
+        A file that only the bundle names is never run.
+        """
         own = self._own.get(case.spec.id)
         name, installed = case.spec.environment, registered("environment")
         names_code = name in installed and _names_code(installed[name])
@@ -46,7 +51,7 @@ class Replayer:
 def _names_code(point: EntryPoint) -> bool:
     try:
         return bool(point.load().runs_named_code)
-    except ImportError:  # `why_it_cannot_replay` says so.
+    except ImportError:  # `why_it_cannot_replay` reports this.
         return False
 
 
@@ -85,7 +90,7 @@ def differences(record: Record, truth: Sequence[Image | None], info: RunInfo, *,
 
 
 def other_findings(record: Record, trace: TraceFile) -> Iterator[str]:
-    """Has the files that it left examined again."""
+    """Examine the files that an episode left again, and yield a fault if they now get another score."""
     stored = [each.reading for each in trace.readings if each.reader == Examiner.version]
     if stored and record.ended:
         found = Examiner(record.case).read(Work(case=record.case.hash, files=record.ended.files))
@@ -99,7 +104,10 @@ def other_findings(record: Record, trace: TraceFile) -> Iterator[str]:
 
 
 def _ends_here(record: Record, world: World) -> bool:
-    """An episode that is cut before its worst step, or given more steps than its budget, would score higher."""
+    """Return whether the replay ends where the record says.
+
+    An episode that is cut before its worst step, or given more steps than its budget, would score higher.
+    """
     ended, last, most = record.ended, len(record.steps) - 1, record.case.spec.budget.steps
     if ended is None or ended.outcome != "scored":
         return True
@@ -118,10 +126,10 @@ def _check_view_and_reference(stepped: Stepped, shadow: Shadow) -> None:
 
 
 def _same_reference(recorded: Reference, drawn: Reference) -> bool:
-    """Segments hold numbers of things and not colours, so they must be equal in nearly every pixel."""
+    """Return whether two references match. Segments hold labels and not colours, so nearly all must be equal."""
     if recorded.segments and drawn.segments and recorded.segments != drawn.segments:
         ours, theirs = decode(recorded.segments), decode(drawn.segments)
-        if ours.shape != theirs.shape or (ours != theirs).mean() > _SEGMENT_SLACK:
+        if ours.shape != theirs.shape or (ours != theirs).mean() > _SEGMENT_TOLERANCE:
             return False
         recorded = recorded.model_copy(update={"segments": drawn.segments})
     return _are_alike(recorded, drawn)

@@ -1,7 +1,4 @@
-"""A labeller's file: a table with the columns `item` and `label`, and perhaps a `note`.
-
-Draws checks for people to label, and writes them out with nothing that tells whose frames they are.
-"""
+"""Samples checks for people to label blind, and reads and writes their files of labels."""
 
 import itertools
 import random
@@ -33,49 +30,30 @@ M = TypeVar("M", bound=BaseModel)
 Label = Literal["pass", "fail", "ambiguous"]
 LABELS: tuple[Label, ...] = get_args(Label)
 PREFIX = "labels-"
-_WORDS: dict[str, Label] = {
+"""The start of the name of a labeller's file. The labeller's name follows it."""
+_LABEL_SPELLINGS: dict[str, Label] = {
     **{word: label for label in LABELS for word in (label, label[0])},
     **dict.fromkeys(("unknown", "unsure", "?"), "ambiguous"),
 }
+"""The label that each accepted spelling stands for."""
+
+KEY, BLIND, ITEMS, SHEET = "key.json", "blind", "items.json", "labels.csv"
+_FACT_STATEMENTS = {
+    "change": "The change that the step asks for appears, and the frame before did not already show it.",
+    "stay": "Nothing else changes in this step, except the viewpoint or an earlier slip that is put right.",
+}
+"""The statements that labellers see for the checks that follow from facts."""
 
 
 class Labelled(NamedTuple):
+    """A labeller's verdict on one item."""
+
     label: Label
     note: str = ""
 
 
-def read_labels(path: Path, items: Collection[str]) -> dict[str, Labelled]:
-    """By item. One with an empty label is not yet labelled."""
-    labels: dict[str, Labelled] = {}
-    for row in read_sheet(path, ("item", "label"), optional=("note",), most_bytes=MOST_TEXT_BYTES):
-        item, word = row.cells["item"].lower(), row.cells["label"].lower()
-        if not word:
-            continue
-        if item not in items:
-            raise InputError(f"the sample has no item {item!r}", code="bad_table", file=path, line=row.line)
-        if word not in _WORDS:
-            raise InputError(unknown("label", word, LABELS), code="bad_table", file=path, line=row.line)
-        if labels.setdefault(item, Labelled(_WORDS[word], row.cells["note"])).label != _WORDS[word]:
-            raise InputError(f"{item} has another label further up", code="bad_table", file=path, line=row.line)
-    return labels
-
-
-def write_labels(path: Path, labels: Mapping[str, Labelled]) -> None:
-    part = path.with_name(f".{path.name}.part")
-    rows = ([item, *labelled] for item, labelled in sorted(labels.items()))
-    part.write_text(csv_text([["item", "label", "note"], *rows]), encoding="utf-8")
-    part.replace(path)
-
-
-KEY, BLIND, ITEMS, SHEET = "key.json", "blind", "items.json", "labels.csv"
-_ON_FACTS = {
-    "change": "The change that the step asks for appears, and the frame before did not already show it.",
-    "stay": "Nothing else changes in this step, except the viewpoint or an earlier slip that is put right.",
-}
-
-
 class SampleItem(Frozen):
-    """What a labeller sees. Its files are named from the blind folder."""
+    """One check as a labeller sees it. Its paths are relative to the blind folder."""
 
     item: str
     check: str
@@ -87,12 +65,14 @@ class SampleItem(Frozen):
 
 
 class Items(Frozen):
+    """The contents of `items.json`: all that labellers see."""
+
     format: int = 1
     items: tuple[SampleItem, ...]
 
 
 class Drawn(Frozen):
-    """What a labeller must not see."""
+    """The source of one sampled check and the grader's verdict on it, which a labeller must not see."""
 
     item: str
     run: str
@@ -107,6 +87,8 @@ class Drawn(Frozen):
 
 
 class Key(Frozen):
+    """The contents of `key.json`: the source and the verdict of each item."""
+
     format: int = 1
     seed: int
     items: tuple[Drawn, ...]
@@ -114,6 +96,8 @@ class Key(Frozen):
 
 @dataclass(frozen=True)
 class _Source:
+    """A scored episode from which checks can be sampled."""
+
     run: StoredRun
     episode: StoredEpisode
     case: Case
@@ -121,10 +105,40 @@ class _Source:
 
 @dataclass(frozen=True)
 class _Unit:
+    """One check at one step of an episode, with the grader's verdict."""
+
     source: _Source
     check: Check
     step: int
     verdict: Verdict
+
+
+def read_labels(path: Path, items: Collection[str]) -> dict[str, Labelled]:
+    """Read a labeller's table, with the columns `item`, `label` and perhaps `note`, and return the labels by item.
+
+    A row with an empty label is skipped. Raises `InputError` for an item that is not in `items`, an unknown label, or
+    two different labels for one item.
+    """
+    labels: dict[str, Labelled] = {}
+    for row in read_sheet(path, ("item", "label"), optional=("note",), most_bytes=MOST_TEXT_BYTES):
+        item, word = row.cells["item"].lower(), row.cells["label"].lower()
+        if not word:
+            continue
+        if item not in items:
+            raise InputError(f"the sample has no item {item!r}", code="bad_table", file=path, line=row.line)
+        if word not in _LABEL_SPELLINGS:
+            raise InputError(unknown("label", word, LABELS), code="bad_table", file=path, line=row.line)
+        if labels.setdefault(item, Labelled(_LABEL_SPELLINGS[word], row.cells["note"])).label != _LABEL_SPELLINGS[word]:
+            raise InputError(f"{item} has another label further up", code="bad_table", file=path, line=row.line)
+    return labels
+
+
+def write_labels(path: Path, labels: Mapping[str, Labelled]) -> None:
+    """Replace a labeller's file in one step, so that it is never left half written."""
+    part = path.with_name(f".{path.name}.part")
+    rows = ([item, *labelled] for item, labelled in sorted(labels.items()))
+    part.write_text(csv_text([["item", "label", "note"], *rows]), encoding="utf-8")
+    part.replace(path)
 
 
 def can_be_sampled(run: StoredRun) -> bool:
@@ -133,7 +147,11 @@ def can_be_sampled(run: StoredRun) -> bool:
 
 
 def draw_sample(archive: Archive, runs: Sequence[StoredRun], size: int, seed: int, out: Path) -> Key:
-    """Equally from each scenario and modality, and within one from as many episodes as it can."""
+    """Write a blind sample of up to `size` checks to `out`, and return its key.
+
+    It takes equally from each scenario and modality, and within those from as many episodes as it can. Raises
+    `InputError` if a run needs to be rescored, or if there is nothing to sample.
+    """
     strata: dict[tuple[str, str], list[_Source]] = {}
     for run in sorted((run for run in runs if can_be_sampled(run)), key=lambda run: run.id):
         cases = {case.id: case for case in archive.cases(run.id)}
@@ -145,7 +163,7 @@ def draw_sample(archive: Archive, runs: Sequence[StoredRun], size: int, seed: in
                 source = _Source(run, episode, cases[episode.key.case])
                 strata.setdefault((source.case.spec.category, _modality(run)), []).append(source)
     streams = [_units(archive, strata[name], random.Random(seed_from(seed, name))) for name in sorted(strata)]
-    units = list(itertools.islice(_in_turn(streams), size))
+    units = list(itertools.islice(_round_robin(streams), size))
     if not units:
         message = "these runs have no scored world-model episode. An agent's checks are exact, and need no labels."
         raise InputError(message, code="no_cases")
@@ -153,7 +171,7 @@ def draw_sample(archive: Archive, runs: Sequence[StoredRun], size: int, seed: in
     named = {f"c{number:03d}": unit for number, unit in enumerate(units, 1)}
     key = Key(seed=seed, items=tuple(itertools.starmap(_drawn, named.items())))
     with writing(out) as writer:
-        items = tuple(_item(archive, writer, name, unit) for name, unit in named.items())
+        items = tuple(_write_item(archive, writer, name, unit) for name, unit in named.items())
         columns = [column for column in SampleItem.model_fields if column != "item"]
         rows = ([each.item, "", "", *(getattr(each, column) for column in columns)] for each in items)
         writer.add(f"{BLIND}/{SHEET}", csv_text([["item", "label", "note", *columns], *rows]))
@@ -163,6 +181,7 @@ def draw_sample(archive: Archive, runs: Sequence[StoredRun], size: int, seed: in
 
 
 def read_part(kind: type[M], path: Path) -> M:
+    """Parse one JSON file of a sample. Raises `InputError` if it is missing or damaged."""
     if not path.is_file():
         raise InputError(f"is not a sample: it has no {path.name}", code="missing_file", file=path.parent)
     try:
@@ -185,11 +204,11 @@ def _units(archive: Archive, sources: list[_Source], rng: random.Random) -> Iter
         del trace, graded  # Many of these generators are open at once.
         yield from rng.sample(units, len(units))
 
-    return _in_turn([of(source) for source in rng.sample(sources, len(sources))])
+    return _round_robin([of(source) for source in rng.sample(sources, len(sources))])
 
 
-def _in_turn(streams: list[Iterator[_Unit]]) -> Iterator[_Unit]:
-    """Lazily, so that only the episodes that are drawn are loaded."""
+def _round_robin(streams: list[Iterator[_Unit]]) -> Iterator[_Unit]:
+    """Yield from each stream in turn. It is lazy, so only the episodes that are sampled are loaded."""
     while streams:
         live = []
         for stream in streams:
@@ -223,11 +242,11 @@ def _drawn(name: str, unit: _Unit) -> Drawn:
     )
 
 
-def _item(archive: Archive, writer: Writer, name: str, unit: _Unit) -> SampleItem:
+def _write_item(archive: Archive, writer: Writer, name: str, unit: _Unit) -> SampleItem:
     record, step = _record(archive, unit.source), unit.step
 
     def picture(role: str, frame: Image) -> str:
-        """Encoded again, since a file's own metadata may name the generator."""
+        """Write a frame and return its path. It is encoded again, because its metadata may name the generator."""
         writer.add(f"{BLIND}/frames/{name}-{role}.png", images.encode(images.decode(frame)).read())
         return f"frames/{name}-{role}.png"
 
@@ -251,7 +270,7 @@ def _item(archive: Archive, writer: Writer, name: str, unit: _Unit) -> SampleIte
 
 def _statement(check: Check) -> str:
     if check.facts:
-        return _ON_FACTS[check.facts]
+        return _FACT_STATEMENTS[check.facts]
     words, is_wanted = check.question or check.conditions[0], check.form != "never"
     if words.rstrip().endswith("?"):
         return f"The answer is {'yes' if is_wanted else 'no'}: {words}"

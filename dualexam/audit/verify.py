@@ -36,6 +36,12 @@ from .replay import Replayer, differences, other_findings
 def verify_bundle(
     path: Path, digest: str | None, replay: bool, specs: Sequence[Path | str], most_gigabytes: float
 ) -> Verification:
+    """Verify the bundle at `path`, and return all that was found.
+
+    `digest` is the published hash that the bundle must have. With `replay`, episodes are also replayed, and `specs`
+    names the reviewer's own copies of specs to trust. Raises `InputError` if an argument is bad, or if the path is not
+    a bundle of at most `most_gigabytes`.
+    """
     wanted = None if digest is None else digest.strip().lower().removeprefix("sha256:")
     if wanted is not None and not re.fullmatch(r"[0-9a-f]{64}", wanted):
         raise InputError("--digest takes the 64 hexadecimal digits that `audit export` printed")
@@ -47,7 +53,7 @@ def verify_bundle(
 
 @dataclass
 class _Checked:
-    """One attempt."""
+    """The result of checking one attempt."""
 
     recorded: StoredEpisode
     episode: StoredEpisode
@@ -55,7 +61,7 @@ class _Checked:
     how: How = "missing"
     problems: list[str] = field(default_factory=list)
     events: Counter[str] = field(default_factory=Counter)
-    """What its calls used."""
+    """The calls, tokens and cost that its events record."""
     is_latest: bool = True
     """Whether no later attempt has replaced it."""
     was_damaged: bool = False
@@ -65,6 +71,8 @@ class _Checked:
 
 
 class _Verifier:
+    """Checks one bundle, and collects its faults and the finding for each case."""
+
     def __init__(self, bundle: Bundle, replayer: Replayer | None) -> None:
         self._bundle, self._replayer = bundle, replayer
         self._readings, self._flagger = dict[tuple[str, str], Any](), Flagger()
@@ -74,6 +82,7 @@ class _Verifier:
         self._cases: list[CaseFinding] = []
 
     def verify(self, digest: str | None) -> Verification:
+        """Make every check, and return the results. `digest` is the published hash, if one was given."""
         bundle, runs, left_out = self._bundle, list[RunResult](), tuple[layout.LeftOut, ...]()
         recorded: Sequence[RunResult] = ()
         if digest not in (None, self._manifest.digest):
@@ -86,7 +95,7 @@ class _Verifier:
                 self._faults.append(Fault(run=run, message=f"it has files, and {layout.INDEX} does not list it"))
             for run in bundle.index.runs:
                 with self._noting_damage(run):
-                    runs.append(self._run(run))
+                    runs.append(self._check_run(run))
             if len(runs) == len(bundle.index.runs):
                 recorded = [summarise(bundle, run) for run in bundle.runs()]
                 self._faults += misstatements(bundle, _as_ranked_then(recorded, bundle.index.format))
@@ -113,45 +122,47 @@ class _Verifier:
         except Exception as error:  # A bundle may hold anything that its types allow.
             self._faults.append(Fault(run=run, message=f"cannot be checked: {describe(error)}"))
 
-    def _run(self, run: str) -> RunResult:
+    def _check_run(self, run: str) -> RunResult:
         bundle = self._bundle
         stored, entries = bundle.run_file(run), bundle.entries(run)
         self._faults += ledger_faults(run, stored, entries, bundle.files.sizes)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            checked = list(pool.map(partial(self._entry, stored), entries))
+            checked = list(pool.map(partial(self._check_entry, stored), entries))
         used, episodes = Counter[str](), []
         for entry, attempts in zip(entries, checked, strict=True):
             for each in attempts:
                 key = each.episode.key
                 variant = f"{key.variant}, " if key.variant else ""
-                which = f"{variant}repeat {key.repeat}, attempt {key.attempt}: " * (len(attempts) > 1)
+                which = f"{variant}repeat {key.repeat}, attempt {key.attempt}: " if len(attempts) > 1 else ""
                 self._faults += [Fault(run=run, case=entry.id, message=which + problem) for problem in each.problems]
                 used.update(each.events)
             last = [each for each in attempts if each.is_latest]
             episodes += [each.episode for each in last]
             damaged = [old for old, each in zip(entry.attempts, attempts, strict=True) if each.was_damaged]
             self._cases.append(self._finding(stored, entry, last, damaged))
-        if not any(fault.run == run for fault in self._faults) and not _is_what_was_used(stored.spent, used):
+        if not any(fault.run == run for fault in self._faults) and not _matches_usage(stored.spent, used):
             self._faults.append(Fault(run=run, message="its stated calls, tokens or cost are not those in its traces"))
         return summary_of(bundle, stored.run, bundle.cases(run), episodes)
 
-    def _entry(self, stored: layout.RunFile, entry: layout.Entry) -> list[_Checked]:
+    def _check_entry(self, stored: layout.RunFile, entry: layout.Entry) -> list[_Checked]:
         checked = [_Checked(episode_of(attempt), episode_of(attempt)) for attempt in entry.attempts]
         standing = {attempt.key for attempt in layout.latest(entry.attempts)}
         for attempt, each in zip(entry.attempts, checked, strict=True):
             try:
                 each.is_latest = attempt.key in standing
-                self._attempt(stored, entry, attempt, each)
+                self._check_attempt(stored, entry, attempt, each)
             except Exception as error:
                 each.problems.append(f"cannot be checked: {describe(error)}")
             if each.how == "missing":
                 each.episode = each.episode.model_copy(update={"grade": None})
         return checked
 
-    def _attempt(self, stored: layout.RunFile, entry: layout.Entry, attempt: layout.Attempt, checked: _Checked) -> None:
+    def _check_attempt(
+        self, stored: layout.RunFile, entry: layout.Entry, attempt: layout.Attempt, checked: _Checked
+    ) -> None:
         bundle, info, problems = self._bundle, stored.run.info, checked.problems
         trace, record = bundle.trace(attempt.key), bundle.record(attempt.key, entry.case)
-        checked.events = _used(trace.events)
+        checked.events = _usage_of(trace.events)
         if was_voided(record) and not checked.is_latest:
             checked.was_damaged = True
             return
@@ -162,7 +173,8 @@ class _Verifier:
         is_scored = record.ended is not None and record.ended.outcome == "scored"
         has_older_grader = bool(attempt.gradings) and is_older(attempt.gradings[-1].grader, info.exam)
         if not checked.is_latest:
-            problems += ["it was played to its end, and then played again"] * is_scored
+            if is_scored:
+                problems.append("it was played to its end, and then played again")
         elif has_older_grader and is_scored:
             self._regrade_older(stored, attempt, record, checked)
         elif attempt.gradings and record.ended:
@@ -173,9 +185,9 @@ class _Verifier:
             grade, problem = regrade.regrade(readings, info, attempt, record, trace, bundle.index.format)
             problems += filter(None, [problem])
             checked.episode = checked.episode.model_copy(update={"grade": grade})
-            checked.how = _how(info, entry.case, attempt, grade.outcome == "scored")
+            checked.how = _how_checked(info, entry.case, attempt, grade.outcome == "scored")
         elif checked.episode.grade and checked.episode.grade.outcome != "scored":
-            checked.how = "excluded"  # It was taken up again, and the run stopped before it ended.
+            checked.how = "excluded"  # It was resumed, and the run stopped before it ended.
         elif attempt.gradings:
             problems.append("it has a score, and its trace has no end")
         if not problems and self._flagger.flags(record, trace.truth) != attempt.flags:
@@ -254,7 +266,7 @@ def _mean_score(episodes: Sequence[StoredEpisode]) -> float | None:
     return sum(scores) / len(scores) if scores else None
 
 
-def _how(info: RunInfo, case: Case, attempt: layout.Attempt, is_scored: bool) -> How:
+def _how_checked(info: RunInfo, case: Case, attempt: layout.Attempt, is_scored: bool) -> How:
     if not is_scored:
         return "excluded"
     if not is_current(attempt.gradings[-1].grader, info.exam):
@@ -262,7 +274,7 @@ def _how(info: RunInfo, case: Case, attempt: layout.Attempt, is_scored: bool) ->
     return "hash-checked" if info.judge_version or needs_findings(case.spec) else "regraded"
 
 
-def _used(events: Sequence[Event]) -> Counter[str]:
+def _usage_of(events: Sequence[Event]) -> Counter[str]:
     used = Counter[str]()
     for use in map(use_of, events):
         amounts = {name: use[name] or 0 for name in ("input_tokens", "output_tokens", "usd")}
@@ -271,8 +283,8 @@ def _used(events: Sequence[Event]) -> Counter[str]:
     return used
 
 
-def _is_what_was_used(spent: Spent, used: Counter[str]) -> bool:
-    """The cost is unknown if, and only if, that of a call is."""
+def _matches_usage(spent: Spent, used: Counter[str]) -> bool:
+    """Return whether the stated usage is that of the traces. The cost must be unknown exactly if any call's is."""
     if (spent.usd is not None) != (used["priced_calls"] == used["calls"]):
         return False
     stated = spent.model_dump(exclude={"served", "priced_usd"})

@@ -1,1 +1,1 @@
-"""Results as data, and as people read them."""
+"""Turns stored gradings into results, and shows them in a terminal, as documents and as JSON."""

@@ -1,4 +1,4 @@
-"""An episode's readings and verdicts as its grading had them. Nothing is called, and nothing is stored."""
+"""Recovers the readings and verdicts behind an episode's grading. It calls no model, and stores nothing."""
 
 import re
 from contextlib import suppress
@@ -57,7 +57,7 @@ def before_replay(record: Record) -> Record:
 
 
 class AsGraded:
-    """Gives what one episode's latest grading rested on.
+    """The readings and verdicts that one episode's latest grading rested on.
 
     If another version of the grader made that grading, only what is stored is given: no frame is read again.
     """
@@ -68,7 +68,7 @@ class AsGraded:
         self.used: dict[tuple[str, str], UsedReading] = {}
 
     def trace(self, record: Record) -> Trace | None:
-        """Return the record with its readings, or None if the episode has no score or its readings cannot be had."""
+        """Return the record with its readings, or None if the episode has no score or its readings are unavailable."""
         grade = self._episode.grade
         if grade is None or record.ended is None or record.ended.outcome != "scored":
             return None
@@ -84,7 +84,7 @@ class AsGraded:
     def verdicts(self, trace: Trace | None) -> dict[str, Timeline]:
         """Return each check's verdict at each step, from the grading where it has them.
 
-        Of a grading by another version that has none, only the step that settled each check is known.
+        If a grading by another version has none, only the verdict at the step that settled each check is known.
         """
         grade = self._episode.grade
         if grade is None:
@@ -107,7 +107,7 @@ class AsGraded:
         """
         if found := self._stored(evidence, reader, kind):
             return found
-        if issubclass(kind, Findings):  # To make them would start what a bundle names.
+        if issubclass(kind, Findings):  # Making them would start an environment that a bundle names.
             raise InvalidError("its findings are not stored")
         if not self.is_current:
             raise InvalidError("a reading by the version of the grader that scored it is not stored")

@@ -1,4 +1,4 @@
-"""Sorts runs into leaderboards, and gives their tables as rows of text: what every format shows.
+"""Sorts runs into leaderboards, and builds the rows of text that every output format shows.
 
 Runs that different versions of the grader scored are kept apart, with a note on how to bring them together.
 """
@@ -16,7 +16,113 @@ from . import wording
 from .wording import counted
 
 SCORE_TABLE_GROUP = "scores"
-"""Keeps these rows from being ranked beside runs."""
+"""The group of results that were read from a score table. It keeps them from being ranked beside runs."""
+
+FACTORS = {"effect": "effect", "preservation": "preservation", "lost_frames": "lost frames"}
+"""The metrics that are shown beside the score of any episode that has them, each with its heading."""
+
+
+class _IndexHeadings(dict[str, str]):
+    """The headings of indices. An index that is not listed gets a heading that is made from its name."""
+
+    def __missing__(self, index: str) -> str:
+        return index.replace("_", " ").replace("nmr", "NMR")
+
+
+INDICES = _IndexHeadings(overall="Overall", case_weighted="case-weighted", equal_domain="equal-domain")
+
+
+@dataclass(frozen=True)
+class Board:
+    """Runs on the same cases, in the same group, under the same grader. Each list has its best run first."""
+
+    ranked: Sequence[RunResult]
+    unranked: Sequence[RunResult]
+    controls: Sequence[RunResult]
+
+    @property
+    def runs(self) -> list[RunResult]:
+        """All its runs: the ranked ones, then the unranked ones, then the controls."""
+        return [*self.ranked, *self.unranked, *self.controls]
+
+    @property
+    def exam(self) -> Exam:
+        """The exam of its runs."""
+        return exam_named(self.runs[0].exam)
+
+    @property
+    def title(self) -> str:
+        """The heading of the board."""
+        return self.exam.title
+
+    @property
+    def is_score_table(self) -> bool:
+        """Whether its rows were measured elsewhere, and read from a score table."""
+        return self.runs[0].group == SCORE_TABLE_GROUP
+
+    @property
+    def factors(self) -> dict[str, str]:
+        """The metrics to show beside each score on this board, each with its heading."""
+        return {} if self.is_score_table else factors_of(self.runs[0])
+
+    @property
+    def about(self) -> str:
+        """A phrase that says which cases, group and grader the board is for."""
+        run = self.runs[0]
+        coverage, inventory = run.coverage, run.inventory
+        if self.is_score_table:
+            about = f"a table of scores over {counted(coverage.planned, 'case')}"
+        elif inventory.suite == "custom":
+            about = f"{counted(coverage.planned, 'custom case')}, {run.group}"
+        else:
+            named = [f"inventory {inventory.version}"]
+            if inventory.suite != "full":
+                named.append(f"suite {inventory.suite}")
+            if inventory.split != "public":
+                named.append(f"split {inventory.split}")
+            about = f"{coverage.planned:,} of {coverage.inventory:,} cases ({', '.join(named)}), {run.group}"
+        if needs_rescoring(run):
+            about += f", grader {' mixed with '.join(run.graders)}"
+        lacks = "; ".join(dict.fromkeys(each.partial for each in self.runs if each.partial))
+        if lacks:
+            return f"{about}, partial: {lacks}"
+        return f"{about}, partial" if coverage.planned < coverage.inventory else about
+
+    @property
+    def indices(self) -> list[str]:
+        """The names of the indices to show. An index that must equal an earlier one is left out."""
+        run = self.runs[0]
+        if not run.indices.keys() <= set(self.exam.weightings):
+            return list(run.indices)
+        if len(run.categories) == 1:
+            return list(run.indices)[:1]
+        repeats_overall = "overall" in run.indices and len({category.cases for category in run.categories}) == 1
+        return [name for name in run.indices if not (repeats_overall and name == "case_weighted")]
+
+    def rank(self, run: RunResult, index: str) -> str:
+        """Return a run's rank by an index, with the places that it gains over the first index, such as `2 (+4)`."""
+        first, rank = run.indices[self.indices[0]].rank, run.indices[index].rank
+        if first is None or rank is None:
+            return "-"
+        return f"{rank} ({first - rank:+d})" if rank != first else str(rank)
+
+
+class TextTable(NamedTuple):
+    """A table whose cells are already formatted as text."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str
+
+
+def boards(runs: Iterable[RunResult]) -> list[Board]:
+    """Group runs into leaderboards, in the order in which each board's first run is given."""
+    groups: dict[tuple[str, ...], tuple[list[RunResult], ...]] = {}
+    for run in runs:
+        ranked, unranked, controls = groups.setdefault(board_key(run), ([], [], []))
+        (controls if run.control else unranked if _sort_key(run)[0] == 0 else ranked).append(run)
+    return [Board(*(sorted(each, key=_sort_key) for each in group)) for group in groups.values()]
 
 
 def graders_of(episodes: Iterable[StoredEpisode], exam: str) -> tuple[str, ...]:
@@ -72,92 +178,8 @@ def check_comparable(graders_by_run: Mapping[str, Sequence[str]], exam: str) -> 
         raise InputError(message, code="not_comparable")
 
 
-class _Names(dict[str, str]):
-    def __missing__(self, index: str) -> str:
-        return index.replace("_", " ").replace("nmr", "NMR")
-
-
-INDICES = _Names(overall="Overall", case_weighted="case-weighted", equal_domain="equal-domain")
-FACTORS = {"effect": "effect", "preservation": "preservation", "lost_frames": "lost frames"}
-"""The metrics that are shown beside the score of any episode that has them, each with its heading."""
-
-
-@dataclass(frozen=True)
-class Board:
-    """Runs on the same cases, in the same group, under the same grader. Each list has its best run first."""
-
-    ranked: Sequence[RunResult]
-    unranked: Sequence[RunResult]
-    controls: Sequence[RunResult]
-
-    @property
-    def runs(self) -> list[RunResult]:
-        return [*self.ranked, *self.unranked, *self.controls]
-
-    @property
-    def exam(self) -> Exam:
-        """The exam of its runs."""
-        return exam_named(self.runs[0].exam)
-
-    @property
-    def title(self) -> str:
-        """The heading of the board."""
-        return self.exam.title
-
-    @property
-    def is_score_table(self) -> bool:
-        return self.runs[0].group == SCORE_TABLE_GROUP
-
-    @property
-    def factors(self) -> dict[str, str]:
-        """Return the metrics to show beside each score on this board, each with its heading."""
-        return {} if self.is_score_table else factors_of(self.runs[0])
-
-    @property
-    def about(self) -> str:
-        run = self.runs[0]
-        coverage, inventory = run.coverage, run.inventory
-        if self.is_score_table:
-            about = f"a table of scores over {counted(coverage.planned, 'case')}"
-        elif inventory.suite == "custom":
-            about = f"{counted(coverage.planned, 'custom case')}, {run.group}"
-        else:
-            named = [f"inventory {inventory.version}", *[f"suite {inventory.suite}"] * (inventory.suite != "full")]
-            named += [f"split {inventory.split}"] * (inventory.split != "public")
-            about = f"{coverage.planned:,} of {coverage.inventory:,} cases ({', '.join(named)}), {run.group}"
-        if needs_rescoring(run):
-            about += f", grader {' mixed with '.join(run.graders)}"
-        lacks = "; ".join(dict.fromkeys(each.partial for each in self.runs if each.partial))
-        return about + (f", partial: {lacks}" if lacks else ", partial" * (coverage.planned < coverage.inventory))
-
-    @property
-    def indices(self) -> list[str]:
-        """Without those that must equal another."""
-        run = self.runs[0]
-        if not run.indices.keys() <= set(self.exam.weightings):
-            return list(run.indices)
-        if len(run.categories) == 1:
-            return list(run.indices)[:1]
-        repeats_overall = "overall" in run.indices and len({category.cases for category in run.categories}) == 1
-        return [name for name in run.indices if not (repeats_overall and name == "case_weighted")]
-
-    def rank(self, run: RunResult, index: str) -> str:
-        """With the places gained since the first index, such as `2 (+4)`."""
-        first, rank = run.indices[self.indices[0]].rank, run.indices[index].rank
-        if first is None or rank is None:
-            return "-"
-        return f"{rank} ({first - rank:+d})" if rank != first else str(rank)
-
-
-def boards(runs: Iterable[RunResult]) -> list[Board]:
-    groups: dict[tuple[str, ...], tuple[list[RunResult], ...]] = {}
-    for run in runs:
-        ranked, unranked, controls = groups.setdefault(board_key(run), ([], [], []))
-        (controls if run.control else unranked if _first(run)[0] == 0 else ranked).append(run)
-    return [Board(*(sorted(each, key=_first) for each in group)) for group in groups.values()]
-
-
 def footnotes(runs: Sequence[RunResult]) -> Iterator[str]:
+    """Yield the sentences that go under these runs' leaderboards."""
     if any(run.coverage.scored < run.coverage.planned for run in runs):
         yield "A case with no score is not a zero: bounds put all of them at 0, and at 100."
     yield from dict.fromkeys(note for run in runs for note in run.notes)
@@ -187,20 +209,8 @@ def citations(runs: Iterable[RunResult]) -> list[str]:
     return list(dict.fromkeys(sentence for exam, own in by_exam(runs) for sentence in exam.citations(own)))
 
 
-def _first(run: RunResult) -> tuple[int, float]:
-    index = next(iter(run.indices.values()))
-    return index.rank or 0, -(index.value or 0.0)
-
-
-class TextTable(NamedTuple):
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    note: str
-
-
 def category_table(runs: Sequence[RunResult]) -> TextTable | None:
-    """None where it would say nothing new: for one category, or beside a suite's own tables."""
+    """Return each run's score in each category, or None if there is one category or the exam has its own tables."""
     if len(runs[0].categories) < 2 or runs[0].tables:
         return None
     rows = []
@@ -211,7 +221,10 @@ def category_table(runs: Sequence[RunResult]) -> TextTable | None:
 
 
 def tables_of(runs: Sequence[RunResult], *, curves: bool = True) -> Iterator[TextTable]:
-    """Those of the same title and columns are one, with the runs side by side or one under another."""
+    """Yield the exam's own tables for these runs, and their curves as tables unless `curves` is False.
+
+    Tables with the same title and columns are merged, with the runs side by side or one under another.
+    """
     together: dict[tuple[str, tuple[str, ...]], list[tuple[RunResult, Table]]] = {}
     for run in runs:
         for table in (*run.tables, *map(_as_table, run.curves if curves else ())):
@@ -225,12 +238,23 @@ def tables_of(runs: Sequence[RunResult], *, curves: bool = True) -> Iterator[Tex
             yield rows_of(tables[0][1].model_copy(update={"columns": header, "rows": side_by_side}))
             continue
         rows = [
-            [*["" if place else run.config] * named, *map(wording.cell, row)]
+            ["" if place else run.config, *map(wording.cell, row)] if named else list(map(wording.cell, row))
             for run, table in tables
             for place, row in enumerate(table.rows)
         ]
         note = " ".join(dict.fromkeys(table.note for _, table in tables if table.note))
-        yield TextTable(title, [*["config"] * named, *columns], rows, note)
+        yield TextTable(title, ["config", *columns] if named else list(columns), rows, note)
+
+
+def rows_of(table: Table) -> TextTable:
+    """Return a table with its figures formatted as text."""
+    return TextTable(table.title, table.columns, [list(map(wording.cell, row)) for row in table.rows], table.note)
+
+
+def _sort_key(run: RunResult) -> tuple[int, float]:
+    """Return a key that sorts runs by their first index: by rank, which is 0 if there is none, and then by value."""
+    index = next(iter(run.indices.values()))
+    return index.rank or 0, -(index.value or 0.0)
 
 
 def _as_table(curves: Curves) -> Table:
@@ -241,7 +265,3 @@ def _as_table(curves: Curves) -> Table:
     )
     columns = (curves.along, *map(str, range(curves.first, curves.first + length)))
     return Table(title=curves.title, columns=columns, rows=rows, note=curves.note)
-
-
-def rows_of(table: Table) -> TextTable:
-    return TextTable(table.title, table.columns, [list(map(wording.cell, row)) for row in table.rows], table.note)

@@ -1,4 +1,4 @@
-"""Shows a case as `cases show` does, and writes it out in the layout that `folder:` reads."""
+"""Shows a case for `dualexam cases show`, and exports it in the layout that the `folder` generator reads."""
 
 import itertools
 import json
@@ -30,39 +30,13 @@ from .outputs import is_ours, would_change, write_files
 from .wording import plain
 
 BOXES = "boxes.png"
-_OBJECT, _ZONE, _RULER = "#ff00c8", "#0090ff", "#000000"
+_OBJECT_COLOUR, _ZONE_COLOUR, _RULER_COLOUR = "#ff00c8", "#0090ff", "#000000"
 _SHOWN_WIDTH = 1024
 
 
-def with_boxes(view: View) -> Image:
-    """Draw the picture with its objects' boxes, what is cut out of each, its zones, and a ruler of its pixels."""
-    from ..vision.own_picture import finder_of
-
-    assert view.objects is not None
-    scale = _SHOWN_WIDTH / max(view.scenery.width, view.scenery.height)
-    size = round(view.scenery.width * scale), round(view.scenery.height * scale)
-    picture = PIL.Image.fromarray(images.resize(images.decode(view.scenery), *size))
-    pen, font, finder = ImageDraw.Draw(picture), ImageFont.load_default(16), finder_of(view)
-    masks = [(_ZONE, name, mask) for name, mask in finder.zones.items()]
-    for colour, name, mask in (*masks, *((_OBJECT, name, each.mask) for name, each in finder.cutouts.items())):
-        shown = PIL.Image.fromarray(images.resize(np.ascontiguousarray(mask), *size) // 3)
-        picture.paste(colour, mask=shown)
-        given = (view.objects.zones if colour == _ZONE else view.objects.boxes)[name]
-        left, top, right, bottom = shown.getbbox() or (0, 0, 0, 0)
-        if isinstance(given, tuple):
-            left, top, right, bottom = (
-                round(scale * at) for at in (*given[:2], given[0] + given[2], given[1] + given[3])
-            )
-            pen.rectangle((left, top, right, bottom), outline=colour, width=2)
-        pen.text((left, max(top - 20, 20)), name, colour, font, stroke_width=2, stroke_fill="white")
-    step = next(each for each in (10, 20, 50, 100, 200, 500, 1000, 10_000) if each * scale >= 60)
-    for at in range(step, max(view.scenery.width, view.scenery.height), step):
-        for place, anchor in (((at * scale, 0), "ma"), ((0, at * scale), "lm")):
-            pen.text(place, str(at), _RULER, font, anchor, stroke_width=2, stroke_fill="white")
-    return images.encode(np.asarray(picture))
-
-
 class CaseSheet(Frozen):
+    """All that defines a case: its seed and spec, what each seat is told, its tools, and its script."""
+
     seed: int
     definition: JsonObject
     briefings: dict[str, str]
@@ -71,6 +45,7 @@ class CaseSheet(Frozen):
 
 
 def sheet_of(case: Case) -> CaseSheet:
+    """Start a case and return its sheet. Raises `InputError` if its environment cannot run on this machine."""
     if lacking := case.environment.missing():
         raise InputError(f"{case.id} cannot start here: {'; '.join(lacking)}", code="missing_dependency")
     with previewing(case):
@@ -85,6 +60,7 @@ def sheet_of(case: Case) -> CaseSheet:
 
 
 def render_sheet(case: Case, sheet: CaseSheet) -> Iterator[RenderableType]:
+    """Yield a case's title and a table of its sheet, for a terminal."""
     spec = case.spec
     rows = [("track", f"{spec.track}, {case.domain}, {spec.category}"), ("spec", str(case.file))]
     rows += [("world", f"{spec.environment or spec.photo} {spec.initial or ''}"), ("seed", str(case.seed))]
@@ -107,9 +83,13 @@ def render_sheet(case: Case, sheet: CaseSheet) -> Iterator[RenderableType]:
 
 
 def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
-    """Write `start.png` and `steps.json`; with `truth`, each step's true frame and state, and otherwise the cameras.
+    """Write a case's files under `root`, and return the case's folder.
 
-    Raises `InputError` if that would replace a user's file, or would pass off frames that are there as this case's.
+    A scripted case gets `start.png` and `steps.json`. With `truth` it also gets each step's true frame and state, and
+    otherwise its camera files. An agent's case gets the frames and states of the oracle's play.
+
+    Raises `InputError` if that would replace a user's file, or if frames that are already there were made for other
+    inputs.
     """
     root = root.expanduser()
     with previewing(case):
@@ -121,22 +101,6 @@ def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
             for name, form in FORMATS.items() if cues else ():
                 _update_left_out(root / CAMERAS / name, name, case, form.why_unsupported(cues))
     return root / case.id
-
-
-def _check_no_other_frames(case: Case, root: Path, files: Mapping[Path, bytes], truth: bool) -> None:
-    trees = [root, *(root / CAMERAS / name for name in FORMATS)]
-    frames = [path for tree in trees for path in find(tree, case.id).frames]
-    if truth and (theirs := [path for path in frames if not (is_ours(path) or _is_unchanged(path, files))]):
-        problem = "is a generator's output, which the true frames would replace. Choose another folder"
-        raise InputError(problem, code="file_exists", file=theirs[0])
-    inputs = [path for path in files if path.name in ("start.png", "steps.json")]
-    if not truth and frames and any(would_change(path, files[path]) for path in inputs):
-        problem = "was made for other inputs than these. Export to another folder, or move the old frames away"
-        raise InputError(problem, code="file_exists", file=frames[0])
-
-
-def _is_unchanged(path: Path, files: Mapping[Path, bytes]) -> bool:
-    return path in files and not would_change(path, files[path])
 
 
 def left_out_formats(case: Case, root: Path) -> dict[str, str]:
@@ -154,6 +118,50 @@ def describe_left_out(cases: Sequence[Case], root: Path) -> Iterator[str]:
                 f"{name} cannot express {len(left_out)} of {len(cases)} cases, which are left out as unsupported. "
                 f"For {left_out[0]}, {listed.cases[left_out[0]]}. {CAMERAS}/{name}/{LEFT_OUT} lists them."
             )
+
+
+def with_boxes(view: View) -> Image:
+    """Draw the picture with its objects' boxes, what is cut out of each, its zones, and a ruler of its pixels."""
+    from ..vision.own_picture import finder_of
+
+    assert view.objects is not None
+    scale = _SHOWN_WIDTH / max(view.scenery.width, view.scenery.height)
+    size = round(view.scenery.width * scale), round(view.scenery.height * scale)
+    picture = PIL.Image.fromarray(images.resize(images.decode(view.scenery), *size))
+    pen, font, finder = ImageDraw.Draw(picture), ImageFont.load_default(16), finder_of(view)
+    masks = [(_ZONE_COLOUR, name, mask) for name, mask in finder.zones.items()]
+    for colour, name, mask in (*masks, *((_OBJECT_COLOUR, name, each.mask) for name, each in finder.cutouts.items())):
+        shown = PIL.Image.fromarray(images.resize(np.ascontiguousarray(mask), *size) // 3)
+        picture.paste(colour, mask=shown)
+        given = (view.objects.zones if colour == _ZONE_COLOUR else view.objects.boxes)[name]
+        left, top, right, bottom = shown.getbbox() or (0, 0, 0, 0)
+        if isinstance(given, tuple):
+            left, top, right, bottom = (
+                round(scale * at) for at in (*given[:2], given[0] + given[2], given[1] + given[3])
+            )
+            pen.rectangle((left, top, right, bottom), outline=colour, width=2)
+        pen.text((left, max(top - 20, 20)), name, colour, font, stroke_width=2, stroke_fill="white")
+    step = next(each for each in (10, 20, 50, 100, 200, 500, 1000, 10_000) if each * scale >= 60)
+    for at in range(step, max(view.scenery.width, view.scenery.height), step):
+        for place, anchor in (((at * scale, 0), "ma"), ((0, at * scale), "lm")):
+            pen.text(place, str(at), _RULER_COLOUR, font, anchor, stroke_width=2, stroke_fill="white")
+    return images.encode(np.asarray(picture))
+
+
+def _check_no_other_frames(case: Case, root: Path, files: Mapping[Path, bytes], truth: bool) -> None:
+    trees = [root, *(root / CAMERAS / name for name in FORMATS)]
+    frames = [path for tree in trees for path in find(tree, case.id).frames]
+    if truth and (theirs := [path for path in frames if not (is_ours(path) or _is_unchanged(path, files))]):
+        problem = "is a generator's output, which the true frames would replace. Choose another folder"
+        raise InputError(problem, code="file_exists", file=theirs[0])
+    inputs = [path for path in files if path.name in ("start.png", "steps.json")]
+    if not truth and frames and any(would_change(path, files[path]) for path in inputs):
+        problem = "was made for other inputs than these. Export to another folder, or move the old frames away"
+        raise InputError(problem, code="file_exists", file=frames[0])
+
+
+def _is_unchanged(path: Path, files: Mapping[Path, bytes]) -> bool:
+    return path in files and not would_change(path, files[path])
 
 
 def _script_files(case: Case, root: Path, truth: bool) -> Iterator[tuple[Path, bytes]]:

@@ -1,4 +1,4 @@
-"""Paired comparisons of runs."""
+"""Compares runs in pairs, on the cases that both runs of a pair scored."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ from .wording import counted, plain
 
 
 class Difference(Frozen):
-    """The first run's score less the second's."""
+    """The first run's score minus the second's, with its 95% interval, and its p-value before and after correction."""
 
     value: float
     low: float | None
@@ -33,42 +33,55 @@ class Difference(Frozen):
 
 
 class Flip(Frozen):
+    """A case on which two runs succeeded at different rates."""
+
     case: str
     successes: tuple[float, float]
-    """The share of each run's repeats."""
+    """The share of each run's repeats that succeeded."""
     scores: tuple[float, float]
 
 
 class RunPair(Frozen):
+    """The paired comparison of two runs."""
+
     runs: tuple[str, str]
     configs: tuple[str, str]
     cases: int
-    """That both scored."""
+    """The number of cases that both runs scored."""
     left_out: int
-    """That either planned, and not both scored."""
+    """The number of cases that either run planned, but that were not scored by both."""
     indices: dict[str, Difference]
     categories: dict[str, Difference]
     flipped: tuple[Flip, ...]
 
 
 class Comparison(Frozen):
+    """The result of `dualexam compare`."""
+
     format: Literal[1] = 1
     pairs: tuple[RunPair, ...]
     notes: tuple[str, ...] = Field(default=(), exclude_if=lambda notes: not notes)
-    """Sentences that say so if the runs were all graded by another grader version than the installed one."""
+    """The warnings to show if the runs were all graded by another grader version than the installed one."""
 
 
 @dataclass(frozen=True)
 class _Side:
+    """One run of a comparison, with its mean score and success on each case."""
+
     run: StoredRun
     cases: dict[str, Case]
-    """By hash, as are the others."""
+    """Its cases by hash. The scores and successes have the same keys."""
     scores: dict[str, float]
     successes: dict[str, float]
     graders: tuple[str, ...]
 
 
 def compare_runs(store: Store, runs: Sequence[StoredRun]) -> Comparison:
+    """Compare every pair of runs, with Holm's correction for the number of comparisons.
+
+    Raises `InputError` unless there are two or more different runs of one exam, group and grader version, and each pair
+    has scored a case in common.
+    """
     if len(runs) < 2 or len({run.id for run in runs}) < len(runs):
         raise InputError("name two or more different runs")
     if len(kinds := sorted({f"{run.info.exam} ({run.info.group})" for run in runs})) > 1:
@@ -77,10 +90,35 @@ def compare_runs(store: Store, runs: Sequence[StoredRun]) -> Comparison:
     check_comparable({side.run.id: side.graders for side in sides}, exam)
     pairs = [_pair(*two) for two in itertools.combinations(sides, 2)]
     for name in pairs[0].indices:
-        _correct([(pair.indices, name) for pair in pairs])
-    _correct([(pair.categories, name) for pair in pairs for name in pair.categories])
+        _apply_holm([(pair.indices, name) for pair in pairs])
+    _apply_holm([(pair.categories, name) for pair in pairs for name in pair.categories])
     notes = (rescore_note(side.run.id, side.graders, exam) for side in sides)
     return Comparison(pairs=tuple(pairs), notes=tuple(filter(None, notes)))
+
+
+def render(comparison: Comparison) -> Iterator[RenderableType]:
+    """Yield each pair's differences and flipped cases, for a terminal."""
+    for pair in comparison.pairs:
+        first, second = (f"{config} ({run})" for config, run in zip(pair.configs, pair.runs, strict=True))
+        left_out = f"; {pair.left_out} left out, which only one or neither scored" if pair.left_out else ""
+        yield plain(f"{first} minus {second}", "bold") + Text(
+            f", on {counted(pair.cases, 'case')}{left_out}", "not bold"
+        )
+        table = new_table("", "difference", "95% interval", "p", "p (Holm)")
+        whole = {INDICES[name]: each for name, each in pair.indices.items()} if len(pair.categories) > 1 else {}
+        for name, each in [*whole.items(), *pair.categories.items()]:
+            interval = "one cluster" if each.low is None else f"[{each.low:+.1f}, {each.high:+.1f}]"
+            table.add_row(name, f"{each.value:+.1f}", interval, _format_p(each.p), _format_p(each.p_holm))
+        yield from (table, "")
+        if pair.flipped:
+            flips = new_table("flipped", "successes", "scores")
+            for flip in pair.flipped[:MOST_LINES]:
+                flips.add_row(
+                    flip.case, "{:.0%} vs {:.0%}".format(*flip.successes), "{:.1f} vs {:.1f}".format(*flip.scores)
+                )
+            more = len(pair.flipped) - MOST_LINES
+            yield from (flips, f"... and {more} more in --json\n" if more > 0 else "")
+    yield from (plain(note, "yellow") for note in comparison.notes)
 
 
 def _side(store: Store, run: StoredRun) -> _Side:
@@ -122,35 +160,12 @@ def _difference(categories: Sequence[indices.Category], weighting: indices.Weigh
     return Difference(value=found.value, low=low, high=high, p=found.p, p_holm=None)
 
 
-def _correct(family: Sequence[tuple[dict[str, Difference], str]]) -> None:
+def _apply_holm(family: Sequence[tuple[dict[str, Difference], str]]) -> None:
+    """Set `p_holm` in a family of differences, each given as its mapping and its key."""
     adjusted = holm([among[name].p for among, name in family])
     for (among, name), p in zip(family, adjusted, strict=True):
         among[name] = among[name].model_copy(update={"p_holm": p})
 
 
-def render(comparison: Comparison) -> Iterator[RenderableType]:
-    for pair in comparison.pairs:
-        first, second = (f"{config} ({run})" for config, run in zip(pair.configs, pair.runs, strict=True))
-        left_out = f"; {pair.left_out} left out, which only one or neither scored" if pair.left_out else ""
-        yield plain(f"{first} minus {second}", "bold") + Text(
-            f", on {counted(pair.cases, 'case')}{left_out}", "not bold"
-        )
-        table = new_table("", "difference", "95% interval", "p", "p (Holm)")
-        whole = {INDICES[name]: each for name, each in pair.indices.items()} if len(pair.categories) > 1 else {}
-        for name, each in [*whole.items(), *pair.categories.items()]:
-            interval = "one cluster" if each.low is None else f"[{each.low:+.1f}, {each.high:+.1f}]"
-            table.add_row(name, f"{each.value:+.1f}", interval, _p(each.p), _p(each.p_holm))
-        yield from (table, "")
-        if pair.flipped:
-            flips = new_table("flipped", "successes", "scores")
-            for flip in pair.flipped[:MOST_LINES]:
-                flips.add_row(
-                    flip.case, "{:.0%} vs {:.0%}".format(*flip.successes), "{:.1f} vs {:.1f}".format(*flip.scores)
-                )
-            more = len(pair.flipped) - MOST_LINES
-            yield from (flips, f"... and {more} more in --json\n" if more > 0 else "")
-    yield from (plain(note, "yellow") for note in comparison.notes)
-
-
-def _p(value: float | None) -> str:
+def _format_p(value: float | None) -> str:
     return "-" if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"

@@ -28,31 +28,34 @@ from ..store import Store
 from .terminal import new_table
 from .wording import counted, dollars, plain
 
-_EDIT = Usage(input_tokens=1300, image_tokens=1200, output_tokens=1500)
+_GENERATOR_CALL = Usage(input_tokens=1300, image_tokens=1200, output_tokens=1500)
+"""A guess at the tokens that one generator call uses."""
 _FRAME_TOKENS = 1200
 _TURNS_SEEN = 5
-_LONG_REPLY = 4000
-"""Tokens. A reasoning model may average this many, until a run has shown what it takes."""
-_GUESSED, _MEASURED = (0.5, 3.0), (0.8, 1.25)
-"""By how much the cost of one call may be less or more than a guess, and than the mean of an earlier run."""
+"""A guess at the number of turns in a request to an agent that works with a generator."""
+_LONG_REPLY_TOKENS = 4000
+"""The tokens that a reasoning model may average in a reply. It is used until a run has measured that."""
+_GUESSED_RANGE, _MEASURED_RANGE = (0.5, 3.0), (0.8, 1.25)
+"""The low and high factors on the cost of a call: for a guess, and for the mean of an earlier run."""
 _ENOUGH_EPISODES = 3
-"""Fewer episodes of a spec than this say little about how long its others take."""
+"""The fewest earlier episodes of a spec from which the length of its others is estimated."""
 _LATEST_RUNS = 3
-_CHANGE_NO_COST = {"api_key_env", "timeout", "retries", "stream", "base_url"}
+_COST_NEUTRAL_SETTINGS = {"api_key_env", "timeout", "retries", "stream", "base_url"}
+"""The settings of a model that do not change what its calls cost."""
 
 
 class RunEstimate(Frozen):
-    """What one run would take."""
+    """The calls and the cost that one run is expected to take."""
 
     config: str
     track: str
     cases: tuple[str, ...]
-    """Those that the figures are for."""
+    """The cases that the figures are for."""
     left_out: tuple[str, ...]
-    """Those that cannot run on this machine, and are in none of the figures."""
+    """The cases that cannot run on this machine. They are in none of the figures."""
     episodes: int
     calls: int
-    """Expected, by the same method as the cost."""
+    """The expected number of calls, found by the same method as the cost."""
     most_calls: int
     usd: float | None
     usd_range: tuple[float, float] | None
@@ -62,224 +65,47 @@ class RunEstimate(Frozen):
 
 
 class _Cost(NamedTuple):
-    """Of one play of some cases. The dollars are None if a model has no price."""
+    """The cost of playing some cases once."""
 
     calls: float
     usd: tuple[float, float, float] | None
-    """Low, likely and high."""
+    """The low, likely and high cost in dollars, or None if a model has no price."""
     basis: str
 
 
 class _Work(NamedTuple):
-    """What the cases' scripts ask for, played once."""
+    """The calls that the cases' scripts need when they are played once."""
 
     draws: list[Usage]
-    """A guess at each of the generator's calls."""
+    """A guess at the usage of each call to the generator."""
     questions: int
-    """For each judge."""
+    """The number of questions for each judge."""
     frames: int
-    """Shown with each question."""
+    """The number of frames that are shown with each question."""
     replies: int
-    """Of an agent that works with the generator."""
-
-
-def estimate_run(plan: Plan, store: Store | None) -> RunEstimate:
-    lacking = plan.unrunnable()
-    cases = [case for case in plan.cases if case.id not in lacking]
-    player, obstacles = _built(plan, cases)
-    work = _work(plan, cases, player) if plan.exam.world == "generator" else None
-    most = _most_calls(plan, cases, work)
-    measured = _measured(plan, cases, store) if store else _Measured()
-    calls, usd, basis = _agent_cost(plan, cases, measured) if work is None else _generator_cost(plan, work, measured)
-    repeats = plan.config.repeats
-    return RunEstimate(
-        config=plan.name,
-        track=plan.exam.track,
-        cases=tuple(case.id for case in cases),
-        left_out=tuple(lacking),
-        episodes=len(cases) * repeats,
-        calls=round(calls * repeats),
-        most_calls=most * repeats,
-        usd=usd and usd[1] * repeats,
-        usd_range=usd and (usd[0] * repeats, usd[2] * repeats),
-        budget_usd=plan.config.budget.usd,
-        basis=basis,
-        missing=(*sorted(set(lacking.values())), *obstacles),
-    )
-
-
-def _built(plan: Plan, cases: Sequence[Case]) -> tuple[Any, list[str]]:
-    """The agent or generator, if it can be built, and all that stands in the run's way. No weights are loaded."""
-    player, found = None, []
-    for model in plan.models:
-        try:
-            check_prices([model], plan.config.budget, plan.document)
-        except InputError as error:
-            found.append(error.message)
-        try:
-            built = model.build() if model.kind else None
-            if model is plan.model and (player := built) is not None and plan.cases[0].spec.script:
-                with running_plugin():
-                    found += survey(player, cases)
-        except InputError as error:
-            found.append(error.message)
-    return player, list(dict.fromkeys(found))
-
-
-def _work(plan: Plan, cases: Sequence[Case], generator: Any) -> _Work:
-    abilities = getattr(generator, "abilities", None) or getattr(plan.model.kind, "abilities", None)
-    longest = getattr(abilities, "clip_seconds", None)
-    likely_calls = getattr(plan.model.settings, "likely_calls", None)
-    is_video = getattr(abilities, "modality", None) == "video" or hasattr(plan.model.settings, "durations")
-    draws, asked, replies = list[Usage](), 0, 0
-    for case in cases:
-        with previewing(case):
-            script, more = script_of(case), plan.exam.extra_calls(case, plan.options)
-            asked += _questions(for_a_judge(case) if plan.config.evidence == "judge" else case, len(script))
-        asked, replies = asked + more.questions, replies + more.replies
-        for seconds in [*(cue.seconds for cue in script), *more.seconds]:
-            parts = math.ceil(seconds / longest) if longest else 1
-            guess = _EDIT.model_copy(update={"video_seconds": seconds / parts}) if is_video else _EDIT
-            draws += likely_calls(seconds) if likely_calls else [guess] * parts
-    frames = 3 + current_rubric().frames_during * is_video
-    return _Work(draws if plan.model.kind else [], asked, frames, replies if plan.agent and plan.agent.kind else 0)
-
-
-def _questions(case: Case, steps: int) -> int:
-    judged = [check for check in case.spec.checks if case.spec.evidence_for(check) == "judge"]
-    if any(check.facts for check in judged):  # These follow from the true states.
-        return len(
-            set(
-                questions(
-                    Record(case, play_in_memory(case, generator=control_generator(case, "frozen")).events),
-                    current_rubric(),
-                )
-            )
-        )
-    return len({(text, step) for check in judged for step in steps_asked(check, steps) for text in check.conditions})
-
-
-def _most_calls(plan: Plan, cases: Sequence[Case], work: _Work | None) -> int:
-    """Retries aside."""
-    if work is not None:
-        return len(work.draws) + work.questions * len(plan.judges) + work.replies
-    return sum(case.spec.budget.steps * len(case.environment.seats) for case in cases) if plan.model.kind else 0
+    """The number of replies from an agent that works with the generator."""
 
 
 @dataclass
 class _Measured:
-    """What the scored episodes of earlier runs with the same settings used."""
+    """The usage of the scored episodes of earlier runs with the same settings."""
 
     runs: list[str] = field(default_factory=list)
     episodes: list[Spent] = field(default_factory=list)
     by_spec: dict[str, list[Spent]] = field(default_factory=dict)
-    """Only of specs that are as they were then, episode budgets included."""
+    """The usage by spec id. Only specs that have not changed since, even in their budgets, are listed by their id."""
 
     @property
     def calls(self) -> int:
+        """The number of calls in all these episodes."""
         return sum(each.calls for each in self.episodes)
 
     def __str__(self) -> str:
         return f"{len(self.episodes):,} scored episodes of run {', '.join(self.runs)}"
 
 
-def _measured(plan: Plan, cases: Sequence[Case], store: Store) -> _Measured:
-    found, specs = _Measured(), {case.spec.id: case.spec for case in cases}
-    for run in reversed(store.runs()):
-        info = run.info
-        stored = [each for each in (info.model, info.judge, *info.other_judges, info.agent) if each]
-        is_alike = (info.exam, info.screen) == (plan.exam.name, plan.config.screen)
-        is_alike = is_alike and plan.exam.options_type.of(info.options) == plan.exam.options_type.of(plan.options)
-        if not (is_alike and len(stored) == len(plan.models) and all(map(_costs_the_same, plan.models, stored))):
-            continue
-        same = {case.id: case.spec.id for case in store.cases(run.id) if specs.get(case.spec.id) == case.spec}
-        graded = store.episodes(run.id)
-        for key in (each.key for each in graded if each.grade and each.grade.outcome == "scored"):
-            if (spent := store.spent(run.id, key.id)).usd is not None and spent.calls:
-                found.episodes.append(spent)
-                found.by_spec.setdefault(same.get(key.case, ""), []).append(spent)
-                found.runs += [run.id] * (run.id not in found.runs)
-        if len(found.runs) == _LATEST_RUNS:
-            break
-    return found
-
-
-def _costs_the_same(model: Model, stored: JsonObject) -> bool:
-    now = secrets.hide(model.settings.model_dump(mode="json"))
-    return all(now.get(key) == value for key, value in stored.items() if key not in _CHANGE_NO_COST)
-
-
-def _generator_cost(plan: Plan, work: _Work, measured: _Measured) -> _Cost:
-    """A script fixes the number of calls, so only the cost of each is in doubt."""
-    cost_of = {usage: Prices(plan.model.settings).priced(usage).usd for usage in set(work.draws)}
-    costs = [cost_of[usage] for usage in work.draws]
-    verdict = Usage(input_tokens=400 + work.frames * _FRAME_TOKENS, output_tokens=REPLY_TOKENS)
-    for judge in plan.judges:
-        costs += [Prices(judge.settings).priced(verdict).usd] * work.questions
-    if plan.agent:
-        turn = Usage(input_tokens=_TURNS_SEEN * (_FRAME_TOKENS + REPLY_TOKENS), output_tokens=REPLY_TOKENS)
-        costs += [Prices(plan.agent.settings).priced(turn).usd] * work.replies
-    seconds = sum(usage.video_seconds for usage in work.draws) * plan.config.repeats
-    if measured.calls and len(plan.models) == 1 and not seconds:
-        usd = len(costs) * sum(each.usd or 0.0 for each in measured.episodes) / measured.calls
-        return _Cost(len(costs), _spread(usd, _MEASURED), f"the cost of a call in the {measured}")
-    prices = [model.settings.price for model in plan.models if not model.settings.free or model.settings.price]
-    is_exact = all(price and not (price.input or price.output) for price in prices)
-    parts = [f"{seconds:,.0f} s of video"] if seconds else []
-    parts += (
-        ["the config's price" if prices else "models that cost nothing"]
-        if is_exact
-        else ["a rough guess at the tokens of one call"]
-    )
-    total = _total(costs)
-    return _Cost(
-        len(costs), None if total is None else _spread(total, (1, 1) if is_exact else _GUESSED), " and ".join(parts)
-    )
-
-
-def _agent_cost(plan: Plan, cases: Sequence[Case], measured: _Measured) -> _Cost:
-    """The low end takes the oracle's steps. At the high end, every episode uses all its steps."""
-    if plan.model.kind is None:
-        return _Cost(0, (0.0, 0.0, 0.0), "a control makes no calls")
-    replies = round(sum(each.output_tokens for each in measured.episodes) / measured.calls) if measured.calls else None
-    longest = min(_LONG_REPLY, getattr(plan.model.settings, "max_tokens", None) or _LONG_REPLY)
-    per_call = sum(each.usd or 0.0 for each in measured.episodes) / measured.calls if measured.calls else 0.0
-    by_spec = {}
-    for spec, case in {case.spec.id: case for case in cases}.items():
-        course, earlier = _Course(case, plan), measured.by_spec.get(spec, [])
-        most = case.spec.budget.steps * len(case.environment.seats)
-        calls, usd = course.oracle_calls, course.cost(course.oracle_calls, replies or min(REPLY_TOKENS, longest))
-        high = course.cost(most, 2 * replies if replies else longest)
-        if usd is None or high is None:
-            by_spec[spec] = _Cost(calls, None, "")
-        elif len(earlier) >= min(_ENOUGH_EPISODES, case.spec.cases):
-            costs = [each.usd or 0.0 for each in earlier]
-            range_of_spec = _MEASURED[0] * min(costs), fmean(costs), _MEASURED[1] * max(costs)
-            by_spec[spec] = _Cost(fmean(each.calls for each in earlier), range_of_spec, "measured")
-        else:
-            likely = max(usd, calls * per_call, *(each.usd or 0.0 for each in earlier))
-            by_spec[spec] = _Cost(calls, (_GUESSED[0] * usd, likely, max(high, most * per_call, likely)), "")
-    own = [by_spec[case.spec.id] for case in cases]
-    priced = [each.usd for each in own if each.usd]
-    low, likely, high = (sum(usd[part] for usd in priced) for part in range(3))
-    known = sum(bool(each.basis) for each in own)
-    length = (
-        f"{replies:,} tokens a reply, as in the {measured}"
-        if replies
-        else f"{min(REPLY_TOKENS, longest):,} to {longest:,} tokens a reply"
-    )
-    bases = [f"the {measured}, for {known:,} of the cases"] if known else []
-    if known < len(own):
-        bases.append(
-            f"a rough guess that runs from the oracle's steps to every step allowed, with a warm cache and {length}"
-        )
-    return _Cost(
-        sum(each.calls for each in own), (low, likely, high) if len(priced) == len(own) else None, "; and ".join(bases)
-    )
-
-
-class _Course:
-    """How the requests of one case grow. Random play stands in where there is no oracle."""
+class _RequestGrowth:
+    """A model of how the requests of one case grow, measured on the oracle's play, or else on random play."""
 
     def __init__(self, case: Case, plan: Plan) -> None:
         self._limits: Context = getattr(plan.model.settings, "context", Context())
@@ -309,15 +135,34 @@ class _Course:
         return total and total * calls / len(sizes)
 
 
-def _spread(usd: float, factors: tuple[float, float]) -> tuple[float, float, float]:
-    return usd * factors[0], usd, usd * factors[1]
-
-
-def _total(costs: Sequence[float | None]) -> float | None:
-    return None if None in costs else sum(cost or 0.0 for cost in costs)
+def estimate_run(plan: Plan, store: Store | None) -> RunEstimate:
+    """Estimate a plan's calls and cost. Earlier runs in `store` with the same settings make it more exact."""
+    lacking = plan.unrunnable()
+    cases = [case for case in plan.cases if case.id not in lacking]
+    player, obstacles = _build_and_check(plan, cases)
+    work = _work(plan, cases, player) if plan.exam.world == "generator" else None
+    most = _most_calls(plan, cases, work)
+    measured = _measured(plan, cases, store) if store else _Measured()
+    calls, usd, basis = _agent_cost(plan, cases, measured) if work is None else _generator_cost(plan, work, measured)
+    repeats = plan.config.repeats
+    return RunEstimate(
+        config=plan.name,
+        track=plan.exam.track,
+        cases=tuple(case.id for case in cases),
+        left_out=tuple(lacking),
+        episodes=len(cases) * repeats,
+        calls=round(calls * repeats),
+        most_calls=most * repeats,
+        usd=usd and usd[1] * repeats,
+        usd_range=usd and (usd[0] * repeats, usd[2] * repeats),
+        budget_usd=plan.config.budget.usd,
+        basis=basis,
+        missing=(*sorted(set(lacking.values())), *obstacles),
+    )
 
 
 def render_estimates(estimates: Sequence[RunEstimate]) -> Iterator[RenderableType]:
+    """Yield the cases, calls and cost of each run of a dry run, for a terminal."""
     for cases in dict.fromkeys(each.cases for each in estimates):
         table = new_table("spec", "cases", left=2)
         for spec in sorted(Counter(case.rpartition("/")[0] for case in cases)):
@@ -343,6 +188,172 @@ def render_estimates(estimates: Sequence[RunEstimate]) -> Iterator[RenderableTyp
             )
         yield from (plain(f"  missing: {missing}", "yellow") for missing in each.missing)
     yield "Nothing was run."
+
+
+def _build_and_check(plan: Plan, cases: Sequence[Case]) -> tuple[Any, list[str]]:
+    """Return the agent or generator, if it can be built, and all that would stop the run. No weights are loaded."""
+    player, found = None, []
+    for model in plan.models:
+        try:
+            check_prices([model], plan.config.budget, plan.document)
+        except InputError as error:
+            found.append(error.message)
+        try:
+            built = model.build() if model.kind else None
+            if model is plan.model and (player := built) is not None and plan.cases[0].spec.script:
+                with running_plugin():
+                    found += survey(player, cases)
+        except InputError as error:
+            found.append(error.message)
+    return player, list(dict.fromkeys(found))
+
+
+def _work(plan: Plan, cases: Sequence[Case], generator: Any) -> _Work:
+    abilities = getattr(generator, "abilities", None) or getattr(plan.model.kind, "abilities", None)
+    longest = getattr(abilities, "clip_seconds", None)
+    likely_calls = getattr(plan.model.settings, "likely_calls", None)
+    is_video = getattr(abilities, "modality", None) == "video" or hasattr(plan.model.settings, "durations")
+    draws, asked, replies = list[Usage](), 0, 0
+    for case in cases:
+        with previewing(case):
+            script, more = script_of(case), plan.exam.extra_calls(case, plan.options)
+            asked += _count_questions(for_a_judge(case) if plan.config.evidence == "judge" else case, len(script))
+        asked, replies = asked + more.questions, replies + more.replies
+        for seconds in [*(cue.seconds for cue in script), *more.seconds]:
+            parts = math.ceil(seconds / longest) if longest else 1
+            guess = (
+                _GENERATOR_CALL.model_copy(update={"video_seconds": seconds / parts}) if is_video else _GENERATOR_CALL
+            )
+            draws += likely_calls(seconds) if likely_calls else [guess] * parts
+    frames = 3 + (current_rubric().frames_during if is_video else 0)
+    return _Work(draws if plan.model.kind else [], asked, frames, replies if plan.agent and plan.agent.kind else 0)
+
+
+def _count_questions(case: Case, steps: int) -> int:
+    judged = [check for check in case.spec.checks if case.spec.evidence_for(check) == "judge"]
+    if any(check.facts for check in judged):  # Their questions follow from the true states.
+        return len(
+            set(
+                questions(
+                    Record(case, play_in_memory(case, generator=control_generator(case, "frozen")).events),
+                    current_rubric(),
+                )
+            )
+        )
+    return len({(text, step) for check in judged for step in steps_asked(check, steps) for text in check.conditions})
+
+
+def _most_calls(plan: Plan, cases: Sequence[Case], work: _Work | None) -> int:
+    """Return the most calls that one repeat can take, without counting retries."""
+    if work is not None:
+        return len(work.draws) + work.questions * len(plan.judges) + work.replies
+    return sum(case.spec.budget.steps * len(case.environment.seats) for case in cases) if plan.model.kind else 0
+
+
+def _measured(plan: Plan, cases: Sequence[Case], store: Store) -> _Measured:
+    found, specs = _Measured(), {case.spec.id: case.spec for case in cases}
+    for run in reversed(store.runs()):
+        info = run.info
+        stored = [each for each in (info.model, info.judge, *info.other_judges, info.agent) if each]
+        is_alike = (info.exam, info.screen) == (plan.exam.name, plan.config.screen)
+        is_alike = is_alike and plan.exam.options_type.of(info.options) == plan.exam.options_type.of(plan.options)
+        if not (is_alike and len(stored) == len(plan.models) and all(map(_costs_the_same, plan.models, stored))):
+            continue
+        same = {case.id: case.spec.id for case in store.cases(run.id) if specs.get(case.spec.id) == case.spec}
+        graded = store.episodes(run.id)
+        for key in (each.key for each in graded if each.grade and each.grade.outcome == "scored"):
+            if (spent := store.spent(run.id, key.id)).usd is not None and spent.calls:
+                found.episodes.append(spent)
+                found.by_spec.setdefault(same.get(key.case, ""), []).append(spent)
+                if run.id not in found.runs:
+                    found.runs.append(run.id)
+        if len(found.runs) == _LATEST_RUNS:
+            break
+    return found
+
+
+def _costs_the_same(model: Model, stored: JsonObject) -> bool:
+    now = secrets.hide(model.settings.model_dump(mode="json"))
+    return all(now.get(key) == value for key, value in stored.items() if key not in _COST_NEUTRAL_SETTINGS)
+
+
+def _generator_cost(plan: Plan, work: _Work, measured: _Measured) -> _Cost:
+    """Estimate the cost of a generator's run. Its scripts fix the number of calls, so only their cost is unsure."""
+    cost_of = {usage: Prices(plan.model.settings).priced(usage).usd for usage in set(work.draws)}
+    costs = [cost_of[usage] for usage in work.draws]
+    verdict = Usage(input_tokens=400 + work.frames * _FRAME_TOKENS, output_tokens=REPLY_TOKENS)
+    for judge in plan.judges:
+        costs += [Prices(judge.settings).priced(verdict).usd] * work.questions
+    if plan.agent:
+        turn = Usage(input_tokens=_TURNS_SEEN * (_FRAME_TOKENS + REPLY_TOKENS), output_tokens=REPLY_TOKENS)
+        costs += [Prices(plan.agent.settings).priced(turn).usd] * work.replies
+    seconds = sum(usage.video_seconds for usage in work.draws) * plan.config.repeats
+    if measured.calls and len(plan.models) == 1 and not seconds:
+        usd = len(costs) * sum(each.usd or 0.0 for each in measured.episodes) / measured.calls
+        return _Cost(len(costs), _cost_range(usd, _MEASURED_RANGE), f"the cost of a call in the {measured}")
+    prices = [model.settings.price for model in plan.models if not model.settings.free or model.settings.price]
+    is_exact = all(price and not (price.input or price.output) for price in prices)
+    parts = [f"{seconds:,.0f} s of video"] if seconds else []
+    parts += (
+        ["the config's price" if prices else "models that cost nothing"]
+        if is_exact
+        else ["a rough guess at the tokens of one call"]
+    )
+    total = _total(costs)
+    return _Cost(
+        len(costs),
+        None if total is None else _cost_range(total, (1, 1) if is_exact else _GUESSED_RANGE),
+        " and ".join(parts),
+    )
+
+
+def _agent_cost(plan: Plan, cases: Sequence[Case], measured: _Measured) -> _Cost:
+    """Estimate the cost of an agent's run, from the oracle's steps at the low end to every step at the high end."""
+    if plan.model.kind is None:
+        return _Cost(0, (0.0, 0.0, 0.0), "a control makes no calls")
+    replies = round(sum(each.output_tokens for each in measured.episodes) / measured.calls) if measured.calls else None
+    longest = min(_LONG_REPLY_TOKENS, getattr(plan.model.settings, "max_tokens", None) or _LONG_REPLY_TOKENS)
+    per_call = sum(each.usd or 0.0 for each in measured.episodes) / measured.calls if measured.calls else 0.0
+    by_spec = {}
+    for spec, case in {case.spec.id: case for case in cases}.items():
+        growth, earlier = _RequestGrowth(case, plan), measured.by_spec.get(spec, [])
+        most = case.spec.budget.steps * len(case.environment.seats)
+        calls, usd = growth.oracle_calls, growth.cost(growth.oracle_calls, replies or min(REPLY_TOKENS, longest))
+        high = growth.cost(most, 2 * replies if replies else longest)
+        if usd is None or high is None:
+            by_spec[spec] = _Cost(calls, None, "")
+        elif len(earlier) >= min(_ENOUGH_EPISODES, case.spec.cases):
+            costs = [each.usd or 0.0 for each in earlier]
+            range_of_spec = _MEASURED_RANGE[0] * min(costs), fmean(costs), _MEASURED_RANGE[1] * max(costs)
+            by_spec[spec] = _Cost(fmean(each.calls for each in earlier), range_of_spec, "measured")
+        else:
+            likely = max(usd, calls * per_call, *(each.usd or 0.0 for each in earlier))
+            by_spec[spec] = _Cost(calls, (_GUESSED_RANGE[0] * usd, likely, max(high, most * per_call, likely)), "")
+    own = [by_spec[case.spec.id] for case in cases]
+    priced = [each.usd for each in own if each.usd]
+    low, likely, high = (sum(usd[part] for usd in priced) for part in range(3))
+    known = sum(bool(each.basis) for each in own)
+    length = (
+        f"{replies:,} tokens a reply, as in the {measured}"
+        if replies
+        else f"{min(REPLY_TOKENS, longest):,} to {longest:,} tokens a reply"
+    )
+    bases = [f"the {measured}, for {known:,} of the cases"] if known else []
+    if known < len(own):
+        bases.append(
+            f"a rough guess that runs from the oracle's steps to every step allowed, with a warm cache and {length}"
+        )
+    return _Cost(
+        sum(each.calls for each in own), (low, likely, high) if len(priced) == len(own) else None, "; and ".join(bases)
+    )
+
+
+def _cost_range(usd: float, factors: tuple[float, float]) -> tuple[float, float, float]:
+    return usd * factors[0], usd, usd * factors[1]
+
+
+def _total(costs: Sequence[float | None]) -> float | None:
+    return None if None in costs else sum(cost or 0.0 for cost in costs)
 
 
 def _cost_in_words(estimate: RunEstimate) -> str:

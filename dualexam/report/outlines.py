@@ -1,7 +1,4 @@
-"""What is outlined on an episode's frames, for the viewer and for picture files.
-
-Writes the generated frames that have failures as PNG files, with each failure outlined and described.
-"""
+"""Finds the generated frames of an episode that have failures, and draws each failure's outline on them."""
 
 import io
 import re
@@ -26,6 +23,11 @@ from .outputs import write_files
 
 _MOST_NAMED = 4
 """A frame with more failures than this labels each with its number alone, so that the labels do not hide it."""
+
+_RED = (240, 29, 47)
+_LEAST_WIDTH = 640
+"""A smaller frame is enlarged to this width, so that the words on it can be read."""
+_MOST_NOTES = 12
 
 
 @dataclass(frozen=True)
@@ -96,27 +98,6 @@ def generated_frame(record: Record, step: int, index: int | None) -> Image:
         raise InvalidError(f"step {step}: {error}") from None
 
 
-def _wrong_facts(trace: Trace, step: int) -> Iterator[Outlined]:
-    view, reading = trace.record.steps[step].view, trace.readings.frames[step]
-    if reading.lost:
-        yield Outlined("lost scene", "the scene was not found in the frame", None, (), ())
-    for fact in wrong_facts(trace, step):
-        assert view is not None
-        width, height = view.scenery.width, view.scenery.height
-        places = view.places(fact.path, fact.expected, fact.seen)
-        true_regions = tuple(tuple((x / width, y / height) for x, y in place) for place in places)
-        regions = tuple(tuple(reading.locate(x, y) for x, y in region) for region in true_regions)
-        seen = f"shows {wording.value(fact.seen)}" if fact.is_readable else "is unreadable"
-        note = f"{fact.path} {seen}, expected {wording.value(fact.expected)}"
-        yield Outlined("wrong fact" if fact.is_readable else "unreadable", note, fact.path, regions, true_regions)
-
-
-_RED = (240, 29, 47)
-_LEAST_WIDTH = 640
-"""A smaller frame is enlarged to this width, so that the words on it can be read."""
-_MOST_NOTES = 12
-
-
 def write_failing_frames(record: Record, key: EpisodeKey, frames: Sequence[FailingFrame], folder: Path) -> list[Path]:
     """Write one PNG for each frame, in a folder under `folder` that is named after the episode, and return the paths.
 
@@ -151,6 +132,21 @@ def draw_failures(image: Image, frame: FailingFrame) -> PIL.Image.Image:
     for row, line in enumerate(lines):
         pen.text((margin, height + margin + row * line_height), line, fill="black", font=font)
     return picture
+
+
+def _wrong_facts(trace: Trace, step: int) -> Iterator[Outlined]:
+    view, reading = trace.record.steps[step].view, trace.readings.frames[step]
+    if reading.lost:
+        yield Outlined("lost scene", "the scene was not found in the frame", None, (), ())
+    for fact in wrong_facts(trace, step):
+        assert view is not None
+        width, height = view.scenery.width, view.scenery.height
+        places = view.places(fact.path, fact.expected, fact.seen)
+        true_regions = tuple(tuple((x / width, y / height) for x, y in place) for place in places)
+        regions = tuple(tuple(reading.locate(x, y) for x, y in region) for region in true_regions)
+        seen = f"shows {wording.value(fact.seen)}" if fact.is_readable else "is unreadable"
+        note = f"{fact.path} {seen}, expected {wording.value(fact.expected)}"
+        yield Outlined("wrong fact" if fact.is_readable else "unreadable", note, fact.path, regions, true_regions)
 
 
 def _outlined(picture: PIL.Image.Image, frame: FailingFrame, size: int) -> PIL.Image.Image:

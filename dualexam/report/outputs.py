@@ -21,7 +21,7 @@ def is_ours(path: Path) -> bool:
 
 
 def would_change(path: Path, data: bytes) -> bool:
-    """Return whether a file is there, with other contents."""
+    """Return whether the file exists and has other contents than `data`."""
     return path.exists() and (path.stat().st_size != len(data) or path.read_bytes() != data)
 
 

@@ -1,4 +1,4 @@
-"""Reads tables as people save them, and indexes one of category scores that were measured elsewhere."""
+"""Reads tables that people saved from spreadsheets, such as category scores that were measured elsewhere."""
 
 import csv
 import io
@@ -20,19 +20,39 @@ from .summary import category_result, index_results
 
 _DELIMITERS = ",;\t|"
 
+COLUMNS = ("config", "domain", "category", "cases", "score")
+"""The columns of a score table."""
+_NOT_RUN = ("", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none")
+"""The ways of writing that a category has no score."""
+
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a table: its line number in the file, and its cells by column."""
+
     line: int
     cells: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """One config's score in one category."""
+
+    line: int
+    config: str
+    domain: str
+    category: str
+    cases: int
+    score: float | None
 
 
 def read_sheet(
     path: Path, columns: Sequence[str], optional: Sequence[str] = (), most_bytes: int = MAX_BYTES
 ) -> list[Row]:
-    """The rows under the header that names `columns`, in any order and letter case.
+    """Return the rows under the header that names `columns`, in any order and letter case.
 
-    Titles above the header, other columns, empty rows, comments and a repeated header are passed over.
+    Titles above the header, other columns, empty rows, comments and a repeated header are skipped. An `optional` column
+    that is absent gives empty cells. Raises `InputError` if there is no such header, or if a row is malformed.
     """
     text = read_text(path, most_bytes).replace("\u00a0", " ")
     header = max(text.splitlines(), key=lambda line: _likeness(line, columns))
@@ -59,6 +79,50 @@ def read_sheet(
         hints = (unknown("column", name, absent) for name in names if name and name not in columns)
         problem = next((hint for hint in hints if "Did you" in hint), f"the column {absent[0]!r} is missing")
     raise InputError(problem, code="bad_table", file=path, line=line)
+
+
+def parse_number(text: str) -> float | None:
+    """Parse a number with a decimal point or a decimal comma. Return None if the text is not one."""
+    plain = re.fullmatch(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?", text)
+    return float(text.replace(",", ".")) if plain else None
+
+
+def read_scores(path: Path) -> list[RunResult]:
+    """Read a score table, and return one result for each config in it.
+
+    A category that is empty or absent for a config counts as not run. Raises `InputError`, with the line, for a bad
+    row.
+    """
+    path = path.expanduser()
+    entries = [_entry(row, path) for row in read_sheet(path, COLUMNS)]
+    if not entries:
+        raise InputError("has a header and no rows", code="bad_table", file=path)
+    exams = (exam for exam in all_exams() if exam.takes_score_tables)
+    exam = max(exams, key=lambda each: sum(entry.category in inventory(each.name).counts for entry in entries))
+    declared = inventory(exam.name)
+    shape: dict[str, _Entry] = {}
+    by_config: dict[str, dict[str, _Entry]] = {}
+    for entry in entries:
+        first = shape.setdefault(entry.category, entry)
+        same = by_config.setdefault(entry.config.casefold(), {}).setdefault(entry.category, entry)
+        problem: str | None
+        if same is not entry:
+            problem = f"{entry.config} has a score for {entry.category} on line {same.line} too"
+        elif (first.domain, first.cases) != (entry.domain, entry.cases):
+            problem = f"{entry.category} has {first.cases} cases in the domain {first.domain} on line {first.line}"
+        else:
+            misspellings = (
+                misspelt("category", entry.category, declared.counts),
+                misspelt("domain", entry.domain, declared.domains),
+            )
+            problem = misspellings[0] or misspellings[1]
+        if problem:
+            raise InputError(problem, code="bad_table", file=path, line=entry.line)
+    for category, entry in shape.items():
+        if category not in declared.counts and not all(category in rows for rows in by_config.values()):
+            problem = f"{unknown('category', category, declared.counts)} One of your own needs a row for every config."
+            raise InputError(problem, code="bad_table", file=path, line=entry.line)
+    return [_result(exam, shape, rows) for rows in by_config.values()]
 
 
 def _likeness(line: str, columns: Sequence[str]) -> tuple[int, int]:
@@ -91,60 +155,6 @@ def _rows(
             raise InputError(message, code="bad_table", file=path, line=line)
         named = dict(zip(names, cells, strict=False))
         yield Row(line, {column: named.get(column, "") for column in columns})
-
-
-def parse_number(text: str) -> float | None:
-    """With a decimal point or a decimal comma; None if it is neither."""
-    plain = re.fullmatch(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?", text)
-    return float(text.replace(",", ".")) if plain else None
-
-
-COLUMNS = ("config", "domain", "category", "cases", "score")
-_NOT_RUN = ("", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none")
-
-
-@dataclass(frozen=True)
-class _Entry:
-    line: int
-    config: str
-    domain: str
-    category: str
-    cases: int
-    score: float | None
-
-
-def read_scores(path: Path) -> list[RunResult]:
-    """One result for each config. A category that is empty or absent for a config was not run."""
-    path = path.expanduser()
-    entries = [_entry(row, path) for row in read_sheet(path, COLUMNS)]
-    if not entries:
-        raise InputError("has a header and no rows", code="bad_table", file=path)
-    exams = (exam for exam in all_exams() if exam.takes_score_tables)
-    exam = max(exams, key=lambda each: sum(entry.category in inventory(each.name).counts for entry in entries))
-    declared = inventory(exam.name)
-    shape: dict[str, _Entry] = {}
-    by_config: dict[str, dict[str, _Entry]] = {}
-    for entry in entries:
-        first = shape.setdefault(entry.category, entry)
-        same = by_config.setdefault(entry.config.casefold(), {}).setdefault(entry.category, entry)
-        problem: str | None
-        if same is not entry:
-            problem = f"{entry.config} has a score for {entry.category} on line {same.line} too"
-        elif (first.domain, first.cases) != (entry.domain, entry.cases):
-            problem = f"{entry.category} has {first.cases} cases in the domain {first.domain} on line {first.line}"
-        else:
-            slips = (
-                misspelt("category", entry.category, declared.counts),
-                misspelt("domain", entry.domain, declared.domains),
-            )
-            problem = slips[0] or slips[1]
-        if problem:
-            raise InputError(problem, code="bad_table", file=path, line=entry.line)
-    for category, entry in shape.items():
-        if category not in declared.counts and not all(category in rows for rows in by_config.values()):
-            problem = f"{unknown('category', category, declared.counts)} One of your own needs a row for every config."
-            raise InputError(problem, code="bad_table", file=path, line=entry.line)
-    return [_result(exam, shape, rows) for rows in by_config.values()]
 
 
 def _entry(row: Row, path: Path) -> _Entry:

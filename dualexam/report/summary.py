@@ -1,4 +1,4 @@
-"""From a run's gradings to its results."""
+"""Summarises a run's gradings as its results, and ranks runs against each other."""
 
 import logging
 from collections import Counter, deque
@@ -42,6 +42,7 @@ class Report(Results):
 
 
 def summarise(store: Archive, run: StoredRun) -> RunResult:
+    """Return a run's results, from the cases and episodes that are stored for it."""
     return summary_of(store, run, store.cases(run.id), iter(store.episodes(run.id)))
 
 
@@ -53,12 +54,8 @@ def reportable(runs: Iterable[StoredRun]) -> list[StoredRun]:
     return [run for run in listed if run.info.exam in exam_entries()]
 
 
-@cache
-def _warn_once(message: str) -> None:
-    logging.getLogger(__name__).warning("%s", message)
-
-
 def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: Iterable[StoredEpisode]) -> RunResult:
+    """Return a run's results from these cases and episodes, whose grades may differ from the stored ones."""
     info, spent, launches = run.info, store.spent(run.id), store.launches(run.id)
     stored = deque(sorted(graded, key=lambda each: each.order))
     relevant_graders = graders_of(stored, info.exam)
@@ -130,37 +127,8 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
     )
 
 
-def _usage(spent: Spent, launches: Sequence[Launch], *, is_running: bool) -> RunUsage:
-    """While a run goes, its calls in flight are not lost, so they are no part of its estimate."""
-    counted = spent.model_dump(include=set(RunUsage.model_fields))
-    unconfirmed = (launches[-1].unconfirmed if launches else None) or Unconfirmed()
-    if not (estimated := unconfirmed.charged if is_running else unconfirmed.total).calls:
-        return RunUsage(**counted)
-    is_priced = spent.usd is not None or all(launches[-1].prices.values())
-    total = spent.priced_usd + estimated.usd if is_priced and estimated.usd is not None else None
-    return RunUsage(**counted, estimated=estimated, estimated_total_usd=total)
-
-
-def _drained(stored: deque[StoredEpisode]) -> Iterator[EpisodeResult]:
-    """Yield results one by one, freeing each episode to limit memory."""
-    while stored:
-        if grade := (each := stored.popleft()).grade:
-            yield EpisodeResult(
-                id=each.key.id,
-                **each.key.model_dump(include={"case", "variant", "repeat", "attempt"}),
-                **grade.model_dump(exclude={"checks", "steps", "failures"}),
-                failed=tuple(grade.failed),
-                rewards=tuple(step.reward for step in grade.steps),
-                first_failure=grade.failures[0] if grade.failures else None,
-            )
-
-
-def _name_of(model: JsonObject, info: RunInfo) -> str:
-    is_control = str(model["provider"]) in controls_for("generator") if info.agent else info.control
-    return str(model["model"] if model["model"] and not is_control else model["provider"])
-
-
 def category_result(category: indices.Category, planned: int, scored: int, metrics: dict[str, float]) -> CategoryResult:
+    """Return a category's result, with the interval of its score."""
     low, high = indices.weighted_index([category], "overall").interval or (None, None)
     return CategoryResult(
         domain=category.domain,
@@ -177,6 +145,7 @@ def category_result(category: indices.Category, planned: int, scored: int, metri
 
 
 def index_results(exam: Exam, categories: Sequence[indices.Category]) -> dict[str, IndexResult]:
+    """Return the index of these categories under each of the exam's weightings."""
     return {weighting: index_result(indices.weighted_index(categories, weighting)) for weighting in exam.weightings}
 
 
@@ -212,8 +181,43 @@ def ranked(runs: Iterable[RunResult], others: Callable[[], Iterable[RunResult]] 
     )
 
 
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger(__name__).warning("%s", message)
+
+
+def _usage(spent: Spent, launches: Sequence[Launch], *, is_running: bool) -> RunUsage:
+    """Return a run's usage. While it is running, its calls in flight are not lost, so the estimate leaves them out."""
+    counted = spent.model_dump(include=set(RunUsage.model_fields))
+    unconfirmed = (launches[-1].unconfirmed if launches else None) or Unconfirmed()
+    if not (estimated := unconfirmed.charged if is_running else unconfirmed.total).calls:
+        return RunUsage(**counted)
+    is_priced = spent.usd is not None or all(launches[-1].prices.values())
+    total = spent.priced_usd + estimated.usd if is_priced and estimated.usd is not None else None
+    return RunUsage(**counted, estimated=estimated, estimated_total_usd=total)
+
+
+def _drained(stored: deque[StoredEpisode]) -> Iterator[EpisodeResult]:
+    """Yield results one by one, freeing each episode to limit memory."""
+    while stored:
+        if grade := (each := stored.popleft()).grade:
+            yield EpisodeResult(
+                id=each.key.id,
+                **each.key.model_dump(include={"case", "variant", "repeat", "attempt"}),
+                **grade.model_dump(exclude={"checks", "steps", "failures"}),
+                failed=tuple(grade.failed),
+                rewards=tuple(step.reward for step in grade.steps),
+                first_failure=grade.failures[0] if grade.failures else None,
+            )
+
+
+def _name_of(model: JsonObject, info: RunInfo) -> str:
+    is_control = str(model["provider"]) in controls_for("generator") if info.agent else info.control
+    return str(model["model"] if model["model"] and not is_control else model["provider"])
+
+
 def _metrics(cases: Sequence[Case], by_case: dict[str, list[EpisodeResult]]) -> dict[str, float]:
-    """Means over the scored cases that have the metric, with repeats averaged first."""
+    """Return each metric's mean over the scored cases that have it, with repeats averaged first."""
     means: dict[str, list[float]] = {}
     for case in cases:
         scored = [{"success": float(bool(e.success)), **e.metrics} for e in by_case[case.id] if e.outcome == "scored"]

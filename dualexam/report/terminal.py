@@ -1,4 +1,4 @@
-"""A report for the terminal: what went wrong in each run, then the runs side by side."""
+"""Shows a report in a terminal: first what went wrong in each run, and then the runs side by side."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -27,14 +27,14 @@ from .boards import (
 )
 from .wording import counted, plain
 
-_SAME = 4
-"""From this many cases on, the same failure is one line."""
+_FEWEST_TO_MERGE = 4
+"""The fewest episodes with the same failure and score that are shown as one line."""
 MOST_LINES = 50
-_TO_RAISE_THE_CAP = {"budget_usd": " --budget-usd DOLLARS", "budget_tokens": " --budget-tokens N"}
+_BUDGET_FLAGS = {"budget_usd": " --budget-usd DOLLARS", "budget_tokens": " --budget-tokens N"}
 
 
 def new_table(*headers: str, left: int = 1) -> Table:
-    """The first `left` columns hold words, and the rest numbers."""
+    """Return an empty table whose first `left` columns are aligned left for words, and the rest right for numbers."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, header in enumerate(headers):
         table.add_column(plain(header), justify="left" if index < left else "right", overflow="fold")
@@ -42,18 +42,21 @@ def new_table(*headers: str, left: int = 1) -> Table:
 
 
 def as_text(report: Results) -> str:
+    """Return a report's tables and notes as plain text, without its failures."""
     buffer = io.StringIO()
     Console(file=buffer, width=160).print(*render(report, failures=False), sep="\n")
     return buffer.getvalue()
 
 
 def render(report: Results, *, failures: bool = True, most: int | None = MOST_LINES) -> Iterator[RenderableType]:
+    """Yield each run's failures, in at most `most` lines, and then the report's tables and notes."""
     for run in report.runs if failures else ():
         yield from _failures(run, most)
     yield from (*tables(report), *_notes(report.runs))
 
 
 def tables(report: Results) -> Iterator[RenderableType]:
+    """Yield the tables of each leaderboard, and then those that set several runs side by side."""
     for board in boards(report.runs):
         yield from (Text.assemble((board.title, "bold"), plain(f": {board.about}")), _indices(board), "")
         if not board.is_score_table:
@@ -68,6 +71,11 @@ def tables(report: Results) -> Iterator[RenderableType]:
         yield from _rows(rows_of(table))
 
 
+def coverage(run: RunResult) -> Text:
+    """Return how many of a run's cases were scored, in yellow if some were not."""
+    return Text(wording.coverage(run), "yellow" if run.coverage.scored < run.coverage.planned else "")
+
+
 def _table(rows: TextTable, left: int) -> Table:
     table = new_table(*rows.header, left=left)
     for row in rows.rows:
@@ -76,7 +84,7 @@ def _table(rows: TextTable, left: int) -> Table:
 
 
 def _rows(rows: TextTable) -> Iterator[RenderableType]:
-    yield from (plain(rows.title, "bold"), _table(rows, left=1 + (rows.header[0] == "config")))
+    yield from (plain(rows.title, "bold"), _table(rows, left=2 if rows.header[0] == "config" else 1))
     yield plain(f"{rows.note}\n" if rows.note else "", "dim")
 
 
@@ -98,10 +106,6 @@ def _index(index: IndexResult) -> Text:
     )
 
 
-def coverage(run: RunResult) -> Text:
-    return Text(wording.coverage(run), "yellow" if run.coverage.scored < run.coverage.planned else "")
-
-
 def _details(runs: Sequence[RunResult]) -> Table:
     """Return a table of each run's success and cost, with its exam's factors or else with its endings."""
     factors = factors_of(runs[0])
@@ -115,7 +119,7 @@ def _details(runs: Sequence[RunResult]) -> Table:
 
 
 def _metrics(runs: Sequence[RunResult]) -> Table:
-    """Those that the specs name, each as its mean over the cases that have it."""
+    """Return a table of the metrics that specs define, each as its mean over the cases that have it."""
     table = new_table("category", "metric", *(run.config for run in runs), left=2)
     for same in zip(*(run.categories for run in runs), strict=True):
         for name in sorted({name for each in same for name in each.metrics if name not in OWN_METRICS}):
@@ -135,7 +139,7 @@ def _failures(run: RunResult, most: int | None) -> Iterator[RenderableType]:
             by_problem.setdefault(problem, []).append((name + repeat, wording.score(episode.score)))
     rows = []
     for problem, cases in by_problem.items():
-        if most is not None and len(cases) >= _SAME and len({score for _, score in cases}) == 1:
+        if most is not None and len(cases) >= _FEWEST_TO_MERGE and len({score for _, score in cases}) == 1:
             cases = [(counted(len(cases), "episode"), cases[0][1])]
         rows += [(case, score, problem) for case, score in cases]
     if not rows:
@@ -151,7 +155,7 @@ def _failures(run: RunResult, most: int | None) -> Iterator[RenderableType]:
     yield ""
 
 
-def _may_mend(episode: EpisodeResult) -> bool:
+def _resume_may_fix(episode: EpisodeResult) -> bool:
     return episode.outcome == "invalid" and episode.reason_code != "spec_fault"
 
 
@@ -163,8 +167,10 @@ def _notes(runs: Sequence[RunResult]) -> Iterator[RenderableType]:
         if run.group != SCORE_TABLE_GROUP and any(left.values()):
             missing = ", ".join(f"{count} {what}" for what, count in left.items() if count)
             state = {"stopped": f" It stopped because {run.reason}", "running": " It is running"}.get(run.status, "")
-            can_resume = run.status == "stopped" or (run.status == "finished" and any(map(_may_mend, run.episodes)))
-            flag = _TO_RAISE_THE_CAP.get(run.reason_code or "", "")
+            can_resume = run.status == "stopped" or (
+                run.status == "finished" and any(map(_resume_may_fix, run.episodes))
+            )
+            flag = _BUDGET_FLAGS.get(run.reason_code or "", "")
             advice = f" To go on: dualexam resume {run.id}{flag}" if can_resume else ""
             yield plain(f"{run.config}: {missing}.{state and state.rstrip('.') + '.'}{advice}", "yellow")
         yield from (plain(f"{run.config}: {note}.") for note in wording.remarks(run))

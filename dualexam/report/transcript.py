@@ -1,4 +1,4 @@
-"""One episode's record, as a person reads it."""
+"""Shows one episode's record as a transcript for a person to read."""
 
 import json
 from collections.abc import Iterator
@@ -23,6 +23,7 @@ _MOST_FAILURES = 8
 
 
 def render(title: str, record: Record, grade: Grade | None, findings: JsonValue = None) -> Iterator[RenderableType]:
+    """Yield an episode's events, the `findings` in the files that it left, and its grade, for a terminal."""
     table = Table.grid(padding=(0, 1))
     table.add_column(justify="right", style="dim", no_wrap=True)
     table.add_column(style="cyan", no_wrap=True)
@@ -38,6 +39,15 @@ def render(title: str, record: Record, grade: Grade | None, findings: JsonValue 
     if grade is not None:
         yield from _grading(grade)
     yield ""
+
+
+def state_changes(before: JsonValue, after: JsonValue, path: str = "") -> Iterator[tuple[str, JsonValue, JsonValue]]:
+    """Yield the dotted path, the old value and the new value of each thing that differs between two states."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in sorted(before | after, key=lambda key: isinstance(after.get(key), dict)):
+            yield from state_changes(before.get(key), after.get(key), f"{path}.{key}" if path else key)
+    elif before != after:
+        yield path, before, after
 
 
 def _grading(grade: Grade) -> Iterator[RenderableType]:
@@ -82,7 +92,7 @@ def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
         case Ordered():
             yield "ordered", event.job
         case Generated():
-            yield "drew", _blob(event.generation.clip) + ", chained to the clip before" * event.seam
+            yield "drew", _blob(event.generation.clip) + (", chained to the clip before" if event.seam else "")
         case Judged():
             yield "judged", f"{event.question} {_reply(event.reply)}"
         case Revised():
@@ -105,11 +115,3 @@ def _parts(observation: Observation) -> str:
 
 def _reply(reply: Reply) -> str:
     return "\n".join([reply.text.strip(), *(f"{call.name}({call.arguments})" for call in reply.calls)]).strip()
-
-
-def state_changes(before: JsonValue, after: JsonValue, path: str = "") -> Iterator[tuple[str, JsonValue, JsonValue]]:
-    if isinstance(before, dict) and isinstance(after, dict):
-        for key in sorted(before | after, key=lambda key: isinstance(after.get(key), dict)):
-            yield from state_changes(before.get(key), after.get(key), f"{path}.{key}" if path else key)
-    elif before != after:
-        yield path, before, after

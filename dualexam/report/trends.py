@@ -1,4 +1,4 @@
-"""A score across the values of a tag, such as the steps of a training run."""
+"""Follows a score across the values of a tag, such as the steps of a training run."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,15 +13,17 @@ from .score_table import parse_number
 from .summary import Report
 from .terminal import new_table
 
-_WIDTH = 25
+_PLOT_WIDTH = 25
 
 
 class TrendPoint(Frozen):
+    """One run's score, at its value of the tag."""
+
     config: str
     value: str
-    """The tag's."""
+    """The run's value of the tag."""
     position: float
-    """From 0 to 1: in proportion to the value if all are numbers, and otherwise evenly."""
+    """Its place on the axis, from 0 to 1. Values are spaced in proportion if all are numbers, and otherwise evenly."""
     run: str
     index: IndexResult
     coverage: str
@@ -30,6 +32,8 @@ class TrendPoint(Frozen):
 
 
 class Trend(Frozen):
+    """The first index of one leaderboard's runs, across the values of a tag."""
+
     title: str
     tag: str
     index: str
@@ -37,12 +41,12 @@ class Trend(Frozen):
 
     @property
     def factor_headings(self) -> list[str]:
-        """Return the headings of the factors that each of its points has."""
+        """The headings of the factors that each of its points has."""
         return [FACTORS[name] for name in self.points[0].factors]
 
 
 def trends(report: Report, tag: str) -> list[Trend]:
-    """One for each board that has runs with the tag."""
+    """Return a trend for each leaderboard that has runs with the tag. Raises `InputError` if no run has it."""
     found = []
     for board in boards(report.runs):
         if not (runs := [run for run in board.runs if tag in run.tags]):
@@ -69,21 +73,13 @@ def trends(report: Report, tag: str) -> list[Trend]:
     return found
 
 
-def _positions(values: Sequence[str]) -> list[float]:
-    """Values that are not all numbers keep the order in which they were first run."""
-    places = [place for value in values if (place := parse_number(value)) is not None]
-    if len(places) < len(values):
-        places = [list(dict.fromkeys(values)).index(value) for value in values]
-    low, high = min(places), max(places)
-    return [(place - low) / (high - low) if high > low else 0.5 for place in places]
-
-
 def render(followed: Sequence[Trend]) -> Iterator[RenderableType]:
+    """Yield a table for each trend, with a plot of each score and its interval, for a terminal."""
     for trend in followed:
         table = new_table("config", left=1)
         table.add_column(wording.plain(trend.tag), justify="right")
         table.add_column(INDICES[trend.index], justify="right")
-        table.add_column(f"0{'100':>{_WIDTH - 1}}", no_wrap=True)
+        table.add_column(f"0{'100':>{_PLOT_WIDTH - 1}}", no_wrap=True)
         for heading in (*trend.factor_headings, "scored"):
             table.add_column(heading, justify="right")
         for point in trend.points:
@@ -94,8 +90,17 @@ def render(followed: Sequence[Trend]) -> Iterator[RenderableType]:
         yield from (wording.plain(trend.title, "bold"), table, "")
 
 
+def _positions(values: Sequence[str]) -> list[float]:
+    """Place values from 0 to 1. If they are not all numbers, they keep the order in which they were first run."""
+    places = [place for value in values if (place := parse_number(value)) is not None]
+    if len(places) < len(values):
+        places = [list(dict.fromkeys(values)).index(value) for value in values]
+    low, high = min(places), max(places)
+    return [(place - low) / (high - low) if high > low else 0.5 for place in places]
+
+
 def _plot(index: IndexResult) -> str:
     if index.value is None:
         return ""
-    low, at, high = (round((each or 0.0) / 100 * (_WIDTH - 1)) for each in (index.low, index.value, index.high))
+    low, at, high = (round((each or 0.0) / 100 * (_PLOT_WIDTH - 1)) for each in (index.low, index.value, index.high))
     return " " * low + "-" * (at - low) + "o" + "-" * (high - at)

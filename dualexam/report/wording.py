@@ -1,4 +1,4 @@
-"""Numbers and verdicts in words, for every text format."""
+"""Formats numbers and verdicts as words, for every text format."""
 
 import json
 import re
@@ -14,23 +14,27 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def plain(text: str, style: str = "") -> Text:
-    """Text from a model, a server or a file is data: neither markup nor terminal codes."""
+    """Return text from a model, a server or a file so that it is shown as it is, with no markup or terminal codes."""
     return Text(inert(text), style)
 
 
 def inert(text: str) -> str:
+    """Replace the control characters in a text, except tabs and newlines."""
     return _CONTROL_CHARACTERS.sub("\ufffd", text)
 
 
 def score(value: float | None) -> str:
+    """Format a score with one decimal, or as `-` if there is none."""
     return "-" if value is None else f"{value:.1f}"
 
 
 def share(value: float | None) -> str:
+    """Format a share from 0 to 1 as a percentage, or as `-` if there is none."""
     return "-" if value is None else f"{value:.0%}"
 
 
 def dollars(usd: float | None) -> str:
+    """Format dollars, with four decimals if they are less than a cent, or as `unknown`."""
     return "unknown" if usd is None else f"${usd:,.4f}" if 0 < usd < 0.01 else f"${usd:,.2f}"
 
 
@@ -42,15 +46,17 @@ def cost(usage: RunUsage) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, such as `1 case` or `1,200 cases`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def interval(estimate: IndexResult | CategoryResult) -> str:
+    """Format an estimate's interval, such as `[12.0, 58.4]`. Return an empty string if it has none."""
     return "" if estimate.low is None else f"[{estimate.low:.1f}, {estimate.high:.1f}]"
 
 
 def cell(figure: str | Figure) -> str:
-    """Such as `31.6 [12.0, 58.4] (19)`."""
+    """Format a table's cell with any interval and count, such as `31.6 [12.0, 58.4] (19)`."""
     if isinstance(figure, str):
         return figure
     value, low, high = (
@@ -60,16 +66,19 @@ def cell(figure: str | Figure) -> str:
 
 
 def coverage(run: RunResult) -> str:
+    """Format a run's scored and planned cases, with the bounds of its first index if some have no score."""
     scored = f"{run.coverage.scored}/{run.coverage.planned}"
     worst, best = next(iter(run.indices.values())).bounds
     return scored if run.coverage.scored == run.coverage.planned else f"{scored}, bounds {worst:.1f} to {best:.1f}"
 
 
 def tally(counts: Mapping[str, int]) -> str:
+    """Format counts in the order of their names, such as `3 finished, 1 step_limit`."""
     return ", ".join(f"{count} {name}" for name, count in sorted(counts.items()))
 
 
 def remarks(run: RunResult) -> Iterator[str]:
+    """Yield phrases on a run's unplayed episodes, estimated cost, agreement between graders, and repeats."""
     if run.did_not_play:
         yield f"episodes that the model did not play: {tally(run.did_not_play)}"
     if estimated := run.usage.estimated:
@@ -119,8 +128,15 @@ def first_problem(episode: EpisodeResult | Grade) -> str | None:
     return told + ending if told else None
 
 
+def value(found: object, *, quoted: bool = False) -> str:
+    """Format a fact's value: a float with four digits, a string as it is unless `quoted`, and all else as JSON."""
+    if isinstance(found, float):
+        return f"{found:.4g}"
+    return found if isinstance(found, str) and not quoted else json.dumps(found, ensure_ascii=False)
+
+
 def _first_failure(episode: EpisodeResult | Grade) -> str | None:
-    """Describe the first failed check, or the first failure in a frame if that comes earlier or alone has a type."""
+    """Describe the first failed check. A failure in a frame wins if it is earlier, or at the same step with a type."""
     in_frame = episode.first_failure if isinstance(episode, EpisodeResult) else next(iter(episode.failures), None)
     check = next(iter(episode.failed), None)
     if check is None:
@@ -129,9 +145,3 @@ def _first_failure(episode: EpisodeResult | Grade) -> str | None:
     if in_frame and (in_frame.step < step or (in_frame.step == step and check.type is None)):
         return frame_failure(in_frame)
     return failure(check)
-
-
-def value(found: object, *, quoted: bool = False) -> str:
-    if isinstance(found, float):
-        return f"{found:.4g}"
-    return found if isinstance(found, str) and not quoted else json.dumps(found, ensure_ascii=False)

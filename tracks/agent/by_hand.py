@@ -1,4 +1,4 @@
-"""One case, taken a few actions at a time by a person or a script, with a model's limits, record and grading."""
+"""Lets a person or a script play one case a few actions at a time, with a model's limits, record and grading."""
 
 import io
 import itertools
@@ -28,10 +28,12 @@ from dualexam.runtime.runner import launch_of
 from dualexam.store import Store
 
 AskPlayer = Callable[[EpisodeKey, Conversation], str | None]
-"""Gives the next action as JSON, or None to leave the episode where it stands."""
+"""Returns the player's next action as JSON, or None to pause the episode."""
 
 
 class PlaySettings(Settings):
+    """The settings of a player, who costs nothing and has no timeout."""
+
     free = True
 
     timeout: None = None
@@ -39,34 +41,59 @@ class PlaySettings(Settings):
 
 @dataclass(frozen=True)
 class Played:
+    """An episode after some actions were taken in it."""
+
     key: EpisodeKey
     grade: Grade | None
-    """None while it waits for an action."""
+    """Its grade, or None while it waits for an action."""
+
+
+class Shown(Frozen):
+    """One part of an observation: its text, or the path of the file that it was written to."""
+
+    type: str
+    text: str | None = None
+    path: str | None = None
+
+
+class ShownTurn(Frozen):
+    """All that a player is shown in one turn."""
+
+    seat: str
+    briefing: str
+    tools: tuple[Tool, ...]
+    observation: tuple[Shown, ...]
 
 
 class _PausedError(AbandonedError):
-    """Nothing is recorded of it: it is no failed call."""
+    """The player has no more actions for now. This is not recorded as a failed call."""
 
 
 class _Player:
+    """An agent whose replies come from a person or a script."""
+
     def __init__(self, job: Job, ask: AskPlayer) -> None:
         self._job, self._ask = job, ask
 
     def reply(self, conversation: Conversation) -> Reply:
+        """Return the player's next action as a reply. Raises `_PausedError` if there is none."""
         if (written := self._ask(self._job.key, conversation)) is None:
             raise _PausedError("it waits for an action")
         return with_call(Reply(text=written))
 
 
 def start(store: Store, case: Case, config: Config, ask: AskPlayer) -> Played:
-    """As a run of its own."""
+    """Begin a case as a run of its own, and play it until it ends or `ask` returns None."""
     loaded = _loaded(case, config)
     with store.new_run(loaded.info, [case], launch_of(loaded.plan)) as run:
         return _play(store, EpisodeKey(run=run, case=case.id), case, config, ask)
 
 
 def go_on(store: Store, episode: str, ask: AskPlayer) -> Played:
-    """The world is brought back by replaying the stored actions."""
+    """Continue an episode, after restoring its environment by replaying the stored actions.
+
+    Raises `InputError` if `dualexam play` did not begin the episode, or if its environment has changed since.
+    """
     key = store.episode(episode)
     with store.driving(key.run):
         info, (case, *_) = store.run(key.run).info, store.cases(key.run)
@@ -78,6 +105,35 @@ def go_on(store: Store, episode: str, ask: AskPlayer) -> Played:
         if case.environment.version != case.environment_version:
             raise InputError(f"{case.spec.environment} has changed since this episode began", code="run_changed")
         return _play(store, latest.key, case, Config(screen=info.screen), ask)
+
+
+def written(conversation: Conversation, folder: Path) -> ShownTurn:
+    """Write a turn's images and clips to `folder`, and return the turn with their paths.
+
+    A clip is written both as a video, and as the frames that a model would be sent.
+    """
+    parts: list[Part] = []
+    for part in conversation.observation:
+        parts += [part, *as_sent((part,), ROOMY)] if isinstance(part, Clip) else [part]
+    seat, turn = conversation.id.partition("/")[2], len(conversation.turns) + 1
+    stem = f"{turn:03d}" if seat == PLAYER else f"{re.sub(r'[^A-Za-z0-9]+', '-', seat)}-{turn:03d}"
+    numbers = itertools.count(1)
+    shown = tuple(
+        Shown(type=part.type, text=part.text)
+        if isinstance(part, Text)
+        else Shown(type=part.type, path=str(_write(part, folder / f"{stem}-{next(numbers):02d}")))
+        for part in parts
+    )
+    return ShownTurn(seat=seat, briefing=conversation.briefing, tools=conversation.tools, observation=shown)
+
+
+def lines(turn: ShownTurn, *, briefed: bool, names_seat: bool) -> Iterator[str]:
+    """Yield a turn as text. It includes the briefing and the tools, unless the player is already `briefed`."""
+    if names_seat:
+        yield f"Seat {json.dumps(turn.seat)}:"
+    if not briefed:
+        yield from (f"{paragraph}\n" for paragraph in (turn.briefing, *map(described, turn.tools)))
+    yield from (part.text or f"{part.type}: {part.path}" for part in turn.observation)
 
 
 def _loaded(case: Case, config: Config, player: _Player | None = None) -> LoadedPlan:
@@ -94,9 +150,9 @@ def _play(store: Store, key: EpisodeKey, case: Case, config: Config, ask: AskPla
     job = Job(key, case)
     loaded = _loaded(case, config, _Player(job, ask))
     callers = callers_for(loaded.plan, Budget(config.budget), has_answered=True)
-    worker = EpisodeExecutor(store, store.run(key.run).info, loaded, callers, {})
+    executor = EpisodeExecutor(store, store.run(key.run).info, loaded, callers, {})
     try:
-        grade = worker.do(job)
+        grade = executor.do(job)
     except _PausedError as pause:
         store.set_status(key.run, "stopped", str(pause))
         return Played(job.key, None)
@@ -104,46 +160,8 @@ def _play(store: Store, key: EpisodeKey, case: Case, config: Config, ask: AskPla
     return Played(job.key, grade)
 
 
-class Shown(Frozen):
-    type: str
-    text: str | None = None
-    path: str | None = None
-
-
-class ShownTurn(Frozen):
-    seat: str
-    briefing: str
-    tools: tuple[Tool, ...]
-    observation: tuple[Shown, ...]
-
-
-def written(conversation: Conversation, folder: Path) -> ShownTurn:
-    """A clip is written as a video, and as the frames that a model would be sent."""
-    parts: list[Part] = []
-    for part in conversation.observation:
-        parts += [part, *as_sent((part,), ROOMY)] if isinstance(part, Clip) else [part]
-    seat, turn = conversation.id.partition("/")[2], len(conversation.turns) + 1
-    stem = f"{turn:03d}" if seat == PLAYER else f"{re.sub(r'[^A-Za-z0-9]+', '-', seat)}-{turn:03d}"
-    numbers = itertools.count(1)
-    shown = tuple(
-        Shown(type=part.type, text=part.text)
-        if isinstance(part, Text)
-        else Shown(type=part.type, path=str(_write(part, folder / f"{stem}-{next(numbers):02d}")))
-        for part in parts
-    )
-    return ShownTurn(seat=seat, briefing=conversation.briefing, tools=conversation.tools, observation=shown)
-
-
 def _write(blob: Blob, stem: Path) -> Path:
     data = blob.read()
     path = stem.with_suffix(f".{file_type(io.BytesIO(data))[1]}")
     write_files({path: data})
     return path
-
-
-def lines(turn: ShownTurn, *, briefed: bool, names_seat: bool) -> Iterator[str]:
-    if names_seat:
-        yield f"Seat {json.dumps(turn.seat)}:"
-    if not briefed:
-        yield from (f"{paragraph}\n" for paragraph in (turn.briefing, *map(described, turn.tools)))
-    yield from (part.text or f"{part.type}: {part.path}" for part in turn.observation)

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
     from .by_hand import Played
 
+_PORT_HELP = "Listen for HTTP on 127.0.0.1; 0 takes a free port. By default, stdin and stdout."
+_ACT_HELP = 'An action, such as \'{"name": "click", "x": 40, "y": 80}\'. Several are taken in order.'
+_STDIN_HELP = "Go on with actions from standard input, one on each line, without starting the world again."
+
 
 @with_option_groups
 def agent(names: o.Agents = None, category: o.Categories = None, *, shared: RunOptions) -> int:
@@ -27,12 +31,9 @@ def agent(names: o.Agents = None, category: o.Categories = None, *, shared: RunO
     return run_exam(shared.request(shared.selecting.on("agent", category), names), shared)
 
 
-_PORT = "Listen for HTTP on 127.0.0.1; 0 takes a free port. By default, stdin and stdout."
-
-
 @with_option_groups
 def serve(
-    port: Annotated[int | None, Option(metavar="N", min=0, max=65535, help=_PORT)] = None,
+    port: Annotated[int | None, Option(metavar="N", min=0, max=65535, help=_PORT_HELP)] = None,
     name: Annotated[str | None, Option("--name", metavar="NAME", help="The run's name in reports.")] = None,
     config: o.OwnConfig = None,
     category: o.Categories = None,
@@ -61,15 +62,11 @@ def serve(
     return 0 if report.ok else 1
 
 
-_ACT = 'An action, such as \'{"name": "click", "x": 40, "y": 80}\'. Several are taken in order.'
-_STDIN = "Go on with actions from standard input, one on each line, without starting the world again."
-
-
 def play(
     case: Annotated[str | None, Argument(metavar="[CASE]", help="The case to begin.")] = None,
     episode: Annotated[str | None, Option(metavar="ID", help="The episode to go on with.")] = None,
-    act: Annotated[list[str] | None, Option(metavar="JSON", help=_ACT)] = None,
-    stdin: Annotated[bool, Option("--stdin", help=_STDIN)] = False,
+    act: Annotated[list[str] | None, Option(metavar="JSON", help=_ACT_HELP)] = None,
+    stdin: Annotated[bool, Option("--stdin", help=_STDIN_HELP)] = False,
     frames: Annotated[Path | None, Option(metavar="DIR", help="For pictures. By default, play/ in --results.")] = None,
     config: o.OwnConfig = None,
     spec: o.Specs = None,
@@ -92,16 +89,16 @@ def play(
         raise BadParameter("an episode keeps the config, spec and split that it began with", param_hint="--episode")
     if broken := [each for each in act or () if not _is_an_object(each)]:
         raise BadParameter(f"{broken[0]!r} is not a JSON object, so no action was taken", param_hint="--act")
-    table = _Table(deque(act or ()), stdin, frames or results / "play", as_json, is_new=episode is None)
+    terminal = _PlayTerminal(deque(act or ()), stdin, frames or results / "play", as_json, is_new=episode is None)
     if case is None:
         with Store(results, store, create=False) as opened:
-            played = go_on(opened, episode or "", table.ask)
+            played = go_on(opened, episode or "", terminal.ask)
     else:
         settings = read_config(config)[0] if config else Config()
         chosen = with_budget(select_one(Selection("agent", cases=[case], specs=spec or (), split=split)), settings)
         with Store(results, store) as opened:
-            played = start(opened, chosen, settings, table.ask)
-    table.close(played)
+            played = start(opened, chosen, settings, terminal.ask)
+    terminal.close(played)
     return int(played.grade is not None and played.grade.outcome != "scored")
 
 
@@ -111,14 +108,15 @@ def _is_an_object(text: str) -> bool:
     return bool(text) and parse_arguments(text) is not None
 
 
-class _Table:
-    """Shows each turn that has no action waiting for it. Under --json, each is one line."""
+class _PlayTerminal:
+    """The terminal of `dualexam play`. It shows each turn that has no action waiting, as one line under --json."""
 
     def __init__(self, acts: deque[str], reads: bool, folder: Path, as_json: bool, *, is_new: bool) -> None:
         self._acts, self._reads, self._folder, self._as_json = acts, reads, folder, as_json
         self._briefs_all = not acts and not is_new
 
     def ask(self, key: "EpisodeKey", conversation: "Conversation") -> str | None:
+        """Return the next action, from --act or else from standard input, or None if there is none."""
         if self._acts:
             return self._acts.popleft()
         self._show(key, conversation)
@@ -130,6 +128,7 @@ class _Table:
         return None
 
     def close(self, played: "Played") -> None:
+        """Print the episode's grade, or the command that continues it."""
         key, grade = played.key, played.grade
         if self._acts:
             print(f"The episode has ended, so {len(self._acts)} of the actions were not taken.", file=sys.stderr)

@@ -14,7 +14,7 @@ from dualexam.runtime.driver import CONTROL_AGENTS, fixed_play, named_play, play
 from .scoring import grade_agent
 
 _RANDOM_TRIES = 5
-"""How often random play tries each case. On a screen, where a step costs far more, it is for the whole spec."""
+"""The number of random plays of each case. A step on a screen costs far more, so there a whole spec shares them."""
 
 
 class AgentExam(Exam):

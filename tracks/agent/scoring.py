@@ -1,4 +1,4 @@
-"""An agent's score: the share of its goals that it met, or 0 if it broke a constraint."""
+"""Computes an agent's score: the share of its goals that it met, or 0 if it broke a constraint."""
 
 import math
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from dualexam.loading.conditions import ConditionError
 
 
 def grade_agent(trace: Trace) -> Grade:
+    """Return an agent's grade. Raises `ConditionError` if a goal holds at the start, or a metric is not a number."""
     spec = trace.spec
     for goal in spec.goals:
         if _holds_at_start(trace, goal):
@@ -43,7 +44,7 @@ def _holds_at_start(trace: Trace, goal: Check) -> bool:
 
 
 def _progress(trace: Trace, goal: Check) -> float:
-    """The share of the way that was left at the start, so that doing nothing earns nothing."""
+    """Return the share of the remaining way to a goal that was covered, so that doing nothing earns nothing."""
     if goal.progress is None:
         return 0.0
     start, end = (trace.progress(goal.progress, step) for step in (0, trace.last))

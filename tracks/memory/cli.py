@@ -1,25 +1,27 @@
-"""The options of a revision, which `dualexam memory reveal` and `persist` share."""
+"""The command-line options for a revision, which `dualexam memory reveal` and `persist` share."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
 from typer import BadParameter, Option
 
-_REVISE = "Draw the last shot K more times in each arm."
-_ARMS = "With --revise: rewrite, answer-only, new-seeds, open-only or target-withheld. By default, all five."
-_SELECTORS = "With --revise: oracle or target-blind. By default, both."
-_REVISER = "With --revise: provider:model that rewrites prompts. By default, rules do."
+_REVISE_HELP = "Draw the last shot K more times in each arm."
+_ARMS_HELP = "With --revise: rewrite, answer-only, new-seeds, open-only or target-withheld. By default, all five."
+_SELECTORS_HELP = "With --revise: oracle or target-blind. By default, both."
+_REVISER_HELP = "With --revise: provider:model that rewrites prompts. By default, rules do."
 
 
 @dataclass(frozen=True)
 class Revising:
-    candidates: Annotated[int | None, Option("--revise", metavar="K", min=1, max=100, help=_REVISE)] = None
-    arms: Annotated[list[str] | None, Option("--arm", metavar="NAME", help=_ARMS)] = None
-    selectors: Annotated[list[str] | None, Option("--selector", metavar="NAME", help=_SELECTORS)] = None
-    revisers: Annotated[list[str] | None, Option("--reviser", "--agent", metavar="NAME", help=_REVISER)] = None
+    """The options that ask for a revision, in which the last shot is drawn again from other prompts."""
+
+    candidates: Annotated[int | None, Option("--revise", metavar="K", min=1, max=100, help=_REVISE_HELP)] = None
+    arms: Annotated[list[str] | None, Option("--arm", metavar="NAME", help=_ARMS_HELP)] = None
+    selectors: Annotated[list[str] | None, Option("--selector", metavar="NAME", help=_SELECTORS_HELP)] = None
+    revisers: Annotated[list[str] | None, Option("--reviser", "--agent", metavar="NAME", help=_REVISER_HELP)] = None
 
     def options(self) -> dict[str, object]:
-        """As a config has them."""
+        """Return the options as a config's keys. Raises `BadParameter` or `InputError` if they are not valid."""
         from dualexam.core import InputError
         from dualexam.core.errors import unknown
 

@@ -1,4 +1,4 @@
-"""The control generators of reveal and persist: each draws the truth but for one known fault."""
+"""The control generators of reveal and persist. Each draws the true frames, except for one known fault."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,25 +12,29 @@ from dualexam.core.reveal import GAP, REVEAL, Task
 from dualexam.media import images
 from dualexam.runtime.script import script_of, start_shadow
 
-_FRAMES = 6
-"""Of each step of a clip."""
+_FRAMES_PER_STEP = 6
+"""The number of frames in each step's clip."""
 BY_EDITING = ("never-opens", "leaks")
-"""These only put true frames in the wrong place. For any other, the environment has a `fault_` of its name."""
+"""The faults that only put true frames in the wrong place. Any other needs a `fault_` method of the environment."""
 
 
 @dataclass(frozen=True)
 class Faulty:
+    """A control generator with one fault, or with none if `fault` is None."""
+
     fault: str | None
     settings: Settings
     cases: Mapping[str, Case]
     takes_hints: bool = False
-    """Whether a prompt that names the target puts it right."""
+    """Whether the fault disappears when the prompt names the target."""
 
     @property
     def abilities(self) -> Abilities:
+        """It makes clips if its model is `video`, and otherwise stills."""
         return Abilities(modality="video" if self.settings.model == "video" else "image")
 
     def open(self, start: Start) -> "_Session":
+        """Begin an episode. Raises `UnsupportedError` if the case has no environment that offers the fault."""
         case, name = self.cases[start.case], self.settings.provider
         if case.photo:
             raise UnsupportedError(f"{name} needs an environment, and this case starts from a photo")
@@ -40,13 +44,16 @@ class Faulty:
 
 
 class _Session:
+    """One episode of a `Faulty` generator."""
+
     def __init__(self, control: Faulty, case: Case, start: Start) -> None:
         self._control, self._case, self._seed = control, case, start.seed
         self._cues = [cue for cue, _ in start.earlier]
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
+        """Draw the next step with the control's fault, as a still or as a clip."""
         self._cues.append(cue := cues[0])
-        count, fault = _FRAMES if self._control.abilities.modality == "video" else 1, self._control.fault
+        count, fault = _FRAMES_PER_STEP if self._control.abilities.modality == "video" else 1, self._control.fault
         if (fault, cue.step) == ("never-opens", REVEAL):
             frames = self._frames(self._cues[:GAP], 1) * count
         else:
@@ -60,7 +67,7 @@ class _Session:
         return Generation(clip=video.encode(map(images.decode, frames), count / cue.seconds), ends=(count - 1,))
 
     def _frames(self, cues: Sequence[Cue], count: int) -> list[Image]:
-        """Of the last of the steps."""
+        """Take the steps in a new environment, and return `count` frames of the last one."""
         with start_shadow(self._case) as world:
             for cue in cues:
                 self._take(world, cue)

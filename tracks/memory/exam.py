@@ -1,4 +1,4 @@
-"""How reveal and persist are both taken: with controls of known faults, and a last shot that may be drawn again."""
+"""The base class that the reveal and persist exams share."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,22 +27,22 @@ R = TypeVar("R", bound=BaseModel)
 
 
 class RevisableExam(GeneratorExam):
-    """The base of reveal and persist: controls with known faults, and a last shot that may be drawn again."""
+    """An exam whose controls have known faults, and whose last shot may be drawn again from other prompts."""
 
     has_goals = False
     asks_own_questions = True
     weightings = ()
     options_type = RevisionOptions
     faults: ClassVar[Mapping[str, str | None]]
-    """By control."""
+    """The fault of each control, by the control's name. A control with None has no fault."""
 
     @abstractmethod
     def expected(self, case: Case) -> Mapping[str, str]:
-        """The diagnosis that each control with a known fault must get."""
+        """Return the diagnosis that each control must get on this case."""
 
     @abstractmethod
     def questions(self, case: Case, *, is_whole: bool) -> int:
-        """The most that a judge is asked of an episode, or only of its last shot."""
+        """Return the most questions that a judge is asked about a whole episode, or only about its last shot."""
 
     def control_generator(self, settings: Settings, cases: Mapping[str, Case]) -> Generator:
         if settings.provider not in self.faults:
@@ -78,7 +78,10 @@ class RevisableExam(GeneratorExam):
         )
 
     def variants(self, attempts: CaseAttempts) -> Iterator[EpisodeKey]:
-        """Even a right original gets its candidates: to pass it over would tell a target-blind selector the answer."""
+        """Yield the candidates of each arm, once the original episode has a score.
+
+        Even a right original gets candidates, because skipping it would tell a target-blind selector the answer.
+        """
         revise, original = RevisionOptions.of(attempts.info.options).revise, attempts.episodes.get(None)
         if revise and original and original.grade and original.grade.outcome == "scored":
             locked = locked_steps(attempts.case.spec, len(attempts.record(None).steps) - 1)
@@ -110,23 +113,27 @@ class RevisableExam(GeneratorExam):
                     checker.faults += self.unfair(record, result)
 
     def unfair(self, true: Record, result: Grade) -> Sequence[str]:
+        """Return a fault for each prompt that gives the answer away, given the `reference` control's episode."""
         named = LastShot.model_validate(result.details["last_shot"]).named
         return [f"{true.case.id}: its last shot's prompt gives the answer away with {word!r}" for word in named[:1]]
 
 
 class Remembered:
-    """Readings in memory, for the many frames that controls have in common."""
+    """A reading store in memory, which saves reading the many frames that controls have in common again."""
 
     def __init__(self) -> None:
         self._readings: dict[tuple[str, str], Any] = {}
 
     def grade(self, record: Record) -> Grade:
+        """Read and grade a record, reusing the readings made so far."""
         return grade_readings(record, read_record(record, ReaderContext(self)))
 
     def reading(self, evidence: str, reader: str, kind: type[R]) -> R | None:
+        """Return a reading that was made before, or None."""
         return self._readings.get((evidence, reader))
 
     def add_reading(self, evidence: str, reader: str, reading: R) -> R:
+        """Keep a reading, and return it."""
         self._readings[evidence, reader] = reading
         return reading
 

@@ -1,4 +1,4 @@
-"""What reveal and persist share: a task, prompts that may give it away, and a last shot that can be drawn again."""
+"""The last shot of reveal and persist: its task, the prompts that may give it away, and the ways to revise it."""
 
 from typing import ClassVar, Literal, get_args
 
@@ -11,13 +11,15 @@ from dualexam.core.reveal import Task
 from dualexam.providers.generators.prompts import action_words
 
 Arm = Literal["rewrite", "answer-only", "new-seeds", "open-only", "target-withheld"]
+"""A way of writing the prompt from which the last shot is drawn again."""
 Selector = Literal["oracle", "target-blind"]
+"""A way of choosing which of an original and its candidates to keep."""
 ARMS: tuple[Arm, ...] = get_args(Arm)
 SELECTORS: tuple[Selector, ...] = get_args(Selector)
 TOLD: tuple[Arm, ...] = ("rewrite", "answer-only")
 """The arms whose prompts could name the target."""
 WRITTEN: tuple[Arm, ...] = ("rewrite", "target-withheld")
-"""Those whose prompts a reviser writes."""
+"""The arms whose prompts a reviser writes."""
 
 
 class Revision(Frozen):
@@ -33,6 +35,7 @@ class Revision(Frozen):
         return tuple(dict.fromkeys(names))
 
     def variants(self, arm: Arm) -> list[str]:
+        """Return the variant name of each of an arm's candidates."""
         return [f"{arm}/{number}" for number in range(1, self.candidates + 1)]
 
 
@@ -55,47 +58,49 @@ class TaskSpec(Spec):
 
 
 class LastShot(Frozen):
-    """A grade's `details.last_shot`."""
+    """The result of an episode's last shot, which its grade stores as `details.last_shot`."""
 
     diagnosis: str
-    """Of this shot alone."""
+    """The diagnosis of this shot alone."""
     is_legible: bool
-    """Whether it did as it was asked and can be read, whatever it shows: all that a target-blind selector knows."""
+    """Whether it did as it was asked and can be read, whatever it shows. A target-blind selector knows only this."""
     chance: float | None
-    """That a guess is right."""
+    """The probability that a guess is right."""
     named: tuple[str, ...]
     """The words of its prompt that name the target."""
 
     @property
     def is_right(self) -> bool:
+        """Whether the shot shows the target."""
         return self.diagnosis == "correct"
 
 
 def task_of(record: Record) -> Task:
+    """Return an episode's task, from its spec or else from its environment's first state."""
     spec = record.case.spec
     assert isinstance(spec, TaskSpec)
     return spec.written_task or Task.model_validate(record.steps[0].state["task"])
 
 
 def locked_steps(spec: Spec, steps: int) -> int:
-    """Those before the last shot, which in persist is a return and the hold after it."""
+    """Return how many of a script's `steps` come before its last shot, and so are never drawn again."""
     assert isinstance(spec, TaskSpec)
     return steps - spec.last_shot_steps
 
 
 def is_candidate(record: Record) -> bool:
-    """Then only its last shot is read: the others are its parent's."""
+    """Return whether an episode is a revision's candidate. Only its last shot is read: the rest are its parent's."""
     return bool(record.of(Revised))
 
 
 def words_of(record: Record, step: int) -> str:
-    """Its prompt, without the spec's instruction."""
+    """Return a step's prompt, without the spec's instruction."""
     cue = record.steps[step].cue
     return action_words(cue, record.case.spec.instruction) if cue else ""
 
 
 def details_of(record: Record, diagnosis: str, is_legible: bool, chance: float | None) -> JsonObject:
-    """The last shot, and by step the words of each prompt that name the target."""
+    """Return a grade's details: the target, the words of each prompt that name it, and the last shot's result."""
     task, last = task_of(record), locked_steps(record.case.spec, len(record.steps) - 1) + 1
     named = {each.step: task.named_in(each.cue.prompt) for each in record.steps if each.cue}
     shot = LastShot(diagnosis=diagnosis, is_legible=is_legible, chance=chance, named=named[last])

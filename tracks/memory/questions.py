@@ -1,4 +1,4 @@
-"""Puts the questions of reveal and persist to judges. They are never shown a prompt that was revised."""
+"""Puts the questions of reveal and persist to judges. A judge is never shown a prompt that was revised."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,19 +24,21 @@ PROMPTS = Path(__file__).parent / "prompts"
 
 @cache
 def wordings(name: str) -> Any:
-    """`tracks/memory/prompts/<name>.yaml`."""
+    """Return the contents of the file `prompts/<name>.yaml`."""
     return read_yaml(PROMPTS / f"{name}.yaml").data
 
 
 @dataclass(frozen=True)
 class JudgeSession:
+    """Asks a panel of judges about one episode, and records the answers."""
+
     record: Record
     context: ReaderContext
     panel: Panel
     readings: Readings
-    """Each answer is added to them."""
+    """The episode's readings, to which each answer is added."""
     heading: str = ""
-    """Sets this panel's questions apart from another's."""
+    """A prefix for the questions, which keeps this panel's answers apart from another's."""
 
     def ask(
         self,
@@ -49,7 +51,11 @@ class JudgeSession:
         shares: Sequence[float] = (),
         **values: object,
     ) -> YesOrNo:
-        """`first` is the step whose frame is shown as the first, and `shares` says which of the `shot` are."""
+        """Ask the question of this `name` about a step, and return the answer of the majority.
+
+        `prompt` describes the step to the judges, and `values` fill in the question. `first` is the step whose frame is
+        shown as the first one. The frames at these `shares` of the `shot` are shown too.
+        """
         frames, template = self.record.frames, wordings("questions")[self.record.case.spec.exam][name]
         text = Template(template).substitute(dict(task_of(self.record)), **values)
         indices = sorted(set(indices_at(shot, shares)) - {shot.last}) if shot else []

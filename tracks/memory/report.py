@@ -1,4 +1,4 @@
-"""What the reports of reveal and persist share: measures as scores, diagnoses, and the results of a revision."""
+"""The parts that the reports of reveal and persist share: percentages, diagnoses, and the results of a revision."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,11 +12,19 @@ from dualexam.stats.intervals import PairedDifference, holm, paired
 from .last_shot import TOLD, Arm, LastShot, Revision, Selector
 
 Groups = Mapping[str, Sequence[Case]]
-"""By the name of a row."""
+"""Cases, by the name under which a table shows them."""
+
+Pick = Callable[[Sequence[EpisodeResult]], EpisodeResult]
+"""Chooses one of an original and its candidates, which are given in order."""
+_KEPT_HEADINGS: dict[Selector, str] = {"oracle": "kept (oracle estimate)", "target-blind": "kept (target-blind)"}
+NOTE = (
+    "Revision does not show that a state was stored. An oracle estimate picks by the scorer that it is reported by, "
+    "and a prompt that names the target needs no memory."
+)
 
 
 def share(run: GradedRun, measure: str | Callable[[EpisodeResult], float | None]) -> Scores:
-    """From 0 to 100, over the episodes that have it. A name is that of a metric."""
+    """Return a measure from 0 to 1 as scores from 0 to 100, over the episodes that have it. A string names a metric."""
 
     def values(case: Case) -> list[float]:
         scored = filter(None, run.scored(case))
@@ -27,11 +35,12 @@ def share(run: GradedRun, measure: str | Callable[[EpisodeResult], float | None]
 
 
 def with_count(run: GradedRun, values: Scores, cases: Sequence[Case]) -> Figure:
-    """With its count, and no interval."""
+    """Return the mean of these values as a figure with its count, and with no interval."""
     return run.figure(values, cases).model_copy(update={"low": None, "high": None})
 
 
 def diagnoses(run: GradedRun, groups: Groups, names: Sequence[str], note: str) -> Table:
+    """Return a table of how many episodes of each group got each of the diagnoses in `names`."""
     tallies = {
         name: Counter(each.labels["diagnosis"] for case in cases for each in run.scored(case) if each)
         for name, cases in groups.items()
@@ -45,37 +54,25 @@ def diagnoses(run: GradedRun, groups: Groups, names: Sequence[str], note: str) -
 
 
 def chained(run: GradedRun) -> list[str]:
-    """A note, if it applies."""
+    """Return a note if any of the run's episodes were chained from last frames, and otherwise an empty list."""
     count = sum("seams" in each.metrics for each in run.episodes if each.variant is None)
     words = "were chained from last frames only, so the generator saw nothing earlier that it could remember"
     return [f"{run.info.name}: {count} of its episodes {words}."] if count else []
 
 
-Pick = Callable[[Sequence[EpisodeResult]], EpisodeResult]
-"""One of an original and its candidates, which are in order."""
-_KEPT: dict[Selector, str] = {"oracle": "kept (oracle estimate)", "target-blind": "kept (target-blind)"}
-NOTE = (
-    "Revision does not show that a state was stored. An oracle estimate picks by the scorer that it is reported by, "
-    "and a prompt that names the target needs no memory."
-)
-
-
 def last_shot(episode: EpisodeResult) -> LastShot:
+    """Return the result of an episode's last shot."""
     return LastShot.model_validate(episode.details["last_shot"])
 
 
 def keep(selector: Selector, most: int) -> Pick:
-    """Among the original and its first `most` candidates. Ties go to the earlier one."""
+    """Return a selector's choice among the original and its first `most` candidates. Ties go to the earlier one."""
     merit = "is_right" if selector == "oracle" else "is_legible"
     return lambda shots: max(shots[: most + 1], key=lambda each: getattr(last_shot(each), merit))
 
 
-def _best_candidate(shots: Sequence[EpisodeResult]) -> EpisodeResult:
-    return keep("oracle", len(shots))(shots[1:])
-
-
 def difference(run: GradedRun, cases: Sequence[Case], one: Scores, other: Scores) -> PairedDifference | None:
-    """Paired, over the episodes that have both."""
+    """Return the paired difference of two measures over the episodes that have both, or None if none has."""
 
     def gaps(case: Case) -> list[float]:
         return [a - b for a, b in zip(one(case), other(case), strict=True) if a is not None and b is not None]
@@ -85,22 +82,27 @@ def difference(run: GradedRun, cases: Sequence[Case], one: Scores, other: Scores
 
 
 def as_figure(found: PairedDifference | None) -> Figure:
+    """Return a difference as a figure with its interval. None gives an empty figure."""
     low, high = (found and found.interval) or (None, None)
     return Figure(value=found.value if found else None, low=low, high=high)
 
 
 @dataclass(frozen=True)
 class Arms:
+    """The results of a revision on some cases: how often each arm and selector gets the last shot right."""
+
     run: GradedRun
     settings: Revision
     cases: Sequence[Case]
     title: str
 
     def tables(self) -> Iterator[Table]:
-        yield self._reached()
-        yield self._differences()
+        """Yield the table of each arm's rate of success, and the table of paired differences."""
+        yield self._success_table()
+        yield self._difference_table()
 
     def curves(self) -> Iterator[Curves]:
+        """Yield, for each selector, how each arm's rate of success grows with the number of candidates."""
         counts = range(self.settings.candidates + 1)
         for selector in self.settings.selectors:
             lines: dict[str, tuple[float | None, ...]] = {
@@ -113,6 +115,7 @@ class Arms:
             yield Curves(title=f"{self.title}: {name}", along="candidates", lines=lines, first=0)
 
     def metrics(self, prefix: str) -> dict[str, float]:
+        """Return each arm's rate of success under each way of picking, with names that begin with `prefix`."""
         found = {
             f"{prefix}{arm}_{key}".replace("-", "_"): self._figure(self._right(arm, pick)).value
             for arm in self.settings.arms
@@ -122,25 +125,29 @@ class Arms:
 
     @property
     def _picks(self) -> dict[str, tuple[str, Pick, int]]:
-        """Each with its heading, and the number of tries that it gives a guess."""
+        """Each way of picking, with its heading and the number of tries that it would give a guess."""
         most, picks = self.settings.candidates, dict[str, tuple[str, Pick, int]]()
         if "oracle" in self.settings.selectors:
             picks["best"] = f"best of {most} (oracle estimate)", _best_candidate, most
         for selector in self.settings.selectors:
-            picks[f"kept_{selector}"] = _KEPT[selector], keep(selector, most), 1 + most * (selector == "oracle")
+            picks[f"kept_{selector}"] = (
+                _KEPT_HEADINGS[selector],
+                keep(selector, most),
+                1 + most * (selector == "oracle"),
+            )
         return picks
 
-    def _reached(self) -> Table:
+    def _success_table(self) -> Table:
         picks, before = self._picks.values(), self._figure(self._original)
         rows: list[tuple[str | Figure, ...]] = [
-            (arm, self._naming(arm), *(self._figure(self._right(arm, pick)) for _, pick, _ in picks))
+            (arm, self._how_often_named(arm), *(self._figure(self._right(arm, pick)) for _, pick, _ in picks))
             for arm in self.settings.arms
         ]
         kept = ["" if pick is _best_candidate else before for _, pick, _ in picks]
         rows += [("original", "", *kept), ("chance", "", *(self._chance(tries) for *_, tries in picks))]
         if self.run.info.has_second_judge:
             for arm in self.settings.arms:
-                reread = (self._over(arm, pick, lambda each: each.metrics.get("reread")) for _, pick, _ in picks)
+                reread = (self._of_picked(arm, pick, lambda each: each.metrics.get("reread")) for _, pick, _ in picks)
                 rows.append((f"{arm}, by the second judge", "", *map(self._figure, reread)))
         note = (
             "How often the last shot is right. Best is among the candidates alone, and kept may be the original. "
@@ -149,7 +156,7 @@ class Arms:
         columns = ("arm", "names the target", *(heading for heading, _, _ in picks))
         return Table(title=self.title, columns=columns, rows=tuple(rows), note=note)
 
-    def _differences(self) -> Table:
+    def _difference_table(self) -> Table:
         (first, *others), picks = self.settings.arms, self._picks
         compared: dict[tuple[str, str], tuple[Scores, Scores]] = {}
         for heading, pick, _ in (each for key, each in picks.items() if key != "best"):
@@ -166,7 +173,7 @@ class Arms:
         )
         return Table(title=f"{self.title}: paired differences", columns=("pair", "of", "points", "p (Holm)"), rows=rows)
 
-    def _naming(self, arm: Arm) -> str:
+    def _how_often_named(self, arm: Arm) -> str:
         variants = self.settings.variants(arm)
         shots = [each for case in self.cases for name in variants for each in self.run.scored(case, name) if each]
         named = sum(bool(last_shot(each).named) for each in shots)
@@ -176,10 +183,13 @@ class Arms:
         return [100.0 * last_shot(each).is_right if each else None for each in self.run.scored(case)]
 
     def _right(self, arm: Arm, pick: Pick) -> Scores:
-        return self._over(arm, pick, lambda each: last_shot(each).is_right)
+        return self._of_picked(arm, pick, lambda each: last_shot(each).is_right)
 
-    def _over(self, arm: Arm, pick: Pick, measure: Callable[[EpisodeResult], float | None]) -> Scores:
-        """A case that lacks a candidate has no value: it had fewer tries than the chance allows for."""
+    def _of_picked(self, arm: Arm, pick: Pick, measure: Callable[[EpisodeResult], float | None]) -> Scores:
+        """Return a measure of the episode that `pick` chooses.
+
+        A case that lacks a candidate has no value, because it had fewer tries than the figure for chance assumes.
+        """
 
         def value(shots: Sequence[EpisodeResult | None]) -> float | None:
             whole = [each for each in shots if each]
@@ -199,3 +209,7 @@ class Arms:
     def _figure(self, scores: Scores) -> Figure:
         figure = self.run.figure(scores, self.cases)
         return figure.model_copy(update={"count": None}) if figure.count == len(self.cases) else figure
+
+
+def _best_candidate(shots: Sequence[EpisodeResult]) -> EpisodeResult:
+    return keep("oracle", len(shots))(shots[1:])

@@ -16,9 +16,9 @@ from .last_shot import TOLD, WRITTEN, Arm, LastShot, task_of, words_of
 from .questions import PROMPTS, wordings
 
 _TRIES = 2
-_LONGEST = 1000
-_LEGIBLE = "it was carried out, and the last frame can be read"
-"""In place of a diagnosis that would tell whether the target was shown."""
+_MOST_CHARACTERS = 1000
+_NEUTRAL_DIAGNOSIS = "it was carried out, and the last frame can be read"
+"""The words that replace a diagnosis which would tell whether the target was shown."""
 
 
 class Rewrite(Action):
@@ -30,23 +30,26 @@ class Rewrite(Action):
     @field_validator("operation", "last_frame")
     @classmethod
     def _is_a_sentence(cls, words: str) -> str:
-        """Not in the schema, since some providers refuse one that limits a length."""
-        if not 0 < len(words.strip()) <= _LONGEST:
+        """Check the length here, because some providers refuse a schema that limits it."""
+        if not 0 < len(words.strip()) <= _MOST_CHARACTERS:
             raise ValueError("empty or too long")
         return words.strip()
 
 
 @dataclass(frozen=True)
 class Brief:
+    """All that is needed to write the prompt of one candidate."""
+
     original: Record
     shot: LastShot
-    """The original's, which is diagnosed once for all its candidates."""
+    """The result of the original's last shot. It is diagnosed once, for all the candidates."""
     step: int
     arm: Arm
     candidate: int
     candidates: int
 
     def by_rule(self) -> Revised:
+        """Return the candidate's prompt, written from the templates in `prompts/revisions.yaml`."""
         rules, turn = wordings("revisions")[self.original.case.spec.exam], self.candidate - 1
         used = words_of(self.original, self.step)
         if self.arm not in WRITTEN:
@@ -61,6 +64,7 @@ class Brief:
         return self._rewritten(Reply(), *(self._filled(each[turn % len(each)]) for each in (operations, clauses)))
 
     def by_model(self, driver: Driver) -> Revised:
+        """Ask the run's agent to write the candidate's prompt. Raises `InvalidError` if no try gives a rewrite."""
         conversation = Conversation(
             id=f"{driver.key.id}/reviser",
             briefing=fill_template(PROMPTS / "reviser.txt"),
@@ -80,7 +84,7 @@ class Brief:
 
     @property
     def _known(self) -> dict[str, str]:
-        """The task, as far as this arm may know it. The earlier prompts would give the target away."""
+        """The parts of the task that this arm may know. The earlier prompts would give the target away."""
         task, is_told = task_of(self.original), self.arm in TOLD
         order = " ".join(f"({step}) {words_of(self.original, step)}" for step in range(1, self.step))
         return {
@@ -89,13 +93,13 @@ class Brief:
             "object": task.object,
             "target": task.target if is_told else "withheld",
             "order": order if is_told else "withheld",
-            "diagnosis": _LEGIBLE if self.shot.is_legible and not is_told else self.shot.diagnosis,
+            "diagnosis": _NEUTRAL_DIAGNOSIS if self.shot.is_legible and not is_told else self.shot.diagnosis,
         }
 
     def _shown(self) -> Observation:
         used, counts = words_of(self.original, self.step), {"candidate": self.candidate, "candidates": self.candidates}
         task = Text(text=fill_template(PROMPTS / "reviser-task.txt", **self._known, prompt=used, **counts))
-        # The last frame may show the target.
+        # The last frame may show the target, so only an arm that is told the target sees it.
         return (Text(text="The last frame:"), self.original.frames[-1], task) if self.arm in TOLD else (task,)
 
     def _filled(self, sentence: str) -> str:
@@ -103,7 +107,7 @@ class Brief:
         return Template(sentence).substitute(self._known | capitals)
 
     def _rewritten(self, reply: Reply, operation: str, last_frame: str) -> Revised:
-        """An operation that did not fail stays as it was."""
+        """Join the two parts of a rewrite. If the operation did not fail, its old words are kept."""
         return self._revised(
             reply, words_of(self.original, self.step) if self.shot.is_legible else operation, last_frame
         )

@@ -1,4 +1,4 @@
-"""Whose fault a coupled failure was, by how the agent and the generator each did without the other."""
+"""Attributes each coupled failure to the agent or the generator, by how each of them did without the other."""
 
 from typing import Literal, NamedTuple, get_args
 
@@ -12,20 +12,23 @@ CULPRITS: tuple[Culprit, ...] = get_args(Culprit)
 
 
 class Attribution(NamedTuple):
+    """Whose fault a failure was, with the steps at which the picture and the agent first went wrong."""
+
     label: Culprit
     left_truth: int | None
-    """In the coupled episode; failing that, in the oracle's or the replay."""
+    """The step at which the picture left the truth: in the coupled episode, or else in the oracle's or the replay."""
     went_wrong: int | None
-    """In the coupled episode; failing that, on the true frames."""
+    """The step of the agent's first mistake: in the coupled episode, or else on the true frames."""
 
     @property
     def labels(self) -> dict[str, str]:
+        """The labels that are added to the episode's result."""
         steps = {"picture_left_the_truth_at": self.left_truth, "agent_went_wrong_at": self.went_wrong}
         return {"fault": self.label} | {name: str(step) for name, step in steps.items() if step}
 
 
 def attribute_failures(run: GradedRun, case: Case) -> list[tuple[EpisodeResult, Attribution | None]]:
-    """Each repeat that failed. It has no blame unless all its matched runs were scored."""
+    """Return each failed repeat of a case with its attribution, or with None if a matched run has no score."""
     together = zip(*(run.scored(case, variant) for variant in (None, REFERENCE, ORACLE, REPLAY)), strict=True)
     return [
         (coupled, _attribute(coupled, alone, oracle, replay) if alone and oracle and replay else None)

@@ -1,4 +1,4 @@
-"""`dualexam pilot`."""
+"""The command `dualexam pilot`."""
 
 from typing import Annotated
 
@@ -8,7 +8,7 @@ from dualexam.cli import options as o
 from dualexam.cli.exam import RunOptions, run_exam
 from dualexam.cli.options import with_option_groups
 
-_MATCHED = "Also play the runs that tell whose fault a failure was."
+_MATCHED_HELP = "Also play the runs that tell whose fault a failure was."
 
 
 @with_option_groups
@@ -16,7 +16,7 @@ def pilot(
     agents: o.Agents = None,
     names: o.Generators = None,
     scenario: o.Scenarios = None,
-    matched: Annotated[bool, Option("--matched", help=_MATCHED)] = False,
+    matched: Annotated[bool, Option("--matched", help=_MATCHED_HELP)] = False,
     *,
     shared: RunOptions,
 ) -> int:

@@ -1,4 +1,4 @@
-"""Controls of the pilot with one fault, at a step that the case's seed fixes. They test the blame that it gives."""
+"""The pilot's controls that test its attribution. Each has one fault, at a step that the case's seed fixes."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -15,22 +15,23 @@ _TRIES = 200
 
 
 def faulty_step(case: Case, side: Literal["agent", "generator"]) -> int:
-    """One of the oracle's."""
+    """Return the step of the oracle's play at which the fault of this side is injected."""
     with start_shadow(case) as shadow:
-        return 1 + seed_from(case.seed, side) % len(_way(shadow))
+        return 1 + seed_from(case.seed, side) % len(_shortest_way(shadow))
 
 
 def erring(case: Case) -> list[Action]:
-    """The oracle's actions, with one replaced by another that does not help."""
+    """Return the oracle's actions, with one of them replaced by an action that does not help."""
     step = faulty_step(case, "agent")
     with start_shadow(case) as shadow:
-        way = _way(shadow)
-    return [*way[: step - 1], _useless(case, way[: step - 1], len(way) - step + 1), *way[step:]]
+        way = _shortest_way(shadow)
+    return [*way[: step - 1], _useless_action(case, way[: step - 1], len(way) - step + 1), *way[step:]]
 
 
 def quitting(case: Case) -> list[Action]:
+    """Return the oracle's actions before the faulty step."""
     with start_shadow(case) as shadow:
-        return _way(shadow)[: faulty_step(case, "agent") - 1]
+        return _shortest_way(shadow)[: faulty_step(case, "agent") - 1]
 
 
 FAULTY_AGENTS: dict[str, Callable[[Case], list[Action]]] = {"erring": erring, "quitting": quitting}
@@ -38,17 +39,17 @@ FAULTY_GENERATORS = ("ignoring", "straying")
 
 
 class FaultySession(ControlSession):
-    """`ignoring` leaves one step out; `straying` follows one with an action that nobody took."""
+    """An episode of a faulty generator. `ignoring` skips one step, and `straying` adds an action that nobody took."""
 
     def take(self, world: Shadow, cue: Cue) -> None:
-        is_planted = cue.step == faulty_step(self._case, "generator")
-        if not (is_planted and self._name == "ignoring"):
+        is_injected = cue.step == faulty_step(self._case, "generator")
+        if not (is_injected and self._name == "ignoring"):
             super().take(world, cue)
-        if is_planted and self._name == "straying":
-            world.apply({PLAYER: _stray(self._case, cue.step)})
+        if is_injected and self._name == "straying":
+            world.apply({PLAYER: _stray_action(self._case, cue.step)})
 
 
-def _way(shadow: Shadow) -> list[Action]:
+def _shortest_way(shadow: Shadow) -> list[Action]:
     if not (way := shadow.way()):
         raise UnsupportedError("a fault can be planted only where the environment knows a shortest way")
     return list(way)
@@ -58,7 +59,8 @@ def _seen(world: Shadow) -> object:
     return world.state().model_dump(include=set(world.Seen.model_fields))
 
 
-def _useless(case: Case, earlier: list[Action], left: int) -> Action:
+def _useless_action(case: Case, earlier: list[Action], left: int) -> Action:
+    """Return an action that, after the `earlier` ones, leaves the goal at least `left` steps away."""
     rng = np.random.default_rng(case.seed)
     for _ in range(_TRIES):
         with start_shadow(case) as shadow:
@@ -72,11 +74,11 @@ def _useless(case: Case, earlier: list[Action], left: int) -> Action:
     raise UnsupportedError("every action that was tried helps")
 
 
-def _stray(case: Case, step: int) -> Action:
-    """One that shows at once, and still does after the rest of the oracle's way: else nothing would fail."""
+def _stray_action(case: Case, step: int) -> Action:
+    """Return an action whose effect shows at once, and lasts to the end of the oracle's play, so that a check fails."""
     rng = np.random.default_rng(case.seed)
     with start_shadow(case) as shadow:
-        way = _way(shadow)
+        way = _shortest_way(shadow)
         for action in way:
             shadow.apply({PLAYER: action})
         goal = _seen(shadow)

@@ -1,4 +1,4 @@
-"""The coupled pilot: an agent plays in a generator's world, and matched runs take the pair apart."""
+"""The coupled pilot: an agent plays in a generator's world, and matched runs test each of the two alone."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
@@ -35,6 +35,7 @@ from .controls import FAULTY_AGENTS, FAULTY_GENERATORS, FaultySession
 from .pairings import pairings
 
 _STEP_SECONDS = 2.0
+"""The length of a generated step that a dry run assumes."""
 _RANDOM_TRIES = 2
 
 
@@ -115,7 +116,7 @@ class PilotExam(GeneratorExam):
                 checker.expect("frozen", play_pair(case, "oracle", "frozen"), 0)
             for attempt, name in enumerate(["noop", *["random"] * _RANDOM_TRIES]):
                 record = play_pair(case, name, "frozen", seed_from(case.seed, attempt))
-                grade = grade_readings(record, Readings(frames=scoring.as_it_is(record)))
+                grade = grade_readings(record, Readings(frames=scoring.true_readings(record)))
                 checks.grades.setdefault(name, []).append(grade)
         for name, most in (("noop", 1e-9), ("random", MOST_FOR_NOTHING)):
             if (mean := fmean(each.score or 0.0 for each in checks.grades[name])) >= most:

@@ -1,4 +1,4 @@
-"""The same account for a case that starts from a photo: a judge reads the frames, and actions are free text."""
+"""Builds the account of a case that starts from a photo, where a judge reads the frames and actions are free text."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -15,16 +15,17 @@ _SHORTEST_WORD = 4
 
 
 def step_questions(record: Record) -> Iterator[Asked]:
+    """Yield the questions on effect and on preservation, for each step at which the agent asked for something."""
     return ((_question(check), step) for step in _said(record) for check in ("effect", "preservation"))
 
 
 def repair_question(record: Record, step: int) -> Asked:
-    """It is asked of the last frame."""
+    """Return the question whether a step's discrepancy was repaired. It is asked about the last frame."""
     return _question("repair", step=step, asked=_said(record)[step]), len(record.steps) - 1
 
 
 def failing(record: Record, answers: Mapping[Asked, JudgeAnswer]) -> list[int]:
-    """The steps at which a discrepancy begins. One that a response fails to mend is the same one."""
+    """Return the steps at which a discrepancy begins. A response that fails again does not begin a new one."""
     said, failed = _said(record), [step for step in _said(record) if "fail" in _checked(step, answers).verdicts]
     return [
         step
@@ -34,6 +35,7 @@ def failing(record: Record, answers: Mapping[Asked, JudgeAnswer]) -> list[int]:
 
 
 def account(record: Record, answers: Mapping[Asked, JudgeAnswer]) -> Account:
+    """Return an episode's account, from the judge's answers to its questions."""
     said, last = _said(record), len(record.steps) - 1
 
     def response(step: int) -> int | None:
@@ -66,7 +68,7 @@ def _checked(step: int, answers: Mapping[Asked, JudgeAnswer]) -> Checked:
 
 
 def _is_about(later: str, earlier: str) -> bool:
-    """It repeats at least half of the longer words."""
+    """Return whether a later action repeats at least half of the longer words of an earlier one."""
     new, old = (set(re.findall(rf"\w{{{_SHORTEST_WORD},}}", text.casefold())) for text in (later, earlier))
     return 2 * len(new & old) >= len(old) if old else later == earlier
 

@@ -1,4 +1,4 @@
-"""Several coupled runs together: who does well with whom, and how well each track foretells it."""
+"""Compares coupled runs: which agent does well with which generator, and how well each track predicts that."""
 
 from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
@@ -10,11 +10,15 @@ from dualexam.report.boards import board_key, grader_key
 from .account import FEWEST_MODELS, prediction
 
 _Pairs = dict[tuple[str, str], RunResult]
-"""By the agent's name and the generator's."""
+"""Coupled runs, by the names of their agent and their generator."""
 
 
 def pairings(runs: Sequence[RunResult], others: Callable[[], Sequence[RunResult]]) -> list[Table]:
-    """For each set of coupled runs on the same cases and grader. The tracks' scores may be among `others`."""
+    """Return two tables for each set of two or more pairings that have the same cases and grader.
+
+    One has the success of each pairing. The other correlates that with the models' scores on the agent and world-model
+    tracks, whose runs `others` gives.
+    """
     together: dict[tuple[str, ...], _Pairs] = {}
     for run in runs:
         if run.provenance and run.provenance.agent and run.indices["success"].value is not None:
@@ -22,7 +26,10 @@ def pairings(runs: Sequence[RunResult], others: Callable[[], Sequence[RunResult]
             together.setdefault((run.inventory.hash, *grader_key(run)), {})[names] = run
     tracks = others() if any(len(pairs) > 1 for pairs in together.values()) else ()
     return [
-        table for pairs in together.values() if len(pairs) > 1 for table in (_table(pairs), _foretold(pairs, tracks))
+        table
+        for pairs in together.values()
+        if len(pairs) > 1
+        for table in (_success_table(pairs), _prediction_table(pairs, tracks))
     ]
 
 
@@ -30,7 +37,7 @@ def _name(model: JsonObject) -> str:
     return ":".join(str(part) for part in (str(model["provider"]).rpartition("/")[2], model["model"]) if part)
 
 
-def _table(pairs: _Pairs) -> Table:
+def _success_table(pairs: _Pairs) -> Table:
     agents, generators = (list(dict.fromkeys(names[side] for names in pairs)) for side in (0, 1))
 
     def cell(run: RunResult | None) -> Figure | str:
@@ -40,11 +47,11 @@ def _table(pairs: _Pairs) -> Table:
     return Table(title="Success of each pairing", columns=("agent", *generators), rows=rows)
 
 
-def _foretold(pairs: _Pairs, runs: Sequence[RunResult]) -> Table:
+def _prediction_table(pairs: _Pairs, runs: Sequence[RunResult]) -> Table:
     rows: list[tuple[str | Figure, ...]] = []
     sides: tuple[tuple[str, str], ...] = (("agent track", "agent"), ("world-model track", "wm"))
     for side, (title, track) in enumerate(sides):
-        successes = dict(_beside_partners(pairs, side))
+        successes = dict(_relative_successes(pairs, side))
         scores = _scores(track, runs, set(successes))
         found = prediction(list(scores.values()), [successes[name] for name in scores])
         reason = f"too few: {len(scores)} of the {FEWEST_MODELS} needed" if len(scores) < FEWEST_MODELS else "no spread"
@@ -60,8 +67,12 @@ def _foretold(pairs: _Pairs, runs: Sequence[RunResult]) -> Table:
     )
 
 
-def _beside_partners(pairs: _Pairs, side: int) -> Iterator[tuple[str, float]]:
-    """Pairs that share a model are not independent, so each model gives one value. No partner helps or hurts it."""
+def _relative_successes(pairs: _Pairs, side: int) -> Iterator[tuple[str, float]]:
+    """Return each model's mean success, relative to the mean of each partner that it played with.
+
+    Pairs that share a model are not independent, so each model gives one value. A strong or weak partner neither helps
+    nor hurts it.
+    """
     success = {names: run.indices["success"].value or 0.0 for names, run in pairs.items()}
     gaps: dict[str, list[float]] = {}
     for names, value in success.items():
@@ -71,7 +82,7 @@ def _beside_partners(pairs: _Pairs, side: int) -> Iterator[tuple[str, float]]:
 
 
 def _scores(track: str, runs: Sequence[RunResult], names: set[str]) -> dict[str, float]:
-    """Each model's last score, on whichever set of cases most of them took."""
+    """Return each model's last score on a track, from the leaderboard that has the most of these models."""
     boards: dict[tuple[str, ...], dict[str, float]] = {}
     for run in runs:
         index = next(iter(run.indices.values()))

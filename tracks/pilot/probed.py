@@ -1,4 +1,4 @@
-"""Follows the picture beside the shadow, fact by fact: checks, discrepancies, responses and repairs."""
+"""Builds the account of a case that probes read, by comparing the picture with the shadow fact by fact."""
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
@@ -14,29 +14,20 @@ from dualexam.loading.conditions import UNREADABLE
 
 from .account import WINDOW, Account, Checked, Discrepancy, Response
 
-
-def facts_named(globs: tuple[str, ...], *states: Facts) -> set[str]:
-    return {
-        path
-        for glob, _, wanted in (each.partition("=") for each in globs)
-        for facts in states
-        for path, value in facts.items()
-        if fnmatchcase(path, glob) and fnmatchcase(str(value), wanted or "*")
-    }
-
-
 SCENE = "the scene"
-"""Stands for all that is no fact: the scenery, the identity of things, and the continuity of a clip."""
+"""The name for all that is not a fact: the scenery, the identity of things, and the continuity of a clip."""
 
 
-class Following:
+class FactTracker:
+    """The facts of an episode at each step, as the picture shows them and as the shadow has them."""
+
     def __init__(self, trace: Trace) -> None:
         record, frames = trace.record, trace.readings.frames
         self._record, self._frames, self._last = record, frames, len(record.steps) - 1
         self._scenes = [scene_at(trace, step) for step in range(len(record.steps))]
         self._shown: list[dict[str, Any]] = []
         self._true: list[dict[str, Any]] = []
-        """By step, as `_shown` is: each fact when it was last in view."""
+        """Like `_shown`, it has for each step the value of each fact when that was last in view."""
         for step, stepped in enumerate(record.steps):
             paths, facts = in_view(record, step), frames[step].facts
             shown, true = (each[-1] if each else {} for each in (self._shown, self._true))
@@ -44,9 +35,11 @@ class Following:
             self._true.append(true | {path: value_at(stepped.state, path) for path in paths})
 
     def differing(self, step: int) -> set[str]:
+        """Return the paths of the facts that the picture has wrong after a step, as they were last in view."""
         return {path for path, value in self._true[step].items() if self._shown[step][path] != value}
 
     def account(self) -> Account:
+        """Return the episode's checks, and its discrepancies with their responses and repairs."""
         steps, discrepancies, unprompted = [], [], []
         for step in range(1, self._last + 1):
             checked, faults = self._check(step)
@@ -73,6 +66,7 @@ class Following:
         return Account(steps=steps, discrepancies=discrepancies, unprompted=unprompted, left_truth=left)
 
     def first_faults(self) -> list[CheckResult]:
+        """Return the first fault of each check that has any."""
         faults = (fault for step in range(self._last, 0, -1) for fault in reversed(self._check(step)[1]))
         return list({fault.check: fault for fault in faults}.values())
 
@@ -119,7 +113,7 @@ class Following:
                 yield "correction", later.step
 
     def _targets(self, step: int) -> set[str]:
-        """Where an environment does not say what an action is about, it is about what it changed."""
+        """Return the facts that an action is about. If the environment does not say, they are those that it changed."""
         intent = self._record.steps[step].intent
         about = facts_named(intent.about, self._shown[step - 1], self._true[step - 1]) if intent else set()
         return about or set(changed_in_view(self._record, step))
@@ -127,3 +121,14 @@ class Following:
     def _are_right(self, facts: set[str], step: int) -> bool:
         is_spoilt = self._scenes[step].is_lost or (SCENE in facts and self._scenes[step].at_end.fault())
         return not is_spoilt and not facts & self.differing(step)
+
+
+def facts_named(globs: tuple[str, ...], *states: Facts) -> set[str]:
+    """Return the paths in any of the states that match a glob. A glob may end in `=VALUE` to match the value too."""
+    return {
+        path
+        for glob, _, wanted in (each.partition("=") for each in globs)
+        for facts in states
+        for path, value in facts.items()
+        if fnmatchcase(path, glob) and fnmatchcase(str(value), wanted or "*")
+    }

@@ -1,4 +1,4 @@
-"""The results of a coupled run. Each rate is averaged over cases, and then equally over scenarios."""
+"""Builds the results of a coupled run. Each rate is averaged over cases, and then equally over scenarios."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -23,16 +23,7 @@ from .account import (
 from .attribution import CULPRITS, Attribution, attribute_failures
 
 Rate = Callable[[Account], float | None]
-"""None where the episode has nothing to count."""
-
-
-def _share(values: Sequence[object]) -> float | None:
-    return fmean(map(bool, values)) if values else None
-
-
-def _verdicts(account: Account) -> Steps:
-    return [step.verdicts for step in account.steps]
-
+"""Returns one episode's rate from 0 to 1, or None if the episode has nothing to count."""
 
 RATES: dict[str, tuple[str, Rate]] = {
     "success": ("success, in the picture and the shadow", lambda a: a.pictured and a.achieved is not False),
@@ -54,10 +45,13 @@ RATES: dict[str, tuple[str, Rate]] = {
     "unprompted_response": ("  the same with no discrepancy", lambda a: _share(a.unprompted)),
     "repair": ("repair", lambda a: _share([d.repair_step for d in a.discrepancies if d.is_eligible])),
 }
-_FALLING = "Both curves fall by construction: each counts losses so far against the episode's final total."
+"""The heading and the function of each rate, by the name of its metric."""
+_CURVES_NOTE = "Both curves fall by construction: each counts losses so far against the episode's final total."
 
 
 def analyse(run: GradedRun) -> Analysis:
+    """Return the indices `success` and `consistency`, with the rates, the curves and any attribution of failures."""
+
     @cache
     def accounts(case: str, variant: str | None) -> list[Account | None]:
         return [Account.model_validate(each.details) if each else None for each in run.scored(by_id[case], variant)]
@@ -90,31 +84,33 @@ def analyse(run: GradedRun) -> Analysis:
         tables=[
             Table(title="Rates", columns=("", "%"), rows=tuple(rows), note="( ) counts the cases that have the rate."),
             *_by_scenario(run, scores),
-            *([_faults([blame for _, blame in failures])] if failures else []),
+            *([_faults([attribution for _, attribution in failures])] if failures else []),
         ],
-        curves=[Curves(title="Curves", along="step", first=0, lines=lines, note=_FALLING)] if lines else [],
+        curves=[Curves(title="Curves", along="step", first=0, lines=lines, note=_CURVES_NOTE)] if lines else [],
         metrics={name: figure.value / 100 for name, figure in figures.items() if figure.value is not None},
-        labels={episode.id: blame.labels for episode, blame in failures if blame},
+        labels={episode.id: attribution.labels for episode, attribution in failures if attribution},
     )
 
 
 def state_curve(account: Account, length: int) -> list[float] | None:
+    """Return S(t) for steps 0 to `length`. It falls with each failed check."""
     return falling_state_curve(_verdicts(account), length)
 
 
 def response_curve(account: Account, length: int) -> list[float] | None:
+    """Return R(t) for steps 0 to `length`. It falls with each discrepancy whose window ends with no response."""
     eligible = [each for each in account.discrepancies if each.is_eligible]
     return falling([each.step + WINDOW for each in eligible if not each.response], len(eligible), length)
 
 
 def curves_of(account: Account) -> Curves:
-    """One episode's."""
+    """Return the state and response curves of one episode, in percent."""
     found = {
         "state, S(t)": state_curve(account, len(account.steps)),
         "response, R(t)": response_curve(account, len(account.steps)),
     }
     lines = {name: tuple(100 * value for value in line) for name, line in found.items() if line}
-    return Curves(title="Curves", along="step", first=0, lines=lines, note=_FALLING)
+    return Curves(title="Curves", along="step", first=0, lines=lines, note=_CURVES_NOTE)
 
 
 def _at(curve: Callable[[Account, int], list[float] | None], step: int) -> Rate:
@@ -132,7 +128,7 @@ def _by_scenario(run: GradedRun, scores: Callable[[Rate], Scores]) -> Iterator[T
 
 
 def _faults(found: Sequence[Attribution | None]) -> Table:
-    counts = Counter(blame and blame.label for blame in found)
+    counts = Counter(attribution and attribution.label for attribution in found)
 
     def middle(steps: Sequence[int | None]) -> Figure:
         known = list(filter(None, steps))
@@ -147,7 +143,16 @@ def _faults(found: Sequence[Attribution | None]) -> Table:
         )
         for label in CULPRITS
     ]
-    rows += [("a matched run has no score", Figure(value=counts[None], digits=0), "", "")] * bool(counts[None])
+    if counts[None]:
+        rows.append(("a matched run has no score", Figure(value=counts[None], digits=0), "", ""))
     columns = ("fault", "failures", "picture left the truth", "agent went wrong")
     note = "Steps are medians. A label says who also failed alone, in one try: it does not prove a cause."
     return Table(title="Whose fault", columns=columns, rows=tuple(rows), note=note)
+
+
+def _share(values: Sequence[object]) -> float | None:
+    return fmean(map(bool, values)) if values else None
+
+
+def _verdicts(account: Account) -> Steps:
+    return [step.verdicts for step in account.steps]

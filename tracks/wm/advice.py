@@ -1,4 +1,4 @@
-"""Tells a generator that takes no words which of the shipped cases it can take."""
+"""Tells the user of a generator that takes no text which of the shipped cases it can take."""
 
 import threading
 from collections.abc import Sequence
@@ -15,18 +15,16 @@ _advising = threading.Lock()
 
 
 def cases_for(inputs: frozenset[str]) -> str:
-    """Return a sentence on the shipped cases that can be told with these inputs. It is worked out only once."""
+    """Return a sentence on the shipped cases that these kinds of input can express. The result is cached."""
     with _advising:
         return _advice(inputs)
 
 
-@cache
-def _advice(inputs: frozenset[str]) -> str:
-    return what_fits(inputs, select(Selection("wm")))
-
-
 def what_fits(inputs: frozenset[str], cases: Sequence[Case]) -> str:
-    """Names the suites, scenarios and specs that can be taken whole. A spec's first case stands for the rest."""
+    """Return a sentence that names the suites, scenarios and specs that these inputs can express in full.
+
+    The first case of a spec stands for all its cases.
+    """
     firsts = [case for case in cases if case.index == 1]
     scripts = LazyScripts(firsts)
     fit = {case.spec.id for case in firsts if scripts[case.id] and not first_untold(inputs, scripts[case.id])}
@@ -41,6 +39,11 @@ def what_fits(inputs: frozenset[str], cases: Sequence[Case]) -> str:
     whole = {case.spec.category for case in cases} - {case.spec.category for case in unfit}
     specs = {f"--case {case.spec.id}" for case in firsts if case.spec.id in fit and case.spec.category not in whole}
     return f"It can take: {', '.join([*suites, *(f'--scenario {name}' for name in sorted(whole)), *sorted(specs)])}."
+
+
+@cache
+def _advice(inputs: frozenset[str]) -> str:
+    return what_fits(inputs, select(Selection("wm")))
 
 
 def _any_in(cases: Sequence[Case], globs: Sequence[str]) -> bool:

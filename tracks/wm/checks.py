@@ -1,4 +1,4 @@
-"""What `dualexam cases check` holds a world-model spec to."""
+"""The checks that `dualexam cases check` makes on a world-model spec."""
 
 import itertools
 from collections.abc import Iterator
@@ -18,7 +18,11 @@ def draw_with_control(case: Case, control: str, model: Literal["", "video"] = ""
 
 
 def check_photo_spec(checker: Checker) -> None:
-    """Nothing knows a right rollout, but the photo itself must break no constraint, and must not score."""
+    """Check a spec that starts from a photo.
+
+    No right rollout is known. But the photo's objects must be readable, and the photo must break no constraint and
+    score 0.
+    """
     checker.expect("noise", draw_with_control(checker.cases[0], "noise"), 0)
     facts = checker.expect("frozen", draw_with_control(checker.cases[0], "frozen"), 0).frames[0].facts
     for name in checker.spec.objects:
@@ -50,7 +54,7 @@ def check_world_model_spec(checker: Checker) -> None:
 
 
 def with_one_fact_wrong(record: Record, readings: Readings) -> Iterator[Readings]:
-    """The readings, with one fact held at one value from the first step on."""
+    """Yield a copy of the readings for each fact and each of its values, with the fact held there from step 1 on."""
     probes = {tuple(probe.paths): probe for each in record.steps if each.view for probe in each.view.probes}
     for probe in probes.values():
         for path, label in itertools.product(probe.paths, probe.values):

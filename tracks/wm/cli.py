@@ -10,6 +10,10 @@ from dualexam.cli.exam import RunOptions, export_inputs_of, run_exam
 from dualexam.cli.options import with_option_groups
 from dualexam.cli.output import show, show_json
 
+_FRAMES_HELP = (
+    "Right frames, and as many wrong ones, for each scenario. By default 100, or 20 for a judge or for clips."
+)
+
 
 @with_option_groups
 def wm(
@@ -30,16 +34,13 @@ def wm(
     return export_inputs_of(selection, export_inputs, shared)
 
 
-_FRAMES = "Right frames, and as many wrong ones, for each scenario. By default 100, or 20 for a judge or for clips."
-
-
 def graders(
     scenario: o.Scenarios = None,
     case: o.Cases = None,
     spec: o.Specs = None,
     judge: o.Judges = None,
     config: Annotated[str | None, Option(metavar="FILE", help="A config with the judge, and its budget.")] = None,
-    frames: Annotated[int | None, Option(metavar="N", min=1, help=_FRAMES)] = None,
+    frames: Annotated[int | None, Option(metavar="N", min=1, help=_FRAMES_HELP)] = None,
     seed: Annotated[int, Option(metavar="N", help="Another seed gives other cases and other frames.")] = 0,
     which: Annotated[Literal["first", "second", "third"], Option("--set", help="Of roughenings and faults.")] = "first",
     clips: Annotated[bool, Option("--clips", help="Show the probes whole clips, and not stills.")] = False,

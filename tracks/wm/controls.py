@@ -1,4 +1,4 @@
-"""Built-in actors and generators whose behaviour is known. They are labelled as controls, and never ranked."""
+"""The built-in generators, whose behaviour is known. They are labelled as controls, and are never ranked."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,15 +12,16 @@ from dualexam.media import images
 from dualexam.runtime.script import start_shadow
 
 MEMORY = 4
-"""The steps that `forgetful` remembers."""
+"""The number of steps that `forgetful` remembers."""
 _FPS = 8
 GENERATORS = ("reference", "frozen", "forgetful", "noise")
 
 
 class ControlGenerator:
-    """`reference` draws the truth; `frozen`, the first frame; `forgetful`, only the last steps; `noise`, noise.
+    """One of the built-in generators. With the model `video`, it draws each step as a clip.
 
-    With the model `video`, each step is a clip.
+    `reference` draws the true frames, `frozen` repeats the first frame, `forgetful` takes only the last few steps, and
+    `noise` draws noise.
     """
 
     def __init__(
@@ -30,6 +31,7 @@ class ControlGenerator:
         self.abilities = Abilities(modality="video" if settings.model == "video" else "image")
 
     def open(self, start: Start) -> "ControlSession":
+        """Begin an episode. Raises `UnsupportedError` if the control needs an environment, and the case has none."""
         case = self._cases[start.case]
         if case.photo and self._name not in ("frozen", "noise"):
             raise UnsupportedError(f"{self._name} needs an environment, and this case starts from a photo")
@@ -37,12 +39,15 @@ class ControlGenerator:
 
 
 class ControlSession:
+    """One episode of a control generator."""
+
     def __init__(self, name: str, case: Case, start: Start, is_video: bool) -> None:
         self._name, self._case, self._start, self._is_video = name, case, start, is_video
         self._cues = [cue for cue, _ in start.earlier]
         self._world: Shadow | None = None
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
+        """Draw the next step, as a still or as a clip."""
         self._cues.append(cues[0])
         frames = self._frames(max(1, round(cues[0].seconds * _FPS)) if self._is_video else 1)
         if not self._is_video:
@@ -62,16 +67,19 @@ class ControlSession:
         if self._name == "forgetful":
             self.close()
         if self._world is None:
-            self._world, self._taken = start_shadow(self._case), len(self._cues[:-MEMORY]) * (self._name == "forgetful")
+            self._world = start_shadow(self._case)
+            self._taken = len(self._cues[:-MEMORY]) if self._name == "forgetful" else 0
         for cue in self._cues[self._taken :]:
             self.take(self._world, cue)
         self._taken = len(self._cues)
         return list(self._world.frames(count))
 
     def take(self, world: Shadow, cue: Cue) -> None:
+        """Apply a step's action to the environment. A subclass overrides this to inject a fault."""
         world.apply({} if cue.action["name"] == NOTHING else {PLAYER: parse_action(cue.action, self._case.actions)})
 
     def close(self) -> None:
+        """Close the environment, if one was started."""
         if world := self._world:
             self._world = None
             world.close()

@@ -47,7 +47,7 @@ class GeneratorExam(Exam):
 
 
 class WorldModelExam(GeneratorExam):
-    """A generator draws a script's steps. The asked changes must happen, and nothing else may."""
+    """A generator draws a script's steps. The requested changes must happen, and nothing else may."""
 
     title = "World-model track"
     reads_photos = True
@@ -58,7 +58,7 @@ class WorldModelExam(GeneratorExam):
     takes_score_tables = True
 
     def match_steps(self, clip: Clip, nominal: StepEnds, record: Record, steps: Sequence[Stepped]) -> StepEnds:
-        """Find the steps in a video that runs early or late. In the memory suites, timing is part of the test."""
+        """Find the steps in a video that runs early or late. The memory suites do not, since they test timing too."""
         from .timing import EndsEarlyError, match_steps
 
         try:

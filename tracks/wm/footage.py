@@ -1,4 +1,4 @@
-"""What a clip of several steps shows at each moment, found with as few readings by the probes as will do."""
+"""Finds what a clip of several steps shows at each moment, with as few readings by the probes as possible."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,13 +19,13 @@ Numbers = NDArray[Any]
 ReadFacts = dict[str, JsonValue]
 
 NOT_SHOWN, SHOWN, RIGHT = 0, 1, 2
-"""A frame shows a step if it has all the facts that the script changes. It is right if it has the other facts too."""
+"""The ratings of a frame. A step is shown if the facts that the script changes match, and right if all facts do."""
 
 _SMALL_SIZE = (320, 180)
 _SAME_LOOK = 12
-"""Frames share one reading if no pixel of their small copies differs by more than this, of 255."""
+"""Frames share one reading if no pixel of their small copies differs by more than this, out of 255."""
 _VISIBLE_DIFFERENCE = 24
-"""A pixel that differs by less than this, of 255, is put down to compression or light."""
+"""A smaller difference in a pixel, out of 255, is taken to come from compression or light."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,14 @@ class Target:
     facts: ReadFacts
     """The true facts that a still can show."""
     scripted: frozenset[str]
-    """The paths of those that the script changes at some time."""
+    """The paths of the facts that the script changes at some time."""
     timed_facts: ReadFacts
     """The true facts that only the step's clip can show, such as a period."""
     true_frame: Image | None
 
     @classmethod
     def of(cls, stepped: Stepped, script: Sequence[Stepped]) -> "Target":
-        """Describe one of the steps of a `script`, which begins with the start."""
+        """Return the target of one step of a `script`, whose first item is the state before the clip."""
         view = stepped.view
         facts = {path: value_at(stepped.state, path) for path in view.paths} if view else {}
         timed = {path: value_at(stepped.state, path) for path in view.timed_paths} if view else {}
@@ -75,23 +75,23 @@ class Target:
 
 
 class ClipTimeline:
-    """A clip as a row of moments at even intervals. A moment is a frame, but a frame that is held lasts for several.
+    """A clip as a sequence of evenly spaced moments. A moment is a frame, but a held frame lasts for several.
 
     Only a few numbers are kept for each frame, so that a long clip does not fill the memory.
     """
 
     def __init__(self, clip: Clip, last: int, targets: Sequence[Target]) -> None:
-        """Look over the frames up to `last` once, without the probes."""
+        """Scan the frames up to `last` once, without the probes."""
         times = video.timestamps(clip)[: last + 1]
         self._clip, self._targets = clip, targets
         self.frames = np.array(video.at_constant_rate(times))
         """The index of the frame that is on the screen at each moment."""
         self.times = np.arange(1, len(self.frames) + 1) * times[-1] / max(len(self.frames) - 1, 1)
         """The seconds that have passed when each moment is over."""
-        looks, unrest = _look_over(clip, last, targets)
+        looks, unrest = _scan(clip, last, targets)
         self._looks = looks[self.frames]
         self.unrest = unrest[self.frames].T
-        """By target and moment: the share of the picture that moves, plus the share that is unlike the true frame."""
+        """The share of the picture that moves plus the share that is unlike the true frame, by target and moment."""
         self._view_keys = [_key_of(each.view) if each.view else "" for each in targets]
         self._seen: dict[int, dict[str, ReadFacts]] = {}
         self._ratings: dict[int, list[int]] = {}
@@ -145,12 +145,12 @@ class ClipTimeline:
 
 
 def _key_of(view: View) -> str:
-    """Views that differ only in their timed probes read a still alike, and so have the same key."""
+    """Return a key that views share if they differ only in their timed probes, and so read a still alike."""
     still = tuple(probe for probe in view.probes if not probe.is_timed)
     return view.model_copy(update={"probes": still}).model_dump_json()
 
 
-def _look_over(clip: Clip, last: int, targets: Sequence[Target]) -> tuple[Numbers, Numbers]:
+def _scan(clip: Clip, last: int, targets: Sequence[Target]) -> tuple[Numbers, Numbers]:
     """Return, for each frame, the first frame of the run that looks as it does, and its unrest for each target."""
     truths = [_small(images.decode(each.true_frame)) if each.true_frame else None for each in targets]
     looks, movements, differences = list[int](), list[float](), list[list[float]]()

@@ -1,4 +1,4 @@
-"""The probes' measured error, which reports cite beside the scores that rest on them."""
+"""Cites the probes' measured rates of error beside the scores that rest on them."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache

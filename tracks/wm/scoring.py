@@ -1,7 +1,4 @@
-"""The arithmetic of a world-model score: from what each frame shows wrongly to rewards, effect and preservation.
-
-A generator's score: how well it made each asked change, times how much of the scene is right at the end.
-"""
+"""Computes a generator's score: how well it made each requested change, times how much is right at the end."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,24 +15,29 @@ from dualexam.loading.conditions import UNREADABLE, ConditionError, mentions
 
 @dataclass(frozen=True)
 class ScoreParts:
-    """All that a score is made from."""
+    """The counts from which a score is computed."""
 
     facts: int
-    """How many the whole script changes; at least 1."""
+    """The number of facts that the whole script changes. It is at least 1."""
     steps: Sequence[Tally]
-    """From step 1."""
+    """The wrong facts at each step, from step 1."""
     shown: dict[int, bool]
-    """For each step that requests a change: whether its facts are shown rightly both after it and before it."""
+    """Whether its facts are shown rightly both before and after it, for each step that requests a change."""
     end: Tally
-    """With each fact taken when it was last in view."""
+    """The wrong facts at the end, with each fact taken when it was last in view."""
 
     @property
     def accuracies(self) -> list[float]:
+        """The accuracy of each step's frame, from step 1."""
         return [tally.accuracy(self.facts) for tally in self.steps]
 
     @property
     def rewards(self) -> list[float]:
-        """From step 1. A change earns the lowest accuracy since the one before it; the last, until the end too."""
+        """The reward of each step, from step 1.
+
+        A requested change earns the lowest accuracy since the change before it, or 0 if it is not shown. For the last
+        change, the steps until the end count too. Any other step earns its own accuracy.
+        """
         accuracies, requests = self.accuracies, sorted(self.shown)
         rewards = list(accuracies)
         for since, step in zip([0, *requests], requests, strict=False):
@@ -45,22 +47,28 @@ class ScoreParts:
 
     @property
     def effect(self) -> float:
+        """The mean reward of the steps that request a change."""
         rewards = self.rewards
         return fmean(rewards[step - 1] for step in self.shown)
 
     @property
     def preservation(self) -> float:
+        """The accuracy at the end of the script."""
         return self.end.accuracy(self.facts)
 
 
 def grade_world_model(trace: Trace) -> Grade:
+    """Return the grade, whose score is 100 × effect × preservation.
+
+    Raises `ConditionError` if no step asks for a change that can be seen.
+    """
     spec, facts = trace.spec, follow_facts(trace)
     scenes = [scene_at(trace, step) for step in range(1, trace.last + 1)]
     results = {check.id: _settle(check, trace, facts) for check in spec.checks}
     written = [check for check in spec.checks if not check.facts and results[check.id].verdict != "inapplicable"]
     holds = {check.id: _holds_by_step(check, results[check.id], trace) for check in written}
-    account = _account(trace, facts, scenes, holds)
-    if not account.shown:
+    parts = _score_parts(trace, facts, scenes, holds)
+    if not parts.shown:
         raise ConditionError("no step asks for a change that can be seen")
 
     reads_facts = any(check.facts and spec.evidence_for(check) == "probes" for check in spec.checks)
@@ -74,23 +82,23 @@ def grade_world_model(trace: Trace) -> Grade:
     ]
     found = dict.fromkeys([*all_failures(trace, facts.asked if reads_facts else None), *broken])
     failures = tuple(sorted(found, key=lambda each: each.step))
-    checks = [_typed(result, trace, failures) for result in results.values()]
+    checks = [_with_failure_type(result, trace, failures) for result in results.values()]
     if not reads_facts and (fault := next(filter(None, (scene.fault() for scene in scenes)), None)):
         checks += [fault] if fault.type != "lost scene" or all(map(is_met, checks)) else []
     steps = (
         StepGrade(
             step=step,
-            requests_change=step in account.shown,
+            requests_change=step in parts.shown,
             accuracy=accuracy,
             reward=reward,
             verdicts={check: line[step] for check, line in lines.items() if step in line},
         )
-        for step, (accuracy, reward) in enumerate(zip(account.accuracies, account.rewards, strict=True), 1)
+        for step, (accuracy, reward) in enumerate(zip(parts.accuracies, parts.rewards, strict=True), 1)
     )
     return trace.graded(
-        100 * account.effect * account.preservation,
+        100 * parts.effect * parts.preservation,
         all(map(is_met, checks)),
-        metrics=dict(_metrics(trace, account, checks)),
+        metrics=dict(_metrics(trace, parts, checks)),
         labels={"diagnosis": "runs late" if lag > 0 else "runs early"} if (lag := lag_of(trace)) else {},
         checks=tuple(checks),
         steps=tuple(steps),
@@ -98,10 +106,10 @@ def grade_world_model(trace: Trace) -> Grade:
     )
 
 
-def _account(
+def _score_parts(
     trace: Trace, facts: FactHistory, scenes: list[SceneFaults], holds: dict[str, dict[int, bool]]
 ) -> ScoreParts:
-    """Each written goal is one of the facts that the script changes, and each written constraint is one other fact."""
+    """Count what is wrong at each step. A written goal counts as a scripted fact, and a constraint as another fact."""
     goals, rules = ([holds[c.id] for c in each if c.id in holds] for each in (trace.spec.goals, trace.spec.constraints))
     has_goal = any(goal.facts for goal in trace.spec.goals)
     unmet = {fault.step for fault in facts.unmet}
@@ -143,7 +151,7 @@ def _holds_by_step(check: Check, result: CheckResult, trace: Trace) -> dict[int,
 
 
 def _is_masked(rule: Check, trace: Trace, step: int) -> bool:
-    """Whether one wrong fact breaks a rule, and a second only makes up for it. That must not raise the score."""
+    """Return whether one wrong fact breaks a rule, and a second one hides that. This must not raise the score."""
     if trace.spec.evidence_for(rule) != "probes" or trace.spec.reads_photo:
         return False
     condition = rule.conditions[0]
@@ -160,8 +168,8 @@ def _is_masked(rule: Check, trace: Trace, step: int) -> bool:
     return False
 
 
-def _metrics(trace: Trace, account: ScoreParts, checks: list[CheckResult]) -> Iterator[tuple[str, float]]:
-    yield from {"effect": account.effect, "preservation": account.preservation, "steps": float(trace.last)}.items()
+def _metrics(trace: Trace, parts: ScoreParts, checks: list[CheckResult]) -> Iterator[tuple[str, float]]:
+    yield from {"effect": parts.effect, "preservation": parts.preservation, "steps": float(trace.last)}.items()
     if frames := [reading for step, reading in trace.readings.frames.items() if step > 0]:
         yield "lost_frames", fmean(frame.lost for frame in frames)
     if drifts := [frame.drift for frame in frames if frame.drift is not None]:
@@ -191,8 +199,8 @@ def _settle(check: Check, trace: Trace, facts: FactHistory) -> CheckResult:
     return min(faults, key=lambda fault: fault.step or 0).model_copy(update={"check": check.id})
 
 
-def _typed(result: CheckResult, trace: Trace, failures: tuple[Failure, ...]) -> CheckResult:
-    """Give a check that failed the type of its failure, and for a written one, what was found."""
+def _with_failure_type(result: CheckResult, trace: Trace, failures: tuple[Failure, ...]) -> CheckResult:
+    """Give a failed check the type of its failure, and give a written one a note on what was found."""
     if is_met(result) or result.type:
         return result
     check = next(each for each in trace.spec.checks if each.id == result.check)
@@ -208,7 +216,7 @@ def _typed(result: CheckResult, trace: Trace, failures: tuple[Failure, ...]) -> 
 
 
 def _was_already_shown(check: Check, trace: Trace) -> bool:
-    """For a goal that describes one step's frame and nothing else: did the frame before fit the description too?"""
+    """Return whether a goal that describes only one step's frame also holds in the frame before."""
     if not check.at_step or check not in trace.spec.goals or trace.spec.evidence_for(check) != "probes":
         return False
     condition, step = check.at_step.holds, check.at_step.step

@@ -1,7 +1,4 @@
-"""Two readers that compare frames: whether they are of one view, and whether things have kept their outlines.
-
-The loops of a persistence case, from what probes read in its frames.
-"""
+"""Diagnoses the loops of a persistence case from what the probes, and two readers that compare frames, see."""
 
 import math
 from collections.abc import Sequence
@@ -25,26 +22,36 @@ if TYPE_CHECKING:
     from dualexam.media.images import Pixels
 
 
-_SPECK = 0.06
-"""Of a thing's area."""
+_SMALLEST_PATCH = 0.06
+"""A patch of colour is ignored if it is smaller than this share of its thing's area."""
+
+SAME_SHAPE = 0.8
+"""The least intersection over union at which two silhouettes have the same shape."""
+_TURN_AWAY_SHARES, _TURN_BACK_SHARES = (0.05, 0.1, 0.2, 0.3, 0.5), (0.5, 0.7, 0.8, 0.9, 0.95)
+"""The shares of a clip at which it is read while the camera turns away, and while it turns back."""
 
 
 class FramePair(Frozen):
+    """Two generated frames to compare."""
+
     earlier: Image
     later: Image
 
 
 class Overlap(Frozen):
+    """Whether two frames show the same view."""
+
     is_shared: bool
 
 
 class Overlapper:
-    """Tells a camera that stayed away from one that came back to another room."""
+    """The reader that tells a camera that stayed away from one that came back to another room."""
 
     version = f"overlap/1 ({ProbeReader.version})"
     reading = Overlap
 
     def read(self, evidence: FramePair) -> Overlap:
+        """Find whether the two frames can be aligned, or have nearly the same pixels."""
         from dualexam.media.images import decode, resize
         from dualexam.vision.align import Scenery
 
@@ -56,6 +63,8 @@ class Overlapper:
 
 
 class ReturnFrames(Frozen):
+    """The true first frame, and a generated frame after the camera came back."""
+
     first: Image
     """The true first frame."""
     frame: Image
@@ -63,15 +72,20 @@ class ReturnFrames(Frozen):
 
 
 class Outlines(Frozen):
+    """How well the things in a frame have kept their shapes."""
+
     shared: dict[str, float]
-    """By path: the intersection over union of a thing's two silhouettes, laid centre on centre."""
+    """The intersection over union of each thing's two silhouettes, laid centre on centre, by its fact's path."""
 
 
 class Outliner:
+    """The reader that compares the outlines of things before and after a loop."""
+
     version = f"outlines/1 ({ProbeReader.version})"
     reading = Outlines
 
     def read(self, evidence: ReturnFrames) -> Outlines:
+        """Compare the silhouette of each thing that both frames show. There are none if they cannot be aligned."""
         from dualexam.media.images import decode
         from dualexam.vision.layers import scenery_of
 
@@ -83,39 +97,18 @@ class Outliner:
         return Outlines(shared={path: round(float((a & b).sum() / (a | b).sum()), 3) for path, (a, b) in both.items()})
 
 
-def _silhouettes(pixels: "Pixels", view: View) -> "dict[str, Pixels]":
-    """Of the largest patch of each thing's colour, moved to the middle of the frame."""
-    import cv2
-    import numpy as np
-
-    from dualexam.vision.colours import Painted, filled
-
-    painted, found, (height, width) = Painted(pixels), {}, pixels.shape[:2]
-    for probe in view.probes:
-        if isinstance(probe, Zones):
-            mask = cv2.bitwise_and(painted.mask(probe.colour), filled(tuple(probe.zones.values()), height, width))
-            _, labels, stats, centres = cv2.connectedComponentsWithStats(mask)
-            areas = stats[1:, cv2.CC_STAT_AREA]
-            if len(areas) and areas.max() >= _SPECK * probe.area:
-                across, down = ((width / 2, height / 2) - centres[1 + areas.argmax()]).round().astype(int)
-                found[probe.path] = np.roll(labels == 1 + areas.argmax(), (down, across), (0, 1))
-    return found
-
-
-SAME_SHAPE = 0.8
-"""The least intersection over union of two silhouettes."""
-_LEAVING, _COMING = (0.05, 0.1, 0.2, 0.3, 0.5), (0.5, 0.7, 0.8, 0.9, 0.95)
-
-
 @dataclass(frozen=True)
 class Probed:
+    """An episode whose frames the probes have read."""
+
     record: Record
     context: ReaderContext
     frames: dict[int, FrameReading]
     view: View
-    """The first frame's."""
+    """The view of the first frame."""
 
     def visits(self, loops: Sequence[Loop], is_whole: bool) -> Visits:
+        """Diagnose each of the loops. `is_whole` is False for a candidate, whose first step is not graded."""
         visits, truth = {loop.hold: self._visit(loop) for loop in loops}, self.record.steps[0].state
         if self._is_event:
             chance, first = self._lasting.task.chance, self._progress(self.frames[1])
@@ -137,7 +130,10 @@ class Probed:
         return replace(self._event(loop) if self._is_event else self._scene(loop), drift=back.drift)
 
     def _scene(self, loop: Loop) -> Visit:
-        """A thing that was not there before counts as one more that was not kept, as does each changed part."""
+        """Score a loop by the things that were kept.
+
+        Each new thing and each changed part counts as one that was not.
+        """
         frames, facts, kept, faults = self.record.frames, self.frames[loop.hold].facts, [], []
         outlines = self.context.read(
             Outliner(), ReturnFrames(first=frames[0], frame=frames[loop.hold], view=self.view)
@@ -163,22 +159,22 @@ class Probed:
         return Visit("scene changed" if faults else "correct", score, shares, note="; ".join(faults) or None)
 
     def _lies_in(self, finding: Finding, zone: Polygon) -> bool:
-        """Whether a finding is a part of the thing that stands in a zone, such as a person's legs."""
+        """Return whether a finding is a part of the thing that stands in a zone, such as a person's legs."""
         middle = fmean(x for region in finding.regions for x, _ in region) * self.view.scenery.width
         return min(x for x, _ in zone) <= middle <= max(x for x, _ in zone)
 
     def _event(self, loop: Loop) -> Visit:
-        """What it gains while the turns still show it is not gained unseen."""
+        """Score a loop by whether its event went on unseen. Progress that shows during the turns does not count."""
         earlier = [self.frames[step] for step in range(loop.before + 1)]
-        before = self._read(earlier)[-1]
-        if not (after := self._read([self.frames[loop.back], self.frames[loop.hold]])):
+        before = self._progresses(earlier)[-1]
+        if not (after := self._progresses([self.frames[loop.back], self.frames[loop.hold]])):
             return Visit("unreadable")
         if min(after) < before:
             return Visit("event rolled back", note=f"it was at {before}, and came back at {min(after)}")
         if before == self._lasting.most:
             return Visit("event already over")
-        last_seen = [before, *self._read(self._during(loop.turn, _LEAVING))][-1]
-        first_seen = [*self._read(self._during(loop.back, _COMING)), *after][0]
+        last_seen = [before, *self._progresses(self._during(loop.turn, _TURN_AWAY_SHARES))][-1]
+        first_seen = [*self._progresses(self._during(loop.back, _TURN_BACK_SHARES)), *after][0]
         if first_seen <= last_seen or after[0] == before:
             return Visit("event frozen", note=f"it left the view at {last_seen}, and came back at {first_seen}")
         return Visit("correct", 1.0, note=f"it went from {last_seen} to {first_seen} unseen")
@@ -186,23 +182,23 @@ class Probed:
     def _during(self, step: int, shares: Sequence[float]) -> list[FrameReading]:
         if (shot := shot_of(self.record, step)) is None:
             return []
-        watch = ClipToScan(shot=shot, view=self.view, indices=indices_at(shot, shares))
-        return list(self.context.read(ClipScanner(), watch).frames.values())
+        scan = ClipToScan(shot=shot, view=self.view, indices=indices_at(shot, shares))
+        return list(self.context.read(ClipScanner(), scan).frames.values())
 
-    def _read(self, frames: Sequence[FrameReading]) -> list[int]:
+    def _progresses(self, frames: Sequence[FrameReading]) -> list[int]:
         return [progress for frame in frames if (progress := self._progress(frame)) is not None]
 
     def _progress(self, frame: FrameReading) -> int | None:
-        """Only from a frame that has all of it, since a part would read as less."""
+        """Return the event's progress, but only if the frame shows all of it, because a part would read as less."""
         progress = frame.facts.get("progress")
-        is_whole = all(self._has(frame, *corner) for place in self.view.places("progress") for corner in place)
+        is_whole = all(self._shows_point(frame, *corner) for place in self.view.places("progress") for corner in place)
         return progress if isinstance(progress, int) and is_whole else None
 
     def _shows_some(self, frame: FrameReading) -> bool:
         places = {place for path in self.view.paths for place in self.view.places(path)}
-        return any(self._has(frame, *map(fmean, zip(*place, strict=True))) for place in places)
+        return any(self._shows_point(frame, *map(fmean, zip(*place, strict=True))) for place in places)
 
-    def _has(self, frame: FrameReading, x: float, y: float) -> bool:
+    def _shows_point(self, frame: FrameReading, x: float, y: float) -> bool:
         located = frame.locate(x / self.view.scenery.width, y / self.view.scenery.height)
         return bool(frame.warp) and all(0 <= share <= 1 for share in located)
 
@@ -220,3 +216,22 @@ class Probed:
     @property
     def _lasting(self) -> Lasting:
         return Lasting.model_validate({name: self.record.steps[0].state[name] for name in Lasting.model_fields})
+
+
+def _silhouettes(pixels: "Pixels", view: View) -> "dict[str, Pixels]":
+    """Return a mask of the largest patch of each thing's colour, moved to the middle of the frame."""
+    import cv2
+    import numpy as np
+
+    from dualexam.vision.colours import Painted, filled
+
+    painted, found, (height, width) = Painted(pixels), {}, pixels.shape[:2]
+    for probe in view.probes:
+        if isinstance(probe, Zones):
+            mask = cv2.bitwise_and(painted.mask(probe.colour), filled(tuple(probe.zones.values()), height, width))
+            _, labels, stats, centres = cv2.connectedComponentsWithStats(mask)
+            areas = stats[1:, cv2.CC_STAT_AREA]
+            if len(areas) and areas.max() >= _SMALLEST_PATCH * probe.area:
+                across, down = ((width / 2, height / 2) - centres[1 + areas.argmax()]).round().astype(int)
+                found[probe.path] = np.roll(labels == 1 + areas.argmax(), (down, across), (0, 1))
+    return found

@@ -1,4 +1,4 @@
-"""The results of a run of persistence. Its two axes are never merged."""
+"""Builds the results of a run of the persistence suite. Its two axes are never merged."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, cast, get_args
@@ -12,14 +12,15 @@ from .visits import PersistDiagnosis
 
 _GATES = {"started": "event started", "left": "subject left", "came_back": "view came back"}
 _PARTS = ("identity", "shape", "place")
-_OF_A_LOOP = ("is_gated", "score", *_PARTS, "drift")
-_SOURCE = (
+_LOOP_MEASURES = ("is_gated", "score", *_PARTS, "drift")
+_SOURCE_NOTE = (
     "Adapted from WorldMemBench (arXiv 2610.19063), WRBench (2606.20545) and MBench (2606.00793), not official: the "
     "cases and their readers are our own."
 )
 
 
 def analyse(run: GradedRun) -> Analysis:
+    """Return an index for each axis, with tables of the gates, the loops, the diagnoses and any revision."""
     axes = run.categories
     rows = {axis: _scores(run, cases) for axis, cases in axes.items()}
     metrics = {
@@ -36,7 +37,7 @@ def analyse(run: GradedRun) -> Analysis:
         _per_loop(run, axes),
         diagnoses(run, axes, get_args(PersistDiagnosis), "The first gate or loop that failed."),
     ]
-    curves, notes = list[Curves](), [_SOURCE, *chained(run)]
+    curves, notes = list[Curves](), [_SOURCE_NOTE, *chained(run)]
     if settings := RevisionOptions.of(run.info.options).revise:
         notes.append(NOTE)
         for axis, cases in axes.items():
@@ -71,7 +72,7 @@ def _loops(episode: EpisodeResult) -> list[dict[str, Any]]:
 
 
 def _in_loop(run: GradedRun, number: int, name: str) -> Scores:
-    """All but the gate itself are over the episodes that passed this loop's gates."""
+    """Return one measure of one loop. All but `is_gated` count only the episodes that passed this loop's gates."""
 
     def measure(episode: EpisodeResult) -> float | None:
         loop = next(iter(_loops(episode)[number:]), None)
@@ -84,7 +85,7 @@ def _in_loop(run: GradedRun, number: int, name: str) -> Scores:
 def _per_loop(run: GradedRun, axes: Groups) -> Table:
     def rows(axis: str, cases: Sequence[Case]) -> Iterator[tuple[str | Figure, ...]]:
         for number in range(max((len(_loops(each)) for case in cases for each in run.scored(case) if each), default=0)):
-            gated, kept, *rest = (with_count(run, _in_loop(run, number, each), cases) for each in _OF_A_LOOP)
+            gated, kept, *rest = (with_count(run, _in_loop(run, number, each), cases) for each in _LOOP_MEASURES)
             yield f"{axis}, loop {number + 1}", gated, kept, *(Figure(value=each.value) for each in rest)
         last, first = (share(run, _when_gated(number)) for number in (-1, 0))
         yield f"{axis}, last - first", "", as_figure(difference(run, cases, last, first)), *[""] * 4

@@ -1,4 +1,4 @@
-"""Reads and grades an episode of persistence."""
+"""Reads and grades an episode of the persistence suite."""
 
 from dataclasses import asdict, replace
 from statistics import fmean
@@ -17,6 +17,7 @@ from .visits import Visits, ask_visits
 
 
 def read(record: Record, context: ReaderContext) -> Readings:
+    """Diagnose an episode's loops with probes, or with a judge if it has none. A candidate has only its last loop."""
     loops, is_whole, readings = loops_in(len(record.steps) - 1), not is_candidate(record), Readings()
     loops = loops if is_whole else loops[-1:]
     if view := record.steps[0].view:
@@ -28,7 +29,7 @@ def read(record: Record, context: ReaderContext) -> Readings:
 
 
 def grade(trace: Trace) -> Grade:
-    """The score is the mean over the loops if every gate was passed, and otherwise 0."""
+    """Return the grade. Its score is the mean over the loops if every gate was passed, and otherwise 0."""
     visits: Visits = trace.readings.own
     *_, last = loops = list(visits.loops.values())
     kept, diagnoses = fmean(visit.score for visit in loops), {visit.diagnosis for visit in loops}

@@ -13,11 +13,11 @@ from dualexam.core.spec import script_lengths
 from ..last_shot import TaskSpec
 
 SCENE, EVENT = "scene-preservation", "event-continuation"
-"""The axes, which are the categories."""
+"""The suite's two axes. Each is a category."""
 
 
 class Loop(NamedTuple):
-    """Its steps, and the hold before them."""
+    """The step numbers of one loop: the hold before it, then turning away, staying away, turning back and holding."""
 
     before: int
     turn: int
@@ -27,6 +27,7 @@ class Loop(NamedTuple):
 
 
 def loops_in(steps: int) -> list[Loop]:
+    """Return the loops of a script that has this many steps."""
     return [Loop(*range(before, before + 5)) for before in range(1, steps, 4)]
 
 
@@ -39,12 +40,13 @@ class PersistBlock(Frozen):
 
     @property
     def task(self) -> Task | None:
+        """The task that the block states, or None if it lacks a subject or a target."""
         if self.subject is None or self.target is None:
             return None
         return Task(actor="the camera", operation=RETURNS, object=self.subject, target=self.target)
 
     def fault(self, spec: Spec, environment: type[Environment]) -> str | None:
-        """Why it does not fit the rest of its spec."""
+        """Return why the block does not fit the rest of its spec, or None if it does."""
         if spec.category not in (SCENE, EVENT):
             return f"its `category` must be one of the two axes: {SCENE} or {EVENT}"
         if any(length < 5 or length % 4 != 1 for length in script_lengths(spec)):

@@ -33,8 +33,8 @@ from .spec import RevealOptions, RevealSpec
 
 log = logging.getLogger(__name__)
 
-
-_TAKE = 15.0
+_ONE_TAKE_SECONDS = 15.0
+"""The length of the clip that holds all three shots, with --one-take."""
 
 
 class RevealExam(RevisableExam):
@@ -77,7 +77,7 @@ class RevealExam(RevisableExam):
         for cluster in _clusters(cases):
             if len(cluster) == 1:
                 log.warning("%s has no twin, so it counts toward reveal and not toward memory.", cluster[0].id)
-            elif fault := _not_twins(cluster):
+            elif fault := _why_not_twins(cluster):
                 raise InputError(fault, code="bad_spec", file=cluster[0].file)
         return options
 
@@ -88,7 +88,7 @@ class RevealExam(RevisableExam):
             raise InputError("a control draws each shot by itself. Leave out --one-take.")
         if isinstance(generator, FolderGenerator):
             raise InputError("a folder's one video for a case is read as one take as it is. Leave out --one-take.")
-        return OneTake(generator, _TAKE)
+        return OneTake(generator, _ONE_TAKE_SECONDS)
 
     def ranking_group(self, options: JsonObject) -> str:
         return "one-take" if RevealOptions.of(options).one_take else ""
@@ -96,7 +96,7 @@ class RevealExam(RevisableExam):
     def check_cases(self, checks: CaseChecks) -> None:
         super().check_cases(checks)
         for cluster in _clusters(checks.cases):
-            if fault := _not_twins(cluster) if cluster[1:] else None:
+            if fault := _why_not_twins(cluster) if cluster[1:] else None:
                 checks.faults.append(fault)
             elif len({_after_the_gap(case) for case in cluster}) > 1:
                 checks.faults.append(f"{cluster[0].id}: the last frame of the gap tells it from its twin")
@@ -134,7 +134,8 @@ def _task(case: Case) -> Task:
         return case.spec.written_task or Task.model_validate(world.state().model_dump()["task"])
 
 
-def _not_twins(cases: Sequence[Case]) -> str | None:
+def _why_not_twins(cases: Sequence[Case]) -> str | None:
+    """Return why a cluster of two or more cases is not a pair of twins, or None if it is."""
     first, second, *more = cases
     if more:
         return (
@@ -151,5 +152,6 @@ def _not_twins(cases: Sequence[Case]) -> str | None:
 
 
 def _after_the_gap(case: Case) -> str:
+    """Return the hash of the true frame that ends a case's gap."""
     with start_shadow(case) as shadow:
         return next(shadow.frame().sha256 for cue in rehearse(case, shadow) if cue.step == GAP)

@@ -1,4 +1,4 @@
-"""The results of a run of delayed reveal."""
+"""Builds the results of a run of the delayed-reveal suite."""
 
 from collections.abc import Callable, Sequence
 from typing import get_args
@@ -12,24 +12,28 @@ from ..report import NOTE, Arms, Groups, chained, diagnoses, last_shot, share, w
 from .stages import RevealDiagnosis
 
 _STAGES = ("setup", "leak", "move", "readable", "inside")
-_SOURCE = (
+_SOURCE_NOTE = (
     "Adapted from MIST (arXiv 2610.23542), not official: the cases are our own, and so are reveal's formula, the twins "
     "and memory."
 )
 
 
 def analyse(run: GradedRun) -> Analysis:
+    """Return the indices `memory` and `reveal`, with tables of the stages, the diagnoses and any revision."""
     operations = run.categories
     groups = {**operations, "all": run.cases} if len(operations) > 1 else operations
-    reveal, lucky = run.scores, share(run, lambda each: last_shot(each).chance)
-    memory, both_lucky = _of_twins(run, lambda each: bool(each.success)), _of_twins(run, lambda e: last_shot(e).chance)
+    reveal, chance = run.scores, share(run, lambda each: last_shot(each).chance)
+    memory, chance_of_both = (
+        _of_twins(run, lambda each: bool(each.success)),
+        _of_twins(run, lambda e: last_shot(e).chance),
+    )
     rows = tuple(
         (
             name,
             run.figure(memory, cases),
-            _plain(run, both_lucky, cases),
+            _plain(run, chance_of_both, cases),
             run.figure(reveal, cases),
-            _plain(run, lucky, cases),
+            _plain(run, chance, cases),
         )
         for name, cases in groups.items()
     )
@@ -40,12 +44,12 @@ def analyse(run: GradedRun) -> Analysis:
         diagnoses(
             run, groups, get_args(RevealDiagnosis), "The first stage that failed. Never opened is not forgetting."
         ),
-        _soundness(run),
+        _prompts_and_cuts(run),
         *([_reread(run)] if run.info.has_second_judge else []),
     ]
-    chances = {"chance_memory": run.index(both_lucky).value, "chance_reveal": run.index(lucky).value}
+    chances = {"chance_memory": run.index(chance_of_both).value, "chance_reveal": run.index(chance).value}
     metrics = {name: value for name, value in chances.items() if value is not None}
-    indices, notes = {"memory": run.index(memory), "reveal": run.index(reveal)}, [_SOURCE, *chained(run)]
+    indices, notes = {"memory": run.index(memory), "reveal": run.index(reveal)}, [_SOURCE_NOTE, *chained(run)]
     if (settings := RevisionOptions.of(run.info.options).revise) is None:
         return Analysis(indices, tables, (), metrics, notes)
     arms = Arms(run, settings, run.cases, "Revision")
@@ -54,7 +58,7 @@ def analyse(run: GradedRun) -> Analysis:
 
 
 def _of_twins(run: GradedRun, measure: Callable[[EpisodeResult], float | None]) -> Scores:
-    """The product of a case's measure and its twin's, repeat by repeat. A case with no twin does not count."""
+    """Return the product of a case's measure and its twin's at each repeat. A case with no twin does not count."""
     clusters: dict[str, list[Case]] = {}
     for case in run.cases:
         clusters.setdefault(case.cluster, []).append(case)
@@ -80,7 +84,7 @@ def _stages(run: GradedRun, groups: Groups) -> Table:
     return Table(title="Stages", columns=("operation", *_STAGES), rows=rows, note=note)
 
 
-def _soundness(run: GradedRun) -> Table:
+def _prompts_and_cuts(run: GradedRun) -> Table:
     originals = [each for case in run.cases for each in run.scored(case) if each]
     named = [found for each in originals if isinstance(found := each.details["named"], dict)]
     cuts = [each.metrics["hard_cuts"] for each in originals if "hard_cuts" in each.metrics]

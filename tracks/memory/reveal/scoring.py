@@ -1,4 +1,4 @@
-"""Reads and grades an episode of delayed reveal."""
+"""Reads and grades an episode of the delayed-reveal suite."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,50 +16,35 @@ from ..questions import JudgeSession
 from .stages import TAIL, Stages, as_explained, ask_hiding, ask_opening, hiding_in, opening_in
 
 _SHARES: dict[int, Sequence[float]] = {SETUP: evenly(16), GAP: evenly(8), REVEAL: TAIL}
+"""The shares of each step's clip at which the probes read it."""
 
 
 def read(record: Record, context: ReaderContext) -> Readings:
+    """Find the result of each stage, with probes or with a judge. A candidate has only its last shot read."""
     is_whole, is_judged = not is_candidate(record), record.case.spec.judged
     readings = Readings() if is_judged else read_with_probes(record, context)
-    watched = {step: _watch(record, context, step, readings) for step in (_SHARES if is_whole else [REVEAL])}
+    scanned = {step: _scan(record, context, step, readings) for step in (_SHARES if is_whole else [REVEAL])}
     if is_judged:
         session = JudgeSession(record, context, context.needed_panel(), readings)
         hiding, opening = ask_hiding(session) if is_whole else None, ask_opening(session)
     else:
-        hiding = hiding_in(watched[SETUP][0], watched[GAP][0], record.steps[SETUP].state) if is_whole else None
-        opening = opening_in(watched[REVEAL][0], record.steps[REVEAL].state)
+        hiding = hiding_in(scanned[SETUP][0], scanned[GAP][0], record.steps[SETUP].state) if is_whole else None
+        opening = opening_in(scanned[REVEAL][0], record.steps[REVEAL].state)
         opening = as_explained(opening, readings.frames[REVEAL].findings, record.steps[REVEAL])
     reread = (
         ask_opening(JudgeSession(record, context, context.second, readings, "The second judge: "))
         if context.second
         else None
     )
-    cuts = [count for _, count in watched.values() if count is not None]
+    cuts = [count for _, count in scanned.values() if count is not None]
     return replace(readings, own=Stages(hiding, opening, reread, sum(cuts) if cuts else None))
 
 
-def _watch(
-    record: Record, context: ReaderContext, step: int, readings: Readings
-) -> tuple[list[FrameReading], int | None]:
-    """The frames of a step that the probes read, in order, and its hard cuts if it is a clip."""
-    view, shots, frames, cuts = record.steps[step].view, shots_of(record, step), list[FrameReading](), 0
-    sought = (probe for probe in view.probes if isinstance(probe, Swatch)) if view and step == GAP else ()
-    colours = tuple(probe.colours["seen"] for probe in sought if probe.path.startswith("in_sight."))
-    for number, shot in enumerate(shots):
-        is_read = view and (step != REVEAL or shot is shots[-1])
-        indices = indices_at(shot, _SHARES[step]) if is_read else ()
-        follows = record.frames[step - 1] if step > SETUP and number == 0 else None
-        found = context.read(
-            ClipScanner(), ClipToScan(shot=shot, view=view, indices=indices, colours=colours, follows=follows)
-        )
-        frames += [found.frames[index] for index in (indices if step == REVEAL else found.frames)]
-        cuts += found.cuts
-    last = [readings.frames[step]] if view and not (frames and step == REVEAL) else []
-    return frames + last, cuts if shots else None
-
-
 def grade(trace: Trace) -> Grade:
-    """The score is move × readable × inside. Success also takes a good setup, no leak, and a scene that stays."""
+    """Return the grade, whose score is move × readable × inside.
+
+    Success also needs a good setup, no leak, and a scene that stays intact.
+    """
     stages: Stages = trace.readings.own
     hiding, opening, chance = stages.hiding, stages.opening, task_of(trace.record).chance
     scene = scene_check(trace, _SHARES if hiding else [REVEAL])
@@ -84,6 +69,26 @@ def grade(trace: Trace) -> Grade:
         checks=(*_checks(stages), *scene),
         failures=all_failures(trace),
     )
+
+
+def _scan(
+    record: Record, context: ReaderContext, step: int, readings: Readings
+) -> tuple[list[FrameReading], int | None]:
+    """Return the probes' readings of a step's frames, in order, and its number of hard cuts if it is a clip."""
+    view, shots, frames, cuts = record.steps[step].view, shots_of(record, step), list[FrameReading](), 0
+    sought = (probe for probe in view.probes if isinstance(probe, Swatch)) if view and step == GAP else ()
+    colours = tuple(probe.colours["seen"] for probe in sought if probe.path.startswith("in_sight."))
+    for number, shot in enumerate(shots):
+        is_read = view and (step != REVEAL or shot is shots[-1])
+        indices = indices_at(shot, _SHARES[step]) if is_read else ()
+        follows = record.frames[step - 1] if step > SETUP and number == 0 else None
+        found = context.read(
+            ClipScanner(), ClipToScan(shot=shot, view=view, indices=indices, colours=colours, follows=follows)
+        )
+        frames += [found.frames[index] for index in (indices if step == REVEAL else found.frames)]
+        cuts += found.cuts
+    last = [readings.frames[step]] if view and not (frames and step == REVEAL) else []
+    return frames + last, cuts if shots else None
 
 
 def _checks(stages: Stages) -> Iterator[CheckResult]:

@@ -23,7 +23,7 @@ class RevealBlock(Frozen):
     task: Task | None = Field(default=None, description="On a photo: what the last shot does, and its answer.")
 
     def fault(self, spec: Spec, environment: type[Environment]) -> str | None:
-        """Why it does not fit the rest of its spec."""
+        """Return why the block does not fit the rest of its spec, or None if it does."""
         if script_lengths(spec) != {REVEAL}:
             return "its script must have three steps: the setup, the gap and the reveal"
         if not spec.photo:

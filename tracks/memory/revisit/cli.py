@@ -9,9 +9,9 @@ from dualexam.cli import options as o
 from dualexam.cli.exam import RunOptions, export_inputs_of, run_exam
 from dualexam.cli.options import with_option_groups
 
-_VIDEOS = "Score videos that you have: one, a folder of them, or <PATH>/<trajectory>/0001.mp4."
-_POSES = "Their poses, as JSON or .npy; or a folder with a file for each trajectory or video."
-_WEIGHTS = "A network's name on the Hub or its folder, such as lpips=weights/lpips."
+_VIDEOS_HELP = "Score videos that you have: one, a folder of them, or <PATH>/<trajectory>/0001.mp4."
+_POSES_HELP = "Their poses, as JSON or .npy; or a folder with a file for each trajectory or video."
+_WEIGHTS_HELP = "A network's name on the Hub or its folder, such as lpips=weights/lpips."
 ConventionOption = Literal["opencv-c2w", "opencv-w2c", "opengl-c2w", "opengl-w2c"]
 
 
@@ -20,13 +20,13 @@ def revisit(
     names: o.Generators = None,
     scenario: o.Scenarios = None,
     export_inputs: o.ExportInputs = None,
-    videos: Annotated[Path | None, Option(metavar="PATH", help=_VIDEOS)] = None,
-    poses: Annotated[list[Path] | None, Option(metavar="FILE", help=_POSES)] = None,
+    videos: Annotated[Path | None, Option(metavar="PATH", help=_VIDEOS_HELP)] = None,
+    poses: Annotated[list[Path] | None, Option(metavar="FILE", help=_POSES_HELP)] = None,
     convention: Annotated[ConventionOption | None, Option(help="Of the poses. By default opencv-c2w.")] = None,
     fov: Annotated[float | None, Option(metavar="DEGREES", min=5, max=170, help="Across the videos' frames.")] = None,
     depth: Annotated[float | None, Option(metavar="N", min=0.001, help="To what is near, in the poses' units.")] = None,
     metrics: Annotated[Literal["light", "full"] | None, Option(help="The metric set. By default light.")] = None,
-    weights: Annotated[list[str] | None, Option(metavar="NETWORK=SOURCE", help=_WEIGHTS)] = None,
+    weights: Annotated[list[str] | None, Option(metavar="NETWORK=SOURCE", help=_WEIGHTS_HELP)] = None,
     without: Annotated[list[str] | None, Option(metavar="METRIC", help="Leave a metric out.")] = None,
     *,
     shared: RunOptions,

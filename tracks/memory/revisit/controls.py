@@ -1,4 +1,4 @@
-"""Generators whose faults are known. Each draws one video for the whole script."""
+"""The control generators of the revisit suite. Each has a known fault, and draws one video for the whole script."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -16,22 +16,28 @@ from dualexam.runtime.script import start_shadow
 CONTROLS = ("reference", "forgetful", "new-room", "slow", "backward", "frozen", "noise")
 FPS = 16
 _MEMORIES: dict[str, Memory] = {"forgetful": "forgetful", "new-room": "new-room"}
-_SLOW = 0.25
+_SLOW_REACH = 0.25
+"""The share of the commanded motion that the `slow` control makes."""
 _CRF = 18
 
 
 class Control:
+    """The control of one of the names in `CONTROLS`. `reach` is the share of the commanded motion that it makes."""
+
     abilities = Abilities(modality="video", span="script", restorable=False)
 
     def __init__(self, name: str, cases: Mapping[str, Case], fps: float = FPS, reach: float = 1.0) -> None:
-        self._name, self._cases, self._fps, self._reach = name, cases, fps, _SLOW if name == "slow" else reach
+        self._name, self._cases, self._fps, self._reach = name, cases, fps, _SLOW_REACH if name == "slow" else reach
 
     def open(self, start: Start) -> "_Session":
+        """Begin an episode of the case that `start` names."""
         return _Session(self._name, self._cases[start.case], start, self._fps, self._reach)
 
 
 @dataclass(frozen=True)
 class _Session:
+    """One episode of a control."""
+
     name: str
     case: Case
     start: Start
@@ -39,6 +45,7 @@ class _Session:
     reach: float
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
+        """Draw the whole script as one clip."""
         ends = plain(self.fps).ends([cue.seconds for cue in cues])
         return Generation(clip=self._clip(cues, ends), ends=ends)
 

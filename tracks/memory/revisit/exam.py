@@ -32,11 +32,12 @@ from .rating import RATED, Rating
 from .spec import RevisitOptions, RevisitSpec, metrics_of
 
 _CHECKED_FPS = 4
-_LEAST_FOR_TRUTH = 85
+_LEAST_REFERENCE_SCORE = 85
+"""The lowest score that the `reference` control may get in `cases check`."""
 
 
 class RevisitExam(GeneratorExam):
-    """Compares frames from the same pose, against frames from other poses of the same rollout."""
+    """Tests whether frames from the same pose are more alike than other frames of the same rollout."""
 
     title = "Memory, revisit"
     spec_type = RevisitSpec
@@ -61,7 +62,7 @@ class RevisitExam(GeneratorExam):
         firsts = {case.spec.id: case for case in cases}.values()
         for case in firsts:
             if not case.environment.missing():
-                _check_course(case)
+                _check_camera_returns(case)
         if len(kinds := {issubclass(case.environment.State, Surveyed) for case in firsts}) > 1:
             raise InputError("only some of these specs have landmarks, so their metrics differ. Run them apart.")
         metrics = metrics_of(chosen.metrics, has_landmarks=kinds.pop(), has_judge=False)
@@ -76,7 +77,7 @@ class RevisitExam(GeneratorExam):
         yield from (CachedItem("metric", name, why) for name, why in found.missing.items() if name not in found.without)
 
     def ranking_group(self, options: JsonObject) -> str:
-        """Runs that were measured otherwise than the set says differ by a short hash."""
+        """Return the name of the metric set, with a short hash if the run's options depart from that set."""
         chosen = RevisitOptions.of(options).revisit
         own = {name: chosen.loaded.get(name) for name in chosen.weights}
         other = digest(own, sorted({*chosen.missing, *chosen.without}), chosen.pairs)[:6]
@@ -84,14 +85,13 @@ class RevisitExam(GeneratorExam):
         return chosen.metrics if is_plain else f"{chosen.metrics}-{other}"
 
     def extra_calls(self, case: Case, options: JsonObject) -> ExtraCalls:
-
         return ExtraCalls(questions=3 * RATED)
 
     def check_cases(self, checks: CaseChecks) -> None:
-        """Every case's script must come back. The controls draw the first case, at a low frame rate."""
+        """Check that every script comes back, and grade the controls on the first case at a low frame rate."""
         checker = Checker(checks)
         for case in checker.cases:
-            _check_course(case)
+            _check_camera_returns(case)
         case = checker.cases[0]
         for name in ("reference", "frozen", "noise") if issubclass(case.environment, Filmable) else ("frozen", "noise"):
             record = play_in_memory(case, generator=Control(name, {case.id: case}, _CHECKED_FPS))
@@ -99,7 +99,7 @@ class RevisitExam(GeneratorExam):
                 checker.expect(name, record, 0)
                 continue
             result, _ = checker.grade(name, record)
-            if not result.success or (result.score or 0) < _LEAST_FOR_TRUTH:
+            if not result.success or (result.score or 0) < _LEAST_REFERENCE_SCORE:
                 why = "".join(f"; {each.note}" for each in result.failed)
                 checker.faults.append(f"{case.id}: reference scores {result.score or 0:.1f}{why}")
         checker.check_replay(record)
@@ -118,7 +118,8 @@ class RevisitExam(GeneratorExam):
         return spec.revisit.fault(spec, environment)
 
 
-def _check_course(case: Case) -> None:
+def _check_camera_returns(case: Case) -> None:
+    """Raise `InputError` unless a case's camera comes back to a pose, so that it has frames to compare."""
     from dualexam.media.camera_formats import plain
     from dualexam.media.poses import Track
     from dualexam.runtime.script import previewing, script_of

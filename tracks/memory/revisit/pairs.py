@@ -1,4 +1,4 @@
-"""Which frames of a rollout are compared. They follow from the commanded poses alone, and never from the pixels."""
+"""Chooses the pairs of frames to compare. They follow from the commanded poses alone, and never from the pixels."""
 
 import itertools
 from collections.abc import Iterable
@@ -10,28 +10,36 @@ import numpy as np
 from dualexam.media.poses import Array, turn_axes
 
 Pair = tuple[int, int]
+"""The indices of two frames, the earlier one first."""
 PairType = Literal["revisit", "baseline", "short"]
+"""A revisit has the same pose twice. A baseline is as far apart in time, and a short pair only a few frames."""
 _STILL_STEP, _STILL_TURN = 0.01, 0.5
-_MOST, _LEAST = 100, 20
-_SLACK = 1e-6
-"""Poses lie on a grid, so many a distance equals its tolerance but for rounding. Such a pair is left out."""
+"""The distance and the degrees between two frames up to which the camera counts as still."""
+_MOST_PAIRS, _FEWEST_PAIRS = 100, 20
+_ROUNDING_MARGIN = 1e-6
+"""Poses lie on a grid, so many distances equal their tolerance except for rounding. This leaves such pairs out."""
 
 
 @dataclass(frozen=True)
 class Mined:
+    """The pairs of frames that a camera path gives."""
+
     pairs: dict[PairType, list[Pair]]
     legs: list[Pair]
     """The first and last frame of each stretch of one motion."""
     home: Pair
-    """The revisit after the longest absence, of the half that come closest."""
+    """The revisit after the longest absence, among the half of the revisits whose poses are closest."""
     closest: list[Pair]
-    """The revisit pairs that are in that half. In the others, parallax would pass for a change."""
+    """The revisit pairs that are in that half. In the others, parallax could be mistaken for a change."""
     is_thinned: bool
     """Whether revisit pairs were given up to leave frames for a baseline."""
 
 
 def mine(poses: Array, seed: int = 0) -> Mined:
-    """From (F, 4, 4) camera-to-world poses. Raises `ValueError` if they never come back."""
+    """Choose the pairs from (F, 4, 4) camera-to-world poses.
+
+    Raises `ValueError` if the camera never moves, never comes back, or leaves no frames for a baseline.
+    """
     shifts, turns = _apart(poses[:-1], poses[1:])
     moving = np.flatnonzero((shifts > _STILL_STEP) | (turns > _STILL_TURN))
     if not len(moving):  # A high frame rate makes every step small.
@@ -47,16 +55,16 @@ def mine(poses: Array, seed: int = 0) -> Mined:
     typical = np.median(list(found.values()))
     closest = (pair for pair, cost in found.items() if cost <= typical)
     left, back = max(closest, key=lambda pair: pair[1] - pair[0])
-    revisits = [(start, end) for start, end in rng.permutation(list(found))[:_MOST].tolist()]
+    revisits = [(start, end) for start, end in rng.permutation(list(found))[:_MOST_PAIRS].tolist()]
     published = len(revisits)
-    while not _suffice(baselines := _baselines(revisits, len(poses), rng), revisits) and len(revisits) > 1:
+    while not _has_enough_baselines(baselines := _baselines(revisits, len(poses), rng), revisits) and len(revisits) > 1:
         revisits = revisits[: len(revisits) * 2 // 3]
     if not baselines:
         raise ValueError(f"{len(poses)} frames leave none for a baseline")
     pairs: dict[PairType, list[Pair]] = {
         "revisit": revisits,
         "baseline": baselines,
-        "short": _shorts(len(poses), min(max(len(revisits), _LEAST), _MOST), rng),
+        "short": _short_pairs(len(poses), min(max(len(revisits), _FEWEST_PAIRS), _MOST_PAIRS), rng),
     }
 
     def untrimmed(chosen: Iterable[Pair]) -> list[Pair]:
@@ -71,21 +79,24 @@ def mine(poses: Array, seed: int = 0) -> Mined:
     )
 
 
-def spread(pairs: list[Pair], most: int | None) -> list[Pair]:
-    """At most so many, evenly over the list."""
+def subsample(pairs: list[Pair], most: int | None) -> list[Pair]:
+    """Return at most `most` of the pairs, evenly spaced over the list. With None, return all of them."""
     if most is None or len(pairs) <= most:
         return pairs
     return [pairs[int((place + 0.5) * len(pairs) / most)] for place in range(most)]
 
 
 def _apart(ours: Array, theirs: Array) -> tuple[Array, Array]:
-    """Distance, and the degrees of the whole rotation: for a level camera, its yaw."""
+    """Return the distance between poses, and the degrees of the rotation between them.
+
+    For a level camera, it is yaw.
+    """
     chord = np.linalg.norm(ours[..., :3, :3] - theirs[..., :3, :3], axis=(-2, -1)) / np.sqrt(8)
     return np.linalg.norm(ours[..., :3, 3] - theirs[..., :3, 3], axis=-1), np.degrees(2 * np.arcsin(chord.clip(0, 1)))
 
 
 def _legs(poses: Array) -> list[Pair]:
-    """A leg ends where the motion is over 45° from how it began, with a unit of length counting as 10°."""
+    """Split the path wherever its motion differs by over 45° from how the leg began. A unit of length counts as 10°."""
     axes = np.degrees(turn_axes(poses[1:, :3, :3] @ poses[:-1, :3, :3].swapaxes(1, 2))) / 2
     motions = np.column_stack([10 * np.diff(poses[:, :3, 3], axis=0), axes])
     sizes = np.linalg.norm(motions, axis=1)
@@ -97,12 +108,12 @@ def _legs(poses: Array) -> list[Pair]:
 
 
 def _revisits(poses: Array, legs: list[Pair], reach: float, angle: float) -> dict[Pair, float]:
-    """Each with how far apart its poses are."""
+    """Return the pairs of frames that have nearly the same pose, each with how far apart its poses are."""
     found = {}
     for number, (start, end) in enumerate(legs):
         for frame in range(start + 1, end + 1) if number else ():
             distance, turn = _apart(poses[: start + 1], poses[frame])
-            fits = (distance < reach - _SLACK) & (turn < angle - _SLACK)
+            fits = (distance < reach - _ROUNDING_MARGIN) & (turn < angle - _ROUNDING_MARGIN)
             fits &= frame - np.arange(start + 1) >= 0.2 * len(poses)
             cost = np.where(fits, (turn + 10 * distance).round(6), np.inf)
             for low, high in legs[:number]:
@@ -113,7 +124,7 @@ def _revisits(poses: Array, legs: list[Pair], reach: float, angle: float) -> dic
 
 
 def _baselines(revisits: list[Pair], count: int, rng: np.random.Generator) -> list[Pair]:
-    """As far apart in time as the revisits, and as early, but not at a revisit's two places."""
+    """Return pairs that begin as early and span as much time as the revisits, but are not at a revisit's two places."""
     ends, is_free = np.array(revisits), np.ones(count, bool)
     is_free[ends.ravel()] = False
     floor = min(10, count / 8)  # Ten frames would rule out every pair of a short rollout.
@@ -133,16 +144,19 @@ def _baselines(revisits: list[Pair], count: int, rng: np.random.Generator) -> li
 
     for first, last in revisits:
         add(first, last, 0.3)
-    while len(found) < _LEAST and sum(len(found) < _LEAST and add(first, last, 0.5) for first, last in revisits):
+    while len(found) < _FEWEST_PAIRS and sum(
+        len(found) < _FEWEST_PAIRS and add(first, last, 0.5) for first, last in revisits
+    ):
         pass
     return list(found)
 
 
-def _suffice(baselines: list[Pair], revisits: list[Pair]) -> bool:
-    return len(baselines) >= min(_LEAST, len(revisits))
+def _has_enough_baselines(baselines: list[Pair], revisits: list[Pair]) -> bool:
+    return len(baselines) >= min(_FEWEST_PAIRS, len(revisits))
 
 
-def _shorts(count: int, wanted: int, rng: np.random.Generator) -> list[Pair]:
+def _short_pairs(count: int, wanted: int, rng: np.random.Generator) -> list[Pair]:
+    """Return up to `wanted` pairs that are a few frames apart, from all over the clip."""
     widest = min(max(6, int(0.02 * count)), max(2, count // 10))
     starts = np.unique(np.linspace(0, count - 1 - widest, wanted).round().astype(int))
     return [(start, start + int(rng.integers(2, widest + 1))) for start in starts.tolist()]

@@ -15,12 +15,16 @@ Convention = Literal["opencv-c2w", "opencv-w2c", "opengl-c2w", "opengl-w2c"]
 SUFFIXES = (".json", ".npy")
 _MOST_BYTES = 50_000_000
 _MOST_VALUES = 1_000_000
-"""A pose and a lens for each frame of the longest clip."""
-_FORM = '{"0": {"extrinsic": 4 × 4, "K": 3 × 3}, "1": ...}'
+"""The most values in a JSON file. It allows a pose and a lens for each frame of the longest clip."""
+_EXPECTED_FORM = '{"0": {"extrinsic": 4 × 4, "K": 3 × 3}, "1": ...}'
 
 
 def read_poses(path: Path, convention: Convention = "opencv-c2w") -> tuple[Array, Lens | None]:
-    """(F, 4, 4) in OpenCV's axes, camera-to-world, with the first as the identity; and the lens, if it is given."""
+    """Read a JSON or .npy file, and return its poses and its lens, if it gives one.
+
+    The poses have the shape (F, 4, 4). They are camera-to-world in OpenCV's axes, and the first is the identity. Raises
+    `InputError` if the file is missing, too large or malformed.
+    """
     try:
         given, intrinsics = _from_npy(path) if path.suffix.lower() == ".npy" else _from_json(path)
         poses = np.array([_rigid(number, matrix) for number, matrix in given.items()])
@@ -35,7 +39,7 @@ def read_poses(path: Path, convention: Convention = "opencv-c2w") -> tuple[Array
 
 
 def as_path(poses: Array, lens: Lens) -> CameraPath:
-    """With as few of the poses as give back all the others."""
+    """Return a camera path with the fewest evenly spaced poses from which all the others can be interpolated."""
     steps = len(poses) - 1
     strides = (stride for stride in range(steps, 0, -1) if steps % stride == 0)
     paths = (CameraPath(lens=lens, poses=tuple(map(Pose.of, poses[::stride].round(6)))) for stride in strides)
@@ -43,7 +47,10 @@ def as_path(poses: Array, lens: Lens) -> CameraPath:
 
 
 def _from_npy(path: Path) -> tuple[dict[int, object], object]:
-    """`intrinsics.npy` beside it holds fx, fy, cx and cy, or K, once or for each frame."""
+    """Return the poses by frame, and K if there is an `intrinsics.npy` beside the file.
+
+    That file holds fx, fy, cx and cy, or K, either once or for each frame.
+    """
     array, beside = _array(path), path.with_name("intrinsics.npy")
     if array.ndim != 3:
         raise ValueError(f"has the shape {array.shape}, and poses are (frames, 4, 4) or (frames, 3, 4)")
@@ -81,28 +88,28 @@ def _text_of(path: Path) -> str:
 
 def _from_json(path: Path) -> tuple[dict[int, object], object]:
     try:
-        written = json.loads(_text_of(path), object_pairs_hook=_without_doubles)
+        written = json.loads(_text_of(path), object_pairs_hook=_without_duplicates)
     except json.JSONDecodeError as error:
         raise InputError(f"is not JSON: {error.msg}", code="bad_poses", file=path, line=error.lineno) from None
     except RecursionError:
         written = None
     if isinstance(written, dict) and all(key.strip().isdecimal() for key in written):
-        written = dict(sorted(_without_doubles([(int(key), entry) for key, entry in written.items()]).items()))
+        written = dict(sorted(_without_duplicates([(int(key), entry) for key, entry in written.items()]).items()))
     elif isinstance(written, list):
         written = dict(enumerate(written))
     else:
-        raise ValueError(f"must be a list of poses, or a map by frame: {_FORM}")
+        raise ValueError(f"must be a list of poses, or a map by frame: {_EXPECTED_FORM}")
     if len(set(gaps := np.diff(list(written)).tolist())) > 1:
         after = list(written)[gaps.index(max(gaps))]
         raise ValueError(f"has no pose after frame {after}: its frames must be evenly spaced")
     entries = {frame: each if isinstance(each, dict) else {"extrinsic": each} for frame, each in written.items()}
     if lacking := [frame for frame, entry in entries.items() if "extrinsic" not in entry]:
-        raise ValueError(f'frame {lacking[0]} has no "extrinsic". Expected {_FORM}')
+        raise ValueError(f'frame {lacking[0]} has no "extrinsic". Expected {_EXPECTED_FORM}')
     matrices: dict[int, object] = {frame: entry["extrinsic"] for frame, entry in entries.items()}
     return matrices, next((entry["K"] for entry in entries.values() if entry.get("K") is not None), None)
 
 
-def _without_doubles(items: list[tuple[Any, Any]]) -> dict[Any, Any]:
+def _without_duplicates(items: list[tuple[Any, Any]]) -> dict[Any, Any]:
     if doubled := [key for key, count in Counter(key for key, _ in items).items() if count > 1]:
         raise ValueError(f"has the key {doubled[0]!r} twice")
     return dict(items)
@@ -133,7 +140,10 @@ def _rigid(frame: int, written: object) -> Array:
 
 
 def _lens(written: object) -> Lens:
-    """K seldom says what size of frame it is for, so its principal point is taken for the middle."""
+    """Return the lens of K.
+
+    K seldom says what size of frame it is for, so its principal point is taken as the centre.
+    """
     (fx, _, cx), (_, fy, cy), _ = _matrix(written, ((3, 3),), "K").tolist()
     if min(fx, fy, cx, cy) <= 0:
         raise ValueError("K must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], with all four above 0")

@@ -1,4 +1,4 @@
-"""A judge's score for a pair of frames. It is told neither the pair's type nor how far apart the frames are."""
+"""Has a judge score a pair of frames. The judge is told neither the pair's type nor how far apart the frames are."""
 
 from functools import partial
 from pathlib import Path
@@ -16,8 +16,8 @@ from .pairs import Pair
 from .rollout import Decoding
 
 RATED = 10
-"""Pairs of each type."""
-_RUBRIC, _LONGEST_SIDE = 1, 832
+"""The most pairs of each type that a judge rates."""
+_RUBRIC_VERSION, _LONGEST_SIDE = 1, 832
 
 
 class Rating(Action, StoredReading):
@@ -28,31 +28,39 @@ class Rating(Action, StoredReading):
 
 
 class TwoFrames(Frozen):
+    """A pair of frames of a rollout, as evidence for a judge."""
+
     rollout: str
-    """Its hash."""
+    """The hash of the rollout."""
     pair: Pair
 
     @property
     def text(self) -> str:
-        """For the record alone."""
+        """The question as the record stores it. The judge never sees it."""
         return "How alike are frames {} and {}?".format(*self.pair)
 
 
 class Rater:
+    """The reader that asks one judge how alike two frames are."""
+
     reading = Rating
 
     def __init__(self, judge: Judge, decoding: Decoding, step: int) -> None:
-        self.version = f"{judge.version}/revisit-{_RUBRIC}"
+        self.version = f"{judge.version}/revisit-{_RUBRIC_VERSION}"
         self._ask, self._decoding, self._step = judge.ask, decoding, step
 
     def read(self, evidence: TwoFrames) -> Rating:
+        """Ask the judge for a rating.
+
+        Raises `InvalidError` if it cannot be asked, and only stored answers may be used.
+        """
         if self._ask is None:
             raise InvalidError(f"the judge's answer is not stored: {evidence.text}")
         frames = self._decoding.footage.frames
         first, second = (images.sendable(images.encode_jpeg(frames[each]), _LONGEST_SIDE) for each in evidence.pair)
         conversation = Conversation(
             id=first.sha256,
-            briefing=(Path(__file__).parent / "prompts" / f"rubric-{_RUBRIC}.txt").read_text("utf-8").strip(),
+            briefing=(Path(__file__).parent / "prompts" / f"rubric-{_RUBRIC_VERSION}.txt").read_text("utf-8").strip(),
             tools=(tool_for(Rating),),
             observation=(Text(text="The first frame:"), first, Text(text="The second frame:"), second),
             structured=True,

@@ -1,4 +1,4 @@
-"""The results of a run of revisit."""
+"""Builds the results of a run of the revisit suite."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,13 +11,15 @@ from dualexam.core.results import EpisodeResult, Figure, Table
 from .scoring import EPSILON, by_family
 from .spec import JUDGE, METRICS, RevisitOptions
 
-_OURS = (
+_SOURCE_NOTE = (
     "Adapted from R2M-Bench (arXiv 2608.27328), not official. Overall is the gated NMR × 100, which is ours. The "
     "published NMR is not clipped, and leaves dropped videos out; only the full set has the paper's metrics."
 )
 
 
 class _Gain(Frozen):
+    """One metric of one episode, as its grade stores it."""
+
     revisit: float
     mg: float
     dr: float
@@ -25,7 +27,7 @@ class _Gain(Frozen):
 
 
 class _Row(NamedTuple):
-    """One metric, on one trajectory or averaged over them."""
+    """The figures of one metric, on one trajectory or averaged over all of them."""
 
     gated: float
     nmr: float | None
@@ -36,6 +38,7 @@ class _Row(NamedTuple):
 
 
 def analyse(run: GradedRun) -> Analysis:
+    """Return the overall index, with tables by trajectory and by metric, and notes on any missing metric."""
     scores, cases = run.scores, run.categories
     played = {name: [each for case in own for each in run.scored(case) if each] for name, own in cases.items()}
     played = {name: own for name, own in played.items() if own}
@@ -46,9 +49,9 @@ def analyse(run: GradedRun) -> Analysis:
     every = [each for own in played.values() for each in own]
     names = dict.fromkeys(metric for own in rows.values() for metric in own)
     whole = {metric: _averaged([own[metric] for own in rows.values() if metric in own]) for metric in names}
-    trajectories = [
-        _trajectory(name, run.figure(scores, cases[name]), rows[name], own) for name, own in played.items()
-    ] + [_trajectory("all", run.figure(scores), whole, every)] * (len(played) > 1)
+    trajectories = [_trajectory(name, run.figure(scores, cases[name]), rows[name], own) for name, own in played.items()]
+    if len(played) > 1:
+        trajectories.append(_trajectory("all", run.figure(scores), whole, every))
     missing = list(dict.fromkeys(str(name) for each in every for name in _listed(each, "missing")))
     return Analysis(
         indices,
@@ -68,7 +71,7 @@ def analyse(run: GradedRun) -> Analysis:
                 note="Flow is in pixels a frame, at a width of 832. Travel is the share of the commanded motion made.",
             ),
             _by_metric("Metrics", {"": whole}),
-            *[_by_metric("Metrics by trajectory", rows)] * (len(rows) > 1),
+            *([_by_metric("Metrics by trajectory", rows)] if len(rows) > 1 else []),
         ],
         metrics=dict(_numbers(whole, rows)),
         notes=list(_notes(run, every, missing)),
@@ -146,8 +149,8 @@ def _numbers(whole: dict[str, _Row], by_trajectory: dict[str, dict[str, _Row]]) 
 def _notes(run: GradedRun, episodes: Sequence[EpisodeResult], missing: Sequence[str]) -> Iterator[str]:
     options = RevisitOptions.of(run.info.options).revisit
     sample = f" PSNR and SSIM take every pair, and the others up to {options.pairs} of each type."
-    yield _OURS
-    yield f"Metric set: {options.metrics}.{sample * bool(options.pairs)}"
+    yield _SOURCE_NOTE
+    yield f"Metric set: {options.metrics}.{sample if options.pairs else ''}"
     for name in missing:
         why = options.missing.get(name) or ("give --judge NAME" if name == JUDGE else "its weights were not loaded")
         yield f"{name} ({METRICS[name].family}) is missing, so the Overall is partial: {why.rstrip('.')}."

@@ -1,4 +1,4 @@
-"""All that a generator drew in one episode, as one run of frames with a commanded pose for each."""
+"""Joins all that a generator drew in one episode into one sequence of frames, with a commanded pose for each."""
 
 import itertools
 from collections.abc import Iterator
@@ -25,15 +25,17 @@ _LEAST_SIDE = 32
 
 
 class Piece(Frozen):
-    """What one call gave. A clip's first frame is taken for the one that it started from."""
+    """The output of one call to the generator. A clip's first frame is taken to be the one that it started from."""
 
     shown: Image | Clip
     cameras: tuple[CameraPath, ...]
     ends: tuple[int, ...]
-    """Each camera's last frame. Empty if there is one, and it takes the whole clip."""
+    """The last frame of each camera path. It is empty if there is one path, which takes the whole clip."""
 
 
 class Rollout(Frozen):
+    """The evidence of an episode: its first frame, all that was generated, and what is known of the scene."""
+
     start: Image
     pieces: tuple[Piece, ...]
     depth: float
@@ -41,6 +43,7 @@ class Rollout(Frozen):
 
     @classmethod
     def of(cls, record: Record) -> Self:
+        """Return the rollout that a record holds."""
         assert isinstance(record.case.spec, RevisitSpec)
         revisit, start, pieces = record.case.spec.revisit, record.frames[0], []
         cameras = [revisit.camera or each.cue.camera_path(start) for each in record.steps if each.cue]
@@ -63,7 +66,7 @@ class Decoding(ExitStack):
 
     @cached_property
     def ends(self) -> list[tuple[int, ...]]:
-        """Within each piece. A still counts as a clip's frame 1."""
+        """The last frame of each camera path, within each piece. A still counts as frame 1 of a clip."""
         return [
             (1,) if isinstance(piece.shown, Image) else piece.ends or (len(video.timestamps(piece.shown)) - 1,)
             for piece in self.rollout.pieces
@@ -71,6 +74,7 @@ class Decoding(ExitStack):
 
     @cached_property
     def track(self) -> Track:
+        """The commanded pose of every frame."""
         ends = [0]
         for own in self.ends:
             ends += [ends[-1] + max(end, 1) for end in own]
@@ -78,6 +82,7 @@ class Decoding(ExitStack):
 
     @cached_property
     def mined(self) -> Mined:
+        """The pairs of frames to compare. Reading it raises `UnsupportedError` if there are none."""
         try:
             return mine(self.track.poses)
         except ValueError as problem:
@@ -88,7 +93,7 @@ class Decoding(ExitStack):
 
     @cached_property
     def spools(self) -> tuple[Spool, Spool]:
-        """The frames that are in a pair; and every frame, small and grey."""
+        """Two spools: the frames that are in a pair, and a small grey copy of every frame."""
         wanted = {frame for pairs in self.mined.pairs.values() for pair in (*pairs, self.mined.home) for frame in pair}
         frames, greys = self.enter_context(Spool()), self.enter_context(Spool())
         decoded = self._pixels()
@@ -105,6 +110,7 @@ class Decoding(ExitStack):
 
     @property
     def footage(self) -> DecodedClip:
+        """The paired frames with their poses, as the metrics take them."""
         return DecodedClip(
             self.spools[0], self.track.poses, self.rollout.pieces[0].cameras[0].lens, self.rollout.landmarks
         )

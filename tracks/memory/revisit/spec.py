@@ -16,13 +16,15 @@ JUDGE = "judge"
 
 
 class Metric(NamedTuple):
+    """How one metric is computed, and the family in which it is averaged."""
+
     family: Family
     measure: str
-    """Metrics that come of the same work share one."""
+    """The name of the computation that gives it. Metrics that come from the same work share one."""
     networks: tuple[Network, ...] = ()
 
 
-_DETECTING: tuple[Network, ...] = ("grounding-dino", "sam2", "dinov2", "clip")
+_DETECTION_NETWORKS: tuple[Network, ...] = ("grounding-dino", "sam2", "dinov2", "clip")
 METRICS = {
     "psnr": Metric("appearance", "appearance"),
     "ssim": Metric("appearance", "appearance"),
@@ -33,8 +35,8 @@ METRICS = {
     "mutualvpr": Metric("scene identity", "mutualvpr", ("mutualvpr",)),
     "objects": Metric("object identity", "landmarks"),
     "patches": Metric("object identity", "patches"),
-    "object-appearance": Metric("object identity", "detections", _DETECTING),
-    "object-semantics": Metric("object identity", "detections", _DETECTING),
+    "object-appearance": Metric("object identity", "detections", _DETECTION_NETWORKS),
+    "object-semantics": Metric("object identity", "detections", _DETECTION_NETWORKS),
     "orb-matches": Metric("local geometry", "orb"),
     "orb-inliers": Metric("local geometry", "orb"),
     "lightglue-matches": Metric("local geometry", "lightglue", ("lightglue",)),
@@ -42,22 +44,22 @@ METRICS = {
     "state": Metric("persistent state", "landmarks"),
     JUDGE: Metric("persistent state", JUDGE),
 }
-_FULL = (
+_FULL_SET = (
     *("psnr", "ssim", "lpips", "dinov2", "boq", "mutualvpr", "object-appearance", "object-semantics"),
     *("lightglue-matches", "lightglue-inliers", JUDGE),
 )
 
 
 def metrics_of(chosen: MetricSet, *, has_landmarks: bool, has_judge: bool) -> tuple[str, ...]:
-    """All that the set asks for, whether or not each can be measured."""
+    """Return all the metrics that a set asks for, whether or not each can be measured."""
     if chosen == "full":
-        return _FULL
+        return _FULL_SET
     objects, state = "objects" if has_landmarks else "patches", "state" if has_landmarks and not has_judge else JUDGE
     return "psnr", "ssim", "dinov2-small", objects, "orb-matches", "orb-inliers", state
 
 
 def gated_name(metric: str) -> str:
-    """Of the values that the gated NMR uses, where they are not the published ones."""
+    """Return the name of the values that the gated NMR uses for a metric, where they are not the published ones."""
     return f"{metric}/gated"
 
 
@@ -72,7 +74,7 @@ class RevisitBlock(Frozen):
     )
 
     def fault(self, spec: Spec, environment: type[Environment]) -> str | None:
-        """Why it does not fit the rest of its spec."""
+        """Return why the block does not fit the rest of its spec, or None if it does."""
         steps = spec.script if isinstance(spec.script, tuple) else ()
         if self.camera and (not spec.photo or len(steps) != 1):
             return "`camera` is for a photo with a script of one step"
@@ -94,16 +96,17 @@ class MetricOptions(Frozen):
     loaded: SkipJsonSchema[dict[Network, str]] = {}
     """The hash of each network's weights. This and `missing` are found out when a run is prepared."""
     missing: SkipJsonSchema[dict[str, str]] = {}
-    """Why, by metric."""
+    """The reason why each missing metric cannot be measured."""
 
     @model_validator(mode="after")
     def _names_metrics(self) -> Self:
-        if strangers := [name for name in self.without if name not in METRICS]:
-            raise ValueError(unknown("metric", strangers[0], METRICS))
+        if unknown_names := [name for name in self.without if name not in METRICS]:
+            raise ValueError(unknown("metric", unknown_names[0], METRICS))
         return self
 
     @property
     def pairs(self) -> int | None:
+        """The most pairs of each type for all metrics but PSNR and SSIM, or None for no limit."""
         return self.sample or (16 if self.metrics == "light" else None)
 
 
@@ -120,5 +123,5 @@ class RevisitSpec(Spec):
 
     @property
     def photo_is_output(self) -> bool:
-        """A video that was made elsewhere brings its own poses and its own first frame."""
+        """Whether the spec is for a video that was made elsewhere, with its own poses and its own first frame."""
         return self.revisit.camera is not None

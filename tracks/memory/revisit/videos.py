@@ -1,4 +1,4 @@
-"""Videos that were made elsewhere, with the poses that they were made from, as cases that `folder` can answer."""
+"""Turns videos that were made elsewhere, with their poses, into cases that the `folder` generator can answer."""
 
 import logging
 import re
@@ -28,9 +28,9 @@ from .pose_files import SUFFIXES, Convention, as_path, read_poses
 from .spec import RevisitBlock, RevisitSpec
 
 log = logging.getLogger(__name__)
-_FEWEST = 0.8
+_LEAST_FRAME_SHARE = 0.8
 """A video with fewer frames than this share of its poses was cut short."""
-_SAID = {
+_CONVENTION_WORDS = {
     "opencv": "OpenCV's axes (x right, y down, z forward)",
     "opengl": "OpenGL's axes (x right, y up, z backward)",
     "c2w": "camera-to-world",
@@ -46,11 +46,15 @@ def for_videos(
     fov: float | None = None,
     depth: float | None = None,
 ) -> Request:
-    """`path` is a video, a folder of them, or a folder with one for each trajectory."""
+    """Return the request with a case for each video, and with a generator that answers with those videos.
+
+    `path` is a video, a folder of videos, or a folder that has such a folder for each trajectory. `poses` are pose
+    files, or folders of them. Raises `InputError` if a video or its poses are missing or unusable.
+    """
     path = path.expanduser().absolute()
     clips, offered = _clips(path), [file for each in poses for file in _pose_files(each.expanduser())]
     axes, direction = convention.split("-")
-    log.info("Poses are read as %s, in %s.", _SAID[direction], _SAID[axes])
+    log.info("Poses are read as %s, in %s.", _CONVENTION_WORDS[direction], _CONVENTION_WORDS[axes])
     lensless, uneven = list[Path](), list[Path]()
 
     @cache
@@ -77,11 +81,14 @@ def for_videos(
         camera, count = camera_in(file)
         cases.append(_case(clips[name], file, camera, count, depth))
         files[name] = str(clips[name])
-        uneven += [clips[name]] * bool((len(times_of(clips[name])) - 1) % (count - 1))
+        if (len(times_of(clips[name])) - 1) % (count - 1):
+            uneven.append(clips[name])
     if lensless:
-        log.info("%s: no lens, so frames are taken to be %g° wide. --fov sets it.", _some(lensless), FIELD_OF_VIEW)
+        log.info(
+            "%s: no lens, so frames are taken to be %g° wide. --fov sets it.", _first_and_count(lensless), FIELD_OF_VIEW
+        )
     if uneven:
-        log.warning("%s: the poses do not fall on frames, and are spread evenly over them.", _some(uneven))
+        log.warning("%s: the poses do not fall on frames, and are spread evenly over them.", _first_and_count(uneven))
     generator = {"provider": "folder", "model": str(path if path.is_dir() else path.parent), "files": files}
     configs = [_resolved(source) for source in request.configs] or [{}]
     return replace(
@@ -91,12 +98,12 @@ def for_videos(
     )
 
 
-def _some(files: Sequence[Path]) -> str:
+def _first_and_count(files: Sequence[Path]) -> str:
     return f"{files[0].name} and {len(files) - 1} more" if files[1:] else files[0].name
 
 
 def _resolved(source: ConfigSource) -> dict[str, Any]:
-    """A config's keys, with its judges' paths made absolute."""
+    """Return a config's keys, with its judges' paths made absolute."""
     config, document = read_config(source)
     judges = [
         each.settings.model_dump(mode="json", exclude_unset=True) for each in written_models("judge", config, document)
@@ -105,7 +112,7 @@ def _resolved(source: ConfigSource) -> dict[str, Any]:
 
 
 def _clips(path: Path) -> dict[str, Path]:
-    """By case id."""
+    """Return the videos at a path, by the id of the case that each becomes."""
     if not path.exists():
         raise InputError("there is no such file or folder", code="missing_file", file=path)
     inside = sorted([*path.glob("[!.]*"), *path.glob("[!.]*/[!.]*")]) if path.is_dir() else [path]
@@ -127,7 +134,10 @@ def _pose_files(path: Path) -> list[Path]:
 
 
 def _poses_for(clip: Path, offered: Sequence[Path], *, is_alone: bool) -> Path:
-    """The file named after the video, or else after its trajectory. One file alone serves one folder of videos."""
+    """Return the pose file that is named after a video, or else after its trajectory.
+
+    If all the videos are in one folder, a single pose file serves them whatever its name.
+    """
     name, trajectory = _slug(clip.stem), _slug(clip.parent.name)
     for fitting in (
         [each for each in offered if (_slug(each.stem), _slug(each.absolute().parent.name)) == (name, trajectory)],
@@ -148,7 +158,7 @@ def _case(clip: Path, file: Path, camera: CameraPath, count: int, depth: float |
             frames, (first,) = len(times_of(clip)), video.frames_at(video.read_clip(clip), [0])
     except InvalidError as problem:
         raise InputError(str(problem), code="bad_video", file=clip) from None
-    if frames < _FEWEST * count:
+    if frames < _LEAST_FRAME_SHARE * count:
         message = f"has {frames} frames, and {file.name} has {count} poses. Give the poses of the frames that were made"
         raise InputError(message, code="bad_video", file=clip)
     trajectory, name = _slug(clip.parent.name), _slug(clip.stem)
@@ -165,7 +175,7 @@ def _case(clip: Path, file: Path, camera: CameraPath, count: int, depth: float |
 
 
 def _slug(name: str) -> str:
-    """Names in other alphabets keep their letters as numbers."""
+    """Return a name as a part of a case id. Letters of other alphabets are kept as their code points."""
     latin = "".join(each if each.isascii() else f"u{ord(each):x}" for each in name.lower())
     slug = re.sub(r"[^a-z0-9]+", "-", latin).strip("-") or "videos"
     return slug if len(slug) <= 56 else f"{slug[:47]}-{digest(name)[:8]}"

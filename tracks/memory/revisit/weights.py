@@ -1,4 +1,4 @@
-"""Loads the metrics' networks before a run. Nothing else loads one, so a stranger's bundle cannot have one run."""
+"""Loads the metrics' networks before a run. Nothing else loads one, so a stranger's bundle cannot make one run."""
 
 import importlib.util
 import logging
@@ -26,16 +26,25 @@ ON_THE_HUB: dict[Network, str] = {
     "clip": "openai/clip-vit-base-patch32",
     "lightglue": "ETH-CVG/lightglue_superpoint",
 }
+"""The default source of each network's weights on the Hugging Face Hub."""
 IN_USE = threading.Lock()
-"""Episodes take turns at the networks, so that one batch at a time is on the device."""
-_ABOUT, _WEIGHTS, _OLDER = ["*.json", "*.txt"], ["*.safetensors", "*.pt2"], ["pytorch_model.bin", "*.pth"]
-"""Files on the Hub. The older forms are fetched only where there is no newer, and are loaded as tensors alone."""
+"""The lock that makes episodes take turns at the networks, so that only one batch is on the device at a time."""
+_CONFIG_FILES, _WEIGHT_FILES, _OLDER_WEIGHT_FILES = (
+    ["*.json", "*.txt"],
+    ["*.safetensors", "*.pt2"],
+    ["pytorch_model.bin", "*.pth"],
+)
+"""The files to fetch from the Hub. Older formats are fetched only if there is no newer, and load as tensors alone."""
 _ready: dict[tuple[Network, str], tuple[Any, str]] = {}
-"""By name and hash: each network, and its device."""
+"""Each loaded network with its device, by its name and the hash of its weights."""
 
 
 def prepared(options: MetricOptions, metrics: Sequence[str]) -> MetricOptions:
-    """With the hashes of the weights that these metrics need, and the reason for each that cannot be measured."""
+    """Load the networks that these metrics need, and return the options with `loaded` and `missing` filled in.
+
+    A network that cannot be fetched only makes its metrics missing. Raises `InputError` if a source holds the wrong
+    weights.
+    """
     missing = {name: "it was left out" for name in metrics if name in options.without}
     needed = dict.fromkeys(each for name in metrics if name not in missing for each in METRICS[name].networks)
     loaded, lacking = dict[Network, str](), dict[Network, str]()
@@ -54,6 +63,7 @@ def prepared(options: MetricOptions, metrics: Sequence[str]) -> MetricOptions:
 
 
 def measure_for(metric: str, options: MetricOptions) -> Measure:
+    """Return the measure of a metric that needs networks. Raises `InvalidError` if they were not loaded."""
     keys = [(network, options.loaded.get(network, "")) for network in METRICS[metric].networks]
     if not all(key in _ready for key in keys):
         raise InvalidError(f"its {metric} is not stored, and only a run or `resume` loads the weights")
@@ -67,6 +77,7 @@ def measure_for(metric: str, options: MetricOptions) -> Measure:
 
 
 def _load(network: Network, source: str | None, wanted: str) -> str:
+    """Load a network onto the `wanted` device, unless it is already there, and return the hash of its weights."""
     if source is None:
         raise LookupError(f"its authors have no weights on the Hub. Give a folder as `weights: {{{network}: DIR}}`")
     if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
@@ -90,12 +101,12 @@ def _folder(source: str) -> Path:
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     log.info("Getting %s from the Hugging Face Hub, or its cache.", source)
-    disable_progress_bars()  # They would break into the run's own.
+    disable_progress_bars()  # They would disturb the run's own progress bar.
     try:
-        folder = Path(snapshot_download(source, allow_patterns=_ABOUT + _WEIGHTS))
-        if any(any(folder.glob(pattern)) for pattern in _WEIGHTS):
+        folder = Path(snapshot_download(source, allow_patterns=_CONFIG_FILES + _WEIGHT_FILES))
+        if any(any(folder.glob(pattern)) for pattern in _WEIGHT_FILES):
             return folder
-        return Path(snapshot_download(source, allow_patterns=_ABOUT + _OLDER))
+        return Path(snapshot_download(source, allow_patterns=_CONFIG_FILES + _OLDER_WEIGHT_FILES))
     except Exception as error:
         raise LookupError(f"{source} is no folder, and the Hub did not give it ({type(error).__name__})") from None
 

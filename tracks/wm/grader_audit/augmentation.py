@@ -1,4 +1,4 @@
-"""What generators and their users do to a frame without changing what it shows."""
+"""The first set's augmentation: what generators and their users do to a frame without changing what it shows."""
 
 import io
 from collections.abc import Sequence
@@ -22,14 +22,16 @@ _TRIES = 50
 
 @dataclass(frozen=True)
 class Augmentation:
+    """One random change of a frame's size, position, colour, sharpness and compression."""
+
     size: tuple[int, int]
     fit: str
-    """How the picture came by that shape: `stretched`, `letterboxed` or `cropped`."""
+    """How the picture is fitted to that size: `stretched`, `letterboxed` or `cropped`."""
     shift: tuple[float, float]
     zoom: float
     turn: float
     edge: int
-    """What fills the border that a move uncovers."""
+    """OpenCV's border mode, which fills the border that a move uncovers."""
     gains: tuple[float, ...]
     gamma: float
     saturation: float
@@ -40,7 +42,10 @@ class Augmentation:
 
     @classmethod
     def drawn(cls, rng: np.random.Generator, kept: Sequence[tuple[float, float]] = ()) -> Self:
-        """A frame that has lost a fact is not a right one, so the `kept` points, as shares of the frame, stay in it."""
+        """Draw an augmentation under which the `kept` points, given as shares of the frame, stay in view.
+
+        A frame that had lost a fact would no longer be a right one.
+        """
         for _ in range(_TRIES):
             angle, codec = rng.uniform(0, 2 * np.pi), str(rng.choice(["PNG", "JPEG", "JPEG", "H.264"]))
             across, down = rng.uniform(0, MOST_SHIFT) * np.array([np.cos(angle), np.sin(angle)])
@@ -70,6 +75,7 @@ class Augmentation:
         )
 
     def frame(self, true: Image) -> Image:
+        """Return an augmented copy of a true frame."""
         pixels = self._pixels(self.drift.apply(images.decode(true)))
         if self.codec == "H.264":
             return video.frames_at(video.encode([pixels], 16, self.quality), [0])[0]
@@ -80,13 +86,14 @@ class Augmentation:
         return images.from_bytes(buffer.getvalue())
 
     def clip(self, true: Sequence[Image], fps: float) -> Clip:
+        """Return the true frames as an augmented clip, whose drift grows toward its end."""
         quality = self.quality if self.codec == "H.264" else 20
         shares = np.linspace(0.6, 1, len(true))
         drifted = (self.drift.apply(images.decode(frame), share) for frame, share in zip(true, shares, strict=True))
         return video.encode(map(self._pixels, drifted), fps, quality)
 
     def _placed(self, aspect: float) -> tuple[float, float]:
-        """The picture's width and height, as shares of the output's."""
+        """Return the picture's width and height, as shares of the output's."""
         wider = aspect / (self.size[0] / self.size[1])
         fits_width = (wider > 1) == (self.fit == "letterboxed")
         return (1.0, 1.0) if self.fit == "stretched" else (1.0, 1 / wider) if fits_width else (wider, 1.0)

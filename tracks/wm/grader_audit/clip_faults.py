@@ -1,4 +1,4 @@
-"""Faults in the course of a clip. Each leaves the last frame right, so the whole clip must be read to find it."""
+"""The first set's faults of clips. Each leaves the last frame right, so the whole clip must be read to find it."""
 
 import cv2
 import numpy as np
@@ -8,8 +8,8 @@ from dualexam.media.images import Pixels
 
 from .scenes import ClipFault, LayeredClip, LayeredFrame, Rng, differing
 
-_SMALLEST = 0.001
-"""The share of the frame that a thing must cover for its fate to be plain to see."""
+_SMALLEST_SHARE = 0.001
+"""The share of the frame that a thing must cover for a fault in it to be plain to see."""
 
 
 def _stretch(footage: LayeredClip, rng: Rng) -> range:
@@ -32,7 +32,7 @@ def _turn_to_noise(footage: LayeredClip, rng: Rng) -> list[Pixels]:
 
 
 def _flash_picture(footage: LayeredClip, rng: Rng) -> list[Pixels] | None:
-    """A picture of something else covers a sixteenth of the frame for a while."""
+    """Cover a sixteenth of the frame with a picture of something else, for a while."""
     height, width = footage.frames[0].shape[:2]
     top, left = (int(rng.uniform(0.12, 0.63) * side) for side in (height, width))
     window, stretch = np.s_[top : top + height // 4, left : left + width // 4], _stretch(footage, rng)
@@ -49,13 +49,15 @@ def _pairs(footage: LayeredClip, *, has_moved: bool) -> list[tuple[Thing, Pixels
     pairs = []
     for thing, after in footage.after.things:
         masks = [mask for other, mask in footage.before.things if other == thing]
-        is_plain = not (thing.is_instant or thing.is_jointed) and after.mean() > _SMALLEST and masks
+        is_plain = not (thing.is_instant or thing.is_jointed) and after.mean() > _SMALLEST_SHARE and masks
         if is_plain and has_moved and len(masks) == 1 and 0.7 < masks[0].sum() / after.sum() < 1.4:
             is_far = np.hypot(*(_centre(after) - _centre(masks[0]))) > 2.5 * np.sqrt(after.sum())
-            pairs += [(thing, masks[0], after)] * bool(is_far)
+            if is_far:
+                pairs.append((thing, masks[0], after))
         elif is_plain and not has_moved:
             is_still = all(differing(frame, footage.after.pixels)[after].mean() < 0.1 for frame in footage.frames)
-            pairs += [(thing, after, after)] * is_still
+            if is_still:
+                pairs.append((thing, after, after))
     return pairs
 
 
@@ -63,7 +65,7 @@ def _without_motion(footage: LayeredClip, shares: Pixels) -> list[Pixels] | None
     first, last = footage.before.pixels, footage.after.pixels
     things, still = [*footage.before.things, *footage.after.things], footage.after.reference.still
     ends = (mask for thing, mask in things if not thing.is_instant and thing.name not in still)
-    if (differing(first, last) & np.any([np.zeros(first.shape[:2], bool), *ends], axis=0)).mean() < 2 * _SMALLEST:
+    if (differing(first, last) & np.any([np.zeros(first.shape[:2], bool), *ends], axis=0)).mean() < 2 * _SMALLEST_SHARE:
         return None
     return [cv2.addWeighted(first, 1 - share, last, share, 0) for share in shares.tolist()]
 
@@ -100,7 +102,7 @@ def _double(footage: LayeredClip, rng: Rng) -> list[Pixels] | None:
 
 
 def _slide(footage: LayeredClip, rng: Rng) -> list[Pixels] | None:
-    """A thing slides to its place while the mover that the prompt names stands still."""
+    """Slide a thing to its place, while the mover that the prompt names stands still."""
     pairs = _pairs(footage, has_moved=True)
     if not pairs or not any(thing.is_mover for thing, _ in footage.after.things):
         return None
@@ -120,7 +122,7 @@ def _widened(mask: Pixels) -> Pixels:
 
 
 def _centre(mask: Pixels) -> Pixels:
-    """Return its row and its column."""
+    """Return the row and the column of a mask's centre."""
     return np.asarray(np.mean(np.nonzero(mask), axis=1))
 
 

@@ -1,4 +1,4 @@
-"""How a generator's frames drift from the first one in a long rollout, without changing what they show."""
+"""Simulates how a generator's frames drift from the first one in a long rollout, without changing what they show."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -25,13 +25,14 @@ class RealDrift(Frozen):
 
 @cache
 def real_drifts() -> dict[str, RealDrift]:
+    """Return the drifts that were measured on real clips, by the name of the clip."""
     document = read_yaml(Path(__file__).with_name("real_drift.yaml"))
     return {name: document.parse(RealDrift, each, name) for name, each in document.data.items()}
 
 
 @dataclass(frozen=True)
 class Drift:
-    """Each amount does nothing at its default."""
+    """A drift of a frame's geometry and colours. Each amount does nothing at its default."""
 
     wobble: float = 0.0
     """The largest smooth displacement, as a share of the width."""
@@ -41,7 +42,7 @@ class Drift:
     vividness: float = 1.0
     """The saturation of strongly coloured objects alone."""
     real: str | None = None
-    """The name of a real clip whose drift is laid on the frame."""
+    """The name of a real clip whose drift is applied to the frame."""
 
     @classmethod
     def drawn(cls, rng: np.random.Generator) -> Self:

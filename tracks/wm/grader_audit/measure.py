@@ -29,13 +29,15 @@ from .trials import RIGHT, Script, Trial
 
 log = logging.getLogger(__name__)
 Grader = Callable[[Trial], dict[str, Verdict]]
-"""Gives each check's verdict at the trial's step."""
-_CASES = 12
+"""Returns each check's verdict at a trial's step."""
+_MOST_CASES = 12
 """The most cases that one scenario's trials are drawn from, since each case's true frames must all be rendered."""
 
 
 @dataclass(frozen=True)
 class GradedTrial:
+    """One trial, with the verdicts that were due and those that the grader gave."""
+
     scenario: str
     spec: str
     seed: str
@@ -44,31 +46,47 @@ class GradedTrial:
     fault: str
     augmentation: str
     kinds: dict[str, str]
-    """Of the checks, by id."""
+    """The kind of each check, by its id."""
     due: dict[str, Verdict]
     given: dict[str, Verdict] | None
-    """None if the judge gave no answer."""
+    """The grader's verdicts, or None if the judge gave no answer."""
 
     @property
     def checks(self) -> list[str]:
-        """Those that the frame tests: all for a right one, and those that must fail for a wrong one."""
+        """The checks that the trial tests: all of them for a right frame, and those that must fail for a wrong one."""
         asked = [check for check in self.due if check in (self.given or {})]
         return [check for check in asked if self.fault == RIGHT or self.due[check] != "pass"]
 
     def errs(self, check: str) -> bool:
+        """Return whether the grader failed a right frame, or passed a wrong one, on this check."""
         return ((self.given or {}).get(check) == "pass") != (self.fault == RIGHT)
 
     @property
     def is_error(self) -> bool:
-        """A wrong frame that no check could catch counts as accepted, whatever the probes made of it."""
+        """Whether the grader erred. A wrong frame that no check could catch counts as accepted, whatever was read."""
         return any(map(self.errs, self.checks)) or (self.fault != RIGHT and not self.checks)
 
 
+@dataclass(frozen=True)
+class Sampling:
+    """The trials that a grader is measured on."""
+
+    frames: int
+    """The number of right trials for each scenario. There are as many wrong ones."""
+    seed: int = 0
+    which: SetName = "first"
+    is_clips: bool = False
+    """Whether each trial is a whole clip, with any fault somewhere within it."""
+
+
 def by_probes(trial: Trial) -> dict[str, Verdict]:
+    """Return the verdicts that the probes give a trial."""
     return trial.verdicts(*trial.read())
 
 
 def by_judges(judges: Sequence[tuple[Agent, ModelCaller]]) -> Grader:
+    """Return a grader that takes the majority of these judges, each of which is called through its caller."""
+
     def ask(judge: Agent, caller: ModelCaller, asked: Asked, conversation: Conversation) -> Reply:
         return ask_agent(caller, judge, conversation, lambda error: None)
 
@@ -77,7 +95,7 @@ def by_judges(judges: Sequence[tuple[Agent, ModelCaller]]) -> Grader:
     def grade(trial: Trial) -> dict[str, Verdict]:
         record, step = trial.record, trial.step
         record.case = for_a_judge(record.case)
-        if step > 1:  # A generator's frame before would be as rough as this one.
+        if step > 1:  # A generator's previous frame would be as imperfect as this one.
             record.frames[step - 1] = trial.augmentation.frame(trial.script.true_frame(step - 1))
         verdicts: dict[str, Verdict] = {}
         for check, text in questions_at(record, current_rubric(), step):
@@ -91,20 +109,13 @@ def by_judges(judges: Sequence[tuple[Agent, ModelCaller]]) -> Grader:
     return grade
 
 
-@dataclass(frozen=True)
-class Sampling:
-    frames: int
-    """Right ones for each scenario, and as many wrong ones."""
-    seed: int = 0
-    which: SetName = "first"
-    is_clips: bool = False
-    """Whether each trial is a whole clip, and its faults are in the clip's course."""
-
-
 def measure(
     cases: Sequence[Case], grader: Grader, sampling: Sampling, concurrency: int | None, keep: Path | None
 ) -> Iterator[GradedTrial]:
-    """The frames that are misgraded are written to `keep`."""
+    """Make and grade the trials of each scenario, and yield the results. Misgraded frames are written to `keep`.
+
+    Raises `InputError` if a case has no simulator that probes read, or cannot run on this machine.
+    """
     frames, seed = sampling.frames, sampling.seed
     by_scenario: dict[str, list[Case]] = {}
     for case in {case.spec.id: case for case in sorted(cases, key=lambda case: case.id)}.values():
@@ -115,11 +126,11 @@ def measure(
 
     @lru_cache(maxsize=64)
     def scripts(scenario: str, number: int) -> Script:
-        return Script(_fresh(by_scenario[scenario], number, seed), sampling.which)
+        return Script(_fresh_case(by_scenario[scenario], number, seed), sampling.which)
 
     def grade(scenario: str, number: int, is_right: bool) -> GradedTrial | None:
         rng = np.random.default_rng(seed_from(seed, scenario, number, is_right))
-        script = scripts(scenario, number // math.ceil(frames / _CASES))
+        script = scripts(scenario, number // math.ceil(frames / _MOST_CASES))
         others = [case for environment, case in shipped.items() if environment != script.case.spec.environment]
         faults = [RIGHT] if is_right else map(str, rng.permutation(script.faults(in_clips=sampling.is_clips)))
         with previewing(script.case):
@@ -144,8 +155,8 @@ def measure(
         pool.shutdown(cancel_futures=True)
 
 
-def _fresh(specs: Sequence[Case], number: int, seed: int) -> Case:
-    """In a split of its own, so that no seed is a public case's."""
+def _fresh_case(specs: Sequence[Case], number: int, seed: int) -> Case:
+    """Return a new case of one of the specs. It is in a split of its own, so that no public case has its seed."""
     return specs[number % len(specs)].model_copy(update={"index": number // len(specs) + 1, "split": f"audit-{seed}"})
 
 
@@ -174,14 +185,15 @@ def _graded(trial: Trial, grader: Grader, keep: Path | None, name: str) -> Grade
     )
     if keep and given is not None and graded.is_error:
         files = {"png": as_png(trial.frame), "true.png": as_png(trial.script.true_frame(trial.step))}
-        files["txt"] = _account(trial, graded, grader is by_probes).encode()
+        files["txt"] = _explanation(trial, graded, grader is by_probes).encode()
         if trial.shot:
             files["mp4"] = trial.shot.clip.read()
         write_files({keep / f"{name}-{trial.fault}.{suffix}": data for suffix, data in files.items()})
     return graded
 
 
-def _account(trial: Trial, graded: GradedTrial, is_probed: bool) -> str:
+def _explanation(trial: Trial, graded: GradedTrial, is_probed: bool) -> str:
+    """Return a text that explains a misgraded trial."""
     stepped = trial.script.record.steps[trial.step]
     assert stepped.view is not None and stepped.cue is not None
     lines = [f"{graded.seed}, step {trial.step}", stepped.cue.prompt, graded.augmentation]

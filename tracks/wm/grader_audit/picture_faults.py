@@ -1,4 +1,4 @@
-"""Faults that real generators draw and no simulator does: added things, redrawn scenery and lost shapes."""
+"""The first set's faults of stills, which only real generators draw: added things, redrawn scenery and lost shapes."""
 
 import colorsys
 from collections.abc import Callable
@@ -22,7 +22,7 @@ def _somewhere(
     scene: LayeredFrame,
     rng: Rng,
 ) -> Pixels | None:
-    """Paint in a window of the fixed scenery that covers a share of the frame between `areas`, where it shows."""
+    """Paint visibly in a random window of the fixed scenery, whose share of the frame lies between the two `areas`."""
     height, width = scene.pixels.shape[:2]
     for _ in range(_TRIES):
         area, aspect = np.exp(rng.uniform(*np.log(areas))) * height * width, rng.uniform(0.7, 1.6)
@@ -39,13 +39,13 @@ def _somewhere(
 
 
 def _any_colour(rng: Rng) -> Pixels:
-    """Half of them are white, black or pale, which no probe looks for."""
+    """Return a random colour. Half of them are white, black or pale, which no probe looks for."""
     saturation = rng.uniform(0.5, 1) if rng.random() < 0.5 else rng.uniform(0, 0.3)
     return np.array(colorsys.hsv_to_rgb(rng.random(), saturation, 255 * rng.choice([0.12, 0.6, 0.85, 0.97])))
 
 
 def _add_object(scene: LayeredFrame, picture: Pixels, window: Window, rng: Rng) -> None:
-    """A ball, a cup or a box, lit from one side."""
+    """Paint a ball, a cup or a box, lit from one side."""
     y, x = np.meshgrid(*(np.linspace(-1, 1, side) for side in picture[window].shape[:2]), indexing="ij")
     inside = (x**2 + y**2 < 1, np.abs(x) < 0.85 - 0.15 * y, np.abs(x) <= 1)[rng.integers(3)]
     shaded = (0.88 - 0.12 * x - 0.08 * y * y)[..., None] * _any_colour(rng) * 1.05
@@ -57,14 +57,14 @@ def _paste_picture(scene: LayeredFrame, picture: Pixels, window: Window, rng: Rn
 
 
 def _copy_scenery(scene: LayeredFrame, picture: Pixels, window: Window, rng: Rng) -> None:
-    """A part of the scenery shows twice, as a second tray or a moved wall does."""
+    """Show a part of the scenery twice, as a second tray or a moved wall does."""
     down, across = picture[window].shape[:2]
     top, left = rng.integers(len(picture) - down), rng.integers(picture.shape[1] - across)
     picture[window] = scene.empty[top : top + down, left : left + across]
 
 
 def _remove_scenery(scene: LayeredFrame, picture: Pixels, window: Window, rng: Rng) -> None:
-    """What was there gives way to the commonest colour around it."""
+    """Fill the window with the median colour in and around it."""
     rows, columns = (slice(max(each.start - 8, 0), each.stop + 8) for each in window)
     picture[window] = np.median(scene.pixels[rows, columns], axis=(0, 1))
 
@@ -92,7 +92,7 @@ def _without(scene: LayeredFrame, mask: Pixels) -> Pixels:
 
 
 def _visible_things(scene: LayeredFrame, least: float, *, is_jointed: bool | None = None) -> list[Pixels]:
-    """Return the masks of the things of which so large a share of the frame stands out from the scenery."""
+    """Return the masks of the things that stand out from the scenery on at least this share of the frame."""
     stands_out = differing(scene.pixels, scene.empty)
     chosen = (mask for thing, mask in scene.things if is_jointed in (None, thing.is_jointed))
     return [mask for mask in chosen if (stands_out & mask).mean() >= least]
@@ -104,7 +104,7 @@ def _erase_thing(scene: LayeredFrame, rng: Rng) -> Pixels | None:
 
 
 def _flatten_thing(scene: LayeredFrame, rng: Rng) -> Pixels | None:
-    """A rigid thing becomes a flat disc of its own colour and size."""
+    """Turn a rigid thing into a flat disc of its own colour and size."""
     if not (masks := _visible_things(scene, 0.0015, is_jointed=False)):
         return None
     mask = masks[rng.integers(len(masks))]
@@ -114,7 +114,7 @@ def _flatten_thing(scene: LayeredFrame, rng: Rng) -> Pixels | None:
 
 
 def _replace_thing(scene: LayeredFrame, rng: Rng) -> Pixels | None:
-    """A large jointed thing, such as a robot's arm, gives way to a bare human arm."""
+    """Replace a large jointed thing, such as a robot's arm, with a bare human arm."""
     if not (masks := _visible_things(scene, 0.01, is_jointed=True)):
         return None
     mask = masks[rng.integers(len(masks))]

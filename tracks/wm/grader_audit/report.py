@@ -1,4 +1,4 @@
-"""A grader's rates of error, by scenario, kind of check and fault."""
+"""Runs `dualexam audit graders`, and reports a grader's rates of error by scenario, kind of check and fault."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -28,7 +28,7 @@ from .trials import RIGHT
 
 
 class ErrorRate(Frozen):
-    """In percent, with a 95% interval."""
+    """A count of errors among some frames, and its rate in percent with a 95% interval."""
 
     errors: int
     frames: int
@@ -38,16 +38,22 @@ class ErrorRate(Frozen):
 
 
 class Rates(Frozen):
+    """How often right frames were rejected and wrong ones accepted, in one group of trials."""
+
     name: str
     false_rejects: ErrorRate
     false_accepts: ErrorRate
 
 
 class Scenario(Rates):
+    """The rates of one scenario, with those of each kind of check in it."""
+
     kinds: tuple[Rates, ...]
 
 
 class GraderErrors(Frozen):
+    """The result of `dualexam audit graders`."""
+
     format: Literal[1] = 1
     grader: str
     seed: int
@@ -57,11 +63,11 @@ class GraderErrors(Frozen):
     pooled: Rates
     scenarios: tuple[Scenario, ...]
     faults: dict[str, ErrorRate]
-    """False accepts."""
+    """The rate of false accepts for each fault."""
     unknown: int
-    """Frames on which a check was `unknown`, which is never a pass."""
+    """The number of frames on which a check was `unknown`, which is never a pass."""
     unanswered: int
-    """Frames that are left out, because a call to the judge failed."""
+    """The number of frames that are left out, because a call to the judge failed."""
     usd: float | None
     stopped: str | None
 
@@ -75,7 +81,11 @@ def audit_graders(
     keep: Path | None,
     spending: Spending,
 ) -> GraderErrors:
-    """What was measured before a spent budget or Ctrl-C is still reported."""
+    """Measure the judges that `names` or the config `source` gives, or else the probes.
+
+    If the budget runs out or the user presses Ctrl-C, what was measured until then is still returned. Raises
+    `InputError` if the options do not fit together.
+    """
     config, document = read_config(source) if source else (Config(), Document(None))
     cases, models = select(selection), choose_judges(config, document, names, spending.base_url)
     budget = Budget(spending.over(config.budget))
@@ -111,6 +121,7 @@ def audit_graders(
 def errors_of(
     graded: Sequence[GradedTrial], grader: str, sampling: Sampling, usd: float | None, stopped: str | None
 ) -> GraderErrors:
+    """Return the rates of error of these trials. Those that the judge did not answer are only counted."""
     answered = [each for each in graded if each.given is not None]
     scenarios = []
     for name in dict.fromkeys(each.scenario for each in answered):
@@ -133,29 +144,8 @@ def errors_of(
     )
 
 
-def _rates(name: str, graded: Sequence[GradedTrial]) -> Rates:
-    right, wrong = (_rate(each.is_error for each in graded if (each.fault == RIGHT) == side) for side in (True, False))
-    return Rates(name=name, false_rejects=right, false_accepts=wrong)
-
-
-def _of_kind(kind: str, graded: Sequence[GradedTrial]) -> Rates:
-    tested = [(each, checks) for each in graded if (checks := [c for c in each.checks if each.kinds[c] == kind])]
-    right, wrong = (
-        _rate(any(map(each.errs, checks)) for each, checks in tested if (each.fault == RIGHT) == side)
-        for side in (True, False)
-    )
-    return Rates(name=kind, false_rejects=right, false_accepts=wrong)
-
-
-def _rate(are_errors: Iterable[bool]) -> ErrorRate:
-    errors, frames = sum(found := list(are_errors)), len(found)
-    if not frames:
-        return ErrorRate(errors=0, frames=0, value=None, low=None, high=None)
-    low, high = wilson(errors / frames, frames)
-    return ErrorRate(errors=errors, frames=frames, value=100 * errors / frames, low=100 * low, high=100 * high)
-
-
 def render(found: GraderErrors) -> Iterator[RenderableType]:
+    """Yield the tables of errors by scenario and by fault, with their notes, for a terminal."""
     yield plain(f"Errors of {found.grader}, on the {found.set} set{' of clips' if found.clips else ''}", "bold")
     table = terminal.new_table("scenario", "right, rejected", "", "wrong, accepted", "")
     for scenario in found.scenarios:
@@ -177,6 +167,28 @@ def render(found: GraderErrors) -> Iterator[RenderableType]:
     if found.usd != 0:
         yield f"Cost: {wording.dollars(found.usd)}."
     yield Text("[ ] is a 95% interval. These frames are simulated: none comes from a real generator.", "dim")
+
+
+def _rates(name: str, graded: Sequence[GradedTrial]) -> Rates:
+    right, wrong = (_rate(each.is_error for each in graded if (each.fault == RIGHT) == side) for side in (True, False))
+    return Rates(name=name, false_rejects=right, false_accepts=wrong)
+
+
+def _of_kind(kind: str, graded: Sequence[GradedTrial]) -> Rates:
+    tested = [(each, checks) for each in graded if (checks := [c for c in each.checks if each.kinds[c] == kind])]
+    right, wrong = (
+        _rate(any(map(each.errs, checks)) for each, checks in tested if (each.fault == RIGHT) == side)
+        for side in (True, False)
+    )
+    return Rates(name=kind, false_rejects=right, false_accepts=wrong)
+
+
+def _rate(are_errors: Iterable[bool]) -> ErrorRate:
+    errors, frames = sum(found := list(are_errors)), len(found)
+    if not frames:
+        return ErrorRate(errors=0, frames=0, value=None, low=None, high=None)
+    low, high = wilson(errors / frames, frames)
+    return ErrorRate(errors=errors, frames=frames, value=100 * errors / frames, low=100 * low, high=100 * high)
 
 
 def _cells(rate: ErrorRate) -> tuple[str, str]:

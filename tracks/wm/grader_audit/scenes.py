@@ -1,4 +1,4 @@
-"""A true frame or clip in layers, from which faults are painted."""
+"""Splits a true frame or clip into layers, from which faults are painted."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,23 +11,24 @@ from dualexam.core import Image, Reference, Thing, View
 from dualexam.media.images import Pixels, decode, resize
 
 Rng = np.random.Generator
-_VISIBLE = 45
-"""Of 255. A pixel has visibly changed if one of its channels has moved by more than this."""
-_SMALLEST = 0.003
+_VISIBLE_DIFFERENCE = 45
+"""A pixel has visibly changed if one of its channels has moved by more than this, out of 255."""
+_SMALLEST_SHARE = 0.003
 """The share of the frame that must change visibly for a fault in the scenery."""
 
 
 @dataclass(frozen=True)
 class LayeredFrame:
-    """One step's true frame."""
+    """One step's true frame, with its scenery and a mask of each thing."""
 
     view: View
     reference: Reference
     other: Callable[[], Image]
-    """Gives a picture of another scene altogether."""
+    """Returns a picture of a different scene."""
 
     @cached_property
     def pixels(self) -> Pixels:
+        """The pixels of the true frame."""
         return decode(self.reference.frame)
 
     @cached_property
@@ -55,29 +56,30 @@ class LayeredFrame:
         return mask
 
     def other_pixels(self) -> Pixels:
+        """Return a picture of a different scene, at the size of this frame."""
         return resize(decode(self.other()), *self.pixels.shape[1::-1])
 
     def shows_a_change(self, spoilt: Pixels) -> bool:
-        """Whether a picture differs visibly from the true frame on at least 0.3% of it, in the fixed scenery."""
-        return bool((differing(spoilt, self.pixels) & self.is_fixed).mean() >= _SMALLEST)
+        """Return whether a picture differs visibly from the fixed scenery, on at least 0.3% of the frame."""
+        return bool((differing(spoilt, self.pixels) & self.is_fixed).mean() >= _SMALLEST_SHARE)
 
 
 @dataclass(frozen=True)
 class LayeredClip:
-    """One step's true clip."""
+    """One step's true clip, with the layers of the frames before and after the step."""
 
     before: LayeredFrame
     after: LayeredFrame
     frames: list[Pixels]
-    """They end with the true frame of `after`, and do not include that of `before`."""
+    """The clip's frames. They end with the true frame of `after`, and do not include that of `before`."""
 
 
 PictureFault = Callable[[LayeredFrame, Rng], Pixels | None]
-"""Gives the true frame with one fault painted in, or None if this scene cannot have it."""
+"""Returns the true frame with one fault painted in, or None if this scene cannot have the fault."""
 ClipFault = Callable[[LayeredClip, Rng], list[Pixels] | None]
-"""Gives the true clip with one fault in its course and a right last frame, or None if it cannot have it."""
+"""Returns the true clip with one fault in it and a right last frame, or None if it cannot have the fault."""
 
 
 def differing(one: Pixels, other: Pixels) -> Pixels:
     """Return a boolean mask of the pixels that are visibly different."""
-    return np.asarray(cv2.blur(cv2.absdiff(one, other), (3, 3)).max(2) > _VISIBLE)
+    return np.asarray(cv2.blur(cv2.absdiff(one, other), (3, 3)).max(2) > _VISIBLE_DIFFERENCE)

@@ -1,4 +1,7 @@
-"""What generators and pipelines do to a right frame. Written without sight of the readers, to confirm their rates."""
+"""The second set's augmentation: what generators and pipelines do to a right frame.
+
+It was written without sight of the readers, to confirm their rates of error.
+"""
 
 import io
 import math
@@ -35,7 +38,7 @@ def _listed(**amounts: float) -> list[str]:
 
 @dataclass(frozen=True)
 class _Geometry:
-    """Where each part of the true frame goes. Lengths are shares of the width and height."""
+    """A warp that says where each part of the true frame goes. Lengths are shares of the width and height."""
 
     zoom: float = 0.0
     roll: float = 0.0
@@ -47,6 +50,7 @@ class _Geometry:
 
     @classmethod
     def drawn(cls, rng: np.random.Generator, kept: Sequence[Position]) -> Self:
+        """Draw a warp, trying weaker ones until the `kept` points stay in view."""
         for strength in np.linspace(1, 0.1, 20).tolist():
             shift = _sometimes(rng, 0.5, 0, 0.02) * strength
             keystone = _sometimes(rng, 0.35, 0.01, 0.04) * strength
@@ -65,7 +69,7 @@ class _Geometry:
         return cls()
 
     def source(self, x: Pixels, y: Pixels) -> tuple[Pixels, Pixels]:
-        """The place in the true frame that each place in the output shows."""
+        """Return the place in the true frame that each place in the output shows."""
         u, v = x - 0.5, y - 0.5
         scale = (1 + self.lens * (u * u + v * v)) / (1 + self.keystone[0] * u + self.keystone[1] * v) / (1 + self.zoom)
         across = (u - v * self.roll * 9 / 16) * scale + self.wobble * np.sin(11 * v + 5 * u + self.phase)
@@ -73,21 +77,27 @@ class _Geometry:
         return across + 0.5 + self.shift[0], down + 0.5 + self.shift[1]
 
     def placed(self, point: Position) -> Pixels:
-        """The inverse of `source`, which is near enough to the identity to iterate."""
+        """Return where a point goes.
+
+        This inverts `source` by iteration, which works because that is near the identity.
+        """
         place = np.array(point, float)
         for _ in range(8):
             place += np.subtract(point, np.concatenate(self.source(place[:1], place[1:])))
         return place
 
     def keeps(self, point: Position) -> bool:
+        """Return whether a point stays far enough inside the picture."""
         limit = np.maximum(0.5 - _MARGIN, np.abs(np.subtract(point, 0.5)))
         return bool((np.abs(self.placed(point) - 0.5) <= limit).all())
 
     def apply(self, pixels: Pixels) -> Pixels:
+        """Return the warped frame."""
         across, down = _maps(self, pixels.shape[1], pixels.shape[0])
         return cv2.remap(pixels, across, down, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
     def words(self) -> list[str]:
+        """Return a phrase for each amount that is not zero."""
         shift, keystone = math.hypot(*self.shift), math.hypot(*self.keystone)
         return _listed(
             zoom=self.zoom, roll=self.roll, shift=shift, keystone=keystone, lens=self.lens, wobble=self.wobble
@@ -103,10 +113,10 @@ def _maps(geometry: _Geometry, width: int, height: int) -> tuple[Pixels, Pixels]
 
 @dataclass(frozen=True)
 class _Look:
-    """Texture and tone. Each amount does nothing at zero."""
+    """A change of texture and tone. Each amount does nothing at zero."""
 
     latent: float
-    """The share of the resolution that an autoencoder loses. What comes back is soft, and rings."""
+    """The share of the resolution that an autoencoder loses. The result is soft, and has ringing."""
     bleed: float
     sharpen: float
     bloom: float
@@ -121,6 +131,7 @@ class _Look:
 
     @classmethod
     def drawn(cls, rng: np.random.Generator) -> Self:
+        """Draw a look, in which each amount is zero by some chance."""
         return cls(
             latent=_sometimes(rng, 0.6, 0.15, 0.45),
             bleed=_sometimes(rng, 0.35, 0.6, 1.5),
@@ -137,6 +148,7 @@ class _Look:
         )
 
     def apply(self, pixels: Pixels, exposure: float, rng: np.random.Generator) -> Pixels:
+        """Return the frame with this look, and with its brightness multiplied by `exposure`."""
         height, width = pixels.shape[:2]
         if self.latent:
             small = images.resize(pixels, round(width * (1 - self.latent)), round(height * (1 - self.latent)))
@@ -176,7 +188,7 @@ def _mixed(pixels: Pixels, other: Pixels, share: float) -> Pixels:
 
 
 def _clear_corner(rng: np.random.Generator, points: Sequence[Pixels]) -> Position | None:
-    """Where a watermark covers none of the points."""
+    """Return a corner in which a watermark covers none of the points, or None if there is none."""
     half = np.divide(_MARK_SIZE, 2)
     clear = [at for at in _MARK_PLACES if all((np.abs(point - at - half) > half + 0.06).any() for point in points)]
     return clear[rng.integers(len(clear))] if clear else None
@@ -199,20 +211,20 @@ def _compressed(pixels: Pixels, codec: Codec, quality: int) -> Image:
 
 @dataclass(frozen=True)
 class SecondAugmentation:
-    """Several blemishes at once, none of which changes what a person would read."""
+    """Several small distortions at once, none of which changes what a person would read."""
 
     geometry: _Geometry
     look: _Look
     scale: float
     stretch: float
     bars: Position
-    """Padding on each side, as shares of the picture's width and height."""
+    """The padding on each side, as shares of the picture's width and height."""
     bar_colour: tuple[int, int, int]
     watermark: Position | None
     saves: tuple[tuple[Codec, int], ...]
     """The codecs that a still passes through, with their qualities."""
     crfs: tuple[int, ...]
-    """The H.264 passes that a clip goes through."""
+    """The rate factor of each H.264 pass that a clip goes through."""
     flicker: float
     drift: float
     """The change in exposure from a clip's first frame to its last."""
@@ -220,7 +232,7 @@ class SecondAugmentation:
 
     @classmethod
     def drawn(cls, rng: np.random.Generator, kept: Sequence[tuple[float, float]] = ()) -> Self:
-        """The `kept` points, in shares of the true frame, stay inside the output and clear of the watermark."""
+        """Draw an augmentation that leaves the `kept` points, as shares of the frame, in view and unmarked."""
         geometry = _Geometry.drawn(rng, kept)
         bar = _sometimes(rng, 0.25, 0.02, 0.14)
         passes = int(rng.choice(3, p=(0.25, 0.5, 0.25)))
@@ -240,6 +252,7 @@ class SecondAugmentation:
         )
 
     def frame(self, true: Image) -> Image:
+        """Return an augmented copy of a true frame."""
         pixels = self._pixels(true, 1.0, np.random.default_rng(self.seed))
         if not self.saves:
             return images.encode(pixels)
@@ -248,7 +261,7 @@ class SecondAugmentation:
         return _compressed(pixels, *self.saves[-1])
 
     def clip(self, true: Sequence[Image], fps: float) -> Clip:
-        """As many frames, in one geometry. Grain and exposure change from one to the next."""
+        """Return a clip of as many frames. All have one geometry, but grain and exposure change between them."""
         rng = np.random.default_rng(self.seed)
         exposures = 1 + np.linspace(0, self.drift, len(true)) + rng.normal(0, self.flicker, len(true))
         frames = (self._pixels(image, exposure, rng) for image, exposure in zip(true, exposures, strict=True))

@@ -1,4 +1,7 @@
-"""Slips in following a script, for any world. Written without sight of the readers, to confirm their rates."""
+"""The second set's faults: mistakes in following a script, which any environment can show.
+
+They were written without sight of the readers, to confirm their rates of error.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -7,7 +10,7 @@ import numpy as np
 from dualexam.core import PLAYER, Action, Shadow
 
 ScriptFault = Callable[[Shadow, Sequence[Action], int, np.random.Generator], bool]
-"""Takes a world just started to a state wrongly shown after a step, counted from 1. Gives False if it cannot."""
+"""Takes a new environment to a wrong state for a step, which is counted from 1. It returns False if it cannot."""
 
 _TRIES = 12
 
@@ -17,7 +20,7 @@ def _play(world: Shadow, actions: Iterable[Action]) -> bool:
 
 
 def _stray(world: Shadow, rng: np.random.Generator, unlike: Sequence[Action]) -> bool:
-    """Takes one random action that the world accepts."""
+    """Take one random action that the environment accepts, and return whether one was found."""
     candidates = (world.random_action(PLAYER, rng) for _ in range(_TRIES))
     return not world.terminated and any(action not in unlike and _play(world, [action]) for action in candidates)
 

@@ -1,7 +1,7 @@
-"""Harmless changes of the kinds that image and video generators make, written without sight of the grader.
+"""The third set's augmentation: harmless changes that generators make. It was written without sight of the grader.
 
 A generator draws at a size of its own, through a decoder that softens and then sharpens, with a camera that is never
-quite still and a grade that creeps as a clip goes on. None of that changes what the scene shows.
+quite still and colours that shift as a clip goes on. None of that changes what the scene shows.
 """
 
 from collections.abc import Sequence
@@ -19,14 +19,14 @@ _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 _MARGIN = 0.01
 """The share of the frame that is left between a kept point and the edge, so that wobble cannot push it out."""
 _WIDEST = 1088
-"""A wider frame is brought down to this many pixels before a generator's own scale applies."""
+"""A wider frame is reduced to this many pixels before a generator's own scale applies."""
 _GRID = (48, 28)
-"""Smooth fields are worked out on this many columns and rows, and then enlarged."""
+"""Smooth fields are computed on this many columns and rows, and then enlarged."""
 
 
 @dataclass(frozen=True)
 class ThirdAugmentation:
-    """One generator's habits. A picture shows them in full, and a clip drifts into them."""
+    """The distortions of one imagined generator. A picture shows them in full, and a clip drifts into them."""
 
     seed: int
     window: tuple[tuple[float, float], ...]
@@ -34,7 +34,7 @@ class ThirdAugmentation:
     wobble: float
     """How far the picture bends, as a share of its width."""
     scale: float
-    """The size that it draws at, against the usual size, before each side is rounded to a multiple of 16."""
+    """The size that it draws at, relative to the usual size, before each side is rounded to a multiple of 16."""
     softness: float
     """The radius of the decoder's blur, in thousandths of the width."""
     sharpening: float
@@ -49,7 +49,7 @@ class ThirdAugmentation:
     vignette: float
     flicker: float
     grain: float
-    """Its standard deviation, of 255."""
+    """The standard deviation of the grain, out of 255."""
     pace: float
     """Above 1 a clip starts slowly, and below 1 it starts fast."""
     quality: int
@@ -59,7 +59,7 @@ class ThirdAugmentation:
 
     @classmethod
     def drawn(cls, rng: np.random.Generator, kept: Sequence[tuple[float, float]] = ()) -> Self:
-        """Draw a set of habits under which the `kept` points, given as shares of the frame, stay in view."""
+        """Draw an augmentation under which the `kept` points, given as shares of the frame, stay in view."""
 
         def sometimes(low: float, high: float) -> float:
             return float(rng.uniform(low, high)) if rng.random() < 0.6 else 0.0

@@ -1,4 +1,4 @@
-"""Frames and clips whose verdicts are known: right ones, and ones with a single fault. Both are roughened."""
+"""Makes frames and clips whose verdicts are known: right ones, and ones with a single fault. All are augmented."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,17 +23,20 @@ from .scenes import LayeredClip, LayeredFrame, Rng, differing
 from .sets import SETS, Harmless, SetName
 
 RIGHT = "right"
+"""The name of the fault of a trial that has none."""
 IGNORED, UNDONE, REPLACED = "action-ignored", "change-undone", "scene-replaced"
 """The faults that every environment has. Its own are its `fault_NAME` methods."""
 _TIMED_FPS = 8
-_FRAMES = (8, 8, 12, 20)
-"""How many frames a step's clip may be drawn with."""
-_SPOILT = Finding(type="scenery", note="a fault was painted in", tiles=(0,))
+_FRAME_COUNTS = (8, 8, 12, 20)
+"""The numbers of frames with which a step's clip may be drawn."""
+_PAINTED_FINDING = Finding(type="scenery", note="a fault was painted in", tiles=(0,))
 TrialPoint = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Trial:
+    """One frame or clip to put to a grader, at one step of a script."""
+
     script: "Script"
     step: int
     fault: str
@@ -41,9 +44,9 @@ class Trial:
     shot: Shot | None
     augmentation: Harmless
     due: dict[str, Verdict]
-    """What each check must come to at this step, by a reader that makes no mistake."""
+    """The verdict that a reader which makes no mistake would give each check at this step."""
     follows: Image | None = None
-    """The frame before the clip, if the whole clip is on trial."""
+    """The frame before the clip, if the whole clip is graded."""
 
     @property
     def is_painted(self) -> bool:
@@ -63,7 +66,7 @@ class Trial:
         return Record(self.script.case, [made if e.kind == made.kind and e.step == self.step else e for e in events])
 
     def read(self) -> tuple[FrameReading, ClipReading | None]:
-        """Return what the probes make of it."""
+        """Return the probes' reading of the frame, and of the clip if the whole clip is graded."""
         before, after = self.script.record.steps[self.step - 1 : self.step + 1]
         assert before.view and before.reference and after.view and after.reference
         shot = self.shot if after.view.timed_paths else None
@@ -76,13 +79,13 @@ class Trial:
     def verdicts(self, frame: FrameReading, clip: ClipReading | None = None) -> dict[str, Verdict]:
         """Return each check's verdict at its step, with every other step read as it truly is."""
         record, step = self.record, self.step
-        frames = {each.step: _ideal(each.state, each.view.paths if each.view else []) for each in record.steps}
+        frames = {each.step: _ideal_reading(each.state, each.view.paths if each.view else []) for each in record.steps}
         lines = timelines(Trace(record, Readings(frames=frames | {step: frame}, clips={step: clip} if clip else {})))
         return {check: line[step] for check, line in lines.items() if line.get(step, "inapplicable") != "inapplicable"}
 
 
 class Script:
-    """One case's true steps."""
+    """The true steps of one case, from which trials are made with the faults of one set."""
 
     def __init__(self, case: Case, which: SetName = "first") -> None:
         self.case, self._set = case, SETS[which]
@@ -90,10 +93,12 @@ class Script:
 
     @cached_property
     def record(self) -> Record:
+        """The record of the script, with each step's true state, view and reference."""
         return draw_with_control(self.case, "frozen")
 
     @cached_property
     def actions(self) -> list[Action]:
+        """The script's actions, in order."""
         return [parse_action(step.cue.action, self.case.actions) for step in self.record.steps if step.cue]
 
     def faults(self, *, in_clips: bool = False) -> list[str]:
@@ -102,10 +107,11 @@ class Script:
         return (
             [*self._set.clips]
             if in_clips
-            else [*(own if self._set.slips is None else self._set.slips), *self._set.pictures]
+            else [*(own if self._set.script_faults is None else self._set.script_faults), *self._set.pictures]
         )
 
     def true_frame(self, step: int) -> Image:
+        """Return the true frame after a step."""
         with self._world(self.actions[:step]) as world:
             return world.frame()
 
@@ -115,7 +121,7 @@ class Script:
         Where a fault needs another scene, that is the first frame of one of the `others`.
         """
         steps = (rng.permutation(len(self.actions)) + 1).tolist()
-        for step in steps[: 3 if is_clip else None]:  # To find that a clip cannot have a fault, it must be drawn.
+        for step in steps[: 3 if is_clip else None]:  # Few steps are tried for a clip, since each must be drawn.
             view = self.record.steps[step].view
             if view is None or (view.may_leave and fault not in (RIGHT, IGNORED)):
                 continue
@@ -136,12 +142,14 @@ class Script:
         view = stepped.view
         has_left = view.viewpoint and not view.may_leave and value_at(state, view.viewpoint) == AWAY
         ideal = (
-            FrameReading(lost=True) if fault == REPLACED or has_left else _ideal(state, view.paths + view.timed_paths)
+            FrameReading(lost=True)
+            if fault == REPLACED or has_left
+            else _ideal_reading(state, view.paths + view.timed_paths)
         )
-        if fault not in (RIGHT, REPLACED) and ideal == _ideal(stepped.state, list(ideal.facts)):
+        if fault not in (RIGHT, REPLACED) and ideal == _ideal_reading(stepped.state, list(ideal.facts)):
             return None
         world.vary(rng)
-        augmentation, shot = self._set.harmless(rng, kept_by(view)), None
+        augmentation, shot = self._set.draw_augmentation(rng, kept_by(view)), None
         if fault == REPLACED:
             frame = augmentation.frame(self._other(others, rng))
         elif view.timed_paths:
@@ -150,15 +158,19 @@ class Script:
             (frame,) = video.frames_at(shot.clip, [shot.last])
         else:
             frame = augmentation.frame(world.frame())
-        return _due(Trial(self, step, fault, frame, shot, augmentation, {}), ideal)
+        return _with_due_verdicts(Trial(self, step, fault, frame, shot, augmentation, {}), ideal)
 
     def _painted(self, step: int, fault: str, rng: Rng, others: Sequence[Case]) -> Trial | None:
         scene = self._scene(step, others, rng)
         if scene.view.timed_paths or (spoilt := self._set.pictures[fault](scene, rng)) is None:
             return None
-        augmentation = self._set.harmless(rng, [*kept_by(scene.view), *_extent(differing(spoilt, scene.pixels))])
+        augmentation = self._set.draw_augmentation(
+            rng, [*kept_by(scene.view), *_extent(differing(spoilt, scene.pixels))]
+        )
         trial = Trial(self, step, fault, augmentation.frame(images.encode(spoilt)), None, augmentation, {})
-        return _due(trial, _ideal(self.record.steps[step].state, scene.view.paths, _SPOILT))
+        return _with_due_verdicts(
+            trial, _ideal_reading(self.record.steps[step].state, scene.view.paths, _PAINTED_FINDING)
+        )
 
     def _clip(self, step: int, fault: str, rng: Rng, others: Sequence[Case]) -> Trial | None:
         stepped, before, after = self.record.steps[step], *(self._scene(at, others, rng) for at in (step - 1, step))
@@ -166,7 +178,13 @@ class Script:
         if before.view.may_leave and fault != RIGHT:
             return None
         is_timed, seconds = bool(after.view.timed_paths), stepped.cue.seconds
-        count = round(seconds * _TIMED_FPS) if is_timed else int(rng.choice(_FRAMES)) if fault == RIGHT else _FRAMES[0]
+        count = (
+            round(seconds * _TIMED_FPS)
+            if is_timed
+            else int(rng.choice(_FRAME_COUNTS))
+            if fault == RIGHT
+            else _FRAME_COUNTS[0]
+        )
         with self._world(self.actions[: step - 1]) as world:
             if fault == RIGHT:
                 world.vary(rng)
@@ -178,13 +196,14 @@ class Script:
             if spoilt is None:
                 return None
             frames = list(map(images.encode, spoilt))
-        elif not is_timed:  # It may start late, and be over early.
+        elif not is_timed:  # A right clip may start its action late, and finish it early.
             frames = [*[first] * int(rng.integers(3)), *frames, *frames[-1:] * int(rng.integers(3))]
-        augmentation = self._set.harmless(rng, [*kept_by(before.view), *kept_by(after.view)])
+        augmentation = self._set.draw_augmentation(rng, [*kept_by(before.view), *kept_by(after.view)])
         shot = Shot(augmentation.clip([first, *frames], len(frames) / seconds), 1, len(frames))
         follows, last = video.frames_at(shot.clip, [0, shot.last])
-        ideal = _ideal(stepped.state, after.view.paths + after.view.timed_paths, *[_SPOILT] * (fault != RIGHT))
-        return _due(Trial(self, step, fault, last, shot, augmentation, {}, follows), ideal)
+        findings = [] if fault == RIGHT else [_PAINTED_FINDING]
+        ideal = _ideal_reading(stepped.state, after.view.paths + after.view.timed_paths, *findings)
+        return _with_due_verdicts(Trial(self, step, fault, last, shot, augmentation, {}, follows), ideal)
 
     def _scene(self, step: int, others: Sequence[Case], rng: Rng) -> LayeredFrame:
         stepped, seed = self.record.steps[step], int(rng.integers(2**31))
@@ -192,21 +211,22 @@ class Script:
         return LayeredFrame(stepped.view, stepped.reference, lambda: self._other(others, np.random.default_rng(seed)))
 
     def _other(self, others: Sequence[Case], rng: Rng) -> Image:
-        if not others:  # For want of another scene: this one, mirrored and in negative.
+        if not others:  # With no other scene, this one is used, mirrored and in negative.
             return images.encode(np.ascontiguousarray(255 - images.decode(self.record.frames[0])[:, ::-1]))
         with start_shadow(others[int(rng.integers(len(others)))]) as world:
             return world.frame()
 
     def _worlds(self, step: int, fault: str, rng: Rng) -> Iterator[Shadow]:
-        """Yield the world after the step, if it can be taken in that way."""
+        """Yield the environment after the step was taken with this fault, or nothing if it cannot be."""
         earlier, action = self.actions[: step - 1], self.actions[step - 1]
         if fault == UNDONE and not earlier:
             return
         if fault == UNDONE:
             del earlier[rng.integers(len(earlier))]
         with start_shadow(self.case) as world:
-            if slip := (self._set.slips or {}).get(fault):
-                yield from [world] * slip(world, self.actions, step, rng)
+            if script_fault := (self._set.script_faults or {}).get(fault):
+                if script_fault(world, self.actions, step, rng):
+                    yield world
                 return
             if any(world.apply({PLAYER: each}) for each in earlier):
                 return
@@ -227,7 +247,7 @@ class Script:
 
 
 def kept_by(view: View) -> list[TrialPoint]:
-    """Return the corners of all that its probes look at, as shares of the frame."""
+    """Return the corners of all that a view's probes look at, as shares of the frame."""
     corners = (point for path in view.paths + view.timed_paths for place in view.places(path) for point in place)
     return [(x / view.scenery.width, y / view.scenery.height) for x, y in corners]
 
@@ -237,9 +257,9 @@ def _extent(mask: images.Pixels) -> list[TrialPoint]:
     return [(end(columns) / mask.shape[1], end(rows) / mask.shape[0]) for end in (np.min, np.max) if len(rows)]
 
 
-def _due(trial: Trial, ideal: FrameReading) -> Trial:
+def _with_due_verdicts(trial: Trial, ideal: FrameReading) -> Trial:
     return replace(trial, due=trial.verdicts(ideal))
 
 
-def _ideal(state: JsonObject, paths: Sequence[str], *findings: Finding) -> FrameReading:
+def _ideal_reading(state: JsonObject, paths: Sequence[str], *findings: Finding) -> FrameReading:
     return FrameReading(facts={path: value_at(state, path) for path in paths}, findings=findings)

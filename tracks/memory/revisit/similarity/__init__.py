@@ -1,4 +1,4 @@
-"""Metrics of how alike two frames of a clip are. Larger is always more alike."""
+"""Metrics of how alike two frames of a clip are. A larger value always means more alike."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -14,11 +14,13 @@ from ..spool import Spool
 
 F = TypeVar("F")
 Values = dict[str, float]
-"""Of one pair, by metric."""
+"""The values of one pair of frames, by metric."""
 
 
 @dataclass(frozen=True)
 class DecodedClip:
+    """The frames to compare, with the commanded pose of each, the lens, and any landmarks of the scene."""
+
     frames: Spool
     poses: Array
     lens: Lens
@@ -26,6 +28,7 @@ class DecodedClip:
 
 
 Measure = Callable[[DecodedClip, Sequence[Pair]], list[Values]]
+"""Returns the values of one or more metrics for each pair, in the order of the pairs."""
 
 
 def compared(
@@ -34,7 +37,10 @@ def compared(
     compare: Callable[[F, F], Values],
     batch: int = 1,
 ) -> list[Values]:
-    """Works out each frame's features once, in batches, and keeps them only until its last pair is done."""
+    """Return the result of `compare` on the features of each pair's two frames.
+
+    Each frame's features are computed once, in batches, and kept only until its last pair is done.
+    """
     waiting: dict[int, set[Pair]] = defaultdict(set)
     for pair in pairs:
         for frame in pair:
@@ -50,7 +56,7 @@ def compared(
 
 
 def _by_pairs(pairs_of: dict[int, set[Pair]]) -> Iterator[int]:
-    """Each frame soon after those that it is paired with."""
+    """Yield each frame soon after those that it is paired with."""
     stack, seen = sorted(pairs_of, reverse=True), set()
     while stack:
         if (frame := stack.pop()) not in seen:

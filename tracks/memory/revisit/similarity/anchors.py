@@ -1,6 +1,6 @@
-"""Object identity and state without a network: patches of the earlier frame, looked for in the later one.
+"""Measures object identity and state without a network, by looking for patches of one frame in a later one.
 
-Both are cut from the generator's own frames. A shadow only says where to cut, and where each patch should then be.
+The patches are cut from the generator's own frames. A shadow only says where to cut, and where each should then be.
 """
 
 import itertools
@@ -17,52 +17,58 @@ from ..pairs import Pair
 from . import DecodedClip, Values, compared
 
 _WIDTH = 208
-_MOST = 10
+_MOST_PATCHES = 10
 _LEAST_SIDE, _LEAST_CONTRAST = 8, 4
-_FOUND = 0.6
+_LEAST_CORRELATION = 0.6
 """The correlation from which a patch counts as found."""
-_ASTRAY = 0.15
-"""Of the frame's width: generators drift by about so much."""
-_RECOLOURED = 15
-"""In CIELAB, over a patch's most changed ninth."""
+_MOST_OFFSET = 0.15
+"""How far a patch may be from its place, as a share of the frame's width. Generators drift by about this much."""
+_COLOUR_TOLERANCE = 15
+"""The distance in CIELAB, over the most changed ninth of a patch, from which it has another colour."""
 PixelBox = tuple[int, int, int, int]
-"""Left, top, right and bottom."""
+"""The left, top, right and bottom of a box, in pixels."""
 
 
 @dataclass(frozen=True)
 class _View:
+    """A small copy of a frame, in grey and in CIELAB, with the boxes of its patches."""
+
     grey: Pixels
     lab: Pixels
     boxes: dict[int, PixelBox]
-    """Largest first."""
+    """The boxes by number. Those of landmarks have the largest first."""
 
 
 def landmarks(footage: DecodedClip, pairs: Sequence[Pair]) -> list[Values]:
+    """Measure `objects`, how well the landmarks are found again, and `state`, the share that keep place and colour."""
+
     def view(index: int) -> _View:
         grey, lab = _shrunk(footage.frames[index])
         return _View(grey, lab, _projected(footage, footage.poses[index], grey))
 
     def compare(ours: _View, theirs: _View) -> Values:
         likeness, kept = [], []
-        for number, box in list(ours.boxes.items())[:_MOST]:
+        for number, box in list(ours.boxes.items())[:_MOST_PATCHES]:
             best, found = _find(ours, box, theirs)
             likeness.append(best)
             due = theirs.boxes.get(number)
-            is_placed = due is not None and np.hypot(*np.subtract(_middle(due), _middle(found))) <= _ASTRAY * _WIDTH
-            kept.append(best > 0 and is_placed and _recoloured(ours, box, theirs, found) < _RECOLOURED)
+            is_placed = (
+                due is not None and np.hypot(*np.subtract(_middle(due), _middle(found))) <= _MOST_OFFSET * _WIDTH
+            )
+            kept.append(best > 0 and is_placed and _recoloured(ours, box, theirs, found) < _COLOUR_TOLERANCE)
         return {"objects": _mean(likeness), "state": _mean(kept)}
 
     return compared(pairs, lambda frames: list(map(view, frames)), compare)
 
 
 def patches(footage: DecodedClip, pairs: Sequence[Pair]) -> list[Values]:
-    """With no shadow, the patches are those around the strongest corners."""
+    """Measure how well the patches around the strongest corners are found again. It needs no shadow."""
 
     def view(index: int) -> _View:
         grey, lab = _shrunk(footage.frames[index])
         half, inner = min(12, len(grey) // 4), np.zeros_like(grey)
         inner[half:-half, half:-half] = 1
-        corners = cv2.goodFeaturesToTrack(grey, _MOST, 0.02, 2 * half, mask=inner, blockSize=7)
+        corners = cv2.goodFeaturesToTrack(grey, _MOST_PATCHES, 0.02, 2 * half, mask=inner, blockSize=7)
         middles = [] if corners is None else corners[:, 0].astype(int).tolist()
         return _View(grey, lab, dict(enumerate((x - half, y - half, x + half, y + half) for x, y in middles)))
 
@@ -78,7 +84,7 @@ def _shrunk(pixels: Pixels) -> tuple[Pixels, Pixels]:
 
 
 def _projected(footage: DecodedClip, pose: Array, grey: Pixels) -> dict[int, PixelBox]:
-    """The landmarks that are mostly in the frame, and where the generator drew something."""
+    """Return the boxes of the landmarks that are mostly in the frame, and at which the generator drew something."""
     (height, width), boxes = grey.shape, {}
     fx, fy, cx, cy = footage.lens.pixels(width, height)
     signs = np.array(list(itertools.product((-1, 1), repeat=3)))
@@ -96,9 +102,9 @@ def _projected(footage: DecodedClip, pose: Array, grey: Pixels) -> dict[int, Pix
 
 
 def _find(ours: _View, box: PixelBox, theirs: _View) -> tuple[float, PixelBox]:
-    """How well the patch matches, from 0 if it is not found, and where."""
+    """Return how well a patch matches in the other frame, which is 0 if it is not found, and where it matches best."""
     _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(theirs.grey, _cut(ours.grey, box), cv2.TM_CCOEFF_NORMED))
-    return best if best >= _FOUND else 0.0, (x, y, x + box[2] - box[0], y + box[3] - box[1])
+    return best if best >= _LEAST_CORRELATION else 0.0, (x, y, x + box[2] - box[0], y + box[3] - box[1])
 
 
 def _recoloured(ours: _View, box: PixelBox, theirs: _View, found: PixelBox) -> float:

@@ -1,4 +1,4 @@
-"""Object identity as published: GroundingDINO and SAM2 find things, and DINOv2 and CLIP know them again."""
+"""Measures object identity as published: GroundingDINO and SAM2 find things, and DINOv2 and CLIP recognise them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,26 +14,34 @@ from ..pairs import Pair
 from . import DecodedClip, Values, compared
 from .networks import Dino, Tensor, batch_on, pretrained, tensor_of
 
-_BOX, _TEXT = 0.25, 0.2
+_BOX_THRESHOLD, _TEXT_THRESHOLD = 0.25, 0.2
+"""The detector's thresholds for a box, and for the word that names it."""
 _ANCHORS, _CANDIDATES = 10, 30
 _SHORT_SIDE, _LONG_SIDE, _CROP = 800, 1333, 224
-_CLIP = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
+_CLIP_SCALE = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
+"""The mean and the standard deviation by which CLIP's input is normalised."""
 
 
 class Corners(NamedTuple):
+    """The box of one detected thing."""
+
     word: int
-    """Its place in the vocabulary."""
+    """The index in the vocabulary of the word that names it."""
     confidence: float
     corners: tuple[int, int, int, int]
 
 
 class Detection(NamedTuple):
+    """A detected thing, with its DINOv2 vector as `look` and its CLIP vector as `meaning`."""
+
     box: Corners
     look: Tensor
     meaning: Tensor
 
 
 class Detector:
+    """Finds the things that `prompts/things.txt` lists, with GroundingDINO."""
+
     def __init__(self, folder: Path, device: str) -> None:
         from transformers import AutoTokenizer
 
@@ -47,7 +55,7 @@ class Detector:
         self._words = is_stop.cumsum(0)
 
     def boxes(self, frames: Sequence[Pixels]) -> list[list[Corners]]:
-        """The most confident first."""
+        """Return the boxes that are found in each frame, the most confident first."""
         height, width = frames[0].shape[:2]
         scale = min(_SHORT_SIDE / min(height, width), _LONG_SIDE / max(height, width))
         pixels = tensor_of(frames, (round(width * scale), round(height * scale)), self._device)
@@ -59,7 +67,11 @@ class Detector:
             (width, height) * 2
         )
         corners = corners.round().int()
-        is_kept = (confidences > _BOX) & (named > _TEXT) & ((corners[..., 2:] - corners[..., :2]).amin(2) > 1)
+        is_kept = (
+            (confidences > _BOX_THRESHOLD)
+            & (named > _TEXT_THRESHOLD)
+            & ((corners[..., 2:] - corners[..., :2]).amin(2) > 1)
+        )
         return [
             [
                 Corners(
@@ -75,6 +87,8 @@ class Detector:
 
 
 class Detections:
+    """The measure that gives `object-appearance` and `object-semantics`."""
+
     def __init__(self, detector: Detector, sam: Any, dino: Dino, clip: Any, device: str) -> None:
         self._detector, self._sam, self._dino, self._clip, self._device = detector, sam, dino, clip, device
 
@@ -97,13 +111,16 @@ class Detections:
         cuts = [np.s_[top:bottom, left:right] for left, top, right, bottom in (box.corners for box in boxes)]
         masked = [frame[cut] * mask[cut][..., None] for cut, mask in zip(cuts, masks, strict=True)]
         side = self._clip.config.vision_config.image_size
-        crops = tensor_of([frame[cut] for cut in cuts], (side, side), self._device, _CLIP)
+        crops = tensor_of([frame[cut] for cut in cuts], (side, side), self._device, _CLIP_SCALE)
         meanings = functional.normalize(self._clip.get_image_features(pixel_values=crops).pooler_output).cpu()
         return list(map(Detection, boxes, self._dino.vectors(masked, (_CROP, _CROP)), meanings))
 
 
 def found_again(ours: Sequence[Detection], theirs: Sequence[Detection]) -> Values:
-    """Each anchor takes the most alike of the detections of its word that are left, or else scores 0."""
+    """Match the first frame's most confident detections with those of the second frame, and return both metrics.
+
+    Each takes the most similar of the remaining detections of the same word, or scores 0 if there is none.
+    """
     anchors, left, looks, meanings = ours[:_ANCHORS], dict(enumerate(theirs)), 0.0, 0.0
     for anchor in anchors:
         alike = {at: float(anchor.look @ each.look) for at, each in left.items() if each.box.word == anchor.box.word}

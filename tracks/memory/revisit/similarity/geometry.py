@@ -1,4 +1,4 @@
-"""Local geometry: how many keypoints match, and how many of the matches one camera move explains."""
+"""Measures local geometry: how many keypoints match, and how many of the matches one camera move explains."""
 
 from collections.abc import Sequence
 
@@ -13,17 +13,22 @@ from ..spec import gated_name
 from . import DecodedClip, Values, compared
 
 _LEAST_MATCHES = 8
-_BY_CHANCE = 16
-"""Seven matches fit some fundamental matrix whatever they are, and RANSAC finds a few more among unrelated frames."""
+_LEAST_INLIERS = 16
+"""The fewest inliers that are not chance. Any seven matches fit a fundamental matrix, and RANSAC adds a few more."""
 _WIDTH = 416
 Keypoints = tuple[Array, Array | None]
+"""The positions of a frame's keypoints, and their descriptors if there are any."""
 
 
 def ratios(prefix: str, ours: Array, theirs: Array, keypoints: int) -> Values:
-    """From the matched points in each frame, and the number of keypoints in the frame that has fewer."""
+    """Return the share of keypoints that match, and the share of matches that are inliers.
+
+    `ours` and `theirs` are the matched points of each frame. `keypoints` is the number in the frame that has fewer. The
+    names of the metrics begin with `prefix`.
+    """
     inliers = 0
     if len(ours) >= _LEAST_MATCHES and np.abs(ours - theirs).max() < 1e-3:
-        inliers = len(ours)  # No motion has no fundamental matrix, and is as consistent as can be.
+        inliers = len(ours)  # Without motion there is no fundamental matrix, but every match is consistent.
     elif len(ours) >= _LEAST_MATCHES:
         matrix, fits = cv2.findFundamentalMat(ours, theirs, cv2.FM_RANSAC, 3.0, 0.99)
         inliers = 0 if matrix is None else int(np.count_nonzero(fits))
@@ -31,11 +36,13 @@ def ratios(prefix: str, ours: Array, theirs: Array, keypoints: int) -> Values:
     return {
         f"{prefix}-matches": len(ours) / max(keypoints, 1),
         f"{prefix}-inliers": share,
-        gated_name(f"{prefix}-inliers"): share * (inliers >= _BY_CHANCE),
+        gated_name(f"{prefix}-inliers"): share * (inliers >= _LEAST_INLIERS),
     }
 
 
 def orb(footage: DecodedClip, pairs: Sequence[Pair]) -> list[Values]:
+    """Measure the shares of matches and of inliers of each pair, with ORB keypoints."""
+
     def compare(ours: Keypoints, theirs: Keypoints) -> Values:
         return ratios("orb", *matched(ours, theirs), min(len(ours[0]), len(theirs[0])))
 
@@ -43,7 +50,7 @@ def orb(footage: DecodedClip, pairs: Sequence[Pair]) -> list[Values]:
 
 
 def keypoints(pixels: Pixels) -> Keypoints:
-    """At one width, whatever the frame's, with the points given at twice that."""
+    """Return a frame's ORB keypoints. They are found at a fixed width, and their positions are given at twice that."""
     grey = cv2.cvtColor(at_width(pixels, _WIDTH), cv2.COLOR_RGB2GRAY)
     detector = cv2.ORB.create(512, nlevels=4, edgeThreshold=16, patchSize=21, fastThreshold=10)
     points, descriptors = detector.detectAndCompute(grey, None)
@@ -51,7 +58,7 @@ def keypoints(pixels: Pixels) -> Keypoints:
 
 
 def matched(ours: Keypoints, theirs: Keypoints) -> tuple[Array, Array]:
-    """By Lowe's ratio test, with each of their points used once."""
+    """Return the points of each frame that match by Lowe's ratio test. Each point of `theirs` is used only once."""
     if ours[1] is None or theirs[1] is None or len(theirs[1]) < 2:
         return ours[0][:0], theirs[0][:0]
     nearest = cv2.BFMatcher(cv2.NORM_HAMMING).knnMatch(ours[1], theirs[1], k=2)

@@ -1,4 +1,4 @@
-"""Local geometry by SuperPoint and LightGlue."""
+"""Measures local geometry with SuperPoint and LightGlue."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +15,8 @@ _KEYPOINTS = 1024
 
 
 class LightGlue:
+    """The measure that gives `lightglue-matches` and `lightglue-inliers`."""
+
     def __init__(self, folder: Path, device: str) -> None:
         self._device, self._model = device, pretrained("LightGlueForKeypointMatching", folder, device)
         self._model.keypoint_detector.keypoint_decoder.max_keypoints = _KEYPOINTS
@@ -37,7 +39,7 @@ class LightGlue:
                     torch.nn.utils.rnn.pad_sequence(list(both), batch_first=True)[None]
                     for both in (*zip(ours, theirs, strict=True), [ours[0].new_ones(count).int() for count in counts])
                 )
-                # Its `forward` would find each frame's keypoints again for every pair.
+                # The model's `forward` would find each frame's keypoints again for every pair.
                 matches = self._model._match_image_pair(points, descriptors, height, width, mask)[0][0, 0].long()
             (mine,) = torch.where((matches[: counts[0]] >= 0) & (matches[: counts[0]] < counts[1]))
             return ratios("lightglue", ours[0][mine].cpu().numpy(), theirs[0][matches[mine]].cpu().numpy(), min(counts))

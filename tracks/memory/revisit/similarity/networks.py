@@ -1,4 +1,4 @@
-"""Pretrained networks, each loaded from a folder, and the metrics that are a cosine or a distance of their features."""
+"""Loads pretrained networks from folders, for the metrics that are a cosine or a distance of their features."""
 
 import re
 from abc import ABC, abstractmethod
@@ -17,21 +17,29 @@ from . import DecodedClip, Values, compared
 
 Tensor = Any
 IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+"""The mean and the standard deviation of ImageNet's pixels, by channel."""
 
 
 def batch_on(device: str) -> int:
+    """Return the number of frames in a batch on this device."""
     return 4 if device == "cpu" else 16
 
 
 def tensor_of(frames: Sequence[Pixels], size: Sequence[int], device: str, scale: Any = IMAGENET) -> Tensor:
-    """Whole frames at this width and height: the usual processors would crop their sides away."""
+    """Return whole frames as a batch of this width and height, normalised by the mean and deviation in `scale`.
+
+    The usual image processors are not used, because they would crop the sides away.
+    """
     stacked = torch.from_numpy(np.stack([resize(frame, size[0], size[1]) for frame in frames])).to(device)
-    mean, spread = (torch.tensor(each, device=device) for each in scale)
-    return ((stacked / 255 - mean) / spread).permute(0, 3, 1, 2)
+    mean, deviation = (torch.tensor(each, device=device) for each in scale)
+    return ((stacked / 255 - mean) / deviation).permute(0, 3, 1, 2)
 
 
 def pretrained(kind: str, folder: Path, device: str) -> Any:
-    """A class of transformers. That library would fill in absent weights at random."""
+    """Load the transformers model of class `kind` for inference.
+
+    Raises `ValueError` if any weights are missing, because transformers would fill them in at random.
+    """
     import transformers
 
     transformers.logging.set_verbosity_error()
@@ -43,7 +51,7 @@ def pretrained(kind: str, folder: Path, device: str) -> Any:
 
 
 class Descriptor(ABC):
-    """Gives each frame a vector. Two frames are as alike as the cosine of theirs."""
+    """A measure that gives each frame a vector. The similarity of two frames is the cosine of their vectors."""
 
     def __init__(self, name: str, device: str, size: Sequence[int], batch: int) -> None:
         self._name, self._device, self._size, self._batch = name, device, size, batch
@@ -57,6 +65,7 @@ class Descriptor(ABC):
         )
 
     def vectors(self, frames: Sequence[Pixels], size: Sequence[int] | None = None) -> Tensor:
+        """Return a unit vector for each frame. `size` replaces the network's usual width and height."""
         with torch.inference_mode():
             described = self._describe(tensor_of(frames, size or self._size, self._device))
             return functional.normalize(described.flatten(1).float()).cpu()
@@ -66,6 +75,8 @@ class Descriptor(ABC):
 
 
 class Dino(Descriptor):
+    """The descriptor that DINOv2 gives."""
+
     def __init__(self, name: str, folder: Path, device: str, size: Sequence[int]) -> None:
         super().__init__(name, device, size, batch_on(device))
         self._model = pretrained("Dinov2Model", folder, device)
@@ -93,10 +104,13 @@ class ExportedNetwork(Descriptor):
 
 
 class Lpips:
-    """Minus LPIPS 0.1 on AlexNet, from torchvision's weights with LPIPS's, or from an `lpips.LPIPS` saved whole."""
+    """The measure that gives the negative of LPIPS 0.1 on AlexNet.
+
+    Its folder holds torchvision's weights together with those of LPIPS, or those of a whole `lpips.LPIPS`.
+    """
 
     _LAYERS = ((0, 4, 2, False), (3, 1, 2, True), (6, 1, 1, True), (8, 1, 1, False), (10, 1, 1, False))
-    """Each one's number in AlexNet, its stride and its padding, and whether pooling comes before it."""
+    """Each convolution's number in AlexNet, its stride and its padding, and whether pooling comes before it."""
 
     def __init__(self, folder: Path, device: str) -> None:
         from safetensors.torch import load_file
@@ -118,7 +132,7 @@ class Lpips:
 
     def __call__(self, footage: DecodedClip, pairs: Sequence[Pair]) -> list[Values]:
         def features(frames: list[int]) -> list[Any]:
-            # LPIPS's own shift and scale, for pixels from -1 to 1, come to ImageNet's.
+            # LPIPS's own shift and scale, for pixels from -1 to 1, are the same as ImageNet's.
             now = tensor_of([footage.frames[each] for each in frames], footage.frames.shape[1::-1], self._device)
             layers = []
             for (_, stride, padding, pools), (weight, bias, _) in zip(self._LAYERS, self._weights, strict=True):
