@@ -33,8 +33,8 @@ def _isolated(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("DUALEXAM_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("LOOPBACK_KEY", KEY)
     monkeypatch.setenv("CLOUDSDK_CONFIG", str(tmp_path / "gcloud"))
-    monkeypatch.setattr(caller, "FIRST_WAIT", 0.002)
-    monkeypatch.setattr(orders, "FIRST_POLL", 0.002)
+    monkeypatch.setattr(caller, "FIRST_BACKOFF_S", 0.002)
+    monkeypatch.setattr(orders, "FIRST_POLL_S", 0.002)
 
 
 @pytest.fixture(scope="session")

@@ -19,6 +19,53 @@ from .exam import standard_command
 from .output import fail
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"dualexam {version('dualexam')}")
+        raise typer.Exit
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command line, and return its exit status."""
+    as_json = "--json" in arguments or "--format=json" in arguments or "--format json" in " ".join(arguments)
+    try:
+        return _app()(list(arguments) or ["--help"], prog_name="dualexam", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        return fail("usage", error.format_message().replace("Value error, ", ""), as_json=as_json)
+    except (typer.Abort, KeyboardInterrupt):
+        return 1
+    except Exception as error:
+        from ..core import InputError, StopRunError
+
+        if isinstance(error, InputError):
+            return fail(error.code, error.message, error.file, error.line, as_json=as_json)
+        if isinstance(error, StopRunError):
+            fail("stopped", str(error), as_json=as_json)
+            return 1
+        raise
+
+
+def main() -> NoReturn:
+    """Run the `dualexam` program, and exit with its status."""
+    # Episodes already run in parallel, so a pool of BLAS or OpenCV threads under each would only waste CPU time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    # Collect garbage less often. By default, a fifth of the startup goes to scanning what was just imported.
+    gc.set_threshold(30_000, 20, 20)
+    # Switch threads less often. Every thread that waits for the interpreter wakes at this interval to ask for it.
+    sys.setswitchinterval(0.02)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A model may write what this terminal cannot show.
+    status = run(sys.argv[1:])
+    if any(thread.name == "dualexam" for thread in threading.enumerate()):
+        # An abandoned thread may be inside native code, which an orderly shutdown would crash.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    gc.freeze()  # Skip the final garbage collection, to exit faster.
+    sys.exit(status)
+
+
 @cache
 def _app() -> typer.Typer:
     """Return the whole command line: the commands of the installed exams, and then the engine's own."""
@@ -43,7 +90,7 @@ def _app() -> typer.Typer:
 def _exam_commands() -> Iterator[tuple[str, Callable[..., int], str]]:
     """Yield the words, the function and the package of each exam's commands, without importing the exam itself.
 
-    They are the `COMMANDS` of the `cli.py` in its folder. An exam without that file gets the standard command.
+    The commands are the `COMMANDS` of the `cli.py` in the exam's folder. Without that file, it gets the standard one.
     """
     for point in entry_points(group="dualexam.exams"):
         package = point.module.rpartition(".")[0]
@@ -55,12 +102,6 @@ def _exam_commands() -> Iterator[tuple[str, Callable[..., int], str]]:
         yield from ((words, command, package) for words, command in commands.items())
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"dualexam {version('dualexam')}")
-        raise typer.Exit
-
-
 def _root(
     wants_version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -70,41 +111,3 @@ def _root(
 
     To try it with no key: dualexam wm --scenario minesweeper
     """
-
-
-def run(arguments: Sequence[str]) -> int:
-    """Gives the exit status."""
-    as_json = "--json" in arguments or "--format=json" in arguments or "--format json" in " ".join(arguments)
-    try:
-        return _app()(list(arguments) or ["--help"], prog_name="dualexam", standalone_mode=False) or 0
-    except typer.TyperException as error:
-        return fail("usage", error.format_message().replace("Value error, ", ""), as_json=as_json)
-    except (typer.Abort, KeyboardInterrupt):
-        return 1
-    except Exception as error:
-        from ..core import InputError, StopRunError
-
-        if isinstance(error, InputError):
-            return fail(error.code, error.message, error.file, error.line, as_json=as_json)
-        if isinstance(error, StopRunError):
-            fail("stopped", str(error), as_json=as_json)
-            return 1
-        raise
-
-
-def main() -> NoReturn:
-    # Episodes already run side by side; a pool of BLAS or OpenCV threads under each would only spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
-    gc.set_threshold(30_000, 20, 20)  # By default a fifth of a start goes to searching what was just imported.
-    sys.setswitchinterval(0.02)  # Every thread that waits for the interpreter wakes this often to ask for it.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # A model may write what this terminal cannot show.
-    status = run(sys.argv[1:])
-    if any(thread.name == "dualexam" for thread in threading.enumerate()):
-        # An abandoned thread may be inside native code, which an orderly shutdown would crash.
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(status)
-    gc.freeze()  # Nor is it searched once more on the way out.
-    sys.exit(status)

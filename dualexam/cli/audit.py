@@ -1,4 +1,4 @@
-"""`dualexam audit export`, `verify`, `sample` and `agreement`."""
+"""The commands on evidence: `dualexam audit export`, `verify`, `sample` and `agreement`."""
 
 import shlex
 from collections import Counter
@@ -11,8 +11,8 @@ from . import options as o
 from .output import show, show_json
 
 app = Typer(help="Export and verify evidence, and measure the graders.", rich_markup_mode=None)
-_SPECS = "For --replay: your copy of a spec whose environment is a Python file. That file is run."
-_LABELS = "One for each labeller. By default, DIR/blind/labels*.csv."
+_SPECS_HELP = "For --replay: your copy of a spec whose environment is a Python file. That file is run."
+_LABELS_HELP = "One for each labeller. By default, DIR/blind/labels*.csv."
 
 
 @app.command()
@@ -40,7 +40,7 @@ def export(
         f"Wrote {counted(len(done.runs), 'run')} to {out}.",
         "The bundle holds the cases themselves: their specs, seeds, true states and answers.",
         *left_out_lines(done.left_out),
-        *[unfinished] * bool(done.unfinished),
+        *([unfinished] if done.unfinished else []),
     ]
     show(map(plain, lines))
     print(f"Publish this digest with your numbers: {done.digest}")
@@ -53,7 +53,7 @@ def verify(
     path: Annotated[Path, Argument(metavar="PATH", help="A bundle: a folder or a zip.")],
     digest: Annotated[str | None, Option(metavar="HEX", help="The digest that was published.")] = None,
     replay: Annotated[bool, Option("--replay", help="Also take the actions again in the environments.")] = False,
-    spec: Annotated[list[Path] | None, Option(metavar="PATH", help=_SPECS)] = None,
+    spec: Annotated[list[Path] | None, Option(metavar="PATH", help=_SPECS_HELP)] = None,
     every_case: Annotated[bool, Option("--all", help="List every case, and every fault.")] = False,
     most_gigabytes: o.MostGigabytes = o.MOST_GIGABYTES,
     results: o.Results = o.RESULTS,
@@ -98,7 +98,7 @@ def sample(
         show_json(folder=str(out), seed=seed, checks=len(key.items), strata=strata)
         return 0
     blind = shlex.quote(str(out / BLIND))
-    short = ", which is all there are" * (len(key.items) < size)
+    short = ", which is all there are" if len(key.items) < size else ""
     print(f"Drew {counted(len(key.items), 'check')}{short}: {tally(strata)}.")
     print(f"Give labellers {blind} alone. They run `dualexam view {blind}`,")
     print(f"or fill in {SHEET} and save it there as labels-NAME.csv.")
@@ -109,7 +109,7 @@ def sample(
 @app.command()
 def agreement(
     folder: Annotated[Path, Argument(metavar="[DIR]", help="A sample.")] = Path("sample"),
-    labels: Annotated[list[Path] | None, Argument(metavar="[CSV]...", help=_LABELS)] = None,
+    labels: Annotated[list[Path] | None, Argument(metavar="[CSV]...", help=_LABELS_HELP)] = None,
     adjudicated: Annotated[Path | None, Option(metavar="CSV", help="Labels that settle disagreements.")] = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,

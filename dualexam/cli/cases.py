@@ -96,20 +96,6 @@ def check(
     return 1 if any(each.faults for each in checked) else 0
 
 
-def _entry(case: "Case") -> dict[str, str | None]:
-    spec = case.spec
-    return {
-        "id": case.id,
-        "spec": spec.id,
-        "track": spec.track,
-        "domain": case.domain,
-        "category": spec.category,
-        "environment": spec.environment,
-        "cluster": case.cluster,
-        "hash": case.hash,
-    }
-
-
 @with_option_groups
 def prepare(
     agent: o.Agents = None,
@@ -147,3 +133,17 @@ def prepare(
         print(f"Cached {len(items)} of {len(items)}." if items else "These cases and models need nothing cached.")
         print("Where there is no internet, use the same HF_HOME and DUALEXAM_CACHE, and set HF_HUB_OFFLINE=1.")
     return 1 if failed else 0
+
+
+def _entry(case: "Case") -> dict[str, str | None]:
+    spec = case.spec
+    return {
+        "id": case.id,
+        "spec": spec.id,
+        "track": spec.track,
+        "domain": case.domain,
+        "category": spec.category,
+        "environment": spec.environment,
+        "cluster": case.cluster,
+        "hash": case.hash,
+    }

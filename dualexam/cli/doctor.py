@@ -1,4 +1,4 @@
-"""`dualexam doctor`."""
+"""The command `dualexam doctor`, which reports what this machine can run."""
 
 import os
 import platform
@@ -13,6 +13,8 @@ from .output import show, show_json
 
 
 class Diagnostic(NamedTuple):
+    """One row of the report: what was checked, its status, and the details."""
+
     name: str
     status: Literal["ok", "missing", "broken"]
     detail: str
@@ -64,15 +66,15 @@ def _environments() -> Iterator[Diagnostic]:
     for name in sorted(registered("environment")):
         try:
             kind = load_class("environment", name, beside=Path())
-            lacking = kind.missing()
+            problems = kind.missing()
         except Exception as error:
             yield Diagnostic(name, "broken", describe(error))
             continue
-        yield Diagnostic(name, "missing" if lacking else "ok", "; ".join(lacking) or f"version {kind.version}")
+        yield Diagnostic(name, "missing" if problems else "ok", "; ".join(problems) or f"version {kind.version}")
 
 
 def _providers() -> Iterator[Diagnostic]:
-    """Those that need a key or a package. An agent and a generator of one name need the same."""
+    """Check the providers that need a key or a package. An agent and a generator of one name have the same needs."""
     from ..core.errors import describe
     from ..core.plugins import registered
 
@@ -82,14 +84,14 @@ def _providers() -> Iterator[Diagnostic]:
         except Exception as error:
             yield Diagnostic(name, "broken", describe(error))
             continue
-        lacking = list(kind.missing()) if hasattr(kind, "missing") else []
+        problems = list(kind.missing()) if hasattr(kind, "missing") else []
         field = kind.Settings.model_fields.get("api_key_env") if hasattr(kind, "Settings") else None
         variable = field and field.default
         if variable and not os.environ.get(variable, "").strip():
-            lacking.append(f"{variable} is not set")
+            problems.append(f"{variable} is not set")
         if variable or hasattr(kind, "missing"):
             ready = f"{variable} is set" if variable else "ready"
-            yield Diagnostic(name, "missing" if lacking else "ok", "; ".join(lacking) or ready)
+            yield Diagnostic(name, "missing" if problems else "ok", "; ".join(problems) or ready)
 
 
 def _local_models() -> Diagnostic:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    """The options of every exam."""
+    """The options that every exam's command takes."""
 
     config: o.Configs = None
     judge: o.Judges = None
@@ -40,23 +40,18 @@ class RunOptions:
     as_json: o.AsJson = False
 
     def request(self, selection: "Selection", names: list[str] | None, **own: Any) -> "Request":
+        """Return the request to run the named models on a selection. `own` holds further fields of the request."""
         from ..loading.config import Distribution, Spending
         from ..runtime.plan import Request
 
         rest = self.repeats, self.concurrency, _tags(self.tag), self.allow_partial
-        spread = Distribution.given(self.workers, self.gpus, self.cluster)
-        own |= {"spread": spread, "spending": Spending(self.budget_usd, self.budget_tokens, self.base_url)}
+        distribution = Distribution.given(self.workers, self.gpus, self.cluster)
+        own |= {"distribution": distribution, "spending": Spending(self.budget_usd, self.budget_tokens, self.base_url)}
         return Request(selection, names or (), self.config or (), self.judge or (), *rest, **own)
 
 
-def _tags(given: list[str] | None) -> dict[str, str]:
-    pairs = [tag.partition("=") for tag in given or ()]
-    if not all(key and equals for key, equals, _ in pairs):
-        raise typer.BadParameter("expected KEY=VALUE", param_hint="--tag")
-    return {key: value for key, _, value in pairs}
-
-
 def run_exam(request: "Request", shared: RunOptions) -> int:
+    """Run a request, or only estimate it in a dry run. Show the result, and return the exit status."""
     from ..api import estimate_request, run_request
     from ..report.estimate import render_estimates
     from .progress import watching
@@ -76,6 +71,7 @@ def run_exam(request: "Request", shared: RunOptions) -> int:
 
 
 def export_inputs_of(selection: "Selection", folder: Path, shared: RunOptions) -> int:
+    """Write the inputs of the selected cases to a folder, say how to score the outputs, and return the exit status."""
     from ..core.exam import exam_named
     from ..loading.selection import command_of, select
     from ..report.cases import describe_left_out, export_case, left_out_formats
@@ -131,3 +127,10 @@ def standard_command(exam: str, about: str | None) -> Callable[..., int]:
 
     command.__doc__ = about
     return with_option_groups(command)
+
+
+def _tags(given: list[str] | None) -> dict[str, str]:
+    pairs = [tag.partition("=") for tag in given or ()]
+    if not all(key and equals for key, equals, _ in pairs):
+        raise typer.BadParameter("expected KEY=VALUE", param_hint="--tag")
+    return {key: value for key, _, value in pairs}

@@ -1,4 +1,4 @@
-"""`dualexam init`."""
+"""The command `dualexam init`, which writes an example config or a first spec."""
 
 import json
 from pathlib import Path
@@ -10,16 +10,16 @@ from . import options as o
 from .output import show_json
 
 _SCHEMAS = Path(".dualexam")
-_PHOTO = "Write a spec that starts from this picture, or from this video's first frame, and needs no judge."
-_OBJECT = "With --photo: a thing that may move, as ball=LEFT,TOP,WIDTH,HEIGHT. Repeat it for more."
-_ZONE = "With --photo: a place, as goal=LEFT,TOP,WIDTH,HEIGHT or walls=MASK.png. Repeat it for more."
+_PHOTO_HELP = "Write a spec that starts from this picture, or from this video's first frame, and needs no judge."
+_OBJECT_HELP = "With --photo: a thing that may move, as ball=LEFT,TOP,WIDTH,HEIGHT. Repeat it for more."
+_ZONE_HELP = "With --photo: a place, as goal=LEFT,TOP,WIDTH,HEIGHT or walls=MASK.png. Repeat it for more."
 
 
 def init(
     example: Annotated[str, Argument(help="Such as gpt, claude, gemini, gpt-image, veo or diffusers.")] = "gpt",
-    photo: Annotated[Path | None, Option(metavar="FILE", help=_PHOTO)] = None,
-    objects: Annotated[list[str] | None, Option("--object", metavar="NAME=BOX", help=_OBJECT)] = None,
-    zones: Annotated[list[str] | None, Option("--zone", metavar="NAME=BOX", help=_ZONE)] = None,
+    photo: Annotated[Path | None, Option(metavar="FILE", help=_PHOTO_HELP)] = None,
+    objects: Annotated[list[str] | None, Option("--object", metavar="NAME=BOX", help=_OBJECT_HELP)] = None,
+    zones: Annotated[list[str] | None, Option("--zone", metavar="NAME=BOX", help=_ZONE_HELP)] = None,
     prompt: Annotated[str | None, Option(metavar="TEXT", help="With --photo: what should happen.")] = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
@@ -39,8 +39,8 @@ def init(
         target, text, command = _example(example)
         schema, own = "config", {}
     own[target] = f"# yaml-language-server: $schema={_SCHEMAS}/{schema}.schema.json\n{text}".encode()
-    if there := next((path for path in own if path.exists()), None):
-        raise InputError("is already here, and was left as it is", code="file_exists", file=there)
+    if existing := next((path for path in own if path.exists()), None):
+        raise InputError("is already here, and was left as it is", code="file_exists", file=existing)
     files = {
         _SCHEMAS / "config.schema.json": json.dumps(config_schema(), indent=2).encode(),
         _SCHEMAS / "spec.schema.json": json.dumps(spec_schema(), indent=2).encode(),

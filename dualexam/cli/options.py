@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 RESULTS = Path("results")
 MOST_GIGABYTES = 100.0
-_SPLIT = "Draw new cases of the same shape from this private seed."
+_SPLIT_HELP = "Draw new cases of the same shape from this private seed."
 
 Results = Annotated[Path, Option("--results", metavar="DIR", help="Where runs are kept.")]
 StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A database to use instead of SQLite in DIR.")]
@@ -34,7 +34,7 @@ Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="full, or q
 Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Case ids, such as 'minesweeper/flags/*'.")]
 Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help="Your own spec, or a folder of them.")]
 Limit = Annotated[int | None, Option("--limit", metavar="N", min=1, help="Take the first N cases.")]
-Split = Annotated[str | None, Option("--split", metavar="NAME", help=_SPLIT)]
+Split = Annotated[str | None, Option("--split", metavar="NAME", help=_SPLIT_HELP)]
 RepeatsOption = Annotated[int | None, Option("--repeats", metavar="K", min=1, help="Episodes per case.")]
 Concurrency = Annotated[int | None, Option("--concurrency", metavar="N", min=1, help="Episodes at a time.")]
 Workers = Annotated[int | None, Option("--workers", metavar="N", min=0, help="Play in N processes on this machine.")]
@@ -48,20 +48,25 @@ AllowPartial = Annotated[bool, Option("--allow-partial", help="Leave out cases t
 DryRun = Annotated[bool, Option("--dry-run", help="Show cases, calls, cost and what is missing; call nothing.")]
 MostGigabytes = Annotated[float, Option("--max-gb", metavar="N", min=0, help="The most that a bundle may hold.")]
 
-_AGENT = "provider:model, my_file.py:MyClass, or a control: oracle, noop, random."
-_GENERATOR = "provider:model, folder:DIR, command:LINE, my_file.py:MyClass, or a control such as reference or frozen."
-_EXPORT = "Write each case's first frame and prompts, and run nothing."
-Agents = Annotated[list[str] | None, Option("--agent", metavar="NAME", help=_AGENT)]
-Generators = Annotated[list[str] | None, Option("--generator", metavar="NAME", help=_GENERATOR)]
-ExportInputs = Annotated[Path | None, Option("--export-inputs", metavar="DIR", help=_EXPORT)]
+_AGENT_HELP = "provider:model, my_file.py:MyClass, or a control: oracle, noop, random."
+_GENERATOR_HELP = (
+    "provider:model, folder:DIR, command:LINE, my_file.py:MyClass, or a control such as reference or frozen."
+)
+_EXPORT_HELP = "Write each case's first frame and prompts, and run nothing."
+Agents = Annotated[list[str] | None, Option("--agent", metavar="NAME", help=_AGENT_HELP)]
+Generators = Annotated[list[str] | None, Option("--generator", metavar="NAME", help=_GENERATOR_HELP)]
+ExportInputs = Annotated[Path | None, Option("--export-inputs", metavar="DIR", help=_EXPORT_HELP)]
 
 
 def with_option_groups(command: Callable[..., int]) -> Callable[..., int]:
-    """Shows typer each group's options in the group's place, and hands the command the group."""
+    """Let a command take groups of options as dataclass parameters.
+
+    Typer sees each group's fields as separate options, and the command receives the dataclass.
+    """
 
     @wraps(command)
     def call(**given: object) -> int:
-        return _filled(command, given)
+        return _call_with_groups(command, given)
 
     options = list(_options(command))
     vars(call)["__signature__"] = Signature(options)
@@ -69,25 +74,12 @@ def with_option_groups(command: Callable[..., int]) -> Callable[..., int]:
     return call
 
 
-def _options(target: Callable[..., object]) -> Iterator[Parameter]:
-    for each in signature(target).parameters.values():
-        group = _group(each)
-        yield from _options(group) if group else [each.replace(kind=Parameter.KEYWORD_ONLY)]
-
-
-def _filled(target: Callable[..., T], given: Mapping[str, object]) -> T:
-    groups = {name: _group(each) for name, each in signature(target).parameters.items()}
-    return target(**{name: _filled(group, given) if group else given[name] for name, group in groups.items()})
-
-
-def _group(parameter: Parameter) -> type | None:
-    kind = parameter.annotation
-    return kind if isinstance(kind, type) and is_dataclass(kind) else None
-
-
 @dataclass(frozen=True)
 class CaseOptions:
-    """Within one track. Its command has the option for categories, which some call scenarios."""
+    """The options that select cases within one track.
+
+    The option for categories belongs to each command, because some call them scenarios.
+    """
 
     suite: Suite = None
     case: Cases = None
@@ -96,6 +88,7 @@ class CaseOptions:
     limit: Limit = None
 
     def on(self, track: "str | None", categories: list[str] | None) -> "Selection":
+        """Return the selection that these options make in a track and its categories."""
         from ..loading.selection import Selection
 
         rest = categories or (), self.case or (), self.spec or (), self.suite, self.limit
@@ -104,11 +97,30 @@ class CaseOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class AnyTrackOptions:
+    """The options that select cases from any track."""
+
     track: TrackOption = None
     category: Categories = None
     selecting: CaseOptions
 
     def cases(self) -> list["Case"]:
+        """Return the selected cases."""
         from ..loading.selection import select
 
         return select(self.selecting.on(self.track, self.category))
+
+
+def _options(target: Callable[..., object]) -> Iterator[Parameter]:
+    for each in signature(target).parameters.values():
+        group = _group(each)
+        yield from _options(group) if group else [each.replace(kind=Parameter.KEYWORD_ONLY)]
+
+
+def _call_with_groups(target: Callable[..., T], given: Mapping[str, object]) -> T:
+    groups = {name: _group(each) for name, each in signature(target).parameters.items()}
+    return target(**{name: _call_with_groups(group, given) if group else given[name] for name, group in groups.items()})
+
+
+def _group(parameter: Parameter) -> type | None:
+    kind = parameter.annotation
+    return kind if isinstance(kind, type) and is_dataclass(kind) else None

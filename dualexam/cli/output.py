@@ -1,4 +1,4 @@
-"""Results go to stdout, and everything else to stderr."""
+"""Prints the output of commands. Results go to stdout, and everything else goes to stderr."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def console(*, stderr: bool = False) -> "Console":
-    """Lines are wrapped only for a terminal."""
+    """Return a console for plain text. It wraps lines at the screen's width only on a terminal."""
     from rich.console import Console
 
     is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
@@ -20,6 +20,7 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 def show(parts: Iterable["RenderableType"]) -> None:
+    """Print text and tables to stdout, without trailing spaces."""
     out = console()
     with out.capture() as captured:
         for part in parts:
@@ -28,11 +29,13 @@ def show(parts: Iterable["RenderableType"]) -> None:
 
 
 def show_json(**fields: object) -> None:
+    """Print these fields to stdout as one JSON object, with the version of the format."""
     json.dump({"format": 1, **fields}, sys.stdout, indent=2)
     print()
 
 
 def show_report(report: "Report", as_json: bool, *, failures: bool = True, every_line: bool = False) -> None:
+    """Print a report as JSON or as tables. `failures` lists the failures, and `every_line` lifts the limit on them."""
     from ..report import terminal
 
     if as_json:
@@ -42,6 +45,7 @@ def show_report(report: "Report", as_json: bool, *, failures: bool = True, every
 
 
 def fail(code: str, message: str, file: str | None = None, line: int | None = None, *, as_json: bool) -> int:
+    """Print an error to stderr, and also as JSON to stdout if asked. Return the exit status for bad input, 2."""
     from ..core.secrets import scrub_message
 
     message = scrub_message(message)

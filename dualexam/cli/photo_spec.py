@@ -16,17 +16,20 @@ from ..providers.generators.folder_layout import is_clip
 
 
 class Draft(NamedTuple):
+    """A drafted spec: its path, its text, its other files, and the id of its case."""
+
     path: Path
     text: str
     files: dict[Path, bytes]
-    """What else must be written for it."""
+    """The other files that must be written for the spec, with their contents."""
     case: str
 
 
 def draft_spec(source: Path, objects: Sequence[str], zones: Sequence[str], prompt: str | None) -> Draft:
-    """Draft a spec in which the first object must reach the first zone. Raise `InputError` for bad arguments.
+    """Draft a spec in which the first object must reach the first zone. Raises `InputError` for bad arguments.
 
-    Objects and zones are given as `name=left,top,width,height`. Without any, it has boxes for the user to correct.
+    Objects and zones are given as `name=left,top,width,height`. If none are given, the spec has example boxes for the
+    user to correct.
     """
     name = re.sub(r"[^a-z0-9]+", "-", source.stem.lower()).strip("-")[:50] or "picture"
     try:

@@ -1,4 +1,4 @@
-"""Shows a run as it goes: a live bar on a terminal, and plain lines anywhere else."""
+"""Shows the progress of a run: a live bar on a terminal, and plain lines anywhere else."""
 
 import logging
 import sys
@@ -17,7 +17,10 @@ from .output import console
 
 @contextmanager
 def watching() -> Iterator[Watcher]:
-    """Also shows the engine's log, and keeps what a plugin prints out of the results."""
+    """Yield a watcher that shows a run's progress on stderr.
+
+    Meanwhile the engine's log is shown too, and whatever a plugin prints is redirected away from stdout.
+    """
     display, logger = _Display(), logging.getLogger("dualexam")
     logger.addHandler(display)
     logger.setLevel(logging.INFO)
@@ -29,6 +32,8 @@ def watching() -> Iterator[Watcher]:
 
 
 class _Display(logging.Handler):
+    """Shows progress updates and log records on stderr."""
+
     def __init__(self) -> None:
         super().__init__()
         self.stack = ExitStack()
@@ -36,17 +41,17 @@ class _Display(logging.Handler):
         self._bars: Bars | None = None
         self._run: str | None = None
         self._task = TaskID(0)
-        self._began, self._before, self._shown, self._told = 0.0, 0, 0, False
+        self._began, self._graded_at_start, self._shown, self._has_shown_stop = 0.0, 0, 0, False
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._say(record.getMessage(), "yellow" if record.levelno >= logging.WARNING else "dim")
+        self._print(record.getMessage(), "yellow" if record.levelno >= logging.WARNING else "dim")
 
     def update(self, progress: Progress) -> None:
         if progress.run != self._run:
             self._start(progress)
-        if progress.budget.reason and not self._told:
-            self._told = True
-            self._say(f"Stopping, because {progress.budget.reason}", "yellow")
+        if progress.budget.reason and not self._has_shown_stop:
+            self._has_shown_stop = True
+            self._print(f"Stopping, because {progress.budget.reason}", "yellow")
         status = self._status(progress)
         if self._bars:
             self._bars.update(self._task, completed=len(progress.grades), status=status)
@@ -54,16 +59,16 @@ class _Display(logging.Handler):
             result = wording.score(grade.score) if grade.outcome == "scored" else f"{grade.outcome}: {grade.reason}"
             name = f"{key.case} {key.variant}" if key.variant else key.case
             if not self._bars:
-                self._say(f"{progress.name} {number}/{progress.total} {name} {result} | {status}")
+                self._print(f"{progress.name} {number}/{progress.total} {name} {result} | {status}")
             elif grade.outcome != "scored":
-                self._say(f"{name} is {result}", "yellow")
+                self._print(f"{name} is {result}", "yellow")
         self._shown = len(progress.grades)
 
     def _start(self, progress: Progress) -> None:
-        self._run, self._began, self._told = progress.run, time.monotonic(), False
-        self._before = self._shown = len(progress.grades)
+        self._run, self._began, self._has_shown_stop = progress.run, time.monotonic(), False
+        self._graded_at_start = self._shown = len(progress.grades)
         if not self._console.is_terminal:
-            self._say(f"Run {progress.run}: {progress.name}, {wording.counted(progress.total, 'episode')}")
+            self._print(f"Run {progress.run}: {progress.name}, {wording.counted(progress.total, 'episode')}")
             return
         if self._bars is None:
             name, status = (TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[status]}"))
@@ -72,14 +77,14 @@ class _Display(logging.Handler):
         self._task = self._bars.add_task(progress.name, total=progress.total, status="")
 
     def _status(self, progress: Progress) -> str:
-        elapsed, done = time.monotonic() - self._began, len(progress.grades) - self._before
+        elapsed, done = time.monotonic() - self._began, len(progress.grades) - self._graded_at_start
         left = progress.total - len(progress.grades)
         timing = f"took {timedelta(seconds=round(elapsed))}" if not left else "time left unknown"
         if left and done:
             timing = f"{timedelta(seconds=round(elapsed / done * left))} left"
         return f"score {wording.score(progress.score)}, cost {wording.dollars(progress.budget.usd)}, {timing}"
 
-    def _say(self, text: str, style: str = "") -> None:
+    def _print(self, text: str, style: str = "") -> None:
         if self._console.is_terminal:
             self._console.print(wording.plain(text, style), soft_wrap=True)
         else:

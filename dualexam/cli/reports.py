@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from ..store import Store
 
 
+_FRAMES_HELP = "Also write each generated frame that has failures as a PNG, with the failures outlined."
+
+
 def report(
     runs: Annotated[list[str] | None, Argument(metavar="[RUN]...", help="By default, every run.")] = None,
     scores: Annotated[Path | None, Option(metavar="FILE", help="Index a table of category scores.")] = None,
@@ -66,9 +69,6 @@ def compare(
     else:
         show(render(comparison))
     return 0
-
-
-_FRAMES_HELP = "Also write each generated frame that has failures as a PNG, with the failures outlined."
 
 
 @dataclass(frozen=True)
@@ -125,6 +125,41 @@ def transcript(
     return 0
 
 
+def view(
+    path: Annotated[Path | None, Argument(metavar="[PATH]", help="An audit bundle, or a sample to label.")] = None,
+    port: Annotated[int | None, Option(min=0, max=65535, metavar="N", help="By default, a free one from 8720.")] = None,
+    browse: Annotated[bool, Option("--open/--no-open", help="Open it in a browser, if there is a screen.")] = True,
+    most_gigabytes: o.MostGigabytes = o.MOST_GIGABYTES,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Read leaderboards and episodes in a browser, on this machine alone."""
+    import tempfile
+    import threading
+    import webbrowser
+
+    from ..viewer import opened
+    from ..viewer.server import serve
+
+    def announce(address: str) -> None:
+        if as_json:
+            show_json(url=address)
+        else:
+            print(f"The viewer is at {address}\nCtrl-C stops it.")
+        sys.stdout.flush()
+        has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        if browse and has_screen and sys.stdout.isatty():
+            # Other users can read a browser's command line, so it gets a private file that redirects to the address.
+            page = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dualexam-")), "open.html")
+            page.write_text(f'<meta http-equiv="refresh" content="0;url={address}">', encoding="utf-8")
+            threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+
+    with ExitStack() as stack, opened(path, results, store, most_gigabytes) as app, suppress(KeyboardInterrupt):
+        serve(app, port, announce)
+    return 0
+
+
 def _load(store: "Store", info: "RunInfo", episode: "StoredEpisode", record: "Record", folder: Path | None) -> _Loaded:
     """Gather an episode's findings, and write its failing frames if there is a folder for them."""
     from ..core import InputError, InvalidError
@@ -165,38 +200,3 @@ def _as_json(store: "Store", loaded: _Loaded, *, has_pictures: bool) -> dict[str
     if has_pictures:
         fields["pictures"] = [str(path) for path in loaded.pictures]
     return fields
-
-
-def view(
-    path: Annotated[Path | None, Argument(metavar="[PATH]", help="An audit bundle, or a sample to label.")] = None,
-    port: Annotated[int | None, Option(min=0, max=65535, metavar="N", help="By default, a free one from 8720.")] = None,
-    browse: Annotated[bool, Option("--open/--no-open", help="Open it in a browser, if there is a screen.")] = True,
-    most_gigabytes: o.MostGigabytes = o.MOST_GIGABYTES,
-    results: o.Results = o.RESULTS,
-    store: o.StoreUrl = None,
-    as_json: o.AsJson = False,
-) -> int:
-    """Read leaderboards and episodes in a browser, on this machine alone."""
-    import tempfile
-    import threading
-    import webbrowser
-
-    from ..viewer import opened
-    from ..viewer.server import serve
-
-    def announce(address: str) -> None:
-        if as_json:
-            show_json(url=address)
-        else:
-            print(f"The viewer is at {address}\nCtrl-C stops it.")
-        sys.stdout.flush()
-        has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-        if browse and has_screen and sys.stdout.isatty():
-            # Other users can read a browser's command line, so it is given a private file that leads to the address.
-            page = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dualexam-")), "open.html")
-            page.write_text(f'<meta http-equiv="refresh" content="0;url={address}">', encoding="utf-8")
-            threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
-
-    with ExitStack() as stack, opened(path, results, store, most_gigabytes) as app, suppress(KeyboardInterrupt):
-        serve(app, port, announce)
-    return 0

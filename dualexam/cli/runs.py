@@ -41,41 +41,13 @@ def runs(
             run.id,
             f"{started:%m-%d %H:%M}",
             run.track,
-            wording.plain(run.config) + wording.plain(" (control)" * run.control + tags, "dim"),
+            wording.plain(run.config) + wording.plain((" (control)" if run.control else "") + tags, "dim"),
             run.status,
             coverage(run),
             wording.score(next(iter(run.indices.values())).value),
             wording.cost(run.usage),
         )
     show([table if listed else "There are no runs yet. Try: dualexam wm --scenario minesweeper"])
-    return 0
-
-
-def _clear(names: list[str], collect: bool, results: Path, url: str | None, as_json: bool) -> int:
-    from ..core.errors import printable
-    from ..report.wording import counted
-    from ..store import Store, gc
-
-    def say(line: str) -> None:
-        if not as_json:
-            print(line)
-
-    with Store(results, url, create=False) as store:
-        chosen = {run.id: run for run in map(store.run, names)}
-        if collect:
-            gc.check_alone(store)
-        gc.delete_runs(store, list(chosen))
-        for run in chosen.values():
-            say(f"Deleted run {run.id} ({printable(run.info.name)}).")
-        collected = gc.collect(store) if collect else None
-    if collected is None:
-        say("To delete the frames and files that no run uses now: dualexam runs --collect")
-    else:
-        say(f"Deleted {counted(collected.blobs, 'unused blob')}, {collected.bytes / 1e6:,.1f} MB.")
-        if collected.spared:
-            say(f"Kept {collected.spared:,} that a live run may need. Collect again when it has ended.")
-    if as_json:
-        show_json(deleted=list(chosen), collected=collected and collected._asdict())
     return 0
 
 
@@ -124,3 +96,32 @@ def rescore(run: o.Run, results: o.Results = o.RESULTS, store: o.StoreUrl = None
         report = api.rescore(run, results=results, store=store)
     show_report(report, as_json)
     return 0 if report.ok and not any(map(needs_rescoring, report.runs)) else 1
+
+
+def _clear(names: list[str], collect: bool, results: Path, url: str | None, as_json: bool) -> int:
+    """Delete the named runs, and with `collect` also the blobs that no run uses."""
+    from ..core.errors import printable
+    from ..report.wording import counted
+    from ..store import Store, gc
+
+    def say(line: str) -> None:
+        if not as_json:
+            print(line)
+
+    with Store(results, url, create=False) as store:
+        chosen = {run.id: run for run in map(store.run, names)}
+        if collect:
+            gc.check_alone(store)
+        gc.delete_runs(store, list(chosen))
+        for run in chosen.values():
+            say(f"Deleted run {run.id} ({printable(run.info.name)}).")
+        collected = gc.collect(store) if collect else None
+    if collected is None:
+        say("To delete the frames and files that no run uses now: dualexam runs --collect")
+    else:
+        say(f"Deleted {counted(collected.blobs, 'unused blob')}, {collected.bytes / 1e6:,.1f} MB.")
+        if collected.spared:
+            say(f"Kept {collected.spared:,} that a live run may need. Collect again when it has ended.")
+    if as_json:
+        show_json(deleted=list(chosen), collected=collected and collected._asdict())
+    return 0

@@ -1,1 +1,1 @@
-"""Images and video: between stored bytes and RGB arrays."""
+"""Reads and writes images, video and camera paths."""

@@ -1,4 +1,4 @@
-"""How camera-controlled world models take a script: the frame counts that each allows, and the files that it reads."""
+"""The input formats of camera-controlled world models: the frame counts that each allows, and the files it reads."""
 
 import itertools
 import json
@@ -22,13 +22,15 @@ Size = tuple[int, int]
 
 @dataclass(frozen=True)
 class Format:
+    """The way in which one camera-controlled model takes a script."""
+
     fps: float
     write: Callable[[Track, Size, Path], None]
-    """Given the size of the first frame, and a folder."""
+    """Writes the model's input files, given the track, the size of the first frame, and a folder."""
     latent: int = 1
-    """Frames that the model draws as one. The first frame is a latent of its own."""
+    """The number of frames in one latent. The first frame is a latent of its own."""
     block: int = 1
-    """Latents come in blocks of this many."""
+    """The number of latents in one block. The model generates only whole blocks."""
     first_in_block: bool = False
     has_only_keys: bool = False
     """Whether the model takes no prompt and no poses, but only the keys and the mouse that move its camera."""
@@ -45,7 +47,7 @@ class Format:
         return None
 
     def ends(self, seconds: Sequence[float]) -> tuple[int, ...]:
-        """Each step's last frame, which ends a latent. The script is stretched to the nearest length allowed."""
+        """Return each step's last frame, which ends a latent. The script is stretched to the nearest allowed length."""
         steps, total, lead = len(seconds), sum(seconds), int(self.first_in_block)
         nearest = round((total * self.fps / self.latent + lead) / self.block)
         latents = max(nearest, math.ceil((steps + lead) / self.block)) * self.block - lead
@@ -56,16 +58,11 @@ class Format:
 
 
 def plain(fps: float) -> Format:
-    """For a model that takes any number of frames."""
-    return Format(fps, _everything)
+    """Return the format of a model that takes any number of frames."""
+    return Format(fps, _write_plain)
 
 
-def _everything(track: Track, size: Size, folder: Path) -> None:
-    _save(folder, poses=track.poses, intrinsics=track.intrinsics(*size))
-    _matrix_game(track, size, folder)
-
-
-def _worldplay(track: Track, size: Size, folder: Path) -> None:
+def _write_worldplay(track: Track, size: Size, folder: Path) -> None:
     latents = zip(track.poses[::4].round(9).tolist(), track.intrinsics(*size)[::4].tolist(), strict=True)
     poses = {
         str(index): {"extrinsic": pose, "K": [[fx, 0.0, cx], [0.0, fy, cy], [0.0, 0.0, 1.0]]}
@@ -74,28 +71,33 @@ def _worldplay(track: Track, size: Size, folder: Path) -> None:
     (folder / "pose.json").write_text(json.dumps(poses) + "\n", encoding="utf-8")
 
 
-def _lingbot(track: Track, size: Size, folder: Path) -> None:
+def _write_lingbot(track: Track, size: Size, folder: Path) -> None:
     _save(folder, poses=track.poses, intrinsics=track.intrinsics(832, 480))
 
 
-def _sana(track: Track, size: Size, folder: Path) -> None:
+def _write_sana(track: Track, size: Size, folder: Path) -> None:
     _save(folder, c2w=track.poses, intrinsics=track.intrinsics(*size))
 
 
-def _matrix_game(track: Track, size: Size, folder: Path) -> None:
+def _write_matrix_game(track: Track, size: Size, folder: Path) -> None:
     keyboard, mouse = track.keys()
     _save(folder, keyboard=keyboard, mouse=mouse)
 
 
+FORMATS = {
+    "hy-worldplay": Format(24, _write_worldplay, latent=4, block=4, first_in_block=True),
+    "lingbot-world": Format(16, _write_lingbot, latent=4),
+    "sana-wm": Format(16, _write_sana, latent=8, block=3),
+    "matrix-game-2": Format(12, _write_matrix_game, latent=4, block=3, first_in_block=True, has_only_keys=True),
+}
+
+
+def _write_plain(track: Track, size: Size, folder: Path) -> None:
+    _save(folder, poses=track.poses, intrinsics=track.intrinsics(*size))
+    _write_matrix_game(track, size, folder)
+
+
 def _save(folder: Path, **arrays: Array) -> None:
     for name, array in arrays.items():
-        # Rounded, because some models scale the longest step to 1, even if it is only rounding error.
+        # Round the values, because some models scale the longest step to 1, even if it is only a rounding error.
         np.save(folder / f"{name}.npy", array.round(7).astype(np.float32))
-
-
-FORMATS = {
-    "hy-worldplay": Format(24, _worldplay, latent=4, block=4, first_in_block=True),
-    "lingbot-world": Format(16, _lingbot, latent=4),
-    "sana-wm": Format(16, _sana, latent=8, block=3),
-    "matrix-game-2": Format(12, _matrix_game, latent=4, block=3, first_in_block=True, has_only_keys=True),
-}

@@ -1,4 +1,4 @@
-"""Still images. An `Image` keeps the bytes that it arrived in, and pixels are RGB arrays of uint8."""
+"""Reads and writes still images. An `Image` keeps the bytes that it arrived in, and pixels are RGB arrays of uint8."""
 
 import io
 import warnings
@@ -19,13 +19,19 @@ from ..core import Image, InvalidError
 
 Pixels = NDArray[Any]
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")
-"""Pillow goes by a file's content, and would hand PostScript to Ghostscript, which runs it."""
+"""The formats that are opened. Pillow goes by a file's content, and would have Ghostscript run a PostScript file."""
 _SENDABLE = ("image/png", "image/jpeg", "image/webp")
-MOST_PIXELS = 64_000_000
-"""In a still, which allows a phone's photo of 50 megapixels."""
-MOST_BYTES = 250_000_000
+MAX_PIXELS = 64_000_000
+"""The most pixels in a still image. This allows a phone's photo of 50 megapixels."""
+MAX_BYTES = 250_000_000
 _is_sideways: dict[str, bool] = {}
-"""By hash. Every call to an agent asks about every image in its conversation."""
+"""A cache by hash of which images need turning. Every call to an agent checks every image in its conversation."""
+
+OTHER = "application/octet-stream"
+"""The media type of a file that is neither an image nor a video that browsers show."""
+
+_BROWSER_IMAGES = {"PNG": "png", "JPEG": "jpg", "GIF": "gif", "WEBP": "webp", "AVIF": "avif"}
+_BROWSER_VIDEOS = ("mp4", "webm")
 
 
 class TooLargeError(ValueError):
@@ -34,20 +40,20 @@ class TooLargeError(ValueError):
 
 def opened(file: BinaryIO | Path, formats: Sequence[str] = _FORMATS) -> PIL.ImageFile.ImageFile:
     """Read only a picture's header. Raises `TooLargeError` if it has too many pixels to decode."""
-    limit = f"larger than the limit of {MOST_PIXELS:,} pixels"
+    limit = f"larger than the limit of {MAX_PIXELS:,} pixels"
     try:
         with warnings.catch_warnings(action="ignore", category=PIL.Image.DecompressionBombWarning):
             picture = PIL.Image.open(file, formats=tuple(formats))
     except PIL.Image.DecompressionBombError:
         raise TooLargeError(limit) from None
-    if picture.width * picture.height > MOST_PIXELS:
+    if picture.width * picture.height > MAX_PIXELS:
         picture.close()
         raise TooLargeError(f"{picture.width} × {picture.height}, which is {limit}")
     return picture
 
 
 def from_bytes(data: bytes) -> Image:
-    """Raises `ValueError` unless all of `data` decodes."""
+    """Return the image in these bytes. Raises `ValueError` unless all of it decodes."""
     try:
         with opened(io.BytesIO(data)) as picture:
             media_type = picture.get_format_mimetype() or "application/octet-stream"
@@ -61,9 +67,9 @@ def from_bytes(data: bytes) -> Image:
 
 
 def read_image(path: Path) -> Image:
-    """Raises `ValueError` unless the file is a whole image within the limits."""
-    if path.stat().st_size > MOST_BYTES:
-        raise TooLargeError(f"larger than the limit of {MOST_BYTES:,} bytes")
+    """Return the image in a file. Raises `ValueError` unless it is a complete image within the limits."""
+    if path.stat().st_size > MAX_BYTES:
+        raise TooLargeError(f"larger than the limit of {MAX_BYTES:,} bytes")
     return from_bytes(path.read_bytes())
 
 
@@ -90,19 +96,20 @@ def check_finite(pixels: Pixels) -> None:
 
 
 def encode_jpeg(pixels: Pixels) -> Image:
-    """For photographs, of which a request can hold ten times as many in this form."""
+    """Return the pixels as a JPEG. A request can hold ten times as many photographs in this form."""
     PIL.Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", quality=90, subsampling=0)
     return Image.of(file.getvalue(), "image/jpeg", width=pixels.shape[1], height=pixels.shape[0])
 
 
 def decode(image: Image) -> Pixels:
-    """Upright, in 8 bits, with any transparency laid over white."""
+    """Return an image's pixels: upright, in 8 bits, and with any transparency laid over white."""
     picture = opened(io.BytesIO(image.read()))
     PIL.ImageOps.exif_transpose(picture, in_place=True)
     return flatten(picture)
 
 
 def flatten(picture: PIL.Image.Image) -> Pixels:
+    """Return a Pillow image as 8-bit RGB, with any transparency laid over white."""
     if picture.mode.startswith("I"):
         picture = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     if picture.has_transparency_data:
@@ -113,6 +120,7 @@ def flatten(picture: PIL.Image.Image) -> Pixels:
 
 
 def resize(pixels: Pixels, width: int, height: int) -> Pixels:
+    """Return the pixels at this size. If they already have it, the same array is returned."""
     import cv2
 
     if pixels.shape[:2] == (height, width):
@@ -122,12 +130,15 @@ def resize(pixels: Pixels, width: int, height: int) -> Pixels:
 
 
 def at_width(pixels: Pixels, width: int, least_height: int = 1) -> Pixels:
-    """In its own proportions."""
+    """Return the pixels at this width, keeping their aspect ratio."""
     return resize(pixels, width, max(least_height, round(width * pixels.shape[0] / pixels.shape[1])))
 
 
 def sendable(image: Image, longest_side: int | None = None) -> Image:
-    """The image itself if every provider takes it as it is; otherwise one that fits: a PNG, unless it was a JPEG."""
+    """Return an upright image that every provider accepts, with no side longer than `longest_side`.
+
+    An image that needs no change is returned as it is. Any other becomes a PNG, unless it was a JPEG.
+    """
     scale = min(1.0, longest_side / max(image.width, image.height)) if longest_side else 1.0
     if scale == 1 and image.media_type in _SENDABLE:
         return upright(image)
@@ -135,15 +146,40 @@ def sendable(image: Image, longest_side: int | None = None) -> Image:
 
 
 def upright(image: Image) -> Image:
-    """Return the image itself, unless a tag says to turn it: then return one whose pixels are turned."""
+    """Return the image itself, or a rotated copy if its orientation tag asks for one."""
     if (is_sideways := _is_sideways.get(image.sha256)) is None:
         if len(_is_sideways) > 100_000:
             _is_sideways.clear()
-        is_sideways = _is_sideways[image.sha256] = _has_turning_tag(image.read())
+        is_sideways = _is_sideways[image.sha256] = _has_orientation_tag(image.read())
     return _scaled(image, 1.0) if is_sideways else image
 
 
-def _has_turning_tag(data: bytes) -> bool:
+def as_png(image: Image) -> bytes:
+    """Return the bytes of an image as an upright PNG."""
+    return (upright(image) if image.media_type == "image/png" else encode(decode(image))).read()
+
+
+def file_type(file: BinaryIO) -> tuple[str, str]:
+    """Return the media type and the extension of a file, by its content. Neither is one that a browser would run.
+
+    The type that a record states may come from a model, so it is not trusted.
+    """
+    with suppress(OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):
+        name = PIL.Image.open(file, formats=list(_BROWSER_IMAGES)).format
+        # Pillow reports a phone's JPEG that holds several pictures as MPO.
+        name = name if name in _BROWSER_IMAGES else "JPEG"
+        return f"image/{name.lower()}", _BROWSER_IMAGES[name]
+    import av
+
+    for extension in _BROWSER_VIDEOS:
+        file.seek(0)
+        with suppress(av.FFmpegError, OSError, ValueError), av.open(file, "r", format=extension) as container:
+            if container.streams.video:
+                return f"video/{extension}", extension
+    return OTHER, "bin"
+
+
+def _has_orientation_tag(data: bytes) -> bool:
     if data.startswith(b"\x89PNG") and b"eXIf" not in data:  # Pillow decodes a whole PNG to find its tags.
         return False
     with opened(io.BytesIO(data)) as picture:
@@ -154,33 +190,3 @@ def _has_turning_tag(data: bytes) -> bool:
 def _scaled(image: Image, scale: float) -> Image:
     pixels = resize(decode(image), max(1, round(image.width * scale)), max(1, round(image.height * scale)))
     return encode_jpeg(pixels) if image.media_type == "image/jpeg" else encode(pixels)
-
-
-def as_png(image: Image) -> bytes:
-    return (upright(image) if image.media_type == "image/png" else encode(decode(image))).read()
-
-
-OTHER = "application/octet-stream"
-
-
-_BROWSER_IMAGES = {"PNG": "png", "JPEG": "jpg", "GIF": "gif", "WEBP": "webp", "AVIF": "avif"}
-_BROWSER_VIDEOS = ("mp4", "webm")
-
-
-def file_type(file: BinaryIO) -> tuple[str, str]:
-    """Return the media type and the extension of a file, by its contents. A browser would run neither.
-
-    The type that a record states may come from a model, so it is not trusted.
-    """
-    with suppress(OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):
-        name = PIL.Image.open(file, formats=list(_BROWSER_IMAGES)).format
-        name = name if name in _BROWSER_IMAGES else "JPEG"  # Pillow calls a phone's JPEG of several pictures MPO.
-        return f"image/{name.lower()}", _BROWSER_IMAGES[name]
-    import av
-
-    for extension in _BROWSER_VIDEOS:
-        file.seek(0)
-        with suppress(av.FFmpegError, OSError, ValueError), av.open(file, "r", format=extension) as container:
-            if container.streams.video:
-                return f"video/{extension}", extension
-    return OTHER, "bin"

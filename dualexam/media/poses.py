@@ -1,4 +1,4 @@
-"""A script's camera, frame by frame. Every model's format is derived from this one track."""
+"""The camera of a script, frame by frame. Every model's camera format is derived from this one track."""
 
 import itertools
 from collections.abc import Sequence
@@ -11,49 +11,49 @@ from numpy.typing import ArrayLike, NDArray
 from ..core import CameraPath, Pose
 
 Array = NDArray[Any]
-MOUSE = 0.1
-"""How far the mouse moves in each frame of a turn."""
-_STILL = 1e-5
-_MINOR = np.sin(np.pi / 8)
+MOUSE_STEP = 0.1
+"""The distance that the mouse moves in each frame of a turn."""
+_MIN_MOVE = 1e-5
+_MIN_DIRECTION_SHARE = np.sin(np.pi / 8)
 """A direction with less than this share of a move presses no key, which leaves eight equal sectors."""
 
 
 @dataclass(frozen=True)
 class Track:
-    """Frame 0 is the frame that the first step starts from."""
+    """The camera's pose and lens in each of F frames. Frame 0 is the frame that the first step starts from."""
 
     poses: Array
-    """(F, 4, 4), camera-to-world."""
+    """The camera-to-world matrices, with shape (F, 4, 4)."""
     lenses: Array
-    """(F, 4): fx, fy, cx and cy as shares of the frame."""
+    """The fx, fy, cx and cy of each frame as shares of its size, with shape (F, 4)."""
 
     @classmethod
     def of(cls, cameras: Sequence[CameraPath], ends: Sequence[int]) -> Self:
-        """`ends` holds each step's last frame."""
+        """Build the track of these steps. `ends` holds the index of each step's last frame."""
         counts = [end - start for start, end in itertools.pairwise([0, *ends])]
         moves = (along(camera, np.arange(1, count + 1) / count) for camera, count in zip(cameras, counts, strict=True))
         lenses = np.repeat([camera.lens.pixels(1, 1) for camera in cameras], [counts[0] + 1, *counts[1:]], axis=0)
         return cls(np.concatenate([along(cameras[0], [0.0]), *moves]), lenses)
 
     def intrinsics(self, width: int, height: int) -> Array:
-        """(F, 4): fx, fy, cx and cy in pixels."""
+        """Return the fx, fy, cx and cy of each frame in pixels, with shape (F, 4)."""
         return np.asarray(self.lenses * (width, height, width, height))
 
     def keys(self) -> tuple[Array, Array]:
-        """What is held on the way into each frame. Keys tell the direction of a move, and not how far it goes.
+        """Return the keyboard and mouse input that leads into each frame. It gives a direction, but no distance.
 
-        The keyboard, (F, 4), is forward, back, left and right; the mouse, (F, 2), is up and right.
+        The keyboard has shape (F, 4): forward, back, left and right. The mouse has shape (F, 2): up and right.
         """
         moves = np.linalg.solve(self.poses[:-1], self.poses[1:])
         right, _, forward = _directions(moves[:, :3, 3]).T
         pitch, yaw, _ = _directions(turn_axes(moves)).T
         keyboard = np.column_stack([forward > 0, forward < 0, right < 0, right > 0]).astype(float)
-        mouse = np.column_stack([pitch, yaw]) * MOUSE
+        mouse = np.column_stack([pitch, yaw]) * MOUSE_STEP
         return np.concatenate([keyboard[:1], keyboard]), np.concatenate([mouse[:1], mouse])
 
 
 def along(camera: CameraPath, shares: ArrayLike) -> Array:
-    """The poses at these shares of the step, from 0 to 1."""
+    """Return the camera's poses at these shares of the step, each from 0 to 1."""
     at, path = np.asarray(shares, float), np.array([pose.matrix for pose in camera.poses])
     poses = np.repeat(path[:1], len(at), axis=0)
     if len(path) > 1:
@@ -66,7 +66,10 @@ def along(camera: CameraPath, shares: ArrayLike) -> Array:
 
 
 def part_of(camera: CameraPath, index: int, count: int) -> CameraPath:
-    """One of `count` equal parts of a step, from 0. Every corner of the path stays a corner."""
+    """Return part `index` of a step that is split into `count` equal parts, counting from 0.
+
+    Every corner of the path stays a corner.
+    """
     if len(camera.poses) == 1:
         return camera
     shares = np.linspace(index / count, (index + 1) / count, len(camera.poses))
@@ -74,7 +77,7 @@ def part_of(camera: CameraPath, index: int, count: int) -> CameraPath:
 
 
 def has_keys(camera: CameraPath) -> bool:
-    """Keys cannot tell a camera to rise or to roll."""
+    """Return whether keys and a mouse can express a path. They cannot make a camera rise or roll."""
     if len(camera.poses) == 1:
         return True
     path = np.array([pose.matrix for pose in camera.poses])
@@ -85,11 +88,11 @@ def has_keys(camera: CameraPath) -> bool:
 
 
 def turn_axes(moves: Array) -> Array:
-    """Each rotation's axis, scaled by twice the sine of its angle."""
+    """Return the axis of each rotation, scaled by twice the sine of its angle."""
     turns: Array = moves[:, (2, 0, 1), (1, 2, 0)] - moves[:, (1, 2, 0), (2, 0, 1)]
     return turns
 
 
 def _directions(vectors: Array) -> Array:
-    least = np.maximum(_STILL, _MINOR * np.linalg.norm(vectors, axis=1, keepdims=True))
+    least = np.maximum(_MIN_MOVE, _MIN_DIRECTION_SHARE * np.linalg.norm(vectors, axis=1, keepdims=True))
     return np.where(np.abs(vectors) > least, np.sign(vectors), 0.0)

@@ -1,6 +1,6 @@
-"""Clips. Each is decoded in one pass, a frame at a time, and timed by its own timestamps: headers miscount.
+"""Reads and writes video clips, and finds the frame at which each step ends.
 
-One step of a generated clip, as a video that any browser plays and that says nothing of its maker.
+A clip is decoded in one pass, a frame at a time. It is timed by its own timestamps, because headers miscount.
 """
 
 import bisect
@@ -25,19 +25,22 @@ from . import containers, images
 from .containers import animation_frames
 from .images import Pixels
 
-_COVER = av.stream.Disposition.attached_pic
+_COVER_ART = av.stream.Disposition.attached_pic
 _SELF_CONTAINED = {"format_whitelist": "mov,matroska,avi,mpegts,h264,hevc", "protocol_whitelist": "none"}
-"""FFmpeg goes by a file's content, and would follow a playlist to other files and addresses."""
-_NO_HUGE_FRAME = {"max_pixels": str(containers.MOST_FRAME_PIXELS + 1_000_000)}
-"""FFmpeg decodes a frame as it opens a file, and a later frame may be larger than the header says."""
-_HELD = 1.6
-"""A frame that lasts this many times as long as the shortest is held, and stands for several."""
-_MOST_TICKS = 5000
+"""The options that keep FFmpeg in one file. It goes by content, and would follow a playlist to files and addresses."""
+_NO_HUGE_FRAME = {"max_pixels": str(containers.MAX_FRAME_PIXELS + 1_000_000)}
+"""FFmpeg's own limit. It decodes a frame as it opens a file, and a later frame may be larger than the header says."""
+_HELD_FRAME_RATIO = 1.6
+"""A frame that lasts over this many times as long as the shortest is a held frame, and stands for several."""
+_MAX_EXPANDED_FRAMES = 5000
 """The most frames that a clip's held frames are expanded to, however uneven its timestamps are."""
 
 
 def read_clip(path: Path, *, temporary: bool = False) -> Clip:
-    """A video or an animated image, which stays on disk. Raises `ValueError` if only part of the file is there."""
+    """Return a video or an animated image as a clip that stays on disk.
+
+    Raises `ValueError` if the file is truncated.
+    """
     if containers.is_cut(path):
         raise ValueError("cut short, or still being written")
     guessed = mimetypes.guess_type(path.name.lower())[0] or ""
@@ -46,7 +49,7 @@ def read_clip(path: Path, *, temporary: bool = False) -> Clip:
 
 
 def encode(frames: Iterable[Pixels], fps: float, crf: int = 12) -> Clip:
-    """As H.264, which by default is close to lossless."""
+    """Return the frames as an H.264 clip. The default `crf` is close to lossless."""
     buffer = io.BytesIO()
     remaining = iter(frames)
     first = next(remaining)
@@ -63,18 +66,18 @@ def encode(frames: Iterable[Pixels], fps: float, crf: int = 12) -> Clip:
 
 
 def timestamps(clip: Clip) -> list[float]:
-    """Seconds since the first frame. Raises `ValueError` if the clip does not decode."""
+    """Return each frame's time, in seconds since the first. Raises `ValueError` if the clip does not decode."""
     _check_length(clip)
     times = [frame.time for frame in _decode(clip)]
     if not times:
         raise ValueError("a video with no frames")
-    if any(time is None for time in times):  # A bare stream has an order and no clock.
+    if any(time is None for time in times):  # A raw stream has no timestamps.
         return [index / 24 for index in range(len(times))]
     return [time - times[0] for time in times]
 
 
 def frames_at(clip: Clip, indices: Sequence[int]) -> list[Image]:
-    """Upright frames, in the order asked for."""
+    """Return the upright frames at these indices, in the order given. Raises `ValueError` if one is missing."""
     wanted, found = set(indices), {}
     for index, frame in enumerate(itertools.islice(_decode(clip), max(indices) + 1)):
         if index in wanted:
@@ -85,12 +88,12 @@ def frames_at(clip: Clip, indices: Sequence[int]) -> list[Image]:
 
 
 def pixels_between(clip: Clip, first: int, last: int) -> Iterator[Pixels]:
-    """Upright frames by index, both ends included."""
+    """Yield the upright frames from index `first` to index `last`, including both."""
     return map(_pixels, itertools.islice(_decode(clip), first, last + 1))
 
 
 class Playhead:
-    """Decodes parts of one clip. A part that lies after the last one is reached without starting again."""
+    """Decodes parts of one clip. It moves forward to a later part without starting again from the beginning."""
 
     def __init__(self, clip: Clip) -> None:
         self._clip, self._next, self._frames = clip, 0, _decode(clip)
@@ -114,25 +117,28 @@ def pixels_at(clip: Clip, indices: Collection[int]) -> Iterator[tuple[int, Pixel
 
 def at_constant_rate(times: Sequence[float]) -> tuple[int, ...]:
     """Return the frames that a copy of the clip with a constant rate would show. A frame that is held is repeated."""
-    count = min(_ticks(times), max(len(times), _MOST_TICKS))
+    count = min(_constant_rate_count(times), max(len(times), _MAX_EXPANDED_FRAMES))
     return planned_ends(times, range(count), count) if count > len(times) else tuple(range(count))
 
 
 def step_ends(clip: Clip, seconds: Sequence[float]) -> tuple[int, ...]:
-    """The last frame of each step, when the steps share the whole clip in proportion to their seconds."""
+    """Return the last frame of each step, when the steps share the whole clip in proportion to their seconds."""
     return shared_ends(timestamps(clip), seconds)
 
 
 def shared_ends(times: Sequence[float], seconds: Sequence[float]) -> tuple[int, ...]:
-    """`step_ends`, from timestamps. Rounding down is right whether or not the clip opens with the start frame."""
-    slack = times[-1] / _ticks(times) / (2 * len(seconds))  # Containers round their timestamps.
-    ends = (times[-1] * elapsed / sum(seconds) + slack for elapsed in itertools.accumulate(seconds))
+    """Return the same as `step_ends`, from a clip's timestamps.
+
+    Rounding down is correct whether or not the clip opens with the start frame.
+    """
+    tolerance = times[-1] / _constant_rate_count(times) / (2 * len(seconds))  # Containers round their timestamps.
+    ends = (times[-1] * elapsed / sum(seconds) + tolerance for elapsed in itertools.accumulate(seconds))
     return tuple(bisect.bisect_right(times, end) - 1 for end in ends)
 
 
 def planned_ends(times: Sequence[float], ends: Sequence[int], planned: int) -> tuple[int, ...]:
-    """Where frames of a plan of `planned` frames lie in a clip that may have more or fewer, or hold some."""
-    ticks = _ticks(times)
+    """Map frame indices from a plan of `planned` frames to a clip, which may have more, fewer or held frames."""
+    ticks = _constant_rate_count(times)
     scaled = [round(end * (ticks - 1) / (planned - 1)) for end in ends]
     if ticks == len(times):
         return tuple(scaled)
@@ -140,15 +146,17 @@ def planned_ends(times: Sequence[float], ends: Sequence[int], planned: int) -> t
 
 
 def can_show(times: Sequence[float], ends: Sequence[int]) -> bool:
-    """Whether each step has a moment of its own. Only a frame that is held can end two."""
+    """Return whether each step ends at a moment of its own. Only a held frame can end two steps."""
     gaps = _gaps(times)
     shared = (end for end, following in itertools.pairwise(ends) if end >= following)
     is_ordered = list(ends) == sorted(ends)
-    return is_ordered and all(0 <= end < len(gaps) and gaps[end] > _HELD * _shortest(gaps) for end in shared)
+    return is_ordered and all(
+        0 <= end < len(gaps) and gaps[end] > _HELD_FRAME_RATIO * _shortest(gaps) for end in shared
+    )
 
 
 def sample(clip: Clip, fps: float, most: int) -> list[tuple[float, Image]]:
-    """Frames with their times, from the first to the last, at `fps` or as near to it as `most` allows."""
+    """Return frames with their times, from the first to the last, at `fps` or as near to it as `most` allows."""
     times = timestamps(clip)
     count = min(most, max(2, round(times[-1] * fps) + 1))
     targets = np.linspace(times[-1], 0, count)
@@ -157,8 +165,16 @@ def sample(clip: Clip, fps: float, most: int) -> list[tuple[float, Image]]:
 
 
 def every_frame(clip: Clip) -> list[tuple[float, Image]]:
-    """With its time, as a JPEG."""
+    """Return every frame as a JPEG, with its time."""
     return [(frame.time or 0.0, images.encode_jpeg(_pixels(frame))) for frame in _decode(clip)]
+
+
+def playable(shot: Shot) -> Clip:
+    """Return one step of a generated clip as a video that any browser plays, and that does not reveal its maker."""
+    times = timestamps(shot.clip)[shot.first : shot.last + 1]
+    fps = (len(times) - 1) / (times[-1] - times[0]) if times and times[-1] > times[0] else 1.0
+    frames = pixels_between(shot.clip, shot.first, shot.last)
+    return encode((pixels[: len(pixels) // 2 * 2, : pixels.shape[1] // 2 * 2] for pixels in frames), fps)
 
 
 def _gaps(times: Sequence[float]) -> list[float]:
@@ -169,16 +185,16 @@ def _shortest(gaps: Sequence[float]) -> float:
     return min((gap for gap in gaps if gap > 0), default=math.inf)
 
 
-def _ticks(times: Sequence[float]) -> int:
-    """The frames that the clip would have at a constant rate."""
+def _constant_rate_count(times: Sequence[float]) -> int:
+    """Return the number of frames that the clip would have at a constant rate."""
     gaps = _gaps(times)
     shortest = _shortest(gaps)
-    single = [gap for gap in gaps if 0 < gap <= _HELD * shortest]
+    single = [gap for gap in gaps if 0 < gap <= _HELD_FRAME_RATIO * shortest]
     return max(len(times), round(times[-1] / fmean(single)) + 1) if single else len(times)
 
 
 def _pixels(frame: av.VideoFrame, longest: int | None = None) -> Pixels:
-    """Upright, in 8 bits, with any transparency laid over white."""
+    """Return a frame's pixels: upright, in 8 bits, and with any transparency laid over white."""
     scale = min(1.0, longest / max(frame.width, frame.height)) if longest else 1.0
     width, height = max(1, round(frame.width * scale)), max(1, round(frame.height * scale))
     if any(component.is_alpha for component in frame.format.components):
@@ -196,12 +212,15 @@ def _opened(file: BinaryIO) -> "av.container.InputContainer":
 
 
 def _check_length(clip: Clip) -> None:
-    """Count the packets, which is far quicker than decoding them: many containers do not state their frames."""
+    """Raise `TooLargeError` for a clip that is too long, even if its container does not state its frames.
+
+    This counts packets, which is far quicker than decoding them.
+    """
     if clip.media_type.startswith("image/"):
         return
     with suppress(av.FFmpegError), clip.open() as file, _opened(file) as container:
         for stream in (each for each in container.streams.video[:1] if each.codec_context and not each.frames):
-            packets = itertools.islice(container.demux(stream), containers.MOST_FRAMES + 2)
+            packets = itertools.islice(container.demux(stream), containers.MAX_FRAMES + 2)
             containers.check_size(stream.width, stream.height, sum(packet.size > 0 for packet in packets))
 
 
@@ -212,7 +231,7 @@ def _decode(clip: Clip) -> Iterator[av.VideoFrame]:
                 yield from animation_frames(file)
                 return
             with _opened(file) as container:
-                streams = [each for each in container.streams.video if not each.disposition & _COVER]
+                streams = [each for each in container.streams.video if not each.disposition & _COVER_ART]
                 if not streams:
                     raise ValueError("a file with no video in it")
                 stream, codec = streams[0], streams[0].codec_context
@@ -225,10 +244,3 @@ def _decode(clip: Clip) -> Iterator[av.VideoFrame]:
                     yield frame
     except av.FFmpegError as error:
         raise ValueError(f"a video that does not decode ({error.strerror})") from None
-
-
-def playable(shot: Shot) -> Clip:
-    times = timestamps(shot.clip)[shot.first : shot.last + 1]
-    fps = (len(times) - 1) / (times[-1] - times[0]) if times and times[-1] > times[0] else 1.0
-    frames = pixels_between(shot.clip, shot.first, shot.last)
-    return encode((pixels[: len(pixels) // 2 * 2, : pixels.shape[1] // 2 * 2] for pixels in frames), fps)

@@ -1,1 +1,1 @@
-"""Agents, generators and judges: one file per provider, and what they share."""
+"""Agents, generators and judges: one file for each provider, and the code that they share."""

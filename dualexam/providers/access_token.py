@@ -1,4 +1,4 @@
-"""Keeps the other users of a machine out of a server on its loopback address, with a token as Jupyter does."""
+"""Protects a loopback server from the machine's other users with an access token, as Jupyter does."""
 
 import os
 import re
@@ -16,7 +16,11 @@ TOKEN_VARIABLE = "DUALEXAM_TOKEN"
 
 
 def new_token() -> str:
-    """Return a random token, or the user's own, which a client with a fixed address needs."""
+    """Return the token in `DUALEXAM_TOKEN`, or a random one if that is not set.
+
+    A client with a fixed address needs a token that the user chooses. Raises `InputError` if that token is too short or
+    has other characters than letters, digits, hyphens and underscores.
+    """
     token = os.environ.get(TOKEN_VARIABLE) or secrets.token_hex(24)
     if not re.fullmatch(r"[\w-]{16,}", token, re.ASCII):
         raise InputError(f"{TOKEN_VARIABLE} must be at least 16 letters, digits, hyphens or underscores")
@@ -24,7 +28,10 @@ def new_token() -> str:
 
 
 class TokenRequired:
-    """Takes the token from `?token=`, an `Authorization` header or a cookie. The first sets that cookie."""
+    """ASGI middleware that refuses HTTP requests which lack the token.
+
+    The token may come in `?token=`, an `Authorization` header or a cookie. A request with `?token=` sets the cookie.
+    """
 
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._token = app, token
@@ -34,7 +41,8 @@ class TokenRequired:
             await self._app(scope, receive, send)
             return
         headers = Headers(scope=scope)
-        name = f"dualexam-{re.sub(r'[^0-9]', '', headers.get('host', '').rpartition(':')[2])}"  # Ports share cookies.
+        # All ports of a host share their cookies, so the name includes the port.
+        name = f"dualexam-{re.sub(r'[^0-9]', '', headers.get('host', '').rpartition(':')[2])}"
         is_in_address = any(map(self._matches, parse_qs(scope["query_string"].decode("latin-1")).get("token", ())))
         others = headers.get("authorization", "").rpartition(" ")[2], Request(scope).cookies.get(name, "")
 

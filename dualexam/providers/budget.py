@@ -1,9 +1,8 @@
-"""A run's budget, and the signal that stops the run.
+"""Tracks what a run spends, and stops the run when its budget is spent.
 
-A call reserves its cost before it starts, so a run passes its cap by one call at most. What may have been billed
-without a usable count is charged as an estimate, which is saved with the run so that it outlasts a kill.
-
-Works out what one model's calls cost: likely before each starts, and actual or estimated after it ends.
+A call reserves its cost before it starts, so a run exceeds its cap by one call at most. A call that may have been
+billed without a usable count is charged as an estimate. Estimates are saved with the run, so they survive if the
+process is killed.
 """
 
 import itertools
@@ -19,6 +18,11 @@ from ..core.base import StopCode
 from ..core.runs import Estimate, RunBudget, Unconfirmed
 from .pricing import Prices
 
+_HOLD_FACTOR = 2.0
+"""A call holds this many times its likely cost, because a conversation grows and replies vary."""
+_MAX_REPLY_TOKENS = 128_000
+"""The tokens that are held for the reply of a chat model that has no `max_tokens`. No hosted model writes more."""
+
 
 class Hold(NamedTuple):
     """The part of the budget that other calls cannot use while one is in flight."""
@@ -32,13 +36,18 @@ WHOLE_BUDGET = Hold(math.inf, math.inf)
 
 @dataclass
 class _Reservation:
+    """The budget's entry for one call in flight: its likely cost, its hold, and its job if it has one."""
+
     likely: Estimate
     hold: Hold
     job: str | None
 
 
 class Budget:
-    """Shared by all the calls of a run. A reservation is named by the number that `reserve` returns."""
+    """The spending caps and the stop signal that all calls of a run share.
+
+    A reservation is identified by the number that `reserve` returns.
+    """
 
     def __init__(
         self,
@@ -49,14 +58,17 @@ class Budget:
         *,
         is_known: bool = True,
     ) -> None:
-        """`paid` and `unconfirmed` come from before a resume, and `is_known` says that those calls had costs."""
+        """Start from what was `paid` and `unconfirmed` before a resume.
+
+        `is_known` says whether the costs of those calls are known. `save` stores the unconfirmed spending.
+        """
         paid, earlier = paid or Usage(), unconfirmed or Unconfirmed()
         self.caps = caps
         self.reason: str | None = None
-        """Why the run was stopped."""
+        """The reason why the run was stopped, or None while it runs."""
         self.stop_code: StopCode | None = None
         self.costliest: dict[str, Estimate] = {}
-        """By the role of its model, the most that a call used before a resume."""
+        """The most that one call used before a resume, for each role of model."""
         self._usd, self._tokens, self._is_known = paid.usd or 0.0, paid.tokens, is_known
         self._charged, self._jobs = Estimate.sum([earlier.charged, earlier.in_flight]), dict(earlier.jobs)
         self._reservations: dict[int, _Reservation] = {}
@@ -68,23 +80,23 @@ class Budget:
 
     @property
     def usd(self) -> float | None:
-        """The dollars spent so far, estimates included; or None if a model has no price."""
+        """The dollars spent so far, including estimates. It is None if a model has no price."""
         with self._changed:
             estimated = Estimate.sum([self._charged, *self._jobs.values()]).usd
         return self._usd + estimated if self._is_known and estimated is not None else None
 
     @property
     def is_spent(self) -> bool:
-        """Whether a cap is what stopped the run. Jobs that are paid for may then still be collected."""
+        """Whether a cap stopped the run. If so, jobs that are already paid for may still be collected."""
         return self.stop_code in ("budget_usd", "budget_tokens") and not self._interrupted.is_set()
 
     @property
     def has_jobs(self) -> bool:
-        """Whether any job was ordered and has not been collected."""
+        """Whether any job has been submitted and not yet collected."""
         return bool(self._jobs)
 
     def stop(self, reason: str, code: StopCode = "other") -> None:
-        """Let the calls in flight finish, and start no more. The first reason stands."""
+        """Let the calls in flight finish, and start no more. Only the first reason is kept."""
         with self._changed:
             if self.reason is None:
                 self.stop_code, self.reason = code, reason
@@ -92,12 +104,15 @@ class Budget:
         self._stopped.set()
 
     def interrupt(self) -> None:
-        """Stop the run, and also end the waits for jobs."""
+        """Stop the run, and also stop waiting for jobs."""
         self.stop("it was interrupted", "interrupted")
         self._interrupted.set()
 
     def wait(self, seconds: float) -> None:
-        """Wait for a job. It is paid for, so like any call in flight it goes on when the budget is spent."""
+        """Wait between two polls of a job. Raises `StopRunError` if the run is interrupted.
+
+        A spent budget does not end the wait, because the job is already paid for, like any call in flight.
+        """
         if self._interrupted.wait(seconds):
             self.check()
 
@@ -107,15 +122,16 @@ class Budget:
             raise StopRunError(self.reason)
 
     def sleep(self, seconds: float) -> None:
-        """Wait before a retry, unless the run stops first."""
+        """Wait before a retry. Raises `StopRunError` as soon as the run stops."""
         self._stopped.wait(seconds)
         self.check()
 
     def reserve(self, cost: Callable[[], tuple[Estimate, Hold]], job: str | None = None) -> int:
-        """Wait until there is room for a call. Raises `StopRunError` if the budget is spent or the run has stopped.
+        """Wait until the budget has room for a call, and return the number of its reservation.
 
-        `cost` gives what to charge if the call is lost, and what to hold for it. It is asked after the wait, when
-        more is known. A call that collects a `job` is paid for already, and needs no room.
+        `cost` returns what to charge if the call is lost, and what to hold for it. It is called after the wait, when
+        more is known. A call that collects a `job` is already paid for, and needs no room. Raises `StopRunError` if the
+        budget is spent or the run has stopped.
         """
         with self._changed:
             while job is None and self.reason is None and (reached := self._cap_reached()):
@@ -136,7 +152,7 @@ class Budget:
             return number
 
     def ordered(self, number: int, job: str) -> None:
-        """Count a call's job as an estimate until it is settled, which may be after a resume."""
+        """Record that a call submitted a job. It counts as an estimate until it is settled, even across a resume."""
         with self._changed:
             reservation = self._reservations[number]
             reservation.job, self._jobs[job] = job, reservation.likely
@@ -147,7 +163,10 @@ class Budget:
         return self._reservations[number].likely
 
     def settle(self, number: int, paid: Usage | None = None, estimated: Estimate | None = None) -> None:
-        """End a reservation and its job, with what the call is known to have used and what it may have used besides."""
+        """End a reservation and its job.
+
+        `paid` is what the call is known to have used, and `estimated` is what it may have used in addition.
+        """
         with self._changed:
             job = self._reservations.pop(number).job
             had_job = job is not None and self._jobs.pop(job, None) is not None
@@ -161,7 +180,7 @@ class Budget:
             self._changed.notify_all()
 
     def abandon(self, number: int) -> None:
-        """End a reservation that was not settled. Its job stays open; with none, the call is charged as lost."""
+        """End a reservation that was not settled. If it has a job, that stays open. If not, it is charged as lost."""
         with self._changed:
             if (reservation := self._reservations.get(number)) and reservation.job is None:
                 self.settle(number, estimated=reservation.likely)
@@ -170,7 +189,7 @@ class Budget:
                 self._changed.notify_all()
 
     def flush(self) -> None:
-        """Save what is unconfirmed now. If the store fails, the next event that is written stops the run."""
+        """Save the unconfirmed spending. A store failure is ignored here, since the next event will stop the run."""
         with self._changed, suppress(StopRunError):
             self._write()
 
@@ -191,12 +210,12 @@ class Budget:
         self._saved = now
 
     def _cap_reached(self) -> tuple[str, StopCode] | None:
-        """Return the cap that is reached once the calls in flight have used all that is held for them."""
+        """Return the reason and code of a cap that would be reached if the calls in flight used all of their holds."""
         if self.caps.usd is None and self.caps.tokens is None:
             return None
         reserved = self._reservations.values()
-        polled = {each.job for each in reserved}
-        estimates = [self._charged, *(likely for job, likely in self._jobs.items() if job not in polled)]
+        being_collected = {each.job for each in reserved}
+        estimates = [self._charged, *(likely for job, likely in self._jobs.items() if job not in being_collected)]
         usd = self._usd + sum(each.usd or 0.0 for each in estimates) + sum(each.hold.usd for each in reserved)
         tokens = self._tokens + sum(each.tokens for each in estimates) + sum(each.hold.tokens for each in reserved)
         if self.caps.usd is not None and usd >= self.caps.usd - 1e-9:
@@ -207,17 +226,11 @@ class Budget:
         return None
 
 
-_MARGIN = 2.0
-"""A call holds this many times its likely cost, since a conversation grows and replies vary."""
-_LONGEST_REPLY = 128_000
-"""The tokens that are held for the reply of a chat model that has no `max_tokens`. No hosted model writes more."""
-
-
 class Meter:
-    """Remembers the most that a call to its model has used."""
+    """Works out what one model's calls cost: an estimate before each call, and the actual cost after it."""
 
     def __init__(self, settings: Settings, costliest: Estimate) -> None:
-        """`dearest` is the most that a call used before the run was resumed."""
+        """Start from `costliest`, the most that one call used before the run was resumed."""
         self._settings, self._prices = settings, Prices(settings)
         self._is_free = settings.free and not settings.price
         self._has_answered = False
@@ -226,25 +239,25 @@ class Meter:
     def before(self, guess: Usage) -> tuple[Estimate, Hold]:
         """Return what to charge if a call is lost, and what to hold while it is in flight.
 
-        Until the model has answered once, a call holds the whole of a cap, unless its cost follows from a price by the
-        call or by the second, or from the length of a video.
+        Until the model has answered once, a call holds the whole budget. The exception is a call whose cost is known in
+        advance, from a price per call or per second, or from the length of a video.
         """
         tokens = max(guess.tokens, self._most_tokens)
         if self._is_free:
-            return Estimate(), Hold(0.0, _MARGIN * tokens)
+            return Estimate(), Hold(0.0, _HOLD_FACTOR * tokens)
         usd = self._prices.roughly(guess)
         likely = Estimate(calls=1, tokens=tokens, usd=max(usd or 0.0, self._most_usd) or usd)
         price = self._settings.price
         if price and not (price.input or price.output):
-            return likely, Hold(likely.usd or 0.0, _MARGIN * tokens if self._has_answered else WHOLE_BUDGET.tokens)
+            return likely, Hold(likely.usd or 0.0, _HOLD_FACTOR * tokens if self._has_answered else WHOLE_BUDGET.tokens)
         if not (self._has_answered or (guess.video_seconds and guess.tokens)):
             return likely, WHOLE_BUDGET
         longest = guess
         if hasattr(self._settings, "max_tokens"):
             cap = getattr(self._settings, "reply_cap", self._settings.max_tokens)
-            longest = guess.model_copy(update={"output_tokens": cap or _LONGEST_REPLY})
-        most_usd = max(_MARGIN * (likely.usd or 0.0), self._prices.roughly(longest) or 0.0)
-        return likely, Hold(most_usd, max(_MARGIN * tokens, longest.tokens))
+            longest = guess.model_copy(update={"output_tokens": cap or _MAX_REPLY_TOKENS})
+        most_usd = max(_HOLD_FACTOR * (likely.usd or 0.0), self._prices.roughly(longest) or 0.0)
+        return likely, Hold(most_usd, max(_HOLD_FACTOR * tokens, longest.tokens))
 
     def after(self, usage: Usage | None, likely: Estimate, written: int) -> tuple[Usage | None, Estimate | None]:
         """Return a call's usage with its cost, and an estimate of whatever the provider's counts leave out.
@@ -273,6 +286,6 @@ class Meter:
 
 
 def _is_usable(usage: Usage) -> bool:
-    """A call that used nothing at all was not counted, unless its provider says what it cost."""
+    """Return whether the counts can be trusted. All zeros mean that nothing was counted, unless a cost is stated."""
     amounts = (usage.input_tokens, usage.output_tokens, usage.video_seconds, usage.usd or 0.0)
     return min(amounts) >= 0 and (any(amounts) or usage.usd is not None)

@@ -1,4 +1,4 @@
-"""Sorts whatever an HTTP API sends in place of an answer, including what it sends with status 200."""
+"""Turns whatever an HTTP API sends in place of an answer into a `CallError`, even if the status is 200."""
 
 import json
 import math
@@ -31,32 +31,32 @@ _OVERFLOW = re.compile(
     r"|input (tokens|length).{0,30} exceeds? the|context the overflows|max_tokens must be at least 1, got (-|0)"
     r"|too many tokens.{0,60}(prompt|input)"
 )
-_OTHER_CONTEXT = re.compile(r"context (cancell?ed|deadline)|(images?|videos?|files?) (per|in (one|a|the)) context")
-"""Go's word for a request's lifetime, and a server's own limit on attachments."""
+_UNRELATED_CONTEXT = re.compile(r"context (cancell?ed|deadline)|(images?|videos?|files?) (per|in (one|a|the)) context")
+"""Uses of "context" that mean no overflow: Go's word for a request's lifetime, and a server's limit on attachments."""
 _BLOCKED = re.compile(
     r"invalid_prompt|content_policy|content_filter|content filtering|_policy\b|moderation"
     r"|sensitivecontent|prohibited.(content|use)|responsible ai|usage guidelines|safety (filter|violation)"
 )
-_FOR_EVERY_CALL = re.compile(
+_AFFECTS_EVERY_CALL = re.compile(
     r"invalid_api_key|authentication_error|permission_error|model_not_found|not_found_error"
     r"|(unsupported|unknown)_(parameter|value)|API_KEY_INVALID"
 )
-_NOT_AN_OUTAGE = re.compile(
+_CERTAIN_OVERFLOW = re.compile(
     r"context_length_exceeded|exceed_context_size|exceeds the (available )?context|maximum context length is"
     r"|context size has been exceeded|longer than the (maximum model|model's context) length|prompt too long"
 )
-"""The few wordings of an overflow that are believed under a status of 500. An outage's message may say anything."""
+"""The few wordings of an overflow that are trusted at a status of 500 or more. An outage's message may say anything."""
 _BROKEN_CALL = re.compile(
     r"error parsing tool call|tool call parsing failed|failed to parse (tool call|json: |input at pos)"
     r"|xml syntax error on line|tool_use_failed"
 )
-_GAVE_UP_WAITING = (200, 408, 499, 502, 504, 520, 524)
-"""Statuses that may come after the model has done the work."""
+_MAYBE_BILLED_STATUSES = (200, 408, 499, 502, 504, 520, 524)
+"""The statuses that may arrive after the model has already done the work."""
 _BAD_IMAGE = re.compile(r"invalid_image|invalid_base64_image|image_too_large|image_parse_error")
 
 
 class ContextOverflowError(InvalidError):
-    """The conversation no longer fits. For an agent this is an ending, not a failure."""
+    """The conversation no longer fits the context window. For an agent this ends the episode, and is not a failure."""
 
 
 class FirstPromptTooLongError(UnsupportedError):
@@ -66,7 +66,7 @@ class FirstPromptTooLongError(UnsupportedError):
 
 
 class PromptCutError(InvalidError):
-    """The server cut the prompt without saying so. It would cut others too, so the run stops."""
+    """The server truncated the prompt without saying so. It would truncate others too, so the run stops."""
 
     reason_code = "prompt_cut"
 
@@ -92,19 +92,19 @@ class CallTimeoutError(BrokenOffError):
 
 
 class RejectedError(StopRunError):
-    """A request was refused for no known reason. Once others were accepted, the fault is one episode's alone."""
+    """A request was refused for an unknown reason. If others were accepted before, only this episode is invalid."""
 
 
 class NotFoundError(StopRunError):
-    """The service itself, and not a proxy before it, says that it has no such thing."""
+    """The service itself, and not a proxy in front of it, says that the resource does not exist."""
 
 
 @contextmanager
-def sorted_failures(sdk: ModuleType) -> Iterator[None]:
-    """Turns the SDK's exceptions, and a response that lacks what its type promises, into `CallError`s."""
+def translate_errors(sdk: ModuleType) -> Iterator[None]:
+    """Turn an SDK's exceptions, and a response that lacks a promised field, into `CallError`s."""
     import httpx2
 
-    with sorted_http():
+    with translate_http_errors():
         try:
             yield
         except sdk.APIStatusError as error:
@@ -116,8 +116,8 @@ def sorted_failures(sdk: ModuleType) -> Iterator[None]:
 
 
 @contextmanager
-def sorted_http() -> Iterator[None]:
-    """The same, for what lies beneath any SDK."""
+def translate_http_errors() -> Iterator[None]:
+    """Turn the HTTP library's exceptions, and those from reading a malformed response, into `CallError`s."""
     import httpx2
 
     try:
@@ -133,9 +133,13 @@ def sorted_http() -> Iterator[None]:
 
 
 def parse_body(content: bytes, *, unless: str | None = None) -> JsonBody:
-    """The JSON object in a response with status 200. An error in it is raised, `unless` it also has that key."""
+    """Return the JSON object in a response with status 200.
+
+    Raises a `CallError` if the body is not a JSON object. It also raises one if the object holds an error, except when
+    it also has the key `unless`.
+    """
     try:
-        # Text that cannot be encoded and numbers that are not finite could not be stored or sent back.
+        # Replace text that cannot be encoded and numbers that are not finite. They could not be stored or sent back.
         body = json.loads(content, parse_constant=lambda _: None)
         if b"\\ud" in content or b"\\uD" in content:
             body = json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
@@ -150,6 +154,7 @@ def parse_body(content: bytes, *, unless: str | None = None) -> JsonBody:
 
 
 def failure(status: int, body: object, headers: Mapping[str, str] | None = None) -> CallError:
+    """Return the error for a failed response. Its type says whether to retry, end the episode or stop the run."""
     error = body.get("error") or body if isinstance(body, dict) else body
     fields: JsonBody = error if isinstance(error, dict) else {"message": error}
     details = fields.get("details")
@@ -158,7 +163,7 @@ def failure(status: int, body: object, headers: Mapping[str, str] | None = None)
     message = f"HTTP {status}{named and f' ({named})'}: {fields.get('message') or fields.get('detail') or 'no message'}"
     text = message.lower()
     if status == 200 and isinstance(fields.get("code"), int):
-        status = fields["code"]  # A gateway passes on the status that it got.
+        status = fields["code"]  # A gateway passes on the status that it received.
 
     if status in (401, 402) or _NO_CREDIT.search(text):
         return StopRunError(message)
@@ -166,11 +171,11 @@ def failure(status: int, body: object, headers: Mapping[str, str] | None = None)
         return NotFoundError(message)
     if status == 429 or "rate_limit" in named:
         return TransientError(message, wait=_retry_after(headers or {}), rate_limited=True)
-    if _FOR_EVERY_CALL.search(named):
+    if _AFFECTS_EVERY_CALL.search(named):
         return StopRunError(message)
     if _BROKEN_CALL.search(text) and (status in (200, 500) or "tool_use_failed" in named):
         return BrokenCallError(message)
-    if (_OVERFLOW if status < 500 else _NOT_AN_OUTAGE).search(_OTHER_CONTEXT.sub("", text)):
+    if (_OVERFLOW if status < 500 else _CERTAIN_OVERFLOW).search(_UNRELATED_CONTEXT.sub("", text)):
         return ContextOverflowError(message)
     if status < 500 and _BLOCKED.search(text):
         return BlockedError(f"blocked by the provider: {message}")
@@ -178,7 +183,7 @@ def failure(status: int, body: object, headers: Mapping[str, str] | None = None)
         return StopRunError(message)
     if status == 413 or _BAD_IMAGE.search(named):
         return InvalidError(message)
-    if status in _GAVE_UP_WAITING:
+    if status in _MAYBE_BILLED_STATUSES:
         return BrokenOffError(message, wait=_retry_after(headers or {}))
     if status in (409, 425) or status >= 500:
         return TransientError(message, wait=_retry_after(headers or {}), turned_away=status in (503, 529))
@@ -186,6 +191,7 @@ def failure(status: int, body: object, headers: Mapping[str, str] | None = None)
 
 
 def blocked(usage: Usage | None, reason: str | None = None) -> BlockedError:
+    """Return the error for a call that the provider's content filter blocked, with what the call used."""
     error = BlockedError(f"blocked by the provider's content filter{f' ({reason})' if reason else ''}")
     error.usage = usage
     return error

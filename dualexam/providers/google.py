@@ -1,6 +1,6 @@
-"""Credentials for Vertex AI. Only what the user has put in place is read: no metadata server is ever asked.
+"""What Google's models share: settings, credentials, the SDK's client with its retries off, and response parsing.
 
-Google's SDK with its own retries off, and what its models have in common.
+Credentials for Vertex AI are read only from where the user has put them. No metadata server is ever asked.
 """
 
 import importlib.util
@@ -16,7 +16,7 @@ from pydantic import Field
 
 from ..core import CallError, InputError, InvalidError, StopRunError, TransientError, Usage
 from ..core.errors import describe, install_hint
-from .errors import BrokenOffError, JsonBody, blocked, failure, parse_body, sorted_http
+from .errors import BrokenOffError, JsonBody, blocked, failure, parse_body, translate_http_errors
 from .hosted import EVENT_HOOKS, HostedSettings
 from .pricing import count_at
 
@@ -26,40 +26,11 @@ NO_CREDENTIALS = (
     "to a service account's file, or name a variable that holds an access token in `api_key_env`"
 )
 
-
-def credentials_file() -> Path | None:
-    if named := os.environ.get("GOOGLE_APPLICATION_CREDENTIALS"):
-        return Path(named).expanduser()
-    home = os.environ.get("APPDATA") or Path.home() / ".config"
-    file = Path(os.environ.get("CLOUDSDK_CONFIG") or Path(home, "gcloud"), "application_default_credentials.json")
-    return file if file.is_file() else None
-
-
-def credentials(settings: HostedSettings) -> Any:
-    from google.oauth2 import credentials as user
-    from google.oauth2 import service_account
-
-    account: Any = service_account.Credentials
-    person: Any = user.Credentials
-    if settings.api_key_env:
-        return person(settings.key())
-    if (file := credentials_file()) is None:
-        raise InputError(NO_CREDENTIALS, code="missing_key")
-    try:
-        info = json.loads(file.read_bytes())
-        if info["type"] == "service_account":
-            return account.from_service_account_info(info, scopes=_SCOPES)
-        if info["type"] == "authorized_user":
-            return person.from_authorized_user_info(info)
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        raise InputError(f"{file} holds no usable credentials: {describe(error)}", code="missing_key") from None
-    fix = "Put an access token in a variable, and name that in `api_key_env`"
-    raise InputError(f"{file} is neither a service account's nor a user's credentials. {fix}", code="missing_key")
-
-
-_FILTERS = re.compile(r"SAFETY|RECITATION|PROHIBITED|BLOCKLIST|SPII|LANGUAGE|MODEL_ARMOR|ESCALATION|CONTENT_BLOCKED")
+_CONTENT_FILTERS = re.compile(
+    r"SAFETY|RECITATION|PROHIBITED|BLOCKLIST|SPII|LANGUAGE|MODEL_ARMOR|ESCALATION|CONTENT_BLOCKED"
+)
 _HTTP_STATUSES = {3: 400, 7: 403, 8: 429, 9: 400, 11: 400, 16: 401}
-"""By the gRPC code that a failed job carries."""
+"""The HTTP status for each gRPC code that a failed job may carry."""
 _NAMED_STATUSES = {
     "invalid_request": 400,
     "invalid_argument": 400,
@@ -72,37 +43,78 @@ _NAMED_STATUSES = {
     "rate_limit_exceeded": 429,
     "resource_exhausted": 429,
 }
-"""By the string that an interaction has in place of that code."""
+"""The HTTP status for each name that an interaction may carry in place of a gRPC code."""
 
 
-class AtGoogle(HostedSettings):
+class GoogleApiSettings(HostedSettings):
+    """The settings of any model that Google hosts."""
+
     api_version: str = Field(default="v1", pattern=r"^v\w+$", description="Models in preview may need a beta.")
 
 
-class GeminiSettings(AtGoogle):
+class GeminiSettings(GoogleApiSettings):
+    """The settings of a model on the Gemini API."""
+
     url_variable = "GOOGLE_GEMINI_BASE_URL"
 
     api_key_env: str | None = "GEMINI_API_KEY"
 
 
-def lacking() -> list[str]:
+def credentials_file() -> Path | None:
+    """Return the file of application default credentials, or None if none is named and gcloud has written none."""
+    if named := os.environ.get("GOOGLE_APPLICATION_CREDENTIALS"):
+        return Path(named).expanduser()
+    home = os.environ.get("APPDATA") or Path.home() / ".config"
+    file = Path(os.environ.get("CLOUDSDK_CONFIG") or Path(home, "gcloud"), "application_default_credentials.json")
+    return file if file.is_file() else None
+
+
+def credentials(settings: HostedSettings) -> Any:
+    """Return credentials for Vertex AI, from an access token or a file. Raises `InputError` if none are usable."""
+    from google.oauth2 import credentials as user
+    from google.oauth2 import service_account
+
+    service_credentials: Any = service_account.Credentials
+    user_credentials: Any = user.Credentials
+    if settings.api_key_env:
+        return user_credentials(settings.key())
+    if (file := credentials_file()) is None:
+        raise InputError(NO_CREDENTIALS, code="missing_key")
+    try:
+        info = json.loads(file.read_bytes())
+        if info["type"] == "service_account":
+            return service_credentials.from_service_account_info(info, scopes=_SCOPES)
+        if info["type"] == "authorized_user":
+            return user_credentials.from_authorized_user_info(info)
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise InputError(f"{file} holds no usable credentials: {describe(error)}", code="missing_key") from None
+    fix = "Put an access token in a variable, and name that in `api_key_env`"
+    raise InputError(f"{file} is neither a service account's nor a user's credentials. {fix}", code="missing_key")
+
+
+def missing_dependencies() -> list[str]:
+    """Return a message for the SDK if it is not installed, or else an empty list."""
     is_installed = importlib.util.find_spec("google") and importlib.util.find_spec("google.genai")
     return [] if is_installed else [f"google-genai is not installed. {install_hint('google')}"]
 
 
 def require_sdk() -> None:
-    if problems := lacking():
+    """Raise `InputError` if the SDK is not installed."""
+    if problems := missing_dependencies():
         raise InputError(problems[0], code="missing_dependency")
 
 
 class GoogleClient:
-    def __init__(self, settings: AtGoogle, **access: Any) -> None:
-        """`access` is always spelt out, so that the SDK never searches for credentials by itself."""
+    """A client of Google's SDK, with its own retries off."""
+
+    def __init__(self, settings: GoogleApiSettings, **access: Any) -> None:
+        """Create the client. `access` must give the key or credentials, so that the SDK never searches for them."""
         import httpx2
         from google import genai
 
         options = genai.types.HttpOptions(
-            base_url=settings.base_url and re.sub(r"(/v1(beta\d*)?)?/*$", "", settings.base_url),  # The SDK adds it.
+            # The SDK adds the API version to the address itself.
+            base_url=settings.base_url and re.sub(r"(/v1(beta\d*)?)?/*$", "", settings.base_url),
             api_version=settings.api_version,
             timeout=None if settings.timeout is None else max(1, round(min(settings.timeout, 86_400) * 1000)),
             retry_options=genai.types.HttpRetryOptions(attempts=1),
@@ -113,7 +125,7 @@ class GoogleClient:
         self.api: Any = genai.Client(http_options=options, **access)
 
     def post(self, model: str, body: JsonBody, /) -> JsonBody:
-        """`generate_content` as plain JSON both ways: the typed layer would encode each thought signature anew."""
+        """Call `generate_content` with plain JSON both ways. The typed layer would re-encode each thought signature."""
         config = {
             "http_options": {"extra_body": body},
             "should_return_http_response": True,
@@ -124,12 +136,13 @@ class GoogleClient:
         return parse_body(response.sdk_http_response.body.encode())
 
     @contextmanager
-    def sorted_failures(self) -> Iterator[None]:
+    def translate_errors(self) -> Iterator[None]:
+        """Turn the exceptions of the SDK and of Google's authentication into `CallError`s."""
         import httpx2
         from google.auth import exceptions as auth
         from google.genai import errors
 
-        with sorted_http():
+        with translate_http_errors():
             try:
                 yield
             except errors.APIError as error:
@@ -139,7 +152,7 @@ class GoogleClient:
                     raise TransientError(f"no access token yet: {error}", turned_away=True) from None
                 raise StopRunError(f"Google refused the credentials: {error}") from None
             except Exception as error:
-                # Interactions have errors of their own, in a private module.
+                # The interactions API has its own exception types, in a private module.
                 if not type(error).__module__.startswith("google.genai"):
                     raise
                 if isinstance(error.__cause__, httpx2.RequestError):
@@ -151,19 +164,20 @@ class GoogleClient:
 
 
 def gemini_client(settings: GeminiSettings) -> GoogleClient:
+    """Return a client for the Gemini API. Raises `InputError` if the SDK or the key is missing."""
     require_sdk()
     return GoogleClient(settings, api_key=settings.key(), enterprise=False)
 
 
 def google_failure(status: int, body: object, headers: Mapping[str, str] | None = None) -> CallError:
-    """Google keeps the cause, the quota and the wait in a list of details."""
+    """Return the error for a failed response. Google puts the cause, the quota and the wait in a list of details."""
     body = body[0] if isinstance(body, list) and body else body
     if not (isinstance(body, dict) and isinstance(fields := body.get("error"), dict)):
         return failure(status, body, headers)
     details = {key: value for each in fields.get("details") or () for key, value in each.items()}
     named = {"type": fields.get("status"), "code": details.get("reason") or fields.get("code")}
     named["code"] = named["code"] if isinstance(named["code"], str) else None
-    if _FILTERS.search((named["code"] or "").upper()):
+    if _CONTENT_FILTERS.search((named["code"] or "").upper()):
         return blocked(None, f"{named['code']}: {fields.get('message')}")
     if named["code"] == "quota_exceeded":
         return StopRunError(f"the quota is spent: {fields.get('message')}")
@@ -186,12 +200,15 @@ def failure_of_job(status: JsonBody) -> CallError:
 
 
 def candidate_of(response: JsonBody, usage: Usage | None) -> tuple[str, list[JsonBody]]:
-    """Why the model stopped, and its parts. A 200 may hold a block, or nothing, in place of an answer."""
+    """Return the finish reason and the parts of the first candidate.
+
+    Raises a `CallError` if the response, despite its status of 200, was blocked or refused.
+    """
     if reason := (response.get("promptFeedback") or {}).get("blockReason"):
         raise blocked(usage, reason)
     candidate = (response.get("candidates") or [{}])[0]
     reason = candidate.get("finishReason") or "none"
-    if _FILTERS.search(reason):
+    if _CONTENT_FILTERS.search(reason):
         raise blocked(usage, reason)
     if reason == "PUP_LIMITED_DISABLED":
         raise no_answer(reason, usage, StopRunError)
@@ -201,13 +218,14 @@ def candidate_of(response: JsonBody, usage: Usage | None) -> tuple[str, list[Jso
 
 
 def no_answer(reason: str, usage: Usage | None, kind: type[CallError] = BrokenOffError) -> CallError:
+    """Return an error of this kind for a response that holds no answer, with what the call used."""
     error = kind(f"the response holds no answer (finish reason: {reason})")
     error.usage = usage
     return error
 
 
 def usage_of(response: JsonBody) -> Usage | None:
-    """Thoughts are counted apart from the output, and billed with it."""
+    """Return a response's usage, or None if it has no counts. Thoughts are counted separately, but billed as output."""
     if not count_at(counts := response.get("usageMetadata") or {}, "promptTokenCount"):
         return None
     thoughts = count_at(counts, "thoughtsTokenCount")

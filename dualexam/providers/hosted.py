@@ -1,6 +1,6 @@
-"""What hosted models share: their settings and key, the official SDKs' clients, and the watching of their responses.
+"""What hosted models share: their settings and key, and an HTTP client built on the official SDKs.
 
-The SDKs' own retries are off. A response is limited in size, and is closed when its call is given up.
+The SDKs' own retries are off. A response is limited in size, and is closed when its call is abandoned.
 """
 
 import importlib
@@ -23,16 +23,26 @@ from pydantic_core import to_json
 
 from ..core import InputError, InvalidError, Settings, secrets
 from ..core.base import JsonObject
-from .errors import JsonBody, parse_body, sorted_failures
+from .errors import JsonBody, parse_body, translate_errors
 
 T = TypeVar("T")
 
 _KEY_FIELD = re.compile(r'"(api[-_]?key|x-api-key|authorization|access[-_]token|password|secret)":', re.IGNORECASE)
 
+MAX_RESPONSE_BYTES = 300_000_000
+"""The largest response after decompression. Half a minute of 4K video takes about a third of it."""
+_current_connections: ContextVar["Connections | None"] = ContextVar("connections", default=None)
+
+_CLIENT_CLASSES = {"openai": "OpenAI", "anthropic": "Anthropic"}
+_TELEMETRY_PREFIX = "x-stainless-"
+"""The prefix of headers that describe this machine. They are half of a request's headers, and no server needs them."""
+
 
 class HostedSettings(Settings):
+    """The settings of a model that is called over HTTP."""
+
     url_variable: ClassVar[str | None] = None
-    """The variable from which the provider's SDK would take `base_url`."""
+    """The environment variable from which the provider's SDK would take `base_url`."""
 
     model: str = Field(min_length=1)
     timeout: PositiveFloat | None = 600.0
@@ -74,7 +84,10 @@ class HostedSettings(Settings):
             raise InputError(f"{self.url_variable}: {error}") from None
 
     def key(self) -> str:
-        """The key, which is hidden from then on. A server that needs none is sent a placeholder."""
+        """Return the API key, and scrub it from all later messages. A server that needs none gets a placeholder.
+
+        Raises `InputError` if the key is missing or malformed.
+        """
         if self.api_key_env is None:
             return "none"
         key = os.environ.get(self.api_key_env, "").strip()
@@ -87,101 +100,98 @@ class HostedSettings(Settings):
         return key
 
 
-MOST_RESPONSE_BYTES = 300_000_000
-"""After decompression. Half a minute of 4K video takes about a third of it."""
-_current: ContextVar["Connections | None"] = ContextVar("connections", default=None)
-
-
 class Connections:
     """The responses that one call has begun to receive."""
 
     def __init__(self) -> None:
         self._responses: list[Any] = []
         self._is_hung_up = False
-        self._changing = threading.Lock()
+        self._lock = threading.Lock()
 
     def watching(self, send: Callable[[], T]) -> T:
         """Run `send` in this thread, and note each response that a client with `EVENT_HOOKS` gets meanwhile."""
-        token = _current.set(self)
+        token = _current_connections.set(self)
         try:
             return send()
         finally:
-            _current.reset(token)
+            _current_connections.reset(token)
 
     def add(self, response: Any) -> None:
-        with self._changing:
+        """Track a response. If the call has already been abandoned, close its connection at once."""
+        with self._lock:
             self._responses.append(response)
         if self._is_hung_up:
             self.hang_up()
 
     def hang_up(self) -> None:
-        """Close the connections, so that the server stops working on the call. It may be called from any thread.
+        """Close the connections, so that the server stops working on the call. Any thread may call this.
 
-        A server that has sent nothing yet is closed by the client's read timeout, which is as long as the call's.
+        If the server has sent nothing yet, the client's read timeout closes the connection. That timeout is as long as
+        the call's.
         """
-        with self._changing:
+        with self._lock:
             self._is_hung_up = True
             for response in (each for each in self._responses if not each.is_closed):
-                with suppress(OSError):  # TLS is bypassed, since another thread is reading through it.
+                # Shut down the raw socket and bypass TLS, because another thread is reading through it.
+                with suppress(OSError):
                     connection = response.extensions["network_stream"].get_extra_info("socket")
                     socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
 
 def _on_response(response: Any) -> None:
-    if connections := _current.get():
+    if connections := _current_connections.get():
         connections.add(response)
-    response.iter_bytes = partial(_limited_bytes, weakref.ref(response))  # A cycle would keep its body in memory.
-
-
-def _limited_bytes(reference: Callable[[], Any], *arguments: Any, **keywords: Any) -> Iterator[bytes]:
-    response, size = reference(), 0
-    for chunk in type(response).iter_bytes(response, *arguments, **keywords):
-        if (size := size + len(chunk)) > MOST_RESPONSE_BYTES:
-            error = InvalidError(f"the response is larger than the limit of {MOST_RESPONSE_BYTES:,} bytes")
-            error.maybe_billed = True
-            raise error
-        yield chunk
+    # The reference is weak, because a reference cycle would keep the body in memory.
+    response.iter_bytes = partial(_limited_bytes, weakref.ref(response))
 
 
 EVENT_HOOKS: dict[str, list[Callable[[Any], None]]] = {"response": [_on_response]}
-"""For the `event_hooks` of every HTTP client that calls a model."""
-
-_CLASSES = {"openai": "OpenAI", "anthropic": "Anthropic"}
-_TELEMETRY = "x-stainless-"
-"""Headers that describe this machine. They are half of a request's, and no server needs them."""
+"""The `event_hooks` that every HTTP client which calls a model must have."""
 
 
 class Connection(Protocol):
+    """What a chat agent needs of a provider's client."""
+
     api: Any
 
-    def post(self, path: str, body: JsonBody, /) -> JsonBody: ...
+    def post(self, path: str, body: JsonBody, /) -> JsonBody:
+        """Send a request, and return the JSON of its response."""
 
-    def sorted_failures(self) -> AbstractContextManager[None]: ...
+    def translate_errors(self) -> AbstractContextManager[None]:
+        """Return a context that turns the client's exceptions into `CallError`s."""
 
 
 class Client:
+    """A client of OpenAI's or Anthropic's SDK, with its own retries off."""
+
     def __init__(self, sdk: Literal["openai", "anthropic"], settings: HostedSettings) -> None:
         key = settings.key()  # A missing key is reported before the SDK's slow import.
-        self.sdk, self._trust = importlib.import_module(sdk), _Trust()
-        self.api: Any = getattr(self.sdk, _CLASSES[sdk])(
+        self.sdk, self._tls = importlib.import_module(sdk), _LazyTlsContext()
+        self.api: Any = getattr(self.sdk, _CLIENT_CLASSES[sdk])(
             api_key=key,
             base_url=settings.base_url,
             max_retries=0,
             timeout=self.sdk.Timeout(settings.timeout, connect=10.0),
-            http_client=self._pool(),
+            http_client=self._new_pool(),
         )
         self._idle, self._root = [self.api], str(self.api.base_url).rstrip("/")
-        headers = (*self.api.default_headers, f"{_TELEMETRY}retry-count", f"{_TELEMETRY}read-timeout")
-        self._options = {"headers": {name: self.sdk.omit for name in headers if name.lower().startswith(_TELEMETRY)}}
+        headers = (*self.api.default_headers, f"{_TELEMETRY_PREFIX}retry-count", f"{_TELEMETRY_PREFIX}read-timeout")
+        self._options = {
+            "headers": {name: self.sdk.omit for name in headers if name.lower().startswith(_TELEMETRY_PREFIX)}
+        }
 
     def post(self, path: str, body: JsonBody) -> JsonBody:
-        """Plain JSON both ways: replies must go back exactly as they came, and the typed layer walks every image."""
+        """Send a request with plain JSON both ways, and return the response.
+
+        The SDK's typed layer is avoided, because replies must go back exactly as they came, and it walks every image.
+        """
         import httpx2
 
         try:
             api = self._idle.pop()
-        except IndexError:  # A pool for each call in flight: a shared one polls all its connections at each request.
-            api = self.api.with_options(http_client=self._pool())
+        except IndexError:
+            # Each call in flight gets its own pool, because a shared pool polls all its connections at each request.
+            api = self.api.with_options(http_client=self._new_pool())
         try:
             response = api.post(
                 self._root + path, content=to_json(body), cast_to=httpx2.Response, options=self._options
@@ -190,18 +200,22 @@ class Client:
             self._idle.append(api)
         return parse_body(response.content)
 
-    def _pool(self) -> Any:
-        pool = self.sdk.DefaultHttpxClient(verify=self._trust, event_hooks=EVENT_HOOKS)
-        del pool.headers["accept"], pool.headers["user-agent"]  # The SDK has its own.
+    def _new_pool(self) -> Any:
+        pool = self.sdk.DefaultHttpxClient(verify=self._tls, event_hooks=EVENT_HOOKS)
+        del pool.headers["accept"], pool.headers["user-agent"]  # The SDK sets its own values for these headers.
         weakref.finalize(self, pool.close)
         return pool
 
-    def sorted_failures(self) -> AbstractContextManager[None]:
-        return sorted_failures(self.sdk)
+    def translate_errors(self) -> AbstractContextManager[None]:
+        """Return a context that turns the SDK's exceptions into `CallError`s."""
+        return translate_errors(self.sdk)
 
 
-class _Trust:
-    """The usual TLS context, for all of a client's pools. It is slow to load, and a local server never needs it."""
+class _LazyTlsContext:
+    """The default TLS context, shared by a client's pools.
+
+    It is loaded at first use, because it is slow to load and a local server never needs it.
+    """
 
     @cached_property
     def _context(self) -> object:
@@ -213,14 +227,24 @@ class _Trust:
         return getattr(self._context, name)
 
 
-def given(**options: object) -> JsonBody:
-    """The options that are set. Models differ in which they accept, so none is sent by default."""
+def drop_none(**options: object) -> JsonBody:
+    """Return the options that are not None. Models differ in which they accept, so none is sent by default."""
     return {name: value for name, value in options.items() if value is not None}
 
 
 def merged(body: JsonBody, extra: JsonBody) -> JsonBody:
-    """For APIs that keep all their options in one object, which `extra` must add to and not replace."""
+    """Return `body` with `extra` merged in recursively, for APIs that keep all their options in one nested object."""
     return body | {
         name: merged(body[name], value) if isinstance(value, dict) and isinstance(body.get(name), dict) else value
         for name, value in extra.items()
     }
+
+
+def _limited_bytes(reference: Callable[[], Any], *arguments: Any, **keywords: Any) -> Iterator[bytes]:
+    response, size = reference(), 0
+    for chunk in type(response).iter_bytes(response, *arguments, **keywords):
+        if (size := size + len(chunk)) > MAX_RESPONSE_BYTES:
+            error = InvalidError(f"the response is larger than the limit of {MAX_RESPONSE_BYTES:,} bytes")
+            error.maybe_billed = True
+            raise error
+        yield chunk

@@ -1,4 +1,4 @@
-"""For models that run in this process: where their files are, and where they run."""
+"""Finds the files, the device and the precision for a model that runs in this process."""
 
 from pathlib import Path
 
@@ -6,7 +6,10 @@ from ..core import InputError
 
 
 def located(model: str, beside: Path) -> str:
-    """A folder's full path, or else the name on the Hub as it was given."""
+    """Return the full path of a model's folder, or else its name on the Hub as it was given.
+
+    Raises `InputError` if the name looks like a path and there is no such folder.
+    """
     folder = (beside / Path(model).expanduser()).resolve()
     if not folder.is_dir() and model.startswith((".", "/", "~")):
         raise InputError(f"there is no folder {folder}", code="missing_file")
@@ -14,7 +17,7 @@ def located(model: str, beside: Path) -> str:
 
 
 def devices() -> list[str]:
-    """Best first."""
+    """Return this machine's torch devices, best first."""
     import torch
 
     cards = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
@@ -22,6 +25,7 @@ def devices() -> list[str]:
 
 
 def device_for(wanted: str) -> str:
+    """Return the device that a setting names. Raises `InputError` if this machine does not have it."""
     present = devices()
     device = {"auto": present[0], "cuda": "cuda:0"}.get(wanted, wanted)
     if device not in present:
@@ -30,6 +34,7 @@ def device_for(wanted: str) -> str:
 
 
 def dtype_for(wanted: str, device: str) -> str:
+    """Return the dtype that a setting names. `auto` is float32 on a CPU, and else bfloat16 if supported, or float16."""
     import torch
 
     if wanted != "auto":

@@ -1,8 +1,7 @@
-"""One running copy of a user's script, in a process group of its own that never outlives this process.
+"""Runs a user's command in a process group of its own, which never outlives this process.
 
-Hides the answers and the results from an outside agent's harness, with bubblewrap.
-
-The harness keeps the network and the rest of the user's files, since it needs its model, its code and its keys.
+An outside agent's harness can also be isolated with bubblewrap, which hides the answers and the results from it. The
+harness keeps the network and the user's other files, because it needs its model, its code and its keys.
 """
 
 import importlib.util
@@ -26,16 +25,21 @@ from ..core.errors import misspelt, printable
 from ..core.plugins import cache_folder
 from ..core.secrets import scrub_message
 
-GRACE = 2
-"""Seconds between asking a script to end and making it. Launchers use them to end their workers."""
-_WATCHDOG = f'read -r _; kill -TERM -"$1" && sleep {GRACE} && kill -KILL -"$1"'
-"""Its input closes when this process ends, even if it is killed."""
-_TAIL = 20
+GRACE_S = 2
+"""The seconds between asking a script to end and killing it. Launchers use this time to end their workers."""
+_WATCHDOG = f'read -r _; kill -TERM -"$1" && sleep {GRACE_S} && kill -KILL -"$1"'
+"""A shell script that ends a process group when its input closes. That happens even if this process is killed."""
+_TAIL_LINES = 20
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
+NOT_ISOLATED = "not-isolated"
+"""The label of a run whose agent could read the answers and the results."""
+_BWRAP_BASE_OPTIONS = ("--dev-bind", "/", "/", "--unshare-pid", "--proc", "/proc", "--cap-drop", "ALL")
+"""Shares the file system, but hides other processes: their command lines and open files lead to the hidden paths."""
 
-def check_line(line: str, placeholders: Collection[str]) -> list[str]:
-    """Gives the placeholders that a command line uses. Raises `ValueError` if it is none."""
+
+def check_command_line(line: str, placeholders: Collection[str]) -> list[str]:
+    """Return the placeholders that a command line uses. Raises `ValueError` if the line is not a valid command."""
     try:
         words = shlex.split(line)
     except ValueError:
@@ -45,27 +49,29 @@ def check_line(line: str, placeholders: Collection[str]) -> list[str]:
     if re.match(r"\w+=", words[0]) or {"&&", "||", "|", ";", ">", "<"} & set(words):
         raise ValueError("no shell runs this command. Use the settings `env` and `log`, or a shell script of your own")
     names = PLACEHOLDER.findall(line)
-    if slip := next(filter(None, (misspelt("placeholder", name, placeholders) for name in names)), None):
-        raise ValueError(slip)
+    if typo := next(filter(None, (misspelt("placeholder", name, placeholders) for name in names)), None):
+        raise ValueError(typo)
     return [name for name in names if name in placeholders]
 
 
 class Process:
+    """One running copy of a user's command. Its output is read in the background, and copied to `log` if given."""
+
     def __init__(self, words: Sequence[str], cwd: str, env: Mapping[str, str], log: str | None) -> None:
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        pipe, devnull = subprocess.PIPE, subprocess.DEVNULL
         self._log = log
         self._awaited, self._answered = b"", threading.Event()
         self._stopping = threading.Lock()
         self._is_stopped = False
-        self._out, self._err = deque[str](maxlen=_TAIL), deque[str](maxlen=_TAIL)
+        self._out, self._err = deque[str](maxlen=_TAIL_LINES), deque[str](maxlen=_TAIL_LINES)
         self._child = subprocess.Popen(
             words, bufsize=0, cwd=cwd, env=env, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
         )
         self._watchdog = subprocess.Popen(
             ["/bin/sh", "-c", _WATCHDOG, "sh", str(self._child.pid)],
             stdin=pipe,
-            stdout=nowhere,
-            stderr=nowhere,
+            stdout=devnull,
+            stderr=devnull,
             start_new_session=True,
         )
         streams = ((self._child.stdout, self._out), (self._child.stderr, self._err))
@@ -75,7 +81,7 @@ class Process:
 
     @property
     def status(self) -> int | None:
-        """None while it runs."""
+        """The exit status, or None while the process runs."""
         return self._child.poll()
 
     @property
@@ -84,21 +90,27 @@ class Process:
         return [scrub_message(line) for line in list(self._err or self._out)]
 
     def ask(self, line: str, awaited: str) -> None:
+        """Write a line to the process, and start watching its output for the text `awaited`."""
         self._awaited = awaited.encode()
         self._answered.clear()
         self._err.clear()
-        # From a thread, since a script that is loading, or that never reads, would block the write.
+        # Write from a thread, because a script that is loading, or that never reads, would block the write.
         threading.Thread(target=self._write, args=(f"{line}\n".encode(),), daemon=True).start()
 
     def answers(self, seconds: float) -> bool:
+        """Wait up to this many seconds for the awaited text, and return whether it has come."""
         return self._answered.wait(seconds)
 
     def hang_up(self) -> None:
+        """Close the standard input of the process."""
         assert self._child.stdin is not None
         self._child.stdin.close()
 
     def stop(self, *, at_once: bool = False) -> None:
-        """Ends it and all that it started. Unless `at_once`, it first sees its input end, and may leave by itself."""
+        """End the process and all that it started.
+
+        Unless `at_once` is set, its input is closed first, and it gets time to exit by itself.
+        """
         with self._stopping:
             if self._is_stopped:
                 return
@@ -122,7 +134,7 @@ class Process:
 
     def _wait(self) -> None:
         with suppress(subprocess.TimeoutExpired):
-            self._child.wait(GRACE)
+            self._child.wait(GRACE_S)
 
     def _write(self, data: bytes) -> None:
         assert self._child.stdin is not None
@@ -131,31 +143,24 @@ class Process:
                 data = data[self._child.stdin.write(data) :]
 
     def _listen(self, stream: IO[bytes], lines: deque[str]) -> None:
-        """Any bytes may come, with or without line ends: progress bars, other encodings, the answer amid them."""
-        recent = unended = b""
+        """Read one output stream, keep its last lines, and watch for the awaited text.
+
+        Any bytes may come, with or without line ends. The answer may be among progress bars or text in other encodings.
+        """
+        recent = partial_line = b""
         with stream, ExitStack() as stack:
             log = stack.enter_context(Path(self._log).open("ab", buffering=0)) if self._log else None
             while chunk := stream.read(1 << 16):
                 if log:
                     with suppress(OSError):
                         log.write(chunk)
-                *ended, unended = re.split(rb"[\r\n]", unended[-1000:] + chunk)
-                lines.extend(_text(line) for line in ended[-2 * _TAIL :] if line.strip())
+                *ended, partial_line = re.split(rb"[\r\n]", partial_line[-1000:] + chunk)
+                lines.extend(_text(line) for line in ended[-2 * _TAIL_LINES :] if line.strip())
                 recent = recent[-100:] + chunk
                 if self._awaited and self._awaited in recent:
                     self._answered.set()
-        if unended.strip():
-            lines.append(_text(unended))
-
-
-def _text(line: bytes) -> str:
-    return printable(re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", line[:1000].decode(errors="replace")))
-
-
-NOT_ISOLATED = "not-isolated"
-"""The label of a run whose agent could read them."""
-_WHOLE_MACHINE = ("--dev-bind", "/", "/", "--unshare-pid", "--proc", "/proc", "--cap-drop", "ALL")
-"""Other processes are hidden, since their command lines and open files lead to what is hidden."""
+        if partial_line.strip():
+            lines.append(_text(partial_line))
 
 
 @runtime_checkable
@@ -163,17 +168,12 @@ class HidesPaths(Protocol):
     """An agent that starts a user's program."""
 
     def hide_paths(self, paths: Sequence[Path]) -> None:
-        """Keep these files and folders from it."""
+        """Hide these files and folders from the program."""
 
 
 def can_isolate() -> bool:
     """Return whether bubblewrap is installed, and is allowed to make namespaces."""
-    return (program := shutil.which("bwrap")) is not None and _works(program)
-
-
-@cache
-def _works(program: str) -> bool:
-    return subprocess.run([program, *_WHOLE_MACHINE, "true"], capture_output=True).returncode == 0
+    return (program := shutil.which("bwrap")) is not None and _bwrap_works(program)
 
 
 def isolated(words: Sequence[str], private: Iterable[Path], folder: Path) -> list[str]:
@@ -183,13 +183,22 @@ def isolated(words: Sequence[str], private: Iterable[Path], folder: Path) -> lis
     """
     needed = [Path.home(), Path(sys.prefix), Path(tempfile.gettempdir()), *map(Path, filter(os.path.isabs, words))]
     needed = [Path(os.path.realpath(path)) for path in needed]
-    found = {path.resolve() for path in (*_with_bytecode(private), *_answers()) if path.exists()}
+    found = {path.resolve() for path in (*_with_bytecode(private), *_answer_paths()) if path.exists()}
     hidden = {path for path in found if not any(each.is_relative_to(path) for each in needed)}
     masks: list[str] = []
     for path in sorted(path for path in hidden if hidden.isdisjoint(path.parents)):
         masks += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
     own = ["--tmpfs", str(folder.parent), "--bind", str(folder), str(folder), "--chdir", str(folder)]
-    return [shutil.which("bwrap") or "bwrap", *_WHOLE_MACHINE, *masks, *own, "--", *words]
+    return [shutil.which("bwrap") or "bwrap", *_BWRAP_BASE_OPTIONS, *masks, *own, "--", *words]
+
+
+def _text(line: bytes) -> str:
+    return printable(re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", line[:1000].decode(errors="replace")))
+
+
+@cache
+def _bwrap_works(program: str) -> bool:
+    return subprocess.run([program, *_BWRAP_BASE_OPTIONS, "true"], capture_output=True).returncode == 0
 
 
 def _with_bytecode(paths: Iterable[Path]) -> Iterator[Path]:
@@ -199,8 +208,8 @@ def _with_bytecode(paths: Iterable[Path]) -> Iterator[Path]:
             yield Path(importlib.util.cache_from_source(str(path)))
 
 
-def _answers() -> Iterator[Path]:
-    """Yield the shipped environments, with their oracles, specs and renders; and in a clone, its history."""
+def _answer_paths() -> Iterator[Path]:
+    """Yield the paths that hold answers: the shipped environments, specs and renders, and a clone's history."""
     for name in ("environments", "specs"):
         spec = importlib.util.find_spec(f"dualexam.{name}")
         yield from map(Path, (spec and spec.submodule_search_locations) or ())

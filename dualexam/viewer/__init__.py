@@ -1,7 +1,4 @@
-"""`dualexam view`: a local web app over a store, an audit bundle or a sample to label.
-
-Tells what a path holds, and opens the app for it.
-"""
+"""The web app behind `dualexam view`. It shows a store, an audit bundle or a sample to label."""
 
 import tempfile
 from collections.abc import Iterator
@@ -22,6 +19,10 @@ from .pages import results_app
 
 @contextmanager
 def opened(path: Path | None, results: Path, url: str | None, most_gigabytes: float) -> Iterator[Starlette]:
+    """Yield the app for what `path` holds, or for the store in `results` if there is no path.
+
+    Raises `InputError` if it cannot be opened.
+    """
     path = path and path.expanduser()
     for folder in (path, path / BLIND) if path else ():
         if (folder / ITEMS).is_file():
@@ -39,5 +40,5 @@ def opened(path: Path | None, results: Path, url: str | None, most_gigabytes: fl
         except InvalidError as error:
             raise InputError(str(error), code="bad_bundle", file=path) from None
         if isinstance(archive, Store):
-            stack.enter_context(catalogue.following())
+            stack.enter_context(catalogue.refreshing())
         yield results_app(catalogue, source, Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dualexam-"))))

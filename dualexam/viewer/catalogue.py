@@ -1,7 +1,4 @@
-"""Every run's results, held in memory and kept up to date in the background, so that no page waits for them.
-
-Which of a run's episodes a list shows. The filter is in the address, so a link keeps it.
-"""
+"""Holds every run's results in memory, so that no page waits for them, and filters a run's episodes."""
 
 import logging
 import threading
@@ -18,47 +15,54 @@ from ..core.runs import Archive, StoredEpisode, StoredRun, run_named
 from ..report.summary import Report, ranked, reportable, summary_of
 
 log = logging.getLogger(__name__)
-_PAUSE = 1.0
+_REFRESH_INTERVAL_S = 1.0
 
 
 @dataclass(frozen=True)
 class ListedRun:
+    """One run, with its results, cases and episodes as they were at one revision."""
+
     stored: StoredRun
     revision: object
     result: RunResult
     cases: dict[str, Case]
     episodes: dict[str, StoredEpisode]
-    """By id, in the order of their cases."""
+    """The episodes by id, in the order of their cases."""
     by_case: dict[str, list[StoredEpisode]]
 
 
 class Catalogue:
+    """The results of all runs in a store or a bundle."""
+
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
         self.runs: dict[str, ListedRun] = {}
-        """Oldest first. It is replaced whole, never changed."""
+        """The runs by id, oldest first. A refresh replaces this dictionary, and never changes it in place."""
         self.report = Report(runs=())
         self._refresh()
 
     def named(self, name: str) -> ListedRun:
+        """Return the run that an id, a unique prefix or `latest` names. Raises `InputError` if there is none."""
         runs = self.runs
         return runs[run_named(name, list(runs))]
 
     @contextmanager
-    def following(self) -> Iterator[None]:
+    def refreshing(self) -> Iterator[None]:
+        """Keep the catalogue up to date from a background thread, while the context is open."""
         stop = threading.Event()
 
-        def follow() -> None:
-            pause = _PAUSE
+        def keep_refreshing() -> None:
+            pause = _REFRESH_INTERVAL_S
             while not stop.wait(pause):
                 began = time.monotonic()
                 try:
                     self._refresh()
                 except Exception as error:
                     log.warning("The store cannot be read just now: %s", describe(error))
-                pause = max(_PAUSE, 3 * (time.monotonic() - began))  # The run that is being watched needs the machine.
+                # Pause longer after a slow refresh, because the run that is being watched needs the machine.
+                pause = max(_REFRESH_INTERVAL_S, 3 * (time.monotonic() - began))
 
-        threading.Thread(target=follow, daemon=True).start()
+        threading.Thread(target=keep_refreshing, daemon=True).start()
         try:
             yield
         finally:
@@ -84,6 +88,7 @@ class Catalogue:
 
 
 Facet = Callable[[ListedRun, StoredEpisode], Iterable[str]]
+"""Returns the values that an episode has for one way of filtering, such as its outcome."""
 
 
 def _outcomes(run: ListedRun, episode: StoredEpisode) -> Iterable[str]:
@@ -103,14 +108,18 @@ FACETS: dict[str, Facet] = {
 
 @dataclass(frozen=True)
 class Filter:
+    """Selects which of a run's episodes a list shows. It is kept in the address, so a link preserves it."""
+
     chosen: dict[str, str]
-    """By facet; `case` is a part of the case's id."""
+    """The chosen value of each facet. The value of `case` is any part of a case's id."""
 
     @classmethod
     def of(cls, query: Mapping[str, str]) -> "Filter":
+        """Return the filter in an address's query."""
         return cls({name: query[name] for name in (*FACETS, "case") if query.get(name)})
 
     def episodes(self, run: ListedRun) -> list[StoredEpisode]:
+        """Return the episodes of a run that pass the filter."""
         part = self.chosen.get("case", "").strip().lower()
         episodes = [episode for episode in run.episodes.values() if part in episode.key.case]
         for name in self.chosen.keys() & FACETS:
@@ -118,7 +127,7 @@ class Filter:
         return episodes
 
     def options(self, run: ListedRun) -> dict[str, dict[str, int]]:
-        """Each facet's values, with how many episodes of the chosen category have each."""
+        """Return each facet's values, with the number of episodes in the chosen category that have each."""
         within = Filter({"category": self.chosen["category"]} if "category" in self.chosen else {}).episodes(run)
         options = {}
         for name in ("outcome", "ending", "check"):

@@ -1,4 +1,4 @@
-"""The pages for labelling a sample. They are given its blind folder alone, so they have nothing to give away."""
+"""The pages for labelling a sample. They are given only its blind folder, so they cannot reveal the answers."""
 
 import re
 import threading
@@ -19,6 +19,7 @@ _FRAME = re.compile(r"c\d+(-[a-z]+\.png|\.mp4)")
 
 
 def labelling_app(folder: Path) -> Starlette:
+    """Return the app for labelling the sample in a blind folder."""
     pages = _Pages(folder)
     routes = [
         Route("/", pages.start),
@@ -30,17 +31,20 @@ def labelling_app(folder: Path) -> Starlette:
 
 
 class _Pages:
+    """The request handlers of the labelling app."""
+
     def __init__(self, folder: Path) -> None:
         self._folder, self._saving = folder.resolve(), threading.Lock()
         self._items = {each.item: each for each in read_part(Items, folder / ITEMS).items}
 
     def start(self, request: Request) -> Response:
+        """Ask for the labeller's name, or go to their first item if it is given."""
         if name := request.query_params.get("name", "").strip():
             return RedirectResponse(link(f"/label/{name}"), 303)
         return page(request, "labeller", count=len(self._items), pattern=NAME)
 
     def item(self, request: Request) -> Response:
-        """The one asked for, or else the first without a label."""
+        """Show the item that is asked for, or else the first without a label."""
         file, names = self._file(request), list(self._items)
         labels = self._labels(file)
         wanted = request.query_params.get("item") or next((name for name in names if name not in labels), None)
@@ -60,6 +64,7 @@ class _Pages:
         )
 
     async def save(self, request: Request) -> Response:
+        """Store one label, and go to the first item that has none."""
         file, form = self._file(request), dict(parse_qsl((await request.body()).decode(errors="replace")))
         label = next((label for label in LABELS if label == form.get("label")), None)
         if label is None or form.get("item") not in self._items:
@@ -72,6 +77,7 @@ class _Pages:
         return RedirectResponse(request.url.path, 303)
 
     def frame(self, request: Request) -> Response:
+        """Send one of the sample's frames or clips."""
         path = self._folder / "frames" / request.path_params["file"]
         if not (_FRAME.fullmatch(path.name) and path.is_file() and path.resolve().is_relative_to(self._folder)):
             raise HTTPException(404)

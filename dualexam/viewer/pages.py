@@ -1,7 +1,4 @@
-"""An episode's record, sorted by step into what its page shows.
-
-The pages on runs: the leaderboard, a run's episodes, and one episode.
-"""
+"""The pages on runs: the leaderboard, a run's episodes, and one episode step by step."""
 
 import re
 from collections.abc import Iterator
@@ -32,14 +29,20 @@ from .pictures import Pictures
 from .server import application, link, page, whole_number
 
 Points = list[tuple[float, float]]
-"""As shares of a frame's width and height."""
+"""Points, as shares of a frame's width and height."""
+
+_EPISODES_PER_PAGE = 100
+_GRID_ROWS = 8
+"""The number of runs that the grid of models and steps shows at a time."""
 
 
 @dataclass
 class Step:
+    """All that an episode's page shows of one step."""
+
     number: int
     stepped: Stepped | None = None
-    """None for a turn that was begun and not taken."""
+    """The event of the step, or None for a turn that was begun and not taken."""
     observed: list[Observed] = field(default_factory=list)
     replied: list[Replied] = field(default_factory=list)
     failed: list[Failed] = field(default_factory=list)
@@ -47,7 +50,7 @@ class Step:
     generated: list[Generated] = field(default_factory=list)
     changes: list[tuple[str, JsonValue, JsonValue]] = field(default_factory=list)
     pointed: Points = field(default_factory=list)
-    """Where its action pointed on a screen: one point, or a drag's two."""
+    """The points on a screen that its action named: one point, or the two ends of a drag."""
     turned: dict[str, Verdict] = field(default_factory=dict)
     frame: Image | None = None
     has_clip: bool = False
@@ -57,14 +60,26 @@ class Step:
     """The frame that ends the step, if something is wrong in it."""
     failing_in_clip: list[FailingFrame] = field(default_factory=list)
     votes: dict[str, list[JudgeAnswer]] = field(default_factory=dict)
-    """By question."""
+    """The judges' answers to each question."""
+
+
+@dataclass(frozen=True)
+class GridRow:
+    """One run's row in the grid of models and steps: its frames for a case, and the steps that fail."""
+
+    run: ListedRun
+    episode: StoredEpisode
+    frames: list[Image]
+    failing: set[int]
+    is_comparable: bool
+    """Whether it was scored by the same version of the grader as the episode that is open."""
 
 
 def steps_of(record: Record, grade: Grade | None, trace: Trace | None, verdicts: dict[str, Timeline]) -> list[Step]:
     """Return what the page shows of each step, from step 0."""
     steps = [Step(number) for number in range(max(event.step for event in record.events) + 1)]
     for event in record.events:
-        _file(event, steps[event.step])
+        _add_event(event, steps[event.step])
     for before, after in zip(record.steps, record.steps[1:], strict=False):
         steps[after.step].changes = list(state_changes(before.state, after.state))
         if size := record.of(Briefed)[0].screen:
@@ -89,36 +104,8 @@ def steps_of(record: Record, grade: Grade | None, trace: Trace | None, verdicts:
     return steps
 
 
-def _file(event: Event, step: Step) -> None:
-    if isinstance(event, Stepped):
-        step.stepped = event
-    elif isinstance(event, Observed | Replied | Failed | Ordered | Generated):
-        getattr(step, event.kind).append(event)
-
-
-def _pointed(move: Move, size: tuple[int, int]) -> Iterator[tuple[float, float]]:
-    action = move.action or {}
-    for x, y in ((action.get("x"), action.get("y")), (action.get("to_x"), action.get("to_y"))):
-        if isinstance(x, int) and isinstance(y, int):
-            yield x / size[0], y / size[1]
-
-
-_PAGE = 100
-_GRID = 8
-"""How many runs the grid of models and steps shows at a time."""
-
-
-@dataclass(frozen=True)
-class GridRow:
-    run: ListedRun
-    episode: StoredEpisode
-    frames: list[Image]
-    failing: set[int]
-    is_comparable: bool
-    """Whether it was scored by the same version of the grader as the episode that is open."""
-
-
 def results_app(catalogue: Catalogue, source: str, scratch: Path) -> Starlette:
+    """Return the app that shows runs. `source` is a note on where they come from, and `scratch` caches media."""
     pages = _Pages(catalogue, Pictures(catalogue.archive, scratch))
     routes = [
         Route("/", pages.leaderboard),
@@ -131,25 +118,32 @@ def results_app(catalogue: Catalogue, source: str, scratch: Path) -> Starlette:
 
 
 def address(key: EpisodeKey, **query: object) -> str:
-    """By case and repeat, so that it outlives a new attempt and holds in a bundle."""
+    """Return the address of an episode's page.
+
+    It names the case and the repeat, so that it stays valid after a new attempt and in a bundle.
+    """
     repeat = key.repeat if key.repeat > 1 else None
     return link(f"/runs/{key.run}/cases/{key.case}", repeat=repeat, variant=key.variant, **query)
 
 
 class _Pages:
+    """The request handlers of the app that shows runs."""
+
     def __init__(self, catalogue: Catalogue, pictures: Pictures) -> None:
         self._catalogue, self._archive, self._pictures = catalogue, catalogue.archive, pictures
 
     def leaderboard(self, request: Request) -> Response:
+        """Show every leaderboard, starting with the one that has the newest run."""
         report = self._catalogue.report
         order = {run.id: place for place, run in enumerate(report.runs)}
         newest_first = sorted(boards(report.runs), key=lambda board: -max(order[run.id] for run in board.runs))
         return page(request, "leaderboard", boards=newest_first, pairings=report.pairings, notes=footnotes(report.runs))
 
     def run(self, request: Request) -> Response:
+        """Show a run's results, and one page of its filtered episodes."""
         run, chosen = self._catalogue.named(request.path_params["run"]), Filter.of(request.query_params)
         episodes = chosen.episodes(run)
-        pages = max(1, -(-len(episodes) // _PAGE))
+        pages = max(1, -(-len(episodes) // _EPISODES_PER_PAGE))
         number = min(max(whole_number(request, "page", 1), 1), pages)
         return page(
             request,
@@ -160,7 +154,7 @@ class _Pages:
             origin=origin_of(run.stored.info),
             chosen=chosen.chosen,
             options=chosen.options(run),
-            episodes=episodes[(number - 1) * _PAGE : number * _PAGE],
+            episodes=episodes[(number - 1) * _EPISODES_PER_PAGE : number * _EPISODES_PER_PAGE],
             count=len(episodes),
             number=number,
             pages=pages,
@@ -168,6 +162,7 @@ class _Pages:
         )
 
     def episode(self, request: Request) -> Response:
+        """Show one episode step by step, beside other runs of the same case."""
         run, chosen = self._catalogue.named(request.path_params["run"]), Filter.of(request.query_params)
         wanted = request.query_params.get("variant"), whole_number(request, "repeat", 1)
         own = run.by_case.get(request.path_params["case"], [])
@@ -208,14 +203,15 @@ class _Pages:
             chosen=chosen.chosen,
             previous=among[place - 1] if place else None,
             following=among[place + 1] if place is not None and place + 1 < len(among) else None,
-            grid=[self._row(*peer, beside=episode) for peer in peers[skipped:][:_GRID]],
-            more=max(len(peers) - skipped - _GRID, 0),
-            skip=skipped + _GRID,
+            grid=[self._row(*peer, beside=episode) for peer in peers[skipped:][:_GRID_ROWS]],
+            more=max(len(peers) - skipped - _GRID_ROWS, 0),
+            skip=skipped + _GRID_ROWS,
             address=address,
             **exam_named(case.spec.exam).page_values(grade) if trace and grade else {},
         )
 
     def media(self, request: Request) -> Response:
+        """Send a true or generated frame or clip of one step."""
         run, named = self._catalogue.named(request.path_params["run"]), request.path_params
         if (episode := run.episodes.get(named["episode"])) is None:
             raise HTTPException(404)
@@ -229,12 +225,13 @@ class _Pages:
         return self._pictures.true_clip(*asked) if named["kind"] == "true.mp4" else self._pictures.clip(*asked)
 
     def blob(self, request: Request) -> Response:
+        """Send a stored file by its hash."""
         if not re.fullmatch(r"[0-9a-f]{64}", sha256 := request.path_params["sha256"]):
             raise HTTPException(404)
         return self._pictures.blob(sha256, small="small" in request.query_params)
 
     def _peers(self, run: ListedRun, case: Case) -> Iterator[tuple[ListedRun, StoredEpisode]]:
-        """The runs that took this very case: this one, then the others from the newest, controls last."""
+        """Yield the runs that took exactly this case: this run, then the others from the newest, with controls last."""
         others = [each for each in reversed(self._catalogue.runs.values()) if each.stored.id != run.stored.id]
         for each in (run, *sorted(others, key=lambda each: each.result.control)):
             if case.id in each.by_case and each.cases[case.id].hash == case.hash:
@@ -251,3 +248,17 @@ class _Pages:
         if (grade and stores_failures(grade)) or not record.case.spec.script:
             failing |= {frame.step for frame in failing_frames(grade, trace)}
         return GridRow(run, episode, record.frames, failing, is_comparable=True)
+
+
+def _add_event(event: Event, step: Step) -> None:
+    if isinstance(event, Stepped):
+        step.stepped = event
+    elif isinstance(event, Observed | Replied | Failed | Ordered | Generated):
+        getattr(step, event.kind).append(event)
+
+
+def _pointed(move: Move, size: tuple[int, int]) -> Iterator[tuple[float, float]]:
+    action = move.action or {}
+    for x, y in ((action.get("x"), action.get("y")), (action.get("to_x"), action.get("to_y"))):
+        if isinstance(x, int) and isinstance(y, int):
+            yield x / size[0], y / size[1]

@@ -1,7 +1,4 @@
-"""Keeps other sites out. A page elsewhere can make a browser send requests here, under its own name or ours.
-
-What the viewer's two apps share: pages, static files, errors and the server.
-"""
+"""What the viewer's two apps share: the server, its guard against other sites, templates, static files and errors."""
 
 import hashlib
 import re
@@ -25,7 +22,7 @@ from ..providers.access_token import TokenRequired, new_token
 from ..report.documents import templates
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?")
-"""On any port, since a tunnel may have another."""
+"""The hosts that are answered. Any port is allowed, because a tunnel may use another one."""
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; "
@@ -36,8 +33,17 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+FIRST_PORT = 8720
+_STATIC = {"page.css": "text/css", "viewer/viewer.css": "text/css", "viewer/viewer.js": "text/javascript"}
+_STATIC["viewer/icon.svg"] = "image/svg+xml"
+
 
 class Guard:
+    """ASGI middleware that refuses requests from other sites, and adds security headers.
+
+    A page elsewhere can make a browser send requests here, under that page's host name or under ours.
+    """
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -51,28 +57,14 @@ class Guard:
         await (PlainTextResponse(refusal, 403) if refusal else self._app)(scope, receive, send_guarded)
 
 
-def _refusal(headers: Headers, method: str) -> str | None:
-    host, is_reading = headers.get("host", ""), method in ("GET", "HEAD")
-    if not _LOOPBACK.fullmatch(host):
-        return "The viewer answers only at 127.0.0.1 and localhost."
-    is_ours = headers.get("sec-fetch-site", "none") in ("same-origin", "none")
-    follows_a_link = is_reading and headers.get("sec-fetch-dest") == "document"
-    origin = headers.get("origin", f"http://{host}" if is_reading else None)
-    return None if origin == f"http://{host}" and (is_ours or follows_a_link) else "The viewer refuses other origins."
-
-
-FIRST_PORT = 8720
-_STATIC = {"page.css": "text/css", "viewer/viewer.css": "text/css", "viewer/viewer.js": "text/javascript"}
-_STATIC["viewer/icon.svg"] = "image/svg+xml"
-
-
 def link(path: str, **query: object) -> str:
+    """Return an address with a query, leaving out values that are None or empty."""
     given = {name: value for name, value in query.items() if value not in (None, "")}
     return quote(path) + (f"?{urlencode(given)}" if given else "")
 
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> Response:
-    """An open page asks again with its tag, and is sent nothing unless it has changed."""
+    """Render a template as a response. An open page polls with its ETag, and gets a 304 unless it has changed."""
     text = (
         templates().get_template(f"viewer/{template}.html").render(link=link, source=request.app.state.source, **values)
     )
@@ -84,11 +76,13 @@ def page(request: Request, template: str, status: int = 200, **values: object) -
 
 
 def whole_number(request: Request, name: str, default: int) -> int:
+    """Return a query parameter as a whole number, or `default` if it is missing or malformed."""
     text = request.query_params.get(name, "")
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else default
 
 
 def application(source: str, routes: Sequence[Route]) -> Starlette:
+    """Return an app with these routes, the static files, the guard and the error pages."""
     handlers = dict.fromkeys((HTTPException, InputError, CallError, Exception), _error)
     static = Route("/static/{name:path}", _static)
     app = Starlette(routes=[*routes, static], middleware=[Middleware(Guard)], exception_handlers=handlers)
@@ -97,12 +91,25 @@ def application(source: str, routes: Sequence[Route]) -> Starlette:
 
 
 def serve(app: ASGIApp, port: int | None, on_ready: Callable[[str], None]) -> None:
-    """Until it is interrupted. With no port given, the first free one from `FIRST_PORT`."""
+    """Serve an app until it is interrupted, and call `on_ready` with its address and token.
+
+    Without a `port`, it takes the first free one from `FIRST_PORT`. Raises `InputError` if it cannot listen.
+    """
     with _listener(port) as listener:
         token = new_token()
         on_ready(f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}")
         options = {"log_level": "warning", "lifespan": "off", "ws": "none", "timeout_graceful_shutdown": 1}
         uvicorn.Server(uvicorn.Config(TokenRequired(app, token), **options)).run([listener])  # type: ignore[arg-type]
+
+
+def _refusal(headers: Headers, method: str) -> str | None:
+    host, is_reading = headers.get("host", ""), method in ("GET", "HEAD")
+    if not _LOOPBACK.fullmatch(host):
+        return "The viewer answers only at 127.0.0.1 and localhost."
+    is_ours = headers.get("sec-fetch-site", "none") in ("same-origin", "none")
+    follows_a_link = is_reading and headers.get("sec-fetch-dest") == "document"
+    origin = headers.get("origin", f"http://{host}" if is_reading else None)
+    return None if origin == f"http://{host}" and (is_ours or follows_a_link) else "The viewer refuses other origins."
 
 
 def _listener(port: int | None) -> socket.socket:

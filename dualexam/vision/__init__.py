@@ -1,1 +1,1 @@
-"""Reads facts from frames: align, correct the colours, run the probes."""
+"""Reads facts from generated frames: it aligns them, corrects their colours, and runs the probes."""

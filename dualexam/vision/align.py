@@ -1,4 +1,4 @@
-"""Lays a generated frame over the true scenery, using only what does not move."""
+"""Aligns a generated frame with the true scenery, using only the parts that do not move."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,42 +11,47 @@ from ..core.probes import Box
 from ..media.images import Pixels, resize
 from .tone import Tone, fit_tone
 
-FAR = 0.3
+MAX_DRIFT = 0.3
 """A frame that has moved further than this share of its width has left the viewpoint."""
 _WORKING_PIXELS = 100_000
 """Frames are aligned and compared at about this size, where blur and compression matter little."""
 _MIN_MATCHES = 10
-_WOBBLE = 3.0
-"""How far a corner may lie from where the fitted warp puts it, in pixels at the working size."""
-_SURE, _LOST = 0.7, 0.27
-"""A fit of the first quality ends the search. If none reaches the second, the scene is lost."""
-_FOLLOWED = 0.3
+_MAX_CORNER_ERROR = 3.0
+"""The distance that a corner may lie from where the fitted warp puts it, in pixels at the working size."""
+_GOOD_QUALITY = 0.7
+"""A fit of this quality ends the search."""
+_MIN_QUALITY = 0.27
+"""If no fit reaches this quality, the scene is lost."""
+_MIN_TRACKED_STRUCTURE = 0.3
+"""The share of the scenery's structure that keeps a placement from the previous frame valid, even at a low quality."""
 _MIN_SHARED = 0.15
 """The share of the static scenery that must be in the frame."""
-_PLAIN = 5.0
-"""Grey levels. A patch with less contrast than this has no structure to compare."""
+_MIN_CONTRAST = 5.0
+"""A patch with less contrast than this, in grey levels, has no structure to compare."""
 _ZOOMS = np.geomspace(0.7, 2.6, 17)
-_CLEAN_COLOUR, _CLEAN_GRAIN = 3.5, 1.2
-"""Of 255: the most colour noise, and grain on smooth surfaces, that ordinary compression leaves."""
+_CLEAN_COLOUR = 3.5
+"""The most colour noise that ordinary compression leaves, out of 255."""
+_CLEAN_GRAIN = 1.2
+"""The most grain that ordinary compression leaves on smooth surfaces, out of 255."""
 _BLACK = 16
-_RIM = 8
+_BORDER_PIXELS = 8
 """Parallax may bring a black border this far into the scenery, in pixels at half the working size."""
 
 
 @dataclass(frozen=True)
 class Placement:
-    """Where the scenery lies in a frame."""
+    """The position of the scenery in a frame."""
 
     warp: Pixels
     """The homography from the scenery to the frame, with both as unit squares."""
     picture: tuple[float, float, float, float]
     """The frame without the bars of a letterbox: left, top, right and bottom, as shares."""
     drift: float
-    """How far the warp moves the scenery's corners on average, as a share of its width."""
+    """The mean distance by which the warp moves the scenery's corners, as a share of its width."""
     quality: float = 0.0
-    """From 0 to 1: how much of the scenery's structure and shading the frame has, when it is placed so."""
+    """The share of the scenery's structure and shading that the frame has in this placement, from 0 to 1."""
     structure: float = 0.0
-    """The same, for its structure alone."""
+    """The share of the scenery's structure alone that the frame has, from 0 to 1."""
 
     @property
     def stored_warp(self) -> tuple[float, ...]:
@@ -56,7 +61,8 @@ class Placement:
     def lay(self, frame: Pixels, width: int, height: int) -> Pixels:
         """Return the frame in the scenery's geometry, at this size."""
         warp = self._in_pixels(frame.shape, width, height)
-        if (shrinks := float(np.sqrt(abs(np.linalg.det(warp[:2, :2]))))) > 1.7:  # Or fine detail would alias.
+        # Shrink a much larger frame first, or fine detail would alias.
+        if (shrinks := float(np.sqrt(abs(np.linalg.det(warp[:2, :2]))))) > 1.7:
             frame = shrink(frame, round(frame.shape[1] / shrinks), round(frame.shape[0] / shrinks))
             warp = self._in_pixels(frame.shape, width, height)
         return _warped(frame, warp, width, height)
@@ -79,27 +85,27 @@ class Aligned:
     """A frame in the scenery's geometry and colours."""
 
     def __init__(self, frame: Pixels, scenery: "Scenery", placement: Placement, tone: Tone | None = None) -> None:
-        """Without a `tone`, one is fitted to the static scenery."""
+        """Align a frame. If no `tone` is given, one is fitted to the static scenery."""
         self._frame, self.scenery, self.placement = frame, scenery, placement
         laid = placement.lay(frame, *scenery.size)
         self.small_in_view = placement.in_view(*scenery.size)
         self.tone = tone or scenery.tone_of(laid, self.small_in_view)
         self.small = self.tone(laid)
-        """At the working size."""
+        """The aligned frame at the working size."""
 
     @cached_property
     def pixels(self) -> Pixels:
-        """At the scenery's own size."""
-        return self.alike(self._frame, self.scenery.width, self.scenery.height)
+        """The aligned frame at the scenery's own size."""
+        return self.align_other(self._frame, self.scenery.width, self.scenery.height)
 
     @cached_property
     def in_view(self) -> Pixels:
-        """True where the generated frame had pixels."""
+        """A mask that is true where the generated frame has pixels."""
         return self.placement.in_view(self.scenery.width, self.scenery.height)
 
     @cached_property
     def colour_noise(self) -> float:
-        """The median distance of its chroma from the scenery's, of 255."""
+        """The median distance of the frame's chroma from the scenery's, out of 255."""
         ours, theirs = (
             cv2.cvtColor(each[::6, ::6].copy(), cv2.COLOR_RGB2YCrCb) for each in (self.small, self.scenery.small)
         )
@@ -107,7 +113,7 @@ class Aligned:
 
     @cached_property
     def coarseness(self) -> float:
-        """From 1 to 4: how many times larger a detail must be than in a clean frame, to be told from artefacts."""
+        """The factor, from 1 to 4, by which artefacts raise the size of the smallest detail that can be seen."""
         if self.colour_noise <= _CLEAN_COLOUR:
             return 1.0
         shown, true = (cv2.absdiff(each, cv2.blur(each, (5, 5))).max(2) for each in (self.small, self.scenery.small))
@@ -116,23 +122,23 @@ class Aligned:
         grain = np.minimum(shown[is_smooth], 12).mean() - true[is_smooth].mean()
         return float(np.clip(min(self.colour_noise / _CLEAN_COLOUR, grain / _CLEAN_GRAIN), 1, 2) ** 2)
 
-    def alike(self, frame: Pixels, width: int, height: int) -> Pixels:
-        """Return another frame of the same clip, laid over the scenery as this one is, at this size."""
+    def align_other(self, frame: Pixels, width: int, height: int) -> Pixels:
+        """Return another frame of the same clip at this size, with this frame's placement and tone."""
         return self.tone(self.placement.lay(frame, width, height))
 
 
 class Scenery:
-    """A true frame's static part, with its features found once."""
+    """The static part of a true frame, with its features found once."""
 
     def __init__(self, pixels: Pixels, moving: Sequence[Box]) -> None:
         self.pixels, (self.height, self.width) = pixels, pixels.shape[:2]
         self.scale = (_WORKING_PIXELS / (self.width * self.height)) ** 0.5
         self.size = max(64, round(self.width * self.scale / 8) * 8), max(64, round(self.height * self.scale / 8) * 8)
-        """The working size."""
+        """The working size, as width and height."""
         self.small = resize(pixels, *self.size)
         is_moving = self.mask_of(moving) > 0
         self._static = cv2.erode((~is_moving).view(np.uint8), np.ones((7, 7), np.uint8))
-        # Blanked, so that no descriptor or tracking window can depend on what the moving regions showed.
+        # The moving regions are blanked, so that no descriptor or tracking window can depend on what they showed.
         self._grey = cv2.cvtColor(self.small, cv2.COLOR_RGB2GRAY)
         self._grey[is_moving] = np.median(self._grey[is_moving]) if is_moving.any() else 0
         self._relief = relief(self._grey)
@@ -151,27 +157,29 @@ class Scenery:
         return mask
 
     def align(self, frame: Pixels) -> Aligned | None:
-        """Return the frame laid over the scenery, or None if the scene is lost."""
+        """Return the frame aligned with the scenery, or None if the scene is lost."""
         placement = self.place(frame)
         return Aligned(frame, self, placement) if placement else None
 
     def place(self, frame: Pixels, before: Placement | None = None) -> Placement | None:
-        """Find the scenery in a frame, trying first where it was in the frame `before`. None if it is lost."""
+        """Return where the scenery lies in a frame, or None if it is lost. The placement `before` is tried first."""
         if min(frame.shape[:2]) < 16:
             return None
         grey, best, followed = cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), None, None
         for guess, is_searched in self._guesses(grey, before):
             found = self._refined(grey, guess, is_searched)
             followed = found if guess is before else followed
-            if found and (best is None or _merit(found) > _merit(best)):
+            if found and (best is None or _placement_score(found) > _placement_score(best)):
                 best = found
-            if best and (_merit(best) >= _SURE or (guess is before and best.quality > 0.9 * guess.quality)):
+            if best and (
+                _placement_score(best) >= _GOOD_QUALITY or (guess is before and best.quality > 0.9 * guess.quality)
+            ):
                 break
-        # Among all the ways to move a frame far, one fits a little by chance.
-        if best and best.quality >= _LOST + 0.5 * max(best.drift - FAR / 2, 0):
+        # A large move needs a better fit, because one of the many large moves will fit a little by chance.
+        if best and best.quality >= _MIN_QUALITY + 0.5 * max(best.drift - MAX_DRIFT / 2, 0):
             return best
-        # Scenery that is repainted bit by bit has changed, but is not lost while its lines can still be followed.
-        return followed if followed and followed.structure >= _FOLLOWED else None
+        # Scenery that is gradually repainted has changed, but it is not lost while its lines can still be tracked.
+        return followed if followed and followed.structure >= _MIN_TRACKED_STRUCTURE else None
 
     def tone_of(self, laid: Pixels, in_view: Pixels) -> Tone:
         """Fit the tone of a frame that has been laid over the scenery at the working size."""
@@ -182,7 +190,7 @@ class Scenery:
         return fit_tone(theirs[seen], ours[seen])
 
     def _guesses(self, grey: Pixels, before: Placement | None) -> Iterator[tuple[Placement, bool]]:
-        """Yield rough placements from the cheapest to the dearest, each with whether a search found it."""
+        """Yield rough placements from the cheapest to the costliest, each with whether a search found it."""
         if before:
             yield before, True
         framings = list(self._framings(grey))
@@ -193,7 +201,7 @@ class Scenery:
                     yield self._moved(framing, rough), True
 
     def _framings(self, grey: Pixels) -> Iterator[Placement]:
-        """A frame of another shape was either stretched to it, or padded or cropped."""
+        """Yield the ways in which a frame may hold the scenery: stretched, or else cropped or padded to its shape."""
         picture = _inside_bars(grey)
         left, top, right, bottom = (0, 0, 1, 1) if self._has_bars else picture
         wider = (right - left) * grey.shape[1] / ((bottom - top) * grey.shape[0]) * self.height / self.width
@@ -216,13 +224,14 @@ class Scenery:
         return Placement(warp / warp[2, 2], start.picture, start.drift)
 
     def _refined(self, grey: Pixels, guess: Placement, is_searched: bool) -> Placement | None:
+        """Return a guess refined by tracking, with its drift and quality. A poor guess from no search gives None."""
         laid = guess.lay(grey, *self.size)
-        if not is_searched and self._likeness(laid, guess)[0] < 0.5:
+        if not is_searched and self._similarity(laid, guess)[0] < 0.5:
             return None
         if (correction := self._tracked(laid, guess)) is not None:
             guess = self._moved(guess, correction)
             laid = guess.lay(grey, *self.size)
-        shading, structure = self._likeness(laid, guess)
+        shading, structure = self._similarity(laid, guess)
         drift = min(self._drift(guess, framing) for framing in self._framings(grey))
         return Placement(guess.warp, guess.picture, drift, max(shading, 0) * structure, structure)
 
@@ -231,17 +240,17 @@ class Scenery:
         moved = cv2.perspectiveTransform(corners, np.linalg.inv(framing.warp) @ placement.warp) - corners
         return float(np.linalg.norm(moved * (1, self.height / self.width), axis=2).mean())
 
-    def _likeness(self, laid: Pixels, placement: Placement) -> tuple[float, float]:
+    def _similarity(self, laid: Pixels, placement: Placement) -> tuple[float, float]:
         """Return the correlation of the shading, and the share of the scenery's structure that the frame has."""
         coarse = _Coarse(laid)
         # A move may uncover a black border, which is no part of the picture.
-        is_void = (coarse.grey < _BLACK) & (self._coarse.grey > 3 * _BLACK)
+        is_border = (coarse.grey < _BLACK) & (self._coarse.grey > 3 * _BLACK)
         seen = placement.in_view(*coarse.grey.shape[::-1]) & self._coarse_static
-        if (seen & ~is_void).sum() < max(_MIN_MATCHES, _MIN_SHARED * self._coarse_static.sum()):
+        if (seen & ~is_border).sum() < max(_MIN_MATCHES, _MIN_SHARED * self._coarse_static.sum()):
             return 0.0, 0.0
-        near_void = cv2.dilate(is_void.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
-        near_void[_RIM:-_RIM, _RIM:-_RIM] = False
-        return self._coarse.likeness(coarse, seen & ~near_void)
+        near_border = cv2.dilate(is_border.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        near_border[_BORDER_PIXELS:-_BORDER_PIXELS, _BORDER_PIXELS:-_BORDER_PIXELS] = False
+        return self._coarse.similarity(coarse, seen & ~near_border)
 
     def _tracked(self, laid: Pixels, guess: Placement) -> Pixels | None:
         """Follow the scenery's corners into the frame, and return the warp that most of them agree on."""
@@ -256,13 +265,13 @@ class Scenery:
         )
         here, there = corners[found.ravel() == 1], moved[found.ravel() == 1]
         if len(here) >= 4 * _MIN_MATCHES:
-            warp, inliers = cv2.findHomography(here, there, cv2.RANSAC, _WOBBLE, maxIters=200)
+            warp, inliers = cv2.findHomography(here, there, cv2.RANSAC, _MAX_CORNER_ERROR, maxIters=200)
             if warp is not None and inliers.sum() >= max(3 * _MIN_MATCHES, 0.4 * len(here)) and self._is_mild(warp):
                 return np.asarray(warp)
         if len(here) < 3:
             return None
         fit = cv2.estimateAffine2D if len(here) >= _MIN_MATCHES else cv2.estimateAffinePartial2D
-        affine, inliers = fit(here, there, ransacReprojThreshold=_WOBBLE, maxIters=200)
+        affine, inliers = fit(here, there, ransacReprojThreshold=_MAX_CORNER_ERROR, maxIters=200)
         if affine is None or inliers.sum() < max(3, 0.3 * len(here)):
             return None
         warp = np.vstack([affine, [0, 0, 1]])
@@ -294,10 +303,10 @@ class Scenery:
             return
         here, there = ours[[match.queryIdx for match in good]], theirs[[match.trainIdx for match in good]]
         # An affine fit holds up where the matches are bunched; tracking then finds the perspective.
-        affine, inliers = cv2.estimateAffine2D(here, there, ransacReprojThreshold=_WOBBLE)
+        affine, inliers = cv2.estimateAffine2D(here, there, ransacReprojThreshold=_MAX_CORNER_ERROR)
         if affine is None or inliers.sum() < _MIN_MATCHES or not 0.1 < np.linalg.det(affine[:, :2]) < 10:
             return
-        if affine[0, 0] > abs(affine[1, 0]) and affine[1, 1] > abs(affine[0, 1]):  # It is upright.
+        if affine[0, 0] > abs(affine[1, 0]) and affine[1, 1] > abs(affine[0, 1]):  # Only an upright fit is accepted.
             to_frame = np.linalg.inv(_from_unit(width, height)) @ np.vstack([affine, [0, 0, 1]])
             yield _from_unit(*self.size) @ np.linalg.inv(framing.warp) @ to_frame
 
@@ -326,14 +335,15 @@ class _Coarse:
         self._detail = soft - cv2.blur(soft, (9, 9))
         self._energy = cv2.blur(self._detail**2, (11, 11))
 
-    def likeness(self, other: "_Coarse", seen: Pixels) -> tuple[float, float]:
+    def similarity(self, other: "_Coarse", seen: Pixels) -> tuple[float, float]:
+        """Return the correlation of the shading, and the share of this picture's structure that the other has."""
         ours, theirs = self.grey[seen].astype(np.float32), other.grey[seen].astype(np.float32)
-        if ours.std() < _PLAIN:  # Plain scenery is there as long as most of the frame is as plain.
-            return 1.0, float((np.abs(theirs - np.median(theirs)) < 3 * _PLAIN).mean())
+        if ours.std() < _MIN_CONTRAST:  # Plain scenery counts as present as long as most of the frame is equally plain.
+            return 1.0, float((np.abs(theirs - np.median(theirs)) < 3 * _MIN_CONTRAST).mean())
         shading = float(((ours - ours.mean()) * (theirs - theirs.mean())).mean() / ours.std() / max(theirs.std(), 1))
         shared = cv2.blur(self._detail * other._detail, (11, 11))[seen]
         is_alike = shared > 0.5 * np.sqrt(self._energy[seen] * (other._energy[seen] + 0.5) + 1e-6)
-        weights = np.clip(self._energy[seen] / _PLAIN**2, 0, 1)
+        weights = np.clip(self._energy[seen] / _MIN_CONTRAST**2, 0, 1)
         return shading, float(weights @ is_alike / weights.sum()) if weights.sum() > 20 else 1.0
 
 
@@ -350,8 +360,8 @@ def shrink(pixels: Pixels, width: int, height: int) -> Pixels:
     return cv2.resize(pixels, (max(width, 1), max(height, 1)), interpolation=cv2.INTER_LINEAR)
 
 
-def _merit(placement: Placement) -> float:
-    """Of two fits that are about as good, the one that has moved less is right."""
+def _placement_score(placement: Placement) -> float:
+    """Return a score for ranking placements. Of two that fit about equally well, the one that moves less wins."""
     return placement.quality - 0.15 * min(placement.drift, 1)
 
 

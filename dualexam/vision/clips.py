@@ -1,4 +1,4 @@
-"""Reads all of one step's clip: whether the scene stays, and whether its things move as things do."""
+"""Reads the whole of one step's clip, to check that the scene stays the same and that its things move continuously."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -15,29 +15,39 @@ from ..media.images import Pixels
 from .align import Aligned, shrink
 from .colours import painted_in
 from .comparison import SceneComparison, square, union
-from .continuity import FEWEST_FRAMES, is_cut
+from .continuity import MIN_FRAMES_PER_STEP, is_cut
 from .explanation import changed_patches, scenery_finding
 from .following import Follower, ObjectFollower, ThingFollower
 from .identity import other_pose
 from .layers import Layers, layers_of
 from .own_picture import finder_of, outlines_in, read_objects
 
-_KEY_SECONDS, _SOONEST_KEY = 0.55, 0.16
-"""A key frame is aligned afresh and checked whole. There is one this often, and sooner if the picture changes."""
-_SUDDEN, _LARGE = 0.03, 0.2
-"""A change of the first share of the picture since the frame before, or of the second since the last key frame."""
-_THINGS_SECONDS, _OBJECTS_SECONDS = 0.075, 0.03
-"""The least time between two frames in which things are followed."""
-_PASSING_FAULT, _AMID_MOTION = 0.012, 0.06
-"""The smallest fault in mid-clip, as a share of the frame; and where a hand, an arm or a street may be passing."""
-_LASTING = 0.1
-"""Seconds for which an object must look wrong before the clip's facts say so."""
+_KEY_FRAME_INTERVAL_S = 0.55
+"""The usual seconds between key frames. A key frame is aligned afresh, and checked as a whole."""
+_MIN_KEY_FRAME_INTERVAL_S = 0.16
+"""The seconds after which a sudden change may cause an early key frame."""
+_SUDDEN_CHANGE = 0.03
+"""A change is sudden if more than this share of the picture differs from the previous frame."""
+_LARGE_CHANGE = 0.2
+"""If more than this share of the picture differs from the last key frame, a new key frame is taken at once."""
+_THING_INTERVAL_S = 0.075
+"""The least time between two frames in which a simulator's things are followed."""
+_OBJECT_INTERVAL_S = 0.03
+"""The least time between two frames in which the objects of a spec's own picture are followed."""
+_MIN_FAULT = 0.012
+"""The smallest fault that is reported in the middle of a clip, as a share of the frame."""
+_MIN_FAULT_NEAR_MOTION = 0.06
+"""The smallest such fault in a scene where a hand, an arm or a street may be passing."""
+_MAX_GLITCH_S = 0.1
+"""The seconds for which an object must look wrong before the clip's facts say so."""
 _THUMBNAIL = (64, 36)
 
 
 class Frame(NamedTuple):
+    """One decoded frame of a clip."""
+
     number: int
-    """Its index in the clip."""
+    """The index of the frame in the clip."""
     time: float
     pixels: Pixels
 
@@ -45,26 +55,15 @@ class Frame(NamedTuple):
 def read_frames(
     frames: Iterable[Frame], follows: Pixels, before: tuple[View, Reference], after: tuple[View, Reference]
 ) -> ClipReading:
-    """Read the frames of one step, which go on from the picture `follows`, between two true states."""
+    """Read the frames of one step. They continue from the picture `follows`, and lead between two true states."""
     if before[0].may_leave or after[0].may_leave:
         return ClipReading(findings=tuple(_cuts(frames, follows)) if after[1].is_gradual else ())
-    return _Walk(layers_of(*before), layers_of(*after)).read(iter(frames), follows)
+    return _ClipScan(layers_of(*before), layers_of(*after)).read(iter(frames), follows)
 
 
-def _cuts(frames: Iterable[Frame], follows: Pixels) -> Iterator[Finding]:
-    """Nothing is known of what a camera sees as it turns away, except that one view leads to the next."""
-    first = next(rest := iter(frames))
-    shown = [frame._replace(pixels=_thumbnail(frame.pixels)) for frame in itertools.chain([first], rest)]
-    if len(shown) <= FEWEST_FRAMES:
-        return
-    # A generator may frame each clip in its own way, so only a frame of the same shape must follow on.
-    start = _thumbnail(follows) if _has_shape(follows, first.pixels) else shown[0].pixels
-    befores = [start, *(frame.pixels for frame in shown)]
-    cuts = (frame for before, frame in zip(befores, shown, strict=False) if is_cut(before, frame.pixels))
-    yield from map(_cut_at, itertools.islice(cuts, 1))
+class _ClipScan:
+    """One pass over a clip, which aligns and checks its key frames and follows things between them."""
 
-
-class _Walk:
     def __init__(self, before: Layers, after: Layers) -> None:
         self._before, self._layers, self._scenery = before, after, after.scenery
         self._objects = ObjectFollower(finder_of(after.view)) if after.view.objects else None
@@ -76,22 +75,25 @@ class _Walk:
         self._warps: dict[int, tuple[float, ...]] = {}
 
     def read(self, frames: Iterator[Frame], follows: Pixels) -> ClipReading:
+        """Return the reading of these frames, which continue from the picture `follows`."""
         first, followed = next(frames), -np.inf
         key: Aligned | None = None
         if self._follower and (start := self._scenery.align(follows)):
-            # Long enough before for the seam between two clips never to count as a sudden move.
+            # Date it early enough that the seam between two clips never counts as a sudden move.
             self._follow(Frame(first.number, first.time - 0.2, follows), start)
         last = at_key = _thumbnail(first.pixels)
         key_time = -np.inf
         for frame, following in itertools.pairwise(itertools.chain([first], frames, [None])):
             assert frame is not None
             thumbnail, waited = _thumbnail(frame.pixels), frame.time - key_time
-            is_due = waited >= _KEY_SECONDS or (waited >= _SOONEST_KEY and _changed(thumbnail, last) > _SUDDEN)
+            is_due = waited >= _KEY_FRAME_INTERVAL_S or (
+                waited >= _MIN_KEY_FRAME_INTERVAL_S and _changed(thumbnail, last) > _SUDDEN_CHANGE
+            )
             since_key = _changed(thumbnail, at_key)
-            if key is None or since_key > _LARGE or (is_due and (since_key > 0 or self._objects)):
+            if key is None or since_key > _LARGE_CHANGE or (is_due and (since_key > 0 or self._objects)):
                 if placement := self._scenery.place(frame.pixels, key.placement if key else None):
                     at_key = thumbnail
-                elif key and since_key <= _LARGE:  # The scenery has been redrawn bit by bit, which is no cut.
+                elif key and since_key <= _LARGE_CHANGE:  # The scenery has been redrawn gradually, which is not a cut.
                     placement = key.placement
                 else:
                     return self._reading([_cut_at(frame)])
@@ -100,7 +102,9 @@ class _Walk:
                 followed = frame.time
                 if following is not None or self._objects:
                     self._check(frame, key)
-            elif following is None or frame.time - followed >= (_OBJECTS_SECONDS if self._objects else _THINGS_SECONDS):
+            elif following is None or frame.time - followed >= (
+                _OBJECT_INTERVAL_S if self._objects else _THING_INTERVAL_S
+            ):
                 self._follow(frame, key)
                 followed = frame.time
             if self._objects and followed == frame.time:
@@ -112,7 +116,9 @@ class _Walk:
         self._warps[frame.number] = key.placement.stored_warp
         if self._follower:
             size = self._follower.size
-            self._follower.see(frame.number, frame.time, key.alike(frame.pixels, *size), key.placement.in_view(*size))
+            self._follower.see(
+                frame.number, frame.time, key.align_other(frame.pixels, *size), key.placement.in_view(*size)
+            )
 
     def _note_moment(self, frame: Frame, objects: ObjectFollower) -> None:
         facts = {INTACT: self._is_intact, **{f"objects.{name}": each.state for name, each in objects.found.items()}}
@@ -127,17 +133,17 @@ class _Walk:
             facts, found = read_objects(aligned, self._layers, self._objects.found)
             self._is_intact, found = bool(facts[INTACT]), [each for each in found if each.tiles]
         else:
-            found = self._strangers(aligned)
+            found = self._unexplained_patches(aligned)
         known = {tile for each in self._findings for tile in each.tiles}
         self._findings += [each.model_copy(update={"frame": frame.number}) for each in found if set(each.tiles) - known]
 
-    def _strangers(self, aligned: Aligned) -> list[Finding]:
-        """Find the patches that are neither scenery, nor a thing on its way, nor a hand with what it holds."""
+    def _unexplained_patches(self, aligned: Aligned) -> list[Finding]:
+        """Find the patches that are not scenery, a moving thing, or a hand with what it holds."""
         layers, has_visitor = self._layers, self._layers.reference.has_visitor
         comparison = SceneComparison(aligned, layers)
         moving = [kind for kind in layers.kinds if kind.thing.name not in layers.reference.still]
-        is_lively = has_visitor or layers.view.free or any(kind.thing.is_jointed for kind in moving)
-        smallest = _AMID_MOTION if is_lively else _PASSING_FAULT
+        has_free_motion = has_visitor or layers.view.free or any(kind.thing.is_jointed for kind in moving)
+        smallest = _MIN_FAULT_NEAR_MOTION if has_free_motion else _MIN_FAULT
         if not changed_patches(comparison, aligned, layers, smallest):
             return []
         pieces, painted = changed_patches(comparison, aligned, layers), painted_in(aligned.small, layers.view, blur=0)
@@ -155,18 +161,33 @@ class _Walk:
         return ClipReading(findings=findings, moments=moments, warps=warps)
 
     def _lasting_moments(self) -> Iterator[Moment]:
-        """Yield each set of facts once, leaving out an object that looks wrong for no more than a glitch."""
-        told: list[dict[str, JsonValue]] = []
+        """Yield each set of facts once, leaving out those in which an object only briefly looks wrong."""
+        yielded: list[dict[str, JsonValue]] = []
         ends = [*(time for time, _ in self._moments[1:]), np.inf]
         for (start, moment), end in zip(self._moments, ends, strict=False):
-            is_glitch = end - start < _LASTING and not {DEFORMED, MISSING, SEVERAL}.isdisjoint(moment.facts.values())
-            if not is_glitch and moment.facts not in told:
-                told.append(moment.facts)
+            is_glitch = end - start < _MAX_GLITCH_S and not {DEFORMED, MISSING, SEVERAL}.isdisjoint(
+                moment.facts.values()
+            )
+            if not is_glitch and moment.facts not in yielded:
+                yielded.append(moment.facts)
                 yield moment
 
 
+def _cuts(frames: Iterable[Frame], follows: Pixels) -> Iterator[Finding]:
+    """Yield the first cut in a clip whose camera turns away. Nothing else is known of what such a camera sees."""
+    first = next(rest := iter(frames))
+    shown = [frame._replace(pixels=_thumbnail(frame.pixels)) for frame in itertools.chain([first], rest)]
+    if len(shown) <= MIN_FRAMES_PER_STEP:
+        return
+    # A generator may frame each clip differently, so only a clip of the same shape must continue from `follows`.
+    start = _thumbnail(follows) if _has_shape(follows, first.pixels) else shown[0].pixels
+    befores = [start, *(frame.pixels for frame in shown)]
+    cuts = (frame for before, frame in zip(befores, shown, strict=False) if is_cut(before, frame.pixels))
+    yield from map(_cut_at, itertools.islice(cuts, 1))
+
+
 def _is_visitor(patch: Pixels, comparison: SceneComparison) -> bool:
-    """Whether a patch may be a hand or a sleeve: it reaches in from the rim, and is no box full of detail."""
+    """Return whether a patch may be a hand or a sleeve: it reaches in from the edge, and is not a detailed box."""
     rim = cv2.erode(cv2.dilate(comparison.checked, square(9)), square(41), borderValue=0) == 0
     edges = cv2.morphologyEx(cv2.extractChannel(comparison.shown, 0), cv2.MORPH_GRADIENT, square(3))
     area, (_, _, width, height) = cv2.countNonZero(patch), cv2.boundingRect(patch)

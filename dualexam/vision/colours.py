@@ -14,24 +14,36 @@ from ..media.images import Pixels
 from .align import Aligned
 
 _SPECK = np.ones((3, 3), np.uint8)
-_IN_VIEW = 0.75
-_FADED, _VIVID = 0.6, 0.19
-"""A faded paint has at least this share of its least saturation, and this much chroma."""
-_DULLEST = 0.33
-"""The least share of a paint's strongest chroma in the picture that its shaded sides have."""
-_PER_NOISE, _MOST_FOR_NOISE = 6.5, 70.0
-_CLIPPING = 4.0
-"""Degrees by which a paint's hue may turn when one of its channels is cut off at its brightest."""
+_MIN_SHARE_IN_VIEW = 0.75
+_FADED_SATURATION_SHARE = 0.6
+"""A faded paint has at least this share of its colour's lowest saturation."""
+_MIN_FADED_CHROMA = 0.19
+"""A faded paint has at least this much chroma, from 0 to 1."""
+_MIN_CHROMA_SHARE = 0.33
+"""The shaded sides of a paint have at least this share of its strongest chroma in the picture."""
+_CHROMA_PER_NOISE = 6.5
+"""A paint needs this many times as much chroma as the frame has colour noise."""
+_MAX_NOISE_CHROMA = 70.0
+"""The most chroma that noise can make a paint need, out of 255."""
+_CLIPPED_HUE_SHIFT = 4.0
+"""The degrees by which a paint's hue may shift when one of its channels is clipped at its brightest."""
 _HUE_DRIFT = 22.0
-_RICH = 92
-"""Of 255. A pixel in the middle of a paint's hues needs no more chroma than this before scenery of a nearby hue."""
-_PARALLAX = 11
-_FAINTEST, _RICHEST, _STRONGEST = 6, 1.5, 120
-"""Scenery with more chroma than the first, of 255, may drift to so many times as much, but never past the last."""
+"""The degrees by which a generator may shift the scenery's hue."""
+_CENTRAL_HUE_CHROMA = 92
+"""The chroma, out of 255, that suffices in the middle of a paint's hues, in front of scenery of a nearby hue."""
+_PARALLAX_PIXELS = 11
+_MIN_SCENERY_CHROMA = 6
+"""Scenery with no more chroma than this, out of 255, counts as grey."""
+_SCENERY_CHROMA_GAIN = 1.5
+"""The chroma of scenery may drift to this many times its true value."""
+_MAX_CHROMA_FLOOR = 120
+"""The chroma of scenery is assumed never to drift past this, out of 255."""
 
 
 @dataclass(frozen=True)
 class Patch:
+    """A connected blob of pixels: its area, its bounding box and its centre."""
+
     area: int
     left: int
     top: int
@@ -51,7 +63,7 @@ def window_of(left: int, top: int, width: int, height: int, *, margin: int) -> t
 
 
 class Painted:
-    """A picture by hue, saturation and value."""
+    """A picture in which colours are found by hue, saturation and value."""
 
     def __init__(self, pixels: Pixels, *, blur: float = 0.8) -> None:
         self._pixels, self._blur = pixels, blur
@@ -69,24 +81,29 @@ class Painted:
         return cv2.multiply(self._hsv[1], self._hsv[2], scale=1 / 255)
 
     def mask(self, colour: Colour) -> Pixels:
-        """Return 255 where it has the colour, without specks and hairlines."""
+        """Return a mask that is 255 where the picture has a colour.
+
+        Specks and hairlines are removed if it is blurred.
+        """
         if colour not in self._masks:
             found = self._found(colour)
             self._masks[colour] = cv2.morphologyEx(found, cv2.MORPH_OPEN, _SPECK) if self._blur else found
         return self._masks[colour]
 
     def patches(self, colour: Colour, least: float) -> list[Patch]:
-        """Return the blobs of a colour that have at least so many pixels, largest first."""
+        """Return the blobs of a colour that have at least `least` pixels, largest first."""
         if colour not in self._blobs:
             self._blobs[colour] = blobs(self.mask(colour), 1)
         return [blob for blob in self._blobs[colour] if blob.area >= least]
 
     def floor(self, colour: Colour, shape: tuple[int, ...], drift: float = _HUE_DRIFT) -> Pixels:
-        """Return, for each pixel of this scenery, the chroma that a paint needs there to be no part of it."""
+        """Return, for each pixel of this scenery, the chroma that a paint needs there to be told from the scenery."""
         if (colour, shape, drift) not in self._floors:
             near = cv2.medianBlur(cv2.bitwise_and(self._chroma, self._has_hue(colour, drift)), 3)
-            near = cv2.dilate(near, np.ones((_PARALLAX, _PARALLAX), np.uint8))
-            floor = np.where(near > _FAINTEST, np.minimum(_RICHEST * near + 25, _STRONGEST), 0).astype(np.uint8)
+            near = cv2.dilate(near, np.ones((_PARALLAX_PIXELS, _PARALLAX_PIXELS), np.uint8))
+            floor = np.where(
+                near > _MIN_SCENERY_CHROMA, np.minimum(_SCENERY_CHROMA_GAIN * near + 25, _MAX_CHROMA_FLOOR), 0
+            ).astype(np.uint8)
             self._floors[colour, shape, drift] = cv2.resize(floor, shape[::-1], interpolation=cv2.INTER_NEAREST)
         return self._floors[colour, shape, drift]
 
@@ -109,43 +126,35 @@ class PaintedThings(Painted):
     def __init__(
         self, pixels: Pixels, scenery: Painted | None = None, noise: float = 0.0, *, blur: float = 0.8
     ) -> None:
-        """`scenery` is bare of objects. `noise` is how far the picture's colours stray from it, of 255."""
+        """Take the `scenery` without objects, and the `noise` by which the picture's colours differ, out of 255."""
         super().__init__(pixels, blur=blur)
-        self._scenery, self._least = scenery, min(_PER_NOISE * noise, _MOST_FOR_NOISE)
+        self._scenery, self._min_chroma = scenery, min(_CHROMA_PER_NOISE * noise, _MAX_NOISE_CHROMA)
 
     @cached_property
     def _is_vivid(self) -> Pixels:
-        return _between(self._chroma, _VIVID, 1)
+        return _between(self._chroma, _MIN_FADED_CHROMA, 1)
 
     def _found(self, colour: Colour) -> Pixels:
         if not colour.is_paint:
             return super()._found(colour)
         _, saturation, value = self._hsv
-        faded = _between(saturation, _FADED * colour.saturation[0], colour.saturation[1])
+        faded = _between(saturation, _FADED_SATURATION_SHARE * colour.saturation[0], colour.saturation[1])
         found = cv2.bitwise_or(cv2.bitwise_and(faded, self._is_vivid), _between(saturation, *colour.saturation))
-        found = cv2.bitwise_and(found, _between(value, *colour.value), mask=self._has_hue(colour, _CLIPPING))
+        found = cv2.bitwise_and(found, _between(value, *colour.value), mask=self._has_hue(colour, _CLIPPED_HUE_SHIFT))
         if self._scenery:
             is_richer = cv2.compare(self._chroma, self._scenery.floor(colour, found.shape), cv2.CMP_GE)
             # Grass may drift into the edge of green's range of hues, but not into its middle.
-            own_floor = np.maximum(self._scenery.floor(colour, found.shape, 0), _RICH)
+            own_floor = np.maximum(self._scenery.floor(colour, found.shape, 0), _CENTRAL_HUE_CHROMA)
             is_richer_than_own = cv2.compare(self._chroma, own_floor, cv2.CMP_GE)
             is_central = cv2.bitwise_and(self._has_hue(colour, -colour.spread / 2), is_richer_than_own)
             found = cv2.bitwise_and(found, cv2.bitwise_or(is_richer, is_central))
         # Tints that compression leaves in the scenery are far duller than a thing of the same hue.
         richest = float(cv2.erode(cv2.bitwise_and(self._chroma, found)[::2, ::2], _SPECK).max())
-        return cv2.bitwise_and(found, _levels(self._chroma, max(_DULLEST * richest, self._least), 255))
-
-
-def _between(channel: Pixels, low: float, high: float) -> Pixels:
-    return _levels(channel, 255 * low, 255 * high)
-
-
-def _levels(channel: Pixels, low: float, high: float) -> Pixels:
-    return cv2.inRange(channel, np.array([round(low)]), np.array([round(high)]))
+        return cv2.bitwise_and(found, _levels(self._chroma, max(_MIN_CHROMA_SHARE * richest, self._min_chroma), 255))
 
 
 def blobs(mask: Pixels, least: float) -> list[Patch]:
-    """Those of at least `least` pixels, largest first."""
+    """Return the blobs of a mask that have at least `least` pixels, largest first."""
     left, top, width, height = cv2.boundingRect(mask)
     if not width:
         return []
@@ -160,6 +169,7 @@ def blobs(mask: Pixels, least: float) -> list[Patch]:
 
 @lru_cache(maxsize=160)
 def filled(polygons: tuple[Polygon, ...], height: int, width: int, scale: float = 1.0) -> Pixels:
+    """Return a mask that is 255 inside these polygons. It is cached, so do not change it."""
     mask = np.zeros((height, width), np.uint8)
     for polygon in polygons:
         cv2.fillPoly(mask, [(np.array(polygon) * scale).astype(np.int32)], 255)
@@ -167,9 +177,9 @@ def filled(polygons: tuple[Polygon, ...], height: int, width: int, scale: float 
 
 
 def is_in_view(polygons: Iterable[Polygon], frame: Aligned) -> bool:
-    """Whether most of each is in the frame."""
+    """Return whether most of each polygon is in the frame."""
     shares = (cv2.mean(frame.in_view.view(np.uint8), filled((each,), *frame.in_view.shape))[0] for each in polygons)
-    return all(share >= _IN_VIEW for share in shares)
+    return all(share >= _MIN_SHARE_IN_VIEW for share in shares)
 
 
 def painted_in(pixels: "Pixels", view: View, noise: float = 0.0, *, blur: float = 0.8) -> "Painted":
@@ -178,6 +188,14 @@ def painted_in(pixels: "Pixels", view: View, noise: float = 0.0, *, blur: float 
     return (
         PaintedThings(pixels, _painted(view.scenery), noise, blur=blur) if view.is_bare else Painted(pixels, blur=blur)
     )
+
+
+def _between(channel: Pixels, low: float, high: float) -> Pixels:
+    return _levels(channel, 255 * low, 255 * high)
+
+
+def _levels(channel: Pixels, low: float, high: float) -> Pixels:
+    return cv2.inRange(channel, np.array([round(low)]), np.array([round(high)]))
 
 
 @lru_cache(maxsize=16)

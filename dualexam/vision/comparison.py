@@ -1,11 +1,9 @@
 """Finds the parts of an aligned frame that the true scene does not explain.
 
-The frame is set beside the true frame, with wobble, parallax and uneven light undone. A small convolutional network
-then marks what has been added, removed or redrawn, and passes over noise, shadows, and things in other poses. It sees
-differences between the two pictures, but says only where the scene has changed: no likeness is ever a score.
-`training/changes` makes its weights.
-
-What is wrong in a frame or a clip besides its facts, and where.
+The frame is compared with the true frame, after wobble, parallax and uneven light are undone. A small convolutional
+network then marks what has been added, removed or redrawn. It ignores noise, shadows, and things in other poses. It
+sees the differences between the two pictures, but says only where the scene has changed: similarity is never used as a
+score. `training/changes` trains its weights.
 """
 
 import itertools
@@ -25,18 +23,22 @@ from .layers import Layers
 
 CELL = 4
 """The network gives one value for each square of this many pixels a side, at the working size."""
-_MOST_FLOW = 9
-"""How far wobble and parallax may move a part of the scene, in pixels at the working size."""
-_MOST_LOCAL_SHIFT = np.array([30, 10, 10])
-"""How far light and colour may drift in one part of the frame against the rest, in Y, Cr and Cb."""
-_SCALE = np.array([1 / 40, 1 / 20, 1 / 20], np.float32)
-_REACH = (7, 5)
-"""How many cells across and down a thing in another pose is looked for."""
-_WEIGHTS = np.array([[0.6, 1, 1]], np.float32)
-_running = threading.Lock()
+_MAX_FLOW = 9
+"""The distance that wobble and parallax may move a part of the scene, in pixels at the working size."""
+_MAX_LOCAL_SHIFT = np.array([30, 10, 10])
+"""The amount that light and colour may drift in one part of the frame against the rest, in Y, Cr and Cb."""
+_CHANNEL_SCALES = np.array([1 / 40, 1 / 20, 1 / 20], np.float32)
+_SEARCH_CELLS = (7, 5)
+"""The number of cells, across and down, within which a thing in another pose is looked for."""
+_CHANNEL_WEIGHTS = np.array([[0.6, 1, 1]], np.float32)
+_network_lock = threading.Lock()
+
+TILES = (8, 6)
+"""The columns and rows of the grid by which added objects and changed scenery are counted."""
 
 
 def square(side: int) -> Pixels:
+    """Return a square kernel for erosion and dilation."""
     return np.ones((side, side), np.uint8)
 
 
@@ -49,7 +51,7 @@ class SceneComparison:
     """A frame beside the true frame and its backdrop, in YCrCb and at the working size. Masks are 0 or 255."""
 
     def __init__(self, aligned: Aligned, layers: Layers, skipped: Pixels | None = None) -> None:
-        """`skipped` marks more of the frame as accounted for, besides what the view leaves to its probes."""
+        """Prepare the comparison. `skipped` masks parts to ignore, besides those that the view leaves to its probes."""
         self._layers = layers
         unchecked = layers.unchecked if skipped is None else cv2.bitwise_or(layers.unchecked, skipped)
         self.comparable = _comparable(aligned)
@@ -63,14 +65,15 @@ class SceneComparison:
 
     @cached_property
     def change(self) -> Pixels:
-        """For each cell, how sure the network is that it shows a change, from 0 to 1."""
+        """The network's confidence that each cell shows a change, from 0 to 1."""
         features = self.features()
         rows, columns = (side // 2 for side in features.shape[1:])
-        padded = np.pad(features, [(0, 0), (0, -2 * rows % 8), (0, -2 * columns % 8)])  # The network halves it thrice.
-        with _running:
+        # Pad to a multiple of 8, because the network halves its input three times.
+        padded = np.pad(features, [(0, 0), (0, -2 * rows % 8), (0, -2 * columns % 8)])
+        with _network_lock:
             _network().setInput(padded[None])
-            sureness = _network().forward()[0, 0, :rows, :columns]
-        return np.asarray(sureness * (self.checked[CELL // 2 :: CELL, CELL // 2 :: CELL] > 0))
+            confidence = _network().forward()[0, 0, :rows, :columns]
+        return np.asarray(confidence * (self.checked[CELL // 2 :: CELL, CELL // 2 :: CELL] > 0))
 
     def features(self) -> Pixels:
         """Return the network's input: planes at half the working size."""
@@ -81,7 +84,9 @@ class SceneComparison:
         noise = np.quantile(apart, 0.7, axis=0) if len(apart) else np.zeros(3)
         excess = cv2.min(*(beyond(self._flowed, each) for each in (self.true, self.backdrop)))
         colours = [flowed - true, shown - true, backdrop - true, (shown - 128) / 2, _halved(excess)]
-        planes = [plane * scale for each in colours for plane, scale in zip(cv2.split(each), _SCALE, strict=True)]
+        planes = [
+            plane * scale for each in colours for plane, scale in zip(cv2.split(each), _CHANNEL_SCALES, strict=True)
+        ]
         planes += [_halved(_detail(each)) / 16 for each in (self._flowed, self.true)]
         planes += [_halved(mask) / 255 for mask in (layers.is_thing, layers.free)]
         planes += [cv2.resize(each, planes[0].shape[::-1]) / np.float32(12) for each in _misfits(self.shown, self.true)]
@@ -90,89 +95,30 @@ class SceneComparison:
         return np.stack([*planes, *(np.full_like(planes[0], level) for level in levels)])
 
     def shows_backdrop(self, patch: Pixels) -> bool:
-        """Whether the frame shows bare scenery in most of a patch, lit or in shadow."""
+        """Return whether the frame shows bare scenery in most of a patch, lit or in shadow."""
         _, across, down = cv2.split(beyond(self.shown, self.backdrop))
         ratio = (self.shown[..., 0] + 10.0) / (self.backdrop[..., 0] + 10.0)
         return bool(((across < 6) & (down < 6) & (ratio > 0.55) & (ratio < 1.25))[patch > 0].mean() > 0.7)
 
     def is_outlined_in_frame(self, patch: Pixels) -> bool:
-        """Whether the frame has a sharper edge around a patch than the true frame has, as around something added."""
+        """Return whether a patch has a sharper edge in the frame than in the true frame, as an added thing does."""
         rim = cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, square(5))
         edges = (cv2.morphologyEx(each, cv2.MORPH_GRADIENT, square(5)) for each in (self.shown, self.true))
         shown, true = (sum(cv2.mean(each, rim)) for each in edges)
         return bool(shown > 1.1 * true)
 
     def _local_shift(self) -> Pixels:
-        """Return what to add to the frame to undo drift that is smooth, by the median over a wide window."""
+        """Return what to add to the frame to undo smooth colour drift, from the median over a wide window."""
         apart = cv2.subtract(self.true[4::8, 4::8], self._flowed[4::8, 4::8], dtype=cv2.CV_16S)
-        limited = (np.clip(apart, -_MOST_LOCAL_SHIFT, _MOST_LOCAL_SHIFT) + 128).astype(np.uint8)
+        limited = (np.clip(apart, -_MAX_LOCAL_SHIFT, _MAX_LOCAL_SHIFT) + 128).astype(np.uint8)
         smooth = cv2.medianBlur(cv2.copyMakeBorder(limited, 8, 8, 8, 8, cv2.BORDER_REFLECT), 17)[8:-8, 8:-8]
         return cv2.resize(cv2.blur(smooth, (3, 3)).astype(np.int16) - 128, self.checked.shape[::-1])
 
 
-@cache
-def _network() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.frombuffer(files(__package__).joinpath("changes.onnx").read_bytes(), np.uint8))
-
-
-def _comparable(aligned: Aligned) -> Pixels:
-    """Return the part of the scenery that the frame shows, less the rim at which parallax may have cut it off."""
-    mask = cv2.erode(aligned.small_in_view.view(np.uint8) * 255, square(7), borderValue=0)
-    left, top, right, bottom = aligned.placement.picture
-    beyond = np.array([[(-0.005, 0.5), (1.005, 0.5), (0.5, -0.005), (0.5, 1.005)]])
-    rim = _MOST_FLOW + 2
-    sides: tuple[Any, ...] = (np.s_[:, :rim], np.s_[:, -rim:], np.s_[:rim], np.s_[-rim:])
-    for side, (x, y) in zip(sides, cv2.perspectiveTransform(beyond, aligned.placement.warp)[0], strict=True):
-        if left < x < right and top < y < bottom:
-            mask[side] = 0
-    return mask
-
-
-def _flowed(shown: Pixels, true: Pixels) -> Pixels:
-    """Return the frame with its wobble and parallax undone, by dense optical flow."""
-    height, width = true.shape[:2]
-    finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-    finder.setFinestScale(0)
-    finder.setCoarsestScale(1)
-    finder.setPatchSize(12)
-    finder.setPatchStride(6)
-    finder.setGradientDescentIterations(8)
-    halves = [cv2.resize(cv2.extractChannel(each, 0), (width // 2, height // 2)) for each in (true, shown)]
-    flow = np.clip(2 * finder.calc(halves[0], halves[1], np.empty(0))[2::4, 2::4], -_MOST_FLOW, _MOST_FLOW)
-    return remapped(shown, cv2.resize(cv2.medianBlur(flow, 3), (width, height)))
-
-
-def _misfits(shown: Pixels, true: Pixels) -> tuple[Pixels, Pixels]:
-    """Return how unlike each part of either picture is to its best match nearby in the other, cell by cell."""
-    ours, theirs = (shrink(each, each.shape[1] // CELL, each.shape[0] // CELL) for each in (shown, true))
-    (height, width), (across, down) = ours.shape[:2], _REACH
-    padded = cv2.copyMakeBorder(theirs, down, down, across, across, cv2.BORDER_REPLICATE)
-    forward, backward = (np.full(each.shape[:2], 255, np.uint8) for each in (ours, padded))
-    for y, x in itertools.product(range(2 * down + 1), range(2 * across + 1)):
-        window = np.s_[y : y + height, x : x + width]
-        misfit = cv2.blur(cv2.transform(cv2.absdiff(ours, padded[window]), _WEIGHTS), (3, 3))
-        np.minimum(forward, misfit, out=forward)
-        np.minimum(backward[window], misfit, out=backward[window])
-    return forward, backward[down:-down, across:-across]
-
-
 def remapped(pixels: Pixels, moves: Pixels) -> Pixels:
-    """Return a picture in which each pixel is taken from so far across and down."""
+    """Return a picture in which each pixel is taken from the offset, across and down, that `moves` gives for it."""
     across, down = cv2.split(moves + _grid(*moves.shape[1::-1]))
     return cv2.remap(pixels, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-
-
-@cache
-def _grid(width: int, height: int) -> Pixels:
-    return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
-
-
-def _luma_chroma(pixels: Pixels) -> Pixels:
-    return cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
-
-
-def _halved(picture: Pixels) -> Pixels:
-    return cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2)).astype(np.float32)
 
 
 def beyond(picture: Pixels, other: Pixels) -> Pixels:
@@ -180,15 +126,6 @@ def beyond(picture: Pixels, other: Pixels) -> Pixels:
     return cv2.max(
         cv2.subtract(picture, cv2.dilate(other, square(3))), cv2.subtract(cv2.erode(other, square(3)), picture)
     )
-
-
-def _detail(picture: Pixels) -> Pixels:
-    luma = cv2.extractChannel(picture, 0)
-    return cv2.absdiff(luma, cv2.blur(luma, (5, 5)))
-
-
-TILES = (8, 6)
-"""The columns and rows of the grid by which added objects and changed scenery are counted."""
 
 
 def outlines_of(mask: "Pixels") -> tuple[Outline, ...]:
@@ -214,3 +151,67 @@ def tiles_of(mask: "Pixels") -> tuple[int, ...]:
     rows, columns = np.nonzero(mask)
     across, down = TILES
     return tuple(np.unique(rows * down // mask.shape[0] * across + columns * across // mask.shape[1]).tolist())
+
+
+@cache
+def _network() -> cv2.dnn.Net:
+    return cv2.dnn.readNetFromONNX(np.frombuffer(files(__package__).joinpath("changes.onnx").read_bytes(), np.uint8))
+
+
+def _comparable(aligned: Aligned) -> Pixels:
+    """Return the part of the scenery that the frame shows, without the rim where parallax may have cut it off."""
+    mask = cv2.erode(aligned.small_in_view.view(np.uint8) * 255, square(7), borderValue=0)
+    left, top, right, bottom = aligned.placement.picture
+    beyond = np.array([[(-0.005, 0.5), (1.005, 0.5), (0.5, -0.005), (0.5, 1.005)]])
+    rim = _MAX_FLOW + 2
+    sides: tuple[Any, ...] = (np.s_[:, :rim], np.s_[:, -rim:], np.s_[:rim], np.s_[-rim:])
+    for side, (x, y) in zip(sides, cv2.perspectiveTransform(beyond, aligned.placement.warp)[0], strict=True):
+        if left < x < right and top < y < bottom:
+            mask[side] = 0
+    return mask
+
+
+def _flowed(shown: Pixels, true: Pixels) -> Pixels:
+    """Return the frame with its wobble and parallax undone, by dense optical flow."""
+    height, width = true.shape[:2]
+    finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+    finder.setFinestScale(0)
+    finder.setCoarsestScale(1)
+    finder.setPatchSize(12)
+    finder.setPatchStride(6)
+    finder.setGradientDescentIterations(8)
+    halves = [cv2.resize(cv2.extractChannel(each, 0), (width // 2, height // 2)) for each in (true, shown)]
+    flow = np.clip(2 * finder.calc(halves[0], halves[1], np.empty(0))[2::4, 2::4], -_MAX_FLOW, _MAX_FLOW)
+    return remapped(shown, cv2.resize(cv2.medianBlur(flow, 3), (width, height)))
+
+
+def _misfits(shown: Pixels, true: Pixels) -> tuple[Pixels, Pixels]:
+    """Return, for each cell of either picture, how much it differs from its best match nearby in the other."""
+    ours, theirs = (shrink(each, each.shape[1] // CELL, each.shape[0] // CELL) for each in (shown, true))
+    (height, width), (across, down) = ours.shape[:2], _SEARCH_CELLS
+    padded = cv2.copyMakeBorder(theirs, down, down, across, across, cv2.BORDER_REPLICATE)
+    forward, backward = (np.full(each.shape[:2], 255, np.uint8) for each in (ours, padded))
+    for y, x in itertools.product(range(2 * down + 1), range(2 * across + 1)):
+        window = np.s_[y : y + height, x : x + width]
+        misfit = cv2.blur(cv2.transform(cv2.absdiff(ours, padded[window]), _CHANNEL_WEIGHTS), (3, 3))
+        np.minimum(forward, misfit, out=forward)
+        np.minimum(backward[window], misfit, out=backward[window])
+    return forward, backward[down:-down, across:-across]
+
+
+@cache
+def _grid(width: int, height: int) -> Pixels:
+    return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+
+
+def _luma_chroma(pixels: Pixels) -> Pixels:
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
+
+
+def _halved(picture: Pixels) -> Pixels:
+    return cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2)).astype(np.float32)
+
+
+def _detail(picture: Pixels) -> Pixels:
+    luma = cv2.extractChannel(picture, 0)
+    return cv2.absdiff(luma, cv2.blur(luma, (5, 5)))

@@ -1,7 +1,7 @@
-"""The rules of continuity: how a thing may get from one end of a clip to the other.
+"""The rules of continuity, which say how a thing may get from one end of a clip to the other.
 
-Any speed and any path will do. A thing may not vanish, double or jump, nor move with nothing moving it where the
-prompt names a mover, and the picture may not fade from its first state to its last.
+Any speed and any path are allowed. A thing may not vanish, double or jump. If the prompt names a mover, a thing may not
+move unless something moves it. The picture may not fade from its first state to its last.
 """
 
 import itertools
@@ -17,16 +17,16 @@ from ..core.grade import Finding
 from ..media.images import Pixels
 from .comparison import beyond, outlines_of, square
 
-FEWEST_FRAMES = 6
-"""A clip with fewer frames than this for a step is too coarse to show a path, so none is asked of it."""
-_SMOOTH = 0.14
-"""Seconds. Frames that are closer than this show even a fast thing on its way."""
-_JUMP = 2.0
+MIN_FRAMES_PER_STEP = 6
+"""A clip with fewer frames than this for a step is too coarse to show a path, so none is required."""
+_SMOOTH_GAP_S = 0.14
+"""Frames that are less than this many seconds apart show even a fast thing on its way."""
+_JUMP_SIZES = 2.0
 """A thing that moves this many times its size in one frame, and is slow before and after, has jumped."""
-_GLITCH = 0.07
-"""Seconds for which a thing may be misread before it counts as gone or doubled."""
-_CHANGED = 30
-"""Of 255: a pixel that differs by more than this shows something else."""
+_MAX_GLITCH_S = 0.07
+"""The seconds for which a thing may be misread before it counts as gone or doubled."""
+_CHANGE_THRESHOLD = 30
+"""A pixel that differs by more than this, out of 255, shows something else."""
 Centre = tuple[float, float]
 
 
@@ -45,7 +45,7 @@ class Seen(NamedTuple):
 
 @dataclass(frozen=True)
 class Path:
-    """One kind of thing through a clip. Lengths are in pixels of pictures of the given shape."""
+    """The path of one kind of thing through a clip. Lengths are in pixels of pictures of the given shape."""
 
     name: str
     size: float
@@ -55,7 +55,7 @@ class Path:
     needs_mover: bool = False
 
     def breaks(self) -> Iterator[Finding]:
-        """Yield the ways in which it breaks continuity."""
+        """Yield the first way in which the path breaks continuity, if there is one."""
         gone, doubled = [each.is_gone for each in self.seen], [each.is_doubled for each in self.seen]
         if (start := self._first_lasting(gone)) is not None:
             yield self._finding("vanishes", self.seen[start], *self.seen[max(start - 1, 0)].centres)
@@ -65,13 +65,13 @@ class Path:
             return
         placed = [each for each in self.seen if each.centres]
         if self.is_single and len(placed) > 1:
-            yield from itertools.islice(itertools.chain(self._jumps(placed), self._drifts(placed)), 1)
+            yield from itertools.islice(itertools.chain(self._jumps(placed), self._moves_untouched(placed)), 1)
 
     def _first_lasting(self, is_wrong: Sequence[bool]) -> int | None:
         """Return where the first run of wrong frames starts that lasts longer than a glitch."""
         for wrong, group in itertools.groupby(range(len(is_wrong)), is_wrong.__getitem__):
             run = list(group)
-            if wrong and self.seen[run[-1]].time - self.seen[max(run[0] - 1, 0)].time > _GLITCH:
+            if wrong and self.seen[run[-1]].time - self.seen[max(run[0] - 1, 0)].time > _MAX_GLITCH_S:
                 return run[0]
         return None
 
@@ -79,17 +79,20 @@ class Path:
         moves = [math.dist(one.centres[0], two.centres[0]) for one, two in itertools.pairwise(placed)]
         gaps = [two.time - one.time for one, two in itertools.pairwise(placed)]
         usual = float(np.median([two.time - one.time for one, two in itertools.pairwise(self.seen)]))
-        has_no_way = len(placed) == len(self.seen) > FEWEST_FRAMES and not self._under_way(placed)
+        is_never_under_way = len(placed) == len(self.seen) > MIN_FRAMES_PER_STEP and not self._under_way(placed)
         for number, (move, gap) in enumerate(zip(moves, gaps, strict=True)):
             around = max(moves[max(number - 1, 0) : number] + moves[number + 1 : number + 2], default=0.0)
-            frames = max(round(gap / max(usual, 1e-3)), 1)  # It may not have been found in some.
-            is_sudden = gap < min(_SMOOTH, 2.5 * usual) and move / frames > _JUMP * self.size and move > 3 * around
-            if is_sudden or (has_no_way and move > 1.5 * self.size and move > 0.7 * self._distance(placed)):
+            # The thing may not have been found in some of the frames between.
+            frames = max(round(gap / max(usual, 1e-3)), 1)
+            is_sudden = (
+                gap < min(_SMOOTH_GAP_S, 2.5 * usual) and move / frames > _JUMP_SIZES * self.size and move > 3 * around
+            )
+            if is_sudden or (is_never_under_way and move > 1.5 * self.size and move > 0.7 * self._distance(placed)):
                 yield self._finding(
                     "jumps", placed[number + 1], placed[number].centres[0], placed[number + 1].centres[0]
                 )
 
-    def _drifts(self, placed: Sequence[Seen]) -> Iterator[Finding]:
+    def _moves_untouched(self, placed: Sequence[Seen]) -> Iterator[Finding]:
         under_way = self._under_way(placed) if self.needs_mover and self._distance(placed) > 1.5 * self.size else []
         alone = [each for each in under_way if not each.is_touched]
         if len(alone) >= max(2, 0.6 * len(under_way)):
@@ -112,20 +115,22 @@ class Path:
 
 
 def fade_in(pictures: Sequence[Pixels], indices: Sequence[int], where: Pixels) -> Finding | None:
-    """Find a change that is made by fading or switching from the first picture to the last, with no motion between.
+    """Return a finding if the first picture fades or switches to the last with no motion between, or else None.
 
-    `where` marks the things that ought to move. The pictures are aligned, and `indices` are theirs in the clip.
+    `where` marks the things that ought to move. The pictures are aligned, and `indices` are their places in the clip.
     """
     first, last = pictures[0], pictures[-1]
-    is_changed = ((cv2.max(beyond(first, last), beyond(last, first)).max(2) > _CHANGED) * where).astype(np.uint8)
-    if len(pictures) <= FEWEST_FRAMES or (area := cv2.countNonZero(is_changed)) < 12:
+    is_changed = ((cv2.max(beyond(first, last), beyond(last, first)).max(2) > _CHANGE_THRESHOLD) * where).astype(
+        np.uint8
+    )
+    if len(pictures) <= MIN_FRAMES_PER_STEP or (area := cv2.countNonZero(is_changed)) < 12:
         return None
     start, way = first[is_changed > 0].astype(np.float32), cv2.subtract(last, first, dtype=cv2.CV_32F)[is_changed > 0]
     near, shares = cv2.dilate(where, square(13)) > 0, []
     for picture in pictures[1:-1]:
         share = float(np.clip(((picture[is_changed > 0] - start) * way).sum() / (way * way).sum(), 0, 1))
         blend = cv2.addWeighted(first, 1 - share, last, share, 0)
-        if (beyond(picture, blend).max(2)[near] > 0.8 * _CHANGED).sum() > max(4, 0.15 * area):
+        if (beyond(picture, blend).max(2)[near] > 0.8 * _CHANGE_THRESHOLD).sum() > max(4, 0.15 * area):
             return None
         shares.append(share)
     middle = int(np.abs(np.array(shares) - 0.5).argmin())
@@ -138,7 +143,7 @@ def fade_in(pictures: Sequence[Pixels], indices: Sequence[int], where: Pixels) -
 
 
 def is_cut(before: Pixels, after: Pixels) -> bool:
-    """Whether two thumbnails are too unlike to be neighbours in a shot, however the camera has turned between them."""
+    """Return whether two thumbnails differ too much to be consecutive frames, however the camera has turned."""
     height, width = before.shape[:2]
     misfits = []
     for columns in (np.s_[: width // 2], np.s_[-width // 2 :]):

@@ -1,4 +1,4 @@
-"""Accounts for every part of a frame: it is scenery, or a thing that belongs there, or a fault."""
+"""Explains every part of a frame as scenery, as a thing that belongs there, or as a fault."""
 
 from collections.abc import Iterator
 
@@ -14,22 +14,25 @@ from .colours import Painted, filled
 from .comparison import CELL, SceneComparison, outlines_of, square, tiles_of, union
 from .identity import changed_shapes, other_pose
 from .layers import Layers, ThingKind
-from .objects import LEAST, MOST
+from .objects import MAX_AREA_RATIO, MIN_AREA_RATIO
 
 SMALLEST_FAULT = 0.003
-"""The share of the frame from which something that is added, removed or redrawn must be found."""
-_CORE = 0.55
-"""The network is sure of about this much of such a patch."""
-_SURE, _LIKELY = 0.88, 0.4
-"""A patch reaches as far as a change is likely, and counts by the part of it that is sure."""
-_SURE_IN_A_PICTURE = 0.5
-"""In a spec's own picture nothing but its objects changes pose, so the network need not be as sure."""
-_LARGEST_OBJECT = 0.1
-_LOST = 0.4
-"""A thing of which this share has changed is gone, or has become something else."""
-_DOUBTFUL = 0.25
-"""What a change counts for where a mover stood, and at the rim, which a move of the camera may have uncovered."""
-_FREE_FAULT = 0.025
+"""Anything added, removed or redrawn must be found if it covers at least this share of the frame."""
+_CONFIDENT_SHARE = 0.55
+"""The network is confident about roughly this share of a changed patch."""
+_CONFIDENT = 0.88
+"""The size of a patch counts only the cells in which the network's confidence is above this."""
+_LIKELY = 0.4
+"""A patch extends over the cells in which the network's confidence is above this."""
+_CONFIDENT_IN_OWN_PICTURE = 0.5
+"""The confidence needed in a spec's own picture. It is lower, because only the picture's objects change pose."""
+_MAX_ADDED_OBJECT = 0.1
+"""A patch that covers this share of the frame or more is changed scenery, and not an added object."""
+_LOST_SHARE = 0.4
+"""A thing is gone, or has become something else, if more than this share of it has changed."""
+_DOUBTFUL_WEIGHT = 0.25
+"""The weight of a change where a mover stood, and at the rim, which a move of the camera may have uncovered."""
+_MIN_FREE_FAULT = 0.025
 """In a free region, only a patch of this share of the frame is a fault."""
 _WATERMARK = (0.17, 0.09)
 """Services stamp their mark within this width and height of a corner, as shares of the frame."""
@@ -39,7 +42,7 @@ def findings_in(aligned: Aligned, painted: Painted, layers: Layers) -> list[Find
     """Return what a frame shows wrongly besides its facts: lost identities, added objects and changed scenery."""
     comparison = SceneComparison(aligned, layers)
     found = {
-        kind.thing.name: _about(kind, "identity", mask, layers)
+        kind.thing.name: _thing_finding(kind, "identity", mask, layers)
         for kind, mask in changed_shapes(aligned, painted, layers)
     }
     smallest = SMALLEST_FAULT * aligned.coarseness
@@ -48,16 +51,18 @@ def findings_in(aligned: Aligned, painted: Painted, layers: Layers) -> list[Find
         excused = union(layers.is_thing.shape, [_read_by_probes(painted, layers), *poses])
         patches = changed_patches(comparison, aligned, layers, smallest, excused)
     changed = union(layers.is_thing.shape, patches)
-    least = _CORE * smallest * changed.size
+    least = _CONFIDENT_SHARE * smallest * changed.size
     counted = np.zeros_like(changed)
     for kind in layers.kinds:
         is_checked = (kind.thing.is_jointed or kind.paint is None) and kind.area >= least and patches
-        if is_checked and _count(lost := changed & kind.mask) > _LOST * kind.area:
+        if is_checked and _count(lost := changed & kind.mask) > _LOST_SHARE * kind.area:
             # What has been drawn beside its true place may be what it has turned into.
             beside = union(changed.shape, (patch for patch in patches if (patch & kind.mask).any()))
             is_replaced = _count(cv2.subtract(beside, cv2.dilate(kind.mask, square(2 * CELL + 1)))) > 0.15 * kind.area
             is_gone = comparison.shows_backdrop(lost) and not is_replaced
-            found[kind.thing.name] = _about(kind, "missing object" if is_gone else "identity", kind.mask, layers)
+            found[kind.thing.name] = _thing_finding(
+                kind, "missing object" if is_gone else "identity", kind.mask, layers
+            )
         if kind.thing.name in found:
             counted = np.maximum(counted, cv2.dilate(kind.mask, square(2 * CELL + 1)))
     rests = [patch & ~counted for patch in patches]
@@ -71,7 +76,7 @@ def changed_patches(
     smallest: float = SMALLEST_FAULT,
     excused: Pixels | None = None,
 ) -> list[Pixels]:
-    """Return a mask at the working size for each patch of change that covers the `smallest` share of the frame."""
+    """Return a mask at the working size for each changed patch that covers at least `smallest` of the frame."""
     change = comparison.change
     if excused is not None:
         change = change * (_cells(cv2.dilate(excused, square(CELL + 1))) == 0)
@@ -79,25 +84,27 @@ def changed_patches(
     count, labels = cv2.connectedComponents(cv2.dilate(is_likely, square(2)))
     movers = union(layers.is_thing.shape, (kind.mask for kind in layers.kinds if kind.thing.is_mover))
     is_doubtful = (_cells(movers) > 0) | (cv2.erode(_cells(comparison.comparable), square(3), borderValue=0) == 0)
-    weights = np.where(is_free, min(smallest / _FREE_FAULT, 1), np.where(is_doubtful, _DOUBTFUL, 1))
-    weights = weights * (change > (_SURE_IN_A_PICTURE if layers.view.objects else _SURE))
+    weights = np.where(is_free, min(smallest / _MIN_FREE_FAULT, 1), np.where(is_doubtful, _DOUBTFUL_WEIGHT, 1))
+    weights = weights * (change > (_CONFIDENT_IN_OWN_PICTURE if layers.view.objects else _CONFIDENT))
     sizes = np.bincount(labels.ravel(), weights.ravel(), count) / change.size
-    masks = (is_likely * (labels == label) * np.uint8(255) for label in np.flatnonzero(sizes >= _CORE * smallest))
+    masks = (
+        is_likely * (labels == label) * np.uint8(255) for label in np.flatnonzero(sizes >= _CONFIDENT_SHARE * smallest)
+    )
     patches = (cv2.resize(mask, layers.scenery.size, interpolation=cv2.INTER_NEAREST) for mask in masks)
     return [patch for patch in patches if not _is_watermark(patch, aligned)]
 
 
 def scenery_finding(comparison: SceneComparison, patch: Pixels) -> Finding:
-    """Describe a patch that nothing accounts for."""
+    """Return the finding for a patch that nothing explains: an added object, or changed scenery."""
     share, regions, tiles = _count(patch) / patch.size, outlines_of(patch), tiles_of(patch)
-    if share < _LARGEST_OBJECT and comparison.is_outlined_in_frame(patch):
+    if share < _MAX_ADDED_OBJECT and comparison.is_outlined_in_frame(patch):
         return Finding(
             type="added object", note=f"something new covers {share:.1%} of the frame", regions=regions, tiles=tiles
         )
     return Finding(type="scenery", note=f"{share:.1%} of the frame is not as it was", regions=regions, tiles=tiles)
 
 
-def _about(kind: ThingKind, failure: FailureType, region: Pixels, layers: Layers) -> Finding:
+def _thing_finding(kind: ThingKind, failure: FailureType, region: Pixels, layers: Layers) -> Finding:
     name = kind.thing.name
     note = f"the {name} cannot be found" if failure == "missing object" else f"something else stands in for the {name}"
     paths = layers.view.paths_of(kind.paint) if kind.paint else ()
@@ -105,7 +112,7 @@ def _about(kind: ThingKind, failure: FailureType, region: Pixels, layers: Layers
 
 
 def _read_by_probes(painted: Painted, layers: Layers) -> Pixels:
-    """Return the patches of colour that probes read as facts. If one should not be there, a fact is wrong already."""
+    """Return the patches of colour that probes read as facts. If one should not be there, a fact is already wrong."""
     return union(layers.is_thing.shape, _patches_read(painted, layers))
 
 
@@ -121,7 +128,7 @@ def _patches_read(painted: Painted, layers: Layers) -> Iterator[Pixels]:
             inside = np.bincount(labels[region > 0], minlength=count)
             if isinstance(probe, Zones | Count):
                 is_searched = (inside > 0) | (isinstance(probe, Zones) and probe.elsewhere is not None)
-                is_read |= is_searched & (areas >= LEAST * probe.area) & (areas <= MOST * probe.area)
+                is_read |= is_searched & (areas >= MIN_AREA_RATIO * probe.area) & (areas <= MAX_AREA_RATIO * probe.area)
             else:
                 is_read |= inside > getattr(probe, "share", 0.2) * _count(region)
         is_read[0] = False

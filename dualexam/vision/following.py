@@ -1,4 +1,8 @@
-"""Follows the things of a scene from frame to frame of a clip, for the rules of continuity to judge."""
+"""Follows the things of a scene through the frames of a clip, so that the rules of continuity can be applied.
+
+Things are followed at half the working size. Lengths and areas are in pixels at that size, unless noted. A thing's
+"size" is the square root of its area, and colour differences are out of 255.
+"""
 
 import math
 from collections.abc import Iterator
@@ -17,67 +21,150 @@ from .continuity import Path, Seen, fade_in
 from .layers import Layers, ThingKind
 from .own_picture import ObjectFinder, Sighting
 
-_PIECE = 0.3
-"""Of a thing's area: a smaller patch of its colour is not taken for it."""
-_OVERLAPPING = 1.8
-"""In its own sizes: one of several things that move may pass behind another that is this near."""
-_CHANGED = 18
-"""Of 255. Within one clip, a pixel that differs by more than this shows something else."""
-_SHADOW = 0.5
+# Comparing pixels.
+_CHANGE_THRESHOLD = 18
+"""Within one clip, a pixel that differs by more than this shows something else."""
+_SHADOW_BRIGHTNESS = 0.5
 """The least share of its brightness that a surface keeps in shadow."""
+_SHADOW_MARGIN = 8
+"""A pixel may be this much darker still, and count as shadow."""
+_LIT_BRIGHTNESS = 1.1
+"""The largest factor by which light may brighten a surface."""
+_LIT_MARGIN = 22
+"""A pixel may be this much brighter still, and count as the same surface."""
+_KEPT_TINT_SHARE = 0.8
+"""The share of its tint that a surface is expected to keep in other light."""
+_MAX_TINT_DIFFERENCE = 34
+"""A pixel whose tint differs by more than this from the expected tint shows something else."""
+
+# Finding a thing by its paint.
+_MIN_FOLLOWED_AREA = 12
+"""A thing with fewer pixels of paint than this is not followed."""
+_MIN_PIECE_SHARE = 0.3
+"""A patch of a thing's colour is ignored if it has less than half this share of the thing's area."""
+_MIN_PIECE_AREA = 4
+"""A patch with fewer pixels than this is always ignored."""
+_MIN_WHOLE_SHARE = 0.55
+"""A patch with at least this share of a thing's area may be the whole thing."""
+_MAX_UNCHANGED_SHARE = 0.05
+"""A patch was there from the start if less than this share of its box has changed."""
+_MIN_IN_PLACE_SHARE = 0.9
+"""A thing has changed its place if less than this share of it lies where things were at the start of the step."""
+
+# Deciding that a thing has doubled or is gone.
+_MIN_SEPARATION_SIZES = 1.5
+"""Two patches are separate things if they are more than this many sizes apart."""
+_DOUBLED_EXTRA_SHARE = 0.5
+"""A thing has doubled only if its paint covers this share of one thing more than it should."""
+_OVERLAP_SIZES = 1.8
+"""One of several moving things may pass behind another that is within this many sizes of it."""
+_MIN_LOST_SHARE = 0.5
+"""A thing is missing only if the total paint has shrunk by more than this share of its last patch."""
+_QUICK_GAP_S = 0.14
+"""In frames less than this many seconds apart, even a moving thing can be judged gone."""
+_SLIVER_SEARCH_SIZES = 1.5
+"""The number of sizes around a thing's last place within which a sliver of it is looked for."""
+_MIN_SLIVER_SHARE = 0.08
+"""A single thing is not gone while this share of its area still shows."""
+_EDGE_MARGIN = 3
+"""A thing that was within this many pixels of the frame's edge may have left the frame."""
+_MIN_COVERED_SHARE = 0.25
+"""A thing may be hidden if something covers this share of its last place."""
+_PLACE_MARGIN = 2
+"""The pixels around a thing's box that count as part of its place."""
+_SURROUNDINGS_MARGIN = 5
+"""The pixels around a thing's box that are searched for something that came to hide it."""
+_MAX_SURROUNDINGS_CHANGE = 0.02
+"""Nothing has come to hide a thing if less than this share of its surroundings has changed."""
+
+# Deciding that something moves a thing.
+_PERSON_CHANGE_FACTOR = 1.6
+"""A pixel of a person must change by this many times the usual threshold to count as movement."""
+_MIN_PERSON_MOVED_AREA = 10
+"""A person has moved if more than this many of their pixels have changed."""
+_MIN_TOUCH_SHARE = 0.06
+"""A thing is touched if something new beside it covers more than this share of its area."""
+_TRUE_CHANGE_THRESHOLD = 30
+"""A pixel ought to change if it differs by more than this between the two true frames."""
+_MIN_TRUE_CHANGE_AREA = 60
+"""No motion is expected if fewer pixels than this ought to change, at the full working size."""
+
+# Matching a still thing that has no paint.
+_MIN_TEMPLATE_AREA = 40
+"""A thing whose box has fewer pixels than this is not matched."""
+_MIN_TEMPLATE_IN_VIEW = 0.5
+"""A thing is not matched in a frame that shows less than this share of its box."""
+_GONE_MISFIT_RATIO = 2
+"""A thing is gone if its place fits its template this many times worse than it fits the bare backdrop."""
+_GONE_MISFIT_MARGIN = 2
+"""The grey levels by which the fit must be worse still."""
+_DOUBLED_MISFIT_RATIO = 0.6
+"""A thing has doubled if its best misfit elsewhere falls below this share of what it was in the first frame."""
+
+# Following the objects of a spec's own picture.
+_BLURRED_MOVE_SIZES = 0.2
+"""An object that has moved more than this many sizes since it was last seen may be blurred."""
+_PARTLY_HIDDEN_SHARE = 0.6
+"""An object that shows less than this share of its area is partly hidden."""
 
 
 class Follower(Protocol):
+    """Follows things through the frames of one clip."""
+
     size: tuple[int, int]
-    """Of the pictures that it takes."""
+    """The width and height of the frames that it takes."""
 
     def see(self, frame: int, time: float, pixels: Pixels, in_view: Pixels) -> None:
         """Take the next aligned frame."""
 
     def breaks(self) -> Iterator[Finding]:
-        """Yield the breaks of continuity in all that it has seen."""
+        """Yield the breaks of continuity in all the frames so far."""
 
 
 @dataclass
 class _Followed:
+    """One kind of thing that is followed by its paint, and what has been seen of it."""
+
     kind: ThingKind
     area: float
-    """Of one of them, in the follower's pixels."""
+    """The area of one such thing, in the follower's pixels."""
     fewest: int
     most: int
     true_places: Pixels
-    """A mask of where they truly are as the step starts and as it ends."""
+    """A mask of where the things truly are at the start and at the end of the step."""
     seen: list[Seen] = field(default_factory=list)
     last: list[Patch] = field(default_factory=list)
-    """Where they were when all were last seen."""
+    """The patches in the latest frame in which none of the things was missing."""
     rested: bool = True
 
 
 class _Bystander:
-    """A rigid thing that has no paint to be found by, and should stand still. It is matched with its first look."""
+    """A rigid thing that has no paint and should stand still. It is matched against its look in the first frame."""
 
     def __init__(self, kind: ThingKind, backdrop: Pixels) -> None:
         self.name, self.size, self.seen = kind.thing.name, math.sqrt(kind.area) / 2, list[Seen]()
         self._mask, self._backdrop = kind.mask[::2, ::2].copy(), backdrop
-        self._look: Pixels | None = None
-        self._rival = 0.0
+        self._template: Pixels | None = None
+        self._first_rival_misfit = 0.0
 
     def see(self, seen: Seen, pixels: Pixels, in_view: Pixels) -> None:
+        """Look for the thing in the next aligned frame."""
         left, top, width, height = cv2.boundingRect(self._mask)
         window = np.s_[top : top + height, left : left + width]
-        if width * height < 40 or in_view[window].mean() < 0.5:
+        if width * height < _MIN_TEMPLATE_AREA or in_view[window].mean() < _MIN_TEMPLATE_IN_VIEW:
             return
         grey, own = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (self._mask[window] > 0) & in_view[window]
-        is_first, self._look = self._look is None, grey[window] if self._look is None else self._look
-        squares = cv2.matchTemplate(grey, self._look, cv2.TM_SQDIFF, mask=own.view(np.uint8))
+        is_first, self._template = self._template is None, grey[window] if self._template is None else self._template
+        squares = cv2.matchTemplate(grey, self._template, cv2.TM_SQDIFF, mask=own.view(np.uint8))
         misfits = np.sqrt(np.maximum(squares, 0) / max(own.sum(), 1))
         here = np.s_[max(top - height // 2, 0) : top + height // 2, max(left - width // 2, 0) : left + width // 2]
         bare = cv2.cvtColor(self._backdrop[window], cv2.COLOR_RGB2GRAY)
-        is_gone = misfits[here].min() > 2 * np.sqrt(np.mean((grey[window] - bare.astype(float))[own] ** 2)) + 2
+        backdrop_misfit = np.sqrt(np.mean((grey[window] - bare.astype(float))[own] ** 2))
+        is_gone = misfits[here].min() > _GONE_MISFIT_RATIO * backdrop_misfit + _GONE_MISFIT_MARGIN
         misfits[here] = np.inf
         elsewhere, _, (x, y), _ = cv2.minMaxLoc(misfits)
-        self._rival = elsewhere if is_first else self._rival
-        is_doubled = elsewhere < 0.6 * self._rival
+        self._first_rival_misfit = elsewhere if is_first else self._first_rival_misfit
+        is_doubled = elsewhere < _DOUBLED_MISFIT_RATIO * self._first_rival_misfit
         x, y = (x, y) if is_doubled else (left, top)
         centres = [(x + width / 2, y + height / 2)]
         self.seen.append(seen._replace(centres=centres, is_gone=bool(is_gone), is_doubled=is_doubled))
@@ -96,13 +183,14 @@ class ThingFollower:
         self._unpainted = union(before.is_thing.shape, (kind.mask for kind in before.kinds if not kind.paint))[::2, ::2]
         people = (kind.mask for kind in before.kinds if kind.thing.is_mover and kind.paint)
         self._people = union(before.is_thing.shape, people)[::2, ::2].copy()
-        self._carried, self._has_stirred = np.zeros_like(self._people), False
+        self._carried, self._has_person_moved = np.zeros_like(self._people), False
         self._still = after.reference.still
         plain = (kind for kind in after.kinds if not (kind.paint or kind.thing.is_jointed or kind.thing.is_instant))
         self._bystanders = [_Bystander(kind, self._backdrop) for kind in plain if kind.thing.name in self._still]
         self._followed = [each for kind in after.kinds if (each := self._follow(kind))]
 
     def see(self, frame: int, time: float, pixels: Pixels, in_view: Pixels) -> None:
+        """Find the things in the next aligned frame."""
         self._pictures.append(pixels)
         self._frames.append(frame)
         painted = painted_in(pixels, self._after.view, blur=0)
@@ -112,6 +200,7 @@ class ThingFollower:
             bystander.see(Seen(frame, time, ()), pixels, in_view)
 
     def breaks(self) -> Iterator[Finding]:
+        """Yield the breaks of continuity in all the frames so far. A fade is reported only if there is no other."""
         found: list[Finding] = []
         for each in self._followed:
             name, needs_mover = each.kind.thing.name, self._has_mover and not each.kind.thing.is_mover
@@ -119,13 +208,16 @@ class ThingFollower:
             found += Path(name, math.sqrt(each.area), self.size[::-1], each.seen, has_a_path, needs_mover).breaks()
         for bystander in self._bystanders:
             found += Path(bystander.name, bystander.size, self.size[::-1], bystander.seen, is_single=False).breaks()
-        yield from found or filter(None, [fade_in(self._pictures, self._frames, self._changing())])
+        yield from found or filter(None, [fade_in(self._pictures, self._frames, self._moving_region())])
 
     def _has_changed_place(self, kind: ThingKind) -> bool:
-        return cv2.countNonZero(cv2.bitwise_and(kind.mask, self._before.is_thing)) < 0.9 * kind.area
+        return cv2.countNonZero(cv2.bitwise_and(kind.mask, self._before.is_thing)) < _MIN_IN_PLACE_SHARE * kind.area
 
     def _follow(self, kind: ThingKind) -> _Followed | None:
-        """Only what is in view at both ends, moves gradually, and alone has its colour, can be followed."""
+        """Start to follow a kind of thing, or return None if it cannot be followed.
+
+        It must be in view at both ends of the step, move gradually, and be the only kind with its colour.
+        """
         thing, (earlier, later) = (
             kind.thing,
             ([k for k in each.kinds if k.paint == kind.paint] for each in (self._before, self._after)),
@@ -137,91 +229,107 @@ class ThingFollower:
         counts = len(earlier[0].labels), len(kind.labels)
         area = max(earlier[0].painted_area / counts[0], kind.painted_area / counts[1]) / 4
         places = cv2.dilate(np.maximum(earlier[0].mask, kind.mask)[::2, ::2].copy(), square(7))
-        return _Followed(kind, area, min(counts), max(counts), places) if area >= 12 else None
+        return _Followed(kind, area, min(counts), max(counts), places) if area >= _MIN_FOLLOWED_AREA else None
 
     def _seen(self, followed: _Followed, painted: Painted, seen: Seen) -> Seen:
+        """Return `seen` with where the things are in the latest frame, and whether one is gone, doubled or touched."""
         assert followed.kind.paint is not None
         mask, size = painted.mask(followed.kind.paint), math.sqrt(followed.area)
-        found = blobs(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, square(3)), max(_PIECE * followed.area / 2, 4))
+        found = blobs(
+            cv2.morphologyEx(mask, cv2.MORPH_CLOSE, square(3)),
+            max(_MIN_PIECE_SHARE * followed.area / 2, _MIN_PIECE_AREA),
+        )
         found = [blob for blob in found if not self._was_there_before(blob, followed)]
-        whole = [blob for blob in found if blob.area >= 0.55 * followed.area]
-        apart = [one for n, one in enumerate(whole) if all(_distance(one, two) > 1.5 * size for two in whole[:n])]
+        whole = [blob for blob in found if blob.area >= _MIN_WHOLE_SHARE * followed.area]
+        apart = [
+            one
+            for n, one in enumerate(whole)
+            if all(_distance(one, two) > _MIN_SEPARATION_SIZES * size for two in whole[:n])
+        ]
         is_doubled = (
-            len(apart) > followed.most and sum(blob.area for blob in found) > (followed.most + 0.5) * followed.area
+            len(apart) > followed.most
+            and sum(blob.area for blob in found) > (followed.most + _DOUBLED_EXTRA_SHARE) * followed.area
         )
         may_overlap = followed.most > 1 and followed.kind.thing.name not in self._still
-        reach = _OVERLAPPING * size if may_overlap else size
+        reach = _OVERLAP_SIZES * size if may_overlap else size
         left = [old for old in followed.last if all(_distance(old, new) > reach for new in found)]
-        has_shrunk = sum(b.area for b in found) < sum(b.area for b in followed.last) - 0.5 * max(
+        has_shrunk = sum(b.area for b in found) < sum(b.area for b in followed.last) - _MIN_LOST_SHARE * max(
             (b.area for b in left), default=0
         )
         is_short = len(found) < followed.fewest and has_shrunk and bool(left)
-        is_quick = bool(followed.seen) and seen.time - followed.seen[-1].time < 0.14
+        is_quick = bool(followed.seen) and seen.time - followed.seen[-1].time < _QUICK_GAP_S
         is_gone = is_short and (followed.rested or is_quick) and any(map(self._is_bare, left))
         is_gone |= is_short and followed.kind.thing.name in self._still and any(map(self._is_clear_around, left))
         if is_gone and followed.most == 1:  # A hand may hide all but a sliver of it.
-            is_gone = cv2.countNonZero(mask[left[0].window(round(1.5 * size))]) < 0.08 * followed.area
+            nearby = mask[left[0].window(round(_SLIVER_SEARCH_SIZES * size))]
+            is_gone = cv2.countNonZero(nearby) < _MIN_SLIVER_SHARE * followed.area
         if not is_short:
             followed.rested, followed.last = not left, found
         is_touched = True
         if self._has_mover and found and followed.most == 1:
-            is_touched = self._has_reached(painted) if self._people.any() else self._is_touched(found[0], mask, size)
+            is_touched = (
+                self._person_has_moved(painted) if self._people.any() else self._is_touched(found[0], mask, size)
+            )
         centres = [(blob.x, blob.y) for blob in (apart if is_doubled else found[: followed.most])]
         return seen._replace(centres=centres, is_gone=is_gone, is_doubled=is_doubled, is_touched=is_touched)
 
     def _was_there_before(self, blob: Patch, followed: _Followed) -> bool:
-        """Whether a patch of a thing's colour belongs to something else, such as a lit lamp, that has not changed."""
+        """Return whether a patch of a thing's colour belongs to something else that has not changed, such as a lamp."""
         window = blob.window(1)
         if followed.true_places[window].any() or len(self._pictures) == 1:
             return False
-        return bool((beyond(self._pictures[-1][window], self._pictures[0][window]).max(2) > _CHANGED).mean() < 0.05)
+        return bool(
+            (beyond(self._pictures[-1][window], self._pictures[0][window]).max(2) > _CHANGE_THRESHOLD).mean()
+            < _MAX_UNCHANGED_SHARE
+        )
 
     def _is_bare(self, blob: Patch) -> bool:
-        """Whether the latest frame shows only scenery in and around a thing's last place."""
-        window = blob.window(2)
+        """Return whether the latest frame shows only scenery in and around a thing's last place."""
+        window = blob.window(_PLACE_MARGIN)
         is_inside = (
-            min(blob.left, blob.top, self.size[0] - blob.left - blob.width, self.size[1] - blob.top - blob.height) > 3
+            min(blob.left, blob.top, self.size[0] - blob.left - blob.width, self.size[1] - blob.top - blob.height)
+            > _EDGE_MARGIN
         )
         picture, backdrop = self._pictures[-1][window], self._backdrop[window]
-        # A grey sleeve before a grey wall would pass for a shadow.
+        # With a visitor, shadows are not excused: a grey sleeve in front of a grey wall would pass for one.
         has_visitor = self._after.reference.has_visitor
-        is_new = beyond(picture, backdrop).max(2) > _CHANGED if has_visitor else _is_new(picture, backdrop)
+        is_new = beyond(picture, backdrop).max(2) > _CHANGE_THRESHOLD if has_visitor else _is_new(picture, backdrop)
         is_covered = is_new & (self._unpainted[window] == 0)
-        return is_inside and bool(is_covered.mean() < 0.25)
+        return is_inside and bool(is_covered.mean() < _MIN_COVERED_SHARE)
 
     def _is_clear_around(self, blob: Patch) -> bool:
-        """Whether all around a thing's place is as in the first frame, so that nothing has come to hide it."""
-        window = blob.window(5)
+        """Return whether a thing's surroundings are as in the first frame, so that nothing has come to hide it."""
+        window = blob.window(_SURROUNDINGS_MARGIN)
         is_around = np.ones(self.size[::-1], bool)
-        is_around[blob.window(2)] = False
-        has_changed = beyond(self._pictures[-1][window], self._pictures[0][window]).max(2) > _CHANGED
-        return bool(has_changed[is_around[window]].mean() < 0.02)
+        is_around[blob.window(_PLACE_MARGIN)] = False
+        has_changed = beyond(self._pictures[-1][window], self._pictures[0][window]).max(2) > _CHANGE_THRESHOLD
+        return bool(has_changed[is_around[window]].mean() < _MAX_SURROUNDINGS_CHANGE)
 
-    def _has_reached(self, painted: Painted) -> bool:
-        """Whether a person has moved by now. One may be handed a thing from beyond arm's reach."""
+    def _person_has_moved(self, painted: Painted) -> bool:
+        """Return whether a person has moved by now. A person may be handed a thing from beyond arm's reach."""
         carried = (each.kind.paint for each in self._followed if each.kind.paint and not each.kind.thing.is_mover)
         self._carried = union(self.size[::-1], [self._carried, *map(painted.mask, carried)])
-        has_changed = beyond(self._pictures[-1], self._pictures[0]).max(2) > 1.6 * _CHANGED
+        has_changed = beyond(self._pictures[-1], self._pictures[0]).max(2) > _PERSON_CHANGE_FACTOR * _CHANGE_THRESHOLD
         own = cv2.subtract(cv2.dilate(self._people, square(7)), cv2.dilate(self._carried, square(7)))
-        self._has_stirred |= bool(np.count_nonzero(own[has_changed]) > 10)
-        return self._has_stirred
+        self._has_person_moved |= bool(np.count_nonzero(own[has_changed]) > _MIN_PERSON_MOVED_AREA)
+        return self._has_person_moved
 
     def _is_touched(self, blob: Patch, paint: Pixels, size: float) -> bool:
-        """Whether something beside a thing has moved there too."""
+        """Return whether something else has moved to a place beside a thing."""
         window = blob.window(round(size))
         is_own = cv2.dilate(paint[window], square(5)) > 0
         now, first = self._pictures[-1][window], self._pictures[0][window]
         has_come = _is_new(now, first) & _is_new(now, self._backdrop[window]) & ~is_own
-        return bool(has_come.sum() > 0.06 * size**2)
+        return bool(has_come.sum() > _MIN_TOUCH_SHARE * size**2)
 
-    def _changing(self) -> Pixels:
-        """Return where the things are that ought to be seen moving."""
+    def _moving_region(self) -> Pixels:
+        """Return a mask of the things that ought to be seen moving."""
         kinds = (kind for layers in (self._before, self._after) for kind in layers.kinds)
         moving = (kind.mask for kind in kinds if not kind.thing.is_instant and kind.thing.name not in self._still)
         is_moving = union(self._after.is_thing.shape, moving)
-        is_changed = (beyond(self._before.true, self._after.true).max(2) > 30) * is_moving
+        is_changed = (beyond(self._before.true, self._after.true).max(2) > _TRUE_CHANGE_THRESHOLD) * is_moving
         moved = cv2.morphologyEx(is_changed.astype(np.uint8), cv2.MORPH_OPEN, square(3))
-        if cv2.countNonZero(moved) < 60:
+        if cv2.countNonZero(moved) < _MIN_TRUE_CHANGE_AREA:
             return np.zeros(self.size[::-1], np.uint8)
         return cv2.dilate(moved[::2, ::2].copy(), square(15)) // 255
 
@@ -232,11 +340,12 @@ class ObjectFollower:
     def __init__(self, finder: ObjectFinder) -> None:
         self._finder, self.size = finder, finder.size
         self.found: dict[str, Sighting] = {}
-        """In the latest frame. A thing that moves fast is blurred, and its shape is then not held against it."""
+        """The objects in the latest frame. One that moves fast is blurred, so it is not reported as deformed."""
         self._known: dict[str, Sighting] = {}
         self._seen: dict[str, list[Seen]] = {name: [] for name in finder.cutouts}
 
     def see(self, frame: int, time: float, pixels: Pixels, in_view: Pixels) -> None:
+        """Find the objects in the next aligned frame."""
         self.found = self._finder.find(pixels, in_view, self._known)
         for name, now in self.found.items():
             last, size = self._known.get(name), self._finder.cutouts[name].size
@@ -244,23 +353,29 @@ class ObjectFollower:
             is_gone = is_gone and not (last and last.centre and self._finder.shows_something(pixels, name, last.centre))
             centres = [now.centre] if now.centre else []
             self._seen[name].append(Seen(frame, time, centres, is_gone, now.state == SEVERAL))
-            if now.state == DEFORMED and last and last.centre and math.dist(centres[0], last.centre) > 0.2 * size:
+            if (
+                now.state == DEFORMED
+                and last
+                and last.centre
+                and math.dist(centres[0], last.centre) > _BLURRED_MOVE_SIZES * size
+            ):
                 self.found[name] = Sighting(now.place, now.place, now.centre, now.mask)
             if now.centre:
                 self._known[name] = now
 
     def breaks(self) -> Iterator[Finding]:
+        """Yield the breaks of continuity in all the frames so far."""
         for name, seen in self._seen.items():
             for finding in Path(name, self._finder.cutouts[name].size, self.size[::-1], seen).breaks():
                 yield finding.model_copy(update={"paths": (f"objects.{name}",)})
 
     def _may_be_hidden(self, name: str, last: Sighting, in_view: Pixels) -> bool:
-        """Whether it was last seen going behind a zone or another object, or out of the frame."""
+        """Return whether an object was last seen going behind a zone or another object, or out of the frame."""
         assert last.mask is not None
         rim = cv2.dilate(last.mask, square(5)) > 0
         covers = [each.mask > 0 for other, each in self.found.items() if other != name and each.mask is not None]
         is_at_edge = cv2.erode(in_view.view(np.uint8), square(5), borderValue=0) == 0
-        was_partly_hidden = cv2.countNonZero(last.mask) < 0.6 * self._finder.cutouts[name].outline.area
+        was_partly_hidden = cv2.countNonZero(last.mask) < _PARTLY_HIDDEN_SHARE * self._finder.cutouts[name].outline.area
         return any((rim & each).any() for each in (is_at_edge, *covers)) or (
             was_partly_hidden and last.state != DEFORMED
         )
@@ -269,9 +384,11 @@ class ObjectFollower:
 def _is_new(picture: Pixels, other: Pixels) -> Pixels:
     """Return where a picture shows something that the other does not, in light or in shadow."""
     lowest, highest = cv2.erode(other, square(3)).astype(np.float32), cv2.dilate(other, square(3)).astype(np.float32)
-    colour = picture - picture.mean(2, keepdims=True) - (other - other.mean(2, keepdims=True)) * 0.8
-    is_beyond = ((picture < _SHADOW * lowest - 8) | (picture > 1.1 * highest + 22)).any(2)
-    return np.asarray(is_beyond | (np.abs(colour).max(2) > 34))
+    colour = picture - picture.mean(2, keepdims=True) - (other - other.mean(2, keepdims=True)) * _KEPT_TINT_SHARE
+    is_darker = picture < _SHADOW_BRIGHTNESS * lowest - _SHADOW_MARGIN
+    is_brighter = picture > _LIT_BRIGHTNESS * highest + _LIT_MARGIN
+    is_beyond = (is_darker | is_brighter).any(2)
+    return np.asarray(is_beyond | (np.abs(colour).max(2) > _MAX_TINT_DIFFERENCE))
 
 
 def _distance(one: Patch, other: Patch) -> float:

@@ -1,4 +1,4 @@
-"""Checks that a rigid thing is still that thing: a cup of the right colour may have become a ball, or a flat blob."""
+"""Checks that a rigid thing keeps its identity. A cup of the right colour may have become a ball, or a flat blob."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,45 +17,53 @@ from .layers import Layers, ThingKind
 _SIDE = 48
 """Outlines are compared on a canvas of this size, on which each covers the same area."""
 _RADIUS = 9.0
-_SMALLEST = 220
-"""Pixels. The shape of a smaller thing does not survive compression."""
-_UNLIKE = 0.6
-"""The intersection over union under which two outlines are of different things, however they are turned."""
-_UNLIKE_A_PRIMITIVE = 0.74
-"""The same for a ball or a box in full view, which has no other poses."""
-_PRIMITIVE = 0.92
-"""An outline that an ellipse or a box fits this well is one."""
-_MARGIN = 0.07
-"""How much worse that shape must fit the true outline."""
-_ALIKE = 0.87
+_MIN_AREA = 220
+"""The fewest pixels of a thing whose shape is checked. The shape of a smaller thing does not survive compression."""
+_MIN_IOU = 0.6
+"""Two outlines with a lower intersection over union, however they are turned, belong to different things."""
+_MIN_PRIMITIVE_IOU = 0.74
+"""The same threshold for a ball or a box in full view, which has no other poses."""
+_PRIMITIVE_FIT = 0.92
+"""An outline that an ellipse, a box or a triangle fits better than this counts as that shape."""
+_PRIMITIVE_MARGIN = 0.07
+"""A thing has turned into such a shape only if the shape fits its true outline worse by this much."""
+_SAME_SHAPE_IOU = 0.87
 """Outlines that overlap this much are of one shape, even if blur has rounded one of them."""
-_FLAT, _MOST_IF_FLAT = 0.25, 0.05
-"""A thing is flat if it has less than the first share of its true shading, and less than the second in all."""
-_LEAST_SHADING = 0.05
+_FLAT_SHADING_SHARE = 0.25
+"""A flat thing has less than this share of its true shading."""
+_MAX_FLAT_SHADING = 0.05
+"""A flat thing also has less shading than this in absolute terms."""
+_MIN_TRUE_SHADING = 0.05
 _BINS = (8, 24, 24)
 _STANDS_OUT = (22, 8, 8)
 """A pixel that is this far from the backdrop, in Y, Cr or Cb, shows something in front of it."""
 _UNCHANGED = 8
-"""Of 255. A patch that differs less than this from the true frame, on average, is what it should be."""
+"""A patch that differs from the true frame by less than this on average, out of 255, is unchanged."""
 _BOXY = 0.85
 """A thing that a box fits this well may turn one flat face to the camera."""
-_CUT_OFF = 0.87
-"""Shading says nothing in a thing that is this much duller than it should be."""
+_MIN_PEAK_SHARE = 0.87
+"""Shading is ignored in a thing whose strongest channel has fallen to this share of its true value."""
 _OVERSATURATED = (1.12, 1.45)
-"""Nor does it in a frame that is this much more saturated. A ball has only its shading to tell it from a disc."""
-_SMALL, _LEEWAY = 1000, 0.04
-"""Blur rounds a thing of fewer pixels than the first, so its outline gets the second as leeway."""
+"""Shading is also ignored in a frame that is this many times as saturated as the scenery.
+
+The second value is for round things, because only its shading tells a ball from a disc.
+"""
+_SMALL_AREA = 1000
+"""Blur rounds the outline of a thing that has fewer pixels than this."""
+_SMALL_AREA_TOLERANCE = 0.04
+"""The extra tolerance that the outline of such a small thing gets."""
 
 
 @dataclass(frozen=True)
 class Silhouette:
-    """One patch of a picture, cut out."""
+    """One patch that is cut out of a picture, as a mask and the pixels around it."""
 
     mask: Pixels
     pixels: Pixels
 
     @cached_property
     def area(self) -> int:
+        """The number of pixels in the patch."""
         return cv2.countNonZero(self.mask)
 
     @cached_property
@@ -65,11 +73,11 @@ class Silhouette:
 
     @cached_property
     def _solid(self) -> Pixels:
-        """Without holes, such as a car's windows."""
+        """The mask with its holes filled, such as a car's windows."""
         return cv2.drawContours(np.zeros_like(self.mask), [self._contour], -1, [255], cv2.FILLED)
 
     def normalised(self, degrees: float = 0.0, *, is_mirrored: bool = False) -> Pixels:
-        """Return it centred on the canvas, at the standard area, and turned."""
+        """Return the outline centred on the canvas, scaled to the standard area, and rotated."""
         moments = cv2.moments(self._solid, True)
         centre = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
         warp = cv2.getRotationMatrix2D(centre, degrees, _RADIUS * np.sqrt(np.pi / moments["m00"]))
@@ -88,28 +96,28 @@ class Silhouette:
         return np.array([self.normalised(turn, is_mirrored=side) for turn in turns for side in (False, True)])
 
     def overlap(self, other: "Silhouette") -> float:
-        """Return the intersection over union of two outlines, as they stand or with their long axes together."""
+        """Return the best intersection over union of two outlines, as they stand or with their long axes aligned."""
         theirs = other._poses[[0, 0, 2, 2, 2, 2]]
         return float(((self._poses & theirs).sum((1, 2)) / np.maximum((self._poses | theirs).sum((1, 2)), 1)).max())
 
     @cached_property
     def primitives(self) -> Pixels:
-        """How well the best ellipse, box and triangle fit it, from 0 to 1."""
+        """The fit of the best ellipse, box and triangle, each from 0 to 1."""
         rows, columns = np.nonzero(self._solid)
         points = np.column_stack([columns, rows]) - (columns.mean(), rows.mean())
-        spread = points.T @ points / len(points) + np.eye(2) / 12
-        inside = int((((points @ np.linalg.inv(spread)) * points).sum(1) <= 4).sum())
-        ellipse = inside / (len(points) + 4 * np.pi * np.sqrt(np.linalg.det(spread)) - inside)
+        covariance = points.T @ points / len(points) + np.eye(2) / 12
+        inside = int((((points @ np.linalg.inv(covariance)) * points).sum(1) <= 4).sum())
+        ellipse = inside / (len(points) + 4 * np.pi * np.sqrt(np.linalg.det(covariance)) - inside)
         area, (width, height) = cv2.contourArea(self._contour), cv2.minAreaRect(self._contour)[1]
         triangle = cv2.minEnclosingTriangle(cv2.convexHull(self._contour).astype(np.float32))[0]
         return np.array([ellipse, area / max(width * height, 1), area / max(triangle, 1)])
 
     @cached_property
     def shading(self) -> float:
-        """How much its brightness varies away from its rim, as a share of it. NaN if it has windows."""
+        """The relative variation of its brightness away from its rim. It is NaN if the patch has windows or is tiny."""
         inner = cv2.erode(self.mask, square(max(3, round(np.sqrt(self.area) / 4.5)) | 1)) > 0
         values = cv2.GaussianBlur(self.pixels.sum(2, dtype=np.float32), (0, 0), 1.0)[inner]
-        if len(values) < 30 or cv2.countNonZero(_mended(self.mask, 11)) > 1.1 * self.area:
+        if len(values) < 30 or cv2.countNonZero(_closed_gaps(self.mask, 11)) > 1.1 * self.area:
             return np.nan
         low, high = np.sort(values)[[len(values) // 10, -len(values) // 10]]
         return float((high - low) / (high + low) * 2)
@@ -120,29 +128,38 @@ class Silhouette:
         return float(np.median(self.pixels[self.mask > 0].max(1)))
 
     def is_like(self, true: "Silhouette", *, is_whole: bool = False, saturation: float = 1.0) -> bool:
-        """Whether it can be the true thing in another pose, and partly hidden unless it `is_whole`."""
-        # A colour that was cut off at its brightest loses its shading, and comes back duller once it is corrected.
-        is_flat = true.shading > _LEAST_SHADING and self.shading < min(_FLAT * true.shading, _MOST_IF_FLAT)
+        """Return whether this can be the true thing in another pose. It may be partly hidden, unless it `is_whole`."""
+        # A colour that was clipped at its brightest loses its shading, and is duller once the tone is corrected.
+        is_flat = true.shading > _MIN_TRUE_SHADING and self.shading < min(
+            _FLAT_SHADING_SHARE * true.shading, _MAX_FLAT_SHADING
+        )
         is_flat = is_flat and true.primitives[1] < _BOXY
-        is_round = self.primitives[0] > _PRIMITIVE
-        if is_flat and saturation < _OVERSATURATED[int(is_round)] and (is_round or self.peak > _CUT_OFF * true.peak):
+        is_round = self.primitives[0] > _PRIMITIVE_FIT
+        if (
+            is_flat
+            and saturation < _OVERSATURATED[int(is_round)]
+            and (is_round or self.peak > _MIN_PEAK_SHARE * true.peak)
+        ):
             return False
-        leeway = _LEEWAY if true.area < _SMALL and not is_whole else 0.0
-        overlap, is_primitive = self.overlap(true) + 2 * leeway, self.primitives > _PRIMITIVE + leeway
-        if overlap < _ALIKE + 2 * leeway and (is_primitive & (true.primitives < self.primitives - _MARGIN)).any():
+        tolerance = _SMALL_AREA_TOLERANCE if true.area < _SMALL_AREA and not is_whole else 0.0
+        overlap, is_primitive = self.overlap(true) + 2 * tolerance, self.primitives > _PRIMITIVE_FIT + tolerance
+        if (
+            overlap < _SAME_SHAPE_IOU + 2 * tolerance
+            and (is_primitive & (true.primitives < self.primitives - _PRIMITIVE_MARGIN)).any()
+        ):
             return False
-        return overlap >= (_UNLIKE_A_PRIMITIVE if is_whole and true.primitives.max() > _PRIMITIVE else _UNLIKE)
+        return overlap >= (_MIN_PRIMITIVE_IOU if is_whole and true.primitives.max() > _PRIMITIVE_FIT else _MIN_IOU)
 
 
 def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterator[tuple[ThingKind, Pixels]]:
     """Yield each kind of rigid thing whose colour is found in another shape, with a mask at the working size."""
-    smallest = _SMALLEST * aligned.coarseness**1.5
+    smallest = _MIN_AREA * aligned.coarseness**1.5
     for paint in dict.fromkeys(kind.paint for kind in layers.kinds if kind.paint):
         sharing = [kind for kind in layers.kinds if kind.paint == paint]
         labels = tuple(label for kind in sharing for label in kind.labels)
         if any(kind.thing.is_jointed for kind in sharing) or not (true := _true_outlines(layers, paint, labels)):
             continue
-        mask, changed = _mended(painted.mask(paint)), np.zeros(layers.segments.shape, np.uint8)
+        mask, changed = _closed_gaps(painted.mask(paint)), np.zeros(layers.segments.shape, np.uint8)
         for blob in blobs(mask, max(0.6 * min(each.area for each in true), smallest))[: 2 * len(labels)]:
             window = blob.window(4)
             shown = Silhouette(_largest(mask[window]), aligned.pixels[window])
@@ -151,7 +168,7 @@ def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterat
             if any(shown.is_like(each, saturation=aligned.tone.saturation) for each in true):
                 continue
             if max(cv2.mean(cv2.absdiff(shown.pixels, layers.pixels[window]), shown.mask)) < _UNCHANGED:
-                continue  # It is cut out together with something that it touches, as it would be in the true frame.
+                continue  # It was cut out together with something that it touches, as it would be in the true frame.
             # It may be a small part of another thing, such as the lamp of a traffic light.
             near = blob.window(20)
             others = PaintedThings(layers.pixels[near]).mask(paint)[~np.isin(layers.segments[near], labels)]
@@ -182,25 +199,27 @@ def other_pose(
 
 @lru_cache(maxsize=64)
 def _true_outlines(layers: Layers, paint: Colour, labels: tuple[int, ...]) -> list[Silhouette]:
-    """Cut things out of the true frame by their colour, as they are cut out of a generated one.
+    """Cut things out of the true frame by their colour, in the same way as from a generated frame.
 
-    A window may part a car in one frame and not in another, so such a thing is there both in pieces and whole.
+    A window may split a car in one frame and not in another, so such a thing is returned both in pieces and whole.
     """
     outlines = []
     for label in labels:
         own = (layers.segments == label).view(np.uint8)
         window = window_of(*cv2.boundingRect(own), margin=4)
         pixels = cv2.GaussianBlur(layers.pixels[window], (0, 0), 0.8)
-        mask = cv2.bitwise_and(_mended(PaintedThings(pixels).mask(paint)), cv2.dilate(own[window] * 255, square(5)))
+        mask = cv2.bitwise_and(
+            _closed_gaps(PaintedThings(pixels).mask(paint)), cv2.dilate(own[window] * 255, square(5))
+        )
         count, pieces = cv2.connectedComponents(mask)
         masks = [(pieces == piece).view(np.uint8) * 255 for piece in range(1, count)]
-        if count > 2 or cv2.countNonZero(_mended(mask, 11)) > 1.06 * cv2.countNonZero(mask):
-            masks.append(_largest(_mended(mask, 11)))
-        outlines += [Silhouette(each, pixels) for each in masks if cv2.countNonZero(each) >= _SMALLEST]
+        if count > 2 or cv2.countNonZero(_closed_gaps(mask, 11)) > 1.06 * cv2.countNonZero(mask):
+            masks.append(_largest(_closed_gaps(mask, 11)))
+        outlines += [Silhouette(each, pixels) for each in masks if cv2.countNonZero(each) >= _MIN_AREA]
     return outlines
 
 
-def _mended(mask: Pixels, gap: int = 5) -> Pixels:
+def _closed_gaps(mask: Pixels, gap: int = 5) -> Pixels:
     padded = cv2.morphologyEx(np.pad(mask, gap), cv2.MORPH_CLOSE, square(gap))
     return padded[gap:-gap, gap:-gap]
 

@@ -1,4 +1,4 @@
-"""A step's reference, decoded: the true frame, its backdrop, and where each kind of thing is in it."""
+"""Decodes a step's reference: the true frame, its backdrop, and where each kind of thing is in it."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,28 +12,30 @@ from ..media.images import Pixels, decode, resize
 from .align import Scenery
 from .colours import Painted
 
-_FEWEST_PIXELS = 12
-"""At the working size. A thing that shows less than this of itself is not looked for."""
-_PAINTED = 0.12
-"""A thing is of a probe's colour if that covers this share of it."""
+_MIN_PIXELS = 12
+"""A thing that shows fewer pixels than this, at the working size, is not looked for."""
+_MIN_PAINTED_SHARE = 0.12
+"""A thing has a probe's colour if that colour covers at least this share of it."""
 
 
 @dataclass(frozen=True)
 class ThingKind:
-    """The things of one name."""
+    """All the things in a frame that share one name."""
 
     thing: Thing
     labels: tuple[int, ...]
-    """Their numbers in the reference's segments."""
+    """The numbers of these things in the reference's segments."""
     mask: Pixels
-    """At the working size."""
+    """The mask of these things, at the working size."""
     area: int
     paint: Colour | None
-    """The colour by which probes find it, if they do."""
+    """The colour by which probes find these things, or None if they do not."""
     painted_area: int
 
 
 class Layers:
+    """A decoded reference. Its pictures and masks are at the working size, except for `pixels` and `segments`."""
+
     def __init__(self, view: View, reference: Reference) -> None:
         self.view, self.reference = view, reference
         self.scenery = scenery_of(view.scenery, view.moving)
@@ -43,13 +45,14 @@ class Layers:
 
     @cached_property
     def segments(self) -> Pixels:
-        """At full size."""
+        """The number of the thing at each pixel, or 0 for scenery, at full size."""
         if self.reference.segments is None:
             return np.zeros(self.pixels.shape[:2], np.uint8)
         return np.asarray(cv2.imdecode(np.frombuffer(self.reference.segments.read(), np.uint8), cv2.IMREAD_GRAYSCALE))
 
     @cached_property
     def is_thing(self) -> Pixels:
+        """A mask that is 255 wherever there is a thing."""
         return cv2.compare(self._small_segments, np.zeros_like(self._small_segments), cv2.CMP_GT)
 
     @cached_property
@@ -63,14 +66,16 @@ class Layers:
 
     @cached_property
     def free(self) -> Pixels:
+        """A mask that is 255 in the view's free regions."""
         return self.scenery.mask_of(self.view.free)
 
     @cached_property
     def kinds(self) -> list[ThingKind]:
+        """The kinds of thing that are large enough to be looked for."""
         counts, painted = np.bincount(self._small_segments.ravel(), minlength=256), Painted(self.true, blur=0)
         labels: dict[Thing, list[int]] = {}
         for label, thing in enumerate(self.reference.things, 1):
-            if counts[label] >= _FEWEST_PIXELS:
+            if counts[label] >= _MIN_PIXELS:
                 labels.setdefault(thing, []).append(label)
         by_paint = {
             colour: np.bincount(self._small_segments[painted.mask(colour) > 0], minlength=256)
@@ -82,7 +87,7 @@ class Layers:
             table[own] = 255
             area, shares = int(counts[own].sum()), {colour: int(each[own].sum()) for colour, each in by_paint.items()}
             paint = max(shares, key=shares.__getitem__, default=None)
-            paint = paint if paint and shares[paint] >= _PAINTED * area else None
+            paint = paint if paint and shares[paint] >= _MIN_PAINTED_SHARE * area else None
             mask = cv2.LUT(self._small_segments, table)
             kinds.append(ThingKind(thing, tuple(own), mask, area, paint, shares[paint] if paint else 0))
         return kinds
@@ -94,11 +99,13 @@ class Layers:
 
 @lru_cache(maxsize=16)
 def layers_of(view: View, reference: Reference) -> Layers:
+    """Return the decoded layers of a reference, from a cache."""
     return Layers(view, reference)
 
 
 @lru_cache(maxsize=32)
 def scenery_of(image: Image, moving: tuple[Box, ...]) -> Scenery:
+    """Return the scenery of a true frame without its moving regions, from a cache."""
     return Scenery(decode(image), moving)
 
 

@@ -1,6 +1,6 @@
-"""The probes that find objects by their colour: in which zone, how many, which colour, and how high.
+"""The probes that find objects by their colour.
 
-The timed probe: how long does an object take to swing there and back?
+They read an object's zone or offset, a region's colour, a count, a level, and the period of a swing.
 """
 
 import itertools
@@ -17,100 +17,78 @@ from ..media.images import Pixels
 from .align import Aligned
 from .colours import Painted, Patch, blobs, filled, is_in_view
 
-_PIECE = 0.06
-"""Of an object's area: anything smaller is a speck."""
-LEAST, MOST = 0.22, 4.0
-"""An object may look this much smaller or larger than it should."""
-_SECOND = 0.55
-"""Of the largest: a second blob of this size is another object, and not a piece that something hides the rest of."""
-_TWIN = 0.3
-"""Of the object that was found: less of its colour than this in another place is a tint, and not a twin."""
-_THINNEST = 0.2
-"""Of an object's side: a blob that is thinner on average is a streak."""
-_WINDOW = 8
-"""Pixels. Two blobs that are no further apart may be one thing, such as a car that its windscreen parts."""
-_TOUCHING = 1.85
-"""A blob of this many times an object's area is several."""
-_SLACK = 6.0
-"""Pixels by which a zone is wider than it is drawn, for parallax."""
-_TINTED = 80
-"""Scenery before which a paint needs more chroma than this is too near to it in colour to be searched."""
+_MIN_PIECE_SHARE = 0.06
+"""A blob with less than this share of an object's area is a speck."""
+MIN_AREA_RATIO = 0.22
+"""The smallest area that an object may show, as a multiple of its true area."""
+MAX_AREA_RATIO = 4.0
+"""The largest area that an object may show, as a multiple of its true area."""
+_SECOND_OBJECT_SHARE = 0.55
+"""A second blob with over this share of the largest blob's area is another object, and not a partly hidden piece."""
+_MIN_DUPLICATE_SHARE = 0.3
+"""Colour in another place with less than this share of the found object's area is a tint, and not a duplicate."""
+_MIN_THICKNESS_SHARE = 0.2
+"""A blob whose mean thickness is less than this share of an object's side is a streak."""
+_MAX_PIECE_GAP = 8
+"""Two blobs within this many pixels of each other may be one thing, such as a car that its windscreen splits."""
+_TOUCHING_AREA_RATIO = 1.85
+"""A blob with more than this many times an object's area is several objects that touch."""
+_ZONE_MARGIN = 6.0
+"""The pixels by which a zone is wider than it is drawn, to allow for parallax."""
+_MAX_SEARCHED_CHROMA = 80
+"""Scenery is not searched where a paint needs more chroma than this to stand out from it."""
 _RIM = np.ones((15, 15), np.uint8)
+
+STILL = "still"
+_MIN_SWING = 0.5
+"""A movement of less than this share of the object's own width is not a swing."""
+_MIN_SINE_FIT = 0.8
+"""The share of the object's movement that one steady swing must explain."""
+_DOWNSCALE = 2
 
 
 def read_zones(probe: Zones, frame: Aligned, painted: Painted, scenery: Painted) -> str | None:
+    """Return the place that holds the object, or several places joined by `and` if it shows more than once.
+
+    Returns `probe.absent` if it is not found. Returns None if it looks far too large, or if it is not found and a zone
+    is out of view.
+    """
     searched = _searched(
         probe.colour, tuple(probe.zones.values()), scenery if probe.elsewhere else None, frame.in_view.shape
     )
     by_place: dict[str, list[Patch]] = {}
     mask = cv2.bitwise_and(painted.mask(probe.colour), searched, mask=frame.in_view.view(np.uint8))
-    for blob in blobs(mask, _PIECE * probe.area):
+    for blob in blobs(mask, _MIN_PIECE_SHARE * probe.area):
         if place := _holder(probe, blob, painted) or _zone(probe.zones, blob) or probe.elsewhere:
             by_place.setdefault(place, []).append(blob)
-    # The pieces of one object lie together in a zone. Specks that are strewn elsewhere do not add up to one.
+    # The pieces of one object lie together in a zone. Specks that are scattered elsewhere do not add up to one.
     areas = {
         place: found[0].area if place == probe.elsewhere else sum(blob.area for blob in found)
         for place, found in by_place.items()
     }
-    least = max(LEAST * probe.area, min(_TWIN * max(areas.values(), default=0), probe.area / 2))
+    least = max(MIN_AREA_RATIO * probe.area, min(_MIN_DUPLICATE_SHARE * max(areas.values(), default=0), probe.area / 2))
     places = []
     for place, found in sorted(by_place.items()):
-        if (area := areas[place]) > MOST * probe.area:
+        if (area := areas[place]) > MAX_AREA_RATIO * probe.area:
             return None
         if area >= least:
-            is_two = area > 1.3 * probe.area and len(found) > 1 and found[1].area > _SECOND * found[0].area
-            is_two = is_two and (area > _TOUCHING * probe.area or _gap(found[0], found[1]) > _WINDOW)
+            is_two = area > 1.3 * probe.area and len(found) > 1 and found[1].area > _SECOND_OBJECT_SHARE * found[0].area
+            is_two = is_two and (area > _TOUCHING_AREA_RATIO * probe.area or _gap(found[0], found[1]) > _MAX_PIECE_GAP)
             places += [place] * (1 + is_two)
     if not places:
         return probe.absent if is_in_view(probe.zones.values(), frame) else None
     return " and ".join(places)
 
 
-@lru_cache(maxsize=64)
-def _searched(colour: Colour, zones: tuple[Polygon, ...], scenery: Painted | None, shape: tuple[int, ...]) -> Pixels:
-    """Return the zones and, given the scenery, all else but its patches of that hue, such as a green tree."""
-    inside = filled(zones, shape[0], shape[1])
-    if scenery is None:
-        return cv2.dilate(inside, _RIM)
-    is_alike = cv2.dilate(scenery.mask(colour), _RIM) > 0
-    if colour.is_paint:
-        is_alike |= (scenery.floor(colour, shape) > _TINTED) & (cv2.dilate(inside, _RIM, iterations=5) == 0)
-    return np.where(is_alike, inside, np.uint8(255))
-
-
-def _gap(one: Patch, other: Patch) -> int:
-    """Return the distance between the boxes around two blobs, which is negative if they overlap."""
-    across = max(one.left, other.left) - min(one.left + one.width, other.left + other.width)
-    return max(across, max(one.top, other.top) - min(one.top + one.height, other.top + other.height))
-
-
-def _zone(zones: dict[str, Polygon], blob: Patch) -> str | None:
-    """The one that its centre lies deepest in."""
-    depths = {
-        name: cv2.pointPolygonTest(np.array(zone, np.int32), (blob.x, blob.y), True) for name, zone in zones.items()
-    }
-    deepest = max(depths, key=depths.__getitem__)
-    return deepest if depths[deepest] > -_SLACK else None
-
-
-def _holder(probe: Zones, blob: Patch, painted: Painted) -> str | None:
-    """The object whose top it meets, squarely above it; or that it is in front of."""
-    for label, colour in probe.on.items():
-        for under in painted.patches(colour, LEAST * probe.area):
-            is_over = abs(blob.x - under.x) < 0.5 * under.width and blob.y < under.y
-            if is_over and under.top - (blob.top + blob.height) < 0.2 * max(blob.width, blob.height):
-                return label
-    for label, colour in probe.before.items():
-        for behind in painted.patches(colour, probe.area):
-            if 0 < blob.x - behind.left < behind.width and 0 < blob.y - behind.top < behind.height:
-                return label
-    return None
-
-
 def read_offset(probe: Offset, frame: Aligned, painted: Painted) -> str | None:
+    """Return the mark nearest to the object's horizontal offset from its anchor.
+
+    Returns `probe.absent` if either is not found, or None if a region is then out of view.
+    """
+
     def found(colour: Colour, region: Polygon) -> list[Patch]:
         inside = cv2.bitwise_and(painted.mask(colour), filled((region,), *frame.in_view.shape))
-        return blobs(inside, LEAST * probe.area)
+        return blobs(inside, MIN_AREA_RATIO * probe.area)
 
     offsets = [
         blob.x - anchor.x
@@ -124,6 +102,7 @@ def read_offset(probe: Offset, frame: Aligned, painted: Painted) -> str | None:
 
 
 def read_swatch(probe: Swatch, frame: Aligned, painted: Painted) -> str | None:
+    """Return the label of the colour that fills a region, `probe.otherwise` if none does, or None if it is unclear."""
     if not is_in_view([probe.region], frame):
         return None
     region = filled((probe.region,), *frame.in_view.shape)
@@ -139,20 +118,26 @@ def read_swatch(probe: Swatch, frame: Aligned, painted: Painted) -> str | None:
 
 
 def read_count(probe: Count, frame: Aligned, painted: Painted) -> int | None:
-    """Objects that touch are counted by their area."""
+    """Return the number of objects in a region, or None if it is unclear. Objects that touch are counted by area."""
     if not is_in_view([probe.region], frame):
         return None
     region = filled((probe.region,), *frame.in_view.shape)
-    found = blobs(painted.mask(probe.colour) & region, LEAST * probe.area)
-    areas = [blob.area for blob in found if blob.area / max(blob.width, blob.height) > _THINNEST * probe.area**0.5]
+    found = blobs(painted.mask(probe.colour) & region, MIN_AREA_RATIO * probe.area)
+    areas = [
+        blob.area for blob in found if blob.area / max(blob.width, blob.height) > _MIN_THICKNESS_SHARE * probe.area**0.5
+    ]
     one = max(probe.area, float(np.median(areas)) if len(areas) > 2 else 0)
-    if areas and areas[0] > MOST * one:
+    if areas and areas[0] > MAX_AREA_RATIO * one:
         return None
-    return sum(round(area / one) if area > _TOUCHING * one else 1 for area in areas)
+    return sum(round(area / one) if area > _TOUCHING_AREA_RATIO * one else 1 for area in areas)
 
 
 def read_level(probe: Level, frame: Aligned, painted: Painted) -> JsonValue:
-    """The height that best parts a coloured stretch below from a bare one above. Marks and a stream do no harm."""
+    """Return the mark nearest to the level of a filling, or None if it is unclear.
+
+    The level is the height that best separates a coloured stretch below from a bare one above, so scale marks and a
+    pouring stream do no harm.
+    """
     (outline,) = probe.places(probe.path)
     if not is_in_view([outline], frame):
         return None
@@ -168,40 +153,88 @@ def read_level(probe: Level, frame: Aligned, painted: Painted) -> JsonValue:
     return probe.marks[round(height / length * (len(probe.marks) - 1))]
 
 
-STILL = "still"
-_LEAST_SWING = 0.5
-"""Of the object's own width: anything less is no swing."""
-_LEAST_FIT = 0.8
-"""The share of its movement that one steady swing must explain."""
-_SMALL = 2
-
-
 def read_period(probe: Period, shot: Shot, last: Aligned) -> JsonValue:
-    """Every frame is aligned as the last one was, so the camera must hold about still within the step."""
+    """Return the mark that matches the period of a swing, or else the period in seconds as text.
+
+    Returns `STILL` if the object does not swing, and None if the swing cannot be read. Every frame is aligned as the
+    last one was, so the camera must stay nearly still within the step.
+    """
     from ..media import video
 
     times = np.array(video.timestamps(shot.clip)[shot.first : shot.last + 1])
-    height, width = (side // _SMALL for side in last.in_view.shape)
-    region = filled((tuple((x // _SMALL, y // _SMALL) for x, y in probe.region),), height, width)
+    height, width = (side // _DOWNSCALE for side in last.in_view.shape)
+    region = filled((tuple((x // _DOWNSCALE, y // _DOWNSCALE) for x, y in probe.region),), height, width)
     seen = []
     for time, pixels in zip(times, video.pixels_between(shot.clip, shot.first, shot.last), strict=False):
-        mask = Painted(last.alike(pixels, width, height)).mask(probe.colour) & region
-        seen += [(time, blob.x * _SMALL) for blob in blobs(mask, 0.2 * probe.area / _SMALL**2)[:1]]
+        mask = Painted(last.align_other(pixels, width, height)).mask(probe.colour) & region
+        seen += [(time, blob.x * _DOWNSCALE) for blob in blobs(mask, 0.2 * probe.area / _DOWNSCALE**2)[:1]]
     if len(seen) < max(8, 0.6 * len(times)):
         return None
     when, where = np.array(seen).T
-    if np.ptp(where) < _LEAST_SWING * np.sqrt(probe.area):
+    if np.ptp(where) < _MIN_SWING * np.sqrt(probe.area):
         return STILL
-    if (period := _steadiest(when - when[0], where)) is None:
+    if (period := _best_period(when - when[0], where)) is None:
         return None
     nearest = min(probe.marks, key=lambda label: abs(np.log(probe.marks[label] / period)))
     return nearest if abs(period / probe.marks[nearest] - 1) <= probe.tolerance else f"{period:.1f} s"
 
 
-def _steadiest(when: Pixels, where: Pixels) -> float | None:
-    """The period of the sine that fits best, from four frames to a little over the whole clip."""
+@lru_cache(maxsize=64)
+def _searched(colour: Colour, zones: tuple[Polygon, ...], scenery: Painted | None, shape: tuple[int, ...]) -> Pixels:
+    """Return a mask of where to search: the zones and, if the scenery is given, the rest of the frame.
+
+    Scenery of the object's own hue, such as a green tree, is left out.
+    """
+    inside = filled(zones, shape[0], shape[1])
+    if scenery is None:
+        return cv2.dilate(inside, _RIM)
+    is_alike = cv2.dilate(scenery.mask(colour), _RIM) > 0
+    if colour.is_paint:
+        is_alike |= (scenery.floor(colour, shape) > _MAX_SEARCHED_CHROMA) & (
+            cv2.dilate(inside, _RIM, iterations=5) == 0
+        )
+    return np.where(is_alike, inside, np.uint8(255))
+
+
+def _gap(one: Patch, other: Patch) -> int:
+    """Return the distance between the boxes around two blobs, which is negative if they overlap."""
+    across = max(one.left, other.left) - min(one.left + one.width, other.left + other.width)
+    return max(across, max(one.top, other.top) - min(one.top + one.height, other.top + other.height))
+
+
+def _zone(zones: dict[str, Polygon], blob: Patch) -> str | None:
+    """Return the zone in which a blob's centre lies deepest, or None if it is in none."""
+    depths = {
+        name: cv2.pointPolygonTest(np.array(zone, np.int32), (blob.x, blob.y), True) for name, zone in zones.items()
+    }
+    deepest = max(depths, key=depths.__getitem__)
+    return deepest if depths[deepest] > -_ZONE_MARGIN else None
+
+
+def _holder(probe: Zones, blob: Patch, painted: Painted) -> str | None:
+    """Return the label of the object that a blob rests squarely on, or lies in front of.
+
+    Return None if there is none.
+    """
+    for label, colour in probe.on.items():
+        for under in painted.patches(colour, MIN_AREA_RATIO * probe.area):
+            is_over = abs(blob.x - under.x) < 0.5 * under.width and blob.y < under.y
+            if is_over and under.top - (blob.top + blob.height) < 0.2 * max(blob.width, blob.height):
+                return label
+    for label, colour in probe.before.items():
+        for behind in painted.patches(colour, probe.area):
+            if 0 < blob.x - behind.left < behind.width and 0 < blob.y - behind.top < behind.height:
+                return label
+    return None
+
+
+def _best_period(when: Pixels, where: Pixels) -> float | None:
+    """Return the period of the sine that fits best, or None if none fits well.
+
+    The periods that are tried range from four frames to a little more than the whole clip.
+    """
     periods = np.geomspace(4 * when[-1] / len(when), 1.3 * when[-1], 400)
     phases = 2 * np.pi * when / periods[:, None]
     basis = np.stack([np.sin(phases), np.cos(phases), np.ones_like(phases)], axis=-1)
     left = ((basis @ (np.linalg.pinv(basis) @ where[:, None]))[..., 0] - where).var(1)
-    return float(periods[left.argmin()]) if 1 - left.min() / where.var() >= _LEAST_FIT else None
+    return float(periods[left.argmin()]) if 1 - left.min() / where.var() >= _MIN_SINE_FIT else None

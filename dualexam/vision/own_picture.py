@@ -1,6 +1,7 @@
-"""Finds again the objects that a spec has boxed in its own picture, and says where and in what state each one is.
+"""Reads a frame that should show a spec's own picture.
 
-Accounts for a frame that should show a spec's own picture, once its objects have been found.
+It finds the objects that the spec has boxed, says where and in what state each one is, and checks the rest of the frame
+against the picture.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,17 +25,29 @@ from .layers import Layers, scenery_of
 
 _SIDE = 22
 """Frames are searched at a size that gives the smallest object about this many pixels a side."""
-_LEAST, _MOST = 0.22, 4.0
-"""An object may cover this much less or more than it did."""
-_TRACE = 0.05
-"""Of an object's area: anything smaller is a speck."""
-_NEW = (22, 10, 10)
+_MIN_AREA_RATIO = 0.22
+"""The smallest area that an object may cover, as a multiple of its area in the picture."""
+_MAX_AREA_RATIO = 4.0
+"""The largest area that an object may cover, as a multiple of its area in the picture."""
+_MIN_PIECE_SHARE = 0.05
+"""A patch with less than this share of an object's area is a speck."""
+_NEW_PIXEL_DIFFERENCE = (22, 10, 10)
 """A pixel that is this far from the picture's, in Y, Cr or Cb, shows something that was not there."""
-_APART = 45
-"""Of 255. A pixel of an object's box that is nearer than this to a colour around the box is background."""
-_IN_ZONE = 0.5
-"""An object is in a zone that holds this much of it, or that it covers this much of."""
-_BINS, _RANGES = (12, 32, 32), [0, 256] * 3
+_MIN_FOREGROUND_DISTANCE = 45
+"""A pixel in an object's box is background if it is within this distance of a colour around the box, out of 255."""
+_MIN_ZONE_SHARE = 0.5
+"""An object is in a zone if the zone holds this share of it, or if it covers this share of the zone."""
+_BINS = (12, 32, 32)
+_RANGES = [0, 256] * 3
+
+_FAILURES: dict[str, tuple[FailureType, str]] = {
+    MISSING: ("missing object", "is gone"),
+    SEVERAL: ("added object", "shows more than once"),
+    DEFORMED: ("identity", "has lost its shape"),
+}
+_SMALLEST_MARKER = 0.0012
+_MIN_FOREIGN_DISTANCE = 70
+"""The place that an object has left shows something new if its colour is this far from all around it, out of 255."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +57,7 @@ class Sighting:
     state: str
     """A zone's name, or `elsewhere`, `missing`, `several` or `deformed`."""
     place: str = ELSEWHERE
-    """The zone in which it lies, whatever its shape."""
+    """The zone in which the object lies, whatever its shape."""
     centre: tuple[float, float] | None = None
     mask: Pixels | None = None
 
@@ -63,7 +76,7 @@ class _Cutout:
 
     @cached_property
     def _palette(self) -> cv2.Mat:
-        """Its colours as a table: also in other light, a little paler or richer, and of a slightly other hue."""
+        """A lookup table of its colours, also in other light, a little paler or richer, or shifted in hue."""
         own = self.colours[:: max(1, len(self.colours) // 300)].astype(np.float32)
         top, white = own.max(1, keepdims=True), own.min(1, keepdims=True)
         purest = (own - white) * top / np.maximum(top - white, 1) * (top - white > 60) + own * (top - white <= 60)
@@ -79,9 +92,11 @@ class _Cutout:
         return cv2.Mat(is_seen[1:-1, 1:-1, 1:-1].astype(np.float32), wrap_channels=False)  # type: ignore[no-untyped-call]
 
     def has_colours(self, luma_chroma: Pixels) -> Pixels:
+        """Return a mask that is 255 where a YCrCb picture has this object's colours."""
         return cv2.calcBackProject([luma_chroma], [0, 1, 2], self._palette, _RANGES, 255)
 
     def looks_like(self, other: "_Cutout") -> bool:
+        """Return whether each of two objects mostly has the other's colours."""
         pairs = (self, other), (other, self)
         return all(
             one.has_colours(cv2.cvtColor(two.colours[None], cv2.COLOR_RGB2YCrCb)).mean() > 150 for one, two in pairs
@@ -101,7 +116,7 @@ class _Cutout:
 
 
 class ObjectFinder:
-    """The objects and zones of a view, prepared once."""
+    """Finds the objects of a view in frames. It prepares the objects and zones once."""
 
     def __init__(self, view: View) -> None:
         assert view.objects is not None
@@ -135,18 +150,20 @@ class ObjectFinder:
         found: dict[str, Sighting] = {}
         for group, mask in zip(self._groups, masks, strict=True):
             last = {name: (name in before and before[name].centre) or self.cutouts[name].centre for name in group}
-            found |= self._shared_out(list(self._instances(group, mask, pixels, may_hide)), last)
+            found |= self._assign_names(list(self._instances(group, mask, pixels, may_hide)), last)
         return {name: found[name] for name in self.cutouts}
 
     def shows_something(self, pixels: Pixels, name: str, centre: tuple[float, float]) -> bool:
-        """Whether anything of an object's size lies near a place, such as that object half faded, or its cover."""
+        """Return whether anything of an object's size lies near a place, such as the half-faded object or a cover."""
         cutout, near = self.cutouts[name], np.zeros(self.size[::-1], np.uint8)
         cv2.circle(near, (round(centre[0]), round(centre[1])), round(1.5 * cutout.size), [255], -1)
         is_new: Pixels = self._is_new(cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)) & near & ~self._first_places
         return _count(cv2.morphologyEx(is_new, cv2.MORPH_OPEN, square(3))) > 0.5 * cutout.outline.area
 
     def _is_new(self, luma_chroma: Pixels) -> Pixels:
-        return cv2.bitwise_not(cv2.inRange(beyond(luma_chroma, self._true), np.zeros(3), np.array(_NEW, float)))
+        return cv2.bitwise_not(
+            cv2.inRange(beyond(luma_chroma, self._true), np.zeros(3), np.array(_NEW_PIXEL_DIFFERENCE, float))
+        )
 
     def _instances(self, group: Sequence[str], mask: Pixels, pixels: Pixels, may_hide: Pixels) -> Iterator[Sighting]:
         cutouts = [self.cutouts[name] for name in group]
@@ -159,12 +176,13 @@ class ObjectFinder:
         for rank, label in enumerate(by_size):
             left, top, width, height, area = stats[label]
             share = area / first.outline.area
-            if share < (_TRACE if rank < len(group) else _LEAST):
+            if share < (_MIN_PIECE_SHARE if rank < len(group) else _MIN_AREA_RATIO):
                 break
             own, window = (labels == label).view(np.uint8) * 255, np.s_[top : top + height, left : left + width]
             shown = Silhouette(own[window], pixels[window])
             if any(
-                _LEAST <= area / each.outline.area <= _MOST and shown.is_like(each.outline, is_whole=True)
+                _MIN_AREA_RATIO <= area / each.outline.area <= _MAX_AREA_RATIO
+                and shown.is_like(each.outline, is_whole=True)
                 for each in cutouts
             ) or (share < 1.1 and self._is_partly_hidden(first, own, may_hide)):
                 yield self._sighting(own)
@@ -174,7 +192,7 @@ class ObjectFinder:
                 yield replace(self._sighting(own), state=DEFORMED)
 
     def _is_partly_hidden(self, cutout: _Cutout, mask: Pixels, may_hide: Pixels) -> bool:
-        """Whether a patch is the rest of an object that a zone, another object or the frame's edge hides."""
+        """Return whether a patch is what shows of an object that a zone, another object or the frame's edge hides."""
         near = cv2.dilate(mask, square(round(2 * cutout.size) | 1))
         fitted = cutout.best_fit(mask // 2 + (may_hide & near & ~mask) // 4)
         fits = _count(mask & cv2.dilate(fitted, square(3))) > 0.9 * _count(mask)
@@ -186,11 +204,11 @@ class ObjectFinder:
             name: _count(mask & zone) / max(min(_count(mask), _count(zone)), 1) for name, zone in self.zones.items()
         }
         place = max(shares, key=shares.__getitem__, default=ELSEWHERE)
-        place = place if shares.get(place, 0) >= _IN_ZONE else ELSEWHERE
+        place = place if shares.get(place, 0) >= _MIN_ZONE_SHARE else ELSEWHERE
         return Sighting(place, place, _centre(mask), mask)
 
-    def _shared_out(self, instances: list[Sighting], last: Mapping[str, tuple[float, float]]) -> dict[str, Sighting]:
-        """Give each name the nearest instance. One that is left over is a twin of the object nearest to it."""
+    def _assign_names(self, instances: list[Sighting], last: Mapping[str, tuple[float, float]]) -> dict[str, Sighting]:
+        """Give each name its nearest instance. An instance that is left over is a duplicate of the nearest object."""
         pairs = sorted(
             (float(np.hypot(*np.subtract(each.centre or centre, centre))), name, number)
             for name, centre in last.items()
@@ -220,7 +238,41 @@ class ObjectFinder:
 
 @lru_cache(maxsize=8)
 def finder_of(view: View) -> ObjectFinder:
+    """Return the finder for a view's objects, from a cache."""
     return ObjectFinder(view)
+
+
+def colour_distances(colours: Pixels, others: Pixels) -> Pixels:
+    """Return how far each colour is from the nearest of the others, in the channel in which they differ most."""
+    return np.asarray(cKDTree(others).query(colours, p=np.inf)[0])
+
+
+def read_objects(
+    aligned: Aligned, layers: Layers, found: Mapping[str, Sighting]
+) -> tuple[dict[str, JsonValue], list[Finding]]:
+    """Return the facts of a frame whose objects have been found, and all that is wrong in it."""
+    finder, size = finder_of(layers.view), layers.scenery.size
+    starts = {name: _resized(each.mask, size) for name, each in finder.cutouts.items()}
+    masks = {name: _resized(each.mask, size) for name, each in found.items() if each.mask is not None}
+    taken = cv2.dilate(union(size[::-1], masks.values()), square(7))
+    comparison = SceneComparison(aligned, layers, taken)
+    # If the objects are smaller than the smallest fault, the markers that they must reach may be too.
+    smallest = float(np.clip(finder.smallest_share, _SMALLEST_MARKER, SMALLEST_FAULT))
+    patches = changed_patches(comparison, aligned, layers, smallest)
+    real = (each for each in patches if not any(_is_reflection(each, own, aligned, layers) for own in masks.values()))
+    scenery = [*(scenery_finding(comparison, patch) for patch in real), *_left_behind(starts, taken, aligned)]
+    findings = [each.model_copy(update={"paths": (INTACT,)}) for each in scenery]
+    for name, each in found.items():
+        if each.state in _FAILURES:
+            (failure, note), regions = _FAILURES[each.state], outlines_of((starts | masks)[name])
+            paths = (f"objects.{name}",)
+            findings.append(Finding(type=failure, note=f"the {name} {note}", regions=regions, paths=paths))
+    return {INTACT: not scenery, **{f"objects.{name}": each.state for name, each in found.items()}}, findings
+
+
+def outlines_in(found: Mapping[str, Sighting]) -> dict[str, tuple[Outline, ...]]:
+    """Return the outline of each object that was found."""
+    return {name: outlines_of(each.mask) for name, each in found.items() if each.mask is not None}
 
 
 def _foreground(picture: Pixels, box: Box) -> Pixels:
@@ -244,17 +296,12 @@ def _foreground(picture: Pixels, box: Box) -> Pixels:
     # GrabCut leaves the corners of a small box to the object, although they have the colours around it.
     around, inside = picture[window][labels == cv2.GC_BGD].astype(np.int16), picture[window][is_object]
     if len(around) and len(inside):
-        is_own = colour_distances(inside, around[:: len(around) // 150 + 1]) > _APART
+        is_own = colour_distances(inside, around[:: len(around) // 150 + 1]) > _MIN_FOREGROUND_DISTANCE
         is_object[is_object] = is_own | (is_own.mean() < 0.5)
     if is_object.sum() >= 0.2 * width * height:
         contours, _ = cv2.findContours(is_object.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         mask[window] = cv2.drawContours(np.zeros_like(labels), contours, -1, [cv2.GC_PR_FGD], cv2.FILLED)
     return np.where(mask == cv2.GC_PR_FGD, np.uint8(255), np.uint8(0))
-
-
-def colour_distances(colours: Pixels, others: Pixels) -> Pixels:
-    """Return how far each colour is from the nearest of the others, in the channel in which they differ most."""
-    return np.asarray(cKDTree(others).query(colours, p=np.inf)[0])
 
 
 def _pieces(cutout: _Cutout, mask: Pixels) -> list[Pixels]:
@@ -278,46 +325,8 @@ def _count(mask: Pixels) -> int:
     return cv2.countNonZero(mask)
 
 
-_FAILURES: dict[str, tuple[FailureType, str]] = {
-    MISSING: ("missing object", "is gone"),
-    SEVERAL: ("added object", "shows more than once"),
-    DEFORMED: ("identity", "has lost its shape"),
-}
-_SMALLEST_MARKER = 0.0012
-_FOREIGN = 70
-"""Of 255. What an object uncovers is new if its colour is this far from every colour around it."""
-
-
-def read_objects(
-    aligned: Aligned, layers: Layers, found: Mapping[str, Sighting]
-) -> tuple[dict[str, JsonValue], list[Finding]]:
-    """Return the facts of a frame whose objects have been found, and all that is wrong in it."""
-    finder, size = finder_of(layers.view), layers.scenery.size
-    starts = {name: _resized(each.mask, size) for name, each in finder.cutouts.items()}
-    masks = {name: _resized(each.mask, size) for name, each in found.items() if each.mask is not None}
-    taken = cv2.dilate(union(size[::-1], masks.values()), square(7))
-    comparison = SceneComparison(aligned, layers, taken)
-    # Where the objects are smaller than the smallest fault, so may be the markers that they are to reach.
-    smallest = float(np.clip(finder.smallest_share, _SMALLEST_MARKER, SMALLEST_FAULT))
-    patches = changed_patches(comparison, aligned, layers, smallest)
-    real = (each for each in patches if not any(_is_reflection(each, own, aligned, layers) for own in masks.values()))
-    scenery = [*(scenery_finding(comparison, patch) for patch in real), *_left_behind(starts, taken, aligned)]
-    findings = [each.model_copy(update={"paths": (INTACT,)}) for each in scenery]
-    for name, each in found.items():
-        if each.state in _FAILURES:
-            (failure, note), regions = _FAILURES[each.state], outlines_of((starts | masks)[name])
-            paths = (f"objects.{name}",)
-            findings.append(Finding(type=failure, note=f"the {name} {note}", regions=regions, paths=paths))
-    return {INTACT: not scenery, **{f"objects.{name}": each.state for name, each in found.items()}}, findings
-
-
-def outlines_in(found: Mapping[str, Sighting]) -> dict[str, tuple[Outline, ...]]:
-    """Return the outline of each object that was found."""
-    return {name: outlines_of(each.mask) for name, each in found.items() if each.mask is not None}
-
-
 def _is_reflection(patch: Pixels, own: Pixels, aligned: Aligned, layers: Layers) -> bool:
-    """Whether a patch is no larger than an object, lies near it, and is only tinted with its colour."""
+    """Return whether a patch is an object's reflection: near it, not much larger, and only tinted with its colour."""
     area = cv2.countNonZero(own)
     if not area or cv2.countNonZero(patch) > 1.5 * area:
         return False
@@ -330,7 +339,10 @@ def _is_reflection(patch: Pixels, own: Pixels, aligned: Aligned, layers: Layers)
 
 
 def _left_behind(starts: Mapping[str, Pixels], taken: Pixels, aligned: Aligned) -> Iterator[Finding]:
-    """Nothing is known of what lies under an object, but it cannot be another thing of nearly its size."""
+    """Yield a finding for each new thing that lies where an object started.
+
+    Nothing is known of what lies under an object, but it cannot be another thing of nearly the same size.
+    """
     for name, start in starts.items():
         ring = cv2.subtract(cv2.dilate(start, square(13)), cv2.dilate(start, square(5)))
         around = aligned.scenery.small[ring > 0]
@@ -339,7 +351,7 @@ def _left_behind(starts: Mapping[str, Pixels], taken: Pixels, aligned: Aligned) 
             continue
         shown = aligned.small[is_bare]
         apart = colour_distances(shown[:: len(shown) // 100 + 1], around[:: len(around) // 200 + 1])
-        if (apart > _FOREIGN).mean() > 0.7:
+        if (apart > _MIN_FOREIGN_DISTANCE).mean() > 0.7:
             note = f"something new lies where the {name} was"
             yield Finding(type="added object", note=note, regions=outlines_of(start), tiles=tiles_of(start))
 

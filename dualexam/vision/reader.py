@@ -1,4 +1,4 @@
-"""The readers of generated frames and clips, and what they take and give. OpenCV is loaded only when they read."""
+"""The readers of generated frames and clips, and the evidence that they take."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -20,37 +20,42 @@ if TYPE_CHECKING:
 
 
 class FrameInView(Frozen):
+    """The evidence for `ProbeReader`: a generated frame, and the view that says what to read in it."""
+
     frame: Image
     view: View
     shot: Shot | None = Field(default=None, exclude_if=lambda shot: shot is None)
     """The step's clip, if it has one and a probe is timed."""
     reference: Reference | None = Field(default=None, exclude_if=lambda reference: reference is None)
-    """With it the whole frame is accounted for. Without it, only the facts are read."""
+    """The true look of the step. With it, the whole frame is checked. Without it, only the facts are read."""
 
 
 class ProbeReader:
-    """Reads one frame."""
+    """Reads the facts and the faults in one frame."""
 
     version = "probes/4"
     reading = FrameReading
 
     def read(self, evidence: FrameInView) -> FrameReading:
+        """Decode a frame, and return its reading."""
         from ..media.images import decode
 
         return read_pixels(decode(evidence.frame), evidence.view, evidence.reference, evidence.shot)
 
 
 class ClipInView(Frozen):
+    """The evidence for `ClipReader`: one step's clip, and the true states before and after it."""
+
     shots: tuple[Shot, ...]
     """One step's clip, or its parts in order."""
     follows: Image
-    """The frame before the first."""
+    """The frame that the clip continues from."""
     before: tuple[View, Reference]
     after: tuple[View, Reference]
 
 
 class ClipReader:
-    """Reads the course of one step's clip. One reader decodes a long video once, if it is given the steps in order."""
+    """Reads what happens during one step's clip. It decodes a long video only once, if it gets the steps in order."""
 
     version = f"clips/1 ({ProbeReader.version})"
     reading = ClipReading
@@ -59,6 +64,7 @@ class ClipReader:
         self._playheads: dict[Clip, Playhead] = {}
 
     def read(self, evidence: ClipInView) -> ClipReading:
+        """Decode a step's clip, and return its reading."""
         from ..media.images import decode
         from .clips import read_frames
 
@@ -75,7 +81,7 @@ class ClipReader:
             start = None
             for number, time, pixels in self._playheads[shot.clip].play(shot.first, shot.last, longest):
                 start = time - elapsed if start is None else start
-                # Only the last part can be shown beside a failure, so the earlier ones point to its first frame.
+                # Only the last part can be shown beside a failure, so frames of earlier parts point to its first frame.
                 yield Frame(number if shot is evidence.shots[-1] else 0, time - start, pixels)
             elapsed = time - (start or 0.0) + 0.2
 
@@ -84,7 +90,7 @@ def read_pixels(
     pixels: "Pixels", view: View, reference: Reference | None = None, shot: Shot | None = None
 ) -> FrameReading:
     """Read a frame that is already decoded. The other arguments are those of `FrameInView`."""
-    from .align import FAR
+    from .align import MAX_DRIFT
     from .explanation import findings_in
     from .layers import layers_of, scenery_of
     from .own_picture import finder_of, outlines_in, read_objects
@@ -96,7 +102,7 @@ def read_pixels(
     placement, outlines = aligned.placement, {}
     if view.objects:
         size = finder_of(view).size
-        found = finder_of(view).find(aligned.alike(pixels, *size), placement.in_view(*size))
+        found = finder_of(view).find(aligned.align_other(pixels, *size), placement.in_view(*size))
         facts, findings = read_objects(aligned, layers_of(view, reference or Reference(frame=view.scenery)), found)
         outlines = outlines_in(found)
     else:
@@ -105,7 +111,7 @@ def read_pixels(
         is_explained = reference and not view.may_leave
         findings = findings_in(aligned, painted, layers_of(view, reference)) if is_explained else []
     if view.viewpoint:
-        facts[view.viewpoint] = AWAY if placement.drift > FAR else HERE
+        facts[view.viewpoint] = AWAY if placement.drift > MAX_DRIFT else HERE
     warp = placement.stored_warp
     drift = round(placement.drift, 4)
     return FrameReading(facts=facts, drift=drift, warp=warp, findings=tuple(findings), outlines=outlines)

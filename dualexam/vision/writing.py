@@ -1,7 +1,7 @@
-"""The text probe: what one line does a region hold?
+"""The text probe, which reads the one line of text in a region.
 
-The place is known, so of RapidOCR only the recogniser is used, straight from the weights in its wheel: nothing is
-detected, turned or downloaded. Each column gives its likeliest character, and no list of words is consulted.
+The place is known, so only RapidOCR's recogniser is used, straight from the weights in its wheel. Nothing is detected,
+rotated or downloaded. Each column gives its likeliest character, and no word list is used.
 """
 
 import os
@@ -21,78 +21,60 @@ from .align import Aligned
 
 _WEIGHTS = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT = 48
-"""Of the lines that the recogniser takes."""
-_IN_VIEW = 0.85
-_FAINT = 50.0
-"""A region whose strongest mark differs less than this from its background, of 255, is empty."""
-_RULE = 0.7
+"""The height in pixels of the lines that the recogniser takes."""
+_MIN_SHARE_IN_VIEW = 0.85
+_MIN_INK = 50.0
+"""A region is empty if its strongest mark differs from its background by less than this, out of 255."""
+_CARET_HEIGHT_SHARE = 0.7
 """An unbroken upright stroke of this share of the region's height is a caret or a border. No letter is as tall."""
-_UNEVEN = 1.5
-"""How much darker such a stroke may be in places than where it is faintest."""
+_STROKE_UNEVENNESS = 1.5
+"""The factor by which such a stroke may be darker in places than at its faintest."""
 _NEAR = np.ones((1, 3), np.uint8)
 _MARGIN = 10
-"""Pixels kept on each side of the ink, at the recogniser's height."""
+"""The pixels kept on each side of the ink, at the recogniser's height."""
 _STRETCH = 1.3
 """Lines are widened by this much, which gives narrow letters a column of their own."""
-_MIN_BELIEF = 0.3
+_MIN_PROBABILITY = 0.3
 """A line with a character less likely than this is unreadable."""
 _WORD_GAP = 14
-"""Pixels, at the recogniser's size, that are wider than the gaps within a word."""
-_HINT = 0.01
+"""A gap of more pixels than this, at the recogniser's size, is wider than the gaps within a word."""
+_MIN_SPACE_PROBABILITY = 0.01
 _ALPHABET = ["", " ", *string.ascii_lowercase, *string.digits, *string.punctuation]
 _AS_DIGITS = {"o": "0", "l": "1", "i": "1", "|": "1"}
 """With no word around them, these shapes cannot be told from digits."""
-_NOT_A_DIGIT = 0.03
-"""How much any other character counts in a number, so that a smudged 8 is not a B, though a clear B still is."""
+_NON_DIGIT_WEIGHT = 0.03
+"""The weight of other characters in a number. A smudged 8 is then not read as a B, but a clear B still is."""
 
 
 def missing() -> list[str]:
-    """What this machine lacks, with the command that installs it."""
+    """Return what this machine lacks for reading text, with the command that installs it."""
     if _weights() and find_spec("onnxruntime"):
         return []
     return [f"reading text needs rapidocr and onnxruntime. {install_hint('web')}"]
 
 
 def read_writing(probe: Writing, frame: Aligned) -> str | int | None:
-    """An empty region reads "", and a number's region that holds anything but digits reads as that text."""
+    """Return the text or the number in a region, or None if it is out of view or unreadable.
+
+    An empty region reads as "". A number's region that holds anything but digits reads as that text.
+    """
     left, top, width, height = probe.region
     rows, columns = slice(top, top + height), slice(left, left + width)
-    if frame.in_view[rows, columns].mean() < _IN_VIEW:
+    if frame.in_view[rows, columns].mean() < _MIN_SHARE_IN_VIEW:
         return None
     ink = _ink(frame.pixels[rows, columns])
-    if ink.max() < _FAINT:
+    if ink.max() < _MIN_INK:
         return ""
     text = _read(_line(ink).tobytes(), probe.form)
     return int(text) if text and probe.form == "number" and text.isdigit() else text
 
 
-def _ink(pixels: Pixels) -> Pixels:
-    """How far each pixel is from the background, whether darker or lighter, without carets and borders."""
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
-    apart = grey - np.median(grey)
-    ink = np.maximum(apart if apart.max() > -apart.min() else -apart, 0)
-    height, width = ink.shape
-    for shape in ((round(_RULE * height) | 1, 1), (1, width | 1)):
-        # Widened first, since resampling leaves a thin line now in one column and now in the next.
-        lines = cv2.morphologyEx(cv2.dilate(ink, _NEAR), cv2.MORPH_OPEN, np.ones(shape, np.uint8))
-        ink = np.maximum(ink - _UNEVEN * lines, 0)
-    return np.asarray(ink)
-
-
-def _line(ink: Pixels) -> Pixels:
-    """Trimmed, from -1 for ink to 1 for paper."""
-    scale = _HEIGHT / len(ink)
-    ink = cv2.resize(ink, (max(1, round(ink.shape[1] * scale * _STRETCH)), _HEIGHT), interpolation=cv2.INTER_CUBIC)
-    ink = np.clip(ink / ink.max(), 0, 1)
-    (inked,) = np.nonzero(ink.max(0) > 0.3)
-    padded = np.pad(ink, ((0, 0), (_MARGIN, _MARGIN)))
-    return np.asarray(1 - 2 * padded[:, inked[0] : inked[-1] + 1 + 2 * _MARGIN], np.float32)
-
-
 class _Recogniser:
+    """RapidOCR's recognition network, restricted to lower-case ASCII characters."""
+
     def __init__(self) -> None:
-        if lacking := missing():
-            raise InputError(lacking[0], code="missing_dependency")
+        if problems := missing():
+            raise InputError(problems[0], code="missing_dependency")
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Otherwise it reports its use over the network.
         import onnxruntime
 
@@ -109,29 +91,56 @@ class _Recogniser:
         }
 
     def read(self, line: Pixels, form: str) -> str | None:
+        """Return the text of a line, or None if it is unreadable."""
         (scores,) = self._session.run(None, {"x": np.tile(line, (1, 3, 1, 1))})
-        beliefs = scores[0][:, self._known] @ self._merging[form]
+        probabilities = scores[0][:, self._known] @ self._merging[form]
         if form == "number":
-            weighed = beliefs * [1.0 if each.isdigit() or not each else _NOT_A_DIGIT for each in _ALPHABET]
-            beliefs = weighed * (beliefs.sum(1) / weighed.sum(1).clip(1e-9))[:, None]
+            weighed = probabilities * [1.0 if each.isdigit() or not each else _NON_DIGIT_WEIGHT for each in _ALPHABET]
+            probabilities = weighed * (probabilities.sum(1) / weighed.sum(1).clip(1e-9))[:, None]
         else:
-            beliefs = _spaced(beliefs, line)
-        runs = groupby(beliefs, lambda column: int(column.argmax()))
+            probabilities = _spaced(probabilities, line)
+        runs = groupby(probabilities, lambda column: int(column.argmax()))
         marks = [(_ALPHABET[index], max(column[index] for column in run)) for index, run in runs]
         text = " ".join("".join(character for character, _ in marks).removesuffix("|").split())
-        return text if text and min(belief for _, belief in marks) >= _MIN_BELIEF else None
+        return text if text and min(probability for _, probability in marks) >= _MIN_PROBABILITY else None
 
 
-def _spaced(beliefs: Pixels, line: Pixels) -> Pixels:
-    """The recogniser runs blurred words together. Where the ink has a wide gap, a slight belief in a space will do."""
+def _ink(pixels: Pixels) -> Pixels:
+    """Return how much darker or lighter each pixel is than the background, without carets and borders."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    apart = grey - np.median(grey)
+    ink = np.maximum(apart if apart.max() > -apart.min() else -apart, 0)
+    height, width = ink.shape
+    for shape in ((round(_CARET_HEIGHT_SHARE * height) | 1, 1), (1, width | 1)):
+        # Widen the ink first, because resampling makes a thin line alternate between two columns.
+        lines = cv2.morphologyEx(cv2.dilate(ink, _NEAR), cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        ink = np.maximum(ink - _STROKE_UNEVENNESS * lines, 0)
+    return np.asarray(ink)
+
+
+def _line(ink: Pixels) -> Pixels:
+    """Return the trimmed line as the recogniser takes it, from -1 for ink to 1 for paper."""
+    scale = _HEIGHT / len(ink)
+    ink = cv2.resize(ink, (max(1, round(ink.shape[1] * scale * _STRETCH)), _HEIGHT), interpolation=cv2.INTER_CUBIC)
+    ink = np.clip(ink / ink.max(), 0, 1)
+    (inked,) = np.nonzero(ink.max(0) > 0.3)
+    padded = np.pad(ink, ((0, 0), (_MARGIN, _MARGIN)))
+    return np.asarray(1 - 2 * padded[:, inked[0] : inked[-1] + 1 + 2 * _MARGIN], np.float32)
+
+
+def _spaced(probabilities: Pixels, line: Pixels) -> Pixels:
+    """Add the spaces that the recogniser misses between blurred words.
+
+    Where the ink has a wide gap, a small probability of a space is enough.
+    """
     (inked,) = np.nonzero(line.min(0) < 0.2)
-    beliefs, per_pixel = beliefs.copy(), len(beliefs) / line.shape[1]
+    probabilities, per_pixel = probabilities.copy(), len(probabilities) / line.shape[1]
     for gap in np.flatnonzero(np.diff(inked) > _WORD_GAP):
-        within = beliefs[int(inked[gap] * per_pixel) : int(inked[gap + 1] * per_pixel) + 1]
+        within = probabilities[int(inked[gap] * per_pixel) : int(inked[gap + 1] * per_pixel) + 1]
         likeliest = within[within[:, 1].argmax()]
-        if likeliest.argmax() == 0 and likeliest[1] > _HINT:
+        if likeliest.argmax() == 0 and likeliest[1] > _MIN_SPACE_PROBABILITY:
             likeliest[:2] = 0, likeliest[:2].sum()
-    return beliefs
+    return probabilities
 
 
 @lru_cache(maxsize=256)

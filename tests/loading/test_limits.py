@@ -52,9 +52,7 @@ def test_an_animation_whose_frames_last_for_hours_is_refused():
         video.timestamps(Clip.of(file.getvalue(), "image/gif"))
 
 
-@pytest.mark.parametrize(
-    ("limit", "value"), [("MOST_FRAMES", 4), ("MOST_FRAME_PIXELS", 999), ("MOST_CLIP_PIXELS", 5000)]
-)
+@pytest.mark.parametrize(("limit", "value"), [("MAX_FRAMES", 4), ("MAX_FRAME_PIXELS", 999), ("MAX_CLIP_PIXELS", 5000)])
 def test_a_video_past_a_limit_is_refused(monkeypatch, limit, value):
     clip = video.encode([np.zeros((32, 32, 3), np.uint8)] * 5, 8)
     monkeypatch.setattr(containers, limit, value)

@@ -161,7 +161,7 @@ def test_a_call_that_is_given_up_is_hung_up():
 
 
 def test_a_response_that_unpacks_past_the_limit_is_refused(server, counting, monkeypatch):
-    monkeypatch.setattr(connections, "MOST_RESPONSE_BYTES", 100_000)
+    monkeypatch.setattr(connections, "MAX_RESPONSE_BYTES", 100_000)
     server.policy = lambda asked: Raw(200, gzip.compress(b" " * 200_000), {"Content-Encoding": "gzip"})
     assert "larger than the limit" in counting(limit=1).run["episodes"][0]["reason"]
 
@@ -204,7 +204,7 @@ def test_a_model_on_your_own_server_does_not_get_a_hosted_namesakes_price(model,
 
 
 def test_a_long_retry_after_is_shown(server, counting, monkeypatch):
-    monkeypatch.setattr("dualexam.providers.caller.SHOWN_WAIT", 0.01)
+    monkeypatch.setattr("dualexam.providers.caller.MIN_LOGGED_WAIT_S", 0.01)
     wait = error(429, "slow down", headers={"retry-after-ms": "20"})
     server.policy = lambda asked: wait if len(server.asked) == 1 else Answer([("finish", {})])
     assert "before a retry, as the provider asks: HTTP 429: slow down" in counting(limit=1).err

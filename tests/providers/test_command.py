@@ -140,7 +140,7 @@ def test_a_script_may_decline_a_case(reply, outcome, said):
 
 
 def test_a_hang_is_ended_with_all_that_the_script_started(monkeypatch):
-    monkeypatch.setattr(process, "GRACE", 0.3)
+    monkeypatch.setattr(process, "GRACE_S", 0.3)
     run(timeout=3, retries=5, env={"FAULT": "hang", "ONCE": 1, "DEAF": 1})
     assert levels(records()[0]) == [10, 20, 30]
     assert not any(map(is_alive, [Path("worker.pid").read_text(), *(call["pid"] for call in calls())]))

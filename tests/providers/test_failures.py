@@ -157,7 +157,7 @@ def test_one_case_in_ten_that_always_errors_is_shown_with_bounds_and_not_ranked(
 
 
 def test_an_outage_stops_the_run_instead_of_using_up_every_case(server, counting, monkeypatch):
-    monkeypatch.setattr(caller, "OUTAGE", 3)
+    monkeypatch.setattr(caller, "OUTAGE_CALLS", 3)
     server.policy = lambda asked: error(503)
     run = counting(limit=10, concurrency=1, model={"retries": 1}).run
     assert (run["status"], run["coverage"]["scored"], len(server.asked)) == ("stopped", 0, 6)

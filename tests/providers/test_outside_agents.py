@@ -90,7 +90,7 @@ def test_a_harness_that_crashes_is_invalid_and_another_takes_up_its_case(dualexa
 
 @pytest.mark.parametrize(("line", "reason"), [("sleep 631", "no action for 0.2 s"), ("true", "without calling a tool")])
 def test_a_harness_that_never_acts_is_invalid_and_is_ended(dualexam, write, spec, monkeypatch, line, reason):
-    monkeypatch.setattr("dualexam.providers.process.GRACE", 0.1)
+    monkeypatch.setattr("dualexam.providers.process.GRACE_S", 0.1)
     write("mine.yaml", {"agent": {"provider": "command", "model": line, "patience": 0.2 if "sleep" in line else 60}})
     (episode,) = dualexam("agent", "--config", "mine.yaml", "--spec", spec("counter"), "--limit", 1, "--json").run[
         "episodes"

@@ -9,7 +9,7 @@ import pytest
 from loopback import Answer, Raw, error, players
 
 from dualexam.core import Conversation, Reply, Text, Turn, Usage
-from dualexam.providers.context import check_whole
+from dualexam.providers.context import check_not_truncated
 from dualexam.providers.errors import ContextOverflowError, PromptCutError, failure
 
 OVERFLOW = error(
@@ -102,7 +102,9 @@ def is_cut(counts, words=10, reasoning=0):
     replies = [Reply(usage=Usage(input_tokens=n, output_tokens=300, reasoning_tokens=reasoning)) for n in counts]
     turns = tuple(Turn(observation=observation, reply=reply) for reply in replies[:-1])
     try:
-        check_whole(Conversation(id="", briefing="", tools=(), turns=turns, observation=observation), replies[-1])
+        check_not_truncated(
+            Conversation(id="", briefing="", tools=(), turns=turns, observation=observation), replies[-1]
+        )
     except PromptCutError:
         return True
     return False

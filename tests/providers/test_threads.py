@@ -18,7 +18,7 @@ def test_a_thread_takes_the_next_task_even_after_an_error_and_no_task_waits_behi
 
 
 def test_threads_leave_when_idle_and_no_task_is_lost_to_one_that_is_leaving(monkeypatch):
-    monkeypatch.setattr(threads, "_LINGER", 1e-6)
+    monkeypatch.setattr(threads, "_IDLE_TIMEOUT_S", 1e-6)
     executor = DaemonThreads()
     used = {executor.submit(threading.current_thread).result(30) for _ in range(200)}
     for thread in used:

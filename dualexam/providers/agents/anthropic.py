@@ -1,4 +1,4 @@
-"""Anthropic's Messages API. Thinking blocks go back unchanged, behind a history that is never edited."""
+"""An agent on Anthropic's Messages API. Thinking blocks are sent back unchanged, and the history is never edited."""
 
 import json
 from typing import Literal, Self
@@ -8,7 +8,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_v
 from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, Usage
 from ..context import Context
 from ..errors import BrokenOffError, JsonBody, parse_body
-from ..hosted import given, merged
+from ..hosted import drop_none, merged
 from ..pricing import count_at
 from .chat import NOT_RUN, ChatAgent, ChatSettings, encoded, exchanges
 
@@ -17,11 +17,13 @@ _ENDINGS: dict[str, Ending] = {
     "refusal": "refusal",
     "model_context_window_exceeded": "context_overflow",
 }
-_MOST_WITHOUT_STREAMING = 21_333
+_MAX_TOKENS_WITHOUT_STREAMING = 21_333
 _ALWAYS_THINKS = ("claude-opus-5-5", "claude-fable-5")
 
 
 class AnthropicSettings(ChatSettings):
+    """The settings of a model on Anthropic's Messages API."""
+
     url_variable = "ANTHROPIC_BASE_URL"
 
     api_key_env: str | None = "ANTHROPIC_API_KEY"
@@ -35,7 +37,7 @@ class AnthropicSettings(ChatSettings):
     @field_validator("base_url")
     @classmethod
     def _without_the_version(cls, url: str | None) -> str | None:
-        """OpenAI's SDK wants /v1 in the address, and this one adds it."""
+        """Remove `/v1` from the address. OpenAI's SDK needs it there, but Anthropic's adds it itself."""
         return url and url.rstrip("/").removesuffix("/v1")
 
     @model_validator(mode="after")
@@ -46,10 +48,13 @@ class AnthropicSettings(ChatSettings):
 
     @property
     def streams(self) -> bool:
-        return self.max_tokens > _MOST_WITHOUT_STREAMING if self.stream is None else self.stream
+        """Whether replies are streamed."""
+        return self.max_tokens > _MAX_TOKENS_WITHOUT_STREAMING if self.stream is None else self.stream
 
 
 class AnthropicAgent(ChatAgent[AnthropicSettings]):
+    """An agent that calls Anthropic's Messages API."""
+
     Settings = AnthropicSettings
     sdk = "anthropic"
 
@@ -69,7 +74,7 @@ class AnthropicAgent(ChatAgent[AnthropicSettings]):
             {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
             for tool in conversation.tools
         ]
-        return given(
+        return drop_none(
             model=settings.model,
             max_tokens=settings.max_tokens,
             system=conversation.briefing,
@@ -81,8 +86,9 @@ class AnthropicAgent(ChatAgent[AnthropicSettings]):
             cache_control=None if settings.cache == "off" else {"type": "ephemeral", "ttl": settings.cache},
         )
 
-    def asking_for(self, form: Tool, body: JsonBody) -> JsonBody:
-        from anthropic import transform_schema  # It moves the keywords that the API refuses into descriptions.
+    def with_response_schema(self, form: Tool, body: JsonBody) -> JsonBody:
+        # `transform_schema` moves the keywords that the API refuses into descriptions.
+        from anthropic import transform_schema
 
         schema = transform_schema(form.parameters)
         return merged(body, {"output_config": {"format": {"type": "json_schema", "schema": schema}}})
@@ -130,7 +136,7 @@ def _content(observation: Observation) -> list[JsonBody]:
 
 
 def _usage(usage: JsonBody | None) -> Usage | None:
-    """Anthropic counts cached tokens apart from the input."""
+    """Return a reply's usage. Anthropic leaves cached tokens out of the input count, so they are added to it."""
     cached, written = count_at(usage, "cache_read_input_tokens"), count_at(usage, "cache_creation_input_tokens")
     if usage is None or not (inputs := count_at(usage, "input_tokens") + cached + written):
         return None

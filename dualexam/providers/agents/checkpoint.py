@@ -1,9 +1,4 @@
-"""A judge is shown the same frames for question after question, and encoding them is most of a small model's work.
-
-Holds a local model's tokens to a JSON Schema. The schema is made finite, so even a model that loops closes it.
-
-A transformers chat model, loaded: it turns messages into tokens, and continues them.
-"""
+"""Loads a transformers chat model and generates from it, with constrained decoding and a cache of image tiles."""
 
 import hashlib
 from collections import OrderedDict
@@ -19,41 +14,104 @@ from ...core.errors import describe
 from ..errors import JsonBody
 from .json_actions import rewritten
 
-_FAMILIES = ("idefics3", "smolvlm")
-"""Those whose vision encoder takes a batch of tiles, and encodes each without regard to the others."""
-_KEPT = 32
+_TILED_MODEL_TYPES = ("idefics3", "smolvlm")
+"""The model types whose vision encoder takes a batch of tiles, and encodes each independently of the others."""
+_MAX_CACHED_TILES = 32
+
+_MAX_ARRAY_ITEMS = 20
+_MAX_NUMBER = 10**9
 
 
-def remember_tiles(model: Any) -> None:
-    """Makes the model encode each of its latest tiles once. Tiles go singly, so a result never depends on the rest."""
-    import torch
-    from transformers.modeling_outputs import BaseModelOutput
+class Checkpoint:
+    """A loaded chat model, which turns messages into tokens and continues them."""
 
-    if model.config.model_type not in _FAMILIES:
-        return
-    encoder = model.base_model.vision_model
-    encode, kept = encoder.forward, OrderedDict[bytes, Any]()
+    def __init__(self, name: str, device: str, dtype: str) -> None:
+        import torch
+        import transformers
 
-    def one(pixels: Any, mask: Any) -> Any:
-        key = hashlib.sha256(pixels.float().cpu().numpy().tobytes() + mask.cpu().numpy().tobytes()).digest()
-        if key not in kept:
-            kept[key] = encode(pixel_values=pixels[None], patch_attention_mask=mask[None]).last_hidden_state
-            if len(kept) > _KEPT:
-                kept.popitem(last=False)
-        kept.move_to_end(key)
-        return kept[key]
+        transformers.utils.logging.disable_progress_bar()
+        try:
+            config = transformers.AutoConfig.from_pretrained(name)
+            self.sees = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+            kind = transformers.AutoModelForImageTextToText if self.sees else transformers.AutoModelForCausalLM
+            self.processor = (transformers.AutoProcessor if self.sees else transformers.AutoTokenizer).from_pretrained(
+                name
+            )
+            self.model = kind.from_pretrained(name, dtype=getattr(torch, dtype)).eval()
+            folder = Path(transformers.utils.cached_file(name, "config.json")).parent
+        except Exception as error:
+            raise InputError(f"cannot load {name}: {describe(error)}", code="bad_model") from error
+        if not self.processor.chat_template:
+            raise InputError(f"{name} has no chat template. Name a model that is tuned for chat", code="bad_model")
+        remember_tiles(self.model)
+        self.device = device
+        self.tokenizer = getattr(self.processor, "tokenizer", self.processor)
+        self.window: int | None = getattr(config.get_text_config(), "max_position_embeddings", None)
+        # A downloaded folder also holds whatever else was fetched from that repository, which must not change the hash.
+        files = [folder / "config.json", *(list(folder.glob("*.safetensors")) or folder.glob("*.bin"))]
+        self.weights = digest({file.name: hash_of(file) for file in files})
+        ends = self.model.generation_config.eos_token_id
+        named = [*(ends if isinstance(ends, list) else [ends]), self.tokenizer.eos_token_id]
+        self.ends = [token for token in dict.fromkeys(named) if token is not None]
 
-    def forward(pixel_values: Any, patch_attention_mask: Any, **options: Any) -> Any:
-        return BaseModelOutput(last_hidden_state=torch.cat(list(map(one, pixel_values, patch_attention_mask))))
+    @property
+    def takes_tools(self) -> bool:
+        """Whether the chat template accepts tools."""
+        return "tools" in str(self.processor.chat_template)
 
-    encoder.forward = forward
+    @property
+    def parses_calls(self) -> bool:
+        """Whether the tokenizer can parse the tool calls in a reply."""
+        return bool(getattr(self.tokenizer, "response_template", None))
 
+    @cached_property
+    def vocabulary(self) -> Any:
+        """The tokenizer in the form that llguidance needs."""
+        from llguidance.hf import from_tokenizer
 
-_MOST_ITEMS, _LARGEST = 20, 10**9
+        return from_tokenizer(self.tokenizer, eos_token=self.ends)
+
+    def encode(self, messages: list[JsonBody], tools: list[JsonBody], options: JsonBody, *, split_images: bool) -> Any:
+        """Return the model's inputs for these messages and tools. `options` go to the chat template."""
+        splits = hasattr(getattr(self.processor, "image_processor", None), "do_image_splitting")
+        return self.processor.apply_chat_template(
+            messages,
+            add_generation_prompt=True,
+            tokenize=True,
+            return_dict=True,
+            return_tensors="pt",
+            **({"tools": tools} if tools else {}),
+            **({"processor_kwargs": {"do_image_splitting": split_images}} if splits else {}),
+            **options,
+        )
+
+    def generate(self, inputs: Any, seed: int, **options: Any) -> list[int]:
+        """Return the newly generated tokens.
+
+        The weights move to the device only at the first call, so that several runs can be prepared at once.
+        """
+        import torch
+
+        model = self.model.to(self.device)
+        placed = {
+            name: each.to(self.device, model.dtype) if each.is_floating_point() else each.to(self.device)
+            for name, each in inputs.items()
+        }
+        torch.manual_seed(seed)
+        padding = self.tokenizer.pad_token_id
+        with torch.inference_mode():
+            output = model.generate(
+                **placed, eos_token_id=self.ends, pad_token_id=self.ends[0] if padding is None else padding, **options
+            )
+        tokens: list[int] = output[0, inputs["input_ids"].shape[1] :].tolist()
+        return tokens
 
 
 class Constraint:
-    """A logits processor for one reply."""
+    """A logits processor that holds one reply to a JSON Schema.
+
+    The schema is made finite, so even a model that repeats itself must finish its answer.
+    """
 
     def __init__(self, vocabulary: Any, schema: JsonBody, longest_string: int) -> None:
         from llguidance import LLMatcher
@@ -83,7 +141,37 @@ class Constraint:
             raise InvalidError(f"the reply cannot be held to its form: {self._matcher.get_error()[:200]}")
 
 
+def remember_tiles(model: Any) -> None:
+    """Make a model cache the encodings of its latest image tiles.
+
+    A judge sees the same frames for many questions, and encoding them is most of a small model's work. Tiles are
+    encoded one at a time, so a result never depends on the rest of its batch.
+    """
+    import torch
+    from transformers.modeling_outputs import BaseModelOutput
+
+    if model.config.model_type not in _TILED_MODEL_TYPES:
+        return
+    encoder = model.base_model.vision_model
+    encode, cache = encoder.forward, OrderedDict[bytes, Any]()
+
+    def encode_tile(pixels: Any, mask: Any) -> Any:
+        key = hashlib.sha256(pixels.float().cpu().numpy().tobytes() + mask.cpu().numpy().tobytes()).digest()
+        if key not in cache:
+            cache[key] = encode(pixel_values=pixels[None], patch_attention_mask=mask[None]).last_hidden_state
+            if len(cache) > _MAX_CACHED_TILES:
+                cache.popitem(last=False)
+        cache.move_to_end(key)
+        return cache[key]
+
+    def forward(pixel_values: Any, patch_attention_mask: Any, **options: Any) -> Any:
+        return BaseModelOutput(last_hidden_state=torch.cat(list(map(encode_tile, pixel_values, patch_attention_mask))))
+
+    encoder.forward = forward
+
+
 def _bounded(schema: JsonBody, longest_string: int) -> JsonBody:
+    """Return a schema with limits on its strings, arrays and numbers."""
     if "enum" in schema or "const" in schema:
         return schema
     match schema.get("type"):
@@ -91,83 +179,7 @@ def _bounded(schema: JsonBody, longest_string: int) -> JsonBody:
             most = min(longest_string, int(schema.get("maxLength", longest_string)))
             return schema | {"maxLength": max(most, int(schema.get("minLength", 0)))}
         case "array":
-            return {"maxItems": max(_MOST_ITEMS, schema.get("minItems", 0))} | schema
+            return {"maxItems": max(_MAX_ARRAY_ITEMS, schema.get("minItems", 0))} | schema
         case "integer" | "number":
-            return {"minimum": -_LARGEST, "maximum": _LARGEST} | schema
+            return {"minimum": -_MAX_NUMBER, "maximum": _MAX_NUMBER} | schema
     return schema
-
-
-class Checkpoint:
-    def __init__(self, name: str, device: str, dtype: str) -> None:
-        import torch
-        import transformers
-
-        transformers.utils.logging.disable_progress_bar()
-        try:
-            config = transformers.AutoConfig.from_pretrained(name)
-            self.sees = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
-            kind = transformers.AutoModelForImageTextToText if self.sees else transformers.AutoModelForCausalLM
-            self.processor = (transformers.AutoProcessor if self.sees else transformers.AutoTokenizer).from_pretrained(
-                name
-            )
-            self.model = kind.from_pretrained(name, dtype=getattr(torch, dtype)).eval()
-            folder = Path(transformers.utils.cached_file(name, "config.json")).parent
-        except Exception as error:
-            raise InputError(f"cannot load {name}: {describe(error)}", code="bad_model") from error
-        if not self.processor.chat_template:
-            raise InputError(f"{name} has no chat template. Name a model that is tuned for chat", code="bad_model")
-        remember_tiles(self.model)
-        self.device = device
-        self.tokenizer = getattr(self.processor, "tokenizer", self.processor)
-        self.window: int | None = getattr(config.get_text_config(), "max_position_embeddings", None)
-        # A download holds whatever else was once fetched from that repository, which must not change the hash.
-        files = [folder / "config.json", *(list(folder.glob("*.safetensors")) or folder.glob("*.bin"))]
-        self.weights = digest({file.name: hash_of(file) for file in files})
-        ends = self.model.generation_config.eos_token_id
-        named = [*(ends if isinstance(ends, list) else [ends]), self.tokenizer.eos_token_id]
-        self.ends = [token for token in dict.fromkeys(named) if token is not None]
-
-    @property
-    def takes_tools(self) -> bool:
-        return "tools" in str(self.processor.chat_template)
-
-    @property
-    def parses_calls(self) -> bool:
-        return bool(getattr(self.tokenizer, "response_template", None))
-
-    @cached_property
-    def vocabulary(self) -> Any:
-        from llguidance.hf import from_tokenizer
-
-        return from_tokenizer(self.tokenizer, eos_token=self.ends)
-
-    def encode(self, messages: list[JsonBody], tools: list[JsonBody], options: JsonBody, *, split_images: bool) -> Any:
-        splits = hasattr(getattr(self.processor, "image_processor", None), "do_image_splitting")
-        return self.processor.apply_chat_template(
-            messages,
-            add_generation_prompt=True,
-            tokenize=True,
-            return_dict=True,
-            return_tensors="pt",
-            **({"tools": tools} if tools else {}),
-            **({"processor_kwargs": {"do_image_splitting": split_images}} if splits else {}),
-            **options,
-        )
-
-    def generate(self, inputs: Any, seed: int, **options: Any) -> list[int]:
-        """The new tokens. The weights go to the device at the first call, so that several runs can be prepared."""
-        import torch
-
-        model = self.model.to(self.device)
-        placed = {
-            name: each.to(self.device, model.dtype) if each.is_floating_point() else each.to(self.device)
-            for name, each in inputs.items()
-        }
-        torch.manual_seed(seed)
-        padding = self.tokenizer.pad_token_id
-        with torch.inference_mode():
-            output = model.generate(
-                **placed, eos_token_id=self.ends, pad_token_id=self.ends[0] if padding is None else padding, **options
-            )
-        tokens: list[int] = output[0, inputs["input_ids"].shape[1] :].tolist()
-        return tokens

@@ -1,4 +1,4 @@
-"""A user's own harness, started once for each seat of each case, and given that seat as an MCP server."""
+"""An agent that is a user's own harness. It is started once for each seat of each case, and plays through MCP."""
 
 import json
 import logging
@@ -18,13 +18,14 @@ from ...core import Conversation, InputError, InvalidError, Observation, Reply, 
 from ...core.base import JsonObject
 from ...core.plugins import prompt
 from ..caller import DaemonThreads
-from ..process import NOT_ISOLATED, PLACEHOLDER, Process, can_isolate, check_line, isolated
+from ..process import NOT_ISOLATED, PLACEHOLDER, Process, can_isolate, check_command_line, isolated
 from . import mcp_server
 from .mcp_server import TurnQueue
 
 log = logging.getLogger(__name__)
 PLACEHOLDERS = ("url", "mcp_config", "prompt")
-_LEAD_TO_THE_STORE = ("DUALEXAM_BLOBS", "DUALEXAM_TOKEN", "PGPASSWORD")
+_PRIVATE_VARIABLES = ("DUALEXAM_BLOBS", "DUALEXAM_TOKEN", "PGPASSWORD")
+"""The environment variables that give access to the store. The harness does not inherit them."""
 _OBSERVE = Tool(
     name="observe_now",
     description="Show the latest observation. It costs no turn.",
@@ -33,6 +34,8 @@ _OBSERVE = Tool(
 
 
 class HarnessSettings(mcp_server.OutsideSettings):
+    """The settings of a user's own agent harness, which is run as a command."""
+
     model: str = Field(min_length=1, description="The command line, quoted as for a shell, which does not run it.")
     env: dict[str, str | int] = Field(default={}, description="Added to the environment.")
     log: str | None = Field(default=None, description="A file that gets all that it prints.")
@@ -48,11 +51,11 @@ class HarnessSettings(mcp_server.OutsideSettings):
     @field_validator("model")
     @classmethod
     def _is_a_command(cls, line: str) -> str:
-        check_line(line, PLACEHOLDERS)
+        check_command_line(line, PLACEHOLDERS)
         return line
 
     def resolved(self, beside: Path) -> Self:
-        """It runs in an empty folder, so the files that it names get their whole paths."""
+        """Return the settings with absolute paths in the command, because it runs in an empty folder."""
         paths = ((word, (beside / Path(word).expanduser()).absolute()) for word in shlex.split(self.model))
         words = [str(path) if os.path.isfile(path) else word for word, path in paths]  # noqa: PTH113
         log = self.log and str((beside / Path(self.log).expanduser()).resolve())
@@ -61,37 +64,44 @@ class HarnessSettings(mcp_server.OutsideSettings):
 
 
 class _Seat:
+    """One running harness, with its own folder and its queue of turns."""
+
     def __init__(
         self, first: Conversation, url: str, settings: HarnessSettings, root: Path, private: Sequence[Path]
     ) -> None:
-        self.desk, self.tools, self.is_new = TurnQueue(), first.tools, True
+        self.turn_queue, self.tools, self.is_new = TurnQueue(), first.tools, True
         self._folder = Path(tempfile.mkdtemp(dir=root))
         (config := self._folder / "mcp.json").write_text(
             json.dumps({"mcpServers": {mcp_server.NAME: {"type": "http", "url": url}}}), encoding="utf-8"
         )
-        told = prompt("agent", "mcp-harness", briefing=first.briefing, server=mcp_server.NAME, observe=_OBSERVE.name)
-        given = {"url": url, "mcp_config": str(config), "prompt": told}
+        instructions = prompt(
+            "agent", "mcp-harness", briefing=first.briefing, server=mcp_server.NAME, observe=_OBSERVE.name
+        )
+        given = {"url": url, "mcp_config": str(config), "prompt": instructions}
         words = [PLACEHOLDER.sub(lambda m: given.get(m[1], m[0]), word) for word in shlex.split(settings.model)]
         own = {f"DUALEXAM_{name.upper()}": value for name, value in given.items()} | settings.env
-        inherited = {name: value for name, value in os.environ.items() if name not in _LEAD_TO_THE_STORE}
+        inherited = {name: value for name, value in os.environ.items() if name not in _PRIVATE_VARIABLES}
         variables = inherited | {name: str(value) for name, value in own.items()}
         words = isolated(words, private, self._folder) if settings.isolate else words
         self.process = Process(words, str(self._folder), variables, settings.log)
         self.process.hang_up()
 
     def close(self) -> None:
-        self.desk.close()
+        """Stop the harness, and delete its folder."""
+        self.turn_queue.close()
         self.process.stop()
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
 class HarnessAgent:
+    """An agent that runs a user's harness, and serves each seat's actions to it as MCP tools."""
+
     Settings = HarnessSettings
     missing = staticmethod(mcp_server.missing)
 
     def __init__(self, settings: HarnessSettings) -> None:
-        if lacking := self.missing():
-            raise InputError(lacking[0], code="missing_dependency")
+        if problems := self.missing():
+            raise InputError(problems[0], code="missing_dependency")
         if os.name != "posix":
             raise InputError("`command` needs Linux or macOS. Use WSL, or `dualexam serve`")
         program, *arguments = shlex.split(settings.model)
@@ -104,30 +114,37 @@ class HarnessAgent:
             raise InputError(problem, code="missing_dependency")
         self._settings = settings
         self._private: Sequence[Path] = ()
-        self._server: mcp_server.OverHttp | None = None
+        self._server: mcp_server.HttpServer | None = None
         self._tokens: dict[str, str] = {}
-        """By conversation. A seat's address cannot be guessed from another's."""
+        """The token of each conversation. It is random, so a seat's address cannot be guessed from another's."""
         self._seats: dict[str, _Seat] = {}
-        self._seating = threading.Lock()
+        self._seats_lock = threading.Lock()
 
     def hide_paths(self, paths: Sequence[Path]) -> None:
+        """Hide these files and folders from the harness, if it is isolated."""
         self._private = paths
 
     def prepare(self, cases: Sequence[str]) -> None:
+        """Start the MCP server."""
         if not self._settings.isolate:
             log.warning("The harness is not isolated, so it can read the answers. Its run is ranked apart.")
         self._root = Path(tempfile.mkdtemp(prefix="dualexam-")).resolve()
-        self._server = mcp_server.OverHttp(self, 0)
+        self._server = mcp_server.HttpServer(self, 0)
 
     def reply(self, conversation: Conversation) -> Reply:
+        """Return the harness's next action, starting the harness at a seat's first turn.
+
+        A harness that exits with status 0 after using a tool has finished. Raises `InvalidError` if it exits in any
+        other way, or takes too long.
+        """
         assert self._server
-        with self._seating:
+        with self._seats_lock:
             if (token := self._tokens.setdefault(conversation.id, secrets.token_hex(16))) not in self._seats:
                 self._seats[token] = _Seat(
                     conversation, f"{self._server.url}?seat={token}", self._settings, self._root, self._private
                 )
             seat, patience = self._seats[token], self._settings.patience
-        if call := seat.desk.ask(conversation, lambda waited: seat.process.status is None and waited < patience):
+        if call := seat.turn_queue.ask(conversation, lambda waited: seat.process.status is None and waited < patience):
             return Reply(calls=(call,))
         status, said = seat.process.status, " ".join(seat.process.tail[-3:])
         if status == 0 and not seat.is_new:
@@ -138,29 +155,34 @@ class HarnessAgent:
         raise InvalidError(f"the harness {problem}. {said}".strip())
 
     def end(self, episode: str) -> None:
-        with self._seating:
+        """Stop the harnesses of an episode."""
+        with self._seats_lock:
             names = [name for name in self._tokens if name.startswith(episode)]
             seats = list(filter(None, (self._seats.pop(self._tokens.pop(name), None) for name in names)))
-        for closing in [DaemonThreads().submit(seat.close) for seat in seats]:  # Each may take seconds to leave.
+        # Close them in parallel, because each may take seconds to exit.
+        for closing in [DaemonThreads().submit(seat.close) for seat in seats]:
             closing.result()
 
     def close(self) -> None:
+        """Stop every harness and the MCP server."""
         self.end("")
         if self._server:
             self._server.close()
             shutil.rmtree(self._root, ignore_errors=True)
 
     def tools(self, seat: str) -> Sequence[Tool]:
+        """Return the tools of the seat that has this token."""
         return (_OBSERVE, *found.tools) if (found := self._seat(seat)) else ()
 
     def call(self, seat: str, name: str, arguments: JsonObject) -> Observation:
+        """Run a tool for the seat that has this token, and return the next observation."""
         if found := self._seat(seat):
             is_new, found.is_new = found.is_new, False
             call = ToolCall(name=name, arguments=json.dumps(arguments))
-            if turn := found.desk.look() if name == _OBSERVE.name else found.desk.act(call):
+            if turn := found.turn_queue.look() if name == _OBSERVE.name else found.turn_queue.act(call):
                 return mcp_server.shown(turn, self._settings.context, recap=is_new)
         return (Text(text=prompt("agent", "mcp-over")),)
 
     def _seat(self, token: str) -> _Seat | None:
-        with self._seating:
+        with self._seats_lock:
             return self._seats.get(token)

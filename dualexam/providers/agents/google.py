@@ -1,4 +1,4 @@
-"""Gemini's generate_content. The model's parts go back as they came, with their thought signatures."""
+"""An agent on Gemini's `generate_content`. The model's parts are sent back unchanged, with their thought signatures."""
 
 import json
 
@@ -8,14 +8,14 @@ from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool,
 from .. import google
 from ..context import Context
 from ..errors import JsonBody
-from ..hosted import Connection, given, merged
+from ..hosted import Connection, drop_none, merged
 from .chat import NOT_RUN, ChatAgent, ChatSettings, encoded, exchanges
 
 _ENDINGS: dict[str, Ending | None] = {
     "STOP": None,
     "MAX_TOKENS": "output_limit",
     "CONTINUATION": "output_limit",
-    # These are the model's own slips, which cost a step as any reply with no action does.
+    # These are the model's own mistakes. They cost a step, like any reply with no action.
     "MALFORMED_FUNCTION_CALL": None,
     "UNEXPECTED_TOOL_CALL": None,
     "TOO_MANY_TOOL_CALLS": None,
@@ -23,14 +23,18 @@ _ENDINGS: dict[str, Ending | None] = {
 
 
 class GoogleSettings(google.GeminiSettings, ChatSettings):
+    """The settings of a chat model on the Gemini API."""
+
     temperature: float | None = Field(default=None, ge=0)
     top_p: float | None = Field(default=None, ge=0, le=1)
     context: Context = Context(images=500, tokens=200_000, megabytes=18)
 
 
 class GoogleAgent(ChatAgent[GoogleSettings]):
+    """An agent that calls the Gemini API."""
+
     Settings = GoogleSettings
-    missing = staticmethod(google.lacking)
+    missing = staticmethod(google.missing_dependencies)
 
     def connect(self) -> Connection:
         return google.gemini_client(self.settings)
@@ -38,7 +42,7 @@ class GoogleAgent(ChatAgent[GoogleSettings]):
     def request(self, conversation: Conversation) -> JsonBody:
         contents: list[JsonBody] = []
         for calls, observation, reply in exchanges(conversation):
-            contents.append({"role": "user", "parts": _answering(calls, observation)})
+            contents.append({"role": "user", "parts": _user_parts(calls, observation)})
             if reply:  # The API refuses a turn with no parts.
                 contents.append({"role": "model", "parts": reply.raw or [{"text": "(no reply)"}]})
         settings = self.settings
@@ -46,11 +50,11 @@ class GoogleAgent(ChatAgent[GoogleSettings]):
             {"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters}
             for tool in conversation.tools
         ]
-        return given(
+        return drop_none(
             systemInstruction={"parts": [{"text": conversation.briefing}]},
             contents=contents,
             tools=[{"functionDeclarations": functions}] if functions else None,
-            generationConfig=given(
+            generationConfig=drop_none(
                 maxOutputTokens=settings.max_tokens,
                 thinkingConfig=settings.effort and {"thinkingLevel": settings.effort.upper()},
                 temperature=settings.temperature,
@@ -61,7 +65,7 @@ class GoogleAgent(ChatAgent[GoogleSettings]):
     def with_extras(self, body: JsonBody) -> JsonBody:
         return merged(body, self.settings.extra_body)
 
-    def asking_for(self, form: Tool, body: JsonBody) -> JsonBody:
+    def with_response_schema(self, form: Tool, body: JsonBody) -> JsonBody:
         asked = {"responseMimeType": "application/json", "responseJsonSchema": form.parameters}
         return merged(body, {"generationConfig": asked})
 
@@ -85,7 +89,7 @@ class GoogleAgent(ChatAgent[GoogleSettings]):
         )
 
 
-def _answering(calls: tuple[ToolCall, ...], observation: Observation) -> list[JsonBody]:
+def _user_parts(calls: tuple[ToolCall, ...], observation: Observation) -> list[JsonBody]:
     """Return the parts of a user's turn. Nothing may follow a function's response, so the images go inside it."""
     if not calls:
         shown = (part for part in observation if isinstance(part, Text | Image))
@@ -97,8 +101,8 @@ def _answering(calls: tuple[ToolCall, ...], observation: Observation) -> list[Js
         elif isinstance(part, Image):
             media.append(_inline(part))
             lines.append(f"[image {len(media)}]")  # This keeps the images in order with the text.
-    results = [given(id=call.id or None, name=call.name, response={"output": NOT_RUN}) for call in calls]
-    results[-1] |= given(response={"output": "\n".join(lines)}, parts=media or None)
+    results = [drop_none(id=call.id or None, name=call.name, response={"output": NOT_RUN}) for call in calls]
+    results[-1] |= drop_none(response={"output": "\n".join(lines)}, parts=media or None)
     return [{"functionResponse": each} for each in results]
 
 

@@ -1,6 +1,7 @@
-"""Actions as JSON in plain text, for models that make no tool calls.
+"""Turns JSON in a model's text into tool calls.
 
-An answer in a given form. The provider holds its text to a schema, and the caller still gets one tool call.
+This serves models that make no tool calls, and write their actions as JSON. It also serves structured answers: the
+provider holds the text to a schema, and the caller still gets one tool call.
 """
 
 import json
@@ -16,13 +17,13 @@ from ..errors import JsonBody
 _NAME_KEYS = ("action", "name", "tool")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args")
 _BLANKS = {"string": '"..."', "array": "[...]", "object": "{...}"}
-_PLAIN = {"type", "description", "pattern", "examples"}
-_SEARCHED = 20_000
-"""Only the end of a reply is searched, so that a runaway reply costs no more time than another."""
+_SIMPLE_SCHEMA_KEYS = {"type", "description", "pattern", "examples"}
+_SEARCHED_CHARACTERS = 20_000
+"""Only the end of a reply is searched, so that a very long reply takes no more time than any other."""
 
 
 def without_tools(conversation: Conversation) -> Conversation:
-    """The same conversation, with the tools described in its briefing."""
+    """Return the conversation with its tools described in the briefing, and none passed as tools."""
     actions = "\n\n".join(map(described, conversation.tools))
     reminder = Text(text=prompt("agent", "json-reminder", names=", ".join(tool.name for tool in conversation.tools)))
     turns = tuple(
@@ -35,12 +36,15 @@ def without_tools(conversation: Conversation) -> Conversation:
 
 
 def described(tool: Tool) -> str:
-    """As a form to fill in. Small models copy a JSON Schema instead of obeying it, so it is given only if needed."""
+    """Return a description of a tool, as a form to fill in.
+
+    Small models copy a JSON Schema instead of obeying it, so a schema is shown only where it is needed.
+    """
     arguments, required = tool.parameters["properties"], tool.parameters.get("required", ())
     blanks = "".join(f', "{name}": {_blank(each)}' for name, each in arguments.items())
     lines = [tool.description, f'{{"action": "{tool.name}"{blanks}}}']
     for name, schema in arguments.items():
-        kind = schema.get("type") if schema.keys() <= _PLAIN else json.dumps(schema)
+        kind = schema.get("type") if schema.keys() <= _SIMPLE_SCHEMA_KEYS else json.dumps(schema)
         lines.append(
             f"  {name} ({kind}{'' if name in required else ', optional'}) {schema.get('description', '')}".rstrip()
         )
@@ -49,13 +53,9 @@ def described(tool: Tool) -> str:
     )
 
 
-def _blank(schema: dict[str, Any]) -> str:
-    return json.dumps(schema["examples"][0]) if schema.get("examples") else _BLANKS.get(schema.get("type", ""), "...")
-
-
 def objects_in(reply: str) -> Iterator[dict[str, Any]]:
-    """The outermost JSON objects in a reply, after its reasoning."""
-    text, position = reply.rpartition("</think>")[2][-_SEARCHED:], 0
+    """Yield the outermost JSON objects in a reply, skipping its reasoning."""
+    text, position = reply.rpartition("</think>")[2][-_SEARCHED_CHARACTERS:], 0
     for opening in re.finditer(r'\{\s*"', text):
         if opening.start() < position:
             continue
@@ -67,7 +67,10 @@ def objects_in(reply: str) -> Iterator[dict[str, Any]]:
 
 
 def with_call(reply: Reply) -> Reply:
-    """The reply, with the last action in its text as its call. A whole action counts even if the text was cut off."""
+    """Return the reply with the last action in its text as its call.
+
+    A complete action counts even in truncated text.
+    """
     call = None
     for found in objects_in(reply.text):
         if key := next((key for key in _NAME_KEYS if isinstance(found.get(key), str)), None):
@@ -79,17 +82,22 @@ def with_call(reply: Reply) -> Reply:
     return reply.model_copy(update={"calls": (call,), "ending": None})
 
 
-def form_of(conversation: Conversation) -> Tool | None:
-    """The form of the answer, with every field required and no other allowed, as strict modes demand."""
+def answer_form(conversation: Conversation) -> Tool | None:
+    """Return the tool that describes a structured answer, or None if the conversation is not structured.
+
+    Every field is required and no other is allowed, as strict modes demand. Raises `InvalidError` unless a structured
+    conversation has exactly one tool.
+    """
     if not conversation.structured:
         return None
     if len(conversation.tools) != 1:
         raise InvalidError(f"a structured conversation has one tool, and this one has {len(conversation.tools)}")
     (tool,) = conversation.tools
-    return tool.model_copy(update={"parameters": rewritten(tool.parameters, _closed)})
+    return tool.model_copy(update={"parameters": rewritten(tool.parameters, _strict)})
 
 
 def without_form(conversation: Conversation) -> Conversation:
+    """Return the conversation without its tool or any earlier calls, for a request that carries a schema instead."""
     turns = tuple(
         Turn(observation=turn.observation, reply=turn.reply.model_copy(update={"calls": ()}))
         for turn in conversation.turns
@@ -97,8 +105,8 @@ def without_form(conversation: Conversation) -> Conversation:
     return conversation.model_copy(update={"tools": (), "turns": turns})
 
 
-def with_form_call(reply: Reply, form: Tool) -> Reply:
-    """The reply, with its JSON as the call. A server that ignores the schema may have put words around it."""
+def with_form_as_call(reply: Reply, form: Tool) -> Reply:
+    """Return the reply with its JSON as the call. A server that ignores the schema may have put words around it."""
     text = reply.text.strip()
     if reply.ending or not text:
         return reply.model_copy(update={"calls": ()})
@@ -108,11 +116,12 @@ def with_form_call(reply: Reply, form: Tool) -> Reply:
 
 
 def openai_format(form: Tool) -> JsonBody:
+    """Return a form as the strict JSON Schema format of OpenAI's APIs."""
     return {"name": form.name, "description": form.description, "schema": form.parameters, "strict": True}
 
 
 def rewritten(schema: Any, change: Callable[[JsonBody], JsonBody]) -> Any:
-    """A JSON Schema, with `change` made to it and to each schema within it."""
+    """Return a JSON Schema with `change` applied to it and to each schema within it."""
     if isinstance(schema, list):
         return [rewritten(each, change) for each in schema]
     if not isinstance(schema, dict):
@@ -123,7 +132,11 @@ def rewritten(schema: Any, change: Callable[[JsonBody], JsonBody]) -> Any:
     return change(schema | inner)
 
 
-def _closed(schema: JsonBody) -> JsonBody:
+def _blank(schema: dict[str, Any]) -> str:
+    return json.dumps(schema["examples"][0]) if schema.get("examples") else _BLANKS.get(schema.get("type", ""), "...")
+
+
+def _strict(schema: JsonBody) -> JsonBody:
     kept = {key: value for key, value in schema.items() if key != "default"}
     if "properties" not in kept:
         return kept

@@ -1,4 +1,4 @@
-"""A transformers chat model, with or without vision, in this process."""
+"""An agent that runs a transformers chat model, with or without vision, in this process."""
 
 import importlib.util
 import json
@@ -29,20 +29,22 @@ from ...core.base import JsonObject, seed_from
 from ...core.errors import describe, install_hint
 from ...core.plugins import prompt
 from ...media import images
-from ..context import Context, fit, over_defaults
+from ..context import Context, fit, with_context_defaults
 from ..errors import JsonBody, RejectedError
-from ..hosted import given
+from ..hosted import drop_none
 from ..in_process import device_for, dtype_for, located
 from . import json_actions
 from .chat import NOT_RUN, exchanges
 from .checkpoint import Checkpoint, Constraint
-from .json_actions import form_of, with_form_call, without_form
+from .json_actions import answer_form, with_form_as_call, without_form
 
-_LONGEST_STRING = 300
-"""Characters, in a structured answer."""
+_MAX_STRING_CHARACTERS = 300
+"""The longest string in a structured answer."""
 
 
 class LocalSettings(Settings):
+    """The settings of a transformers chat model that runs in this process."""
+
     free = True
     parallel = False
 
@@ -60,31 +62,34 @@ class LocalSettings(Settings):
 
     @model_validator(mode="before")
     @classmethod
-    def _over_the_providers_limits(cls, data: Any) -> Any:
-        return over_defaults(data, cls.model_fields["context"].default)
+    def _fill_context_defaults(cls, data: Any) -> Any:
+        return with_context_defaults(data, cls.model_fields["context"].default)
 
     def resolved(self, beside: Path) -> Self:
         return self.model_copy(update={"model": located(self.model, beside)})
 
 
 class LocalAgent:
+    """An agent that runs a transformers chat model, one call at a time."""
+
     Settings = LocalSettings
 
     def __init__(self, settings: LocalSettings) -> None:
         if problems := self.missing():
             raise InputError(problems[0], code="missing_dependency")
         self.settings = settings
-        self._one_at_a_time = threading.RLock()  # A call that timed out may still be running.
+        self._lock = threading.RLock()  # A call that timed out may still be running.
         self._identity: JsonObject = {}
 
     @staticmethod
     def missing() -> list[str]:
+        """Return a message for the first package that is not installed, or an empty list."""
         absent = [name for name in ("torch", "transformers", "llguidance") if not importlib.util.find_spec(name)]
         return [f"{absent[0]} is not installed. {install_hint('local')}"] if absent else []
 
     def prepare(self, cases: Sequence[str] = ()) -> JsonObject:
-        """Loads the weights, once."""
-        with self._one_at_a_time:
+        """Load the weights if they are not loaded yet, and return what identifies the model."""
+        with self._lock:
             if self._identity:
                 return self._identity
             settings, device = self.settings, device_for(self.settings.device)
@@ -98,9 +103,10 @@ class LocalAgent:
             return self._identity
 
     def reply(self, conversation: Conversation) -> Reply:
+        """Return the model's next reply. Raises `StopRunError` if the model cannot load or runs out of memory."""
         import torch
 
-        with self._one_at_a_time:
+        with self._lock:
             try:
                 self.prepare()
                 return self._reply(conversation)
@@ -118,10 +124,10 @@ class LocalAgent:
             room = max(window - self.settings.max_tokens, window // 2)
             limits = limits.model_copy(update={"tokens": min(limits.tokens, room)})
         fitted, folded = fit(conversation, limits)
-        if form := None if self.settings.actions == "json" else form_of(conversation):
+        if form := None if self.settings.actions == "json" else answer_form(conversation):
             briefing = prompt("agent", "form", briefing=fitted.briefing, schema=json.dumps(form.parameters))
             asked = without_form(fitted).model_copy(update={"briefing": briefing})
-            reply = with_form_call(self._generate(asked, form), form)
+            reply = with_form_as_call(self._generate(asked, form), form)
         elif self._actions == "json":
             reply = json_actions.with_call(self._generate(json_actions.without_tools(fitted)))
         else:
@@ -139,16 +145,17 @@ class LocalAgent:
         room = (loaded.window or len(asked) + 32_768) - len(asked)
         if room < 1:
             return Reply(ending="context_overflow", usage=Usage(), model=name)
-        longest = min(_LONGEST_STRING, settings.max_tokens)
+        longest = min(_MAX_STRING_CHARACTERS, settings.max_tokens)
         seed, samples = seed_from(conversation.id, asked), settings.temperature > 0
         tokens = loaded.generate(
             inputs,
             seed,
-            max_new_tokens=room if form else min(room, settings.max_tokens),  # A form bounds itself.
+            # A structured answer is bounded by its schema.
+            max_new_tokens=room if form else min(room, settings.max_tokens),
             do_sample=samples,
             num_beams=1,
             logits_processor=[Constraint(loaded.vocabulary, form.parameters, longest)] if form else None,
-            **(given(temperature=settings.temperature, top_p=settings.top_p) if samples else {}),
+            **(drop_none(temperature=settings.temperature, top_p=settings.top_p) if samples else {}),
         )
         text, calls = loaded.tokenizer.decode(tokens, skip_special_tokens=True), []
         if tools and loaded.parses_calls:
@@ -156,7 +163,7 @@ class LocalAgent:
                 message = loaded.tokenizer.parse_response(tokens, prefix=asked, tools=tools)
                 calls = [call["function"] for call in message.get("tool_calls") or ()]
                 text = message.get("content") or ""
-            except ValueError:  # A broken call is the model's own slip, and costs it a step.
+            except ValueError:  # A malformed call is the model's own mistake, and costs it a step.
                 pass
         cut_by = "output_limit" if len(tokens) < room or room == settings.max_tokens else "context_overflow"
         return Reply.model_validate(
@@ -164,7 +171,7 @@ class LocalAgent:
                 "text": text.strip(),
                 "calls": [ToolCall(name=each["name"], arguments=json.dumps(each["arguments"])) for each in calls],
                 "ending": None if tokens[-1] in loaded.ends else cut_by,
-                "raw": given(seed=seed if samples else None, device=loaded.device),
+                "raw": drop_none(seed=seed if samples else None, device=loaded.device),
                 "usage": Usage(input_tokens=len(asked), output_tokens=len(tokens)),
                 "model": name,
             }
@@ -188,7 +195,9 @@ class LocalAgent:
                     }
                     for call in reply.calls
                 ]
-                messages.append(self._message("assistant", (Text(text=reply.text),)) | given(tool_calls=made or None))
+                messages.append(
+                    self._message("assistant", (Text(text=reply.text),)) | drop_none(tool_calls=made or None)
+                )
         return messages
 
     def _message(self, role: str, parts: Observation) -> JsonBody:
@@ -207,7 +216,10 @@ class LocalAgent:
 
 
 def _with_a_written_call(reply: Reply) -> Reply:
-    """Most chat templates write a call as JSON. It is taken out of the text, or the history would show it twice."""
+    """Return the reply with a call parsed from its text. Most chat templates write a call as JSON.
+
+    The call is removed from the text, or the history would show it twice.
+    """
     called = json_actions.with_call(reply)
     words = reply.text.partition("<tool_call>")[0].partition("{")[0].strip()
     return called.model_copy(update={"text": words, "raw": {"text": reply.text}}) if called.calls else called

@@ -1,6 +1,6 @@
-"""Where an episode, which asks for actions, meets an outside agent, which asks for observations.
+"""The MCP server through which an outside agent plays an episode.
 
-An MCP server in a thread of its own, over stdio or loopback HTTP, with tools that are plain blocking functions.
+It runs in its own thread, over stdio or loopback HTTP. Its tools are plain blocking functions.
 """
 
 import io
@@ -19,42 +19,51 @@ from ...core import Conversation, Image, InputError, Observation, Settings, Text
 from ...core.base import JsonObject
 from ...core.errors import install_hint
 from ...core.plugins import prompt
-from ..context import ROOMY, Context, as_sent, over_defaults
+from ..context import ROOMY, Context, as_sent, with_context_defaults
 from .chat import encoded
 
 if TYPE_CHECKING:
     from mcp.server.lowlevel import Server
 
 
-_GLANCE = 0.1
+_POLL_INTERVAL_S = 0.1
+
+NAME = "dualexam"
+_CLOSE_TIMEOUT_S = 3.0
+"""The seconds that a client has to collect its last answer."""
 
 
 class TurnQueue:
+    """Passes turns from an episode to an outside agent, and the agent's actions back to the episode."""
+
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._turn: Conversation | None = None
         self._call: ToolCall | None = None
         self._is_closed = False
 
-    def ask(self, conversation: Conversation, stays: Callable[[float], bool]) -> ToolCall | None:
-        """The episode's side. None once the desk is closed, or `stays` is false of the seconds waited."""
+    def ask(self, conversation: Conversation, keep_waiting: Callable[[float], bool]) -> ToolCall | None:
+        """Offer a turn to the agent, and wait for its action. The episode calls this.
+
+        Returns None if the queue is closed, or if `keep_waiting` returns False for the seconds waited so far.
+        """
         began = time.monotonic()
         with self._changed:
             self._turn = conversation
             self._changed.notify_all()
-            while self._call is None and not self._is_closed and stays(time.monotonic() - began):
-                self._changed.wait(_GLANCE)
+            while self._call is None and not self._is_closed and keep_waiting(time.monotonic() - began):
+                self._changed.wait(_POLL_INTERVAL_S)
             call, self._call, self._turn = self._call, None, None
             return call
 
     def look(self) -> Conversation | None:
-        """The agent's side: waits for a turn. None if there will be no more."""
+        """Wait for a turn and return it, or None if there will be no more. The agent's side calls this."""
         with self._changed:
             self._changed.wait_for(lambda: self._turn or self._is_closed)
             return None if self._is_closed else self._turn
 
     def act(self, call: ToolCall, is_meant: Callable[[Conversation], bool] = lambda turn: True) -> Conversation | None:
-        """Answers the turn if the call `is_meant` for it, and waits for the next."""
+        """Answer the current turn if the call `is_meant` for it. Then wait for a turn, and return it as `look` does."""
         with self._changed:
             if (turn := self.look()) and is_meant(turn):
                 self._call, self._turn = call, None
@@ -62,48 +71,51 @@ class TurnQueue:
             return self.look()
 
     def close(self) -> None:
+        """End the queue, and wake both sides."""
         with self._changed:
             self._is_closed = True
             self._changed.notify_all()
 
 
-NAME = "dualexam"
-_FAREWELL = 3.0
-"""Seconds that a client has to collect its last answer."""
-
-
 class OutsideSettings(Settings):
+    """The settings that all outside agents share."""
+
     timeout: None = None
     context: Context = ROOMY
 
     @model_validator(mode="before")
     @classmethod
-    def _over_the_roomy_limits(cls, data: Any) -> Any:
-        return over_defaults(data, ROOMY)
+    def _fill_context_defaults(cls, data: Any) -> Any:
+        return with_context_defaults(data, ROOMY)
 
 
 class Toolbox(Protocol):
-    """`seat` is that of the address's query, if it has one."""
+    """The tools that a server offers. `seat` is the value of `seat` in the address's query, or is empty."""
 
-    def tools(self, seat: str) -> Sequence[Tool]: ...
+    def tools(self, seat: str) -> Sequence[Tool]:
+        """Return the tools that a seat may call."""
 
-    def call(self, seat: str, name: str, arguments: JsonObject) -> Observation: ...
+    def call(self, seat: str, name: str, arguments: JsonObject) -> Observation:
+        """Run a tool, and return its result. This may block."""
 
 
 def missing() -> list[str]:
+    """Return a message for the MCP SDK if it is not installed, or else an empty list."""
     return [] if find_spec("mcp") else [f"outside agents need the MCP SDK. {install_hint('mcp')}"]
 
 
 def shown(turn: Conversation, limits: Context, *, recap: bool = False) -> Observation:
-    """With a `recap`, for an agent that was not there when the earlier actions were taken."""
-    deeds = [f"{call.name} {call.arguments}" for earlier in turn.turns for call in earlier.reply.calls]
-    earlier = [Text(text=prompt("agent", "mcp-recap", actions="\n".join(deeds)))] if recap and deeds else []
+    """Return a turn's observation as it is sent. `recap` adds the earlier actions, for an agent that missed them."""
+    actions = [f"{call.name} {call.arguments}" for earlier in turn.turns for call in earlier.reply.calls]
+    earlier = [Text(text=prompt("agent", "mcp-recap", actions="\n".join(actions)))] if recap and actions else []
     return (*earlier, *as_sent(turn.observation, limits))
 
 
-class OverHttp:
+class HttpServer:
+    """An MCP server on a loopback port."""
+
     def __init__(self, toolbox: Toolbox, port: int, token: str | None = None) -> None:
-        """With a `token`, it answers only requests that have it."""
+        """Start the server. If a `token` is given, it answers only requests that carry it."""
         import uvicorn
 
         from ..access_token import TokenRequired
@@ -122,19 +134,21 @@ class OverHttp:
         self.thread.start()
 
     def close(self) -> None:
+        """Stop the server, and wait briefly for its thread."""
         self._server.should_exit = True
-        self.thread.join(_FAREWELL)
+        self.thread.join(_CLOSE_TIMEOUT_S)
 
 
-class OverStdio:
-    """Its thread ends when the client hangs up."""
+class StdioServer:
+    """An MCP server on standard input and output. Its thread ends when the client disconnects."""
 
     def __init__(self, toolbox: Toolbox) -> None:
         import anyio
         from mcp.server.stdio import stdio_server
 
         async def serve() -> None:
-            assert sys.__stdin__ and sys.__stdout__  # The real ones: a run sends all else that is printed to stderr.
+            # Use the real streams, because a run redirects everything else that is printed to stderr.
+            assert sys.__stdin__ and sys.__stdout__
             reading = io.FileIO(sys.__stdin__.fileno(), "r", closefd=False)
             writing = io.FileIO(sys.__stdout__.fileno(), "w", closefd=False)
             stdin = anyio.wrap_file(io.TextIOWrapper(io.BufferedReader(reading), "utf-8", "replace"))
@@ -147,7 +161,8 @@ class OverStdio:
         self.thread.start()
 
     def close(self) -> None:
-        self.thread.join(_FAREWELL)
+        """Wait briefly for the client to disconnect."""
+        self.thread.join(_CLOSE_TIMEOUT_S)
 
 
 def _server(toolbox: Toolbox) -> "Server[Any]":
@@ -156,7 +171,10 @@ def _server(toolbox: Toolbox) -> "Server[Any]":
     from mcp.server.lowlevel import Server
 
     async def blocking(work: Any, context: Any, *arguments: Any) -> Any:
-        """Each seat may wait for all the others, so there is no limit on threads."""
+        """Run a blocking tool in a thread.
+
+        There is no limit on threads, since each seat may wait for all the others.
+        """
         seat = context.request.query_params.get("seat", "") if context.request else ""
         limiter = anyio.CapacityLimiter(math.inf)
         return await anyio.to_thread.run_sync(work, seat, *arguments, abandon_on_cancel=True, limiter=limiter)

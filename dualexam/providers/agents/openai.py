@@ -1,4 +1,4 @@
-"""OpenAI's Responses API. Nothing is stored there: every output item is sent back with the next request."""
+"""An agent on OpenAI's Responses API. Nothing is stored there: every output item is sent back with the next request."""
 
 from typing import Literal
 
@@ -8,13 +8,15 @@ from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool,
 from ...core.base import digest
 from ..context import Context
 from ..errors import BrokenOffError, JsonBody, blocked
-from ..hosted import given, merged
+from ..hosted import drop_none, merged
 from ..pricing import openai_usage
 from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges
 from .json_actions import openai_format
 
 
 class OpenAISettings(ChatSettings):
+    """The settings of a model on OpenAI's Responses API."""
+
     url_variable = "OPENAI_BASE_URL"
 
     api_key_env: str | None = "OPENAI_API_KEY"
@@ -25,6 +27,8 @@ class OpenAISettings(ChatSettings):
 
 
 class OpenAIAgent(ChatAgent[OpenAISettings]):
+    """An agent that calls OpenAI's Responses API."""
+
     Settings = OpenAISettings
     sdk = "openai"
 
@@ -41,7 +45,7 @@ class OpenAIAgent(ChatAgent[OpenAISettings]):
                 items += reply.raw
         settings = self.settings
         tools = [{"type": "function", **tool.model_dump(), "strict": False} for tool in conversation.tools]
-        return given(
+        return drop_none(
             model=settings.model,
             instructions=conversation.briefing,
             input=items,
@@ -55,7 +59,7 @@ class OpenAIAgent(ChatAgent[OpenAISettings]):
             top_p=settings.top_p,
         )
 
-    def asking_for(self, form: Tool, body: JsonBody) -> JsonBody:
+    def with_response_schema(self, form: Tool, body: JsonBody) -> JsonBody:
         return merged(body, {"text": {"format": {"type": "json_schema", **openai_format(form)}}})
 
     def _content(self, observation: Observation) -> list[JsonBody]:

@@ -1,4 +1,4 @@
-"""Chat Completions, as vLLM, llama.cpp, Ollama, `transformers serve`, DeepSeek, Kimi and OpenRouter offer it."""
+"""An agent on Chat Completions, as served by vLLM, llama.cpp, Ollama, transformers, DeepSeek, Kimi and OpenRouter."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from pydantic import Field
 from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, TransientError
 from ...core.actions import parse_arguments
 from ..errors import BrokenOffError, JsonBody, RejectedError, blocked, failure
-from ..hosted import given
+from ..hosted import drop_none
 from ..pricing import openai_usage, stated_cost
 from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges
 from .json_actions import openai_format
@@ -22,10 +22,12 @@ _ROLES_OUT_OF_ORDER = re.compile(
     r"role '?user'? after role '?tool|roles must alternate|expected last role", re.IGNORECASE
 )
 _BRIDGE = {"role": "assistant", "content": "Done."}
-"""Mistral's chat format has no user's message straight after a tool's result."""
+"""A filler message. Mistral's chat format does not allow a user's message straight after a tool's result."""
 
 
 class CompatibleSettings(ChatSettings):
+    """The settings of a model on a server that offers Chat Completions."""
+
     base_url: str
     temperature: float | None = Field(default=None, ge=0)
     top_p: float | None = Field(default=None, ge=0, le=1)
@@ -33,6 +35,8 @@ class CompatibleSettings(ChatSettings):
 
 
 class CompatibleAgent(ChatAgent[CompatibleSettings]):
+    """An agent that calls any server which offers Chat Completions."""
+
     Settings = CompatibleSettings
     sdk = "openai"
 
@@ -54,7 +58,7 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
             if reply:
                 messages.append(reply.raw or {"role": "assistant", "content": reply.text or "(no reply)"})
         settings = self.settings
-        return given(
+        return drop_none(
             model=settings.model,
             messages=messages,
             tools=[{"type": "function", "function": tool.model_dump()} for tool in conversation.tools] or None,
@@ -66,7 +70,7 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
             **{settings.max_tokens_field: settings.max_tokens},
         )
 
-    def asking_for(self, form: Tool, body: JsonBody) -> JsonBody:
+    def with_response_schema(self, form: Tool, body: JsonBody) -> JsonBody:
         return body | {"response_format": {"type": "json_schema", "json_schema": openai_format(form)}}
 
     def send(self, body: JsonBody) -> Reply:
@@ -82,15 +86,16 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
             error = failure(200, choice) if choice.get("error") else BrokenOffError(f"finish_reason is {reason}")
             error.usage = usage
             raise error
-        # Every field goes back, since servers keep reasoning under names of their own. Some refuse nulls and [].
+        # Every field is sent back, since servers keep reasoning under their own names. Some refuse nulls and [].
         message = {name: value for name, value in choice["message"].items() if value is not None and value != []}
         message = {"role": "assistant", "content": None if "tool_calls" in message else ""} | message
         calls = []
         for index, call in enumerate(message.get("tool_calls", ())):
-            call["id"] = call.get("id") or f"c{len(body['messages']):05d}{index:03d}"  # Mistral takes nine characters.
+            # Mistral needs ids of exactly nine characters.
+            call["id"] = call.get("id") or f"c{len(body['messages']):05d}{index:03d}"
             arguments = call["function"].get("arguments") or "{}"
             as_text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-            # Servers parse the history's arguments, and would refuse every later request over broken ones.
+            # Servers parse the arguments in the history, and would refuse every later request if these were malformed.
             call["function"]["arguments"] = arguments if parse_arguments(as_text) is not None else "{}"
             calls.append(ToolCall(id=call["id"], name=call["function"]["name"], arguments=as_text))
         content = message["content"] or message.get("refusal") or ""
@@ -104,10 +109,13 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
         )
 
     def _post(self, body: JsonBody) -> JsonBody:
-        """A Mistral model may be served under any name, and then only its refusal shows what it needs."""
+        """Send a request. If the server refuses the order of roles, send it again with filler messages.
+
+        A Mistral model may be served under any name, and then only this refusal shows that it needs them.
+        """
         if not self._needs_bridge:
             try:
-                with self.client.sorted_failures():
+                with self.client.translate_errors():
                     return self.client.post("/chat/completions", body)
             except (RejectedError, TransientError) as error:
                 if not _ROLES_OUT_OF_ORDER.search(str(error)):

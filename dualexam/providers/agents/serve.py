@@ -1,4 +1,4 @@
-"""The agent behind `dualexam serve`: whichever MCP client connects, taking one case after another."""
+"""The agent behind `dualexam serve`. Whichever MCP client connects plays one case after another."""
 
 import json
 import logging
@@ -32,6 +32,8 @@ _ACT = Tool(
 
 
 class ServeSettings(mcp_server.OutsideSettings):
+    """The settings of the MCP server that an outside agent connects to."""
+
     port: int | None = Field(default=None, ge=0, le=65535, description="For HTTP; 0 takes a free one. Otherwise stdio.")
 
     @property
@@ -40,59 +42,67 @@ class ServeSettings(mcp_server.OutsideSettings):
 
 
 class ServedAgent:
+    """An agent that waits for an MCP client to choose each action."""
+
     Settings = ServeSettings
     missing = staticmethod(mcp_server.missing)
 
     def __init__(self, settings: ServeSettings) -> None:
-        if lacking := self.missing():
-            raise InputError(lacking[0], code="missing_dependency")
-        self._settings, self._desk = settings, TurnQueue()
-        self._server: mcp_server.OverHttp | mcp_server.OverStdio | None = None
+        if problems := self.missing():
+            raise InputError(problems[0], code="missing_dependency")
+        self._settings, self._turn_queue = settings, TurnQueue()
+        self._server: mcp_server.HttpServer | mcp_server.StdioServer | None = None
         self._free = threading.Condition()
         self._playing: str | None = None
-        """The episode that has the desk."""
+        """The episode that the client is playing now. The others wait for it to end."""
         self._briefed: set[str] = set()
 
     def prepare(self, cases: Sequence[str]) -> None:
+        """Start the MCP server, on stdio or on the port in the settings."""
         if (port := self._settings.port) is None:
-            self._server = mcp_server.OverStdio(self)
+            self._server = mcp_server.StdioServer(self)
         else:
             from ..access_token import new_token
 
-            self._server = mcp_server.OverHttp(self, port, new_token())
+            self._server = mcp_server.HttpServer(self, port, new_token())
             log.info("The MCP server is at %s", self._server.url)
 
     def reply(self, conversation: Conversation) -> Reply:
+        """Wait for this episode's turn, and return the client's action. Raises `StopRunError` if the client left."""
         with self._free:
             self._free.wait_for(lambda: self._playing in (None, _episode_of(conversation)))
             self._playing = _episode_of(conversation)
-        call = self._desk.ask(conversation, lambda waited: bool(self._server and self._server.thread.is_alive()))
+        call = self._turn_queue.ask(conversation, lambda waited: bool(self._server and self._server.thread.is_alive()))
         if call is None:
             raise StopRunError("the MCP client left")
         return Reply(calls=(call,))
 
     def end(self, episode: str) -> None:
+        """Let the next episode begin, if this one was being played."""
         with self._free:
             self._playing = None if self._playing == episode else self._playing
             self._free.notify_all()
 
     def close(self) -> None:
-        self._desk.close()
+        """Stop the MCP server."""
+        self._turn_queue.close()
         if self._server:
             self._server.close()
 
     def tools(self, seat: str) -> Sequence[Tool]:
+        """Return the two tools, which are the same for every case."""
         return _OBSERVE, _ACT
 
     def call(self, seat: str, name: str, arguments: JsonObject) -> Observation:
+        """Run `observe` or `act`, and return what the client sees next."""
         given = arguments.get("arguments", {})
         if name == _OBSERVE.name:
-            return self._shown(self._desk.look(), in_full=True)
+            return self._shown(self._turn_queue.look(), in_full=True)
         if name != _ACT.name or not isinstance(arguments.get("action"), str):
             return (Text(text=prompt("agent", "mcp-usage")),)
         call = ToolCall(name=str(arguments["action"]), arguments=given if isinstance(given, str) else json.dumps(given))
-        # An action that was meant for the case before must not be spent on this one.
-        turn = self._desk.act(call, lambda turn: turn.id in self._briefed)
+        # An action that was meant for the previous case must not be applied to this one.
+        turn = self._turn_queue.act(call, lambda turn: turn.id in self._briefed)
         if turn and not any(each.startswith(_episode_of(turn)) for each in self._briefed):
             return (Text(text=prompt("agent", "mcp-next")),)
         return self._shown(turn, in_full=False)
@@ -102,7 +112,7 @@ class ServedAgent:
             return (Text(text=prompt("agent", "mcp-over")),)
         seat, is_new = turn.id.partition("/")[2], turn.id not in self._briefed
         self._briefed.add(turn.id)
-        texts = [f"You now act for the seat {json.dumps(seat)}."] * (seat != PLAYER)
+        texts = [f"You now act for the seat {json.dumps(seat)}."] if seat != PLAYER else []
         if in_full or is_new:
             texts += [turn.briefing, f"The actions: {json.dumps([tool.model_dump() for tool in turn.tools])}"]
         return (*(Text(text=text) for text in texts), *mcp_server.shown(turn, self._settings.context, recap=is_new))

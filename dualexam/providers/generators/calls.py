@@ -1,7 +1,7 @@
-"""Turns a script into calls to a generator: which steps it can be told, how they fit its clips, and paid jobs.
+"""Turns a script into calls to a generator, and runs the calls that are paid jobs.
 
-Each clip goes on from the last frame of the one before. A job's id is stored before it is polled, so that it is
-collected and never ordered twice.
+Each clip continues from the last frame of the one before. A job's id is stored before the job is polled, so that it can
+always be collected and is never submitted twice.
 """
 
 import itertools
@@ -35,36 +35,44 @@ from ..caller import CallAttempt, ModelCaller, backoff
 
 log = logging.getLogger(__name__)
 
+_ROUNDING_S = 1e-6
+
+FIRST_POLL_S = 1.0
+"""The seconds between the first two polls of a job. The wait then grows, up to `MAX_POLL_S`."""
+MAX_POLL_S = 10.0
+_MAX_LOST_JOBS = 2
+"""A call gives up after this many lost jobs, because a service that loses every job may still bill each one."""
+
 
 def first_untold(inputs: frozenset[str], script: Sequence[Cue]) -> Cue | None:
-    return next((cue for cue in script if not any(way <= inputs for way in _ways_to_tell(cue))), None)
+    """Return the first step that cannot be expressed in these kinds of input, or None if all can."""
+    return next((cue for cue in script if not any(way <= inputs for way in _sufficient_inputs(cue))), None)
 
 
-def _ways_to_tell(cue: Cue) -> list[set[str]]:
-    """Each holds the inputs that it takes together."""
-    ways = [{"text"}, set(cue.controls) or {"text"}]
-    if cue.camera and cue.camera.is_whole_step:
-        ways += [{"poses"}, {"keys"}] if has_keys(cue.camera) else [{"poses"}]
-    return ways
-
-
-_ROUNDING = 1e-6
+def why_unfit(inputs: frozenset[str], script: Sequence[Cue], exam: Exam) -> str | None:
+    """Return why a generator that takes only these inputs cannot be given every step, or None if it can."""
+    if (cue := first_untold(inputs, script)) is None:
+        return None
+    problem = f"this generator takes only {' or '.join(sorted(inputs))}, and step {cue.step} needs words."
+    return f"{problem} {exam.advice_for(inputs)}".strip()
 
 
 class Call(NamedTuple):
+    """One call to a generator: where it starts, and the steps that it covers."""
+
     start: Start
     cues: list[Cue]
     is_seam: bool
-    """Whether a model with a longest clip goes on from frames alone."""
+    """Whether a model with a limit on clip length continues here from frames alone."""
 
 
 def starts_anew(abilities: Abilities) -> bool:
-    """A model that takes a whole script takes each piece of a longer one as a script of its own."""
+    """Return whether a long script is split into pieces that the model treats as separate scripts."""
     return abilities.span == "script" and abilities.clip_seconds is not None
 
 
 def next_call(record: Record, abilities: Abilities, seed: int) -> Call:
-    """For the first of the steps that have no frame, and as many more as the generator takes at once."""
+    """Return the call for the first step with no frame, and as many further steps as the generator takes at once."""
     script = [stepped.cue for stepped in record.steps if stepped.cue]
     if abilities.inputs & {"poses", "keys"}:
         script = [cue.model_copy(update={"camera": cue.camera_path(record.frames[0])}) for cue in script]
@@ -77,7 +85,7 @@ def next_call(record: Record, abilities: Abilities, seed: int) -> Call:
     cues = [parts[len(midway)]]
     if abilities.span == "script" and len(parts) == 1:
         elapsed = itertools.accumulate(cue.seconds for cue in script[drawn:])
-        cues = [cue for cue, end in zip(script[drawn:], elapsed, strict=True) if end <= longest + _ROUNDING]
+        cues = [cue for cue, end in zip(script[drawn:], elapsed, strict=True) if end <= longest + _ROUNDING_S]
     if earlier and starts_anew(abilities):
         return Call(
             Start(case=record.case.id, seed=seed_from(seed, drawn, len(midway)), frame=earlier[-1][1]), cues, True
@@ -86,41 +94,18 @@ def next_call(record: Record, abilities: Abilities, seed: int) -> Call:
     return Call(start, cues, bool(earlier and abilities.clip_seconds and abilities.restorable))
 
 
-def _parts(cue: Cue, longest: float) -> list[Cue]:
-    """A step longer than a clip is drawn in equal parts, and graded on the last."""
-    count = math.ceil((cue.seconds - _ROUNDING) / longest)
-    if count <= 1:
-        return [cue]
-    return [
-        cue.model_copy(
-            update={
-                "prompt": prompt("generator", "go-on", prompt=cue.prompt, part=part, parts=count)
-                if part > 1
-                else cue.prompt,
-                "seconds": cue.seconds / count,
-                "camera": cue.camera and part_of(cue.camera, part - 1, count),
-                "part": (part, count),
-            }
-        )
-        for part in range(1, count + 1)
-    ]
-
-
-FIRST_POLL = 1.0
-LONGEST_POLL = 10.0
-_MOST_LOST = 2
-"""A service that loses every job may still bill each one."""
-
-
 def open_job(record: Record, step: int) -> str | None:
-    """The job that was ordered for this step, unless it is known to give nothing."""
-    over = {failed.job for failed in record.of(Failed)}
+    """Return the job that was submitted for this step, or None if there is none or it is known to have failed."""
+    ended = {failed.job for failed in record.of(Failed)}
     jobs = [ordered.job for ordered in record.of(Ordered) if ordered.step == step]
-    return jobs[-1] if jobs and jobs[-1] not in over else None
+    return jobs[-1] if jobs and jobs[-1] not in ended else None
 
 
 class VideoJob:
-    """To the gate, the whole of a job is one call: it holds one place under the budget, and is paid for once."""
+    """Submits one job to a video service, and polls it until it ends.
+
+    The caller treats the whole job as one call: it has one reservation in the budget, and is paid for once.
+    """
 
     def __init__(
         self,
@@ -136,27 +121,27 @@ class VideoJob:
         self._lost = 0
         self.job = open_job(record, cues[0].step)
 
-    def fill(self, guess: Usage) -> Generation:
-        """Return the job's result. `guess` is what it will probably use."""
-        return self._caller.retry(self._try, self._on_failure, guess, self.job)
+    def run(self, guess: Usage) -> Generation:
+        """Return the job's result, submitting it first if needed. `guess` is what it will probably use."""
+        return self._caller.retry(self._attempt, self._on_failure, guess, self.job)
 
-    def _try(self, ticket: CallAttempt) -> Generation:
+    def _attempt(self, ticket: CallAttempt) -> Generation:
         try:
-            return self._order_and_collect(ticket)
+            return self._submit_and_collect(ticket)
         except CallError as error:
-            raise self._settled(error) from None
+            raise self._close_job_if_ended(error) from None
 
-    def _order_and_collect(self, ticket: CallAttempt) -> Generation:
+    def _submit_and_collect(self, ticket: CallAttempt) -> Generation:
         session = self._caller.timed(self._open_session)
         if not (hasattr(session, "order") and hasattr(session, "collect")):
             raise InvalidError("with `jobs`, `open` must return a session that has the methods `order` and `collect`")
         if self.job is None:
-            self.job = self._order(session)
+            self.job = self._submit(session)
             self._on_order(Ordered(step=self._cues[0].step, job=self.job))
         self._caller.ordered(ticket, self.job)
         return self._collect(session, self.job)
 
-    def _order(self, session: JobSession) -> str:
+    def _submit(self, session: JobSession) -> str:
         try:
             return returned(self._caller.timed(lambda: session.order(self._cues)), str, "order", "the job's id")
         except TransientError as error:
@@ -171,7 +156,7 @@ class VideoJob:
 
     def _collect(self, session: JobSession, job: str) -> Generation:
         settings, began = self._caller.settings, time.monotonic()
-        pause, failures = FIRST_POLL, 0
+        pause, failures = FIRST_POLL_S, 0
         while True:
             try:
                 generation = self._caller.timed(lambda: session.collect(job, self._cues))
@@ -181,22 +166,25 @@ class VideoJob:
                 self._on_failure(TransientError(f"collecting job {job}: {error}"))
                 failures += 1
                 if failures > settings.retries * (2 if error.rate_limited else 1):
-                    raise self._left(f"job {job} gave no answer in {failures} tries: {error}") from None
+                    raise self._uncollected_error(f"job {job} gave no answer in {failures} tries: {error}") from None
                 self._caller.show_wait(error)
                 wait = backoff(failures) if error.wait is None else error.wait
             else:
                 if generation is not None:
                     return returned(generation, Generation, "collect", "a Generation or None")
-                wait, pause, failures = pause, min(pause * 1.5, LONGEST_POLL), 0
+                wait, pause, failures = pause, min(pause * 1.5, MAX_POLL_S), 0
             if settings.timeout is not None and time.monotonic() + wait - began > settings.timeout:
-                raise self._left(f"job {job} was not ready within {settings.timeout:g} s")
+                raise self._uncollected_error(f"job {job} was not ready within {settings.timeout:g} s")
             self._caller.wait(wait)
 
-    def _left(self, problem: str) -> InvalidError:
+    def _uncollected_error(self, problem: str) -> InvalidError:
         return InvalidError(f"{problem}. `dualexam resume` collects it without ordering it again")
 
-    def _settled(self, error: CallError) -> CallError:
-        """Closes the job if it is over. One whose cost is being counted is, or it would be counted again."""
+    def _close_job_if_ended(self, error: CallError) -> CallError:
+        """Close the job if it has ended, and return the error to raise.
+
+        A job whose error reports usage has ended too. Otherwise its cost would be counted again.
+        """
         job = self.job
         if not error.ends_job and error.usage is None:
             error.leaves_job = job is not None
@@ -204,16 +192,36 @@ class VideoJob:
         if isinstance(error, JobFailedError) and error.maybe_billed:
             log.warning("%s: job %s gave nothing, and may have been billed: %s", self._case, job, error)
             usage, self._lost = error.usage, self._lost + 1
-            kind = TransientError if self._lost < _MOST_LOST else InvalidError
+            kind = TransientError if self._lost < _MAX_LOST_JOBS else InvalidError
             error = kind(f"job {job} gave nothing, and may have been billed: {error}")
             error.usage, error.maybe_billed = usage, True
         error.job, self.job = job, None
         return error
 
 
-def why_unfit(inputs: frozenset[str], script: Sequence[Cue], exam: Exam) -> str | None:
-    """Return why a generator that takes only these inputs cannot be told each step, or None if it can."""
-    if (cue := first_untold(inputs, script)) is None:
-        return None
-    problem = f"this generator takes only {' or '.join(sorted(inputs))}, and step {cue.step} needs words."
-    return f"{problem} {exam.advice_for(inputs)}".strip()
+def _sufficient_inputs(cue: Cue) -> list[set[str]]:
+    """Return the sets of inputs that can express a step. All the inputs of one set are needed together."""
+    ways = [{"text"}, set(cue.controls) or {"text"}]
+    if cue.camera and cue.camera.is_whole_step:
+        ways += [{"poses"}, {"keys"}] if has_keys(cue.camera) else [{"poses"}]
+    return ways
+
+
+def _parts(cue: Cue, longest: float) -> list[Cue]:
+    """Split a step that is longer than one clip into equal parts. The step is graded on its last part."""
+    count = math.ceil((cue.seconds - _ROUNDING_S) / longest)
+    if count <= 1:
+        return [cue]
+    return [
+        cue.model_copy(
+            update={
+                "prompt": prompt("generator", "go-on", prompt=cue.prompt, part=part, parts=count)
+                if part > 1
+                else cue.prompt,
+                "seconds": cue.seconds / count,
+                "camera": cue.camera and part_of(cue.camera, part - 1, count),
+                "part": (part, count),
+            }
+        )
+        for part in range(1, count + 1)
+    ]

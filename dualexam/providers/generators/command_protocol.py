@@ -1,7 +1,4 @@
-"""What a config says about a user's own script.
-
-What a user's script is asked, and how its answer is read.
-"""
+"""The protocol between dualexam and a user's generator script: its settings, its requests and its answers."""
 
 import itertools
 import json
@@ -25,7 +22,7 @@ from ...media import images
 from ...media.camera_formats import FORMATS, Format, plain
 from ...media.poses import Track
 from ..errors import RejectedError
-from ..process import PLACEHOLDER, check_line
+from ..process import PLACEHOLDER, check_command_line
 from .folder_layout import is_clip
 from .prompts import script_prompt
 
@@ -34,8 +31,13 @@ PLACEHOLDERS = (
     *("seconds", "frames", "fps", "width", "height", "camera", "folder"),
 )
 
+PROTOCOL = 1
+"""The version of the protocol, which every request states."""
+
 
 class CommandSettings(Settings):
+    """The settings of a user's own generator script."""
+
     free = True
 
     model: str = Field(min_length=1, description="The command line, quoted as for a shell, which does not run it.")
@@ -61,7 +63,7 @@ class CommandSettings(Settings):
     @field_validator("model")
     @classmethod
     def _is_a_command(cls, line: str) -> str:
-        if (names := check_line(line, PLACEHOLDERS)) and not {"output", "request"} & set(names):
+        if (names := check_command_line(line, PLACEHOLDERS)) and not {"output", "request"} & set(names):
             raise ValueError("a command with placeholders needs {output} or {request}, to know where to write")
         return line
 
@@ -80,28 +82,31 @@ class CommandSettings(Settings):
 
     @property
     def runs_per_call(self) -> bool:
+        """Whether the command has placeholders, and so is started again for each call."""
         return any(name in PLACEHOLDERS for name in PLACEHOLDER.findall(self.model))
 
     @property
     def camera_format(self) -> Format:
+        """The format in which the script takes a camera, at the script's frame rate."""
         chosen = FORMATS[self.format] if self.format else plain(16)
         return replace(chosen, fps=self.fps or chosen.fps)
 
     def words(self, request: Mapping[str, object] | None = None) -> list[str]:
-        """Values are put in after the line is split, so they need no quoting."""
+        """Return the command's arguments. A request's values are put in after splitting, so they need no quoting."""
 
-        def filled(match: re.Match[str]) -> str:
+        def substitute(match: re.Match[str]) -> str:
             return str(request[match[1]]) if request and match[1] in PLACEHOLDERS else match[0]
 
         words = (str(Path(word).expanduser()) if word.startswith("~/") else word for word in shlex.split(self.model))
-        return [PLACEHOLDER.sub(filled, word) for word in words]
+        return [PLACEHOLDER.sub(substitute, word) for word in words]
 
     def environment(self, gpu: int | str | None = None) -> dict[str, str]:
+        """Return the environment variables for the copy that runs on this GPU."""
         own = {"PYTHONUNBUFFERED": "1"} | self.env | ({} if gpu is None else {"CUDA_VISIBLE_DEVICES": gpu})
         return dict(os.environ) | {name: str(value) for name, value in own.items()}
 
     def check(self) -> None:
-        """Raises `InputError` if it could not start here."""
+        """Raise `InputError` if the command could not start on this machine."""
         cwd, (program, *arguments) = Path(self.cwd), self.words()
         if os.name != "posix":
             raise InputError("`command` needs Linux or macOS. Use WSL, or --export-inputs and `folder:`")
@@ -116,20 +121,17 @@ class CommandSettings(Settings):
             raise InputError(f"there is no {absent[0]}. Quote a path that has spaces", code="missing_file")
 
     def hashes(self) -> dict[str, str]:
-        """Of each file that the command line names, as an argument, after an `=` or as a module."""
+        """Return the hash of each file that the command line names: as an argument, after an `=`, or as a module."""
         words = self.words()
         names = [*words, *(word.partition("=")[2] for word in words if word.startswith("-"))]
         modules = [module.replace(".", "/") for flag, module in itertools.pairwise(words) if flag == "-m"]
         names += [f"{module}{ending}" for module in modules for ending in (".py", "/__main__.py")]
-        # os.path, because pathlib raises for an argument that is too long to be a file's name.
+        # This uses os.path, because pathlib raises an error for an argument that is too long to be a file name.
         return {name: hash_of(Path(self.cwd, name)) for name in names if os.path.isfile(Path(self.cwd, name))}  # noqa: PTH113
 
 
-PROTOCOL = 1
-
-
 class ScriptReply(Frozen):
-    """A file that the script may write beside its output."""
+    """The content of `reply.json`, which the script may write beside its output."""
 
     ends: tuple[NonNegativeInt, ...] = ()
     notes: JsonObject = {}
@@ -149,7 +151,7 @@ class ScriptCall:
         self._seed = seed_from(start.seed, cues[0].step, *cues[0].part or ())
 
     def request(self, earlier: Sequence[tuple[Cue, Image]], *, is_first: bool) -> dict[str, Any]:
-        """Writes the files that it names."""
+        """Return the request, and write it and the files that it names."""
         start, cues, form, episode = self._start, self._cues, self._settings.camera_format, self.folder.parent
         latest = earlier[-1][1] if earlier else start.frame
         track = Track.of([cue.camera_path(start.frame) for cue in cues], self._ends)
@@ -188,10 +190,14 @@ class ScriptCall:
 
     @property
     def has_answer(self) -> bool:
+        """Whether the script has written an output or a reply file."""
         return bool(self._outputs()) or (self.folder / "reply.json").is_file()
 
     def answer(self, keep_in: Path) -> Generation:
-        """A clip is moved to `keep_in`, and deleted from there once nothing refers to it."""
+        """Read the script's answer. Raises a `CallError` if it is a refusal, an error or unusable.
+
+        A clip is moved to `keep_in`, and is deleted from there once nothing refers to it.
+        """
         reply, outputs, modality = self._reply(), self._outputs(), self._settings.modality
         if reply.unsupported:
             raise UnsupportedError(reply.unsupported)
@@ -222,7 +228,7 @@ class ScriptCall:
         return video.shared_ends(times, [cue.seconds for cue in self._cues])
 
     def _outputs(self) -> list[Path]:
-        """It may choose another type, and with it another suffix."""
+        """Return the output files. The script may choose another file type, and so another suffix."""
         return [self.output] if self.output.is_file() else list(self.folder.glob("output.*"))
 
     def _reply(self) -> ScriptReply:
@@ -248,7 +254,7 @@ def _step(cue: Cue) -> dict[str, Any]:
 
 
 def _png(frame: Image, folder: Path) -> str:
-    """Upright, 8-bit RGB, whatever it came as."""
+    """Write a frame as an upright 8-bit RGB PNG, whatever its format was, and return the path."""
     path = folder / f"{frame.sha256}.png"
     if not path.is_file():
         path.write_bytes(images.encode(images.decode(frame)).read())

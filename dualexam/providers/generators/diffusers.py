@@ -1,7 +1,4 @@
-"""Fits a prompt to a diffusers pipeline's text encoders, which would cut a long one without failing.
-
-Any diffusers pipeline that edits an image or animates one, in this process.
-"""
+"""A generator that runs any diffusers pipeline which edits or animates an image, in this process."""
 
 import importlib.util
 import inspect
@@ -35,72 +32,24 @@ from ...media import images
 from ...media.poses import Track
 from ..errors import RejectedError, SetupError
 from ..in_process import device_for, dtype_for, located
-from .frames import Chain
+from .frames import FrameHistorySession
 
 log = logging.getLogger(__name__)
 
-_LENGTH = "max_sequence_length"
-_MOST_RAISED = 512
+_LENGTH_ARGUMENT = "max_sequence_length"
+_MAX_SEQUENCE_LENGTH = 512
 """The longest sequence that every pipeline with that argument accepts."""
 
-
-class TextEncoders:
-    """A prompt is whole if the encoder with the most room reads all of it. CLIP beside T5 only gives a summary."""
-
-    def __init__(self, pipeline: Any, options: JsonObject, *, may_shorten: bool) -> None:
-        parts = (part for name, part in pipeline.components.items() if name.startswith("tokenizer"))
-        tokenizers = [part for part in parts if hasattr(part, "model_max_length")]
-        self._tokenizer = max(tokenizers, key=lambda each: each.model_max_length, default=None)
-        self._may_shorten, self._usual = may_shorten, None
-        argument = inspect.signature(pipeline.__call__).parameters.get(_LENGTH)
-        if isinstance(given := options.get(_LENGTH), int):
-            self._most = given
-        elif argument and isinstance(argument.default, int):
-            self._usual, self._most = argument.default, max(argument.default, _MOST_RAISED)
-        else:
-            self._most = getattr(self._tokenizer, "model_max_length", 0)
-        self._takes_length = argument is not None
-
-    def arguments(self, cue: Cue) -> JsonObject:
-        """Return the prompt, and a longer sequence if it needs one.
-
-        Raises `SetupError` if it does not fit and may not be shortened, and `UnsupportedError` if its action alone does
-        not fit.
-        """
-        if self._tokenizer is None:
-            return {"prompt": cue.prompt}
-        prompt = cue.prompt if self._count(cue.prompt) <= self._most else self._shortened(cue)
-        needed = self._count(prompt)
-        return {"prompt": prompt} | ({_LENGTH: needed} if self._usual and needed > self._usual else {})
-
-    def _count(self, text: str) -> int:
-        assert self._tokenizer is not None
-        return len(self._tokenizer(text, verbose=False)["input_ids"])
-
-    def _shortened(self, cue: Cue) -> str:
-        """Drop whole sentences from the instruction, which every prompt of the case repeats, and keep the action."""
-        problem = f"the prompt of step {cue.step} has {self._count(cue.prompt)} tokens"
-        problem += f", and the text encoder would cut it at {self._most}"
-        if not self._may_shorten:
-            longer = f"Raise `options: {{{_LENGTH}: N}}`, or set" if self._takes_length else "Set"
-            raise SetupError(f"{problem}. {longer} `shorten_prompts: true`, and start a new run")
-        if cue.setting is None:
-            instruction, _, action = cue.prompt.rpartition("\n\n")
-        else:
-            instruction, action = cue.setting, cue.prompt.removesuffix(cue.setting).strip()
-        sentences = re.split(r"(?<=[.!?])\s+", instruction)
-        for count in reversed(range(len(sentences))):
-            if self._count(prompt := f"{action}\n\n{' '.join(sentences[:count])}".strip()) <= self._most:
-                return prompt
-        raise UnsupportedError(f"{problem}. Its action alone is too long")
-
-
-_FRAME_COUNTS, _RATES = ("num_frames", "frames"), ("fps", "frame_rate")
-"""The names that video pipelines give to those arguments."""
-_USUAL_FPS = 16
+_FRAME_COUNT_ARGUMENTS = ("num_frames", "frames")
+"""The names that video pipelines use for the number of frames."""
+_FPS_ARGUMENTS = ("fps", "frame_rate")
+"""The names that video pipelines use for the frame rate."""
+_DEFAULT_FPS = 16
 
 
 class DiffusersSettings(Settings):
+    """The settings of a diffusers pipeline that runs in this process."""
+
     free = True
     parallel = False
 
@@ -132,6 +81,8 @@ class DiffusersSettings(Settings):
 
 
 class DiffusersGenerator:
+    """A generator that runs a diffusers pipeline, one call at a time."""
+
     Settings = DiffusersSettings
 
     def __init__(self, settings: DiffusersSettings) -> None:
@@ -139,11 +90,15 @@ class DiffusersGenerator:
             raise InputError(f"diffusers is not installed. {install_hint('local')}", code="missing_dependency")
         self.settings = settings
         self.abilities = Abilities(modality="image")
-        self._one_at_a_time = threading.Lock()  # A call that timed out may still be running.
-        self._is_placed = False
+        self._lock = threading.Lock()  # A call that timed out may still be running.
+        self._is_on_device = False
 
     def prepare(self, cases: Sequence[str]) -> JsonObject:
-        """Loads the weights. They go to the device at the first call, so that several runs can be prepared."""
+        """Load the pipeline, work out its abilities, and return what identifies it.
+
+        The weights move to the device only at the first call, so that several runs can be prepared at once. Raises
+        `InputError` if the pipeline cannot be loaded or used.
+        """
         import diffusers
         import torch
 
@@ -163,8 +118,13 @@ class DiffusersGenerator:
         self._accepts = inspect.signature(self._pipeline.__call__).parameters
         self._check_arguments()
         self._encoders = TextEncoders(self._pipeline, settings.options, may_shorten=settings.shorten_prompts)
-        self._frames_argument = next((name for name in _FRAME_COUNTS if name in self._accepts), None)
-        rates = [*map(settings.options.get, _RATES), settings.fps, *map(self._default, _RATES), _USUAL_FPS]
+        self._frames_argument = next((name for name in _FRAME_COUNT_ARGUMENTS if name in self._accepts), None)
+        rates = [
+            *map(settings.options.get, _FPS_ARGUMENTS),
+            settings.fps,
+            *map(self._default, _FPS_ARGUMENTS),
+            _DEFAULT_FPS,
+        ]
         self._fps = next(rate for rate in rates if isinstance(rate, int | float))
         if self._frames_argument:
             takes_poses = {"c2w", "intrinsics"} <= self._accepts.keys()
@@ -185,8 +145,9 @@ class DiffusersGenerator:
             if option not in self._accepts:
                 raise InputError(f"{name}: {unknown('option', option, self._accepts)}", code="unknown_key")
 
-    def open(self, start: Start) -> Chain:
-        return Chain(start, self._draw)
+    def open(self, start: Start) -> FrameHistorySession:
+        """Return a session that generates each step from the latest frame."""
+        return FrameHistorySession(start, self._draw)
 
     def _draw(self, frames: Sequence[Image], cue: Cue, seed: int) -> Generation:
         import torch
@@ -197,8 +158,8 @@ class DiffusersGenerator:
             pixels = images.resize(pixels, width, height)
         offered = {
             **(self._encoders.arguments(cue) if "prompt" in self._accepts else {}),
-            **dict.fromkeys(_FRAME_COUNTS, self._frame_count(cue.seconds)),
-            **dict.fromkeys(_RATES, int(self._fps) if self._fps % 1 == 0 else self._fps),
+            **dict.fromkeys(_FRAME_COUNT_ARGUMENTS, self._frame_count(cue.seconds)),
+            **dict.fromkeys(_FPS_ARGUMENTS, int(self._fps) if self._fps % 1 == 0 else self._fps),
             "width": width,
             "height": height,
             "negative_prompt": " " if self._needs_negative_prompt else None,
@@ -226,13 +187,13 @@ class DiffusersGenerator:
     def _call(self, **arguments: Any) -> Any:
         import torch
 
-        with self._one_at_a_time:
+        with self._lock:
             try:
-                if not self._is_placed and self.settings.offload and self._device != "cpu":
+                if not self._is_on_device and self.settings.offload and self._device != "cpu":
                     self._pipeline.enable_model_cpu_offload(device=self._device)
-                elif not self._is_placed:
+                elif not self._is_on_device:
                     self._pipeline.to(self._device)
-                self._is_placed = True
+                self._is_on_device = True
                 return self._pipeline(**arguments)
             except torch.OutOfMemoryError:
                 raise StopRunError(f"{self._device} is out of memory. Try `offload: true` or a smaller size") from None
@@ -244,7 +205,7 @@ class DiffusersGenerator:
 
     @property
     def _needs_negative_prompt(self) -> bool:
-        """Qwen-Image-Edit turns its guidance off unless it has one, even an empty one."""
+        """Whether to pass a blank negative prompt. Qwen-Image-Edit turns its guidance off unless it gets one."""
         scale = self.settings.options.get("true_cfg_scale", self._default("true_cfg_scale"))
         return isinstance(scale, int | float) and scale > 1 and self._default("negative_prompt") is None
 
@@ -261,18 +222,75 @@ class DiffusersGenerator:
         return max(round(width / step), 1) * step, max(round(height / step), 1) * step
 
     def _frame_count(self, seconds: float) -> int:
-        """Video autoencoders take the first frame alone and the rest in groups."""
+        """Return the frames to ask for. Video autoencoders take the first frame alone, and the rest in groups."""
         names = ("vae_scale_factor_temporal", "vae_temporal_compression_ratio")
         group = next((int(getattr(self._pipeline, name)) for name in names if hasattr(self._pipeline, name)), 1)
         return max(1, round(seconds * self._fps / group)) * group + 1
 
 
+class TextEncoders:
+    """Fits a prompt to a pipeline's text encoders, which would silently truncate a long one.
+
+    A prompt fits if the encoder with the most room reads all of it. CLIP beside T5 only supplies a summary.
+    """
+
+    def __init__(self, pipeline: Any, options: JsonObject, *, may_shorten: bool) -> None:
+        parts = (part for name, part in pipeline.components.items() if name.startswith("tokenizer"))
+        tokenizers = [part for part in parts if hasattr(part, "model_max_length")]
+        self._tokenizer = max(tokenizers, key=lambda each: each.model_max_length, default=None)
+        self._may_shorten, self._default_length = may_shorten, None
+        argument = inspect.signature(pipeline.__call__).parameters.get(_LENGTH_ARGUMENT)
+        if isinstance(given := options.get(_LENGTH_ARGUMENT), int):
+            self._max_tokens = given
+        elif argument and isinstance(argument.default, int):
+            self._default_length, self._max_tokens = argument.default, max(argument.default, _MAX_SEQUENCE_LENGTH)
+        else:
+            self._max_tokens = getattr(self._tokenizer, "model_max_length", 0)
+        self._takes_length = argument is not None
+
+    def arguments(self, cue: Cue) -> JsonObject:
+        """Return the prompt, and a longer sequence if it needs one.
+
+        Raises `SetupError` if it does not fit and may not be shortened, and `UnsupportedError` if its action alone does
+        not fit.
+        """
+        if self._tokenizer is None:
+            return {"prompt": cue.prompt}
+        prompt = cue.prompt if self._count(cue.prompt) <= self._max_tokens else self._shortened(cue)
+        needed = self._count(prompt)
+        return {"prompt": prompt} | (
+            {_LENGTH_ARGUMENT: needed} if self._default_length and needed > self._default_length else {}
+        )
+
+    def _count(self, text: str) -> int:
+        assert self._tokenizer is not None
+        return len(self._tokenizer(text, verbose=False)["input_ids"])
+
+    def _shortened(self, cue: Cue) -> str:
+        """Drop whole sentences from the instruction, which every prompt of the case repeats, and keep the action."""
+        problem = f"the prompt of step {cue.step} has {self._count(cue.prompt)} tokens"
+        problem += f", and the text encoder would cut it at {self._max_tokens}"
+        if not self._may_shorten:
+            longer = f"Raise `options: {{{_LENGTH_ARGUMENT}: N}}`, or set" if self._takes_length else "Set"
+            raise SetupError(f"{problem}. {longer} `shorten_prompts: true`, and start a new run")
+        if cue.setting is None:
+            instruction, _, action = cue.prompt.rpartition("\n\n")
+        else:
+            instruction, action = cue.setting, cue.prompt.removesuffix(cue.setting).strip()
+        sentences = re.split(r"(?<=[.!?])\s+", instruction)
+        for count in reversed(range(len(sentences))):
+            if self._count(prompt := f"{action}\n\n{' '.join(sentences[:count])}".strip()) <= self._max_tokens:
+                return prompt
+        raise UnsupportedError(f"{problem}. Its action alone is too long")
+
+
 def is_installed() -> bool:
+    """Return whether torch and diffusers are installed."""
     return all(importlib.util.find_spec(module) for module in ("torch", "diffusers"))
 
 
 def _dtypes(folder: Path, dtype: Any) -> Any:
-    """Wan's autoencoder is trained for full precision, whatever the rest runs in."""
+    """Return the dtype to load with. Wan's autoencoder is trained for full precision, whatever the rest runs in."""
     import torch
 
     index = folder / "model_index.json"
@@ -281,12 +299,16 @@ def _dtypes(folder: Path, dtype: Any) -> Any:
 
 
 def _frames_of(result: Any) -> list[images.Pixels]:
-    """The first sample's frames, from PIL images, arrays or tensors, in `images`, `frames`, `video` or `videos`."""
+    """Return the frames of the first sample in a pipeline's result.
+
+    They may be PIL images, arrays or tensors, under `images`, `frames`, `video` or `videos`.
+    """
     outputs = (getattr(result, name, None) for name in ("images", "frames", "video", "videos"))
     batch = next((output for output in outputs if output is not None), None)
     if batch is None:
         raise StopRunError(f"{type(result).__name__} holds no images and no frames")
-    is_bare_clip = getattr(batch, "ndim", None) == 4 and getattr(result, "images", None) is None  # As SANA-WM gives.
+    # SANA-WM returns one clip, with no batch dimension.
+    is_bare_clip = getattr(batch, "ndim", None) == 4 and getattr(result, "images", None) is None
     sample: Any = batch if is_bare_clip or isinstance(batch, PIL.Image.Image) else batch[0]
     array = np.asarray(sample.float().cpu() if hasattr(sample, "cpu") else sample)
     array = array if array.ndim == 4 else array[None]

@@ -1,4 +1,4 @@
-"""Frames made elsewhere: `DIR/<case id>/01.png`, `02.png` and so on, or one video per case."""
+"""A generator that reads frames made elsewhere: `DIR/<case id>/01.png`, `02.png` and so on, or one video per case."""
 
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,13 +13,15 @@ from ...core import Abilities, Cue, Generation, InputError, InvalidError, Settin
 from ...core.base import JsonObject
 from ...media import images
 from ...media.camera_formats import CAMERAS, FORMATS
-from .folder_layout import INPUT_FILES, CaseFiles, find, format_of, is_clip, left_out_of, map_for, other_inputs
+from .folder_layout import INPUT_FILES, CaseFiles, find, format_of, input_mismatches, is_clip, left_out_of, map_for
 
-_LISTED = 30
+_MAX_LISTED_CASES = 30
 """The most faulty cases that are listed before a run. Each episode gives its own reason."""
 
 
 class FolderSettings(Settings):
+    """The settings of a folder of frames or videos that were generated elsewhere."""
+
     free = True
 
     model: str = Field(min_length=1, description="The folder; or for a single case, its video.")
@@ -32,13 +34,15 @@ class FolderSettings(Settings):
 
 
 class FolderGenerator:
+    """A generator that reads each case's frames from a folder."""
+
     Settings = FolderSettings
 
     def __init__(self, settings: FolderSettings) -> None:
-        self.root, self._named = Path(settings.model), settings.files
+        self.root, self._named_files = Path(settings.model), settings.files
         self.abilities = Abilities(modality="image", span="script")
-        self._only = self.root if self.root.is_file() and is_clip(self.root) else None
-        self.root = self.root.parent if self._only else self.root
+        self._single_video = self.root if self.root.is_file() and is_clip(self.root) else None
+        self.root = self.root.parent if self._single_video else self.root
         if not self.root.is_dir():
             raise InputError(f"there is no folder or video {self.root}", code="missing_file")
         left_out = left_out_of(self.root)
@@ -46,17 +50,23 @@ class FolderGenerator:
         self._left_out = left_out.cases if left_out else {}
 
     def prepare(self, cases: Sequence[str]) -> JsonObject:
-        if self._only and len(cases) > 1:
-            raise InputError(f"{self._only} is one video, and there are {len(cases)} cases. Choose one with --case.")
+        """Note whether the files are stills or clips. Raises `InputError` if the folder does not fit these cases."""
+        if self._single_video and len(cases) > 1:
+            raise InputError(
+                f"{self._single_video} is one video, and there are {len(cases)} cases. Choose one with --case."
+            )
         used = [path for case in cases for path in self._find(case).used]
         if not used and not any(case in self._left_out for case in cases):
-            raise InputError(self._layout(cases), code="missing_file")
+            raise InputError(self._no_frames_message(cases), code="missing_file")
         if all(map(is_clip, used)):
             self.abilities = Abilities(modality="video", span="script")
         return {}
 
     def survey(self, scripts: Mapping[str, Sequence[Cue]]) -> list[str]:
-        """Return what is unsupported, missing, doubled or unreadable. Every file is decoded to the end."""
+        """Return a message for whatever is unsupported, missing, duplicated or unreadable.
+
+        Every file is fully decoded.
+        """
         reasons = {case: reason for case in scripts if (reason := self._why_unsupported(case, scripts))}
         if not reasons:
             return self._survey_files(scripts)
@@ -66,22 +76,27 @@ class FolderGenerator:
         return [line, *self._survey_files(others)] if others else [line]
 
     def _why_unsupported(self, case: str, scripts: Mapping[str, Sequence[Cue]]) -> str | None:
-        """A script takes time to write, so it is asked for only if the case has a camera format."""
+        """Return why a case's camera format cannot express it, or None.
+
+        A script is slow to build, so it is looked up only if the case has a camera format.
+        """
         name = format_of(self._find(case), self._format)
         return _why_not_in_format(name, scripts[case]) if name else None
 
     def _survey_files(self, scripts: Mapping[str, Sequence[Cue]]) -> list[str]:
         found = {case: files for case in scripts if (files := self._find(case)).used}
         if not found:
-            return [self._layout(list(scripts))]
+            return [self._no_frames_message(list(scripts))]
         lines = []
         if missing := [case for case in scripts if case not in found]:
-            named = ", ".join(missing[:_LISTED]) + (", ..." if len(missing) > _LISTED else "")
+            named = ", ".join(missing[:_MAX_LISTED_CASES]) + (", ..." if len(missing) > _MAX_LISTED_CASES else "")
             lines.append(f"{len(missing)} of {len(scripts)} cases have no frames, and will get no score: {named}")
-        readers = {case: _Reader(self.root, case, files) for case, files in found.items() if scripts[case]}
+        readers = {case: _CaseReader(self.root, case, files) for case, files in found.items() if scripts[case]}
         if faulty := {case: faults for case in readers if (faults := readers[case].faults(scripts[case]))}:
-            listed = "".join(f"\n  {case}: {'; '.join(faults)}" for case, faults in list(faulty.items())[:_LISTED])
-            more = f"\n  and {len(faulty) - _LISTED} more" if len(faulty) > _LISTED else ""
+            listed = "".join(
+                f"\n  {case}: {'; '.join(faults)}" for case, faults in list(faulty.items())[:_MAX_LISTED_CASES]
+            )
+            more = f"\n  and {len(faulty) - _MAX_LISTED_CASES} more" if len(faulty) > _MAX_LISTED_CASES else ""
             lines.append(
                 f"{len(faulty)} of {len(scripts)} cases have faulty files, and will get no score:{listed}{more}"
             )
@@ -90,18 +105,19 @@ class FolderGenerator:
             lines.append(f"There are both stills and clips (as in {clips[0]}), so the run counts as an image model's.")
         return lines
 
-    def open(self, start: Start) -> "_Reader":
+    def open(self, start: Start) -> "_CaseReader":
+        """Return a session that reads the files of one case."""
         files = self._find(start.case)
-        return _Reader(self.root, start.case, files, start, format_of(files, self._format))
+        return _CaseReader(self.root, start.case, files, start, format_of(files, self._format))
 
     def _find(self, case: str) -> CaseFiles:
-        if not (self._only or case in self._named):
+        if not (self._single_video or case in self._named_files):
             return find(self.root, case)
-        video = self._only or self.root / self._named[case]
+        video = self._single_video or self.root / self._named_files[case]
         has_inputs_beside = any((video.parent / name).is_file() for name in INPUT_FILES)
         return CaseFiles(video.parent if has_inputs_beside else self.root / case, {}, [video], [])
 
-    def _layout(self, cases: Sequence[str]) -> str:
+    def _no_frames_message(self, cases: Sequence[str]) -> str:
         folder = self.root / cases[0]
         layout = f"{folder / '01.png'}, 02.png and so on, or one video, {folder}.mp4"
         trees = [self.root / CAMERAS / name for name in FORMATS]
@@ -110,20 +126,23 @@ class FolderGenerator:
         return f"{self.root} has no frames for these cases. Expected {layout}{hint}"
 
 
-class _Reader:
+class _CaseReader:
+    """A session that checks and reads the files of one case."""
+
     def __init__(
         self, root: Path, case: str, files: CaseFiles, start: Start | None = None, camera_format: str | None = None
     ) -> None:
-        """A survey has no `start`, since that would mean drawing every case's first frame."""
+        """Set up the reader. A survey gives no `start`, because that would mean rendering every case's first frame."""
         self._root, self._case, self._files, self._camera_format = root, case, files, camera_format
         self._earlier = [cue for cue, _ in start.earlier] if start else []
         self._first_frame = start.frame if start else None
         self._is_checked = False
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
+        """Return the file for the first of these steps. Raises `InvalidError` if any step's file is faulty."""
         if self._camera_format and (reason := _why_not_in_format(self._camera_format, cues)):
             raise UnsupportedError(reason)
-        # Nothing is taken until every step is sound, so that a folder that is mended later is read whole.
+        # Nothing is read until every step is valid, so that a folder which is repaired later is read as a whole.
         if not self._is_checked and (faults := self.faults(cues)):
             raise InvalidError(f"{self._files.folder}: {'; '.join(faults)}")
         self._is_checked = True
@@ -133,12 +152,12 @@ class _Reader:
                 return Generation(clip=images.read_image(path), notes={"file": path.name})
             from ...media import video
 
-            ends, notes = self._whole(path, cues) if not self._files.steps else ((len(times_of(path)) - 1,), {})
+            ends, notes = self._step_ends_in(path, cues) if not self._files.steps else ((len(times_of(path)) - 1,), {})
             return Generation(clip=video.read_clip(path), ends=ends, notes={"file": path.name, **notes})
 
     def faults(self, cues: Sequence[Cue]) -> list[str]:
-        """Of the files for these steps, which are the script's last."""
-        files, found = self._files, list(other_inputs(self._files.folder, cues, self._first_frame))
+        """Return what is wrong with the files for these steps, which are the last steps of the script."""
+        files, found = self._files, list(input_mismatches(self._files.folder, cues, self._first_frame))
         if files.steps and files.wholes:
             found.append(f"both a file for each step and a whole video, {self._names(files.wholes)}. Keep only one")
         elif len(folders := {path.parent for path in files.used}) > 1 and files.steps:
@@ -147,7 +166,7 @@ class _Reader:
             groups = {"videos": files.wholes}
         else:
             groups = {f"files for step {cue.step}": files.steps[cue.step] for cue in cues if cue.step in files.steps}
-            found += self._miscounts(cues)
+            found += self._count_faults(cues)
         for what, paths in groups.items():
             try:
                 if len(paths) > 1:
@@ -155,12 +174,12 @@ class _Reader:
                 with reading(paths[0]):
                     times_of(paths[0])
                     if not files.steps:
-                        self._whole(paths[0], cues)
+                        self._step_ends_in(paths[0], cues)
             except InvalidError as fault:
                 found.append(str(fault))
         return found
 
-    def _miscounts(self, cues: Sequence[Cue]) -> Iterator[str]:
+    def _count_faults(self, cues: Sequence[Cue]) -> Iterator[str]:
         files, steps = self._files, cues[-1].step
         if missing := [cue.step for cue in cues if cue.step not in files.steps]:
             unread = f" (not taken for frames: {self._names(files.others)})" if files.others else ""
@@ -175,7 +194,8 @@ class _Reader:
         names = [str(path.relative_to(self._root)) if in_full else path.name for path in paths[:4]]
         return ", ".join(names) + (", ..." if len(paths) > 4 else "")
 
-    def _whole(self, path: Path, cues: Sequence[Cue]) -> tuple[tuple[int, ...], JsonObject]:
+    def _step_ends_in(self, path: Path, cues: Sequence[Cue]) -> tuple[tuple[int, ...], JsonObject]:
+        """Return the frame that ends each step in a video of the whole script, and notes on how it was mapped."""
         from ...media import video
 
         times, seconds = times_of(path), [cue.seconds for cue in (*self._earlier, *cues)]
@@ -187,13 +207,9 @@ class _Reader:
         return ends[-len(cues) :], notes
 
 
-def _why_not_in_format(name: str, cues: Sequence[Cue]) -> str | None:
-    reason = FORMATS[name].why_unsupported(cues)
-    return f"{name} cannot express this case: {reason}" if reason else None
-
-
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
+    """Turn a failure to read or decode a file into an `InvalidError` that names the file."""
     try:
         yield
     except OSError as error:
@@ -203,9 +219,17 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def times_of(path: Path) -> Sequence[float]:
-    """Decodes the whole file, once for the survey and the episode unless it changes in between."""
+    """Decode a whole file, and return the time of each frame.
+
+    The result is cached until the file changes, so the survey and the episode share one decoding.
+    """
     status = path.stat()
     return _decoded(path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+def _why_not_in_format(name: str, cues: Sequence[Cue]) -> str | None:
+    reason = FORMATS[name].why_unsupported(cues)
+    return f"{name} cannot express this case: {reason}" if reason else None
 
 
 @lru_cache(maxsize=8192)

@@ -1,7 +1,4 @@
-"""A session for generators whose only memory is the frames that they are given.
-
-Fits a frame to the shapes that a service offers. It is padded, since the service would crop the scene.
-"""
+"""Prepares the frames that a generator is given: which earlier frames it sees, and in what shape."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -15,30 +12,37 @@ from ...media import images
 from .prompts import in_template
 
 Draw = Callable[[Sequence[Image], Cue, int], Generation]
-"""From the frames so far (the true first frame, then the generator's own), a step and a sampling seed."""
+"""Generates one step from the frames so far (the true first frame, then the generator's own), a cue and a seed."""
 History = Literal["last", "first_and_last", "all"]
 
+_ACCEPTED_TYPES = ("image/png", "image/jpeg")
+_RATIO_TOLERANCE = 0.03
+"""Aspect ratios this close count as equal. Services round their sizes: a 16:9 image may come back as 1376 × 768."""
 
-def recalled(frames: Sequence[Image], cue: Cue, history: History, most: int) -> tuple[Sequence[Image], str]:
-    """The frames that an edit is given, and the prompt that says what they are."""
+
+def frames_and_prompt(frames: Sequence[Image], cue: Cue, history: History, most: int) -> tuple[Sequence[Image], str]:
+    """Return the frames that an edit is given, at most `most`, and the prompt that says what they are."""
     latest = {"last": 0, "first_and_last": 1, "all": most - 1}[history]
     shown = [frames[0], *frames[1:][-latest:]] if latest else frames[-1:]
     return shown, cue.prompt if len(shown) == 1 else in_template("history", cue, count=len(shown))
 
 
-class Chain:
+class FrameHistorySession:
+    """A session for a generator whose only memory is the frames that it is given."""
+
     def __init__(self, start: Start, draw: Draw) -> None:
         self._seed, self._draw = start.seed, draw
         self._frames = [start.frame, *(frame for _, frame in start.earlier)]
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
+        """Generate the first of these steps, and add its last frame to the history."""
         generation = self._draw(self._frames, cues[0], seed_from(self._seed, cues[0].step))
         self._frames += last_frames(generation)
         return generation
 
 
 def last_frames(generation: Generation) -> list[Image]:
-    """Of each step. Raises `ValueError` if the clip lacks one."""
+    """Return the last frame of each step. Raises `ValueError` if the clip lacks one."""
     if isinstance(generation.clip, Image):
         return [generation.clip]
     from ...media.video import frames_at
@@ -46,23 +50,24 @@ def last_frames(generation: Generation) -> list[Image]:
     return frames_at(generation.clip, generation.ends)
 
 
-_TAKEN = ("image/png", "image/jpeg")
-_SLACK = 0.03
-"""Services round their sizes: a 16:9 image may come back as 1376 × 768."""
-
-
 def nearest_ratio(frame: Image, offered: Sequence[str]) -> str:
-    return min(offered, key=lambda ratio: _distance(frame, ratio))
+    """Return the offered aspect ratio, such as `16:9`, that is nearest to a frame's."""
+    return min(offered, key=lambda ratio: _ratio_distance(frame, ratio))
 
 
-def framed(frame: Image, ratio: str, *, longest: int, shortest: int = 1) -> tuple[Image, JsonObject | None]:
-    """The frame to send, and what was done to it, if anything."""
+def pad_to_ratio(frame: Image, ratio: str, *, longest: int, shortest: int = 1) -> tuple[Image, JsonObject | None]:
+    """Return a frame padded to an aspect ratio and scaled to fit, and a note of the change if there was one.
+
+    The frame is padded because the service would otherwise crop the scene.
+    """
     width, height = frame.width, frame.height
-    if _distance(frame, ratio) > _SLACK:
-        width, height = max(width, round(height * _value(ratio))), max(height, round(width / _value(ratio)))
+    if _ratio_distance(frame, ratio) > _RATIO_TOLERANCE:
+        width, height = max(width, round(height * _ratio_value(ratio))), max(height, round(width / _ratio_value(ratio)))
     scale = min(max(1.0, shortest / min(width, height)), longest / max(width, height))
     if scale == 1 and (width, height) == (frame.width, frame.height):
-        return images.upright(frame) if frame.media_type in _TAKEN else images.encode(images.decode(frame)), None
+        return images.upright(frame) if frame.media_type in _ACCEPTED_TYPES else images.encode(
+            images.decode(frame)
+        ), None
     inner = max(1, round(frame.width * scale)), max(1, round(frame.height * scale))
     across, down = max(0, round(width * scale) - inner[0]), max(0, round(height * scale) - inner[1])
     left, top, right, bottom = across // 2, down // 2, across - across // 2, down - down // 2
@@ -71,10 +76,10 @@ def framed(frame: Image, ratio: str, *, longest: int, shortest: int = 1) -> tupl
     return images.encode(pixels), change
 
 
-def _value(ratio: str) -> float:
+def _ratio_value(ratio: str) -> float:
     across, down = ratio.split(":")
     return int(across) / int(down)
 
 
-def _distance(frame: Image, ratio: str) -> float:
-    return abs(math.log(frame.width / frame.height / _value(ratio)))
+def _ratio_distance(frame: Image, ratio: str) -> float:
+    return abs(math.log(frame.width / frame.height / _ratio_value(ratio)))

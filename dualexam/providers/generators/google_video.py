@@ -1,4 +1,4 @@
-"""Gemini's video models (Omni), as interactions that run in the background. None is linked to the one before."""
+"""A generator on Gemini's video models (Omni). Each step is a background interaction, not linked to the one before."""
 
 import base64
 from typing import Literal
@@ -9,15 +9,17 @@ from ...core import CallError, Cue, InvalidError, StopRunError, TransientError, 
 from .. import google
 from ..agents.chat import encoded
 from ..errors import JsonBody
-from ..hosted import given, merged
-from .hosted_video import HostedVideo, Made, VideoRequest, VideoSettings, job_over
+from ..hosted import drop_none, merged
+from .hosted_video import HostedVideo, VideoRequest, VideoResult, VideoSettings, as_ended_job
 from .prompts import in_template
 
-_GIVEN_UP = ("failed", "cancelled")
-_WITHOUT_VIDEO = ("completed", "incomplete", "requires_action", "requires_continuation")
+_FAILED_STATUSES = ("failed", "cancelled")
+_OTHER_FINAL_STATUSES = ("completed", "incomplete", "requires_action", "requires_continuation")
 
 
 class GoogleVideoSettings(VideoSettings, google.GeminiSettings):
+    """The settings of a video model on the Gemini API."""
+
     tokens_per_second = {"360p": 2900, "720p": 5800, "1080p": 8700, "4k": 17_400}
 
     api_key_env: str | None = "GEMINI_API_KEY"
@@ -27,40 +29,43 @@ class GoogleVideoSettings(VideoSettings, google.GeminiSettings):
 
 
 class GoogleVideoGenerator(HostedVideo[GoogleVideoSettings]):
+    """A generator that animates a frame with a Gemini video model."""
+
     Settings = GoogleVideoSettings
-    missing = staticmethod(google.lacking)
+    missing = staticmethod(google.missing_dependencies)
 
     def __init__(self, settings: GoogleVideoSettings) -> None:
         self.settings = settings
         self.client = google.gemini_client(settings)
 
-    def worded(self, cue: Cue) -> str:
-        """Without this, the model may cut between scenes. The task `image_to_video` makes the image its first frame."""
+    def prompt_for(self, cue: Cue) -> str:
+        """Return a prompt that asks for one continuous shot. Otherwise the model may cut between scenes."""
         return in_template("one-shot", cue)
 
-    def order(self, shot: VideoRequest) -> str | None:
+    def order(self, request: VideoRequest) -> str | None:
         settings = self.settings
-        image = {"type": "image", "mime_type": shot.frame.media_type, "data": encoded(shot.frame)}
-        shape = {"aspect_ratio": shot.ratio, "resolution": settings.resolution, "duration": f"{shot.duration}s"}
+        image = {"type": "image", "mime_type": request.frame.media_type, "data": encoded(request.frame)}
+        shape = {"aspect_ratio": request.ratio, "resolution": settings.resolution, "duration": f"{request.duration}s"}
         if settings.resolution not in ("360p", "720p"):  # A larger video does not fit in the response.
             shape["delivery"] = "uri"
         body = {
             "model": settings.model,
-            "input": [image, {"type": "text", "text": shot.prompt}],
+            "input": [image, {"type": "text", "text": request.prompt}],
             "background": True,
             "store": True,
             "response_format": {"type": "video", **shape},
-            "generation_config": given(video_config={"task": "image_to_video"}, seed=shot.seed),
+            # The task `image_to_video` makes the image the video's first frame.
+            "generation_config": drop_none(video_config={"task": "image_to_video"}, seed=request.seed),
         }
         extra = {
             name: value for name, value in merged(body, settings.extra_body).items() if name in settings.extra_body
         }
-        with self.client.sorted_failures():
+        with self.client.translate_errors():
             job: str | None = self.client.api.interactions.create(**body, extra_body=extra).id
         return job
 
-    def collect(self, job: str, shot: VideoRequest) -> Made | None:
-        with self.client.sorted_failures():
+    def collect(self, job: str, request: VideoRequest) -> VideoResult | None:
+        with self.client.translate_errors():
             found: JsonBody = self.client.api.interactions.get(job).model_dump(mode="json", exclude_none=True)
             status, video = found["status"], found.get("output_video") or {}
             if status in ("queued", "in_progress"):
@@ -68,18 +73,18 @@ class GoogleVideoGenerator(HostedVideo[GoogleVideoSettings]):
             spent = _usage(found["usage"]) if found.get("usage") else None
             if status != "completed" or not (video.get("data") or video.get("uri")):
                 raise _failure(found, spent)
-            usage = _with_the_video(spent or Usage(), shot.duration)
-            notes = given(said=found.get("output_text") or None)
+            usage = _with_video_tokens(spent or Usage(), request.duration)
+            notes = drop_none(said=found.get("output_text") or None)
             if video.get("data"):
-                return Made(base64.urlsafe_b64decode(video["data"]), usage, found.get("model"), notes)
-        return Made(self._download(video["uri"]), usage, found.get("model"), notes, downloaded=True)
+                return VideoResult(base64.urlsafe_b64decode(video["data"]), usage, found.get("model"), notes)
+        return VideoResult(self._download(video["uri"]), usage, found.get("model"), notes, downloaded=True)
 
     def _download(self, uri: str) -> bytes:
-        """The SDK takes only the file's name from the address, and asks the API for it."""
+        """Download a video. The SDK takes only the file's name from the address, and asks the API for it."""
         try:
-            with self.client.sorted_failures():
+            with self.client.translate_errors():
                 data: bytes = self.client.api.files.download(file=uri)
-        except CallError as error:  # A file that is not found may be not yet ready.
+        except CallError as error:  # A file that is not found may just not be ready yet.
             raise TransientError(f"the download failed: {error}") from None
         return data
 
@@ -92,12 +97,12 @@ def _failure(interaction: JsonBody, usage: Usage | None) -> CallError:
         *(step["error"] for step in interaction.get("steps", ()) if "error" in step),
     ]
     if status == "budget_exceeded":
-        return job_over(StopRunError("the job passed a budget that is set at Google"), usage)
-    if status in _GIVEN_UP or (faults and status in _WITHOUT_VIDEO):
-        return job_over(google.failure_of_job(faults[0] if faults else {"message": status}), usage)
-    if status in _WITHOUT_VIDEO:
+        return as_ended_job(StopRunError("the job passed a budget that is set at Google"), usage)
+    if status in _FAILED_STATUSES or (faults and status in _OTHER_FINAL_STATUSES):
+        return as_ended_job(google.failure_of_job(faults[0] if faults else {"message": status}), usage)
+    if status in _OTHER_FINAL_STATUSES:
         said = interaction.get("output_text") or "nothing"
-        return job_over(InvalidError(f"the job is {status}, with no video. The model said: {said}"), usage)
+        return as_ended_job(InvalidError(f"the job is {status}, with no video. The model said: {said}"), usage)
     return TransientError(f"the job's status is {status}")
 
 
@@ -112,7 +117,7 @@ def _usage(counts: JsonBody) -> Usage:
     )
 
 
-def _with_the_video(usage: Usage, seconds: int) -> Usage:
-    """Output that is not broken down counts as video, which is the dearer."""
+def _with_video_tokens(usage: Usage, seconds: int) -> Usage:
+    """Add the video's length, and count output that is not broken down as video tokens, which cost more."""
     tokens = usage.output_video_tokens or usage.output_tokens - usage.reasoning_tokens
     return usage.model_copy(update={"output_video_tokens": tokens, "video_seconds": float(seconds)})

@@ -1,4 +1,4 @@
-"""What every hosted video generator does around its service's own requests. Each step is one job."""
+"""The base of the hosted video generators. Each step is one job, and a subclass makes the service's own requests."""
 
 import math
 from abc import ABC, abstractmethod
@@ -23,15 +23,18 @@ from ...core import (
 )
 from ...core.base import JsonObject, seed_from
 from ..errors import NotFoundError
-from ..hosted import HostedSettings, given
-from .frames import framed, nearest_ratio
+from ..hosted import HostedSettings, drop_none
+from .frames import nearest_ratio, pad_to_ratio
 
-_SHORTEST_SIDE, _LONGEST_SIDE = 360, 1920
+_MIN_SIDE = 360
+_MAX_SIDE = 1920
 
 
 class VideoSettings(HostedSettings):
+    """The settings that all hosted video models share."""
+
     tokens_per_second: ClassVar[dict[str, int]] = {}
-    """By resolution, roughly. It serves forecasts and reservations."""
+    """The approximate tokens in a second of video, by resolution. Estimates and reservations use it."""
 
     timeout: PositiveFloat | None = Field(default=3600.0, description="Seconds to wait for one job.")
     resolution: str = "720p"
@@ -39,11 +42,11 @@ class VideoSettings(HostedSettings):
     send_seed: bool = Field(default=True, description="Turn it off for a model that refuses a seed.")
 
     def duration(self, seconds: float) -> int:
-        """The nearest on offer; of two, the longer."""
+        """Return the offered duration that is nearest to `seconds`. A tie goes to the longer one."""
         return min(self.durations, key=lambda offered: (abs(offered - seconds), -offered))
 
     def likely_calls(self, seconds: float) -> list[Usage]:
-        """For a step this long."""
+        """Return roughly what each call uses for a step of this length."""
         parts = math.ceil(seconds / max(self.durations))
         duration = self.duration(seconds / parts)
         tokens = duration * self.tokens_per_second.get(self.resolution, 0)
@@ -52,7 +55,7 @@ class VideoSettings(HostedSettings):
 
 @dataclass(frozen=True)
 class VideoRequest:
-    """One step, in the service's terms."""
+    """The request for one step, in the service's terms."""
 
     prompt: str
     frame: Image
@@ -62,92 +65,105 @@ class VideoRequest:
 
 
 @dataclass(frozen=True)
-class Made:
+class VideoResult:
+    """The video that a finished job produced, with what it used."""
+
     data: bytes
     usage: Usage
     model: str | None = None
     notes: JsonObject = field(default_factory=dict)
     downloaded: bool = False
-    """Whether it came apart from the job's result, so that fetching it again may mend it."""
+    """Whether the video was downloaded separately from the job's result. If so, fetching it again may repair it."""
 
 
 S = TypeVar("S", bound=VideoSettings)
 
 
 class HostedVideo(ABC, Generic[S]):
+    """A hosted video service as a generator. A subclass implements `order` and `collect`."""
+
     ratios: ClassVar[tuple[str, ...]] = ("16:9", "9:16")
     settings: S
 
     @property
     def abilities(self) -> Abilities:
+        """The abilities of a video model that works in jobs, with its longest duration as its longest clip."""
         return Abilities(modality="video", jobs=True, clip_seconds=max(self.settings.durations))
 
     def open(self, start: Start) -> "HostedJobSession[S]":
+        """Return a session that continues from the latest frame."""
         return HostedJobSession(self, start)
 
-    def worded(self, cue: Cue) -> str:
+    def prompt_for(self, cue: Cue) -> str:
         """Return the prompt that the service is sent for a cue."""
         return cue.prompt
 
     @abstractmethod
-    def order(self, shot: VideoRequest) -> str | None:
-        """The job's id, if the response has one."""
+    def order(self, request: VideoRequest) -> str | None:
+        """Submit a job, and return its id if the response has one."""
 
     @abstractmethod
-    def collect(self, job: str, shot: VideoRequest) -> Made | None: ...
+    def collect(self, job: str, request: VideoRequest) -> VideoResult | None:
+        """Return a job's video, or None if it is not ready. Raises a `CallError` if the job or the request failed."""
 
 
 class HostedJobSession(Generic[S]):
+    """A session that submits and collects the job for one step."""
+
     def __init__(self, service: HostedVideo[S], start: Start) -> None:
         self._service, self._seed = service, start.seed
         self._ratio = nearest_ratio(start.frame, service.ratios)
         last = start.earlier[-1][1] if start.earlier else start.frame
-        self._frame, self._resized = framed(last, self._ratio, longest=_LONGEST_SIDE, shortest=_SHORTEST_SIDE)
+        self._frame, self._resized = pad_to_ratio(last, self._ratio, longest=_MAX_SIDE, shortest=_MIN_SIDE)
 
     def order(self, cues: Sequence[Cue]) -> str:
-        job = self._service.order(self._shot(cues[0]))
+        """Submit the job, and return its id. Raises `TransientError` if the response names none."""
+        job = self._service.order(self._request_for(cues[0]))
         if not job or not isinstance(job, str):
             raise TransientError("the response names no job")
         return job
 
     def collect(self, job: str, cues: Sequence[Cue]) -> Generation | None:
+        """Return the job's clip, or None if it is not ready. Raises a `CallError` if the job is lost or unusable."""
         from ...media import video
 
-        shot = self._shot(cues[0])
+        request = self._request_for(cues[0])
         try:
-            made = self._service.collect(job, shot)
+            result = self._service.collect(job, request)
         except NotFoundError as error:
             raise JobFailedError(f"the service does not know it ({error})", billed=True) from None
-        if made is None:
+        if result is None:
             return None
-        clip = Clip.of(made.data, "video/mp4")
+        clip = Clip.of(result.data, "video/mp4")
         try:
             last = len(video.timestamps(clip)) - 1
         except ValueError as problem:
-            if made.downloaded:
+            if result.downloaded:
                 raise TransientError(f"the download is {problem}") from None
-            raise job_over(InvalidError(f"job {job} gave {problem}"), made.usage) from None
-        notes = given(
+            raise as_ended_job(InvalidError(f"job {job} gave {problem}"), result.usage) from None
+        notes = drop_none(
             job=job,
-            prompt=shot.prompt,
-            image=shot.frame.sha256,
+            prompt=request.prompt,
+            image=request.frame.sha256,
             resized=self._resized,
-            ratio=shot.ratio,
+            ratio=request.ratio,
             resolution=self._service.settings.resolution,
             step_seconds=cues[0].seconds,
-            duration=shot.duration,
-            seed=shot.seed,
+            duration=request.duration,
+            seed=request.seed,
         )
-        return Generation(clip=clip, ends=(last,), usage=made.usage, model=made.model, notes=notes | made.notes)
+        return Generation(clip=clip, ends=(last,), usage=result.usage, model=result.model, notes=notes | result.notes)
 
-    def _shot(self, cue: Cue) -> VideoRequest:
+    def _request_for(self, cue: Cue) -> VideoRequest:
         settings = self._service.settings
         seed = seed_from(self._seed, cue.step) if settings.send_seed else None
-        return VideoRequest(self._service.worded(cue), self._frame, self._ratio, settings.duration(cue.seconds), seed)
+        return VideoRequest(
+            self._service.prompt_for(cue), self._frame, self._ratio, settings.duration(cue.seconds), seed
+        )
 
 
-def job_over(error: CallError, usage: Usage | None = None) -> CallError:
-    """For a job that will give no video. If its cause may pass, another is ordered."""
+def as_ended_job(error: CallError, usage: Usage | None = None) -> CallError:
+    """Return the error for a job that will give no video. If its cause is transient, another job is submitted."""
     if isinstance(error, TransientError):
         failed = JobFailedError(f"the job failed: {str(error).removeprefix('HTTP 200').lstrip(': ')}")
         failed.rate_limited, error = error.rate_limited, failed

@@ -1,4 +1,4 @@
-"""OpenAI's image edits. No hidden state is carried between edits: the model gets frames and a prompt."""
+"""A generator on OpenAI's image edits. No hidden state is kept between edits: the model gets frames and a prompt."""
 
 import base64
 import math
@@ -10,16 +10,20 @@ from pydantic import Field, field_validator
 
 from ...core import Abilities, Cue, Generation, Image, Start, Usage
 from ...media import images
-from ..errors import JsonBody, parse_body, sorted_failures
+from ..errors import JsonBody, parse_body, translate_errors
 from ..hosted import Client, HostedSettings
 from ..pricing import count_at, openai_usage
-from .frames import Chain, History, recalled
+from .frames import FrameHistorySession, History, frames_and_prompt
 
-_MOST_IMAGES = 16
-_FEWEST_PIXELS, _MOST_PIXELS, _LONGEST_SIDE = 655_360, 8_294_400, 3840
+_MAX_IMAGES = 16
+_MIN_PIXELS = 655_360
+_MAX_PIXELS = 8_294_400
+_MAX_SIDE = 3840
 
 
 class OpenAIImageSettings(HostedSettings):
+    """The settings of an image model on OpenAI's API."""
+
     url_variable = "OPENAI_BASE_URL"
 
     api_key_env: str | None = "OPENAI_API_KEY"
@@ -31,21 +35,25 @@ class OpenAIImageSettings(HostedSettings):
     @classmethod
     def _a_size_on_offer(cls, size: str | None) -> str | None:
         width, _, height = (size or "").partition("x")
-        if size not in (None, "auto") and not (width.isdigit() and height.isdigit() and _ok(int(width), int(height))):
+        if size not in (None, "auto") and not (
+            width.isdigit() and height.isdigit() and _is_offered(int(width), int(height))
+        ):
             raise ValueError(
-                f"expected WIDTHxHEIGHT in multiples of 16 up to {_LONGEST_SIDE}, within 3:1, "
-                f"and of {_FEWEST_PIXELS:,} to {_MOST_PIXELS:,} pixels"
+                f"expected WIDTHxHEIGHT in multiples of 16 up to {_MAX_SIDE}, within 3:1, "
+                f"and of {_MIN_PIXELS:,} to {_MAX_PIXELS:,} pixels"
             )
         return size
 
     def likely_calls(self, seconds: float) -> list[Usage]:
         """Return roughly what one edit uses."""
-        shown = 1200 * {"last": 1, "first_and_last": 2, "all": _MOST_IMAGES // 2}[self.history]
+        shown = 1200 * {"last": 1, "first_and_last": 2, "all": _MAX_IMAGES // 2}[self.history]
         drawn = {"low": 400, "medium": 1500}.get(self.quality, 6000)
         return [Usage(input_tokens=100 + shown, image_tokens=shown, output_tokens=drawn)]
 
 
 class OpenAIGenerator:
+    """A generator that edits frames with an OpenAI image model."""
+
     Settings = OpenAIImageSettings
     abilities = Abilities(modality="image")
 
@@ -53,16 +61,17 @@ class OpenAIGenerator:
         self.settings = settings
         self.client = Client("openai", settings)
 
-    def open(self, start: Start) -> Chain:
-        return Chain(start, self._draw)
+    def open(self, start: Start) -> FrameHistorySession:
+        """Return a session that makes one edit for each step."""
+        return FrameHistorySession(start, self._draw)
 
     def _draw(self, frames: Sequence[Image], cue: Cue, seed: int) -> Generation:
         settings = self.settings
-        earlier, text = recalled(frames, cue, settings.history, _MOST_IMAGES)
+        earlier, text = frames_and_prompt(frames, cue, settings.history, _MAX_IMAGES)
         shown = [images.sendable(frame) for frame in earlier]
         size = settings.size or nearest_size(frames[0].width, frames[0].height)
         files = [(f"{n}.{each.media_type.split('/')[1]}", each.read(), each.media_type) for n, each in enumerate(shown)]
-        with sorted_failures(self.client.sdk):
+        with translate_errors(self.client.sdk):
             raw = self.client.api.images.with_raw_response.edit(
                 model=settings.model,
                 image=files if len(files) > 1 else files[0],
@@ -83,19 +92,19 @@ class OpenAIGenerator:
 
 @cache
 def nearest_size(width: int, height: int) -> str:
-    """The size on offer that is nearest in shape and area."""
+    """Return the offered size that is nearest in shape and area, as `WIDTHxHEIGHT`."""
     ratio = min(max(width / height, 1 / 3), 3)
-    area = min(max(width * height, _FEWEST_PIXELS), _MOST_PIXELS)
+    area = min(max(width * height, _MIN_PIXELS), _MAX_PIXELS)
     wanted = math.sqrt(area * ratio), math.sqrt(area / ratio)
-    sides = range(16, _LONGEST_SIDE + 1, 16)
-    best = min(((w, h) for w in sides for h in sides if _ok(w, h)), key=lambda size: math.dist(size, wanted))
+    sides = range(16, _MAX_SIDE + 1, 16)
+    best = min(((w, h) for w in sides for h in sides if _is_offered(w, h)), key=lambda size: math.dist(size, wanted))
     return f"{best[0]}x{best[1]}"
 
 
-def _ok(width: int, height: int) -> bool:
+def _is_offered(width: int, height: int) -> bool:
     short, long = sorted((width, height))
     in_steps = width % 16 == 0 and height % 16 == 0
-    return in_steps and long <= min(_LONGEST_SIDE, 3 * short) and _FEWEST_PIXELS <= width * height <= _MOST_PIXELS
+    return in_steps and long <= min(_MAX_SIDE, 3 * short) and _MIN_PIXELS <= width * height <= _MAX_PIXELS
 
 
 def _usage(usage: JsonBody) -> Usage | None:

@@ -41,8 +41,8 @@ def style_for(abilities: Abilities) -> PromptStyle:
 def with_prompt(cue: Cue, words: str, instruction: str, style: PromptStyle, *, is_written: bool = False) -> Cue:
     """Return the cue with a prompt in this style.
 
-    `instruction` is the spec's instruction, or the pilot's premise. `is_written` says that the author of the spec
-    wrote the `words`, which are then left in the order that they have.
+    `instruction` is the spec's instruction, or the pilot's premise. `is_written` says that the author of the spec wrote
+    the `words`, which then keep their order.
     """
     if style == "instruction-first":
         return with_other_words(cue.model_copy(update={"setting": None}), words, instruction)
@@ -51,13 +51,13 @@ def with_prompt(cue: Cue, words: str, instruction: str, style: PromptStyle, *, i
 
 
 def with_other_words(cue: Cue, words: str, instruction: str) -> Cue:
-    """Return the cue with other words for its action, in the style that it has."""
+    """Return the cue with other words for its action, keeping its style."""
     paragraphs = (instruction, words) if cue.setting is None else (words, cue.setting)
     return cue.model_copy(update={"prompt": "\n\n".join(paragraphs).strip()})
 
 
 def action_words(cue: Cue, instruction: str) -> str:
-    """Return the part of a cue's prompt that tells its action, without what every prompt of the case repeats."""
+    """Return the part of a cue's prompt that describes its action, without what every prompt of the case repeats."""
     if cue.setting is None:
         return cue.prompt.removeprefix(instruction.strip()).strip()
     return cue.prompt.removesuffix(cue.setting).strip()
@@ -108,7 +108,7 @@ def _setting(instruction: str, style: PromptStyle) -> str:
 
 
 def _action_first(words: str) -> str:
-    """Move the background with which an environment opens its words behind the action."""
+    """Move the background sentences that open an environment's words, so that they follow the action."""
     wording = _wording()
     background = re.match(f"(?:{'|'.join(wording.background)})+", words)
     if background is None:

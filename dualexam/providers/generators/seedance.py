@@ -1,4 +1,4 @@
-"""Seedance, through ModelArk's tasks. Its SDK is very large, and two requests are all that is needed."""
+"""A generator on Seedance, through ModelArk's tasks. Its SDK is not used: it is large, and two requests suffice."""
 
 from typing import Literal
 from urllib.parse import quote
@@ -7,17 +7,19 @@ from pydantic import Field, PositiveInt
 
 from ...core import TransientError, Usage
 from ..agents.chat import data_url
-from ..errors import JsonBody, failure, parse_body, sorted_http
-from ..hosted import EVENT_HOOKS, given, merged
+from ..errors import JsonBody, failure, parse_body, translate_http_errors
+from ..hosted import EVENT_HOOKS, drop_none, merged
 from ..pricing import count_at
-from .hosted_video import HostedVideo, Made, VideoRequest, VideoSettings, job_over
+from .hosted_video import HostedVideo, VideoRequest, VideoResult, VideoSettings, as_ended_job
 
 _ADDRESS = "https://ark.ap-southeast.bytepluses.com/api/v3"
 _TASKS = "/contents/generations/tasks"
-_ONE_REQUEST = 300.0
+_REQUEST_TIMEOUT_S = 300.0
 
 
 class SeedanceSettings(VideoSettings):
+    """The settings of a Seedance video model on ModelArk."""
+
     url_variable = "ARK_BASE_URL"
     price_form = "`price: {output: N}` in dollars per million tokens, or `price: {second: N}`"
     tokens_per_second = {"480p": 9700, "720p": 21_600, "1080p": 48_600, "4k": 194_400}
@@ -29,6 +31,8 @@ class SeedanceSettings(VideoSettings):
 
 
 class SeedanceGenerator(HostedVideo[SeedanceSettings]):
+    """A generator that animates a frame with Seedance."""
+
     Settings = SeedanceSettings
     ratios = ("21:9", "16:9", "4:3", "1:1", "3:4", "9:16")
 
@@ -37,48 +41,50 @@ class SeedanceGenerator(HostedVideo[SeedanceSettings]):
 
         self.settings = settings
         self._key, self._tasks = settings.key(), (settings.base_url or _ADDRESS).rstrip("/") + _TASKS
-        # The key goes with each request to the API and is no part of the client, which also downloads.
+        # The key is sent with each API request. It is not set on the client, because the client also downloads videos.
         self._http = httpx2.Client(
-            timeout=httpx2.Timeout(_ONE_REQUEST, connect=10.0),
+            timeout=httpx2.Timeout(_REQUEST_TIMEOUT_S, connect=10.0),
             limits=httpx2.Limits(max_connections=None),
             event_hooks=EVENT_HOOKS,
         )
 
-    def order(self, shot: VideoRequest) -> str | None:
+    def order(self, request: VideoRequest) -> str | None:
         settings = self.settings
-        image = {"type": "image_url", "image_url": {"url": data_url(shot.frame)}, "role": "first_frame"}
-        body = given(
+        image = {"type": "image_url", "image_url": {"url": data_url(request.frame)}, "role": "first_frame"}
+        body = drop_none(
             model=settings.model,
-            content=[{"type": "text", "text": shot.prompt}, image],
-            duration=shot.duration,
-            ratio="adaptive" if settings.adaptive_ratio else shot.ratio,
+            content=[{"type": "text", "text": request.prompt}, image],
+            duration=request.duration,
+            ratio="adaptive" if settings.adaptive_ratio else request.ratio,
             resolution=settings.resolution,
-            seed=shot.seed,
+            seed=request.seed,
             watermark=False,
             generate_audio=False,
         )
-        with sorted_http():
-            task = parse_body(self._request("POST", self._tasks, merged(body, settings.extra_body)))
+        with translate_http_errors():
+            task = parse_body(self._send("POST", self._tasks, merged(body, settings.extra_body)))
             job: str | None = task.get("id")
         return job
 
-    def collect(self, job: str, shot: VideoRequest) -> Made | None:
-        with sorted_http():
-            task = parse_body(self._request("GET", f"{self._tasks}/{quote(job, safe='')}"), unless="status")
+    def collect(self, job: str, request: VideoRequest) -> VideoResult | None:
+        with translate_http_errors():
+            task = parse_body(self._send("GET", f"{self._tasks}/{quote(job, safe='')}"), unless="status")
             status = task["status"]
             if status in ("queued", "running"):
                 return None
             if status in ("failed", "cancelled", "expired"):
                 fault = task.get("error") or {"message": status}
-                raise job_over(failure(400 if str(fault.get("code")).startswith("Invalid") else 200, fault))
+                raise as_ended_job(failure(400 if str(fault.get("code")).startswith("Invalid") else 200, fault))
             if status != "succeeded":
                 raise TransientError(f"the job's status is {status}")
             tokens = count_at(task, "usage.completion_tokens")
-            usage = Usage(output_tokens=tokens, output_video_tokens=tokens, video_seconds=shot.duration)
-            notes = given(rewritten_prompt=task.get("revised_prompt") or None, served_seed=task.get("seed"))
-            return Made(self._download(task["content"]["video_url"]), usage, task.get("model"), notes, downloaded=True)
+            usage = Usage(output_tokens=tokens, output_video_tokens=tokens, video_seconds=request.duration)
+            notes = drop_none(rewritten_prompt=task.get("revised_prompt") or None, served_seed=task.get("seed"))
+            return VideoResult(
+                self._download(task["content"]["video_url"]), usage, task.get("model"), notes, downloaded=True
+            )
 
-    def _request(self, method: str, url: str, body: JsonBody | None = None) -> bytes:
+    def _send(self, method: str, url: str, body: JsonBody | None = None) -> bytes:
         response = self._http.request(method, url, json=body, headers={"Authorization": f"Bearer {self._key}"})
         if response.status_code == 200:
             return response.content
@@ -89,7 +95,7 @@ class SeedanceGenerator(HostedVideo[SeedanceSettings]):
         raise failure(response.status_code, fault, response.headers)
 
     def _download(self, url: str) -> bytes:
-        """The address is signed, so no message holds it."""
+        """Download a video. Its address is signed, so no error message may include it."""
         response = self._http.get(url, follow_redirects=True)
         if response.status_code != 200:
             raise TransientError(f"the download failed with HTTP {response.status_code}")

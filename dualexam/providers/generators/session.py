@@ -1,4 +1,4 @@
-"""One generator's session within one episode."""
+"""Runs a generator within one episode: opens its sessions, makes its calls, and turns its output into events."""
 
 import logging
 import threading
@@ -32,6 +32,8 @@ log = logging.getLogger(__name__)
 
 
 class GenerationSession:
+    """One episode's use of a generator. It reopens the generator's own session after a failure, where it can."""
+
     def __init__(
         self,
         generator: Generator,
@@ -40,22 +42,28 @@ class GenerationSession:
         places: threading.Semaphore | None = None,
         prompt_style: PromptStyle | None = None,
     ) -> None:
-        """From its first call until it is closed, it holds one of the `places`.
+        """Set up the session. From its first call until it is closed, it holds one of the `places`.
 
         Without a `prompt_style`, the prompts are in the style that suits the generator.
         """
         self.prompt_style = prompt_style or style_for(generator.abilities)
-        self._generator, self._seed, self._caller, self._places = generator, seed, caller, places
+        self._generator, self._seed, self._caller, self._slots = generator, seed, caller, places
         self._session: Session | None = None
-        self._turn = 0
-        """Counts the sessions that were ended, so that one that opens too late is not taken for the current one."""
-        self._has_place = False
+        self._ended_sessions = 0
+        """The number of sessions that were ended.
+
+        A session that opens too late is thus not taken for the current one.
+        """
+        self._has_slot = False
         self.restorable = generator.abilities.restorable or starts_anew(generator.abilities)
 
     def next(
         self, record: Record, on_failure: Callable[[CallError], None], on_order: Callable[[Ordered], None]
     ) -> Generated:
-        """Draws the first of the steps that have no frame, and as many more as the generator takes at once."""
+        """Generate the first step that has no frame, and as many further steps as the generator takes at once.
+
+        Raises `UnsupportedError` if the generator cannot be given a step, and `InvalidError` if its output is unusable.
+        """
         abilities = self._generator.abilities
         left = record.steps[len(record.frames) :]
         if reason := why_unfit(
@@ -63,10 +71,10 @@ class GenerationSession:
         ):
             raise UnsupportedError(reason)
         call = next_call(record, abilities, self._seed)
-        if self._places and not self._has_place:
-            self._has_place = self._places.acquire()
+        if self._slots and not self._has_slot:
+            self._has_slot = self._slots.acquire()
         if abilities.jobs and self._caller:
-            order = VideoJob(
+            video_job = VideoJob(
                 lambda: cast(JobSession, self._generator.open(call.start)),
                 call.cues,
                 _since_last_clip(record),
@@ -74,7 +82,7 @@ class GenerationSession:
                 on_order,
                 on_failure,
             )
-            generation, job = order.fill(likely_generator_usage(self._caller.settings, call.cues)), order.job
+            generation, job = video_job.run(likely_generator_usage(self._caller.settings, call.cues)), video_job.job
         else:
             generation, job = self._generate(call, on_failure), None
         try:
@@ -89,28 +97,32 @@ class GenerationSession:
             raise error from None
 
     def can_tell(self, cue: Cue | None) -> bool:
-        """A click that is off the screen has no pointer, and is nothing to a generator that takes no words."""
+        """Return whether this step can be expressed in the generator's inputs.
+
+        For example, a click off the screen has no pointer, so it means nothing to a generator that takes no words.
+        """
         return cue is not None and first_untold(self._generator.abilities.inputs, [cue]) is None
 
     def close(self) -> None:
+        """End the generator's session, and free its place for another episode."""
         self._end_session()
-        if self._places and self._has_place:
-            self._has_place = False
-            self._places.release()
+        if self._slots and self._has_slot:
+            self._has_slot = False
+            self._slots.release()
 
     def _generate(self, call: Call, on_failure: Callable[[CallError], None]) -> Generation:
         can_reopen = self.restorable or not call.start.earlier
         if starts_anew(self._generator.abilities):
             self._end_session()
-        turn = self._turn
+        ended_before = self._ended_sessions
 
         def send() -> Generation:
-            if turn != self._turn and not can_reopen:
+            if ended_before != self._ended_sessions and not can_reopen:
                 raise InvalidError("a call timed out, and the generator's session cannot be restored")
             return returned((self._session or self._open(call)).generate(call.cues), Generation, "generate")
 
         def failed(error: CallError) -> None:
-            # A call that fails or hangs may leave its session in any state, so the next try opens another.
+            # A call that fails or hangs may leave its session in any state, so the next attempt opens another.
             if can_reopen or isinstance(error, CallTimeoutError):
                 self._end_session()
             on_failure(error)
@@ -122,18 +134,18 @@ class GenerationSession:
         )
 
     def _open(self, call: Call) -> Session:
-        turn = self._turn
+        ended_before = self._ended_sessions
         session = cast(Session, self._generator.open(call.start))
         if not hasattr(session, "generate"):
             raise InvalidError("`open` must return a session, which has a method `generate`")
-        if turn != self._turn:
+        if ended_before != self._ended_sessions:
             close_plugin(session)
             raise InvalidError("the session opened after its call was given up")
         self._session = session
         return session
 
     def _end_session(self) -> None:
-        session, self._session, self._turn = self._session, None, self._turn + 1
+        session, self._session, self._ended_sessions = self._session, None, self._ended_sessions + 1
         close_plugin(session)
 
 
@@ -145,7 +157,7 @@ def likely_generator_usage(settings: Settings, cues: Sequence[Cue]) -> Usage:
 
 
 def close_plugin(plugin: object, method: str = "close", *arguments: str) -> None:
-    """A model or a session may have such a method. What it has done must not be lost if that fails."""
+    """Call a closing method of a model or a session, if it has one. A failure is only logged, so no work is lost."""
     try:
         getattr(plugin, method, lambda *arguments: None)(*arguments)
     except Exception as error:
@@ -153,7 +165,10 @@ def close_plugin(plugin: object, method: str = "close", *arguments: str) -> None
 
 
 def _since_last_clip(record: Record) -> Record:
-    """A step that is drawn in parts has a job for each, and those that gave their clip are over."""
+    """Return the record after its last clip.
+
+    Each part of a step has its own job, and earlier parts' jobs have ended.
+    """
     last = max((index for index, event in enumerate(record.events) if isinstance(event, Generated)), default=-1)
     return Record(record.case, record.events[last + 1 :])
 
@@ -172,7 +187,7 @@ def _generated_event(generation: Generation, call: Call, record: Record) -> Gene
             steps = len(call.cues)
             raise ValueError(f"at most {steps} steps must each end on a later frame, and they end on {list(ends)}")
         frames = tuple(video.frames_at(clip, ends))
-        # A clip that is read in parts has stated its ends.
+        # A clip that is read in several calls has already stated where its steps end.
         is_new = all(event.generation.clip != clip for event in record.of(Generated))
         if is_new and 1 < len(ends) == len(call.cues):
             steps_shown = record.steps[first.step - 1 : first.step + len(ends)]

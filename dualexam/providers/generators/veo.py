@@ -1,4 +1,4 @@
-"""Veo, on Vertex AI. The Gemini API does not offer it."""
+"""A generator on Veo, through Vertex AI. The Gemini API does not offer it."""
 
 import os
 from pathlib import Path
@@ -11,13 +11,15 @@ from ...core.models import Price
 from .. import google
 from ..errors import blocked
 from ..google import NO_CREDENTIALS, credentials, credentials_file
-from ..hosted import given
-from .hosted_video import HostedVideo, Made, VideoRequest, VideoSettings, job_over
+from ..hosted import drop_none
+from .hosted_video import HostedVideo, VideoRequest, VideoResult, VideoSettings, as_ended_job
 
 _NO_PROJECT = "no Google Cloud project: set `project`, or the environment variable GOOGLE_CLOUD_PROJECT"
 
 
-class VeoSettings(VideoSettings, google.AtGoogle):
+class VeoSettings(VideoSettings, google.GoogleApiSettings):
+    """The settings of a Veo video model on Vertex AI."""
+
     url_variable = "GOOGLE_VERTEX_BASE_URL"
     price_form = "`price: {second: N}` in dollars per second of video"
 
@@ -47,6 +49,8 @@ class VeoSettings(VideoSettings, google.AtGoogle):
 
 
 class VeoGenerator(HostedVideo[VeoSettings]):
+    """A generator that animates a frame with Veo."""
+
     Settings = VeoSettings
 
     def __init__(self, settings: VeoSettings) -> None:
@@ -59,49 +63,49 @@ class VeoGenerator(HostedVideo[VeoSettings]):
 
     @staticmethod
     def missing() -> list[str]:
-        """With no config."""
+        """Return what this machine lacks in order to run Veo with the default settings."""
         file = credentials_file()
-        return google.lacking() or ([] if file and file.is_file() else [NO_CREDENTIALS])
+        return google.missing_dependencies() or ([] if file and file.is_file() else [NO_CREDENTIALS])
 
-    def order(self, shot: VideoRequest) -> str | None:
+    def order(self, request: VideoRequest) -> str | None:
         settings = self.settings
         source = {
-            "prompt": shot.prompt,
-            "image": {"image_bytes": shot.frame.read(), "mime_type": shot.frame.media_type},
+            "prompt": request.prompt,
+            "image": {"image_bytes": request.frame.read(), "mime_type": request.frame.media_type},
         }
-        config = given(
+        config = drop_none(
             number_of_videos=1,
-            duration_seconds=shot.duration,
-            aspect_ratio=shot.ratio,
+            duration_seconds=request.duration,
+            aspect_ratio=request.ratio,
             resolution=settings.resolution,
-            seed=shot.seed,
+            seed=request.seed,
             generate_audio=False,
             enhance_prompt=settings.enhance_prompt,
             http_options={"extra_body": settings.extra_body},
         )
-        with self.client.sorted_failures():
+        with self.client.translate_errors():
             job: str | None = self.client.api.models.generate_videos(
                 model=settings.model, source=source, config=config
             ).name
         return job
 
-    def collect(self, job: str, shot: VideoRequest) -> Made | None:
+    def collect(self, job: str, request: VideoRequest) -> VideoResult | None:
         from google.genai.types import GenerateVideosOperation
 
-        with self.client.sorted_failures():
+        with self.client.translate_errors():
             operation = self.client.api.operations.get(GenerateVideosOperation.model_validate({"name": job}))
             if not operation.done:
                 return None
             if operation.error:
-                raise job_over(google.failure_of_job(operation.error))
+                raise as_ended_job(google.failure_of_job(operation.error))
             result = operation.response
             for each in (result and result.generated_videos) or ():
                 if each.video and each.video.video_bytes:
-                    # Veo does not return what it made of a prompt.
-                    notes = given(may_rewrite_prompt=self.settings.enhance_prompt is not False)
-                    return Made(each.video.video_bytes, Usage(video_seconds=shot.duration), notes=notes)
+                    # Veo does not return the prompt as it rewrote it.
+                    notes = drop_none(may_rewrite_prompt=self.settings.enhance_prompt is not False)
+                    return VideoResult(each.video.video_bytes, Usage(video_seconds=request.duration), notes=notes)
             if result and result.rai_media_filtered_count:
-                raise job_over(blocked(None, "; ".join(result.rai_media_filtered_reasons or ())))
+                raise as_ended_job(blocked(None, "; ".join(result.rai_media_filtered_reasons or ())))
             empty = InvalidError(f"job {job} is done with no video in its result, and may have been billed")
             empty.maybe_billed = True
-            raise job_over(empty)
+            raise as_ended_job(empty)
