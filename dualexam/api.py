@@ -1,4 +1,7 @@
-"""The commands, for scripts and notebooks. Bad input raises `InputError` before anything is spent."""
+"""The commands as Python functions, for scripts and notebooks.
+
+Bad input raises `InputError` before anything is spent.
+"""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -29,7 +32,9 @@ if TYPE_CHECKING:
 
 
 Names = str | Sequence[str]
+"""One name, or several."""
 Paths = Path | str | Sequence[Path | str]
+"""One path, or several."""
 
 
 def run(
@@ -60,23 +65,58 @@ def run(
     results: Path | str = "results",
     store: str | None = None,
 ) -> Report:
-    """Runs an exam, as `dualexam agent`, `wm`, `pilot` and each suite of `memory` do.
+    """Run an exam, as `dualexam agent`, `wm`, `pilot` and each suite of `memory` do.
 
-    `model` holds the names that --agent or --generator would, and a `config` may be a dict.
-    Beside a generator, `agent` names the pilot's agents, or revisers.
+    There is one run for each config and model. An argument that is set overrides the configs.
+
+    Args:
+        track: The name of the exam, such as `agent`, `wm`, `pilot` or a memory suite.
+        model: The models under test, named as for --agent or --generator: `provider:model`, `my_file.py:MyClass` or a
+            control.
+        config: The configs, each a file, the name of a shipped example, or a dict.
+        agent: The agents that work with each generator: the pilot's agents, or revisers.
+        matched: Whether the pilot also plays the matched runs, which attribute each failure to the agent or the
+            generator.
+        judge: The judges, each as `provider:model`. Several judges vote.
+        evidence: Set it to `judge` to have the judges grade in place of the probes.
+        category: The categories, scenarios or environments to take.
+        case: Globs over case ids, such as `minesweeper/flags/*`.
+        spec: Your own spec files, or folders of them, to use in place of the shipped specs.
+        suite: A named subset of the inventory, such as `quick`.
+        split: A private name from which new cases of the same shape are generated.
+        limit: The number of cases to take from the start of the selection.
+        repeats: The number of episodes for each case.
+        concurrency: The number of episodes that are played at a time.
+        workers: The number of processes on this machine to play in. Give at most one of `workers`, `gpus` and
+            `cluster`.
+        gpus: The devices to play on with one process each, such as `"0-7"` or `[0, 2]`.
+        cluster: The address of a Dask scheduler whose workers play the episodes.
+        tags: Labels to store with each run.
+        allow_partial: Whether to leave out the cases that this machine cannot run, and not refuse to start.
+        budget_usd: The most dollars that each run may spend.
+        budget_tokens: The most tokens that each run may use.
+        base_url: The address of the hosted model's server.
+        results: The folder in which runs are kept.
+        store: The URL of a database to use instead of SQLite in that folder.
+
+    Returns:
+        A report that ranks the runs. A run that stopped early is in it too, with its reason.
+
+    Raises:
+        InputError: If an argument, a config or a spec is wrong, or this machine cannot run the cases.
     """
-    chosen = _many(category), _many(case), _many(spec, str | Path), suite, limit
+    chosen = _as_sequence(category), _as_sequence(case), _as_sequence(spec, str | Path), suite, limit
     request = Request(
         Selection(exam_entry(track).name, *chosen, split),
-        _many(model),
-        _many(config, str | Path | Mapping),
-        _many(judge or ()),
+        _as_sequence(model),
+        _as_sequence(config, str | Path | Mapping),
+        _as_sequence(judge or ()),
         repeats,
         concurrency,
         tags or {},
         allow_partial,
         evidence,
-        _many(agent),
+        _as_sequence(agent),
         {"matched": True} if matched else {},
         Distribution.given(workers, gpus, cluster),
         Spending(budget_usd, budget_tokens, base_url),
@@ -85,13 +125,17 @@ def run(
 
 
 def run_request(request: Request, results: Path | str, url: str | None, watcher: Watcher | None = None) -> Report:
+    """Run everything that a request asks for, one run after another, and return the ranked report.
+
+    All models are loaded before the first run starts. `url` is the database's, and `watcher` is shown the progress.
+    """
     finished: list[RunResult] = []
     with PlanLoader(blobs_of(results)) as loader:
         plans = [replace(plan, store_paths=paths_of(results, url)) for plan in make_plans(request)]
         waiting = [loader.load(plan, allow_partial=request.allow_partial) for plan in plans]
         opened = loader.enter_context(Store(results, url))
         while waiting:
-            run_id, stop = start_run(opened, waiting.pop(0), watcher)  # Each model is let go after its run.
+            run_id, stop = start_run(opened, waiting.pop(0), watcher)  # Each model is freed after its run.
             finished.append(_result(opened, run_id, stop))
             if stop and stop.code in ("interrupted", "store_failed"):
                 break
@@ -103,6 +147,7 @@ def run_request(request: Request, results: Path | str, url: str | None, watcher:
 
 
 def estimate_request(request: Request, results: Path | str, url: str | None) -> list[RunEstimate]:
+    """Return the expected calls and cost of each run of a request, for a dry run. No model is called."""
     plans = make_plans(request)
     try:
         with Store(results, url, create=False) as opened:
@@ -125,7 +170,28 @@ def resume(
     results: Path | str = "results",
     store: str | None = None,
 ) -> Report:
-    """Finishes a run, as `dualexam resume` does."""
+    """Finish a run that stopped, as `dualexam resume` does.
+
+    Args:
+        run: The run's id, a unique prefix of it, or `latest`.
+        config: The config to use, in place of the run's own file as it now stands. Only settings that cannot change a
+            score may differ.
+        concurrency: The number of episodes that are played at a time.
+        workers: The number of processes on this machine to play in.
+        gpus: The devices to play on with one process each.
+        cluster: The address of a Dask scheduler whose workers play the episodes.
+        budget_usd: A new cap in dollars. It includes what the run has already spent.
+        budget_tokens: A new cap in tokens. It includes what the run has already used.
+        base_url: A new address of the hosted model's server.
+        results: The folder in which runs are kept.
+        store: The URL of a database to use instead of SQLite in that folder.
+
+    Returns:
+        A report of the run.
+
+    Raises:
+        InputError: If there is no such run, another process is running it, or its models or cases have changed.
+    """
     spending = Spending(budget_usd, budget_tokens, base_url)
     changes = resuming.Changes(config, concurrency, spending, Distribution.given(workers, gpus, cluster))
     return resume_run(run, changes, results, store)
@@ -134,6 +200,7 @@ def resume(
 def resume_run(
     name: str, changes: resuming.Changes, results: Path | str, url: str | None, watcher: Watcher | None = None
 ) -> Report:
+    """Resume the run that `name` stands for with these changes, and return its report."""
     with Store(results, url, create=False) as opened:
         run_id = opened.run(name).id
         opened.check_writable()
@@ -145,9 +212,14 @@ def resume_run(
 
 
 def rescore(run: str = "latest", *, results: Path | str = "results", store: str | None = None) -> Report:
-    """Grades a run's stored evidence again, with no model call. The earlier grading is kept.
+    """Grade a run's stored evidence again, with no model call, and return its report. The earlier grading is kept.
 
     A case is replayed if its record lacks what the grader needs. One that cannot be replayed keeps its grading.
+
+    Args:
+        run: The run's id, a unique prefix of it, or `latest`.
+        results: The folder in which runs are kept.
+        store: The URL of a database to use instead of SQLite in that folder.
     """
     with Store(results, store, create=False) as opened:
         run_id = opened.run(run).id
@@ -159,7 +231,15 @@ def rescore(run: str = "latest", *, results: Path | str = "results", store: str 
 def load_report(
     *runs: str, scores: Path | str | None = None, results: Path | str = "results", store: str | None = None
 ) -> Report:
-    """The named runs and the rows of a score table; with neither, every run."""
+    """Return a report that ranks stored runs, as `dualexam report` does.
+
+    Args:
+        runs: The runs, each as an id, a unique prefix or `latest`. If neither these nor `scores` are given, every run
+            is reported.
+        scores: A file of category scores that were measured elsewhere. Its rows are indexed and ranked too.
+        results: The folder in which runs are kept.
+        store: The URL of a database to use instead of SQLite in that folder.
+    """
     listed = [] if scores is None else read_scores(Path(scores))
     if runs or scores is None:
         with Store(results, store, create=False) as opened:
@@ -169,7 +249,13 @@ def load_report(
 
 
 def compare(*runs: str, results: Path | str = "results", store: str | None = None) -> Comparison:
-    """Paired differences between each two of the runs, on the cases that both scored."""
+    """Return the paired differences between each two of the runs, on the cases that both scored.
+
+    Args:
+        runs: The runs, each as an id, a unique prefix or `latest`.
+        results: The folder in which runs are kept.
+        store: The URL of a database to use instead of SQLite in that folder.
+    """
     with Store(results, store, create=False) as opened:
         return compare_runs(opened, [opened.run(name) for name in runs])
 
@@ -177,7 +263,15 @@ def compare(*runs: str, results: Path | str = "results", store: str | None = Non
 def export_audit(
     *runs: str, out: Path | str, licence: str | None = None, results: Path | str = "results", store: str | None = None
 ) -> "Exported":
-    """Writes the runs and all their evidence to a new folder or zip, and gives the digest to publish."""
+    """Write runs and all their evidence to an audit bundle. The result holds the digest to publish.
+
+    Args:
+        runs: The runs, each as an id, a unique prefix or `latest`.
+        out: The new folder or zip file to write.
+        licence: The URL of the bundle's licence.
+        results: The folder in which runs are kept.
+        store: The URL of a database to use instead of SQLite in that folder.
+    """
     from .audit.export import export_runs
 
     with Store(results, store, create=False) as opened:
@@ -192,10 +286,18 @@ def verify_audit(
     spec: Paths = (),
     most_gigabytes: float = 100.0,
 ) -> "Verification":
-    """Checks a bundle, as `dualexam audit verify` does. Its `ok` says whether no fault was found."""
+    """Check an audit bundle, as `dualexam audit verify` does. The result's `ok` is true if no fault was found.
+
+    Args:
+        path: The bundle's folder or zip file.
+        digest: The digest that was published, which the bundle must have.
+        replay: Whether to also take the recorded actions again in the environments.
+        spec: With `replay`, your own copies of specs to trust, as files or folders.
+        most_gigabytes: The most that the bundle may hold.
+    """
     from .audit.verify import verify_bundle
 
-    return verify_bundle(Path(path), digest, replay, _many(spec, str | Path), most_gigabytes)
+    return verify_bundle(Path(path), digest, replay, _as_sequence(spec, str | Path), most_gigabytes)
 
 
 def list_cases(
@@ -207,14 +309,34 @@ def list_cases(
     split: str | None = None,
     limit: int | None = None,
 ) -> list[Case]:
-    """In the order in which a run takes them."""
-    rest = _many(category), _many(case), _many(spec, str | Path), None, limit
+    """Return the selected cases, in the order in which a run takes them.
+
+    Args:
+        track: The name of a track or an exam. By default, all are listed.
+        category: The categories, scenarios or environments to take.
+        case: Globs over case ids, such as `minesweeper/flags/*`.
+        spec: Your own spec files, or folders of them, to use in place of the shipped specs.
+        split: A private name from which new cases of the same shape are generated.
+        limit: The number of cases to take from the start of the selection.
+    """
+    rest = _as_sequence(category), _as_sequence(case), _as_sequence(spec, str | Path), None, limit
     return select(Selection(track, *rest, split))
 
 
 def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:
-    """Writes each world-model case's `start.png` and `steps.json`, for a generator that runs elsewhere."""
-    if others := [each.id for each in _many(cases, Case) if each.spec.is_played]:
+    """Write each case's `start.png` and `steps.json`, for a generator that runs elsewhere.
+
+    Args:
+        cases: World-model cases, such as `list_cases` returns.
+        folder: The folder under which each case gets a folder of its own.
+
+    Returns:
+        The folder of each case.
+
+    Raises:
+        InputError: If an agent, and not a script, chooses the actions of one of the cases.
+    """
+    if others := [each.id for each in _as_sequence(cases, Case) if each.spec.is_played]:
         raise InputError(f"{others[0]} is not a world-model case")
     folders = [export_case(each, Path(folder)) for each in cases]
     for line in describe_left_out(cases, Path(folder)):
@@ -223,14 +345,15 @@ def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:
 
 
 def _result(store: Store, run_id: str, stop: Stop | None) -> RunResult:
-    """With the reason for a stop even where the store could no longer be told."""
+    """Summarise a run. The result has the reason for a stop even if that could not be written to the store."""
     result = summarise(store, store.run(run_id))
     if stop and result.status == "stopped":
         return result.model_copy(update={"reason": stop.reason, "reason_code": stop.code})
     return result
 
 
-def _many(value: object, kinds: Any = str) -> Sequence[Any]:
+def _as_sequence(value: object, kinds: Any = str) -> Sequence[Any]:
+    """Return one value or several as a sequence. Raises `InputError` if any is not of these types."""
     values = value if isinstance(value, Sequence) and not isinstance(value, str) else [value]
     if wrong := [each for each in values if not isinstance(each, kinds)]:
         raise InputError(f"expected {getattr(kinds, '__name__', 'a name or a path')}, not {wrong[0]!r}")

@@ -14,11 +14,16 @@ from .base import Frozen, JsonObject
 from .errors import unknown
 from .models import Reply, Tool
 
-_DEEPEST = 32
+_MAX_DEPTH = 32
+"""The deepest nesting that is accepted in a tool call's arguments."""
 
 
 class Action(Frozen):
-    """Subclass it: the class name in snake_case names the tool, the docstring describes it, fields are arguments."""
+    """The base of every action. Each subclass is offered to agents as a tool.
+
+    The class name in snake_case is the tool's name, the docstring is its description, and the fields are its arguments.
+    Models read all three, so changing them changes the prompt.
+    """
 
     name: ClassVar[str]
 
@@ -31,7 +36,7 @@ class Action(Frozen):
             cls.name = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
 
     def to_json(self) -> JsonObject:
-        """The form in records, scripts and exports: `{"name": "flag", "cell": "C4"}`."""
+        """Return the action as records, scripts and exports hold it, such as `{"name": "flag", "cell": "C4"}`."""
         return {"name": self.name, **self.model_dump(mode="json")}
 
 
@@ -39,12 +44,15 @@ def _as_text(answer: object) -> object:
     return answer if answer is None or isinstance(answer, str) else json.dumps(answer)
 
 
-def _unwrapped(given: object) -> object:
+def _parse_if_text(given: object) -> object:
     return from_json(given) if isinstance(given, str) else given
 
 
-OR_AS_TEXT = BeforeValidator(_unwrapped)
-"""For a typed answer. Some models write an object as JSON text, and may have no second turn to put that right."""
+OR_AS_TEXT = BeforeValidator(_parse_if_text)
+"""A validator that also accepts a typed answer as JSON text.
+
+Some models write an object as text, and may have no second turn in which to correct that.
+"""
 
 
 class Finish(Action):
@@ -57,8 +65,16 @@ class ActionError(ValueError):
     """An action that cannot be taken. The message is written for the agent."""
 
 
+Choice = Action | Mapping[str, JsonValue] | ActionError
+"""What a seat chooses in one step: a typed action, an action as JSON, or the error of a failed attempt at one.
+
+A failed attempt costs a step like any other choice.
+"""
+
+
 @cache
 def tool_for(action: type[Action]) -> Tool:
+    """Return the tool that agents are offered for an action."""
     schema = action.model_json_schema()
     description = " ".join(schema.pop("description", Finish.__doc__ if issubclass(action, Finish) else "").split())
     del schema["title"]
@@ -70,20 +86,16 @@ def tool_for(action: type[Action]) -> Tool:
 
 
 def parse_arguments(text: str) -> JsonObject | None:
-    """A tool call's arguments, or None unless they are a JSON object that a record can hold."""
+    """Return a tool call's arguments, or None if they are not a JSON object that a record can hold."""
     try:
         arguments = json.loads(text or "{}")
-        return arguments if isinstance(arguments, dict) and _depth(arguments) <= _DEEPEST else None
+        return arguments if isinstance(arguments, dict) and _depth(arguments) <= _MAX_DEPTH else None
     except (ValueError, RecursionError):
         return None
 
 
-def _depth(value: object) -> int:
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
-    return 0 if inner is None else 1 + max(map(_depth, inner), default=0)
-
-
 def parse_action(data: Mapping[str, JsonValue], allowed: Mapping[str, type[Action]]) -> Action:
+    """Parse an action from its JSON form. Raises `ActionError` if it is not allowed or its arguments are wrong."""
     arguments = dict(data)
     name = str(arguments.pop("name", ""))
     if name not in allowed:
@@ -104,7 +116,7 @@ A = TypeVar("A", bound=Action)
 
 
 def answer_in(reply: Reply, form: type[A]) -> A | None:
-    """None unless the reply is whole, and is one valid call of that form."""
+    """Return the answer in a reply, or None unless the reply is complete and has exactly one valid call of `form`."""
     if reply.ending is not None or [call.name for call in reply.calls] != [form.name]:
         return None
     try:
@@ -113,5 +125,6 @@ def answer_in(reply: Reply, form: type[A]) -> A | None:
         return None
 
 
-Choice = Action | Mapping[str, JsonValue] | ActionError
-"""An action, typed or as JSON; or what was wrong with an attempt at one, which costs a step like any other."""
+def _depth(value: object) -> int:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
+    return 0 if inner is None else 1 + max(map(_depth, inner), default=0)

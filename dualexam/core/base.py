@@ -1,4 +1,4 @@
-"""The closed vocabularies, the base of every type that is parsed or stored, and hashes."""
+"""The foundations of all other types: fixed vocabularies, the base model, hashes, and inspection of annotations."""
 
 import hashlib
 import json
@@ -10,8 +10,11 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, JsonValue, model_validator
 
 EvidenceKind = Literal["state", "files", "probes", "judge"]
+"""What a check is graded on."""
 Verdict = Literal["pass", "fail", "unknown", "inapplicable"]
+"""The result of one check."""
 Outcome = Literal["scored", "invalid", "unsupported"]
+"""Whether an episode has a score. An `invalid` one failed technically, and an `unsupported` one could not be run."""
 ReasonCode = Literal["blocked", "spec_fault", "context_overflow", "prompt_cut", "damaged_evidence", "other"]
 """Why an episode has no score. Programs decide by this, and never by the wording of a reason."""
 StopCode = Literal["budget_usd", "budget_tokens", "interrupted", "store_failed", "setup", "other"]
@@ -27,12 +30,13 @@ Ending = Literal[
     "refusal",
     "error",
 ]
+"""How an episode ended."""
 
 JsonObject = dict[str, JsonValue]
 
 
 class Frozen(BaseModel):
-    """An immutable model that refuses keys it does not know."""
+    """An immutable pydantic model that refuses unknown keys."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -43,7 +47,7 @@ class WithReasonCode(Frozen):
     @model_validator(mode="before")
     @classmethod
     def _migrate_format_1(cls, data: Any) -> Any:
-        """Format 1 has no codes. It marks two kinds of reason by their first words."""
+        """Add the code to data in format 1, which has none and marks two kinds of reason by their first words."""
         if isinstance(data, dict) and "reason_code" not in data and isinstance(reason := data.get("reason"), str):
             for opening, code in (("blocked by", "blocked"), ("a fault of the spec", "spec_fault")):
                 if reason.startswith(opening):
@@ -52,18 +56,18 @@ class WithReasonCode(Frozen):
 
 
 def digest(*values: object) -> str:
-    """The SHA-256 of JSON values, whatever the order of their keys."""
+    """Return the SHA-256 of some JSON values. The order of their keys does not matter."""
     canonical = json.dumps(values, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(canonical.encode()).hexdigest()
 
 
 def seed_from(*values: object) -> int:
-    """A seed of 31 bits, which every sampler and provider accepts."""
+    """Return a seed that is derived from some JSON values. It has 31 bits, which every sampler and provider accepts."""
     return int(digest(*values)[:8], 16) >> 1
 
 
 def hash_of(path: Path) -> str:
-    """A file's SHA-256; for a folder, a hash of the names and contents of all that is not hidden in it."""
+    """Return a file's SHA-256, or for a folder a hash of the names and contents of its files that are not hidden."""
     if not path.is_dir():
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -73,7 +77,7 @@ def hash_of(path: Path) -> str:
 
 
 def union_members(shape: Any) -> list[Any]:
-    """The members of a union, without None and without `Annotated`."""
+    """Return the members of a union type, without None and without `Annotated`."""
     if get_origin(shape) is Annotated:
         return union_members(get_args(shape)[0])
     if get_origin(shape) in (Union, UnionType):
@@ -82,7 +86,7 @@ def union_members(shape: Any) -> list[Any]:
 
 
 def model_fields(shape: Any) -> dict[str, Any] | None:
-    """The fields of a model, or None if `shape` is not one."""
+    """Return the types of a pydantic model's fields by name, or None if `shape` is not a model."""
     if not (isinstance(shape, type) and issubclass(shape, BaseModel)):
         return None
     declared = {name: field.annotation for name, field in shape.model_fields.items()}
@@ -90,12 +94,13 @@ def model_fields(shape: Any) -> dict[str, Any] | None:
 
 
 def is_a(shape: Any, kind: type) -> bool:
+    """Return whether an annotation, such as `list[int]`, is a subclass of `kind`."""
     origin = get_origin(shape) or shape
     return isinstance(origin, type) and issubclass(origin, kind)
 
 
 def item_type(shape: Any) -> Any:
-    """The type of a mapping's values or a sequence's items; `Any` if it is not known."""
+    """Return the type of a mapping's values or a sequence's items, or `Any` if it is not known."""
     arguments = get_args(shape)
     if is_a(shape, Mapping) and arguments:
         return arguments[1]

@@ -16,6 +16,9 @@ from .plugins import load_class, shipped
 from .probes import OBJECT_STATES, Objects, Reference, View
 from .spec import Spec, spec_class
 
+PUBLIC = "public"
+"""The name of the split that everyone has."""
+
 
 class Say(Action):
     """Do one thing in the scene, said in a plain sentence."""
@@ -24,12 +27,14 @@ class Say(Action):
 
 
 class Photo(Shadow):
+    """The environment of a case that starts from a photo. It has no state, and always shows that photo."""
+
     version = 0
     State = Seen = Frozen
     action_sets = {"default": (Say,)}
     initial: Image
     objects: Objects | None = None
-    """Set before it starts, if probes read the frames."""
+    """The objects and zones in the photo. They are set before it starts, if probes read the frames."""
 
     def begin(self) -> None:
         pass
@@ -74,55 +79,42 @@ def photo_with(objects: tuple[str, ...], zones: tuple[str, ...]) -> type[Photo]:
     return type("Photo", (Photo,), {"Seen": seen})
 
 
-PUBLIC = "public"
-"""The split that everyone has."""
-
-
 def case_id(spec: str, index: int) -> str:
+    """Return the id of a spec's case, such as `minesweeper/flags/01`."""
     return f"{spec}/{index:02d}"
 
 
 def environment_class(spec: Spec, source: Path) -> type[Environment]:
+    """Return the class of a spec's environment. `source` is the spec's file, against which paths are resolved."""
     if spec.environment is None:
         return photo_with(tuple(spec.objects), tuple(spec.zones)) if spec.reads_photo else Photo
     beside = _folder_of(source)
-    return _named(spec.environment, beside).for_spec(spec.initial, beside)
-
-
-@cache
-def _folder_of(source: Path) -> Path:
-    return source.parent
-
-
-@cache
-def _file(source: Path) -> Path:
-    return shipped("specs") / source
-
-
-@cache
-def _named(name: str, beside: Path) -> type[Environment]:
-    return load_class("environment", name, beside=beside, base=Environment)
+    return _load_environment(spec.environment, beside).for_spec(spec.initial, beside)
 
 
 def allowed_actions(spec: Spec, environment: type[Environment]) -> dict[str, type[Action]]:
+    """Return the actions that a spec allows, by name. `finish` is always among them."""
     offered = environment.action_sets[spec.actions]
     chosen = [action for action in offered if spec.allowed is None or action.name in spec.allowed]
     return {action.name: action for action in (*chosen, environment.finish)}
 
 
 class Case(Frozen):
+    """One spec at one seed. An episode is one attempt at a case."""
+
     spec: SerializeAsAny[Spec]
     index: int
+    """The number of the case within its spec, from 1."""
     split: str = PUBLIC
     domain: str
     environment_version: int
     photo: Image | None = None
     masks: dict[str, Image] = Field(default={}, exclude_if=lambda masks: not masks)
-    """By name, the zones that the spec gives as files."""
+    """The zones that the spec gives as image files, by name."""
     dependencies: dict[str, str] = Field(default={}, exclude_if=lambda dependencies: not dependencies)
     """The hash of each data file, and the version of each package, that its environment declares."""
     source: Path
-    """The spec's file; for a shipped spec, relative to their folder. A case is graded without it."""
+    """The spec's file. For a shipped spec, the path is relative to the specs folder. Grading does not read the file."""
 
     @field_validator("spec", mode="before")
     @classmethod
@@ -131,24 +123,31 @@ class Case(Frozen):
 
     @property
     def file(self) -> Path:
+        """The full path of the spec's file."""
         return _file(self.source)
 
     @property
     def id(self) -> str:
+        """The spec's id and the case's number."""
         return case_id(self.spec.id, self.index)
 
     @property
     def seed(self) -> int:
+        """The seed of the environment. It depends on the split, the spec's id and the case's number."""
         return seed_from(self.split, self.spec.id, self.index)
 
     @property
     def cluster(self) -> str:
+        """The name of the group of related cases that this one belongs to. Intervals treat each cluster as one unit."""
         name, size = self.spec.cluster or self.spec.id, self.spec.per_cluster
         return f"{name}#{(self.index - 1) // size + 1}" if size else name
 
     @property
     def hash(self) -> str:
-        """Leaves out defaults and the number of cases, so that neither a new key nor more cases change it."""
+        """A hash of everything that defines the case.
+
+        It leaves out defaults and the number of cases, so that neither a new key nor more cases change it.
+        """
         spec = self.spec.model_dump(mode="json", exclude_defaults=True, exclude={"cases"})
         photo = self.photo.sha256 if self.photo and not self.spec.photo_is_output else None
         masks = [mask.sha256 for _, mask in sorted(self.masks.items())]
@@ -156,14 +155,16 @@ class Case(Frozen):
 
     @property
     def environment(self) -> type[Environment]:
+        """The class of the case's environment."""
         return environment_class(self.spec, self.file)
 
     @property
     def actions(self) -> dict[str, type[Action]]:
+        """The allowed actions, by name."""
         return allowed_actions(self.spec, self.environment)
 
     def start(self) -> Environment:
-        """A new environment at this case's initial condition. The caller closes it."""
+        """Return a new environment at this case's initial condition. The caller must close it."""
         kind = self.environment
         environment = kind(self.photo or kind.Initial.model_validate(self.spec.initial), self.spec.actions)
         if isinstance(environment, Photo) and self.spec.reads_photo:
@@ -179,3 +180,18 @@ class Case(Frozen):
             environment.close()
             raise
         return environment
+
+
+@cache
+def _folder_of(source: Path) -> Path:
+    return source.parent
+
+
+@cache
+def _file(source: Path) -> Path:
+    return shipped("specs") / source
+
+
+@cache
+def _load_environment(name: str, beside: Path) -> type[Environment]:
+    return load_class("environment", name, beside=beside, base=Environment)

@@ -1,6 +1,6 @@
-"""The reference environment: mechanics only. What counts as success is in the specs.
+"""What an environment is: a seeded world that takes actions and gives observations.
 
-The reference environment: mechanics only. What counts as success is in the specs.
+An environment holds only the mechanics. What counts as success is written in the specs.
 """
 
 from abc import ABC, abstractmethod
@@ -19,93 +19,68 @@ from .camera import Camera, Pose, Vector
 from .observations import Clip, Image, Observation, Text
 from .probes import Reference, View
 
-
-class ObservationSpace(Space[dict[str, Observation]]):
-    def contains(self, x: Any) -> bool:
-        return isinstance(x, dict) and all(
-            isinstance(parts, tuple | list) and all(isinstance(part, Text | Image | Clip) for part in parts)
-            for parts in x.values()
-        )
-
-
-class ActionSpace(Space[Mapping[str, Action]]):
-    def __init__(self, draw: Callable[[np.random.Generator], Mapping[str, Action]]) -> None:
-        super().__init__()
-        self._draw = draw
-
-    def sample(self, mask: Any | None = None, probability: Any | None = None) -> Mapping[str, Action]:
-        return self._draw(self.np_random)
-
-    def contains(self, x: Any) -> bool:
-        return isinstance(x, Mapping) and all(isinstance(action, Action) for action in x.values())
-
+PLAYER = "player"
+"""The name of the seat in an environment that has only one. A seat is one agent's place in an episode."""
 
 Facts = Mapping[str, JsonValue]
-
-
-class Intent(Frozen):
-    """Facts are named by globs over their paths. `cups.*=mat` names only those that have that value."""
-
-    say: str = ""
-    """What a generator is told."""
-    about: tuple[str, ...] = ()
-    """The facts that it acts on."""
-    needs: tuple[str, ...] = ()
-    """Other facts that its outcome depends on."""
-    is_check: bool = False
-    """Whether it only looks again, or waits."""
-
-
-PLAYER = "player"
-"""The seat of a one-seat environment."""
+"""The values of facts, by their paths in the state."""
 
 Observations = dict[str, Observation]
+"""One observation for each seat."""
+
+Memory = Literal["whole", "forgetful", "new-room"]
+"""How a control of the revisit suite remembers the places that it has shown."""
 
 
 class Sharing(NamedTuple):
-    """What a case knows of the others in its cluster."""
+    """What a case knows about its cluster, when several cases share one world."""
 
     seed: int
-    """The same for them all."""
+    """A seed that is the same for all cases of the cluster."""
     place: int
-    """From 0."""
+    """The case's index in the cluster, from 0."""
     size: int
+    """The number of cases in the cluster."""
     number: int = 0
-    """The cluster's place in its spec, from 0."""
+    """The cluster's index in its spec, from 0."""
 
 
 class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
-    """A seeded world. Its module must import without its simulator, so that specs load anywhere.
+    """A seeded world. Its module must import without its simulator, so that specs load on any machine.
 
-    Besides the methods below, a method `play_NAME(seat)` that yields actions is a way of playing.
-    `play_oracle` must solve every case; `dualexam cases check` uses the others to try shortcuts and break rules.
+    Besides the methods below, each method `play_NAME(seat)` that yields actions is a scripted policy, called a play.
+    `play_oracle` must solve every case. `dualexam cases check` uses the other plays to try shortcuts and break rules.
     """
 
     version: ClassVar[int]
+    """Raise it whenever the same seed and actions could give another episode. It is part of each case's hash."""
     replay: ClassVar[Literal["exact", "same_machine", "none"]] = "exact"
+    """Whether the same seed and actions repeat an episode on any machine, only on the same one, or not at all."""
     Initial: ClassVar[type[BaseModel]] = Frozen
     """The type of a spec's `initial`."""
     State: ClassVar[type[BaseModel]]
     """The type of `state` in conditions."""
     Findings: ClassVar[type[BaseModel] | None] = None
-    """The type of `findings` in conditions, which `examine` gives."""
+    """The type of `findings` in conditions, which `examine` returns."""
     action_sets: ClassVar[Mapping[str, tuple[type[Action], ...]]] = {"default": ()}
+    """The sets of actions that a spec can choose from, by name."""
     finish: ClassVar[type[Finish]] = Finish
-    """A subclass may give `answer` a type."""
+    """The action that ends a seat's task. A subclass of `Finish` may give `answer` a type."""
 
     has_oracle: ClassVar[bool] = True
-    """Only a wrapper of others' environments may lack one."""
+    """Whether `play_oracle` solves the cases. Only a wrapper of third-party environments may lack an oracle."""
     runs_named_code: ClassVar[bool] = False
-    """Whether `initial` can name a module or a file to run, so that a stranger's spec must not be started."""
+    """Whether `initial` can name a module or a file to run. If so, an untrusted spec must not be started."""
     needs: ClassVar[tuple[str, ...]] = ()
-    """The marks that a cluster's worker must have to take it, such as `browser`, `desktop` or `GPU`."""
+    """The marks (Dask resources) that a cluster's worker needs to run it, such as `browser`, `desktop` or `GPU`."""
     caches: ClassVar[bool] = False
-    """Whether it keeps its renders on disk, so that `dualexam prepare` can draw them beforehand."""
+    """Whether it keeps its renders on disk, so that `dualexam prepare` can render them in advance."""
 
     seats: tuple[str, ...] = (PLAYER,)
     terminated: bool = False
+    """Whether the world has reached a final state. `apply` sets it."""
     sharing: Sharing | None = None
-    """Set before `begin`, if the spec has `per_cluster`."""
+    """The case's place in its cluster. It is set before `begin`, if the spec has `per_cluster`."""
 
     def __init__(self, initial: Any = None, action_set: str = "default") -> None:
         self.initial: Any = self.Initial() if initial is None else initial
@@ -115,7 +90,10 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
 
     @classmethod
     def for_spec(cls, initial: JsonObject, beside: Path) -> "type[Environment]":
-        """A subclass, where actions or plays depend on the spec's unchecked `initial`. It is asked for often."""
+        """Return the class to use for a spec: a subclass, if actions or plays depend on the spec's `initial`.
+
+        `initial` has not been validated yet, and `beside` is the spec's folder. This is called often, so keep it fast.
+        """
         return cls
 
     @classmethod
@@ -133,57 +111,69 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
 
     @classmethod
     def missing(cls) -> list[str]:
-        """What this machine lacks, each with the command that installs it."""
+        """Return what this machine lacks to run the environment, each with the command that installs it."""
         return []
 
     @classmethod
     def offers(cls, kind: Literal["play", "recipe", "fault"]) -> dict[str, str]:
-        """The methods of one kind, by the names that specs use for them."""
+        """Return the method names of the plays, recipes or faults, keyed by the names that specs use for them."""
         methods = [name for name in dir(cls) if name.startswith(f"{kind}_")]
         return {name.removeprefix(f"{kind}_").replace("_", "-"): name for name in methods}
 
     @abstractmethod
     def begin(self) -> None:
-        """Builds the initial condition from `self.initial` and `self.np_random`."""
+        """Build the initial condition from `self.initial` and `self.np_random`."""
 
     @abstractmethod
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
-        """Takes one joint action, and returns a message for each seat whose action it refused.
+        """Take one joint action, and return a message for each seat whose action was refused.
 
         A seat that made no valid action is absent from `actions`.
         """
 
     @abstractmethod
-    def observe(self, seat: str) -> Observation: ...
+    def observe(self, seat: str) -> Observation:
+        """Return what a seat sees now."""
 
     @abstractmethod
-    def state(self) -> BaseModel: ...
+    def state(self) -> BaseModel:
+        """Return the true state, as an instance of `State`. Agents never see it."""
 
     @abstractmethod
-    def random_action(self, seat: str, rng: np.random.Generator) -> Action: ...
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        """Return a random action for a seat, drawn with `rng`."""
 
     @abstractmethod
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        """Each action is applied before the next is asked for. Running out of actions finishes the episode."""
+        """Yield actions that solve the case.
+
+        Each action is applied before the next is asked for. The seat finishes when the actions run out.
+        """
 
     def rules(self, seat: str) -> str:
-        """What an agent is told about this world, before the spec's instruction."""
+        """Return what an agent is told about this world, before the spec's instruction."""
         return ""
 
     def due(self) -> tuple[str, ...]:
-        """The seats that move in the next step."""
+        """Return the seats that move in the next step."""
         return self.seats
 
     def files(self) -> Mapping[str, bytes]:
-        """The files that the episode leaves as evidence."""
+        """Return the files that the episode leaves as evidence, by name."""
         return {}
 
     def examine(self, files: Mapping[str, bytes]) -> BaseModel:
-        """Measures what an episode of this case left, such as by running hidden tests. It has just been started."""
+        """Measure the files that an episode of this case left, such as by running hidden tests, and return `Findings`.
+
+        It is called on an environment that has just been started.
+        """
         raise NotImplementedError
 
     def unfair(self) -> list[str]:
-        """Why this case, just begun, cannot be solved from what an agent is shown. Empty if it can."""
+        """Return the reasons why this case cannot be solved from what an agent is shown, or none if it can.
+
+        It is called on an environment that has just been started.
+        """
         return []
 
     def __exit__(self, *raised: Any) -> Literal[False]:
@@ -191,7 +181,7 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
         return False
 
     def start(self, seed: int | None) -> None:
-        """`reset` without rendering."""
+        """Reset the environment to its initial condition for a seed. Unlike `reset`, it renders nothing."""
         super().reset(seed=seed)
         self.terminated = False
         self.begin()
@@ -208,24 +198,66 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
         return observations, 0.0, self.terminated, False, {"refused": dict(refused)}
 
 
+class ObservationSpace(Space[dict[str, Observation]]):
+    """The Gymnasium space of observations: a sequence of text, images and clips for each seat."""
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, dict) and all(
+            isinstance(parts, tuple | list) and all(isinstance(part, Text | Image | Clip) for part in parts)
+            for parts in x.values()
+        )
+
+
+class ActionSpace(Space[Mapping[str, Action]]):
+    """The Gymnasium space of joint actions: one `Action` for each seat that moves."""
+
+    def __init__(self, draw: Callable[[np.random.Generator], Mapping[str, Action]]) -> None:
+        super().__init__()
+        self._draw = draw
+
+    def sample(self, mask: Any | None = None, probability: Any | None = None) -> Mapping[str, Action]:
+        return self._draw(self.np_random)
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, Mapping) and all(isinstance(action, Action) for action in x.values())
+
+
+class Intent(Frozen):
+    """What an agent means to do with an action, in the pilot.
+
+    Facts are named by globs over their paths. `cups.*=mat` names only those that have that value.
+    """
+
+    say: str = ""
+    """The words that a generator is told."""
+    about: tuple[str, ...] = ()
+    """The facts that the action acts on."""
+    needs: tuple[str, ...] = ()
+    """The other facts that its outcome depends on."""
+    is_check: bool = False
+    """Whether the action only looks again, or waits."""
+
+
 class Shadow(Environment):
-    """A one-seat environment that can stand behind a generator.
+    """A one-seat environment that takes the same actions as a generator, unseen, to say what should have happened.
 
     A method `recipe_NAME(steps, rng)` that yields actions is a script that specs can ask for.
-    A method `fault_NAME(action, rng)` takes the action wrongly, in place of `apply`, so that the frame differs from
-    the true one in one smallest fact. It gives False where it cannot. `dualexam audit graders` shows such frames.
+
+    A method `fault_NAME(action, rng)` is called in place of `apply`. It takes the action wrongly, so that the frame
+    differs from the true one in a single, smallest fact, and returns False where it cannot. `dualexam audit graders`
+    shows such frames to the grader.
     """
 
     Seen: ClassVar[type[BaseModel]]
-    """The part of `State` that probes read: the type of `state` in a world-model spec."""
+    """The part of `State` that probes read. It is the type of `state` in a world-model spec."""
 
     @abstractmethod
     def frame(self) -> Image:
-        """The true frame."""
+        """Return the true frame of the current step."""
 
     @abstractmethod
     def view(self) -> View | None:
-        """The probes for the current step, or None if nothing can be read."""
+        """Return the probes for the current step, or None if nothing can be read."""
 
     def reference(self) -> Reference:
         """Return how the current step truly looks. Override it to say where the objects are in the true frame."""
@@ -233,70 +265,84 @@ class Shadow(Environment):
 
     @abstractmethod
     def words(self, action: Action) -> str:
-        """The action, not yet applied, as a prompt. It says nothing of the result."""
+        """Return a prompt that describes an action and says nothing of its result. The action is not yet applied."""
 
     def uncovers(self, action: Action) -> str:
-        """What the action, not yet applied, will show that a generator cannot know. Scripts add it to the prompt."""
+        """Return what an action will reveal that a generator cannot know. Scripts add it to the prompt.
+
+        The action is not yet applied.
+        """
         return ""
 
     def say(self, path: str, value: JsonValue) -> str:
-        """A fact that probes read, in words that a judge can check: `cell C4 shows a flag`."""
+        """Return a fact that probes read, in words that a judge can check, such as `cell C4 shows a flag`."""
         return f"{path} is {value}"
 
     def premise(self) -> str:
-        """For the pilot, at the start: what follows the action in each prompt. It holds the rules, never the task."""
+        """Return the text that follows the action in each prompt of the pilot.
+
+        It is called once, at the start. It holds the rules of the world, and never the task.
+        """
         return ""
 
     def intent(self, action: Action) -> Intent:
-        """For the pilot. Override it if `words` draw on the state."""
+        """Return what an agent means by an action in the pilot. Override it if `words` uses the state."""
         return Intent(say=self.words(action))
 
     def way(self) -> Sequence[Action] | None:
-        """For the pilot: a shortest way from here to the goal, or None if it is not known."""
+        """Return a shortest sequence of actions from here to the goal, or None if it is not known.
+
+        The pilot uses it.
+        """
         return None
 
     def vary(self, rng: np.random.Generator) -> None:
-        """From now on, draws the same facts as a generator fairly might: with other light, poses and placing."""
+        """Render the same facts from now on as a generator fairly might: with other light, poses and placement."""
 
     def controls(self, action: Action) -> JsonObject:
-        """The action, not yet applied, as keys or pointer."""
+        """Return an action as key presses or pointer input. The action is not yet applied."""
         return {}
 
     def camera(self) -> Camera | None:
-        """The camera that takes `frame()`, in any world axes. None for a screen."""
+        """Return the camera that takes `frame()`, in any world axes, or None for a screen."""
         return None
 
     def camera_path(self, action: Action) -> Sequence[Pose]:
-        """For an action, not yet applied, that only moves or holds the camera: its poses at even times, to the end.
+        """Return the camera's poses during an action that only moves or holds it, at even times up to the action's end.
 
-        Such a step needs no words. For any other, the camera goes the shortest way to where it is found afterwards.
+        The action is not yet applied. Such a step needs no text prompt. For any other action, return no poses: the
+        camera is then taken to move by the shortest path to where it is found afterwards.
         """
         return ()
 
     def frames(self, count: int) -> Iterator[Image]:
-        """True frames spread evenly over the last action, ending with `frame()`. By default it took no time."""
+        """Yield true frames at even times during the last action, ending with `frame()`.
+
+        By default they are all equal.
+        """
         return iter([self.frame()] * count)
 
 
-Memory = Literal["whole", "forgetful", "new-room"]
-
-
 class Landmark(Frozen):
-    """The box around a thing that stays put, in the axes of the episode's first camera."""
+    """The bounding box of an object that does not move, in the axes of the episode's first camera."""
 
     middle: Vector
     half: Vector
+    """Half the box's size along each axis."""
 
 
 class Surveyed(Frozen):
-    """A shadow whose `State` is a subclass of this has object identity and state read with its help."""
+    """A base for a shadow's `State`. Its landmarks help the revisit suite to read the identity and state of objects."""
 
     landmarks: tuple[Landmark, ...]
 
 
 @runtime_checkable
 class Filmable(Protocol):
-    """A shadow that the suite's controls can draw."""
+    """A shadow that the controls of the revisit suite can render as a clip."""
 
     def film(self, legs: Sequence[tuple[Action, int]], fps: float, *, reach: float, memory: Memory) -> Clip:
-        """From its start: the first frame, then so many for each action, of which it makes the share `reach`."""
+        """Render a clip from the shadow's start: the first frame, and then the given number of frames for each action.
+
+        `reach` is the share of each action's movement that is really made.
+        """

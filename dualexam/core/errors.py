@@ -1,4 +1,4 @@
-"""What can go wrong, sorted by what should happen next."""
+"""The errors of dualexam, classed by what should happen next, and the functions that word them for users."""
 
 import difflib
 import sysconfig
@@ -34,25 +34,30 @@ class CallError(Exception):
     """A call to a model gave no answer. Agents and generators raise one of the subclasses."""
 
     usage: Usage | None = None
-    """What the call used all the same, if the provider said."""
+    """What the call used despite failing, if the provider reported it."""
     ends_job = False
-    """Whether the job that was being collected will never give anything."""
+    """Whether the job that was being collected will never give a result."""
     job: str | None = None
-    """That job. The engine fills it in."""
+    """The id of that job. The engine fills it in."""
     leaves_job = False
     """Whether that job may still be collected later. The engine fills it in."""
     maybe_billed = False
-    """Whether the provider may charge for the call without having said what it used."""
+    """Whether the provider may charge for the call without having reported its usage."""
     reason_code: ReasonCode = "other"
+    """The code that is stored if the error ends an episode."""
 
 
 class TransientError(CallError):
-    """Worth another try: an outage, a rate limit, a garbled response."""
+    """A failure that is worth a retry, such as an outage, a rate limit or a garbled response."""
 
     def __init__(
         self, message: str, *, wait: float | None = None, rate_limited: bool = False, turned_away: bool = False
     ) -> None:
-        """`turned_away` says that the provider surely did not take the request, so it cannot have billed it."""
+        """Describe the failure.
+
+        `wait` is the seconds that the provider asked to wait before a retry. `turned_away` says that the provider
+        certainly did not accept the request, so it cannot have billed it.
+        """
         super().__init__(message)
         self.wait = wait
         self.rate_limited = rate_limited
@@ -60,28 +65,31 @@ class TransientError(CallError):
 
 
 class JobFailedError(TransientError):
-    """The service says that a job failed, has expired or is unknown. Nothing else makes the engine order again."""
+    """The service says that a job has failed, has expired or is unknown. Only this makes the engine submit it again."""
 
     ends_job = True
 
     def __init__(self, message: str, *, billed: bool = False) -> None:
-        """`billed` says that the job may have been paid for all the same."""
+        """Describe the failure. `billed` says that the job may have been charged even though it failed."""
         super().__init__(message)
         self.maybe_billed = billed
 
 
 class StopRunError(CallError):
-    """Every other call would fail too: a bad key, no credit, an unknown model, a rejected option."""
+    """A failure that every other call would meet too, such as a bad key, no credit or an unknown model.
+
+    A rejected option is another example. The run stops, and can be resumed.
+    """
 
     stop_code: StopCode = "other"
 
 
 class InvalidError(CallError):
-    """A technical failure of this episode alone. It gets no score."""
+    """A technical failure of this episode alone. The episode gets no score."""
 
 
 class UnsupportedError(CallError):
-    """This configuration cannot take the case. It gets no score."""
+    """This configuration cannot take the case. The episode gets no score."""
 
 
 class BlockedError(UnsupportedError):
@@ -108,11 +116,12 @@ def reason_code_of(error: BaseException) -> ReasonCode:
 
 
 def printable(text: str) -> str:
+    """Return the text with a space in place of each character that cannot be printed."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 
 def describe(error: BaseException) -> str:
-    """One line on an exception, safe to store and print."""
+    """Return one line that describes an exception. It holds no secrets, so it is safe to store and print."""
     text = str(error) if isinstance(error, CallError | InputError) else f"{type(error).__name__}: {error}"
     if isinstance(error, ValidationError):
         fault = error.errors()[0]
@@ -121,7 +130,10 @@ def describe(error: BaseException) -> str:
 
 
 def origin(error: BaseException) -> tuple[str, int | None]:
-    """Where an exception came from: the innermost line that is neither the engine's nor a library's, if any is."""
+    """Return the file and line that an exception came from.
+
+    That is the innermost line outside the engine and the libraries, or the innermost of all if there is none.
+    """
     frames = traceback.extract_tb(error.__traceback__)
     elsewhere = (str(Path(__file__).parents[1]), sysconfig.get_path("purelib"), sysconfig.get_path("stdlib"), "<")
     frame = next((each for each in reversed(frames) if not each.filename.startswith(elsewhere)), frames[-1])
@@ -129,7 +141,7 @@ def origin(error: BaseException) -> tuple[str, int | None]:
 
 
 def describe_crash(error: BaseException) -> str:
-    """Also says where it happened, since no traceback is shown."""
+    """Describe an exception. For an unexpected one, add the file and line, since no traceback is shown."""
     if isinstance(error, CallError | InputError):
         return describe(error)
     file, line = origin(error)
@@ -137,14 +149,17 @@ def describe_crash(error: BaseException) -> str:
 
 
 def returned(value: T, kind: Any, method: str, wanted: str | None = None) -> T:
-    """Checks what a plugin's method gave, so that a slip is named where it was made."""
+    """Return what a plugin's method returned, after checking its type, so that a mistake is reported at its source.
+
+    Raises `InvalidError` if the value is not of this `kind`. `wanted` describes that kind in the message.
+    """
     if not isinstance(value, kind):
         raise InvalidError(f"`{method}` must return {wanted or f'a {kind.__name__}'}, not {type(value).__name__}")
     return value
 
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
-    """The message for a name that does not exist, with the nearest one that does."""
+    """Return the message for a name that does not exist. It suggests the nearest valid name, or lists them."""
     by_lower = {option.lower(): option for option in valid}
     near = difflib.get_close_matches(name.lower(), by_lower, n=1, cutoff=0.6)
     if near:
@@ -156,10 +171,11 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
 
 
 def install_hint(extra: str) -> str:
+    """Return the sentence that tells a user how to install an extra."""
     return f'In a clone of dualexam, run: pip install ".[{extra}]"'
 
 
 def misspelt(kind: str, name: str, known: Collection[str]) -> str | None:
-    """For names that may be a user's own: a message only if this one is a slip away from a known one."""
+    """Return a message if a name looks like a typo of a known one, or else None. Use it where users may coin names."""
     is_slip = name not in known and difflib.get_close_matches(name, known, cutoff=0.8)
     return unknown(kind, name, known) if is_slip else None

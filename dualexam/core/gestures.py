@@ -1,4 +1,7 @@
-"""The one vocabulary of actions for every screen. Coordinates are pixels of the screenshot, from its top left."""
+"""The actions that every screen shares. Coordinates are pixels of the screenshot, from its top left corner.
+
+The docstrings of these actions are shown to models as the descriptions of their tools.
+"""
 
 import math
 from typing import Annotated, Literal, get_args
@@ -15,6 +18,7 @@ KEYS = (
     *("Enter", "Tab", "Space", "Backspace", "Delete", "Escape", "Insert", "Home", "End", "PageUp", "PageDown"),
     *("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", *(f"F{number}" for number in range(1, 13))),
 )
+"""The keys that have a name. Any other key is written as its character."""
 _KEY_NAMES = {key.lower(): key for key in KEYS} | {
     **{key.removeprefix("Arrow").lower(): key for key in KEYS if key.startswith("Arrow")},
     "return": "Enter",
@@ -29,16 +33,17 @@ _KEY_NAMES = {key.lower(): key for key in KEYS} | {
 _MODIFIER_NAMES = {name: name for name in get_args(Modifier)} | {"control": "ctrl"}
 
 
-def _whole(number: object) -> object:
+def _round_float(number: object) -> object:
+    """Round a float, since models often write coordinates with decimals."""
     return round(number) if isinstance(number, float) and math.isfinite(number) else number
 
 
 def _canonical(keys: str) -> str:
-    """Models spell keys in many ways: `Control+S`, `ctrl+s` and `CTRL + S` are one chord."""
+    """Return the standard spelling of a chord. Models write the same one as `Control+S`, `ctrl+s` or `CTRL + S`."""
     head, key = (keys[:-2], "+") if keys.endswith("++") or keys == "+" else keys.rpartition("+")[::2]
     held = {name.strip().lower() for name in head.split("+") if head}
-    if strange := held - _MODIFIER_NAMES.keys():
-        raise ValueError(unknown("modifier", min(strange), get_args(Modifier)))
+    if invalid := held - _MODIFIER_NAMES.keys():
+        raise ValueError(unknown("modifier", min(invalid), get_args(Modifier)))
     key = key.strip() or key
     key = _KEY_NAMES.get(key.lower().replace("_", ""), key.lower() if held and key.isascii() else key)
     if key not in KEYS and not (len(key) == 1 and key.isascii() and key.isprintable()):
@@ -48,22 +53,24 @@ def _canonical(keys: str) -> str:
 
 
 def _typable(text: str) -> str:
+    """Return the text with plain newlines. Raises `ValueError` if it has a character that no key types."""
     text = text.replace("\r\n", "\n")
-    if strange := [each for each in text if not each.isprintable() and each not in "\n\t"]:
-        raise ValueError(f"no key types {strange[0]!r}")
+    if invalid := [each for each in text if not each.isprintable() and each not in "\n\t"]:
+        raise ValueError(f"no key types {invalid[0]!r}")
     return text
 
 
-Coordinate = Annotated[int, Field(ge=0, le=100_000), BeforeValidator(_whole)]
+Coordinate = Annotated[int, Field(ge=0, le=100_000), BeforeValidator(_round_float)]
 
 
+# The base of the actions that point at the screen.
 class Pointing(Action):
     x: Coordinate
     y: Coordinate
 
     @property
     def points(self) -> dict[tuple[str, str], tuple[int, int]]:
-        """By the names of their two arguments."""
+        """The action's points, each keyed by the names of its two arguments."""
         return {("x", "y"): (self.x, self.y)}
 
 
@@ -115,7 +122,7 @@ class Press(Action):
 
     @property
     def chord(self) -> tuple[tuple[str, ...], str]:
-        """The modifiers, and the key: one of `KEYS`, or a character."""
+        """The modifiers and the key. The key is one of `KEYS`, or a character."""
         modifiers, key = self.keys[:-1].split("+")[:-1], self.keys[:-1].rpartition("+")[2] + self.keys[-1]
         return tuple(modifiers), key
 

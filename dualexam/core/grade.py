@@ -27,8 +27,20 @@ FailureType = Literal[
     "lost scene",
     "late",
 ]
+"""The kinds of mistake that a generated frame or clip can have."""
 Outline = tuple[tuple[float, float], ...]
-"""A polygon, in shares of a frame's width and height."""
+"""A polygon, in fractions of a frame's width and height."""
+
+WHOLE_FRAME: Outline = ((0, 0), (1, 0), (1, 1), (0, 1))
+
+Warp = tuple[float, ...]
+"""The homography from the scenery to a frame, row by row. Both images are taken as unit squares."""
+
+Asked = tuple[str, int]
+"""A question, and the step that it is about."""
+
+AskJudge = Callable[[Asked, Conversation], Reply]
+"""A function that sends a conversation to a judge, and records the reply under the question and its step."""
 
 
 def _is_none(value: object) -> bool:
@@ -36,17 +48,19 @@ def _is_none(value: object) -> bool:
 
 
 class CheckResult(Frozen):
+    """The verdict of one goal or constraint on an episode."""
+
     check: str
     step: int | None = None
-    """The step that settled the verdict."""
+    """The step that decided the verdict."""
     verdict: Verdict
     fact: str | None = Field(default=None, exclude_if=_is_none)
-    """The first fact that was read wrong, with `expected` and `seen`."""
+    """The path of the first fact that was read as wrong. `expected` and `seen` are its true and its read value."""
     expected: JsonValue = Field(default=None, exclude_if=_is_none)
     seen: JsonValue = Field(default=None, exclude_if=_is_none)
     note: str | None = Field(default=None, exclude_if=_is_none)
     type: FailureType | None = Field(default=None, exclude_if=_is_none)
-    """What kind of failure it is, where a generator's frame failed the check."""
+    """The kind of failure, if a generator's frame failed the check."""
 
 
 class Failure(Frozen):
@@ -59,7 +73,7 @@ class Failure(Frozen):
     fact: str | None = Field(default=None, exclude_if=_is_none)
     """The path of the fact, if a probe read it."""
     regions: tuple[Outline, ...] = ()
-    """Where it is in the generated frame."""
+    """Where the failure is in the generated frame."""
     true_regions: tuple[Outline, ...] = ()
     """The same places in the true frame."""
     frame: int | None = Field(default=None, exclude_if=_is_none)
@@ -67,42 +81,48 @@ class Failure(Frozen):
 
 
 class StepGrade(Frozen):
-    """How one step of a world-model case went."""
+    """The grade of one step of a world-model case."""
 
     step: int
     requests_change: bool
     accuracy: float
     reward: float
-    """From 0 to 1. A step that requests no change has its accuracy as its reward, and is not part of `effect`."""
+    """A number from 0 to 1.
+
+    A step that requests no change is rewarded with its accuracy, and is not part of `effect`.
+    """
     verdicts: dict[str, Verdict] = {}
-    """By check. A check that says nothing about this step is absent."""
+    """The verdicts by check. A check that says nothing about this step is absent."""
 
 
 class ByProbes(Frozen):
-    """What the probes make of an episode that a judge graded in their place."""
+    """How the probes would have graded an episode that a judge graded in their place."""
 
     score: float
     verdicts: tuple[int, int, int, int]
-    """At how many steps of its checks both pass it, the probes alone, the judge alone, and neither."""
+    """How many step verdicts were passed by both, by the probes alone, by the judge alone, and by neither."""
 
 
 class Grade(WithReasonCode):
+    """The result of one episode: its score and the verdicts behind it, or the reason why it has no score."""
+
     outcome: Outcome
     ending: Ending
     reason: str | None = None
     reason_code: ReasonCode | None = Field(default=None, exclude_if=_is_none)
     score: float | None = None
+    """A number from 0 to 100, or None unless the outcome is `scored`."""
     success: bool | None = None
     metrics: dict[str, float] = {}
     labels: dict[str, str] = Field(default={}, exclude_if=lambda labels: not labels)
-    """Such as a `diagnosis`."""
+    """Named classifications of the episode, such as a `diagnosis`."""
     details: JsonObject = Field(default={}, exclude_if=lambda details: not details)
-    """Whatever else its exam's report needs."""
+    """Any other data that its exam's report needs."""
     checks: tuple[CheckResult, ...] = ()
     steps: tuple[StepGrade, ...] = Field(default=(), exclude_if=lambda steps: not steps)
-    """Each step of a world-model case, from 1."""
+    """The grade of each step of a world-model case, from step 1."""
     failures: tuple[Failure, ...] = Field(default=(), exclude_if=lambda failures: not failures)
-    """All that is wrong in the generated frames, in order of step. A fault that lasts is listed at each step."""
+    """Everything that is wrong in the generated frames, in order of step. A lasting fault is listed at each step."""
     by_probes: ByProbes | None = Field(default=None, exclude_if=_is_none)
 
     @property
@@ -112,40 +132,40 @@ class Grade(WithReasonCode):
         return sorted(missed, key=lambda result: result.step or 0)
 
 
-WHOLE_FRAME: Outline = ((0, 0), (1, 0), (1, 1), (0, 1))
-
-
 class Finding(Frozen):
+    """One thing that a reader found wrong in a frame or clip, other than the value of a fact."""
+
     type: FailureType
     note: str
     regions: tuple[Outline, ...] = ()
-    """In the true frame."""
+    """Where it is, in the coordinates of the true frame."""
     tiles: tuple[int, ...] = ()
-    """Of the grid, row by row, for an added object or changed scenery."""
+    """The tiles of the frame's grid that an added object or changed scenery touches, numbered row by row."""
     paths: tuple[str, ...] = ()
-    """The facts that probes read from the same thing. If one of them is wrong, this may be the same fault again."""
+    """The facts that probes read from the same object. If one of them is wrong, this may be the same fault again."""
     frame: int | None = Field(default=None, exclude_if=lambda frame: frame is None)
-    """Its index in the clip, if it is not the step's last frame that shows it."""
-
-
-Warp = tuple[float, ...]
-"""The homography, row by row, from the scenery to a frame, with both as unit squares."""
+    """The index in the clip of the frame that shows it, if that is not the step's last frame."""
 
 
 class FrameReading(Frozen):
+    """What the probes read from one frame."""
+
     lost: bool = False
-    """The scene was not found in the frame."""
+    """Whether the scene could not be found in the frame."""
     facts: dict[str, JsonValue] = {}
-    """By path. A fact that could not be read is absent."""
+    """The values that were read, by path. A fact that could not be read is absent."""
     drift: float | None = None
     warp: Warp = ()
     findings: tuple[Finding, ...] = Field(default=(), exclude_if=lambda findings: not findings)
     """What is wrong besides the facts."""
     outlines: dict[str, tuple[Outline, ...]] = Field(default={}, exclude_if=lambda outlines: not outlines)
-    """For a picture of your own: where each object lies, in the picture's geometry."""
+    """Where each object lies, in the photo's coordinates. It is set only for a spec that has its own photo."""
 
     def locate(self, x: float, y: float) -> tuple[float, float]:
-        """Return where a point of the true frame lies in the one that was read, as shares of their sides."""
+        """Return where a point of the true frame lies in the frame that was read.
+
+        Both are in fractions of the sides.
+        """
         a, b, c, d, e, f, g, h, i = self.warp if len(self.warp) == 9 else (1, 0, 0, 0, 1, 0, 0, 0, 1)
         depth = g * x + h * y + i or 1.0
         return (a * x + b * y + c) / depth, (d * x + e * y + f) / depth
@@ -160,15 +180,19 @@ class Moment(Frozen):
 
 
 class ClipReading(Frozen):
+    """What the probes read from the frames within one step's clip."""
+
     findings: tuple[Finding, ...] = ()
-    """Breaks of continuity, and what is added or redrawn before the last frame."""
+    """The breaks of continuity, and whatever is added or redrawn before the last frame."""
     moments: tuple[Moment, ...] = ()
-    """For a picture of your own: each different set of facts that the clip passes through."""
+    """Each different set of facts that the clip passes through. It is set only for a spec that has its own photo."""
     warps: dict[int, Warp] = {}
-    """For the frames that the findings and the moments name."""
+    """The warp of each frame that a finding or a moment names, by the frame's index."""
 
 
 class FileReading(Frozen):
+    """The parsed content of a file that an episode left."""
+
     readable: bool = True
     value: JsonValue = None
 
@@ -188,53 +212,58 @@ class JudgeAnswer(Action, StoredReading):
         return {"pass": "yes", "fail": "no"}.get(word, word) if word else answer
 
 
-Asked = tuple[str, int]
-"""A question, and the step that it is about."""
-
-
 class Rubric(Frozen):
+    """The wording that judges are given, besides a spec's own questions."""
+
     version: int
     briefing: str
     frames_during: int = 0
     """How many frames of a step's clip are shown before its last."""
     change: str = ""
-    """This and the next three are the questions that stand for `facts`, with `$facts` to fill in."""
+    """The first of four questions that a judge is asked for a `facts` check. `$facts` is filled in with the facts."""
     stay: str = ""
     kept: str = ""
     rest: str = ""
 
 
 class ReadingStore(Protocol):
-    def reading(self, evidence: str, reader: str, kind: type[R]) -> R | None: ...
+    """A cache of readings, keyed by the hash of the evidence and the version of the reader."""
 
-    def add_reading(self, evidence: str, reader: str, reading: R) -> R: ...
+    def reading(self, evidence: str, reader: str, kind: type[R]) -> R | None:
+        """Return the stored reading, or None if there is none."""
+
+    def add_reading(self, evidence: str, reader: str, reading: R) -> R:
+        """Store a reading and return it. If another was stored first, return that one instead."""
 
 
 @dataclass(frozen=True)
 class Readings:
+    """Everything that was read from one episode's evidence. The grade is computed from this and the record."""
+
     frames: dict[int, FrameReading] = field(default_factory=dict)
-    """By step, from 0."""
+    """The reading of each step's last frame, by step from 0."""
     clips: dict[int, ClipReading] = field(default_factory=dict)
-    """By step, for those that are clips."""
+    """The reading of each step's clip, for the steps that have one."""
     files: dict[str, FileReading] = field(default_factory=dict)
     answers: dict[Asked, JudgeAnswer] = field(default_factory=dict)
+    """The majority's answer to each question."""
     votes: dict[Asked, list[JudgeAnswer]] = field(default_factory=dict)
     """Each judge's own answer."""
     put: dict[str, Asked] = field(default_factory=dict)
-    """By the key of its evidence, each question of a memory suite: these choose the frames that a judge is shown."""
+    """The questions of a memory suite, by the key of their evidence. These suites choose the frames that judges see."""
     rubric: Rubric | None = None
     findings: JsonObject | None = None
+    """What the environment's `examine` measured."""
     own: Any = None
-    """Those of an exam that has its own readers."""
+    """The readings of an exam that has its own readers."""
 
 
 def reading_key(evidence: BaseModel) -> str:
-    """Stored readings hang on it, so a field that is added to evidence must leave its JSON as it was."""
+    """Return the hash under which readings of this evidence are stored.
+
+    Stored readings depend on it, so a new field of the evidence must leave the JSON of older evidence unchanged.
+    """
     return digest(evidence.model_dump_json())
-
-
-AskJudge = Callable[[Asked, Conversation], Reply]
-"""Sends a conversation to a judge, and records the reply under the question and its step."""
 
 
 class Judge(NamedTuple):
@@ -243,7 +272,7 @@ class Judge(NamedTuple):
     version: str
     """The version under which its answers are stored."""
     ask: AskJudge | None
-    """None if only its stored answers may be used."""
+    """The function that asks it, or None if only its stored answers may be used."""
 
 
 @dataclass(frozen=True)

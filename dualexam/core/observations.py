@@ -13,14 +13,21 @@ from .base import Frozen
 
 
 class BlobStore(Protocol):
-    """One that also has `put_stream(sha256, open)` and `open(sha256)` never holds a whole blob in memory."""
+    """Where the bytes of blobs are kept.
 
-    def put(self, sha256: str, read: Callable[[], bytes]) -> None: ...
+    A store that also has `put_stream(sha256, open)` and `open(sha256)` never holds a whole blob in memory.
+    """
 
-    def get(self, sha256: str) -> bytes: ...
+    def put(self, sha256: str, read: Callable[[], bytes]) -> None:
+        """Store a blob. `read` returns its bytes, and need not be called if the store already has them."""
+
+    def get(self, sha256: str) -> bytes:
+        """Return a blob's bytes."""
 
 
 class _File:
+    """The file that holds a blob's bytes. A temporary one is deleted when no blob refers to it any more."""
+
     def __init__(self, path: Path, temporary: bool) -> None:
         self.path = path
         if temporary:
@@ -40,19 +47,24 @@ class Blob(Frozen):
 
     @classmethod
     def of(cls, data: bytes, media_type: str, **fields: Any) -> Self:
+        """Make a blob from bytes in memory."""
         blob = cls(sha256=hashlib.sha256(data).hexdigest(), media_type=media_type, **fields)
         blob._source = data
         return blob
 
     @classmethod
     def of_file(cls, path: Path, media_type: str, *, temporary: bool = False, **fields: Any) -> Self:
-        """The file must stay as it is until the blob is stored. A `temporary` one is deleted with the blob."""
+        """Make a blob from a file, which must not change until the blob is stored.
+
+        A `temporary` file is deleted together with the blob.
+        """
         with path.open("rb") as file:
             blob = cls(sha256=hashlib.file_digest(file, "sha256").hexdigest(), media_type=media_type, **fields)
         blob._source = _File(path.absolute(), temporary)
         return blob
 
     def read(self) -> bytes:
+        """Return the bytes. Raises `LookupError` if the blob was loaded without its store."""
         source = self._source
         if source is None:
             raise LookupError(f"blob {self.sha256} was loaded without its store")
@@ -61,7 +73,7 @@ class Blob(Frozen):
         return source if isinstance(source, bytes) else source.get(self.sha256)
 
     def open(self) -> BinaryIO:
-        """A seekable stream, for bytes that may be too many to `read`."""
+        """Return a seekable stream of the bytes, for a blob that may be too large to `read`."""
         source = self._source
         if isinstance(source, _File):
             return source.path.open("rb")
@@ -69,7 +81,10 @@ class Blob(Frozen):
         return streamed(self.sha256) if streamed else io.BytesIO(self.read())
 
     def leave_to(self, store: BlobStore) -> None:
-        """Lets go of its bytes, which the store has. Only for a copy that does not outlive the store."""
+        """Free the bytes, and read them from the store from now on.
+
+        The store must already have them, and this copy of the blob must not outlive the store.
+        """
         self._source = store
 
     def model_post_init(self, context: BlobStore | None, /) -> None:
@@ -91,11 +106,15 @@ class Blob(Frozen):
 
 
 class Text(Frozen):
+    """A piece of text in an observation."""
+
     type: Literal["text"] = "text"
     text: str
 
 
 class Image(Blob):
+    """An encoded image, with its size in pixels."""
+
     type: Literal["image"] = "image"
     width: int
     height: int
@@ -106,18 +125,20 @@ class Clip(Blob):
 
     type: Literal["clip"] = "clip"
     whole: bool = Field(default=False, exclude_if=lambda whole: not whole)
-    """Whether every frame matters. A model is then sent them all, or cannot take the case."""
+    """Whether every frame matters. If so, a model is either sent all of them or cannot take the case."""
 
 
 Part = Annotated[Text | Image | Clip, Field(discriminator="type")]
 Observation = tuple[Part, ...]
+"""What a seat is shown in one turn."""
 
 
 class BlobsIn(dict[str, Callable[[], bytes]]):
-    """The blobs that a value refers to, each with the means to read it."""
+    """The blobs that a value refers to. It maps each hash to a function that reads the bytes."""
 
     def __init__(self, value: BaseModel) -> None:
         self.json = value.model_dump_json(context=self, indent=1)
 
     def put(self, sha256: str, read: Callable[[], bytes]) -> None:
+        """Note one blob. It is called while the value is dumped."""
         self[sha256] = read

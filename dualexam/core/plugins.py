@@ -21,13 +21,7 @@ from .base import digest
 from .errors import InputError, describe, origin, unknown
 
 PluginKind = Literal["environment", "agent", "generator", "exam"]
-_importing = threading.RLock()
-
-
-@cache
-def _entry_points() -> Any:
-    """Scan the installed distributions once, for all kinds of plugin."""
-    return entry_points()
+_import_lock = threading.RLock()
 
 
 @cache
@@ -37,14 +31,18 @@ def registered(kind: PluginKind) -> dict[str, EntryPoint]:
 
 
 def file_of(name: str, beside: Path) -> Path | None:
-    """The file in `my_file.py:MyClass`, or None for a registered name."""
+    """Return the file in a name of the form `my_file.py:MyClass`, or None for a registered name."""
     file, found, _ = name.rpartition(".py:")
     return (beside / Path(f"{file}.py").expanduser()).resolve() if found else None
 
 
 def load_class(kind: PluginKind, name: str, *, beside: Path, base: type = object) -> type[Any]:
+    """Import and return a plugin's class. Paths are relative to the folder `beside`.
+
+    Raises `InputError` if the class cannot be found or imported, or is not a subclass of `base`.
+    """
     if file := file_of(name, beside):
-        with _importing:
+        with _import_lock:
             classes = {key: value for key, value in vars(_import(file)).items() if isinstance(value, type)}
         wanted = name.rpartition(":")[2]
         if wanted not in classes:
@@ -63,32 +61,19 @@ def load_class(kind: PluginKind, name: str, *, beside: Path, base: type = object
 
 
 def load_function(name: str, *, beside: Path) -> Callable[..., Any]:
-    """From `my_file.py:my_function`."""
+    """Import and return the function in `my_file.py:my_function`. Raises `InputError` if there is none."""
     if (file := file_of(name, beside)) is None:
         raise InputError(f"{name!r} is not of the form my_file.py:my_function")
-    with _importing:
+    with _import_lock:
         functions = {key: value for key, value in vars(_import(file)).items() if isinstance(value, FunctionType)}
     if (wanted := name.rpartition(":")[2]) not in functions:
         raise InputError(f"{file.name}: {unknown('function', wanted, functions)}", code="unknown_name")
     return functions[wanted]
 
 
-@cache
-def _import(file: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"{file.stem}_{digest(str(file))[:8]}", file)
-    if not file.is_file() or spec is None or spec.loader is None:
-        raise InputError(f"there is no file {file}", code="missing_file")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    if str(file.parent) not in sys.path:
-        sys.path.append(str(file.parent))  # A user's file may import its neighbours, as a script would.
-    with running_plugin():
-        spec.loader.exec_module(module)
-    return module
-
-
 @contextmanager
 def running_plugin() -> Iterator[None]:
-    """Before a run starts, whatever a user's code raises is bad input, with its file and line."""
+    """Turn any error of a user's code into an `InputError` with its file and line. Use it before a run starts."""
     try:
         yield
     except InputError:
@@ -103,7 +88,7 @@ class ExamEntry(NamedTuple):
 
     name: str
     track: str
-    """It equals `name`, unless the entry point is called `TRACK.NAME`, which makes the exam one suite of a track."""
+    """The exam's track. It equals `name`, unless an entry point `TRACK.NAME` makes the exam one suite of a track."""
     point: EntryPoint
 
     @property
@@ -158,12 +143,31 @@ def fill_template(path: Path, /, **values: object) -> str:
     return _template(path).substitute(values).strip()
 
 
-@cache
-def _template(path: Path) -> Template:
-    return Template(path.read_text(encoding="utf-8"))
-
-
 def cache_folder() -> Path:
     """Return the folder in which environments keep their renders."""
     usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "dualexam")
     return Path(os.environ.get("DUALEXAM_CACHE") or usual).expanduser() / "renders"
+
+
+@cache
+def _entry_points() -> Any:
+    """Scan the installed distributions once, for all kinds of plugin."""
+    return entry_points()
+
+
+@cache
+def _import(file: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"{file.stem}_{digest(str(file))[:8]}", file)
+    if not file.is_file() or spec is None or spec.loader is None:
+        raise InputError(f"there is no file {file}", code="missing_file")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))  # A user's file may import its neighbours, as a script would.
+    with running_plugin():
+        spec.loader.exec_module(module)
+    return module
+
+
+@cache
+def _template(path: Path) -> Template:
+    return Template(path.read_text(encoding="utf-8"))

@@ -1,6 +1,7 @@
-"""Probes as data: where to look in a frame, and how. They never hold the true value.
+"""Descriptions of what to read from a generated frame, and of how the step truly looks.
 
-How a step truly looks, in layers, so that a grader can account for every part of a generated frame.
+A probe is data: it says where to look in a frame and how, and never holds the true value. A `View` has the probes of
+one step. A `Reference` has the true frame in layers, so that a grader can account for every part of a generated frame.
 """
 
 from collections.abc import Sequence
@@ -12,26 +13,27 @@ from .base import Frozen
 from .observations import Image
 
 Box = tuple[int, int, int, int]
-"""Left, top, width and height, in pixels of the true frame."""
+"""The left, top, width and height of a rectangle, in pixels of the true frame."""
 Point = tuple[int, int]
 Polygon = tuple[Point, ...]
 HERE, AWAY = "here", "away"
 ELSEWHERE, MISSING, SEVERAL, DEFORMED = OBJECT_STATES = "elsewhere", "missing", "several", "deformed"
-"""What an object of a spec's own picture reads as, when it is not whole and in a zone."""
+"""What an object in a spec's own photo is read as, when it is not both intact and in a zone."""
 INTACT = "scene_intact"
 
 
 def corners(box: Box) -> Polygon:
+    """Return a box as a polygon."""
     left, top, width, height = box
     return (left, top), (left + width, top), (left + width, top + height), (left, top + height)
 
 
 class Colour(Frozen):
-    """A range of HSV that is wide enough for light and shade. With no hue, it is white, grey or black."""
+    """A range of HSV colours that is wide enough for light and shade. If it has no hue, it is white, grey or black."""
 
     hue: float | None = None
     spread: float = 20.0
-    """Degrees on each side of `hue`."""
+    """The degrees that the range extends on each side of `hue`."""
     saturation: tuple[float, float] = (0.42, 1.0)
     value: tuple[float, float] = (0.2, 1.0)
 
@@ -42,36 +44,41 @@ class Colour(Frozen):
 
 
 class Glyphs(Frozen):
-    """Which of these glyphs does each region show?"""
+    """A probe that reads which of several glyphs each region shows."""
 
     is_timed: ClassVar[bool] = False
     sought: ClassVar[tuple[Colour, ...]] = ()
     kind: Literal["glyphs"] = "glyphs"
     templates: dict[str, Image]
-    """By label: `styles` pictures of a region, side by side, for the ways that a glyph may fairly be drawn."""
+    """For each label, `styles` pictures of a region side by side. They show the ways that the glyph may be drawn."""
     styles: int = 1
     regions: dict[str, Box]
-    """By the path that the reading fills in `state`, such as `cells.C4`."""
+    """The regions, each keyed by the path that its reading fills in `state`, such as `cells.C4`."""
     strangers: Image | None = Field(default=None, exclude_if=lambda strangers: strangers is None)
     """Square pictures, side by side, of glyphs that are none of the labels and might pass for one, such as letters."""
 
     @property
     def paths(self) -> Sequence[str]:
+        """The paths of the facts that it reads."""
         return list(self.regions)
 
     @property
     def values(self) -> Sequence[JsonValue]:
-        """Some that it can read."""
+        """Some of the values that it can read."""
         return list(self.templates)
 
     def places(self, path: str, *values: object) -> list[Polygon]:
+        """Return where to look in the frame to tell these values of a fact apart."""
         return [corners(self.regions[path])]
 
 
 class _OneFact(Frozen):
+    """The base of the probes that read a single fact."""
+
     is_timed: ClassVar[bool] = False
+    """Whether the fact can be read only from a clip."""
     path: str
-    """That the reading fills in `state`."""
+    """The path that the reading fills in `state`."""
 
     @property
     def paths(self) -> Sequence[str]:
@@ -86,6 +93,8 @@ class _OneFact(Frozen):
 
 
 class _InRegion(_OneFact):
+    """The base of the probes that read a single fact from one region."""
+
     region: Polygon
 
     def places(self, path: str, *values: object) -> list[Polygon]:
@@ -93,20 +102,24 @@ class _InRegion(_OneFact):
 
 
 class Zones(_OneFact):
-    """In which zone does the object of this colour lie? Two of it read as both places, joined by `and`."""
+    """A probe that reads which zone the object of a colour lies in.
+
+    Two such objects read as both zones, joined by `and`.
+    """
 
     kind: Literal["zones"] = "zones"
     colour: Colour
     area: int
-    """About how many pixels it covers."""
+    """About how many pixels the object covers."""
     zones: dict[str, Polygon]
     on: dict[str, Colour] = {}
-    """What is read instead when it sits on or in the object of another colour."""
+    """The values that are read instead when the object sits on or in an object of these colours."""
     before: dict[str, Colour] = {}
-    """And when it is held in front of one."""
+    """The values that are read instead when the object is held in front of an object of these colours."""
     absent: str = "nowhere"
+    """The value that is read when the object is not found."""
     elsewhere: str | None = "elsewhere"
-    """With None, only the zones are searched."""
+    """The value that is read when the object is in no zone. If it is None, only the zones are searched."""
 
     @property
     def values(self) -> Sequence[JsonValue]:
@@ -119,7 +132,10 @@ class Zones(_OneFact):
 
 
 class Offset(_InRegion):
-    """How far to the side of the object of the `anchor` colour is the nearest one of this colour in the region?"""
+    """A probe that reads how far an object is to the side of an anchor.
+
+    The anchor is the object of the `anchor` colour. The object is the nearest one of `colour` in the region.
+    """
 
     kind: Literal["offset"] = "offset"
     colour: Colour
@@ -127,9 +143,9 @@ class Offset(_InRegion):
     anchor: Colour
     anchor_region: Polygon
     marks: dict[str, float]
-    """Pixels to the right, by label. The nearest is read."""
+    """The offset of each label, in pixels to the right. The nearest label is read."""
     reach: float
-    """Pixels past which an object is not the anchor's."""
+    """The distance in pixels beyond which an object does not belong to the anchor."""
     absent: str = "nowhere"
 
     @property
@@ -138,14 +154,14 @@ class Offset(_InRegion):
 
 
 class Swatch(_InRegion):
-    """Which of these colours covers the region?"""
+    """A probe that reads which of several colours covers a region."""
 
     kind: Literal["swatch"] = "swatch"
     colours: dict[str, Colour]
     share: float = 0.4
-    """How much of the region it must cover."""
+    """The fraction of the region that a colour must cover."""
     otherwise: str | None = None
-    """What is read when none of them comes near that; by default, nothing."""
+    """The value that is read when no colour comes near that fraction. By default nothing is read."""
 
     @property
     def values(self) -> Sequence[JsonValue]:
@@ -153,12 +169,12 @@ class Swatch(_InRegion):
 
 
 class Count(_InRegion):
-    """How many objects of this colour lie in the region?"""
+    """A probe that counts the objects of a colour in a region."""
 
     kind: Literal["count"] = "count"
     colour: Colour
     area: int
-    """About how many pixels one covers."""
+    """About how many pixels one object covers."""
 
     @property
     def values(self) -> Sequence[JsonValue]:
@@ -166,7 +182,7 @@ class Count(_InRegion):
 
 
 class Level(_OneFact):
-    """How far up from `foot` toward `top` do these colours reach?"""
+    """A probe that reads how far some colours reach from `foot` toward `top`, such as the liquid in a glass."""
 
     kind: Literal["level"] = "level"
     colours: tuple[Colour, ...]
@@ -174,7 +190,7 @@ class Level(_OneFact):
     top: Point
     width: int
     marks: tuple[JsonValue, ...] = Field(min_length=2)
-    """The values at even steps from foot to top. The nearest is read."""
+    """The values at even steps from foot to top. The nearest one is read."""
 
     @property
     def values(self) -> Sequence[JsonValue]:
@@ -189,7 +205,7 @@ class Level(_OneFact):
 
 
 class Writing(_OneFact):
-    """What one line of text does the region hold? It is read in lower case, with single spaces."""
+    """A probe that reads one line of text from a region, in lower case and with single spaces."""
 
     kind: Literal["writing"] = "writing"
     region: Box
@@ -204,14 +220,14 @@ class Writing(_OneFact):
 
 
 class Period(_InRegion):
-    """How long does the object of this colour take to swing there and back, by the clip's own clock?"""
+    """A probe that reads how long the object of a colour takes to swing there and back, by the clip's timestamps."""
 
     is_timed = True
     kind: Literal["period"] = "period"
     colour: Colour
     area: int
     marks: dict[str, float]
-    """Seconds, by label. The nearest is read if it is within `tolerance`, and otherwise the seconds themselves."""
+    """The seconds of each label. The nearest label is read if it is within `tolerance`, or else the seconds are."""
     tolerance: float = 0.12
 
     @property
@@ -223,22 +239,23 @@ Probe = Annotated[Glyphs | Zones | Offset | Swatch | Count | Level | Writing | P
 
 
 class Objects(Frozen):
-    """What may move in a picture of your own, and the zones that it may reach. No true state stands behind them."""
+    """The objects that may move in a spec's own photo, and the zones that they may reach. They have no true state."""
 
     boxes: dict[str, Box]
     zones: dict[str, Box | Image]
-    """A picture is a mask, in which the zone is white."""
+    """The zones by name. An image is a mask in which the zone is white."""
 
     @property
     def paths(self) -> list[str]:
+        """The paths of the facts that are read from the photo."""
         return [INTACT, *(f"objects.{name}" for name in self.boxes)]
 
 
 class View(Frozen):
-    """What it takes to read one step's frame with no environment at hand."""
+    """Everything that is needed to read one step's frame without the environment."""
 
     scenery: Image
-    """A true frame from this viewpoint. Only its static part is used, to align and to correct colours."""
+    """A true frame from this viewpoint. Only its static part is used, to align a frame and to correct its colours."""
     moving: tuple[Box, ...]
     """The regions of `scenery` that are not static."""
     probes: tuple[Probe, ...]
@@ -247,7 +264,7 @@ class View(Frozen):
     may_leave: bool = Field(default=False, exclude_if=lambda may: not may)
     """Whether a frame without the scenery has looked away from it, rather than lost the scene."""
     is_bare: bool = Field(default=False, exclude_if=lambda bare: not bare)
-    """Whether `scenery` shows none of the objects. They are then sought only where a frame differs from it."""
+    """Whether `scenery` shows none of the objects. If so, they are searched for only where a frame differs from it."""
     free: tuple[Box, ...] = Field(default=(), exclude_if=lambda boxes: not boxes)
     """The regions whose content no prompt fixes, but which must still look like a street or a list of products."""
     objects: Objects | None = Field(default=None, exclude_if=lambda objects: objects is None)
@@ -267,16 +284,17 @@ class View(Frozen):
 
     @property
     def paths(self) -> list[str]:
-        """Those that a still can show."""
+        """The paths of the facts that a still image can show."""
         still = [path for probe in self.probes if not probe.is_timed for path in probe.paths]
         return [self.viewpoint, *still] if self.viewpoint else still
 
     @property
     def timed_paths(self) -> list[str]:
+        """The paths of the facts that only a clip can show."""
         return [path for probe in self.probes if probe.is_timed for path in probe.paths]
 
     def places(self, path: str, *values: object) -> list[Polygon]:
-        """Where to look to tell these values of a fact apart."""
+        """Return where to look in the frame to tell these values of a fact apart."""
         return [place for probe in self.probes if path in probe.paths for place in probe.places(path, *values)]
 
 
@@ -284,19 +302,19 @@ class Thing(Frozen):
     """One object in the true frame."""
 
     name: str
-    """In words, such as `red cup`. Things that look alike, such as fish, share a name."""
+    """Its name in words, such as `red cup`. Things that look alike, such as fish, share a name."""
     is_jointed: bool = False
     """Whether it changes shape as it moves, as an arm does. A rigid thing must keep its outline."""
     is_instant: bool = False
     """Whether it may appear, vanish or change place from one frame to the next, as a block in a game does."""
     roams: bool = False
-    """Whether it may be anywhere in its zone, as a fish may. To move it is then no fault."""
+    """Whether it may be anywhere in its zone, as a fish may. If so, moving it is not a fault."""
     is_mover: bool = False
-    """Whether the prompts name it as moving other things. None of those may then move with no mover touching it."""
+    """Whether the prompts say that it moves other things. If so, they may move only while a mover touches them."""
 
 
 class Reference(Frozen):
-    """The true look of one step. It says what scenery and objects look like; the probes alone read the facts."""
+    """How one step truly looks. It describes the look of scenery and objects, while only the probes read the facts."""
 
     frame: Image
     """The true frame."""

@@ -1,7 +1,4 @@
-"""The evidence of an episode: events, appended and never changed.
-
-The part of a generated clip that shows one step.
-"""
+"""The evidence of an episode: a list of events, which are appended and never changed."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -23,45 +20,56 @@ Reading = TypeVar("Reading", bound=BaseModel, covariant=True)
 
 
 class _Event(Frozen):
+    """The base of all events."""
+
     step: int
     """The step that it belongs to, from 1. The start is step 0."""
     time: datetime = Field(default_factory=partial(datetime.now, UTC))
 
 
 class Began(_Event):
-    """The episode was started, or taken up again."""
+    """The episode was started or resumed."""
 
     kind: Literal["began"] = "began"
     versions: dict[str, str]
 
 
 class Briefed(_Event):
+    """The seats were told their task, and were offered their tools."""
+
     kind: Literal["briefed"] = "briefed"
     briefings: dict[str, str]
-    """By seat."""
+    """The briefing of each seat."""
     tools: tuple[Tool, ...]
     frame: Image | None = None
     """The first frame, when a generator answers."""
     screen: tuple[int, int] | None = Field(default=None, exclude_if=lambda size: size is None)
-    """The size of the screen whose pixels the moves point at."""
+    """The size of the screen in pixels, which the coordinates of moves refer to."""
 
 
 class Observed(_Event):
+    """A seat was shown an observation."""
+
     kind: Literal["observed"] = "observed"
     seat: str
     observation: Observation
 
 
 class Replied(_Event):
+    """An agent replied for a seat."""
+
     kind: Literal["replied"] = "replied"
     seat: str
     reply: Reply
 
 
 class Move(Frozen):
+    """What one seat did in one step."""
+
     action: JsonObject | None = None
-    """None if the seat gave nothing that parses as an allowed action."""
+    """The action as JSON, or None if the seat gave nothing that parses as an allowed action."""
     refused: str | None = None
+    """Why the action was not taken, if it was not."""
 
 
 class Stepped(_Event):
@@ -72,14 +80,14 @@ class Stepped(_Event):
     state: JsonObject
     cue: Cue | None = None
     intent: Intent | None = Field(default=None, exclude_if=lambda intent: intent is None)
-    """Of an agent's action behind a generator."""
+    """What the agent meant by its action, when a generator answers an agent."""
     view: View | None = None
     reference: Reference | None = Field(default=None, exclude_if=lambda reference: reference is None)
-    """Recorded with every view. A record from before the grader read whole frames has none."""
+    """How the step truly looks. It is recorded with every view, except in records older than whole-frame grading."""
     said: dict[str, str] = Field(default={}, exclude_if=lambda said: not said)
-    """In words, by path: each fact in view that is not as it was when it was last in view."""
+    """The facts in view that have changed since they were last in view, in words and by path."""
     seconds: float = 0.0
-    """Episode time so far."""
+    """The time that the episode has taken so far."""
 
 
 class Replayed(_Event):
@@ -91,13 +99,15 @@ class Replayed(_Event):
 
 
 class Ordered(_Event):
-    """A job was ordered for this step, and must be paid for whether or not it is collected."""
+    """A job was submitted for this step. It must be paid for whether or not it is collected."""
 
     kind: Literal["ordered"] = "ordered"
     job: str
 
 
 class Generated(_Event):
+    """A generator drew an image or a clip."""
+
     kind: Literal["generated"] = "generated"
     generation: Generation
     frames: tuple[Image, ...]
@@ -105,13 +115,13 @@ class Generated(_Event):
     midway: Image | None = Field(default=None, exclude_if=lambda frame: frame is None)
     """The last frame of a clip that stops short of its step's end, and so has no `frames`."""
     seam: bool = Field(default=False, exclude_if=lambda seam: not seam)
-    """Whether it was chained to the clip before by that one's last frame."""
+    """Whether it was generated from the last frame of the clip before it."""
     lag: float = Field(default=0.0, exclude_if=lambda lag: not lag)
-    """Seconds by which the clip ran behind the script, if its steps were matched to other frames. Early is negative."""
+    """The seconds by which the clip ran behind the script, if its steps were realigned. It is negative if early."""
 
 
 class Judged(_Event):
-    """A judge's reply. It is kept for its cost and for review; the verdict is a reading."""
+    """A judge replied. The reply is kept for its cost and for review, while the verdict is stored as a reading."""
 
     kind: Literal["judged"] = "judged"
     question: str
@@ -129,22 +139,25 @@ class Revised(_Event):
 
 
 class Failed(_Event):
-    """A call that gave no answer."""
+    """A call gave no answer."""
 
     kind: Literal["failed"] = "failed"
     reason: str
     usage: Usage | None = None
     job: str | None = None
-    """The job that is over with it, if any."""
+    """The id of the job that this failure ended, if any."""
 
 
 class Ended(_Event, WithReasonCode):
+    """The episode ended. Unless its outcome is `scored`, a resumed run may continue it."""
+
     kind: Literal["ended"] = "ended"
     ending: Ending
     outcome: Outcome = "scored"
     reason: str | None = None
     reason_code: ReasonCode | None = Field(default=None, exclude_if=lambda code: code is None)
     files: dict[str, Blob] = {}
+    """The files that the environment left as evidence, by name."""
 
 
 Event = Annotated[
@@ -162,9 +175,9 @@ class Record:
         self.case = case
         self.events: list[Event] = []
         self.steps: list[Stepped] = []
-        """By step; `steps[0]` is the start."""
+        """The steps in order. `steps[0]` is the start."""
         self.frames: list[Image] = []
-        """By step, when a generator answers; `frames[0]` is the true first frame."""
+        """The last frame of each step, when a generator answers. `frames[0]` is the true first frame."""
         self.ended: Ended | None = None
         self.tokens = 0
         self._by_kind: dict[type, list[Any]] = {}
@@ -172,6 +185,7 @@ class Record:
             self.add(event)
 
     def add(self, event: Event) -> None:
+        """Append an event in memory. This does not store it."""
         self.events.append(event)
         self._by_kind.setdefault(type(event), []).append(event)
         match event:
@@ -192,19 +206,20 @@ class Record:
                 self.ended = event
 
     def of(self, kind: type[E]) -> list[E]:
+        """Return all events of one kind, oldest first."""
         return list(self._by_kind.get(kind, ()))
 
     def since(self, step: int, kind: type[E]) -> list[E]:
-        """The latest events of a kind, as far back as they belong to a later step. Newest first."""
+        """Return the latest events of one kind, newest first, as far back as they belong to a step after `step`."""
         return list(takewhile(lambda event: event.step > step, reversed(self._by_kind.get(kind, ()))))
 
     @property
     def seams(self) -> list[int]:
-        """For each clip that was chained to another, the step in which it starts."""
+        """The step at which each clip starts that was generated from the last frame of another."""
         return [event.step for event in self.of(Generated) if event.seam]
 
     def prefix(self, steps: int) -> list[Event]:
-        """What a child that shares the first `steps` steps inherits."""
+        """Return the events that a child episode inherits if it shares the first `steps` steps."""
         return [
             event.model_copy(update={"frames": event.frames[: steps - event.step + 1]})
             if isinstance(event, Generated)
@@ -218,39 +233,44 @@ class Journal(Protocol):
     """Where one episode's events go."""
 
     def append(self, *events: Event) -> None:
-        """Stores all of the events or none, before it returns."""
+        """Store the events before returning. Either all of them are stored or none."""
 
 
 class StoredReading(Frozen):
-    """A reading that `audit verify` takes as it was stored, since it cannot be made again from a bundle alone."""
+    """A reading that `audit verify` accepts as it was stored, since it cannot be repeated from a bundle alone."""
 
 
 class Reader(Protocol[Input, Reading]):
-    """Turns evidence into a reading, which is stored under the evidence's hash and the reader's version."""
+    """Something that turns evidence into a reading. The reading is stored under the evidence's hash and the version."""
 
     @property
-    def version(self) -> str: ...
+    def version(self) -> str:
+        """The reader's name and version. Change it whenever the same evidence could get another reading."""
 
     @property
-    def reading(self) -> type[Reading]: ...
+    def reading(self) -> type[Reading]:
+        """The type of its readings."""
 
-    def read(self, evidence: Input) -> Reading: ...
+    def read(self, evidence: Input) -> Reading:
+        """Return the reading of this evidence."""
 
 
 class Shot(NamedTuple):
+    """The part of a generated clip that shows one step."""
+
     clip: Clip
     first: int
     last: int
-    """Indices of frames, both included."""
+    """The index of the step's last frame. The frames `first` and `last` are both included."""
 
 
 def shot_of(record: Record, step: int) -> Shot | None:
-    """None if the step was drawn as a still, or not at all."""
+    """Return the part of a clip that shows a step, or None if the step was drawn as a still image or not at all."""
     first, clip = 0, None
     for event in record.of(Generated):
-        # Clips that are read in parts go on where the part before ended; any other starts anew.
-        goes_on = event.generation.clip == clip and event.generation.ends[:1] >= (first,)
-        first, clip = first if goes_on else 0, event.generation.clip
+        # A clip that is read in parts continues where the part before ended. Any other starts at its first frame.
+        continues = event.generation.clip == clip and event.generation.ends[:1] >= (first,)
+        first, clip = first if continues else 0, event.generation.clip
         for covered, last in enumerate(event.generation.ends[: len(event.frames)], event.step):
             if covered == step and isinstance(clip, Clip):
                 return Shot(clip, min(first, last), last)

@@ -17,6 +17,15 @@ from .screen import Viewing
 
 M = TypeVar("M", bound=BaseModel)
 
+PromptStyle = Literal["still", "motion", "instruction-first"]
+"""How a generator's prompts are worded.
+
+`still` asks for the picture after the action, and `motion` for the action as it happens. Both open with the action.
+`instruction-first` puts the instruction, unchanged, before the action. It is the style of a stored run that names none.
+"""
+
+Status = Literal["running", "stopped", "finished"]
+
 
 class RunBudget(Frozen):
     """The caps of a whole run."""
@@ -31,10 +40,11 @@ class Estimate(Frozen):
     calls: int = 0
     tokens: int = 0
     usd: float | None = 0.0
-    """None if one of the models has no price."""
+    """The cost in dollars, or None if one of the models has no price."""
 
     @classmethod
     def sum(cls, parts: Iterable["Estimate"]) -> Self:
+        """Add estimates up. The cost is None if that of any part is."""
         listed = list(parts)
         costs = [part.usd for part in listed if part.usd is not None]
         return cls(
@@ -45,45 +55,34 @@ class Estimate(Frozen):
 
 
 class Unconfirmed(Frozen):
-    """All that a run may have been billed for, beyond the usage that its events record."""
+    """Everything that a run may have been billed for, beyond the usage that its events record."""
 
     charged: Estimate = Estimate()
-    """Calls that failed midway, or that gave no usable count."""
+    """The calls that failed midway, or that reported no usable count."""
     in_flight: Estimate = Estimate()
+    """The calls that have been sent and not yet answered."""
     jobs: dict[str, Estimate] = {}
-    """By id, the jobs that were ordered and have not been collected."""
+    """The jobs that were submitted and have not been collected, by id."""
 
     @property
     def total(self) -> Estimate:
+        """The sum of all three kinds."""
         return Estimate.sum([self.charged, self.in_flight, *self.jobs.values()])
 
 
-PromptStyle = Literal["still", "motion", "instruction-first"]
-"""`still` asks for the picture after the action, and `motion` for the action as it happens. Both open with the action.
-
-`instruction-first` puts the instruction, unchanged, before the action. It is the style of a stored run that names none.
-"""
-
-Status = Literal["running", "stopped", "finished"]
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
-
-
 class Selected(Frozen):
-    """Which cases a run set out to take."""
+    """Which cases a run planned to take."""
 
     version: int
     split: str
     suite: str
     hash: str
     counts: dict[str, int]
-    """The inventory's cases by category, which weight the indices."""
+    """The inventory's number of cases in each category. These weight the indices."""
 
 
 class RunInfo(Frozen):
-    """What makes a run what it is. It never changes."""
+    """The models, cases and settings that define a run. They never change."""
 
     track: str
     name: str
@@ -95,32 +94,32 @@ class RunInfo(Frozen):
     model: JsonObject
     """The agent's or the generator's settings, with every default written out."""
     identity: JsonObject
-    """What the model said of itself once loaded, such as the hash of its weights."""
+    """What the model reported about itself once it was loaded, such as the hash of its weights."""
     judge: JsonObject | None = None
     judge_version: str | None = None
     other_judges: tuple[JsonObject, ...] = ()
-    """Those that vote with `judge`."""
+    """The settings of the judges after the first."""
     rubric: Rubric | None = None
-    """None if there is no judge."""
+    """The wording that the judges are given, or None if there is no judge."""
     judges_all: bool = False
-    """Whether the judges grade what the specs leave to probes."""
+    """Whether the judges also grade the checks that the specs leave to probes."""
     allow_partial: bool = False
     episode_budget: JsonObject = {}
     screen: Viewing = Field(default=Viewing(), exclude_if=lambda screen: screen == Viewing())
     memory_suite: str | None = Field(default=None, exclude_if=lambda suite: suite is None)
     """The exam's name, if it is one suite of its track."""
     agent: JsonObject | None = Field(default=None, exclude_if=lambda agent: agent is None)
-    """The settings of one that works with the generator: the pilot's, or a reviser."""
+    """The settings of an agent that works with the generator: the pilot's agent, or a reviser."""
     options: JsonObject = Field(default={}, exclude_if=lambda options: not options)
-    """The options of its exam. `Options.of` parses them."""
+    """The options of its exam. `ExamOptions.of` parses them."""
     prompts: PromptStyle = Field(default="instruction-first", exclude_if=lambda style: style == "instruction-first")
     """The style of a generator's prompts. A run keeps it when it is resumed."""
     config_file: str | None = None
     config: JsonObject = {}
-    """The file as it was written, by which `resume` tells what has changed in it."""
+    """The config file as it was written. `resume` uses it to tell what has changed in the file."""
 
     def without_secrets(self) -> Self:
-        """Return it with a marker in place of every secret in a name, a tag or a setting."""
+        """Return a copy with a marker in place of every secret in a name, a tag or a setting."""
         fields = {"name", "tags", "model", "judge", "other_judges", "agent", "config", "options"}
         written = self.model_dump(mode="json", include=fields)
         changed = {key: hidden for key, value in written.items() if (hidden := secrets.hide(value)) != value}
@@ -138,7 +137,11 @@ class RunInfo(Frozen):
 
     @property
     def viewing(self) -> Viewing:
-        """A screenshot that the agent's `context` would shrink is shrunk beforehand, so that points map back."""
+        """How the agent is shown screens.
+
+        A screenshot that the agent's `context` would shrink is shrunk beforehand, so that its points can be mapped back
+        to the screen.
+        """
         context = (self.agent or self.model).get("context")
         sides = (self.screen.side, context.get("image_side") if isinstance(context, dict) else None)
         least = min((side for side in sides if isinstance(side, int) and side > 0), default=None)
@@ -158,13 +161,15 @@ class Launch(Frozen):
     prices: dict[str, str | None]
     """Where the price of each model came from."""
     unconfirmed: Unconfirmed | None = Field(default=None, exclude_if=lambda unconfirmed: unconfirmed is None)
-    """For the whole run so far. It is kept up to date while this launch goes, and format 1 has none."""
+    """What the whole run may have been billed for so far. It is updated during the launch. Format 1 has none."""
     stop_code: StopCode | None = Field(default=None, exclude_if=lambda code: code is None)
     changed: JsonObject = Field(default={}, exclude_if=lambda changed: not changed)
-    """The settings that were laid over the config's: the address from --base-url, or a judge's raised `max_tokens`."""
+    """The settings that overrode the config's: the address from --base-url, or a judge's raised `max_tokens`."""
 
 
 class StoredRun(Frozen):
+    """A run as the store lists it."""
+
     id: str
     created: str
     status: Status
@@ -173,40 +178,50 @@ class StoredRun(Frozen):
 
 
 class EpisodeKey(Frozen):
+    """What identifies one attempt at an episode."""
+
     run: str
     case: str
     variant: str | None = None
+    """The name of a further episode that an exam asked for, or None for the case's original episode."""
     repeat: int = 1
     attempt: int = 1
+    """The number of the attempt. It rises when stored steps cannot be continued and the episode starts over."""
     parent: str | None = None
+    """The id of the episode that this one branches from, if any."""
     shared_steps: int = 0
     """How many of the parent's first steps it shares."""
 
     @property
     def id(self) -> str:
+        """The id under which the attempt is stored."""
         return digest(self.run, self.case, self.variant, self.repeat, self.attempt)[:16]
 
 
 class Grading(Frozen):
+    """A grade, with when and by which version of the grader it was given."""
+
     time: str
     grader: str
     grade: Grade
 
 
 class StoredEpisode(Frozen):
+    """An episode as the store lists it."""
+
     key: EpisodeKey
     grade: Grade | None
-    """The latest; None while the episode is unfinished."""
+    """The latest grade, or None while the episode is unfinished."""
     grader: str | None
 
     @property
     def order(self) -> tuple[str, str, int]:
-        """In which reports list episodes."""
+        """The key by which reports sort episodes."""
         return self.key.case, self.key.variant or "", self.key.repeat
 
 
 class CallsOfKind(NamedTuple):
-    """The most that one of some calls used, and the totals of those whose cost is unknown."""
+    """The highest cost and token count among some calls, and the totals of those whose cost is unknown."""
 
     most_usd: float
     most_tokens: int
@@ -216,42 +231,62 @@ class CallsOfKind(NamedTuple):
 
 
 class Spent(Frozen):
+    """The totals of the calls that a run or an episode has recorded."""
+
     calls: int = 0
     failed_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
     usd: float | None = 0.0
-    """None if the cost of any call is unknown."""
+    """The cost in dollars, or None if the cost of any call is unknown."""
     priced_calls: int = 0
     priced_usd: float = 0.0
     served: tuple[str, ...] = ()
-    """The model names that servers gave."""
+    """The model names that servers reported."""
 
 
 class Archive(Protocol):
+    """A read-only source of runs, such as a store or an audit bundle."""
+
     @property
-    def blobs(self) -> BlobStore: ...
+    def blobs(self) -> BlobStore:
+        """Where its frames, clips and files are kept."""
 
-    def runs(self) -> list[StoredRun]: ...
+    def runs(self) -> list[StoredRun]:
+        """Return all runs, oldest first."""
 
-    def launches(self, run: str) -> list[Launch]: ...
+    def launches(self, run: str) -> list[Launch]:
+        """Return a run's launches, oldest first."""
 
-    def cases(self, run: str) -> list[Case]: ...
+    def cases(self, run: str) -> list[Case]:
+        """Return the cases that a run planned."""
 
-    def episodes(self, run: str) -> list[StoredEpisode]: ...
+    def episodes(self, run: str) -> list[StoredEpisode]:
+        """Return the latest attempt at each of a run's episodes, with its latest grade."""
 
-    def spent(self, run: str) -> Spent: ...
+    def spent(self, run: str) -> Spent:
+        """Return the totals of a run's calls."""
 
-    def record(self, key: EpisodeKey, case: Case) -> Record: ...
+    def record(self, key: EpisodeKey, case: Case) -> Record:
+        """Return an episode's record, including the events that it shares with a parent."""
 
-    def reading(self, evidence: str, reader: str, kind: type[M]) -> M | None: ...
+    def reading(self, evidence: str, reader: str, kind: type[M]) -> M | None:
+        """Return the reading that is stored under an evidence hash and a reader version, or None."""
 
     def revisions(self) -> dict[str, tuple[int, ...]]:
-        """By run: numbers that change whenever it gains an episode or a grading."""
+        """Return for each run some numbers that change whenever it gains an episode or a grading."""
+
+
+def now() -> str:
+    """Return the current time in UTC, in the form in which it is stored."""
+    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 def run_named(name: str, ids: Sequence[str]) -> str:
-    """By its id, a unique prefix of it, or `latest`. The oldest of `ids` comes first."""
+    """Return the run id that a name stands for: the id itself, a unique prefix of it, or `latest`.
+
+    `ids` is sorted oldest first. Raises `InputError` if the name matches no run, or several.
+    """
     matches = ids[-1:] if name == "latest" else [run for run in ids if name and run.startswith(name)]
     if len(matches) > 1:
         raise InputError(f"{name!r} could be any of these runs: {', '.join(matches)}", code="unknown_run")

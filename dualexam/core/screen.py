@@ -1,4 +1,4 @@
-"""An environment that is one screen, worked with a pointer and keys."""
+"""The base of environments that are one screen, operated with a pointer and a keyboard."""
 
 import string
 from abc import abstractmethod
@@ -29,38 +29,43 @@ class Viewing(Frozen):
 
 
 class Element(Frozen):
-    """One node of an accessibility tree, of those that are on the screen."""
+    """One node of an accessibility tree. Only nodes that are on the screen are listed."""
 
     role: str
     name: str = ""
     value: str = ""
     states: tuple[str, ...] = ()
-    """Such as `checked`, `focused` or `disabled`."""
+    """Its states, such as `checked`, `focused` or `disabled`."""
     box: Box | None = None
-    """The part of it that can be seen."""
+    """The part of it that is visible."""
     depth: int = 0
 
 
 class Screen(Environment):
-    """One seat. Time stands still between actions."""
+    """An environment with one seat that operates a screen. Time stands still between actions."""
 
     size: ClassVar[tuple[int, int]] = (1280, 720)
+    """The width and height in pixels."""
     has_tree: ClassVar[bool] = False
     action_sets = {"default": COMPUTER}
 
     @abstractmethod
     def perform(self, action: Action) -> str | None:
-        """Returns once the screen has settled, with a message if it refused. Every point is on the screen."""
+        """Perform an action, and wait until the screen has settled. Return a message if the action was refused.
+
+        Every point of the action is known to be on the screen.
+        """
 
     @abstractmethod
-    def screenshot(self) -> Image: ...
+    def screenshot(self) -> Image:
+        """Return an image of the screen."""
 
     def tree(self) -> Sequence[Element]:
-        """In reading order, if it `has_tree`."""
+        """Return the accessibility tree in reading order. Implement it if `has_tree` is set."""
         return ()
 
     def caption(self) -> str:
-        """What goes with every observation, such as a browser's address."""
+        """Return text that accompanies every observation, such as a browser's address."""
         return ""
 
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
@@ -71,7 +76,7 @@ class Screen(Environment):
         return (*([Text(text=caption)] if (caption := self.caption()) else []), self.screenshot())
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
-        """Mostly clicks, as people's actions are."""
+        """Return a random action. Clicks are the most likely, as they are among people's actions."""
         offered = self.action_sets[self.action_set]
         kinds: list[type[Action]] = [*offered, *[kind for kind in offered if kind is Click] * len(offered)]
         kind: type[Action] = kinds[int(rng.integers(len(kinds)))]

@@ -1,8 +1,8 @@
 """Keeps keys and passwords out of everything that is stored or printed.
 
-Three kinds of text are treated apart. Evidence must stay as it was received, so only a key that cannot be anything
-else is taken out of it. Messages lose whatever may be a secret. In settings a marker takes its place, and `restore`
-fills that in again from the config or the environment when a run is resumed.
+Three kinds of text are treated differently. Evidence must stay as it was received, so only a key that cannot be
+anything else is removed from it. Messages lose whatever may be a secret. In settings, a marker replaces each secret,
+and `restore` fills it in again from the config or the environment when a run is resumed.
 """
 
 import hashlib
@@ -14,8 +14,11 @@ from typing import Any
 
 HIDDEN = "[hidden]"
 _MARKER = re.compile(r"\[hidden(?::(\w+))?(?:#([0-9a-f]{4}))?\]")
-"""It may name the variable that held the secret. A value that only looks like a secret also leaves a short digest,
-because it may instead choose the model, and so must not change when a run is resumed."""
+"""The marker that replaces a secret. It may name the environment variable that held the secret.
+
+For a value that only looks like a secret, it also holds a short digest. Such a value may instead choose the model, and
+so must not change when a run is resumed.
+"""
 _LOOKS_LIKE_KEY = re.compile(
     r"(?<![\w/-])(?:sk-[\w*-]{12,}|(?:gsk|hf|xai|gh[pos]|r8)[_-][A-Za-z0-9]{20,}|AIza[\w-]{20,}|AKIA[A-Z0-9]{16}"
     r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]+)|(?<=Bearer )[^\s\"'\[][^\s\"']{7,}"
@@ -27,34 +30,36 @@ _NAMED_VALUES = (
     re.compile(rf"""(?<![\w-])(?=--?(?P<name>[A-Za-z][\w.-]{{0,60}})\s+["']?{_VALUE})"""),
     re.compile(rf"""(?<![A-Za-z0-9_])(?=(?P<name>[A-Za-z][\w.-]{{0,60}})["']?(?:=|: ?)["']?{_VALUE})"""),
 )
-"""As in `--api-key VALUE`, and in `KEY=VALUE`, a query, a header or JSON."""
+"""Patterns for a name with its value: `--api-key VALUE`, or `KEY=VALUE` and its forms in a query, a header or JSON."""
 _LOGIN = re.compile(r"""(?<![\w-])(?:-u|--(?:\w+-)?(?:user|login))[ =]+["']?[^\s:"']+:(?P<value>[^\s"']{6,})""")
 _ARGUMENT = re.compile(r"""(?<![\w-])(?P<name>--?\w[\w-]{0,60} +|[\w-]{1,60}=)["']?(?P<value>[^\s"'&;]{16,})""")
 _SECRET_NAME = re.compile(
     r"(key|api.?keys|token|passwd|passphrase|credentials?|authorization|cookie|signature)[_-]?\d*$|secret|password"
     r"|(^|[_.-])(auth|pass|pwd?|pat|sig)$"
 )
-_NAMES_A_PLACE = re.compile(r"[_-](env|file|path)$")
-_WORD_OF_THE_TRADE = re.compile(
+_LOCATION_NAME = re.compile(r"[_-](env|file|path)$")
+_HARMLESS_NAME = re.compile(
     r"(^|[_.-])(eos|bos|pad|unk|sep|cls|mask|stop|start|end|placeholder|trigger|sort|cache|public|max|min|ckpt"
     r"|checkpoint|dict|weights?|prompt|caption|column|primary|partition)[_.-](key|token)$"
 )
-"""Names such as `eos_token` and `state_dict_key`, whose values are no secrets."""
+"""Names such as `eos_token` and `state_dict_key`, whose values are not secrets."""
 _IDENTIFIER = re.compile(
     r"(^|[_.-])(revision|rev|commit|sha\d*|hash|checksum|version|model|ckpt|checkpoint|lora|run|seed|id|name"
     r"|devices?|dir|path|file|out|output)$"
 )
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _PLACEHOLDERS = frozenset({"lm-studio", "not-needed", "anything", "placeholder", "sk-no-key-required"})
-_SHORTEST = 6
+_MIN_LENGTH = 6
 _known: frozenset[str] = frozenset()
+"""The secrets that are hidden in messages."""
 _unmistakable: frozenset[str] = frozenset()
+"""The secrets that are too random to be ordinary text, which are hidden in evidence too."""
 
 
 def remember(secret: str) -> None:
     """Hide this value in messages from now on, and in evidence too if it is too random to be ordinary text."""
     global _known, _unmistakable
-    if secret not in _PLACEHOLDERS and len(secret) >= (8 if secret.isalpha() else _SHORTEST):
+    if secret not in _PLACEHOLDERS and len(secret) >= (8 if secret.isalpha() else _MIN_LENGTH):
         _known |= {secret}
     if len(secret) >= 12 and _is_random(secret, 8):
         _unmistakable |= {secret}
@@ -68,14 +73,14 @@ def remember_exported() -> None:
 
 
 def scrub(text: str) -> str:
-    """Hide the unmistakable keys that are in use, and change nothing else."""
+    """Return evidence with the unmistakable keys that are in use hidden, and nothing else changed."""
     for secret in _unmistakable:
         text = text.replace(secret, HIDDEN)
     return text
 
 
 def scrub_message(text: str) -> str:
-    """Also hide the weaker keys in use, whatever has the shape of a key, and the secrets in addresses."""
+    """Return a message with all keys in use hidden, as well as whatever looks like a key and the secrets in URLs."""
     text = scrub(text)
     for secret in _known:
         text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])", HIDDEN, text)
@@ -92,8 +97,8 @@ def holds_key(text: str) -> bool:
 def hide(value: Any, name: str = "", *, is_free_form: bool = False) -> Any:
     """Return settings with a marker for each secret, and remember those secrets.
 
-    A random string counts as a secret under any name but an identifier's, if it stands in a command line or under
-    `env` or `extra_body`, which are free-form.
+    Command lines and the values under `env` or `extra_body` are free-form. There, a random string counts as a secret
+    under any name, unless the name says that it is an identifier.
     """
     if isinstance(value, dict):
         is_free_form |= name in ("env", "extra_body")
@@ -130,13 +135,6 @@ def stands_for(stored: object, value: object) -> bool:
     )
 
 
-def _secret_between(before: str, after: str) -> str:
-    """Return a pattern for one secret, which cannot take in further arguments or parts of a query."""
-    if before.endswith(("'", '"')):
-        return f"[^{before[-1]}]+"
-    return ".+" if not (before or after) else r"\S+" if after.startswith("@") else r"[^\s&;]+"
-
-
 def restore(stored: Any, written: Any, name: str = "") -> Any:
     """Return stored settings with their secrets, from the settings as they are `written` now or the environment.
 
@@ -166,7 +164,15 @@ def unfilled(value: Any, path: str = "") -> Iterator[str]:
         yield from (f"{path} (from {marker[1]})" if marker[1] else path for marker in _MARKER.finditer(value))
 
 
+def _secret_between(before: str, after: str) -> str:
+    """Return a pattern that matches one secret, and cannot swallow further arguments or parts of a query."""
+    if before.endswith(("'", '"')):
+        return f"[^{before[-1]}]+"
+    return ".+" if not (before or after) else r"\S+" if after.startswith("@") else r"[^\s&;]+"
+
+
 def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each secret in a setting."""
     yield from _spans_in_urls(text)
     yield from (found.span() for found in _LOOKS_LIKE_KEY.finditer(text))
     yield from _named_spans(text)
@@ -185,7 +191,7 @@ def _named_spans(text: str, offset: int = 0) -> Iterator[tuple[int, int]]:
 
 
 def _spans_in_urls(text: str) -> Iterator[tuple[int, int]]:
-    """A password, a token in place of the user's name, a random part of the path, or a secret in the query."""
+    """Yield the spans of passwords, tokens in place of a user name, random parts of paths, and secrets in queries."""
     for url in _URL.finditer(text):
         user, colon, password = (url["user"] or "").partition(":")
         if _MARKER.search(url["user"] or ""):
@@ -214,16 +220,16 @@ def _merged(spans: Iterator[tuple[int, int]]) -> list[tuple[int, int]]:
 
 def _is_secret(name: str, value: str) -> bool:
     name = name.lower()
-    if len(value) < _SHORTEST or not _SECRET_NAME.search(name) or _NAMES_A_PLACE.search(name) or name == "pwd":
+    if len(value) < _MIN_LENGTH or not _SECRET_NAME.search(name) or _LOCATION_NAME.search(name) or name == "pwd":
         return False
-    if _WORD_OF_THE_TRADE.search(name):
+    if _HARMLESS_NAME.search(name):
         return False
     is_path = value.startswith(("/", "~", "./")) and os.path.exists(os.path.expanduser(value))  # noqa: PTH110, PTH111
     return not (is_path or value in _PLACEHOLDERS or _MARKER.search(value) or re.fullmatch(r"\{\w+\}|<.*>", value))
 
 
 def _may_be_secret(name: str, value: str) -> bool:
-    """Whether a value is one random token, and is neither a file's name nor said to identify something."""
+    """Return whether a value is one random token that is neither a file name nor named as an identifier."""
     is_token = re.fullmatch(r"[\w+=][\w+/=.:,-]*", value) and not re.search(r"://|\.[a-z]{2,11}\d?$", value)
     if not is_token or _IDENTIFIER.search(name.lower()) or os.path.exists(value):  # noqa: PTH110
         return False
@@ -231,13 +237,13 @@ def _may_be_secret(name: str, value: str) -> bool:
 
 
 def _is_words(text: str) -> bool:
-    """Whether most of it is capitalised words, as in the name of a model or a class."""
+    """Return whether most of a text is capitalised words, as in the name of a model or a class."""
     words = (word for word in re.findall(r"[A-Z][a-z]{3,}", text) if re.search(r"(?i)[aeiou]", word))
     return sum(map(len, words)) >= 0.65 * len(text)
 
 
 def _is_random(text: str, shortest: int) -> bool:
-    """Whether it has a run of this many letters and digits that mixes them, or mixes cases, as no word does."""
+    """Return whether a text has a run of `shortest` or more characters that mixes digits or cases as no word does."""
     for run in re.findall(rf"[A-Za-z0-9]{{{shortest},}}", text):
         kinds = re.findall(r"[0-9]+|[a-z]+|[A-Z]+", run)
         if len(kinds) >= (4 if re.search(r"[0-9]", run) else 8) or (len(run) >= 20 and len(set(run)) >= 12):

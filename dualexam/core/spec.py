@@ -1,4 +1,8 @@
-"""A spec: initial condition, permitted intervention, required change, protected state and evidence rule."""
+"""The schema of a spec, which describes a family of cases.
+
+A spec gives the initial condition, the permitted actions, the change that is required, the state that is protected, and
+the evidence that these are graded on.
+"""
 
 import re
 from collections.abc import Container, Mapping
@@ -18,8 +22,20 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=64)]
+RegionName = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$", max_length=64)]
+PhotoBox = tuple[NonNegativeInt, NonNegativeInt, PositiveInt, PositiveInt]
+Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts"]
+"""The time forms of a check, which say at which steps its condition must hold."""
+FORMS: tuple[Form, ...] = ("at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts")
+CheckKind = Literal["effect", "preservation", "shared-state", "rule"]
+MAX_SCRIPT_STEPS, MAX_STEP_SECONDS = 10_000, 3600
+OWN_METRICS = ("success", "steps", "valid_actions", "invalid_actions")
+"""The metrics that every agent's episode has."""
+
 
 def tokenize(source: str) -> list[str]:
+    """Split a CEL expression into tokens, without its comments."""
     return [token for token in _TOKEN.findall(source) if not token.startswith("//")]
 
 
@@ -28,18 +44,13 @@ def with_plain_spaces(source: str) -> str:
     return re.sub(f"({_TOKEN.pattern})|\u00a0", lambda found: found[1] or " ", source, flags=re.DOTALL)
 
 
-Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=64)]
-RegionName = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$", max_length=64)]
-PhotoBox = tuple[NonNegativeInt, NonNegativeInt, PositiveInt, PositiveInt]
-Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts"]
-CheckKind = Literal["effect", "preservation", "shared-state", "rule"]
-MOST_SCRIPT_STEPS, MOST_STEP_SECONDS = 10_000, 3600
 Condition = Annotated[str, AfterValidator(with_plain_spaces)]
-OWN_METRICS = ("success", "steps", "valid_actions", "invalid_actions")
-"""Those that every agent's episode has."""
-FORMS: tuple[Form, ...] = ("at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts")
 
 
+# The docstrings of the models below are part of the JSON Schema that editors show, so internal notes are comments.
+
+
+# A condition, with the step at which or by which it must hold.
 class Timed(Frozen):
     step: PositiveInt
     holds: str
@@ -75,14 +86,17 @@ class Check(Frozen):
 
     @property
     def form(self) -> Form:
+        """The name of the one time form that is set."""
         return next(form for form in FORMS if getattr(self, form) is not None)
 
     @property
     def timed(self) -> Timed | None:
+        """The step and condition of an `at_step` or `by_step` check, or None for any other."""
         return self.at_step or self.by_step
 
     @property
     def conditions(self) -> tuple[str, ...]:
+        """Its conditions: several for `in_order`, none for `facts`, and otherwise one."""
         if self.timed:
             return (self.timed.holds,)
         single = (self.at_end, self.always, self.ever, self.never)
@@ -97,10 +111,11 @@ class EpisodeLimits(Frozen):
     seconds: PositiveFloat | None = None
 
 
+# One step of a script that is written out in the spec.
 class ScriptStep(Frozen):
     action: JsonObject | None = Field(default=None, description="Such as {name: flag, cell: C4}.")
     prompt: str | None = Field(default=None, description="Replaces the environment's words for the action.")
-    seconds: PositiveFloat = Field(default=2.0, le=MOST_STEP_SECONDS)
+    seconds: PositiveFloat = Field(default=2.0, le=MAX_STEP_SECONDS)
     camera: CameraMove | None = Field(
         default=None,
         exclude_if=lambda move: move is None,
@@ -108,7 +123,7 @@ class ScriptStep(Frozen):
     )
 
     @model_validator(mode="after")
-    def _one_mover(self) -> Self:
+    def _action_or_camera(self) -> Self:
         if self.action and self.camera:
             raise ValueError("`camera` is for a step on a photo. An environment moves its camera by its actions")
         return self
@@ -118,14 +133,14 @@ class Recipe(Frozen):
     """A script that the environment writes for each seed."""
 
     recipe: str
-    steps: PositiveInt = Field(le=MOST_SCRIPT_STEPS)
+    steps: PositiveInt = Field(le=MAX_SCRIPT_STEPS)
     up_to: PositiveInt | None = Field(
-        default=None, le=MOST_SCRIPT_STEPS, description="Each case draws its length from `steps` to this."
+        default=None, le=MAX_SCRIPT_STEPS, description="Each case draws its length from `steps` to this."
     )
-    seconds: PositiveFloat = Field(default=2.0, le=MOST_STEP_SECONDS)
+    seconds: PositiveFloat = Field(default=2.0, le=MAX_STEP_SECONDS)
 
     @model_validator(mode="after")
-    def _a_range(self) -> Self:
+    def _is_a_range(self) -> Self:
         if self.up_to is not None and self.up_to < self.steps:
             raise ValueError("`up_to` is less than `steps`")
         return self
@@ -206,39 +221,44 @@ class Spec(Frozen):
 
     @property
     def photo_is_output(self) -> bool:
-        """Whether the photo came from the model under test. It is then no part of a case's hash."""
+        """Whether the photo came from the model under test. If so, it is not part of a case's hash."""
         return False
 
     @property
     def checks(self) -> tuple[Check, ...]:
+        """The goals, followed by the constraints."""
         return self.goals + self.constraints
 
     @property
     def graded(self) -> bool:
+        """Whether the goals give partial credit."""
         partial = any(goal.progress is not None or goal.weight != 1 for goal in self.goals)
         return partial if self.scoring is None else self.scoring == "graded"
 
     @property
     def reads_photo(self) -> bool:
-        """Whether probes read frames against this spec's own picture, with no shadow to say what is true."""
+        """Whether probes read frames against this spec's own photo, with no shadow to say what is true."""
         is_probed = any(self.evidence_for(check) == "probes" for check in self.checks)
         return bool(self.photo) and load_exam(self.exam).reads_photos and is_probed
 
     @property
     def judged(self) -> bool:
+        """Whether grading it needs a judge."""
         needs_one = bool(self.photo) and not self.reads_photo
         return needs_one or any(self.evidence_for(check) == "judge" for check in self.checks)
 
     def evidence_for(self, check: Check) -> EvidenceKind:
+        """Return what a check is graded on: its own `evidence`, or else the spec's, or else the default."""
         default: EvidenceKind = "state" if not self.is_generated else "probes" if self.environment else "judge"
         return check.evidence or self.evidence or default
 
     def kind_of(self, check: Check) -> CheckKind:
+        """Return what a world-model check tests: its own `kind`, or else the default for its place and form."""
         return check.kind or ("effect" if check in self.goals else "preservation" if check.facts else "rule")
 
 
 def script_lengths(spec: Spec) -> set[int]:
-    """The lengths that its script can have."""
+    """Return the lengths that a spec's script can have."""
     script = spec.script or ()
     return {len(script)} if isinstance(script, tuple) else set(range(script.steps, (script.up_to or script.steps) + 1))
 

@@ -20,7 +20,7 @@ _STATES = {ELSEWHERE: "in no zone", MISSING: "gone", SEVERAL: "shown more than o
 
 @dataclass(frozen=True)
 class SceneFaults:
-    """What counts against one step besides its facts."""
+    """What counts against one step, besides its wrong facts."""
 
     step: int
     is_lost: bool = False
@@ -28,17 +28,21 @@ class SceneFaults:
 
     @property
     def is_void(self) -> bool:
+        """Whether the step earns nothing, because its scene is lost or its clip breaks continuity."""
         return self.is_lost or any(each.type == "continuity" for each in self.findings)
 
     @property
     def wrong_facts(self) -> int:
-        """Count each lost identity, and each tile that a change touches, so that joining two faults gains nothing."""
+        """The number of lost identities and of tiles that a change touches.
+
+        Tiles count so that merging faults gains nothing.
+        """
         tiles = {tile for each in self.findings for tile in each.tiles}
         return len(tiles) + sum(not each.tiles and each.type != "continuity" for each in self.findings)
 
     @property
     def at_end(self) -> "SceneFaults":
-        """Without what passed through the clip and is gone from its last frame."""
+        """These faults without those that passed through the clip and are gone from its last frame."""
         lasting = (each for each in self.findings if each.frame is None or each.type == "continuity")
         return SceneFaults(self.step, self.is_lost, tuple(lasting))
 
@@ -60,17 +64,17 @@ def wrong_facts_at(trace: Trace, step: int) -> dict[str, tuple[Any, Any]]:
 
 
 def scene_at(trace: Trace, step: int) -> SceneFaults:
-    """Return what the readers found at a step, less what is only a wrong fact or a written check over again."""
+    """Return what the readers found at a step, except what only repeats a wrong fact or a written check."""
     if step not in trace.readings.frames:
         return SceneFaults(step)
     if trace.readings.frames[step].lost:
         return SceneFaults(step, is_lost=True)
     if trace.spec.reads_photo:
         return SceneFaults(
-            step, findings=tuple(each for each in _found(trace, step) if not _is_checked(each, trace.spec))
+            step, findings=tuple(each for each in _findings_at(trace, step) if not _is_checked(each, trace.spec))
         )
     counted, wrong = [], set(wrong_facts_at(trace, step))
-    for finding in _found(trace, step):
+    for finding in _findings_at(trace, step):
         # A wrong fact excuses one finding and no more, so that a further one can never raise the score.
         if same := sorted(wrong.intersection(finding.paths)):
             wrong.remove(same[0])
@@ -91,6 +95,7 @@ def scene_check(trace: Trace, steps: Iterable[int]) -> list[CheckResult]:
 
 
 def scene_failures(trace: Trace, scene: SceneFaults) -> Iterator[Failure]:
+    """Yield the faults of a step's scene as failures, with their regions."""
     if scene.is_lost:
         yield Failure(type="lost scene", step=scene.step, note=LOST, regions=(WHOLE_FRAME,))
     yield from (_of_finding(trace, scene.step, finding) for finding in scene.findings)
@@ -98,7 +103,7 @@ def scene_failures(trace: Trace, scene: SceneFaults) -> Iterator[Failure]:
 
 def check_failures(trace: Trace, check: Check, step: int) -> list[Failure]:
     """Return why a written check failed at a step: what was found of the facts that it reads, or else the check."""
-    if found := [each for each in _found(trace, step) if each.type != "continuity" and _reads(check, each.paths)]:
+    if found := [each for each in _findings_at(trace, step) if each.type != "continuity" and _reads(check, each.paths)]:
         return [_of_finding(trace, step, each) for each in found]
     view, reading = trace.record.steps[step].view, trace.readings.frames.get(step)
     if check in trace.spec.goals:
@@ -112,26 +117,7 @@ def check_failures(trace: Trace, check: Check, step: int) -> list[Failure]:
     read = [path for path in trace.in_view(step) if _reads(check, [path])]
     wrong = {path: values for path, values in wrong_facts_at(trace, step).items() if path in read}
     places = [place for path in wrong or read for place in view.places(path, *wrong.get(path, ()))]
-    return [_placed(failure, _shares(places, view), reading)]
-
-
-def _about_objects(failure: Failure, trace: Trace, check: Check, view: View) -> Failure:
-    """Say where the objects that a check reads were, and outline them, in the frame in which it failed."""
-    assert view.objects is not None
-    reading, moment = trace.readings.frames[failure.step], trace.breaking_moment(check, failure.step)
-    shown, notes, regions = moment or reading, [], list[Outline]()
-    for name in (name for name in view.objects.boxes if _reads(check, [f"objects.{name}"])):
-        state = shown.facts[f"objects.{name}"]
-        notes.append(f"the {name} is {_STATES.get(str(state), f'in the zone {state}')}")
-        regions += shown.outlines.get(name, ())
-    named = (zone for name, zone in view.objects.zones.items() if any(name in each for each in check.conditions))
-    if failure.type == "missed change":
-        regions += _shares([corners(zone) for zone in named if isinstance(zone, tuple)], view)
-    failure = failure.model_copy(update={"note": ", and ".join(notes) or failure.note})
-    if moment is None:
-        return _placed(failure, regions, reading)
-    warp = trace.readings.clips[failure.step].warps.get(moment.frame, ())
-    return _placed(failure.model_copy(update={"frame": moment.frame}), regions, FrameReading(warp=warp))
+    return [_with_regions(failure, _to_outlines(places, view), reading)]
 
 
 def fact_failures(trace: Trace, asked: dict[int, Collection[str]]) -> Iterator[Failure]:
@@ -152,11 +138,11 @@ def fact_failures(trace: Trace, asked: dict[int, Collection[str]]) -> Iterator[F
             failure = Failure(
                 type=types[path][1], step=step, note=f"{path} {shown}, expected {_in_words(true)}", fact=path
             )
-            yield _placed(failure, _shares(view.places(path, true, seen), view) or [WHOLE_FRAME], reading)
+            yield _with_regions(failure, _to_outlines(view.places(path, true, seen), view) or [WHOLE_FRAME], reading)
 
 
 def all_failures(trace: Trace, asked: dict[int, Collection[str]] | None = None) -> tuple[Failure, ...]:
-    """Return what the readers found in each step; with `asked`, as `fact_failures` takes it, the wrong facts too."""
+    """Return what the readers found in each step. With `asked`, as for `fact_failures`, add the wrong facts too."""
     scenes = (scene_at(trace, step) for step in range(1, trace.last + 1))
     found = [*fact_failures(trace, asked)] if asked is not None and trace.readings.frames else []
     found += [failure for scene in scenes for failure in scene_failures(trace, scene)]
@@ -164,11 +150,31 @@ def all_failures(trace: Trace, asked: dict[int, Collection[str]] | None = None) 
 
 
 def lag_of(trace: Trace) -> float:
-    """Return the seconds by which a video of several steps was found to run late; below 0, early."""
+    """Return the seconds by which a video of several steps was found to run late. It is negative if it ran early."""
     return max((each.lag for each in trace.record.of(Generated)), key=abs, default=0.0)
 
 
-def _found(trace: Trace, step: int) -> list[Finding]:
+def _about_objects(failure: Failure, trace: Trace, check: Check, view: View) -> Failure:
+    """Say where the objects that a check reads were, and outline them, in the frame in which it failed."""
+    assert view.objects is not None
+    reading, moment = trace.readings.frames[failure.step], trace.breaking_moment(check, failure.step)
+    shown, notes, regions = moment or reading, [], list[Outline]()
+    for name in (name for name in view.objects.boxes if _reads(check, [f"objects.{name}"])):
+        state = shown.facts[f"objects.{name}"]
+        notes.append(f"the {name} is {_STATES.get(str(state), f'in the zone {state}')}")
+        regions += shown.outlines.get(name, ())
+    named = (zone for name, zone in view.objects.zones.items() if any(name in each for each in check.conditions))
+    if failure.type == "missed change":
+        regions += _to_outlines([corners(zone) for zone in named if isinstance(zone, tuple)], view)
+    failure = failure.model_copy(update={"note": ", and ".join(notes) or failure.note})
+    if moment is None:
+        return _with_regions(failure, regions, reading)
+    warp = trace.readings.clips[failure.step].warps.get(moment.frame, ())
+    return _with_regions(failure.model_copy(update={"frame": moment.frame}), regions, FrameReading(warp=warp))
+
+
+def _findings_at(trace: Trace, step: int) -> list[Finding]:
+    """Return the findings of a step's last frame, and those of its clip that do not repeat them."""
     reading, clip = trace.readings.frames.get(step), trace.readings.clips.get(step)
     at_end = reading.findings if reading else ()
     tiles = {tile for each in at_end for tile in each.tiles}
@@ -176,7 +182,7 @@ def _found(trace: Trace, step: int) -> list[Finding]:
 
 
 def _is_checked(finding: Finding, spec: Spec) -> bool:
-    """Whether a picture's own spec has a say in this. It then counts as that check, or is what the spec asks for."""
+    """Return whether the spec of a photo covers a finding. If so, it counts as that check, or the spec asks for it."""
     checks = [check for check in spec.checks if spec.evidence_for(check) == "probes" and _reads(check, finding.paths)]
     if finding.type == "continuity":
         asked = (each for check in checks if check in spec.goals for each in check.conditions)
@@ -188,7 +194,7 @@ def _is_checked(finding: Finding, spec: Spec) -> bool:
 
 
 def _reads(check: Check, paths: Iterable[str]) -> bool:
-    """Whether a check's conditions may read one of these facts: by its name, or by going through its whole group."""
+    """Return whether a check's conditions may read one of these facts, by name or by looping over its group."""
     for source in check.conditions:
         tokens = [token.strip("'\"") for token in tokenize(source)]
         for path in paths:
@@ -200,6 +206,7 @@ def _reads(check: Check, paths: Iterable[str]) -> bool:
 
 
 def _type_of(view: View, path: str, true: Any, seen: Any, *, is_asked: bool) -> FailureType:
+    """Classify a wrong fact. `is_asked` says whether the step was meant to change it."""
     probe = next((each for each in view.probes if path in each.paths), None)
     if isinstance(probe, Zones) and " and " in str(seen):
         return "added object"
@@ -217,18 +224,22 @@ def _type_of(view: View, path: str, true: Any, seen: Any, *, is_asked: bool) -> 
 def _of_finding(trace: Trace, step: int, finding: Finding) -> Failure:
     failure = Failure(type=finding.type, step=step, note=finding.note, frame=finding.frame)
     if finding.frame is None:
-        return _placed(failure, finding.regions, trace.readings.frames[step])
-    return _placed(failure, finding.regions, FrameReading(warp=trace.readings.clips[step].warps.get(finding.frame, ())))
+        return _with_regions(failure, finding.regions, trace.readings.frames[step])
+    return _with_regions(
+        failure, finding.regions, FrameReading(warp=trace.readings.clips[step].warps.get(finding.frame, ()))
+    )
 
 
-def _placed(failure: Failure, regions: Collection[Outline], reading: FrameReading | None) -> Failure:
+def _with_regions(failure: Failure, regions: Collection[Outline], reading: FrameReading | None) -> Failure:
+    """Return the failure with these regions of the true frame, and with where they lie in the generated one."""
     locate = (reading or FrameReading()).locate
     in_frame = (each if each == WHOLE_FRAME else [locate(x, y) for x, y in each] for each in regions)
     rounded = tuple(tuple((round(x, 3), round(y, 3)) for x, y in each) for each in in_frame)
     return failure.model_copy(update={"regions": rounded, "true_regions": tuple(regions)})
 
 
-def _shares(places: Iterable[Polygon], view: View) -> list[Outline]:
+def _to_outlines(places: Iterable[Polygon], view: View) -> list[Outline]:
+    """Convert polygons from pixels to fractions of the frame."""
     width, height = view.scenery.width, view.scenery.height
     return [tuple((round(x / width, 3), round(y / height, 3)) for x, y in place) for place in dict.fromkeys(places)]
 

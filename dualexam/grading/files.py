@@ -1,6 +1,6 @@
-"""Reads the files that an episode left, for conditions to see as `files`.
+"""Reads the files that an episode left.
 
-Has a case's environment measure the files that an episode left, for conditions to see as `findings`.
+Conditions see their contents as `files`, and what the case's environment measured of them as `findings`.
 """
 
 import csv
@@ -21,17 +21,20 @@ MAX_BYTES = 10_000_000
 
 
 class File(Frozen):
+    """The evidence for `FileReader`: one file that an episode left."""
+
     name: str
     blob: Blob
 
 
 class FileReader:
-    """JSON as its value, CSV as a list of rows by column name, and anything else as text."""
+    """Reads JSON as its value, CSV as a list of rows keyed by column name, and anything else as text."""
 
     version = "files/1"
     reading = FileReading
 
     def read(self, evidence: File) -> FileReading:
+        """Parse a file. One that is too large or malformed is marked as unreadable."""
         data, name = evidence.blob.read(), evidence.name.lower()
         if len(data) > MAX_BYTES:
             return FileReading(readable=False)
@@ -47,27 +50,30 @@ class FileReader:
             return FileReading(readable=False)
 
 
-def _finite(text: str) -> float | None:
-    return number if math.isfinite(number := float(text)) else None
-
-
 class Work(Frozen):
+    """The evidence for `Examiner`: all the files that an episode left."""
+
     case: str
-    """Its hash."""
+    """The hash of the case."""
     files: dict[str, Blob]
 
 
 class Findings(StoredReading):
+    """What an environment's `examine` returned, as JSON."""
+
     value: JsonObject
 
 
 def needs_findings(spec: Spec) -> bool:
+    """Return whether any of a spec's conditions or metrics uses `findings`."""
     checks = [check for check in spec.checks if spec.evidence_for(check) == "files"]
     sources = [source for check in checks for source in (*check.conditions, check.progress or "")]
     return bool(checks) and any(mentions(source, "findings") for source in (*sources, *spec.metrics.values()))
 
 
 class Examiner:
+    """A reader that has a case's environment measure the files that an episode left."""
+
     version = "examiner/1"
     reading = Findings
 
@@ -75,6 +81,11 @@ class Examiner:
         self._case = case
 
     def read(self, evidence: Work) -> Findings:
+        """Start a fresh environment, and return what its `examine` finds."""
         with self._case.start() as environment:
             found = environment.examine({name: blob.read() for name, blob in evidence.files.items()})
         return Findings(value=returned(found, BaseModel, "examine", "its `Findings`").model_dump(mode="json"))
+
+
+def _finite(text: str) -> float | None:
+    return number if math.isfinite(number := float(text)) else None

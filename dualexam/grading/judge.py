@@ -38,6 +38,42 @@ from .trace import changed_in_view, in_view, steps_asked, value_at
 
 A = TypeVar("A", bound=Action)
 
+_TRIES = 2
+"""How many times a judge is asked before its lack of an answer makes the episode invalid."""
+
+
+@dataclass
+class FactQuestions:
+    """The questions that a judge is asked for the `facts` checks of an episode."""
+
+    change: list[Asked] = field(default_factory=list)
+    """One question for each step that changes facts in view: whether the change is shown."""
+    stay: list[Asked] = field(default_factory=list)
+    """The questions on whether all else stayed as it was during a step."""
+    kept: list[Asked] = field(default_factory=list)
+    """One question for each step's changes that still hold, asked where they were last in view."""
+    rest: list[Asked] = field(default_factory=list)
+    """The question on whether everything that the script never changed is still as it was."""
+
+
+class During(Frozen):
+    """Some frames within a clip. They are named by index, since decoders differ in the pixels that they give."""
+
+    clip: Clip
+    indices: tuple[int, ...]
+
+
+class Question(Frozen):
+    """The evidence for `JudgeReader`: a question about one step, with the frames that the judge is shown."""
+
+    text: str
+    step: int
+    prompt: str
+    start: Image
+    before: Image
+    after: Image
+    during: During | None = Field(default=None, exclude_if=lambda during: during is None)
+
 
 @cache
 def current_rubric() -> Rubric:
@@ -46,17 +82,8 @@ def current_rubric() -> Rubric:
     return document.parse(Rubric, document.data)
 
 
-@dataclass
-class FactQuestions:
-    change: list[Asked] = field(default_factory=list)
-    stay: list[Asked] = field(default_factory=list)
-    kept: list[Asked] = field(default_factory=list)
-    """One for each step's changes that still stand, when they were last in view."""
-    rest: list[Asked] = field(default_factory=list)
-    """Whether all that the script never changed is left as it was."""
-
-
 def questions(record: Record, rubric: Rubric) -> Iterator[Asked]:
+    """Yield every question that a record's checks put to a judge, each with its step."""
     spec, last = record.case.spec, len(record.steps) - 1
     judged = [check for check in spec.checks if spec.evidence_for(check) == "judge"]
     yield from ((text, step) for check in judged for step in steps_asked(check, last) for text in check.conditions)
@@ -66,7 +93,7 @@ def questions(record: Record, rubric: Rubric) -> Iterator[Asked]:
 
 
 def questions_at(record: Record, rubric: Rubric, step: int) -> Iterator[tuple[Check, str]]:
-    """For each check that has a verdict at this step, the question that gives it."""
+    """Yield each check that has a verdict at this step, with the question that decides it."""
     asked, last = fact_questions(record, rubric), len(record.steps) - 1
     for check in record.case.spec.checks:
         if check.facts:
@@ -76,6 +103,7 @@ def questions_at(record: Record, rubric: Rubric, step: int) -> Iterator[tuple[Ch
 
 
 def fact_questions(record: Record, rubric: Rubric) -> FactQuestions:
+    """Return the questions that stand for the `facts` checks of a record."""
     asked, changed_at, seen_at = FactQuestions(), dict[str, int](), dict[str, int]()
 
     def filled(question: str, paths: list[str]) -> str:
@@ -105,11 +133,12 @@ def fact_questions(record: Record, rubric: Rubric) -> FactQuestions:
 
 
 def fact_in_words(record: Record, step: int, path: str) -> str:
+    """Return a fact's true value at a step, in words that a judge can check."""
     return record.steps[step].said.get(path) or f"{path} is {value_at(record.steps[step].state, path)}"
 
 
 def for_a_judge(case: Case) -> Case:
-    """With every check put to a judge. A written check is asked as its `question`, and left out if it has none."""
+    """Return the case with every check put to a judge. A written check becomes its `question`, or is left out."""
     spec = case.spec
 
     def converted(checks: tuple[Check, ...]) -> Iterator[Check]:
@@ -124,33 +153,14 @@ def for_a_judge(case: Case) -> Case:
     return case.model_copy(update={"spec": spec.model_copy(update=checks)})
 
 
-_TRIES = 2
-
-
-class During(Frozen):
-    """Frames of a clip by their index, since decoders differ in the pixels that they give."""
-
-    clip: Clip
-    indices: tuple[int, ...]
-
-
-class Question(Frozen):
-    text: str
-    step: int
-    prompt: str
-    start: Image
-    before: Image
-    after: Image
-    during: During | None = Field(default=None, exclude_if=lambda during: during is None)
-
-
 def judge_version(settings: Settings, rubric: Rubric) -> str:
-    """Changes with the rubric and with whatever may change the judge's answers."""
+    """Return a judge's version. It changes with the rubric, and with any setting that may change the answers."""
     chosen = hide(settings.model_dump(mode="json", exclude=set(OPERATIONAL)))
     return f"judge/{digest(rubric.model_dump(), chosen)[:16]}"
 
 
 def question_on(record: Record, step: int, text: str, rubric: Rubric) -> Question:
+    """Return a question about one step of a record, with its frames."""
     cue, (before, after) = record.steps[step].cue, record.frames[step - 1 : step + 1]
     during = None
     if rubric.frames_during and (shot := shot_of(record, step)):
@@ -164,12 +174,15 @@ def question_on(record: Record, step: int, text: str, rubric: Rubric) -> Questio
 
 
 class JudgeReader:
+    """A reader that puts a question to one judge."""
+
     reading = JudgeAnswer
 
     def __init__(self, judge: Judge, rubric: Rubric) -> None:
         self.version, self._ask, self._rubric = judge.version, judge.ask, rubric
 
     def read(self, evidence: Question) -> JudgeAnswer:
+        """Ask the judge. Raises `InvalidError` if it gives no answer, or if only stored answers may be used."""
         if self._ask is None:
             raise InvalidError(f"the judge's answer on the frames of step {evidence.step} is not stored")
         conversation = Conversation(
@@ -198,7 +211,10 @@ def with_answers(readings: Readings, record: Record, asked: Iterable[Asked], con
 
 
 def obtain(kind: type[A], ask: Callable[[], Reply], what: str, hint: str = "") -> A:
-    """Asks a judge again if its reply holds no answer of this kind."""
+    """Return a judge's answer of this kind, asking again if a reply has none. Raises `InvalidError` if none comes.
+
+    `what` names the answer in the error message, and `hint` is added to that message.
+    """
     for _ in range(_TRIES):
         reply = ask()
         if answer := answer_in(reply, kind):
@@ -210,7 +226,7 @@ def obtain(kind: type[A], ask: Callable[[], Reply], what: str, hint: str = "") -
 
 
 def majority(votes: Sequence[JudgeAnswer]) -> JudgeAnswer:
-    """Yes or no takes more than half of all the votes."""
+    """Return the answer that has more than half of all votes, or `unknown` if none has."""
     if len(votes) == 1:
         return votes[0]
     counts = Counter(vote.answer for vote in votes)
@@ -222,6 +238,7 @@ def majority(votes: Sequence[JudgeAnswer]) -> JudgeAnswer:
 
 
 def _shown(question: Question) -> Observation:
+    """Return the observation with which a judge is asked a question."""
     during: Observation = ()
     if question.during:
         from ..media.video import frames_at

@@ -1,4 +1,4 @@
-"""From a record to its readings, and from those to its grade. Each reading is stored, so none is paid for twice."""
+"""Turns a record into readings, and those into a grade. Each reading is stored, so none is paid for twice."""
 
 from dataclasses import replace
 
@@ -51,7 +51,10 @@ def read_with_probes(record: Record, context: ReaderContext) -> Readings:
 
 
 def frame_in_view(record: Record, step: int) -> FrameInView | None:
-    """The first frame is the true one, so only its facts are read."""
+    """Return the evidence for reading a step's last frame, or None if the step has no probes.
+
+    The frame of step 0 is the true one, so only its facts are read.
+    """
     view, reference = record.steps[step].view, record.steps[step].reference
     if view is None:
         return None
@@ -60,6 +63,7 @@ def frame_in_view(record: Record, step: int) -> FrameInView | None:
 
 
 def clip_in_view(record: Record, step: int) -> ClipInView | None:
+    """Return the evidence for reading a step's clip, or None if it has no clip, or lacks a view or a reference."""
     before, after = record.steps[step - 1 : step + 1]
     if not (before.view and before.reference and after.view and after.reference and (shots := shots_of(record, step))):
         return None
@@ -68,7 +72,7 @@ def clip_in_view(record: Record, step: int) -> ClipInView | None:
 
 
 def shots_of(record: Record, step: int) -> list[Shot]:
-    """None for a still, and several for a step that was drawn in parts."""
+    """Return the parts of clips that show a step. A still image has none, and a step drawn in parts has several."""
     if (last := shot_of(record, step)) is None:
         return []
     from ..media.video import timestamps
@@ -78,6 +82,12 @@ def shots_of(record: Record, step: int) -> list[Shot]:
 
 
 def grade_readings(record: Record, readings: Readings) -> Grade:
+    """Have a record's exam grade it.
+
+    A condition that fails to evaluate makes the grade invalid, as a fault of the spec.
+
+    Raises `ValueError` if the episode has not ended.
+    """
     ended = record.ended
     if ended is None:
         raise ValueError("the episode has not ended")

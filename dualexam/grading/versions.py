@@ -6,8 +6,7 @@ from ..core.exam import exam_named
 from ..vision.reader import ProbeReader
 
 GRADER = "2"
-"""Changes whenever the same readings could get another grade."""
-
+"""The version of the shared grading rules. Raise it whenever the same readings could get another grade."""
 
 FRAME_GRADER = f"{GRADER} ({ProbeReader.version})"
 """The version for the exams in which probes read generated frames."""

@@ -1,4 +1,4 @@
-"""Checks and evaluates CEL. Run as a script, it does so for its parent within limits on memory and time.
+"""Checks and evaluates CEL. Run as a script, it does so for its parent process, within limits on memory and time.
 
 It imports nothing from dualexam, so that it starts quickly.
 """
@@ -15,11 +15,11 @@ from typing import Any, Literal
 from cel_expr_python import cel
 from cel_expr_python.ext import ext_bindings, ext_lists, ext_math, ext_strings
 
-MOST_BYTES, MOST_SECONDS = 300_000_000, 1.0
-"""Of memory and of processor time, for one condition."""
+MAX_BYTES, CPU_TIMEOUT_S = 300_000_000, 1.0
+"""The limits on memory and on processor time for one condition."""
 _TYPES = {"bool": cel.Type.BOOL, "int": cel.Type.INT, "float": cel.Type.DOUBLE, "str": cel.Type.STRING}
 _TYPES["any"] = cel.Type.DYN
-_LONGEST_TEXT = 2000
+_MAX_RESULT_CHARS = 2000
 
 
 def check(source: str, types: tuple[tuple[str, str], ...]) -> tuple[list[str], str]:
@@ -60,7 +60,7 @@ def _compiled(source: str, names: tuple[str, ...]) -> cel.Expression:
 
 
 def _serve() -> None:
-    """Answer pickled calls until stdin ends. Passing a limit ends the process, which its parent notices."""
+    """Answer pickled calls until stdin ends. Exceeding a limit ends the process, which its parent notices."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         import resource
@@ -69,12 +69,12 @@ def _serve() -> None:
     while True:
         name, arguments = pickle.load(sys.stdin.buffer)
         if sys.platform == "linux":
-            resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, MAX_BYTES))
         if sys.platform != "win32":
-            signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
+            signal.setitimer(signal.ITIMER_PROF, CPU_TIMEOUT_S)
         first, second = check(*arguments) if name == "check" else evaluate(*arguments)
         if not isinstance(second, bool | int | float | None):
-            second = str(second)[:_LONGEST_TEXT]
+            second = str(second)[:_MAX_RESULT_CHARS]
         pickle.dump((first, second), sys.stdout.buffer)
         sys.stdout.buffer.flush()
 

@@ -33,9 +33,10 @@ from .yaml_file import Document, Place, read_yaml
 Role = Literal["agent", "generator", "judge"]
 ROLES: tuple[Role, ...] = ("agent", "generator", "judge")
 
-CONCURRENCY = 8
+DEFAULT_CONCURRENCY = 8
+"""The default number of episodes at a time."""
 ConfigSource = Path | str | Mapping[str, Any]
-"""A file, the name of a shipped example, or what a file would hold."""
+"""A config as a file, as the name of a shipped example, or as a dict."""
 
 
 class EpisodeBudget(Frozen):
@@ -47,6 +48,7 @@ class EpisodeBudget(Frozen):
 
 
 def _devices(written: object) -> object:
+    """Expand a list of devices that is written as text, such as `0-3,6`."""
     if not isinstance(written, str | int):
         return written
     spans = [re.fullmatch(r"\s*(\d{1,3})(?:-(\d{1,3}))?\s*", part) for part in str(written).split(",")]
@@ -60,7 +62,7 @@ Devices = Annotated[tuple[NonNegativeInt, ...], BeforeValidator(_devices, json_s
 
 
 class Distribution(Frozen):
-    """Where episodes are played. By default, in this process."""
+    """Where episodes are played. By default, they are played in this process."""
 
     workers: int = Field(default=0, ge=0, le=1024, description="Processes on this machine.")
     gpus: Devices = Field(default=(), description="One process for each of these devices, such as 0-7.")
@@ -74,21 +76,21 @@ class Distribution(Frozen):
 
     @classmethod
     def given(cls, workers: int | None, gpus: str | Sequence[int] | None, cluster: str | None) -> "Distribution | None":
-        """From flags, which replace all three of a config's keys; None if there is none."""
+        """Build one from the flags, or return None if none is given. Any flag replaces all three of a config's keys."""
         flags = {"workers": workers, "gpus": gpus, "cluster": cluster}
         chosen = {key: value for key, value in flags.items() if value is not None}
         return Document(None).parse(cls, chosen) if chosen else None
 
     @property
-    def spread(self) -> "Distribution | None":
-        """Only these keys; None if they leave the episodes in this process."""
+    def distribution(self) -> "Distribution | None":
+        """These three keys without the rest of a config, or None if they leave the episodes in this process."""
         own = Distribution(workers=self.workers, gpus=self.gpus, cluster=self.cluster)
         return None if own == Distribution() else own
 
     @property
-    def usual_concurrency(self) -> int:
-        """Keeps every process busy. On a device, one episode is drawn while another is graded."""
-        return 2 * len(self.gpus) or max(CONCURRENCY, self.workers)
+    def default_concurrency(self) -> int:
+        """A concurrency that keeps every process busy. On a GPU, one episode is generated while another is graded."""
+        return 2 * len(self.gpus) or max(DEFAULT_CONCURRENCY, self.workers)
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,7 @@ class Config(Distribution):
         default=None, description="One judge, or a list of those that vote."
     )
     evidence: Literal["judge"] | None = Field(default=None, description="Has the judge grade in place of the probes.")
-    concurrency: int = Field(default=CONCURRENCY, ge=1, le=4096, description="Episodes at a time.")
+    concurrency: int = Field(default=DEFAULT_CONCURRENCY, ge=1, le=4096, description="Episodes at a time.")
     needs: tuple[str, ...] = Field(default=(), description="The marks of the cluster's workers that take this run.")
     repeats: int = Field(default=1, ge=1, le=1000, description="Episodes per case.")
     budget: RunBudget = RunBudget()
@@ -142,18 +144,6 @@ def parse_config(document: Document, data: Mapping[str, Any]) -> Config:
     return document.parse(Config, data)
 
 
-@cache
-def _config_with_options() -> type[Config]:
-    """Return the type of a config with the options of every installed exam. This imports them all."""
-    fields: dict[str, Any] = {
-        name: (field.annotation, field)
-        for exam in all_exams()
-        for name, field in exam.options_type.model_fields.items()
-    }
-    options: dict[str, Any] = {"__doc__": Config.__doc__, "__cls_kwargs__": {"extra": "forbid"}}
-    return create_model("Config", __base__=Config, **options, **fields)
-
-
 def controls_for(role: Role) -> Iterator[str]:
     """Yield the names of the controls that any exam has for this role."""
     for exam in all_exams() if role != "judge" else ():
@@ -166,31 +156,34 @@ class Model:
 
     settings: Settings
     kind: type[Any] | None
-    """None for a control."""
+    """The plugin's class, or None for a control."""
     document: Document
     role: Role
 
     def build(self) -> Any:
+        """Create an instance of the plugin. Raises `InputError` if its constructor fails."""
         assert self.kind is not None
         takes_settings = hasattr(self.kind, "Settings")
         with self.document.at(self.role), running_plugin():
             try:
-                inspect.signature(self.kind).bind(*[self.settings] * takes_settings)
+                inspect.signature(self.kind).bind(*([self.settings] if takes_settings else []))
             except TypeError:
                 problem = "has `Settings`, so it is built with them" if takes_settings else "is built with no arguments"
                 raise InputError(f"{self.kind.__name__} {problem}, which its __init__ does not allow") from None
             return self.kind(self.settings) if takes_settings else self.kind()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process finds the class anew, since one from a user's file cannot be imported by name."""
-        return _found_again, (self.role, self.settings.model_dump(mode="json"), self.document)
+        """Pickle the settings and not the class, since a class from a user's file cannot be imported by name."""
+        return _unpickle_model, (self.role, self.settings.model_dump(mode="json"), self.document)
 
     @property
     def is_hosted(self) -> bool:
+        """Whether the model is called at an address."""
         return "base_url" in type(self.settings).model_fields
 
     @property
     def file(self) -> Path | None:
+        """The user's file that defines the model, if any."""
         return file_of(self.settings.provider, Path())
 
 
@@ -201,7 +194,10 @@ def examples() -> dict[str, tuple[Path, str]]:
 
 
 def find_config(name: Path | str) -> Path:
-    """In the working folder, then among the shipped examples."""
+    """Find a config in the working folder, or else among the shipped examples.
+
+    Raises `InputError` if it is in neither.
+    """
     path = Path(name).expanduser()
     if path.exists():
         return path
@@ -212,6 +208,10 @@ def find_config(name: Path | str) -> Path:
 
 
 def read_config(source: ConfigSource, base_url: str | None = None) -> tuple[Config, Document]:
+    """Read and validate a config, and return it with its document.
+
+    Raises `InputError` if a key or a model is wrong, or if it holds something that looks like an API key.
+    """
     document = Document(dict(source)) if isinstance(source, Mapping) else read_yaml(find_config(source))
     config = parse_config(document, document.data)
     for role in ROLES:
@@ -224,7 +224,7 @@ def read_config(source: ConfigSource, base_url: str | None = None) -> tuple[Conf
 
 
 def split_name(name: str) -> JsonObject:
-    """`provider:model` at the first colon; `my_file.py:MyClass` is all provider, and `:model` may follow it."""
+    """Split `provider:model` at the first colon. In `my_file.py:MyClass:model`, the file and class are the provider."""
     file, is_file, rest = name.partition(".py:")
     provider, _, model = (rest if is_file else name).partition(":")
     named: JsonObject = {"provider": f"{file}.py:{provider}" if is_file else provider}
@@ -232,26 +232,31 @@ def split_name(name: str) -> JsonObject:
 
 
 def written_models(role: Role, config: Config, document: Document, base_url: str | None = None) -> list[Model]:
+    """Return the models that a config has for a role. `base_url` applies only to the first."""
     written = getattr(config, role)
     if isinstance(written, list):
         return [
-            resolve(role, each, document, seat, base_url=None if seat else base_url)
-            for seat, each in enumerate(written)
+            resolve(role, each, document, index, base_url=None if index else base_url)
+            for index, each in enumerate(written)
         ]
     return [] if written is None else [resolve(role, written, document, base_url=base_url)]
 
 
-def resolve(role: Role, data: JsonObject | str, document: Document, *seat: int, base_url: str | None = None) -> Model:
-    """Paths are relative to the config, or else to the working folder. Only a hosted model takes `base_url`."""
+def resolve(role: Role, data: JsonObject | str, document: Document, *index: int, base_url: str | None = None) -> Model:
+    """Find a model's provider and validate its settings. Raises `InputError` if either is wrong.
+
+    Paths are relative to the config, or else to the working folder. `index` is the model's position in a list of
+    judges, for error messages. Only a hosted model takes `base_url`.
+    """
     data = split_name(data) if isinstance(data, str) else data
     beside = document.path.parent if document.path else Path()
     provider = data.get("provider")
     if not isinstance(provider, str):
-        document.parse(Settings, {key: value for key, value in data.items() if "prov" in key.lower()}, role, *seat)
+        document.parse(Settings, {key: value for key, value in data.items() if "prov" in key.lower()}, role, *index)
     assert isinstance(provider, str)
     group: Literal["agent", "generator"] = "generator" if role == "generator" else "agent"
     kind, shape = None, Settings
-    with document.at(role, *seat, "provider"):
+    with document.at(role, *index, "provider"):
         if (file := file_of(provider, beside)) or provider in registered(group):
             kind = load_class(group, provider, beside=beside)
             shape = getattr(kind, "Settings", Settings)
@@ -266,19 +271,18 @@ def resolve(role: Role, data: JsonObject | str, document: Document, *seat: int, 
             raise InputError(message + forms, code="unknown_name")
     if base_url and "base_url" in shape.model_fields:
         data = data | {"base_url": base_url}
-    settings = document.parse(shape, data, role, *seat)
-    with document.at(role, *seat):
+    settings = document.parse(shape, data, role, *index)
+    with document.at(role, *index):
         return Model(settings.resolved(beside), kind, document, role)
-
-
-def _found_again(role: Role, settings: JsonObject, document: Document) -> Model:
-    return replace(resolve(role, settings, Document(None)), document=document)
 
 
 def choose(
     role: Role, config: Config, document: Document, name: str | None, base_url: str | None = None
 ) -> Model | None:
-    """The config's model, or the one named. A name keeps the config's other settings if its provider is the same."""
+    """Return the model of this name, or without a name the config's, or None if the config has none.
+
+    A named model keeps the config's other settings if its provider is the same.
+    """
     written = getattr(config, role)
     if name is None:
         return None if written is None else resolve(role, written, document, base_url=base_url)
@@ -292,7 +296,10 @@ def choose(
 
 
 def choose_judges(config: Config, document: Document, names: Sequence[str], base_url: str | None = None) -> list[Model]:
-    """Return those named, or else the config's. `base_url` is for the first, and for those of the same provider."""
+    """Return the named judges, or else the config's.
+
+    `base_url` is for the first, and for named ones of its provider.
+    """
     first = split_name(names[0])["provider"] if names else None
     named = (
         choose("judge", config, document, name, base_url if split_name(name)["provider"] == first else None)
@@ -302,19 +309,14 @@ def choose_judges(config: Config, document: Document, names: Sequence[str], base
 
 
 def second_judge(written: JsonObject | str, document: Document, judges: Sequence[Model], base_url: str | None) -> Model:
-    """It takes `base_url` if no other judge does, or if it shares their provider and has no address of its own."""
+    """Resolve the second judge.
+
+    It takes `base_url` if no other judge does, or if it shares their provider and has no address of its own.
+    """
     data = split_name(written) if isinstance(written, str) else written
     providers = {judge.settings.provider for judge in judges if judge.is_hosted}
     takes_address = not providers or (data.get("provider") in providers and "base_url" not in data)
     return resolve("judge", data, document, base_url=base_url if takes_address else None)
-
-
-def _texts(value: object, place: Place) -> Iterator[tuple[Place, str]]:
-    if isinstance(value, str):
-        yield place, value
-    elif isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _texts(item, (*place, key))
 
 
 def spec_schema() -> dict[str, Any]:
@@ -328,7 +330,7 @@ def spec_schema() -> dict[str, Any]:
 
 
 def config_schema() -> dict[str, Any]:
-    """Each model's keys are those of the provider that it names."""
+    """Return the JSON Schema of a config, for editors. Each model's keys are those of the provider that it names."""
     providers = {
         group: {name: getattr(point.load(), "Settings", Settings) for name, point in registered(group).items()}
         for group in ("agent", "generator")
@@ -353,3 +355,28 @@ def config_schema() -> dict[str, Any]:
         several = [{"type": "array", "minItems": 1, "items": {"anyOf": one}}] if role == "judge" else []
         schema["properties"][role] = {"anyOf": one + several}
     return schema
+
+
+@cache
+def _config_with_options() -> type[Config]:
+    """Return the type of a config with the options of every installed exam. This imports them all."""
+    fields: dict[str, Any] = {
+        name: (field.annotation, field)
+        for exam in all_exams()
+        for name, field in exam.options_type.model_fields.items()
+    }
+    options: dict[str, Any] = {"__doc__": Config.__doc__, "__cls_kwargs__": {"extra": "forbid"}}
+    return create_model("Config", __base__=Config, **options, **fields)
+
+
+def _unpickle_model(role: Role, settings: JsonObject, document: Document) -> Model:
+    return replace(resolve(role, settings, Document(None)), document=document)
+
+
+def _texts(value: object, place: Place) -> Iterator[tuple[Place, str]]:
+    """Yield every string in some data, with its place."""
+    if isinstance(value, str):
+        yield place, value
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts(item, (*place, key))

@@ -24,7 +24,7 @@ class Selection:
     exam: str | None = None
     """The name of an exam, or of a track with several. None takes every exam."""
     categories: Sequence[str] = ()
-    """Categories, scenarios or environments."""
+    """The names of categories, scenarios or environments."""
     cases: Sequence[str] = ()
     """Globs over case ids. A spec's id stands for all its cases."""
     specs: Sequence[Path | str] = ()
@@ -32,7 +32,7 @@ class Selection:
     suite: str | None = None
     limit: int | None = None
     split: str | None = None
-    """A name from which each case draws another seed."""
+    """The name of a private split, which gives each case another seed."""
     given: Sequence[Case] = ()
     """Cases that have no file, to take in place of all others."""
 
@@ -44,7 +44,11 @@ class Selection:
 
 
 def select(selection: Selection) -> list[Case]:
-    """In one seeded order that interleaves categories. Only the environments of chosen cases are imported."""
+    """Return the selected cases, in a seeded order that interleaves categories.
+
+    Only the environments of the chosen cases are imported. Raises `InputError` if a name is unknown, a spec is wrong,
+    or no case is left.
+    """
     if selection.split is not None and not (isinstance(selection.split, str) and selection.split.strip()):
         raise InputError("a split needs a name. Leave out --split for the public cases.")
     if selection.given:
@@ -62,7 +66,7 @@ def select(selection: Selection) -> list[Case]:
     if selection.categories:
         _check_categories(selection.categories, specs, exams)
         specs = [spec for spec in specs if {spec.category, spec.environment} & set(selection.categories)]
-    elif not selection.specs and not selection.cases:  # What is outside its inventory is taken only by name.
+    elif not selection.specs and not selection.cases:  # A spec outside the inventory is taken only by name.
         specs = [spec for spec in specs if inventory(spec.exam).domain_of(spec.category)]
     places = {case_id(spec.id, index): (spec, index) for spec in specs for index in range(1, spec.cases + 1)}
     ids = list(places)
@@ -78,7 +82,8 @@ def select(selection: Selection) -> list[Case]:
         raise InputError("these options leave no case to take", code="no_cases")
     split = selection.split or PUBLIC
     order = _interleaved([places[each] for each in chosen], split)[: selection.limit]
-    wanted = {places[each][0].id for each in (chosen if selection.specs else order)}  # A user's are all checked.
+    # A user's own specs are all checked, even those that the limit leaves out.
+    wanted = {places[each][0].id for each in (chosen if selection.specs else order)}
     takes_whole_clusters = len(exams) == 1 and exam_named(exams[0]).takes_whole_clusters
     if takes_whole_clusters:
         clusters = {spec.cluster for spec in specs if spec.id in wanted} - {None}
@@ -93,15 +98,8 @@ def command_of(exam: str) -> str:
     return exam_entries()[exam].command if exam in exam_entries() else exam
 
 
-def _with_their_clusters(taken: Sequence[Case], among: Iterable[Case]) -> list[Case]:
-    """Return every case in the clusters of those that were taken."""
-    clusters: dict[str, list[Case]] = {}
-    for case in among:
-        clusters.setdefault(case.cluster, []).append(case)
-    return [case for cluster in dict.fromkeys(case.cluster for case in taken) for case in clusters[cluster]]
-
-
 def select_one(selection: Selection) -> Case:
+    """Return the one case that is selected. Raises `InputError` if there are several."""
     first, *others = select(selection)
     if others:
         message = f"{selection.cases[0]!r} is {len(others) + 1} cases. Name one, such as {first.id!r}."
@@ -110,10 +108,18 @@ def select_one(selection: Selection) -> Case:
 
 
 def matching(ids: Sequence[str], globs: Sequence[str]) -> set[str]:
-    """A glob that matches nothing is a mistake."""
+    """Return the case ids that match any of the globs. Raises `InputError` if a glob matches nothing."""
     if unmatched := [glob for glob in globs if not _matches(ids, glob)]:
         raise InputError(unknown("case", unmatched[0], ids), code="unknown_name")
     return {case for glob in globs for case in _matches(ids, glob)}
+
+
+def _with_their_clusters(taken: Sequence[Case], among: Iterable[Case]) -> list[Case]:
+    """Return every case in the clusters of those that were taken."""
+    clusters: dict[str, list[Case]] = {}
+    for case in among:
+        clusters.setdefault(case.cluster, []).append(case)
+    return [case for cluster in dict.fromkeys(case.cluster for case in taken) for case in clusters[cluster]]
 
 
 def _matches(ids: Sequence[str], glob: str) -> list[str]:
@@ -121,6 +127,7 @@ def _matches(ids: Sequence[str], glob: str) -> list[str]:
 
 
 def _check_categories(names: Sequence[str], specs: Sequence[Heading], exams: Sequence[str]) -> None:
+    """Raise `InputError` if a category is unknown, or has no cases among these specs."""
     present = sorted({name for spec in specs for name in (spec.category, spec.environment) if name})
     tracks = {exam_entry(each).track for each in exams}
     related = [entry.name for entry in exam_entries().values() if entry.track in tracks]
@@ -134,7 +141,7 @@ def _check_categories(names: Sequence[str], specs: Sequence[Heading], exams: Seq
 
 
 def _interleaved(places: Iterable[tuple[Spec | Heading, int]], split: str) -> list[str]:
-    """The ids of these specs' cases of these numbers."""
+    """Return the ids of these cases, each given as a spec and a number, taking one from each category in turn."""
     by_category: dict[tuple[str, str], list[tuple[int, str, str]]] = {}
     for spec, index in places:
         case = case_id(spec.id, index)

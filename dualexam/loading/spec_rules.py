@@ -20,11 +20,11 @@ from .yaml_file import Document, Place
 
 
 def check_spec(spec: Spec, environment: type[Environment], document: Document, categories: Collection[str]) -> None:
-    """Raises `InputError` at the first fault."""
+    """Check that a spec fits its exam and its environment. Raises `InputError` at the first fault."""
     rules = _Rules(spec, environment, document)
     rules.check_environment()
-    if slip := misspelt("category", spec.category, categories):
-        raise document.error(("category",), slip, "unknown_name")
+    if typo := misspelt("category", spec.category, categories):
+        raise document.error(("category",), typo, "unknown_name")
     rules.check_world()
     rules.check_script()
     rules.check_metrics()
@@ -59,18 +59,23 @@ def check_regions(spec: Spec, photo: Image, masks: Mapping[str, Image], document
 
 
 class _Rules:
+    """The checks on one spec. Each method raises `InputError` with the line of the fault."""
+
     def __init__(self, spec: Spec, environment: type[Environment], document: Document) -> None:
         self.spec, self.environment, self.document = spec, environment, document
 
     def require(self, holds: object, place: Place, message: str) -> None:
+        """Raise unless `holds` is true."""
         if not holds:
             raise self.document.error(place, message, "bad_spec")
 
     def require_name(self, kind: str, name: str, valid: Any, *place: str | int) -> None:
+        """Raise unless a name is among the valid ones."""
         if name not in valid:
             raise self.document.error(place, unknown(kind, name, valid), "unknown_name")
 
     def check_environment(self) -> None:
+        """Check that the environment's class declares and implements all that it must."""
         kind, at = self.environment, ("environment",)
         if issubclass(kind, Shadow) and self.spec.is_generated:
             fix = "Set it to the model of the part of `State` that probes read"
@@ -87,6 +92,7 @@ class _Rules:
         self.require(not lacking, at, f"{kind.__name__} lacks these methods: {lacking}")
 
     def check_world(self) -> None:
+        """Check that the spec has the keys that its exam needs, and names only what its environment offers."""
         spec, environment = self.spec, self.environment
         if not spec.is_generated:
             self.require(spec.environment, (), "an agent spec needs an `environment`")
@@ -118,6 +124,7 @@ class _Rules:
             self.require_name("play", name, environment.offers("play"), "shortcuts", index)
 
     def check_script(self) -> None:
+        """Check the script's recipe or actions, and its length."""
         script = self.spec.script
         if isinstance(script, Recipe):
             self.require_name("recipe", script.recipe, self.environment.offers("recipe"), "script", "recipe")
@@ -139,6 +146,7 @@ class _Rules:
         self.require(longest <= self.spec.budget.steps, ("script",), "the script is longer than `budget.steps`")
 
     def check_metrics(self) -> None:
+        """Check the names and the expressions of the spec's metrics."""
         for name, source in self.spec.metrics.items():
             self.require(not self.spec.is_generated, ("metrics",), "only an agent spec has `metrics`")
             self.require(name not in OWN_METRICS, ("metrics", name), f"every episode already has the metric {name!r}")
@@ -148,6 +156,7 @@ class _Rules:
                 )
 
     def check_form(self, check: Check, place: Place) -> None:
+        """Check that a goal's or a constraint's time form, evidence and other keys fit together."""
         spec, is_goal, at = self.spec, place[0] == "goals", (*place, check.form)
         evidence = spec.evidence_for(check)
         needs_judge = spec.photo and not exam_named(spec.exam).reads_photos
@@ -176,6 +185,7 @@ class _Rules:
             self.require(check.timed.step <= last, at, f"step {check.timed.step} is past the last step, {last}")
 
     def check_conditions(self, check: Check, place: Place) -> None:
+        """Type-check the CEL of a goal or a constraint."""
         if self.spec.evidence_for(check) == "judge":
             return
         scope = self._scope(check)
@@ -187,6 +197,7 @@ class _Rules:
                 check_condition(check.progress, scope, number=True)
 
     def _scope(self, *checks: Check) -> dict[str, Any]:
+        """Return the types of the variables that the conditions of these checks may use."""
         environment = self.environment
         scope: dict[str, Any] = {"step": int, "action": Any}
         state = environment.State
@@ -206,7 +217,7 @@ class _Rules:
 
 @cache
 def _any_of(*actions: type[Action]) -> type:
-    """The type of `action` in a condition: a name, and the arguments of every allowed action."""
+    """Return the type of `action` in a condition. It has a name, and the arguments of every allowed action."""
     names: Any = (*(action.name for action in actions), "none", "invalid")
     arguments: dict[str, Any] = {key: (Any, None) for action in actions for key in action.model_fields}
     literal: Any = Literal

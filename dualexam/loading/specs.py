@@ -16,19 +16,26 @@ from ..core.spec import exam_of_spec, spec_class
 from .spec_rules import check_regions, check_spec
 from .yaml_file import Document, read_yaml
 
+OWN_DOMAIN = "custom"
+"""The domain of a category that is in no inventory."""
+
 
 class Inventory(Frozen):
+    """The official set of an exam's cases: how many each category has, and its named subsets."""
+
     version: int
     domains: dict[str, dict[str, int]]
     """The number of cases, by domain and category."""
     suites: dict[str, tuple[str, ...]]
-    """Globs over case ids, by name."""
+    """The named subsets, each as globs over case ids."""
 
     @property
     def counts(self) -> dict[str, int]:
+        """The number of cases in each category."""
         return {category: count for categories in self.domains.values() for category, count in categories.items()}
 
     def domain_of(self, category: str) -> str | None:
+        """Return the domain of a category, or None if the inventory does not have it."""
         return next((domain for domain, categories in self.domains.items() if category in categories), None)
 
 
@@ -42,12 +49,8 @@ def inventory(exam: str) -> Inventory:
     return document.parse(Inventory, document.data)
 
 
-OWN_DOMAIN = "custom"
-"""The domain of a category that is in no inventory."""
-
-
 def spec_files(paths: Iterable[Path]) -> list[Path]:
-    """The files themselves, and the YAML files under each folder."""
+    """Return the given files, and the YAML files under the given folders. Raises `InputError` if a folder has none."""
     found: list[Path] = []
     for path in (path.expanduser() for path in paths):
         if not path.is_dir():
@@ -60,7 +63,7 @@ def spec_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def read_specs(paths: Iterable[Path]) -> list[tuple[Spec, Document]]:
-    """Parses specs without touching their environments."""
+    """Parse spec files without importing their environments. Raises `InputError` if one is invalid or repeats an id."""
     specs: dict[str, tuple[Spec, Document]] = {}
     for path in spec_files(paths):
         document = read_yaml(path)
@@ -74,7 +77,7 @@ def read_specs(paths: Iterable[Path]) -> list[tuple[Spec, Document]]:
 
 
 def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image], split: str = PUBLIC) -> list[Case]:
-    """Checks the spec against its environment. Nothing is simulated or rendered."""
+    """Check a spec against its environment, and return its cases. Nothing is simulated or rendered."""
     source = (document.path or Path("spec.yaml")).resolve()
     with document.at("environment"):
         environment = environment_class(spec, source)
@@ -122,6 +125,8 @@ def dependencies_of(environment: type[Environment], spec: Spec, beside: Path) ->
 
 
 class Heading(NamedTuple):
+    """The keys of a spec by which cases are selected. They are known without validating the whole spec."""
+
     id: str
     track: str
     exam: str
@@ -130,9 +135,12 @@ class Heading(NamedTuple):
     cluster: str | None
     cases: int
     read: Callable[[], tuple[Spec, Document]]
+    """A function that returns the validated spec and its document."""
 
 
 def headings_in(paths: Iterable[Path]) -> list[Heading]:
+    """Read the specs in these files and folders, and return their headings."""
+
     def heading(spec: Spec, document: Document) -> Heading:
         named = spec.category, spec.environment, spec.cluster
         return Heading(spec.id, spec.track, spec.exam, *named, spec.cases, lambda: (spec, document))

@@ -24,9 +24,60 @@ M = TypeVar("M", bound=BaseModel)
 
 MAX_BYTES = 1_000_000
 
+MAX_DEPTH = 32
+MAX_VALUES = 50_000
+"""The most values that a file may have, counted after aliases are expanded."""
+
+Place = tuple[str | int, ...]
+"""The keys and indices that lead to a value in a document."""
+_TAG = "tag:yaml.org,2002:"
+_NO_BREAK_SPACE = "\u00a0"
+_WITHIN_A_LINE = re.compile(r"\S(?:.*\S)?")
+_INNER_QUOTES = re.compile(r"""(?<!\w)(?:'[^'\n]*'|"[^"\n]*")""")
+_ENTRY = re.compile(r"(?:^ *|[{,] ?)\w+:\s|^ *- ", re.MULTILINE)
+"""A pattern for keys and list items. Counting its matches rejects a huge file far more quickly than parsing does."""
+_TOO_DEEP = f"nests deeper than the limit of {MAX_DEPTH}"
+
+
+@dataclass(frozen=True)
+class Document:
+    """Parsed data that remembers its file and the line of each value. Data that came from no file has neither."""
+
+    data: Any
+    path: Path | None = None
+    lines: Mapping[Place, int] = field(default_factory=dict)
+
+    def error(self, place: Place, message: str, code: str = "bad_input") -> InputError:
+        """Return an `InputError` with the file, and with the line of a place or of its nearest known parent."""
+        known = (place[:length] for length in range(len(place), -1, -1) if place[:length] in self.lines)
+        return InputError(message, code=code, file=self.path, line=self.lines.get(next(known, ())))
+
+    @contextmanager
+    def at(self, *place: str | int) -> Iterator[None]:
+        """Add this place to any `InputError` in the block that has no file yet."""
+        try:
+            yield
+        except InputError as error:
+            if error.file is not None:
+                raise
+            raise self.error(place, error.message, error.code) from error
+
+    def parse(self, model: type[M], data: Any, *place: str | int) -> M:
+        """Validate `data`, which stands at `place`. Raises `InputError` with the line of the most telling fault."""
+        try:
+            return model.model_validate(data)
+        except ValidationError as error:
+            faults = [_explain(model, data, fault) for fault in error.errors()]
+            # A misspelt key is also a missing one, and a union reports every member. The deepest is most useful.
+            inner, message, code = max(faults, key=lambda fault: (fault[2] == "unknown_key", len(fault[0])))
+            raise self.error(place + inner, message, code) from None
+
 
 def read_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
-    """Read UTF-8, UTF-16 or UTF-32 with any line endings. No-break spaces are kept."""
+    """Read a file in UTF-8, UTF-16 or UTF-32, with any line endings. No-break spaces are kept.
+
+    Raises `InputError` if it cannot be read, is too large, or is not text.
+    """
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -50,54 +101,8 @@ def read_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-MAX_DEPTH = 32
-MAX_VALUES = 50_000
-"""Counted after aliases are expanded."""
-
-Place = tuple[str | int, ...]
-_TAG = "tag:yaml.org,2002:"
-_NO_BREAK_SPACE = "\u00a0"
-_WITHIN_A_LINE = re.compile(r"\S(?:.*\S)?")
-_INNER_QUOTES = re.compile(r"""(?<!\w)(?:'[^'\n]*'|"[^"\n]*")""")
-_ENTRY = re.compile(r"(?:^ *|[{,] ?)\w+:\s|^ *- ", re.MULTILINE)
-"""Counting these is far quicker than parsing."""
-_TOO_DEEP = f"nests deeper than the limit of {MAX_DEPTH}"
-
-
-@dataclass(frozen=True)
-class Document:
-    """Parsed data that remembers the line of each value. Data that came from no file has neither."""
-
-    data: Any
-    path: Path | None = None
-    lines: Mapping[Place, int] = field(default_factory=dict)
-
-    def error(self, place: Place, message: str, code: str = "bad_input") -> InputError:
-        known = (place[:length] for length in range(len(place), -1, -1) if place[:length] in self.lines)
-        return InputError(message, code=code, file=self.path, line=self.lines.get(next(known, ())))
-
-    @contextmanager
-    def at(self, *place: str | int) -> Iterator[None]:
-        """Gives this place to any `InputError` that has none."""
-        try:
-            yield
-        except InputError as error:
-            if error.file is not None:
-                raise
-            raise self.error(place, error.message, error.code) from error
-
-    def parse(self, model: type[M], data: Any, *place: str | int) -> M:
-        """Validates `data`, which stands at `place`."""
-        try:
-            return model.model_validate(data)
-        except ValidationError as error:
-            faults = [_explain(model, data, fault) for fault in error.errors()]
-            # A misspelt key is also a missing one, and a union reports every member: the deepest says the most.
-            inner, message, code = max(faults, key=lambda fault: (fault[2] == "unknown_key", len(fault[0])))
-            raise self.error(place + inner, message, code) from None
-
-
 def read_yaml(path: Path) -> Document:
+    """Read a YAML file whose top level is a mapping. Raises `InputError` if it is invalid or too large."""
     text = read_text(path)
     builder = _Builder(path)
     try:
@@ -128,7 +133,10 @@ def read_yaml(path: Path) -> Document:
 
 
 def _with_no_break_spaces_in_quotes(text: str, root: Node) -> str:
-    """Text that is pasted from a web page may have them anywhere. Only between quotes are they surely meant."""
+    """Keep no-break spaces only between quotes.
+
+    Text that is pasted from a web page may have them anywhere by accident.
+    """
     characters, waiting, seen = list(text.replace(_NO_BREAK_SPACE, " ")), [root], set[int]()
     while waiting:
         if id(node := waiting.pop()) in seen:
@@ -147,11 +155,11 @@ def _with_no_break_spaces_in_quotes(text: str, root: Node) -> str:
 
 
 class _TooManyValuesError(Exception):
-    pass
+    """A file has more than `MAX_VALUES` values."""
 
 
 class _CountingComposer(Composer):
-    """Gives up as soon as a file has too many values, since parsing the rest would take many seconds."""
+    """A composer that stops once a file has too many values, since parsing the rest would take many seconds."""
 
     _values = 0
 
@@ -174,6 +182,7 @@ class _Builder:
         self.values = 0
 
     def build(self, node: Node, place: Place, depth: int = 0) -> Any:
+        """Return the data of a node, and note the line of each value in it."""
         self.values += 1
         if self.values > MAX_VALUES:
             raise self._error(node, f"expands to more than the limit of {MAX_VALUES:,} values", "too_large")
@@ -218,7 +227,7 @@ class _Builder:
 
 
 def _explain(model: type[BaseModel], data: Any, fault: ErrorDetails) -> tuple[Place, str, str]:
-    """A fault's place, message and code. Values are never quoted, except a misspelt choice."""
+    """Return the place, message and code of a validation fault. Values are never quoted, except a misspelt choice."""
     place: list[str | int] = []
     parent: list[Any] = []
     here: list[Any] = [model]
@@ -251,6 +260,7 @@ def _child(shape: Any, key: str | int) -> Any:
 
 
 def _plain(fault: ErrorDetails) -> str:
+    """Reword one of pydantic's messages for someone who writes YAML."""
     match fault["type"]:
         case "model_type" | "dict_type":
             return "expected `key: value` pairs here"

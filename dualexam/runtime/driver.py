@@ -1,4 +1,7 @@
-"""The loops that drive an episode: a model's, a play's and a script's."""
+"""The loops that play an episode to its end, with actions from a model, from a play or from a script.
+
+A play is a scripted policy, such as an environment's oracle.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -40,7 +43,7 @@ class EpisodeDriver:
     record: Record
     has_agent: bool
     ask: Callable[[Conversation, Callable[[CallError], None]], Reply]
-    """Sends a conversation to the agent, and reports each failed try."""
+    """A function that sends a conversation to the agent, and reports each failed try."""
     read_attempts: Callable[[], CaseAttempts]
 
     def attempts(self) -> CaseAttempts:
@@ -100,7 +103,7 @@ def run_play(episode: Episode, play: Play, after_step: Callable[[Episode], None]
 
 
 def run_script(episode: Episode) -> None:
-    """Take the steps of the case's script that are left, with any prompts that a reviser wrote."""
+    """Take the remaining steps of the case's script, with any prompts that a reviser wrote."""
     revised = {event.step: event.prompt for event in episode.record.of(Revised)}
     for cue in script_of(episode.case, episode.prompt_style)[episode.step :]:
         episode.act({PLAYER: cue.action}, cue.model_copy(update={"prompt": revised.get(cue.step, cue.prompt)}))
@@ -133,7 +136,7 @@ def play_in_memory(
 
 
 def control_generator(case: Case, name: str, model: Literal["", "video"] = "") -> Generator:
-    """Build one of the controls of a case's exam. With the model `video`, it draws clips."""
+    """Build one of the control generators of a case's exam. With the model `video`, it draws clips."""
     return exam_named(case.spec.exam).control_generator(ControlSettings(provider=name, model=model), {case.id: case})
 
 
@@ -161,7 +164,7 @@ def random_play(seed: int) -> Play:
 
 
 def fixed_play(choices: Iterable[Choice] = ()) -> Play:
-    """Return a play for one seat that takes these actions in order. With none, it finishes at once."""
+    """Return a play for one seat that takes these actions in order. If there are none, it finishes at once."""
     return lambda case, environment, seat: iter(choices)
 
 
@@ -170,16 +173,11 @@ CONTROL_AGENTS: dict[str, Callable[[int], Play]] = {
     "noop": lambda seed: fixed_play(),
     "random": random_play,
 }
-"""The plays that every environment has, each made from a seed."""
-
-
-def _stored_turns(record: Record, seat: str) -> dict[int, Turn]:
-    observed = {event.step: event.observation for event in record.of(Observed) if event.seat == seat}
-    replied = (event for event in record.of(Replied) if event.seat == seat)
-    return {event.step: Turn(observation=observed[event.step], reply=event.reply) for event in replied}
+"""The plays that every environment has, by name. Each is built from a seed."""
 
 
 def choice_in(reply: Reply) -> Choice:
+    """Return the one action in a reply, or an `ActionError` that tells the agent what was wrong with the reply."""
     if len(reply.calls) != 1:
         problem = (
             f"your reply had {len(reply.calls)} actions, so none was taken" if reply.calls else "your reply had none"
@@ -190,3 +188,10 @@ def choice_in(reply: Reply) -> Choice:
     if arguments is None:
         return ActionError(f"the arguments of {call.name} are not a JSON object.")
     return {**arguments, "name": call.name}
+
+
+def _stored_turns(record: Record, seat: str) -> dict[int, Turn]:
+    """Return the turns of a seat that the record already holds, by step."""
+    observed = {event.step: event.observation for event in record.of(Observed) if event.seat == seat}
+    replied = (event for event in record.of(Replied) if event.seat == seat)
+    return {event.step: Turn(observation=observed[event.step], reply=event.reply) for event in replied}

@@ -1,4 +1,4 @@
-"""Takes one episode of a run from wherever it stands to its grade."""
+"""Plays one episode of a run from its stored state to its end, and grades it."""
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
@@ -26,14 +26,16 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Job:
+    """One episode that a run has yet to play or grade."""
+
     key: EpisodeKey
     case: Case
     episode: Episode | None = None
-    """While it is being played."""
+    """The live episode, while it is being played."""
     is_new: bool = False
-    """Whether the store is known to hold nothing of it."""
+    """Whether the store is known to hold none of its events."""
     has_begun: bool = False
-    """Whether an earlier launch started it, so that it may have ordered a video."""
+    """Whether an earlier launch started it, in which case it may have submitted a video job."""
 
 
 class EpisodeExecutor:
@@ -47,7 +49,7 @@ class EpisodeExecutor:
         callers: Sequence[ModelCaller],
         unrunnable: Mapping[str, str],
     ) -> None:
-        """`callers` has one for each of the plan's models, and `unrunnable` says by case what this machine lacks."""
+        """Take one caller for each of the plan's models. `unrunnable` says by case id what this machine lacks."""
         self._store, self._loaded, self._info, self._unrunnable = store, loaded, info, unrunnable
         self._exam, self._generator_caller = loaded.plan.exam, callers[0]
         self._judges = list(zip(loaded.judges, callers[1:], strict=False))
@@ -58,7 +60,10 @@ class EpisodeExecutor:
         self._loaded.close()
 
     def do(self, job: Job) -> Grade:
-        """Raises `StopRunError`, leaving the episode unfinished, if the run stops first."""
+        """Play and grade an episode.
+
+        Raises `StopRunError`, and leaves the episode unfinished, if the run stops first.
+        """
         record = Record(job.case) if job.is_new else self._store.record(job.key, job.case)
         if record.ended is None or record.ended.outcome != "scored":
             try:
@@ -71,24 +76,26 @@ class EpisodeExecutor:
         return grade_episode(self._store, self._info, job.key, record, self._judges)
 
     def give_up(self, job: Job, episode: Episode) -> Grade:
+        """Abandon an episode whose environment hangs, and store and return its grade."""
         episode.abandon(f"the environment did not answer in time at step {episode.step + 1}")
         return grade_episode(self._store, self._info, job.key, episode.record, self._judges)
 
     def _start_over(self, job: Job, error: CannotRestoreError) -> None:
+        """Move the job on to a new attempt, and warn of what the lost one cost."""
         lost = self._store.spent(job.key.run, job.key.id)
         cost = "an unknown cost" if lost.usd is None else f"${lost.usd:.2f}"
         log.warning("%s starts over, because %s. Its %d calls (%s) still count.", job.case.id, error, lost.calls, cost)
         job.key = job.key.model_copy(update={"attempt": job.key.attempt + 1})
 
     def _play(self, job: Job, past: Record, *, last_chance: bool = False) -> Record:
-        """Play an episode on from its `past`. An error that belongs to the episode alone ends it with no score."""
+        """Continue an episode from its `past`. An error that concerns only this episode ends it with no score."""
         key, agent, session = job.key, self._loaded.agent, self._session(job)
         job.episode = episode = Episode(
             job.case,
             self._store.journal(key, is_new=not past.events),
             session=session,
             past=past.events,
-            # A control agent costs nothing to play again, and its plays cannot be taken up midway.
+            # A control agent costs nothing to play again, and its plays cannot be resumed midway.
             atomic=session is None and agent is None,
             viewing=self._info.viewing,
             replying=session is None and agent is not None,
@@ -121,7 +128,9 @@ class EpisodeExecutor:
             return GenerationSession(control, seed, prompt_style=style)
         if self._loaded.generator is None:
             return None
-        return GenerationSession(self._loaded.generator, seed, self._generator_caller, self._loaded.places, style)
+        return GenerationSession(
+            self._loaded.generator, seed, self._generator_caller, self._loaded.session_slots, style
+        )
 
     def _attempts(self, job: Job) -> CaseAttempts:
         own = self._store.episodes(job.key.run, job.case.id)
@@ -131,12 +140,14 @@ class EpisodeExecutor:
 
 
 def callers_for(plan: Plan, budget: Budget, *, has_answered: bool) -> list[ModelCaller]:
-    most, copies = plan.config.concurrency, plan.config.spread is not None
-    caller = partial(ModelCaller, budget=budget, concurrency=most, has_answered=has_answered, copies=copies)
+    """Return a `ModelCaller` for each of a plan's models. They all share the budget."""
+    concurrency, copies = plan.config.concurrency, plan.config.distribution is not None
+    caller = partial(ModelCaller, budget=budget, concurrency=concurrency, has_answered=has_answered, copies=copies)
     return [caller(model.settings, costliest=budget.costliest.get(model.role)) for model in plan.models]
 
 
 def attempts_of(store: EpisodeStore, info: RunInfo, case: Case, episodes: Iterable[StoredEpisode]) -> CaseAttempts:
+    """Bundle the stored episodes of one case at one repeat, for an exam to look at."""
     by_variant = {each.key.variant: each for each in episodes}
     return CaseAttempts(info, case, by_variant, lambda variant: store.record(by_variant[variant].key, case))
 

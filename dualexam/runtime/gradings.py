@@ -30,12 +30,12 @@ def grade_episode(
 ) -> Grade:
     """Grade an episode that has ended, store the grading and return it.
 
-    If a reader or a needed replay fails, the episode is invalid until it is marked again. It is not played again.
+    If a reader or a needed replay fails, the episode is invalid until it is graded again. It is not played again.
     """
     assert record.ended is not None
     try:
         if record.ended.outcome == "scored" and lacks_references(record):
-            bring_up_to_date(store, key, record)
+            add_missing_references(store, key, record)
     except CannotReplayError as error:
         reason = f"the grader needs a replay of it, which cannot be done here: {error}"
         result = Grade(outcome="invalid", ending=record.ended.ending, reason=reason, reason_code="other")
@@ -48,7 +48,7 @@ def grade_episode(
     return result
 
 
-def bring_up_to_date(store: EpisodeStore, key: EpisodeKey, record: Record) -> None:
+def add_missing_references(store: EpisodeStore, key: EpisodeKey, record: Record) -> None:
     """Replay a record that lacks references, and append them both to the store and to `record`.
 
     Raises `CannotReplayError`, and then stores nothing.
@@ -62,6 +62,11 @@ def bring_up_to_date(store: EpisodeStore, key: EpisodeKey, record: Record) -> No
 def grade_record(
     store: ReadingStore, info: RunInfo, key: EpisodeKey, record: Record, asks: Sequence[AskJudge] = ()
 ) -> Grade:
+    """Read an ended record and return its grade, without storing the grade.
+
+    `asks` has a function for each judge. Without them, only stored answers are used. If a reader fails, the grade is
+    invalid, except that `StopRunError` is raised again.
+    """
     assert record.ended is not None
     if record.ended.outcome != "scored":
         return grade_readings(record, Readings())
@@ -94,8 +99,8 @@ def with_checks_of_run(record: Record, info: RunInfo) -> Record:
 
 
 def context_of(store: ReadingStore, info: RunInfo, key: EpisodeKey, asks: Sequence[AskJudge] = ()) -> ReaderContext:
-    """Return what one episode of a run is read with. Without `asks`, its judges only give stored answers."""
-    judges = [Judge(each, asks[seat] if asks else None) for seat, each in enumerate(judge_versions(info, key))]
+    """Return the context in which one episode of a run is read. Without `asks`, its judges give only stored answers."""
+    judges = [Judge(each, asks[index] if asks else None) for index, each in enumerate(judge_versions(info, key))]
     voters, second = (judges[:-1], judges[-1:]) if info.has_second_judge else (judges, [])
     panel, second_panel = (Panel(info.rubric, each) if each and info.rubric else None for each in (voters, second))
     return ReaderContext(store, panel, info.options, second_panel)
@@ -104,38 +109,13 @@ def context_of(store: ReadingStore, info: RunInfo, key: EpisodeKey, asks: Sequen
 def judge_versions(info: RunInfo, key: EpisodeKey) -> list[str]:
     """Return the version under which each of a run's judges stores its answers on one episode.
 
-    A judge is sampled, and its name may stand for other weights another day, so its answers are never shared.
+    A judge's answers are sampled, and its name may stand for other weights on another day. So they are never shared
+    between episodes.
     """
     if not info.judge_version:
         return []
     first = f"{info.judge_version}/{key.id}"
-    return [first, *(f"{first}/{seat}" for seat, _ in enumerate(info.other_judges, 2))]
-
-
-def _by_probes(probed: Trace, judged: Trace) -> ByProbes | None:
-    score, ours = grade_readings(probed.record, probed.readings).score, timelines(probed)
-    pairs = Counter(
-        (ours[check][step] == "pass", verdict == "pass")
-        for check, timeline in timelines(judged).items()
-        for step, verdict in timeline.items()
-        if ours[check].get(step, "inapplicable") != "inapplicable"
-    )
-    counts = pairs[True, True], pairs[True, False], pairs[False, True], pairs[False, False]
-    return None if score is None else ByProbes(score=score, verdicts=counts)
-
-
-def _asker(journal: Journal, judge: Agent, caller: ModelCaller) -> AskJudge:
-    def ask(asked: Asked, conversation: Conversation) -> Reply:
-        text, step = asked
-
-        def on_failure(error: CallError) -> None:
-            journal.append(Failed(step=step, reason=f"the judge: {describe(error)}", usage=error.usage))
-
-        reply = ask_agent(caller, judge, conversation, on_failure)
-        journal.append(Judged(step=step, question=text, reply=reply))
-        return reply
-
-    return ask
+    return [first, *(f"{first}/{number}" for number, _ in enumerate(info.other_judges, 2))]
 
 
 def rescore_run(store: Store, run: str) -> None:
@@ -156,7 +136,7 @@ def rescore_run(store: Store, run: str) -> None:
                 continue
             if record.ended.outcome == "scored" and lacks_references(record):
                 try:
-                    bring_up_to_date(store, episode.key, record)
+                    add_missing_references(store, episode.key, record)
                 except CannotReplayError as error:
                     obstacles[f"{record.case.spec.id} cannot be replayed here: {error}"] += 1
                     continue
@@ -168,12 +148,41 @@ def rescore_run(store: Store, run: str) -> None:
                 log.warning("%s has damaged evidence. `dualexam resume` mends it or plays it again.", episode.key.case)
             if episode.grade and episode.grade.score != grade.score:
                 changed += 1
-                before, after = _in_words(episode.grade.score), _in_words(grade.score)
+                before, after = _format_score(episode.grade.score), _format_score(grade.score)
                 log.warning("%s: the score was %s, and is %s", episode.key.case, before, after)
     log.info("Episodes graded again: %d, of which %d changed and %d were replayed.", graded, changed, replayed)
     for obstacle, count in obstacles.items():
         log.warning("%s. Episodes that keep their stored grading: %d.", obstacle.rstrip("."), count)
 
 
-def _in_words(score: float | None) -> str:
+def _by_probes(probed: Trace, judged: Trace) -> ByProbes | None:
+    """Return the probes' score of an episode, and how their verdicts compare with the judge's."""
+    score, ours = grade_readings(probed.record, probed.readings).score, timelines(probed)
+    pairs = Counter(
+        (ours[check][step] == "pass", verdict == "pass")
+        for check, timeline in timelines(judged).items()
+        for step, verdict in timeline.items()
+        if ours[check].get(step, "inapplicable") != "inapplicable"
+    )
+    counts = pairs[True, True], pairs[True, False], pairs[False, True], pairs[False, False]
+    return None if score is None else ByProbes(score=score, verdicts=counts)
+
+
+def _asker(journal: Journal, judge: Agent, caller: ModelCaller) -> AskJudge:
+    """Return a function that asks a judge, and records its reply or its failures in the journal."""
+
+    def ask(asked: Asked, conversation: Conversation) -> Reply:
+        text, step = asked
+
+        def on_failure(error: CallError) -> None:
+            journal.append(Failed(step=step, reason=f"the judge: {describe(error)}", usage=error.usage))
+
+        reply = ask_agent(caller, judge, conversation, on_failure)
+        journal.append(Judged(step=step, question=text, reply=reply))
+        return reply
+
+    return ask
+
+
+def _format_score(score: float | None) -> str:
     return "missing" if score is None else f"{score:.1f}"

@@ -29,43 +29,11 @@ from .script import script_of
 
 log = logging.getLogger(__name__)
 
-
-def survey(generator: Any, cases: Sequence[Case]) -> list[str]:
-    """What will leave cases without a score, as far as can be known without a call. It needs no `prepare`."""
-    scripts, found = LazyScripts(cases), []
-    inputs = getattr(getattr(generator, "abilities", None), "inputs", frozenset({"text"}))
-    if "text" not in inputs and (unfit := [case for case in scripts if first_untold(inputs, scripts[case])]):
-        reason = why_unfit(inputs, scripts[unfit[0]], exam_named(cases[0].spec.exam))
-        found.append(f"{len(unfit)} of {len(cases)} cases are unsupported, such as {unfit[0]}: {reason}")
-    return [*found, *generator.survey(scripts)] if hasattr(generator, "survey") else found
-
-
-class LazyScripts(Mapping[str, Sequence[Cue]]):
-    """By case, each written when it is first asked for. One that cannot be is empty, and its episode says why."""
-
-    def __init__(self, cases: Sequence[Case]) -> None:
-        self._cases = {case.id: case for case in cases}
-        self._written: dict[str, Sequence[Cue]] = {}
-
-    def __getitem__(self, name: str) -> Sequence[Cue]:
-        case = self._cases[name]
-        if name not in self._written:
-            try:
-                self._written[name] = () if case.environment.missing() else script_of(case)
-            except Exception:
-                self._written[name] = ()
-        return self._written[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._cases)
-
-    def __len__(self) -> int:
-        return len(self._cases)
-
-
 _judges: dict[object, tuple[Any, JsonObject]] = {}
-_users = Counter[object]()
-_sharing = threading.Lock()
+"""The judges that are loaded, each with its identity. Plans that have the same judge share one."""
+_judge_users = Counter[object]()
+"""The number of plans that use each of those judges."""
+_judges_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -78,9 +46,10 @@ class LoadedPlan:
     generator: Generator | None
     judges: Sequence[Agent]
     identity: JsonObject
+    """What the models reported about themselves when they were prepared."""
     allow_partial: bool
-    places: threading.Semaphore | None = None
-    """One for each episode that the generator can hold at once."""
+    session_slots: threading.Semaphore | None = None
+    """A semaphore with one slot for each episode that the generator can hold at once, if it has such a limit."""
     closing: ExitStack = field(default_factory=ExitStack)
 
     def close(self) -> None:
@@ -89,6 +58,7 @@ class LoadedPlan:
 
     @property
     def info(self) -> RunInfo:
+        """The description of the run that is stored, without secrets."""
         plan, config, exam = self.plan, self.plan.config, self.plan.exam
         judges = [judge.settings.model_dump(mode="json") for judge in plan.judges]
         has_voters = len(judges) > (plan.options.get("second_judge") is not None)
@@ -126,7 +96,18 @@ class LoadedPlan:
         ).without_secrets()
 
 
-def refuse_lacking(plan: Plan, lacking: Mapping[str, str]) -> None:
+def load(plan: Plan, *, allow_partial: bool = False, surveying: bool = True) -> LoadedPlan:
+    """Build a plan's models, which reads API keys and loads weights. Raises `InputError` if the plan cannot run.
+
+    With `surveying`, it also warns of the cases that the generator will be unable to take.
+    """
+    with ExitStack() as closing:
+        loaded = _load(plan, closing, allow_partial, surveying)
+        return replace(loaded, closing=closing.pop_all())
+
+
+def refuse_unrunnable(plan: Plan, lacking: Mapping[str, str]) -> None:
+    """Raise `InputError` if any case cannot run. `lacking` says by case id what is missing."""
     if lacking:
         lines = [f"{len(lacking):,} of {len(plan.cases):,} cases cannot run here:"]
         lines += [f"  {count:,}: {reason}" for reason, count in Counter(lacking.values()).most_common()]
@@ -135,16 +116,95 @@ def refuse_lacking(plan: Plan, lacking: Mapping[str, str]) -> None:
         raise InputError("\n".join(lines), code="missing_dependency")
 
 
-def load(plan: Plan, *, allow_partial: bool = False, surveying: bool = True) -> LoadedPlan:
-    """Reads keys, and loads weights. While `surveying`, it also warns of what the generator will be unable to do."""
-    with ExitStack() as closing:
-        loaded = _load(plan, closing, allow_partial, surveying)
-        return replace(loaded, closing=closing.pop_all())
+def check_prices(models: Sequence[Model], budget: RunBudget, document: Document) -> None:
+    """Raise `InputError` if the run has a dollar budget and one of its models has no price."""
+    for model in models if budget.usd is not None else ():
+        if Prices(model.settings).source is None:
+            name = model.settings.model or model.settings.provider
+            fix = f"Under `{model.role}`, add {model.settings.price_form}"
+            message = f"a dollar budget needs a price, and {name} has none. {fix}, or cap `tokens` instead."
+            raise document.error(("budget", "usd"), message, "no_price")
+
+
+def prepared(model: Model, cases: Sequence[Case], private_paths: Sequence[Path] = ()) -> tuple[Any, JsonObject]:
+    """Return the model with its weights loaded, and what it reports about itself.
+
+    A model that starts a user's program as an agent is told which paths to keep from that program.
+    """
+    secrets.remember_exported()
+    secrets.hide(model.settings.model_dump(mode="json"))  # From now on, no message shows its secrets.
+    built = model.build()
+    if isinstance(built, HidesPaths):
+        built.hide_paths(private_paths)
+    if not hasattr(built, "prepare"):
+        return built, {}
+    with model.document.at(model.role), running_plugin():
+        identity = json.loads(json.dumps(built.prepare([case.id for case in cases]) or {}, default=str))
+    if not isinstance(identity, dict):
+        raise InputError(f"{type(built).__name__}.prepare must return a dict or None", code="bad_plugin")
+    return built, identity
+
+
+@contextmanager
+def shared_judge(model: Model, cases: Sequence[Case]) -> Iterator[tuple[Agent, JsonObject]]:
+    """Yield a prepared judge and its identity. Plans with the same judge share it, and the last of them closes it."""
+    key = model.kind, model.settings.model_dump_json(), tuple(case.id for case in cases)
+    with _judges_lock:
+        if key not in _judges:
+            _judges[key] = prepared(model, cases)
+        _judge_users[key] += 1
+    try:
+        yield _judges[key]
+    finally:
+        with _judges_lock:
+            _judge_users[key] -= 1
+            if not _judge_users[key]:
+                del _judge_users[key]
+                close_plugin(_judges.pop(key)[0])
+
+
+def survey(generator: Any, cases: Sequence[Case]) -> list[str]:
+    """Return warnings about the cases that a generator will leave without a score, as far as is known without a call.
+
+    The generator need not have been prepared.
+    """
+    scripts, found = LazyScripts(cases), []
+    inputs = getattr(getattr(generator, "abilities", None), "inputs", frozenset({"text"}))
+    if "text" not in inputs and (unfit := [case for case in scripts if first_untold(inputs, scripts[case])]):
+        reason = why_unfit(inputs, scripts[unfit[0]], exam_named(cases[0].spec.exam))
+        found.append(f"{len(unfit)} of {len(cases)} cases are unsupported, such as {unfit[0]}: {reason}")
+    return [*found, *generator.survey(scripts)] if hasattr(generator, "survey") else found
+
+
+class LazyScripts(Mapping[str, Sequence[Cue]]):
+    """The scripts of some cases by case id, each built when it is first asked for.
+
+    A script that cannot be built is empty. Its episode will report the reason.
+    """
+
+    def __init__(self, cases: Sequence[Case]) -> None:
+        self._cases = {case.id: case for case in cases}
+        self._written: dict[str, Sequence[Cue]] = {}
+
+    def __getitem__(self, name: str) -> Sequence[Cue]:
+        case = self._cases[name]
+        if name not in self._written:
+            try:
+                self._written[name] = () if case.environment.missing() else script_of(case)
+            except Exception:
+                self._written[name] = ()
+        return self._written[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._cases)
+
+    def __len__(self) -> int:
+        return len(self._cases)
 
 
 def _load(plan: Plan, closing: ExitStack, allow_partial: bool, surveying: bool) -> LoadedPlan:
     if not allow_partial:
-        refuse_lacking(plan, plan.unrunnable())
+        refuse_unrunnable(plan, plan.unrunnable())
     check_prices(plan.models, plan.config.budget, plan.document)
     plan = replace(plan, options=plan.exam.prepare(plan.cases, plan.options))
     _check_controls(plan)
@@ -152,20 +212,20 @@ def _load(plan: Plan, closing: ExitStack, allow_partial: bool, surveying: bool) 
     def built(model: Model | None) -> tuple[Any, JsonObject]:
         if model is None or model.kind is None:
             return None, {}
-        plugin, said = prepared(model, plan.cases, plan.private_paths)
+        plugin, reported = prepared(model, plan.cases, plan.private_paths)
         closing.callback(close_plugin, plugin)
-        return plugin, said
+        return plugin, reported
 
     tested, identity = built(plan.model)
     generator = _generator(plan, tested, surveying) if plan.model.role == "generator" else None
     judges = [closing.enter_context(shared_judge(judge, plan.cases)) for judge in plan.judges]
-    identity |= {f"judge {seat}": said for seat, (_, said) in enumerate(judges, 1) if said}
-    agent, said = built(plan.agent) if generator else (tested, {})
-    if said:
-        identity |= {"agent": said}
+    identity |= {f"judge {number}": reported for number, (_, reported) in enumerate(judges, 1) if reported}
+    agent, reported = built(plan.agent) if generator else (tested, {})
+    if reported:
+        identity |= {"agent": reported}
     sessions = generator.abilities.sessions if generator else None
-    places = threading.Semaphore(sessions) if sessions else None
-    return LoadedPlan(plan, agent, generator, [judge for judge, _ in judges], identity, allow_partial, places)
+    session_slots = threading.Semaphore(sessions) if sessions else None
+    return LoadedPlan(plan, agent, generator, [judge for judge, _ in judges], identity, allow_partial, session_slots)
 
 
 def _check_controls(plan: Plan) -> None:
@@ -188,49 +248,3 @@ def _generator(plan: Plan, plugin: Any, surveying: bool) -> Generator:
             for finding in survey(plugin, plan.cases):
                 log.warning("%s", finding)
     return plan.exam.adapt_generator(plugin, plan.options)
-
-
-@contextmanager
-def shared_judge(model: Model, cases: Sequence[Case]) -> Iterator[tuple[Agent, JsonObject]]:
-    """Give a prepared judge. Plans that have the same one share a copy, and the last of them closes it."""
-    key = model.kind, model.settings.model_dump_json(), tuple(case.id for case in cases)
-    with _sharing:
-        if key not in _judges:
-            _judges[key] = prepared(model, cases)
-        _users[key] += 1
-    try:
-        yield _judges[key]
-    finally:
-        with _sharing:
-            _users[key] -= 1
-            if not _users[key]:
-                del _users[key]
-                close_plugin(_judges.pop(key)[0])
-
-
-def prepared(model: Model, cases: Sequence[Case], private_paths: Sequence[Path] = ()) -> tuple[Any, JsonObject]:
-    """Return the model with its weights loaded, and what it says of itself.
-
-    A model that starts a user's program as an agent is told which paths to keep from it.
-    """
-    secrets.remember_exported()
-    secrets.hide(model.settings.model_dump(mode="json"))  # From now on, no message shows them.
-    built = model.build()
-    if isinstance(built, HidesPaths):
-        built.hide_paths(private_paths)
-    if not hasattr(built, "prepare"):
-        return built, {}
-    with model.document.at(model.role), running_plugin():
-        identity = json.loads(json.dumps(built.prepare([case.id for case in cases]) or {}, default=str))
-    if not isinstance(identity, dict):
-        raise InputError(f"{type(built).__name__}.prepare must return a dict or None", code="bad_plugin")
-    return built, identity
-
-
-def check_prices(models: Sequence[Model], budget: RunBudget, document: Document) -> None:
-    for model in models if budget.usd is not None else ():
-        if Prices(model.settings).source is None:
-            name = model.settings.model or model.settings.provider
-            fix = f"Under `{model.role}`, add {model.settings.price_form}"
-            message = f"a dollar budget needs a price, and {name} has none. {fix}, or cap `tokens` instead."
-            raise document.error(("budget", "usd"), message, "no_price")

@@ -1,4 +1,7 @@
-"""A run before it starts. Whatever is wrong with the input is found here or in `models`, before anything is spent."""
+"""Turns a request into plans, each of which describes one run before it starts.
+
+Whatever is wrong with the input is found here or in `models.py`, before anything is spent.
+"""
 
 import itertools
 import logging
@@ -41,6 +44,7 @@ class Request:
 
     selection: Selection
     names: Sequence[str] = ()
+    """The names of the models under test."""
     configs: Sequence[ConfigSource] = ()
     judges: Sequence[str] = ()
     repeats: int | None = None
@@ -49,15 +53,17 @@ class Request:
     allow_partial: bool = False
     evidence: str | None = None
     agents: Sequence[str] = ()
-    """Those that work with each generator: the pilot's, or revisers."""
+    """The names of the agents that work with each generator: the pilot's agents, or revisers."""
     options: Mapping[str, Any] = field(default_factory=dict)
-    """The exam's own options. A dict is laid over the one that a config has."""
-    spread: Distribution | None = None
+    """The exam's own options. A value that is a dict is merged into the config's."""
+    distribution: Distribution | None = None
     spending: Spending = field(default_factory=Spending)
 
 
 @dataclass(frozen=True)
 class Plan:
+    """One run before it starts: its cases, its settings, and its models, which are not yet built."""
+
     name: str
     cases: Sequence[Case]
     inventory: Selected
@@ -68,14 +74,15 @@ class Plan:
     options: JsonObject
     """The options of its exam, with every default written out."""
     agent: Model | None = None
-    """One that works with the generator."""
+    """The agent that works with the generator, if there is one."""
     store_paths: Sequence[Path] = ()
+    """The local files and folders that hold the store."""
     changed: JsonObject = field(default_factory=dict)
-    """For its launch: the settings that flags, or a resume, have laid over the config's."""
+    """The settings in which flags or a resume override the config. They are recorded with the launch."""
 
     @property
     def private_paths(self) -> list[Path]:
-        """Where an outside agent could read this run's results, or the answers to its cases."""
+        """The paths at which an outside agent could read this run's results, or the answers to its cases."""
         firsts = {case.spec.id: case for case in self.cases}.values()
         paths = [*self.store_paths, *(case.file for case in firsts)]
         for case in firsts:
@@ -93,14 +100,16 @@ class Plan:
 
     @property
     def models(self) -> list[Model]:
+        """The model under test, then the judges, and then any agent that works with the generator."""
         return [self.model, *self.judges, *filter(None, [self.agent])]
 
     def unrunnable(self) -> dict[str, str]:
+        """Return what this machine lacks, by the id of each of the plan's cases that it cannot run."""
         return unrunnable(self.cases)
 
 
 def unrunnable(cases: Sequence[Case]) -> dict[str, str]:
-    """What this machine lacks, by case."""
+    """Return what this machine lacks, by the id of each case that it cannot run."""
     lacking = {kind: "; ".join(kind.missing()) for kind in {case.environment for case in cases}}
     return {case.id: lacking[case.environment] for case in cases if lacking[case.environment]}
 
@@ -111,7 +120,10 @@ def tested_role(exam: Exam) -> Role:
 
 
 def make_plans(request: Request) -> list[Plan]:
-    """One for each config and name; two where some cases are judged and some are not, to keep their scores apart."""
+    """Return a plan for each config and model of a request. Raises `InputError` if the request is wrong.
+
+    If only some of the cases need a judge, there are two plans instead, to keep their scores apart.
+    """
     read = [read_config(source, request.spending.base_url) for source in request.configs] or [
         (Config(), Document(None))
     ]
@@ -122,19 +134,19 @@ def make_plans(request: Request) -> list[Plan]:
     for written, document in read:
         if document.path:
             is_shipped = any(document.path == path for path, _ in examples().values())
-            log.info("Config: %s%s", "the shipped example " * is_shipped, document.path.resolve())
+            log.info("Config: %s%s", "the shipped example " if is_shipped else "", document.path.resolve())
         config = _overridden(written, request)
         _check_fit(config, document, exam)
         options = config.options_for(exam)
-        for label, model, agent in _teams(request, config, document, exam):
-            is_taken = model.is_hosted or (agent and agent.is_hosted)
-            named_judges = choose_judges(config, document, request.judges, None if is_taken else base_url)
+        for label, model, agent in _model_pairs(request, config, document, exam):
+            url_is_taken = model.is_hosted or (agent and agent.is_hosted)
+            named_judges = choose_judges(config, document, request.judges, None if url_is_taken else base_url)
             for judged in (False, True):
                 if part := [with_budget(case, config) for case in cases if _is_judged(case, config) == judged]:
                     is_wanted = judged if exam.judge_use == "needed" else bool(request.judges or config.judge)
-                    judges = _needed(named_judges, part) if is_wanted else ()
+                    judges = _require_judges(named_judges, part) if is_wanted else ()
                     if isinstance(second := options.get("second_judge"), dict | str) and second:
-                        judges = [*judges, second_judge(second, document, judges, None if is_taken else base_url)]
+                        judges = [*judges, second_judge(second, document, judges, None if url_is_taken else base_url)]
                     chosen = selected(part, request.selection, config)
                     plans.append(
                         Plan(label, part, chosen, model, judges, config, document, options, agent, changed=changed)
@@ -144,12 +156,40 @@ def make_plans(request: Request) -> list[Plan]:
     return plans
 
 
+def with_budget(case: Case, config: Config) -> Case:
+    """Return the case with the config's `episode_budget` in place of its spec's limits."""
+    if not (caps := config.episode_budget.model_dump(exclude_none=True)):
+        return case
+    budget = case.spec.budget.model_copy(update=caps)
+    return case.model_copy(update={"spec": case.spec.model_copy(update={"budget": budget})})
+
+
+def selected(cases: Sequence[Case], selection: Selection, config: Config) -> Selected:
+    """Return the description of a run's cases that is stored with it."""
+    declared = inventory(cases[0].spec.exam)
+    counts = declared.counts
+    is_own = bool(selection.specs or selection.given) or any(case.spec.category not in counts for case in cases)
+    if is_own:  # A user's own specs form an inventory of their own.
+        counts = {}
+        for spec in {case.spec.id: case.spec for case in cases}.values():
+            counts[spec.category] = counts.get(spec.category, 0) + spec.cases
+    is_custom = is_own or config.episode_budget.model_dump(exclude_none=True)
+    return Selected(
+        version=declared.version,
+        split=cases[0].split,
+        suite="custom" if is_custom else selection.suite or "full",
+        hash=digest(sorted(case.hash for case in cases)),
+        counts=counts,
+    )
+
+
 def _overridden(written: Config, request: Request) -> Config:
+    """Return a config with the request's options in place of its own."""
     flags = {"repeats": request.repeats, "concurrency": request.concurrency, "evidence": request.evidence}
     overrides: dict[str, Any] = {key: value for key, value in flags.items() if value is not None}
-    overrides |= dict(request.spread or {}) | {"budget": request.spending.over(written.budget)}
+    overrides |= dict(request.distribution or {}) | {"budget": request.spending.over(written.budget)}
     if "concurrency" not in written.model_fields_set:
-        overrides.setdefault("concurrency", (request.spread or written).usual_concurrency)
+        overrides.setdefault("concurrency", (request.distribution or written).default_concurrency)
     for key, value in request.options.items():
         own = written.options.get(key)
         overrides[key] = own | value if isinstance(own, dict) and isinstance(value, dict) else value
@@ -169,10 +209,10 @@ def _check_fit(config: Config, document: Document, exam: Exam) -> None:
         raise document.error(("evidence",), f"only in {' and '.join(allowed)} can a judge stand in for the probes")
 
 
-def _teams(
+def _model_pairs(
     request: Request, config: Config, document: Document, exam: Exam
 ) -> Iterator[tuple[str, Model, Model | None]]:
-    """Each run's name, the model under test, and the agent that works with it."""
+    """Yield each run's name, the model under test, and the agent that works with it, if any."""
     role, is_coupled = tested_role(exam), (exam.actor, exam.world) == ("agent", "generator")
 
     def named(role: Role, name: str | None, base_url: str | None) -> tuple[str, Model]:
@@ -200,13 +240,6 @@ def _teams(
         yield secrets.hide((is_own and config.name) or label), model, agent
 
 
-def with_budget(case: Case, config: Config) -> Case:
-    if not (caps := config.episode_budget.model_dump(exclude_none=True)):
-        return case
-    budget = case.spec.budget.model_copy(update=caps)
-    return case.model_copy(update={"spec": case.spec.model_copy(update={"budget": budget})})
-
-
 def _is_judged(case: Case, config: Config) -> bool:
     if config.evidence == "judge" and not for_a_judge(case).spec.goals:
         raise InputError(
@@ -215,26 +248,9 @@ def _is_judged(case: Case, config: Config) -> bool:
     return case.spec.judged or config.evidence == "judge"
 
 
-def _needed(judges: Sequence[Model], cases: Sequence[Case]) -> Sequence[Model]:
+def _require_judges(judges: Sequence[Model], cases: Sequence[Case]) -> Sequence[Model]:
+    """Return the judges. Raises `InputError` if there are none."""
     if not judges:
         message = f"{cases[0].spec.id} is graded by a judge. Give --judge NAME, or `judge:` in the config."
         raise InputError(message, code="missing_key")
     return judges
-
-
-def selected(cases: Sequence[Case], selection: Selection, config: Config) -> Selected:
-    declared = inventory(cases[0].spec.exam)
-    counts = declared.counts
-    is_own = bool(selection.specs or selection.given) or any(case.spec.category not in counts for case in cases)
-    if is_own:  # They are an inventory of their own.
-        counts = {}
-        for spec in {case.spec.id: case.spec for case in cases}.values():
-            counts[spec.category] = counts.get(spec.category, 0) + spec.cases
-    is_custom = is_own or config.episode_budget.model_dump(exclude_none=True)
-    return Selected(
-        version=declared.version,
-        split=cases[0].split,
-        suite="custom" if is_custom else selection.suite or "full",
-        hash=digest(sorted(case.hash for case in cases)),
-        counts=counts,
-    )

@@ -18,11 +18,15 @@ from .plan import unrunnable
 def prepare(
     cases: Sequence[Case], sources: Sequence[ConfigSource], names: Sequence[tuple[Role, str]]
 ) -> Iterator[CachedItem]:
-    """Bad input is refused before the first item is fetched."""
+    """Fetch the weights, metrics and renders that these cases and models need, and yield each as it is done.
+
+    `sources` are configs, and `names` are further models with their roles. Bad input raises `InputError` before the
+    first item is fetched.
+    """
     configs = [read_config(source) for source in sources] or [(Config(), Document(None))]
     models = [model for config, document in configs for model in _models(config, document, names)]
     for model in {(model.kind, model.settings.model): model for model in models if _has_weights(model)}.values():
-        yield _weights(model)
+        yield _fetch_weights(model)
     for exam in map(exam_named, dict.fromkeys(case.spec.exam for case in cases)):
         own = [case for case in cases if case.spec.exam == exam.name]
         yield from dict.fromkeys(item for config, _ in configs for item in exam.cache(own, config.options_for(exam)))
@@ -31,7 +35,7 @@ def prepare(
         if case.environment.caches:
             by_spec.setdefault(case.spec.id, []).append(case)
     for spec, own in sorted(by_spec.items()):
-        yield CachedItem("renders", spec, next(iter(unrunnable(own).values()), None) or _draw_all(own))
+        yield CachedItem("renders", spec, next(iter(unrunnable(own).values()), None) or _render_all(own))
 
 
 def _models(config: Config, document: Document, names: Sequence[tuple[Role, str]]) -> Iterator[Model]:
@@ -42,12 +46,15 @@ def _models(config: Config, document: Document, names: Sequence[tuple[Role, str]
 
 
 def _has_weights(model: Model) -> bool:
-    """It runs in this process, or is a user's own class that loads something."""
+    """Return whether a model runs in this process, or is a user's own class that loads something."""
     return hasattr(model.kind, "prepare") and (hasattr(model.settings, "device") or model.file is not None)
 
 
-def _weights(model: Model) -> CachedItem:
-    """Loading is the only sure way to fetch just what a run needs. This machine need not have the run's GPU."""
+def _fetch_weights(model: Model) -> CachedItem:
+    """Fetch a model's weights by loading it, which is the only sure way to fetch exactly what a run needs.
+
+    It is loaded on the CPU, since this machine need not have the run's GPU.
+    """
     settings, problem = model.settings, None
     if hasattr(settings, "device"):
         settings = settings.model_copy(update={"device": "cpu"})
@@ -58,17 +65,18 @@ def _weights(model: Model) -> CachedItem:
     return CachedItem("weights", settings.model or settings.provider, problem)
 
 
-def _draw_all(cases: Sequence[Case]) -> str | None:
+def _render_all(cases: Sequence[Case]) -> str | None:
+    """Render the cases, and return the first error, or None if there is none."""
     for case in cases:
         try:
-            _draw(case)
+            _render(case)
         except Exception as error:
             return f"{case.id}: {describe_crash(error)}"
     return None
 
 
-def _draw(case: Case) -> None:
-    """Render what a run would: what an agent is shown on the oracle's way, or the frames that probes compare with."""
+def _render(case: Case) -> None:
+    """Render what a run would: the observations along the oracle's path, or the frames that probes compare with."""
 
     def observe(episode: Episode) -> None:
         for seat in episode.due:

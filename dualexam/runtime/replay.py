@@ -1,4 +1,4 @@
-"""Takes the actions of a record again: for its true frames, for a newer grader, and to mend damaged blobs."""
+"""Takes the actions of a record again, to get its true frames, to serve a newer grader or to repair damaged blobs."""
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +19,9 @@ from .world import World
 log = logging.getLogger(__name__)
 
 FPS = 12
+"""The frame rate of a true clip."""
+
+_DAMAGED_REASON = "its stored evidence was damaged, so it was played again"
 
 
 class CannotReplayError(Exception):
@@ -30,7 +33,7 @@ class ReplayDiffersError(InvalidError):
 
 
 def why_it_cannot_replay(case: Case) -> str | None:
-    """Imports the case's environment."""
+    """Return why a case cannot be replayed on this machine, or None if it can. This imports its environment."""
     if case.spec.environment is None:
         return "it starts from a photo, and has no environment"
     try:
@@ -43,7 +46,7 @@ def why_it_cannot_replay(case: Case) -> str | None:
 
 
 def replayed(record: Record, viewing: Viewing | None = None) -> Iterator[World]:
-    """The world after each step, from 0. Raises `ReplayDiffersError` where it leaves the record."""
+    """Yield the world after each step, from step 0. Raises `ReplayDiffersError` where it differs from the record."""
     world = World(record.case, viewing)
     with world.environment:
         for stepped in record.steps:
@@ -106,12 +109,13 @@ def true_frames(record: Record) -> list[Image | None]:
             frames.append(environment.frame())
         else:
             frames.append(next((part for part in world.observe(environment.seats[0]) if isinstance(part, Image)), None))
-        if frames == [None]:  # A world of text: taking its actions again could mean running every command.
+        if frames == [None]:  # The world shows only text, and a replay could mean running every command.
             return [None] * len(record.steps)
     return frames
 
 
 def true_clip(record: Record, step: int) -> Clip:
+    """Render one step as a clip. Raises `InvalidError` if the step has no cue, or the environment is not a shadow."""
     from ..media import video
 
     for stepped, world in zip(record.steps, replayed(record), strict=False):
@@ -119,9 +123,6 @@ def true_clip(record: Record, step: int) -> Clip:
             frames = world.environment.frames(max(1, round(stepped.cue.seconds * FPS)))
             return video.encode(map(images.decode, frames), FPS)
     raise InvalidError(f"there is no true clip of step {step}")
-
-
-_REASON = "its stored evidence was damaged, so it was played again"
 
 
 def was_voided(record: Record) -> bool:
@@ -135,14 +136,17 @@ def has_whole_blobs(store: Store, key: EpisodeKey) -> bool:
 
 
 def damaged_episodes(store: Store, keys: Sequence[EpisodeKey], cases: Mapping[str, Case]) -> list[EpisodeKey]:
-    """Return those of these episodes that need a new attempt. Raises `InputError` if the blobs are somewhere else."""
+    """Repair what blobs can be repaired, and return those of these episodes that still need a new attempt.
+
+    Raises `InputError` if the store has no blobs at all, which means that they are kept somewhere else.
+    """
     used = {key: _blobs_of(store, key) for key in keys}
     broken = [key for key in keys if not all(map(store.blobs.is_whole, used[key]))]
     if broken and not store.blobs.sizes():
         problem = f"there are no blobs in {store.blobs.location}, and this run has stored some"
         raise InputError(f"{problem}. Set {BLOBS_VARIABLE} as it was, or start a new run", code="bad_store")
     for key in broken:
-        _mend(store, key, cases[key.case])
+        _repair(store, key, cases[key.case])
     return [
         key
         for key in keys
@@ -150,11 +154,11 @@ def damaged_episodes(store: Store, keys: Sequence[EpisodeKey], cases: Mapping[st
     ]
 
 
-def void(store: Store, key: EpisodeKey, case: Case) -> EpisodeKey:
+def void_attempt(store: Store, key: EpisodeKey, case: Case) -> EpisodeKey:
     """End an attempt whose evidence is damaged, and return the key of the next. What it cost still counts."""
     log.warning("%s starts a new attempt, because its stored evidence is damaged.", case.id)
     step = max(len(store.record(key, case).steps) - 1, 0)
-    ended = Ended(step=step, ending="error", outcome="invalid", reason=_REASON, reason_code="damaged_evidence")
+    ended = Ended(step=step, ending="error", outcome="invalid", reason=_DAMAGED_REASON, reason_code="damaged_evidence")
     store.journal(key).append(ended)
     grade = Grade(**ended.model_dump(include={"outcome", "ending", "reason", "reason_code"}))
     store.add_grading(key, current_version(case.spec.exam), grade)
@@ -169,12 +173,12 @@ def _blobs_of(store: Store, key: EpisodeKey) -> set[str]:
     return {sha256 for event in store.events(key) for sha256 in BlobsIn(event)}
 
 
-def _mend(store: Store, key: EpisodeKey, case: Case) -> None:
-    """Draw again what the environment drew, so that a generator's frames are not lost over a true frame."""
+def _repair(store: Store, key: EpisodeKey, case: Case) -> None:
+    """Render the environment's images again, so that a damaged true frame does not cost a generator's frames."""
     if why_it_cannot_replay(case):
         return
     record = store.record(key, case)
-    with suppress(Exception):  # Whatever is not mended gets a new attempt.
+    with suppress(Exception):  # An episode that is not repaired gets a new attempt.
         for stepped, world in zip(record.steps, replayed(record, store.run(key.run).info.viewing), strict=True):
             if record.frames and isinstance(shadow := world.environment, Shadow):
                 drawn = [shadow.frame(), *((shadow.view(), shadow.reference()) if stepped.view else ())]

@@ -1,4 +1,4 @@
-"""Takes up a stored run. Only what cannot change a score may differ from when it began."""
+"""Resumes a stored run. Only settings that cannot change a score may differ from when it began."""
 
 import json
 import logging
@@ -21,7 +21,7 @@ from ..store import Store
 from .distributed import PlanLoader
 from .executor import Job, variant_jobs
 from .plan import Plan, tested_role, with_budget
-from .replay import damaged_episodes, void
+from .replay import damaged_episodes, void_attempt
 from .runner import Runner, Stop, Watcher, launch_of, unconfirmed_after
 
 log = logging.getLogger(__name__)
@@ -32,127 +32,32 @@ _FIXED_KEYS = {"repeats", "episode_budget", "evidence", "screen"}
 """The keys of a config that must not change, besides its models and its exam's options."""
 
 
-class ResumedModels:
-    """The stored models, with their secrets and with the operational settings that the config now has."""
-
-    def __init__(
-        self, run: str, info: RunInfo, then: Config, now: Config, document: Document, base_url: str | None
-    ) -> None:
-        self._run, self._info, self._then, self._now, self._document = run, info, then, now, document
-        self._base_url = base_url
-        self._moved: tuple[object, ...] | None = None
-        """The role, provider and stored address of the first hosted model. Judges that share them move together."""
-        self.changed: JsonObject = {}
-        """What differs from the stored settings, to be recorded with the launch."""
-        self.tested = self._model(tested_role(exam_named(info.exam)), info.model)
-        self.agent = self._model("agent", info.agent) if info.agent else None
-        voters = [info.judge, *info.other_judges] if info.judge else []
-        if voters and now.judge not in (None, then.judge):
-            due = len(voters) - info.has_second_judge
-            refuse(
-                run,
-                "its judges",
-                differences(due, len(now.judge) if isinstance(now.judge, list) else 1, "their number"),
-            )
-        self.judges = [self._model("judge", stored, seat) for seat, stored in enumerate(voters)]
-
-    def _model(self, role: Role, stored: JsonObject, seat: int = 0) -> Model:
-        server = role, stored["provider"], stored.get("base_url")
-        takes_address = bool(self._base_url) and "base_url" in stored and self._moved in (None, server)
-        edited = self._written(role, self._now, self._document, seat, takes_address)
-        settings = edited.settings.model_dump(mode="json") if edited else {}
-        stored = secrets.restore(stored, settings)
-        if takes_address:
-            moved = resolve(role, stored, Document(None), base_url=self._base_url)
-            stored |= moved.settings.model_dump(include={"base_url"})
-            self._moved, self.changed["base_url"] = server, secrets.hide(self._base_url)
-        if place := next(secrets.unfilled(stored), None):
-            problem = f"run {self._run} needs the secret in its {role}'s {place}, which is never stored"
-            advice = "Export it again, or give the --config that has it, with the rest of that setting as it was"
-            raise InputError(f"{problem}. {advice}.", code="missing_key")
-        current = resolve(role, stored, Document(None))
-        again = current.settings.model_dump(mode="json", include=set(stored))  # The environment may give an address.
-        refuse(self._run, f"its {role}", differences(_fixed(stored), _fixed(again)))
-        own_file = Path(self._info.config_file) if self._info.config_file else None
-        earlier = self._written(role, self._then, Document(None, own_file), seat, takes_address)
-        if edited is None or (earlier and earlier.settings == edited.settings):
-            return current
-        if role == "judge" and _raises_the_cap(stored, settings):
-            cap = self.changed[f"max_tokens of judge {seat + 1}"] = settings["max_tokens"]
-            current = replace(current, settings=current.settings.model_copy(update={"max_tokens": cap}))
-        # A flag may have overridden the file, so the file is also compared with what it said then.
-        if not earlier or _fixed(earlier.settings.model_dump(mode="json")) != _fixed(
-            edited.settings.model_dump(mode="json")
-        ):
-            refuse(
-                self._run,
-                f"its {role}",
-                differences(_fixed(current.settings.model_dump(mode="json")), _fixed(settings)),
-            )
-        if edited.kind is not current.kind:
-            return current
-        operational = {key: value for key, value in edited.settings if key in OPERATIONAL}
-        return replace(current, settings=current.settings.model_copy(update=operational))
-
-    def _written(self, role: Role, config: Config, document: Document, seat: int, takes_address: bool) -> Model | None:
-        """Return the model that a config has in this place. The second judge is the last of the judges."""
-        base_url = self._base_url if takes_address else None
-        if role == "judge" and self._info.has_second_judge and seat == len(self._info.other_judges):
-            second = config.options.get("second_judge")
-            return resolve(role, second, document, base_url=base_url) if second else None
-        written = getattr(config, role)
-        if isinstance(written, list):
-            return resolve(role, written[seat], document, seat, base_url=base_url) if seat < len(written) else None
-        return resolve(role, written, document, base_url=base_url) if written is not None and seat == 0 else None
-
-
-def _raises_the_cap(stored: JsonObject, settings: Mapping[str, Any]) -> bool:
-    """A higher cap leaves a judge's whole answers as they were, and rescues those that it cut off."""
-    then, now = stored.get("max_tokens"), settings.get("max_tokens", 0)
-    return now != then and (now is None or (isinstance(now, int) and now > (then if isinstance(then, int) else 0)))
-
-
-def _fixed(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in settings.items() if key not in OPERATIONAL}
-
-
-def differences(then: object, now: object, path: str = "") -> Iterator[str]:
-    """Yield a line for each value that has changed. A secret may change, and is never shown."""
-    if isinstance(then, dict) and isinstance(now, dict):
-        for key in then | now:
-            yield from differences(then.get(key), now.get(key), f"{path}.{key}" if path else key)
-    elif then != now and not secrets.stands_for(then, now):
-        was, is_now = (json.dumps(secrets.hide(each, path.rpartition(".")[2])) for each in (then, now))
-        yield f"{path}: was {was}, is {is_now}"
-
-
-def refuse(run: str, what: str, found: Iterator[str]) -> None:
-    """Raise `InputError` if there are any differences."""
-    if listed := "".join(f"\n  {difference}" for difference in found):
-        message = f"run {run} cannot be resumed, because {what} changed:{listed}\nUndo that, or start a new run."
-        raise InputError(message, code="run_changed")
-
-
 @dataclass(frozen=True)
 class Changes:
-    """Options that are set override the config, which by default is the run's own file as it now stands."""
+    """What a user asks to change when resuming a run.
+
+    Options that are set override the config, which by default is the run's own file as it now stands.
+    """
 
     config: ConfigSource | None = None
     concurrency: int | None = None
     spending: Spending = field(default_factory=Spending)
-    spread: Distribution | None = None
+    distribution: Distribution | None = None
 
 
 def resume_stored_run(store: Store, run: str, changes: Changes, watcher: Watcher | None = None) -> Stop | None:
-    """Return why the run stopped, if it did not finish this time either."""
+    """Play the episodes that a run has left. Return why it stopped, or None if it finished.
+
+    Raises `InputError` if the run's models, cases or grader options have changed, or another process is running it.
+    """
     with store.driving(run), PlanLoader(store.blobs) as loader:
         stored, cases = store.run(run), store.cases(run)
         by_id = {case.id: case for case in cases}
         episodes = store.episodes(run)
-        is_here = not (store.launches(run)[-1].on_cluster or (changes.spread and changes.spread.cluster))
+        is_here = not (store.launches(run)[-1].on_cluster or (changes.distribution and changes.distribution.cluster))
         done = {each.key: each.grade for each in episodes if _is_settled(store, each, by_id[each.key.case], is_here)}
         begun = {(each.key.case, each.key.repeat) for each in episodes if each.key.variant is None}
-        # What failed before comes last, so that it cannot stop the run before anything else has had its turn.
+        # Episodes that failed before come last, so that they cannot stop the run before the others are played.
         left = {each.key: store.spent(run, each.key.id).failed_calls for each in episodes if each.key not in done}
         fresh = [
             EpisodeKey(run=run, case=case.id, repeat=repeat)
@@ -162,7 +67,7 @@ def resume_stored_run(store: Store, run: str, changes: Changes, watcher: Watcher
         ]
         keys = sorted([*left, *fresh], key=lambda key: left.get(key, 0) > 0)
         is_over = not keys and not variant_jobs(store, run, stored.info, cases)
-        # Reading all of a run's evidence takes long, so that of scored episodes waits until nothing else is left.
+        # Checking all of a run's evidence is slow, so scored episodes are checked only when nothing else is left.
         damaged = damaged_episodes(store, list(done if is_over else left), by_id)
         keys += damaged if is_over else []
         if is_over and not damaged:
@@ -183,14 +88,130 @@ def resume_stored_run(store: Store, run: str, changes: Changes, watcher: Watcher
         if changed := [name for name, version in launch.versions.items() if earlier.get(name) != version]:
             log.warning("Changed since this run last went, and recorded with it: %s", ", ".join(changed))
         store.relaunch(run, launch)
-        anew = {key: void(store, key, by_id[key.case]) for key in damaged}
+        new_attempts = {key: void_attempt(store, key, by_id[key.case]) for key in damaged}
         runner = Runner(store, run, loaded, watcher)
-        runner.progress.grades += [(key, grade) for key, grade in done.items() if grade and key not in anew]
-        return runner.finish(Job(anew.get(key, key), by_id[key.case], has_begun=key in left) for key in keys)
+        runner.progress.grades += [(key, grade) for key, grade in done.items() if grade and key not in new_attempts]
+        return runner.finish(Job(new_attempts.get(key, key), by_id[key.case], has_begun=key in left) for key in keys)
+
+
+def differences(then: object, now: object, path: str = "") -> Iterator[str]:
+    """Yield a line for each value that has changed. A secret may change, and is never shown."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key in then | now:
+            yield from differences(then.get(key), now.get(key), f"{path}.{key}" if path else key)
+    elif then != now and not secrets.stands_for(then, now):
+        was, is_now = (json.dumps(secrets.hide(each, path.rpartition(".")[2])) for each in (then, now))
+        yield f"{path}: was {was}, is {is_now}"
+
+
+def refuse(run: str, what: str, found: Iterator[str]) -> None:
+    """Raise `InputError` if there are any differences."""
+    if listed := "".join(f"\n  {difference}" for difference in found):
+        message = f"run {run} cannot be resumed, because {what} changed:{listed}\nUndo that, or start a new run."
+        raise InputError(message, code="run_changed")
+
+
+class ResumedModels:
+    """The models of a stored run, with their secrets and with the operational settings that the config now has."""
+
+    def __init__(
+        self, run: str, info: RunInfo, then: Config, now: Config, document: Document, base_url: str | None
+    ) -> None:
+        """Resolve the models. `then` is the config as the run stored it, and `now` is the config as it is now.
+
+        Raises `InputError` if a secret is missing, or if a setting that can change a score has changed.
+        """
+        self._run, self._info, self._then, self._now, self._document = run, info, then, now, document
+        self._base_url = base_url
+        self._moved: tuple[object, ...] | None = None
+        """The role, provider and stored address of the first hosted model.
+
+        Judges that share them get its new address.
+        """
+        self.changed: JsonObject = {}
+        """What differs from the stored settings, to be recorded with the launch."""
+        self.tested = self._model(tested_role(exam_named(info.exam)), info.model)
+        self.agent = self._model("agent", info.agent) if info.agent else None
+        voters = [info.judge, *info.other_judges] if info.judge else []
+        if voters and now.judge not in (None, then.judge):
+            due = len(voters) - info.has_second_judge
+            refuse(
+                run,
+                "its judges",
+                differences(due, len(now.judge) if isinstance(now.judge, list) else 1, "their number"),
+            )
+        self.judges = [self._model("judge", stored, index) for index, stored in enumerate(voters)]
+
+    def _model(self, role: Role, stored: JsonObject, index: int = 0) -> Model:
+        """Resolve one stored model. `index` is its position among the judges."""
+        server = role, stored["provider"], stored.get("base_url")
+        takes_address = bool(self._base_url) and "base_url" in stored and self._moved in (None, server)
+        edited = self._written(role, self._now, self._document, index, takes_address)
+        settings = edited.settings.model_dump(mode="json") if edited else {}
+        stored = secrets.restore(stored, settings)
+        if takes_address:
+            moved = resolve(role, stored, Document(None), base_url=self._base_url)
+            stored |= moved.settings.model_dump(include={"base_url"})
+            self._moved, self.changed["base_url"] = server, secrets.hide(self._base_url)
+        if place := next(secrets.unfilled(stored), None):
+            problem = f"run {self._run} needs the secret in its {role}'s {place}, which is never stored"
+            advice = "Export it again, or give the --config that has it, with the rest of that setting as it was"
+            raise InputError(f"{problem}. {advice}.", code="missing_key")
+        current = resolve(role, stored, Document(None))
+        again = current.settings.model_dump(mode="json", include=set(stored))  # The environment may give an address.
+        refuse(self._run, f"its {role}", differences(_fixed(stored), _fixed(again)))
+        own_file = Path(self._info.config_file) if self._info.config_file else None
+        earlier = self._written(role, self._then, Document(None, own_file), index, takes_address)
+        if edited is None or (earlier and earlier.settings == edited.settings):
+            return current
+        if role == "judge" and _raises_max_tokens(stored, settings):
+            cap = self.changed[f"max_tokens of judge {index + 1}"] = settings["max_tokens"]
+            current = replace(current, settings=current.settings.model_copy(update={"max_tokens": cap}))
+        # A flag may have overridden the file, so the file is also compared with what it said then.
+        if not earlier or _fixed(earlier.settings.model_dump(mode="json")) != _fixed(
+            edited.settings.model_dump(mode="json")
+        ):
+            refuse(
+                self._run,
+                f"its {role}",
+                differences(_fixed(current.settings.model_dump(mode="json")), _fixed(settings)),
+            )
+        if edited.kind is not current.kind:
+            return current
+        operational = {key: value for key, value in edited.settings if key in OPERATIONAL}
+        return replace(current, settings=current.settings.model_copy(update=operational))
+
+    def _written(self, role: Role, config: Config, document: Document, index: int, takes_address: bool) -> Model | None:
+        """Return the model that a config has in this place. The second judge is the last of the judges."""
+        base_url = self._base_url if takes_address else None
+        if role == "judge" and self._info.has_second_judge and index == len(self._info.other_judges):
+            second = config.options.get("second_judge")
+            return resolve(role, second, document, base_url=base_url) if second else None
+        written = getattr(config, role)
+        if isinstance(written, list):
+            return resolve(role, written[index], document, index, base_url=base_url) if index < len(written) else None
+        return resolve(role, written, document, base_url=base_url) if written is not None and index == 0 else None
+
+
+def _raises_max_tokens(stored: JsonObject, settings: Mapping[str, Any]) -> bool:
+    """Return whether `max_tokens` was raised.
+
+    That leaves a judge's complete answers unchanged, and saves cut-off ones.
+    """
+    then, now = stored.get("max_tokens"), settings.get("max_tokens", 0)
+    return now != then and (now is None or (isinstance(now, int) and now > (then if isinstance(then, int) else 0)))
+
+
+def _fixed(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings that must not change."""
+    return {key: value for key, value in settings.items() if key not in OPERATIONAL}
 
 
 def _is_settled(store: Store, episode: StoredEpisode, case: Case, is_here: bool) -> bool:
-    """A score stands, and so does a provider's block. What this machine or the server lacked may be there now."""
+    """Return whether an episode needs no further try.
+
+    A score is final, and so is a provider's block. But what this machine or the server lacked may be there now.
+    """
     if episode.grade and episode.grade.reason_code == "context_overflow":
         return False
     if episode.grade is None or episode.grade.outcome != "unsupported":
@@ -201,6 +222,7 @@ def _is_settled(store: Store, episode: StoredEpisode, case: Case, is_here: bool)
 
 
 def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes: Changes) -> Plan:
+    """Rebuild the plan of a stored run. Raises `InputError` if anything that can change a score has changed."""
     own_file = Path(info.config_file) if info.config_file else None
     source = changes.config or (own_file if own_file and own_file.is_file() else None)
     last = store.launches(run)[-1]
@@ -218,12 +240,12 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
         refuse(run, "its config", differences(ran, is_now))
     budget = changes.spending.over(RunBudget.model_validate(last.budget) if now.budget == then.budget else now.budget)
     concurrency = last.concurrency if now.concurrency == then.concurrency else now.concurrency
-    spread = changes.spread or _spread(last, then, now)
-    if "concurrency" not in now.model_fields_set and concurrency == _spread(last, then, then).usual_concurrency:
-        concurrency = spread.usual_concurrency
+    distribution = changes.distribution or _distribution(last, then, now)
+    if "concurrency" not in now.model_fields_set and concurrency == _distribution(last, then, then).default_concurrency:
+        concurrency = distribution.default_concurrency
     limits = {"concurrency": changes.concurrency or concurrency, "budget": budget, "needs": now.needs}
-    config = Document(None).parse(Config, dict(as_run) | limits | dict(spread))
-    if last.on_cluster and not (changes.spread or spread.cluster):
+    config = Document(None).parse(Config, dict(as_run) | limits | dict(distribution))
+    if last.on_cluster and not (changes.distribution or distribution.cluster):
         log.warning("This run last went on a cluster. Without --cluster, it goes on here.")
     refuse(run, "its cases", _changed_cases(cases, config))
 
@@ -246,19 +268,22 @@ def _plan(store: Store, run: str, info: RunInfo, cases: Sequence[Case], changes:
 
 
 def _fixed_options(exam: Exam, options: Mapping[str, Any]) -> dict[str, Any]:
-    """Return an exam's options, less the second judge, which is compared as a model."""
+    """Return an exam's options without the second judge, which is compared as a model."""
     return exam.options_type.of(options).model_dump(mode="json", exclude={"second_judge"})
 
 
-def _spread(last: Launch, then: Config, now: Config) -> Distribution:
-    """As the run last went, unless its config has changed. Only a config remembers a cluster's address."""
-    if now.spread != then.spread or (last.on_cluster and now.cluster):
-        return now.spread or Distribution()
+def _distribution(last: Launch, then: Config, now: Config) -> Distribution:
+    """Return where to play: as at the last launch, unless the config has changed.
+
+    Only a config has a cluster's address.
+    """
+    if now.distribution != then.distribution or (last.on_cluster and now.cluster):
+        return now.distribution or Distribution()
     return Distribution(workers=last.workers, gpus=last.gpus)
 
 
 def _changed_cases(cases: Sequence[Case], config: Config) -> Iterator[str]:
-    """Against the specs' files where they still exist, and against the environments."""
+    """Yield how the stored cases differ from the installed environments, and from the spec files that still exist."""
     for source, stored in {case.file: case for case in cases}.items():
         current = stored.model_copy(update={"environment_version": stored.environment.version})
         if source.is_file():

@@ -1,4 +1,4 @@
-"""Runs episodes side by side until they are done or the run must stop."""
+"""Plays a run's episodes concurrently, until they are done or the run must stop."""
 
 import signal
 import threading
@@ -26,60 +26,15 @@ from .executor import EpisodeExecutor, Job, callers_for, variant_jobs
 from .models import LoadedPlan
 from .plan import Plan
 
-_KINDS = {"agent": ("replied", "revised"), "generator": ("generated",), "judge": ("judged",)}
-"""By role, the kinds of event that record a model's answers."""
-
-
-def model_names(plan: Plan) -> dict[str, Model]:
-    """Return the plan's models by the names that a launch lists their prices under."""
-    judges = [f"judge {seat}" if seat > 1 else "judge" for seat in range(1, len(plan.judges) + 1)]
-    return dict(zip([plan.model.role, *judges, "agent"], plan.models, strict=False))
-
-
-def costliest_calls(calls: Mapping[str, CallsOfKind]) -> dict[str, Estimate]:
-    """Return the most that one call has used, by role."""
-    own = {role: [calls[kind] for kind in kinds if kind in calls] for role, kinds in _KINDS.items()}
-    return {
-        role: Estimate(calls=1, tokens=max(each.most_tokens for each in used), usd=max(each.most_usd for each in used))
-        for role, used in own.items()
-        if used
-    }
-
-
-def unconfirmed_after(calls: Mapping[str, CallsOfKind], last: Launch, plan: Plan) -> Unconfirmed:
-    """Return what a run may owe when it is resumed. Calls with no cost get one, if their model now has a price."""
-    earlier = last.unconfirmed or Unconfirmed()
-    charged = Estimate.sum([earlier.charged, earlier.in_flight])
-    newly_priced: dict[str, list[Prices]] = {}
-    for name, model in model_names(plan).items():
-        was_estimated = last.unconfirmed is not None and last.prices.get(name)
-        if not was_estimated and (prices := Prices(model.settings)).source:
-            newly_priced.setdefault(model.role, []).append(prices)
-    if charged.usd is None and newly_priced:
-        every = [prices for listed in newly_priced.values() for prices in listed]
-        usd = max(_cost(prices, charged.calls, Usage(input_tokens=charged.tokens)) for prices in every)
-        charged = charged.model_copy(update={"usd": usd})
-    for role, listed in newly_priced.items():
-        kinds = (*_KINDS[role], "failed") if role == plan.model.role else _KINDS[role]
-        for each in (calls[kind] for kind in kinds if kind in calls and calls[kind].unpriced_calls):
-            used = Usage(input_tokens=each.unpriced_input_tokens, output_tokens=each.unpriced_output_tokens)
-            usd = max(_cost(prices, each.unpriced_calls, used) for prices in listed)
-            if not used.tokens:  # With no counts, a call is taken to cost what its fellows did.
-                usd = max(usd, each.unpriced_calls * each.most_usd)
-            charged = Estimate.sum([charged, Estimate(calls=each.unpriced_calls * bool(usd), usd=usd)])
-    return Unconfirmed(charged=charged, jobs=earlier.jobs)
-
-
-def _cost(prices: Prices, calls: int, used: Usage) -> float:
-    return (prices.roughly(used) or 0.0) + (prices.roughly(Usage()) or 0.0) * (calls - 1)
-
-
 SHUTDOWN_TIMEOUT_S = 5.0
-"""Seconds that an interrupted run waits for the replies that it has paid for."""
+"""The seconds that an interrupted run waits for the replies that it has paid for."""
 _POLL_S = 0.2
-"""Seconds between looks for a hung episode."""
+"""The seconds between checks for a hung episode."""
 _FIRST_CASES = 5
-"""If this many episodes at the start of a run all overflow the context at once, the window is too small."""
+"""If this many episodes at the start of a run all overflow the context, the window is too small and the run stops."""
+
+_EVENT_KINDS = {"agent": ("replied", "revised"), "generator": ("generated",), "judge": ("judged",)}
+"""The kinds of event that record a model's answers, by the model's role."""
 
 
 class Stop(NamedTuple):
@@ -91,35 +46,38 @@ class Stop(NamedTuple):
 
 @dataclass
 class Progress:
+    """How far a run has come, as a `Watcher` is shown it."""
+
     run: str
     name: str
     total: int
     budget: Budget
     grades: list[tuple[EpisodeKey, Grade]] = field(default_factory=list)
-    """In the order that they came, starting with those from before a resume."""
+    """The grades in the order in which they came, starting with those from before a resume."""
     _seen: int = 0
     _scored: int = 0
     _sum: float = 0.0
 
     @property
     def score(self) -> float | None:
+        """The mean score so far, without variants, or None if no episode has a score."""
         new = [grade.score for key, grade in self.grades[self._seen :] if grade.score is not None and not key.variant]
         self._seen, self._scored, self._sum = len(self.grades), self._scored + len(new), self._sum + sum(new)
         return self._sum / self._scored if self._scored else None
 
 
 Watcher = Callable[[Progress], None]
-"""Called from the run's own thread, a few times a second."""
+"""A function that shows progress. It is called from the run's own thread, a few times a second."""
 
 
 class Executor(Protocol):
     """Plays and grades the episodes of one run, in this process or on workers."""
 
     def do(self, job: Job) -> Grade:
-        """Take an episode to its grade. Raises `StopRunError` if the run stops first."""
+        """Play and grade an episode. Raises `StopRunError` if the run stops first."""
 
     def close(self) -> None:
-        """Let go of the run's models."""
+        """Close the run's models."""
 
 
 class PlanOnWorkers(Protocol):
@@ -129,36 +87,15 @@ class PlanOnWorkers(Protocol):
     info: RunInfo
 
     def executor(self, store: Store, info: RunInfo, callers: Sequence[ModelCaller], budget: Budget) -> Executor:
-        """Return what hands the run's episodes to the workers."""
+        """Return the executor that hands the run's episodes to the workers."""
 
 
 ReadyPlan = LoadedPlan | PlanOnWorkers
-
-
-def versions_of(plan: Plan) -> dict[str, str]:
-    files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
-    files |= getattr(plan.model.settings, "hashes", dict)()
-    return {"dualexam": VERSION, "grader": plan.exam.grader_version} | files
-
-
-def launch_of(plan: Plan, unconfirmed: Unconfirmed | None = None) -> Launch:
-    """Describe a start of the plan; or with what was `unconfirmed` before it, a resumption."""
-    return Launch(
-        time=now(),
-        versions=versions_of(plan),
-        concurrency=plan.config.concurrency,
-        workers=plan.config.workers,
-        gpus=plan.config.gpus,
-        on_cluster=bool(plan.config.cluster),
-        budget=plan.config.budget.model_dump(exclude_none=True),
-        prices={name: Prices(model.settings).source for name, model in model_names(plan).items()},
-        unconfirmed=unconfirmed or Unconfirmed(),
-        changed=plan.changed,
-    )
+"""A plan whose models are loaded, in this process or in others."""
 
 
 def start_run(store: Store, loaded: ReadyPlan, watcher: Watcher | None = None) -> tuple[str, Stop | None]:
-    """Return the run's id, and why it stopped if it did not finish."""
+    """Store a new run and play it. Return its id, and why it stopped or None if it finished."""
     plan = loaded.plan
     with store.new_run(loaded.info, plan.cases, launch_of(plan)) as run:
         repeats = range(1, plan.config.repeats + 1)
@@ -169,7 +106,10 @@ def start_run(store: Store, loaded: ReadyPlan, watcher: Watcher | None = None) -
 
 
 class Runner:
-    """The caller holds the run's lock."""
+    """One launch of a run. It plays jobs in threads, and stops at the budget, at a fatal error or on a signal.
+
+    The code that uses it must hold the run's lock.
+    """
 
     def __init__(self, store: Store, run: str, loaded: ReadyPlan, watcher: Watcher | None = None) -> None:
         plan, spent = loaded.plan, store.spent(run)
@@ -182,7 +122,7 @@ class Runner:
         self._budget.costliest = costliest_calls(store.queries.calls_by_kind(run))
         self._first_jobs: list[Job] = []
         self._overflowed: list[Job] | None = None if spent.calls > spent.failed_calls else []
-        """None once an episode has ended in any other way."""
+        """The first jobs that overflowed the context. It is None once an episode has ended in any other way."""
         callers = callers_for(plan, self._budget, has_answered=spent.calls > 0)
         self._executor: Executor = (
             EpisodeExecutor(store, self._info, loaded, callers, plan.unrunnable())
@@ -191,13 +131,16 @@ class Runner:
         )
         self._threads = DaemonThreads()
         self._active, self._done = dict[Future[Grade], Job](), SimpleQueue[Future[Grade]]()
-        self._looked = time.monotonic()
+        self._last_hang_check = time.monotonic()
         self._watcher = watcher or (lambda progress: None)
-        self._leave_at = float("inf")
+        self._exit_deadline = float("inf")
         self.progress = Progress(run, plan.name, 0, self._budget)
 
     def finish(self, jobs: Iterable[Job]) -> Stop | None:
-        """Play the jobs and close the run. Return why it stopped, if it did not finish."""
+        """Play the jobs and any variants that follow, and close the run.
+
+        Return why it stopped, or None if it finished.
+        """
         try:
             self.play(jobs)
             while len(self.progress.grades) == self.progress.total and (
@@ -214,18 +157,23 @@ class Runner:
             self._store.set_status(run, "stopped" if stop else "finished", stop and stop.reason)
             if stop:
                 self._store.update_launch(run, self._launch.model_copy(update={"stop_code": stop.code}))
-        return Stop("it was interrupted", "interrupted") if self._leave_at < float("inf") and not stop else stop
+        return Stop("it was interrupted", "interrupted") if self._exit_deadline < float("inf") and not stop else stop
 
     def play(self, jobs: Iterable[Job]) -> None:
+        """Play the jobs until they are done or the run stops.
+
+        Once the budget is spent, only episodes that may have a paid video job to collect are still started.
+        """
         waiting, active = deque(jobs), self._active
         self.progress.total = len(self.progress.grades) + len(waiting)
         try:
             with self._stopping_on_signals():
-                while time.monotonic() < self._leave_at:
+                while time.monotonic() < self._exit_deadline:
                     if only_collects := self._budget.is_spent and self._budget.has_jobs:
                         waiting = deque(job for job in waiting if job.has_begun)
                     while waiting and len(active) < self._concurrency and (only_collects or not self._budget.reason):
-                        self._first_jobs += [waiting[0]][: _FIRST_CASES - len(self._first_jobs)]
+                        if len(self._first_jobs) < _FIRST_CASES:
+                            self._first_jobs.append(waiting[0])
                         self._start(self._executor.do, waiting.popleft())
                     self._watcher(self.progress)
                     if not active:
@@ -233,8 +181,8 @@ class Runner:
                     with suppress(Empty):
                         if (future := self._done.get(timeout=_POLL_S)) in active:
                             self._collect(active.pop(future), future)
-                    if time.monotonic() > self._looked + _POLL_S:
-                        self._free_hung()
+                    if time.monotonic() > self._last_hang_check + _POLL_S:
+                        self._abandon_hung()
                         self._budget.flush()
         finally:
             for job in active.values():
@@ -247,9 +195,9 @@ class Runner:
         self._active[future] = job
         future.add_done_callback(self._done.put)
 
-    def _free_hung(self) -> None:
-        """Such an episode's thread cannot be ended, but can lose its slot."""
-        self._looked = time.monotonic()
+    def _abandon_hung(self) -> None:
+        """Abandon the episodes that hang. Their threads cannot be killed, but their slots can be reused."""
+        self._last_hang_check = time.monotonic()
         for future, job in list(self._active.items()):
             if job.episode and job.episode.is_hung and not future.done():
                 assert isinstance(self._executor, EpisodeExecutor)  # Other processes watch their own episodes.
@@ -258,6 +206,7 @@ class Runner:
                 job.episode = None
 
     def _collect(self, job: Job, future: Future[Grade]) -> None:
+        """Take the grade of a job that has ended, or stop the run if the job raised an error."""
         try:
             grade = future.result()
         except StopRunError as error:
@@ -266,10 +215,11 @@ class Runner:
             self._budget.stop(f"{job.case.id} could not be recorded: {describe(error)}")
         else:
             self.progress.grades.append((job.key, grade))
-            self._check_window(job, grade)
+            self._check_context_window(job, grade)
         job.episode = None
 
-    def _check_window(self, job: Job, grade: Grade) -> None:
+    def _check_context_window(self, job: Job, grade: Grade) -> None:
+        """Stop the run if its first episodes have all overflowed the model's context window."""
         if grade.reason_code != "context_overflow":
             self._overflowed = None
         elif self._overflowed is not None and job in self._first_jobs:
@@ -284,9 +234,14 @@ class Runner:
 
     @contextmanager
     def _stopping_on_signals(self) -> Iterator[None]:
+        """Handle SIGINT and SIGTERM in this block.
+
+        The first signal waits briefly for calls in flight, and a second does not.
+        """
+
         def interrupt(number: int, frame: Any) -> None:
-            is_first = self._leave_at == float("inf")
-            self._leave_at = time.monotonic() + (SHUTDOWN_TIMEOUT_S if is_first else 0)
+            is_first = self._exit_deadline == float("inf")
+            self._exit_deadline = time.monotonic() + (SHUTDOWN_TIMEOUT_S if is_first else 0)
             self._budget.interrupt()
 
         is_main = threading.current_thread() is threading.main_thread()
@@ -296,3 +251,74 @@ class Runner:
         finally:
             for each, handler in before.items():
                 signal.signal(each, handler)
+
+
+def versions_of(plan: Plan) -> dict[str, str]:
+    """Return the versions of dualexam and of the grader, and the hashes of the user's files that the models use."""
+    files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
+    files |= getattr(plan.model.settings, "hashes", dict)()
+    return {"dualexam": VERSION, "grader": plan.exam.grader_version} | files
+
+
+def launch_of(plan: Plan, unconfirmed: Unconfirmed | None = None) -> Launch:
+    """Describe a launch of the plan. To describe a resumption, pass what was `unconfirmed` before it."""
+    return Launch(
+        time=now(),
+        versions=versions_of(plan),
+        concurrency=plan.config.concurrency,
+        workers=plan.config.workers,
+        gpus=plan.config.gpus,
+        on_cluster=bool(plan.config.cluster),
+        budget=plan.config.budget.model_dump(exclude_none=True),
+        prices={name: Prices(model.settings).source for name, model in model_names(plan).items()},
+        unconfirmed=unconfirmed or Unconfirmed(),
+        changed=plan.changed,
+    )
+
+
+def model_names(plan: Plan) -> dict[str, Model]:
+    """Return the plan's models by the names that a launch lists their prices under."""
+    judges = [f"judge {number}" if number > 1 else "judge" for number in range(1, len(plan.judges) + 1)]
+    return dict(zip([plan.model.role, *judges, "agent"], plan.models, strict=False))
+
+
+def costliest_calls(calls: Mapping[str, CallsOfKind]) -> dict[str, Estimate]:
+    """Return the highest cost and token count of a single call, by role."""
+    own = {role: [calls[kind] for kind in kinds if kind in calls] for role, kinds in _EVENT_KINDS.items()}
+    return {
+        role: Estimate(calls=1, tokens=max(each.most_tokens for each in used), usd=max(each.most_usd for each in used))
+        for role, used in own.items()
+        if used
+    }
+
+
+def unconfirmed_after(calls: Mapping[str, CallsOfKind], last: Launch, plan: Plan) -> Unconfirmed:
+    """Return what a resumed run may owe beyond its recorded costs.
+
+    Calls that have no cost are given an estimate, if their model now has a price.
+    """
+    earlier = last.unconfirmed or Unconfirmed()
+    charged = Estimate.sum([earlier.charged, earlier.in_flight])
+    newly_priced: dict[str, list[Prices]] = {}
+    for name, model in model_names(plan).items():
+        was_estimated = last.unconfirmed is not None and last.prices.get(name)
+        if not was_estimated and (prices := Prices(model.settings)).source:
+            newly_priced.setdefault(model.role, []).append(prices)
+    if charged.usd is None and newly_priced:
+        every = [prices for listed in newly_priced.values() for prices in listed]
+        usd = max(_cost(prices, charged.calls, Usage(input_tokens=charged.tokens)) for prices in every)
+        charged = charged.model_copy(update={"usd": usd})
+    for role, listed in newly_priced.items():
+        kinds = (*_EVENT_KINDS[role], "failed") if role == plan.model.role else _EVENT_KINDS[role]
+        for each in (calls[kind] for kind in kinds if kind in calls and calls[kind].unpriced_calls):
+            used = Usage(input_tokens=each.unpriced_input_tokens, output_tokens=each.unpriced_output_tokens)
+            usd = max(_cost(prices, each.unpriced_calls, used) for prices in listed)
+            if not used.tokens:  # A call with no token counts is charged as the costliest of its kind.
+                usd = max(usd, each.unpriced_calls * each.most_usd)
+            charged = Estimate.sum([charged, Estimate(calls=each.unpriced_calls if usd else 0, usd=usd)])
+    return Unconfirmed(charged=charged, jobs=earlier.jobs)
+
+
+def _cost(prices: Prices, calls: int, used: Usage) -> float:
+    """Return the rough cost of a number of calls that together had this usage."""
+    return (prices.roughly(used) or 0.0) + (prices.roughly(Usage()) or 0.0) * (calls - 1)

@@ -9,22 +9,25 @@ from numpy.typing import NDArray
 
 Scale = Literal["nominal", "ordinal", "interval"]
 Counts = NDArray[np.float64]
-"""Counts by pair of labels, in its last two axes."""
+"""A table of counts. Its last two axes are the two labels of a pair."""
 _DRAWS = 4000
+"""The number of bootstrap samples."""
 _PRIOR = 2.0
-"""How many imagined units are spread over the table, so that a sample with no disagreement still has an interval."""
+"""The number of imagined units that are added across the table, so that full agreement still has an interval."""
 
 
 @dataclass(frozen=True)
 class Agreement:
+    """A measure of agreement, with its 95% interval and the number of units that were labelled."""
+
     value: float | None
-    """None if chance alone would agree every time, as it does when only one label was ever given."""
+    """The measure, or None if chance alone would always agree, as it does when only one label was ever given."""
     interval: tuple[float, float] | None
     units: int
 
 
 def kappa(pairs: Sequence[tuple[Any, Any]], clusters: Sequence[Hashable] | None = None) -> Agreement:
-    """From two labellers' labels of each unit. Units of one cluster are resampled together."""
+    """Return Cohen's kappa, from two labellers' labels of each unit. Units of one cluster are resampled together."""
     labels = sorted({label for pair in pairs for label in pair})
     tables = np.zeros((len(pairs), len(labels), len(labels)))
     for table, (first, second) in zip(tables, pairs, strict=True):
@@ -33,7 +36,7 @@ def kappa(pairs: Sequence[tuple[Any, Any]], clusters: Sequence[Hashable] | None 
 
 
 def kappa_of_counts(tables: Sequence[Sequence[Sequence[int]]]) -> Agreement:
-    """From one table of counts, by the first labeller's label and the second's, for each cluster."""
+    """Return Cohen's kappa, from a table of counts for each cluster. Rows and columns are the two labellers' labels."""
     counts = np.array(tables, float)
     used = np.flatnonzero(counts.sum((0, 1)) + counts.sum((0, 2)))
     found = _estimate(_kappa, counts[:, used][:, :, used], None)
@@ -43,7 +46,10 @@ def kappa_of_counts(tables: Sequence[Sequence[Sequence[int]]]) -> Agreement:
 def alpha(
     units: Sequence[Sequence[Any]], level: Scale = "nominal", clusters: Sequence[Hashable] | None = None
 ) -> Agreement:
-    """From the labels that each unit got, from any number of labellers. A unit with under two is left out."""
+    """Return Krippendorff's alpha, from the labels that each unit got from any number of labellers.
+
+    A unit with fewer than two labels is left out. Units of one cluster are resampled together.
+    """
     paired = [index for index, unit in enumerate(units) if len(unit) > 1]
     labels = sorted({label for index in paired for label in units[index]})
     tables = np.zeros((len(paired), len(labels), len(labels)))
@@ -72,7 +78,10 @@ def _alpha(coincidences: Counts, level: Scale, labels: Sequence[Any]) -> Counts:
 
 
 def _estimate(statistic: Callable[[Counts], Counts], tables: Counts, clusters: Sequence[Hashable] | None) -> Agreement:
-    """The interval is a Bayesian bootstrap's. An ordinary one gives 1 to 1 for ten units that all agree."""
+    """Return a statistic with a Bayesian bootstrap interval.
+
+    An ordinary one would be 1 to 1 for ten units that agree.
+    """
     units, labels = tables.shape[:2]
     if labels < 2:
         return Agreement(None, None, units)

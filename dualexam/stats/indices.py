@@ -1,8 +1,6 @@
-"""Category scores and the indices over them. Scores run from 0 to 100, and a missing one is None, never 0.
+"""Category scores, the indices that average them, ranks, and reliability over repeats.
 
-Which runs can be ranked, and their ranks.
-
-Reliability over repeats of the same cases.
+Scores run from 0 to 100. A missing score is None, and never 0.
 """
 
 from collections import Counter
@@ -14,23 +12,31 @@ from typing import Literal
 from .intervals import cluster_interval
 
 Weighting = Literal["case_weighted", "equal_domain", "overall"]
+"""How an index weights categories: by their cases, by their cases within domains of equal weight, or all equally."""
+
+MAX_MISSING_SHARE = 0.02
+"""The largest share of its planned scores that a run may lack and still be ranked."""
 
 
 @dataclass(frozen=True)
 class Category:
+    """A run's score in one category."""
+
     domain: str
     name: str
     cases: int
-    """The inventory's count, which is the category's weight."""
+    """The number of cases that the inventory has in it, which is the category's weight."""
     score: float | None
     bounds: tuple[float, float]
-    """The score if all that was planned and is missing scored 0, and 100."""
+    """The scores that it would have if every planned episode without a score had scored 0, and 100."""
     clusters: tuple[tuple[float, ...], ...] = ()
-    """The case scores behind it, if they are known."""
+    """The scores of its cases by cluster, if they are known."""
 
 
 @dataclass(frozen=True)
 class Index:
+    """A weighted mean of categories, with its 95% interval and its bounds."""
+
     value: float | None
     interval: tuple[float, float] | None
     bounds: tuple[float, float]
@@ -39,7 +45,7 @@ class Index:
 def category_from(
     domain: str, name: str, cases: int, planned: Iterable[tuple[str, Sequence[float | None]]]
 ) -> Category:
-    """From each planned case's cluster and the scores of its repeats, which are averaged first."""
+    """Build a category from each planned case's cluster and the scores of its repeats. Repeats are averaged first."""
     clusters: dict[str, list[float]] = {}
     worst, best = [], []
     for cluster, repeats in planned:
@@ -53,7 +59,7 @@ def category_from(
 
 
 def category_weights(categories: Sequence[Category], weighting: Weighting) -> list[float]:
-    """Relative weights: they do not add up to 1."""
+    """Return the relative weight of each category. The weights do not add up to 1."""
     if weighting == "overall":
         return [1.0] * len(categories)
     in_domain: Counter[str] = Counter()
@@ -63,7 +69,7 @@ def category_weights(categories: Sequence[Category], weighting: Weighting) -> li
 
 
 def weighted_index(categories: Sequence[Category], weighting: Weighting) -> Index:
-    """The value is over the categories that have a score; the bounds are over all of them."""
+    """Return the index of some categories. Its value covers those that have a score, and its bounds cover all."""
     worst, best = (
         _mean([each.bounds[side] for each in categories], category_weights(categories, weighting)) for side in (0, 1)
     )
@@ -77,20 +83,13 @@ def weighted_index(categories: Sequence[Category], weighting: Weighting) -> Inde
     return Index(value, interval, (worst, best))
 
 
-def _mean(values: Sequence[float], shares: Sequence[float]) -> float:
-    """Never outside the values, so that rounding cannot turn a perfect score into 99.99999999999999."""
-    return min(max(fmean(values, shares), min(values)), max(values))
-
-
-MOST_MISSING = 0.02
-
-
 def misses_little(planned: int, scored: int) -> bool:
-    return planned - scored <= MOST_MISSING * planned
+    """Return whether few enough scores are missing for a run to be ranked."""
+    return planned - scored <= MAX_MISSING_SHARE * planned
 
 
 def ranks(lower_bounds: Sequence[float]) -> list[int]:
-    """From 1 for the best. Ties share a rank."""
+    """Return the rank of each value, from 1 for the highest. Ties share a rank."""
     return [1 + sum(other > value + 1e-9 for other in lower_bounds) for value in lower_bounds]
 
 
@@ -104,3 +103,8 @@ def pass_k(successes: Sequence[int], repeats: int) -> Iterator[float]:
         left = zip(chances, successes, strict=True)
         chances = [chance * max(count - drawn, 0) / (repeats - drawn) for chance, count in left]
         yield fmean(chances)
+
+
+def _mean(values: Sequence[float], shares: Sequence[float]) -> float:
+    """Return a weighted mean, clamped to the values' range so that rounding cannot turn 100 into 99.99999999999999."""
+    return min(max(fmean(values, shares), min(values)), max(values))

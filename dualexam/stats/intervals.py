@@ -1,26 +1,24 @@
-"""95% intervals for scores whose cases come in clusters.
-
-Paired differences between two runs.
-"""
+"""95% intervals for scores whose cases come in clusters, and for paired differences between two runs."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
-_FEW = 2.5
+_FEW_SUCCESSES = 2.5
+"""The number of successes up to which an exact bound replaces Wilson's."""
 Z = NormalDist().inv_cdf(0.975)
+
+Clusters = Sequence[Sequence[float]]
+"""One category's scores, or differences of scores, by cluster."""
 
 
 def wilson(p: float, n: float) -> tuple[float, float]:
+    """Return Wilson's 95% interval for a proportion `p` of `n` observations."""
     centre = p + Z**2 / (2 * n)
     half = Z * math.sqrt(p * (1 - p) / n + Z**2 / (4 * n**2))
     low, high = ((centre + side * half) / (1 + Z**2 / n) for side in (-1, 1))
     return (0.0 if p == 0 else max(low, 0.0)), (1.0 if p == 1 else min(high, 1.0))
-
-
-Clusters = Sequence[Sequence[float]]
-"""One category's scores, or differences of scores, by cluster."""
 
 
 @dataclass(frozen=True)
@@ -29,12 +27,13 @@ class WeightedMean:
 
     mean: float
     variance: float
-    """Between clusters, within each category."""
+    """The variance of the mean, estimated from the differences between clusters within each category."""
     clusters: float
-    """The effective number: 1 over the sum of their squared weights."""
+    """The effective number of clusters: 1 over the sum of their squared weights."""
 
 
 def weighted_mean(categories: Sequence[Clusters], weights: Sequence[float]) -> WeightedMean:
+    """Return the weighted mean of the categories' means, with its cluster-robust variance."""
     total = variance = squared_weights = 0.0
     for clusters, weight in zip(categories, weights, strict=True):
         share, k = weight / sum(weights), len(clusters)
@@ -43,15 +42,15 @@ def weighted_mean(categories: Sequence[Clusters], weights: Sequence[float]) -> W
         total += share * mean
         squared_weights += sum((share * len(cluster) / n) ** 2 for cluster in clusters)
         if k > 1:
-            spread = sum((sum(cluster) / 100 - len(cluster) * mean) ** 2 for cluster in clusters)
-            variance += share**2 * k / (k - 1) * spread / n**2
+            squares = sum((sum(cluster) / 100 - len(cluster) * mean) ** 2 for cluster in clusters)
+            variance += share**2 * k / (k - 1) * squares / n**2
     return WeightedMean(total, variance, 1 / squared_weights)
 
 
 def cluster_interval(categories: Sequence[Clusters], weights: Sequence[float]) -> tuple[float, float]:
-    """Wilson's interval at an effective sample size, from 0 to 100.
+    """Return Wilson's interval at an effective sample size, on the scale from 0 to 100.
 
-    The variance is shrunk toward its worst case, one observation per cluster, because a few clusters say little of it.
+    A few clusters say little about the variance, so it is shrunk toward its worst case: one observation per cluster.
     """
     found = weighted_mean(categories, weights)
     p, size = min(max(round(found.mean, 12), 0.0), 1.0), found.clusters
@@ -62,24 +61,17 @@ def cluster_interval(categories: Sequence[Clusters], weights: Sequence[float]) -
     return 100 * min(low, _floor_if_rare(p, size)), 100 * max(high, 1 - _floor_if_rare(1 - p, size))
 
 
-def _floor_if_rare(p: float, n: float) -> float:
-    """After one or two successes Wilson's lower end is too high, so the exact one-sided 95% bound stands in."""
-    if not 0 < p * n <= _FEW or p == 1:
-        return 1.0
-    from scipy.special import betaincinv
-
-    return float(betaincinv(p * n, n - p * n + 1, 0.05))
-
-
 @dataclass(frozen=True)
 class PairedDifference:
+    """The mean difference between two runs on the same cases, with its 95% interval and its two-sided p-value."""
+
     value: float
     interval: tuple[float, float] | None
     p: float | None
 
 
 def paired(categories: Sequence[Clusters], weights: Sequence[float]) -> PairedDifference:
-    """From each case's difference in score. One cluster alone gives no interval."""
+    """Return the paired difference, from each case's difference in score. A single cluster gives no interval."""
     from scipy.special import stdtr, stdtrit
 
     found = weighted_mean(categories, weights)
@@ -94,10 +86,22 @@ def paired(categories: Sequence[Clusters], weights: Sequence[float]) -> PairedDi
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Adjusted for how many were tested."""
+    """Return p-values adjusted by Holm's method for the number of tests. None stays None, and is not counted."""
     ordered = sorted((p, position) for position, p in enumerate(p_values) if p is not None)
     adjusted: list[float | None] = [None] * len(p_values)
     highest = 0.0
     for rank, (p, position) in enumerate(ordered):
         adjusted[position] = highest = max(highest, min(1.0, (len(ordered) - rank) * p))
     return adjusted
+
+
+def _floor_if_rare(p: float, n: float) -> float:
+    """Return the exact one-sided 95% bound after one or two successes, where Wilson's is too high.
+
+    Otherwise return 1.
+    """
+    if not 0 < p * n <= _FEW_SUCCESSES or p == 1:
+        return 1.0
+    from scipy.special import betaincinv
+
+    return float(betaincinv(p * n, n - p * n + 1, 0.05))

@@ -1,4 +1,4 @@
-"""Connects to the database, migrates it, and holds the locks that outlive no process."""
+"""Connects to the database, migrates it, and provides locks that are released when their process ends."""
 
 import os
 import sys
@@ -22,73 +22,44 @@ from ..core.errors import describe, install_hint
 from .tables import EpisodeRow, EventRow, GradingRow
 
 HEAD = "0001"
-"""The latest revision."""
-
-
-def revision_of(connection: sa.Connection) -> str | None:
-    """Return the revision of a store's tables, or None if the database has none yet."""
-    from alembic.runtime.migration import MigrationContext
-
-    return MigrationContext.configure(connection).get_current_revision()
-
-
-def _upgrade_tables(connection: sa.Connection) -> None:
-    from alembic import command
-    from alembic.config import Config
-
-    config = Config()
-    config.set_main_option("script_location", f"{__package__}:migrations")
-    config.attributes["connection"] = connection
-    command.upgrade(config, HEAD)
-
+"""The latest revision of the tables."""
 
 RowValues = Mapping[type[EpisodeRow | EventRow | GradingRow], Sequence[dict[str, Any]]]
+"""The rows to insert, by table."""
 
 
 class LockHeldError(Exception):
-    pass
+    """Another process or thread holds the lock."""
 
 
 class StoreError(StopRunError):
-    """A write failed, as it does on a full disk. What was stored before it is whole."""
+    """A write failed, as it does on a full disk. What was stored before it is intact."""
 
     stop_code = "store_failed"
 
 
-def parse_url(text: str) -> sa.URL:
-    try:
-        url = sa.make_url(text)
-    except (sa.exc.ArgumentError, ValueError):
-        url = None
-    if url is None or url.get_backend_name() not in ("sqlite", "postgresql", "postgres"):
-        raise InputError("--store takes sqlite:///PATH or postgresql://USER@HOST/DATABASE", code="bad_store")
-    for password in (url.password, url.query.get("password")):
-        secrets.remember(str(password or ""))
-    if url.get_backend_name() != "sqlite":
-        return url.set(drivername="postgresql+psycopg")
-    if url.database in (None, "", ":memory:"):
-        raise InputError("a SQLite store needs a file: sqlite:///PATH", code="bad_store")
-    return url.set(database=str(Path(url.database or "").expanduser().resolve()))
-
-
 @dataclass
-class _Addition:
+class _PendingWrite:
+    """The rows that one thread is waiting to have committed."""
+
     rows: RowValues
-    is_over: bool = False
+    is_done: bool = False
     error: BaseException | None = None
-    call: SimpleQueue[None] = field(default_factory=SimpleQueue)
-    """Wakes its thread, when it is over or must lead the next commit."""
+    wake: SimpleQueue[None] = field(default_factory=SimpleQueue)
+    """A queue that wakes the thread when its rows are done, or when it must lead the next commit."""
 
 
 class Database:
+    """An open database whose tables are up to date. Many threads may use it at once."""
+
     def __init__(self, url: sa.URL) -> None:
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
         host = f"{url.host or url.query.get('host', '')}:{url.port or 5432}"
         self.name = str(self.file or f"postgresql://{host}/{url.database or ''}")
-        """The same for all its users."""
-        self._one_writer = threading.Lock()  # SQLite's own waiting is by polling.
-        self._waiting: list[_Addition] = []
-        self._queueing = threading.Lock()
+        """A name that is the same for all its users, and holds no password."""
+        self._write_lock = threading.Lock()  # SQLite's own waiting is by polling.
+        self._waiting: list[_PendingWrite] = []
+        self._queue_lock = threading.Lock()
         self.is_read_only = self.file is not None and self.file.is_file() and not _is_writable(self.file)
         if self.file and self.is_read_only:
             url = _for_reading(self.file)
@@ -97,7 +68,7 @@ class Database:
         except ImportError:
             message = f"PostgreSQL needs psycopg. {install_hint('cluster')}"
             raise InputError(message, code="missing_dependency") from None
-        # One statement for many rows: the driver lets other threads in after each, and then waits for its turn.
+        # Insert many rows in one statement, since the database driver lets other threads run after each statement.
         self.engine.dialect.use_insertmanyvalues_wo_returning = True
         if self.file:
             sa.event.listen(self.engine, "connect", _tune_sqlite)
@@ -117,36 +88,43 @@ class Database:
             raise damaged(f"{self.file}: {'its text is garbled' if is_garbled else error}")
 
     def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
+        """Run a query and return all its rows."""
         with self.engine.connect() as connection:
             return connection.execute(query, values).all()
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
-        with write_errors(), self._one_writer, self.engine.begin() as connection:
+        """Yield a connection in a transaction, for one writer at a time. Raises `StoreError` if the write fails."""
+        with write_errors(), self._write_lock, self.engine.begin() as connection:
             yield connection
 
     def add(self, rows: RowValues) -> None:
-        """All or none, before it returns. The threads that come during one commit share the next."""
-        own = _Addition(rows)
-        with self._queueing:
+        """Insert rows before returning, either all or none.
+
+        The threads that arrive during one commit share the next.
+        """
+        own = _PendingWrite(rows)
+        with self._queue_lock:
             self._waiting.append(own)
             leads = len(self._waiting) == 1
         if not leads:
-            own.call.get()
-        if not own.is_over:
+            own.wake.get()
+        if not own.is_done:
             self._lead()
         if own.error:
             raise own.error
 
     def _lead(self) -> None:
-        with self._one_writer:
+        """Commit the rows of all waiting threads, and then wake them and the next leader."""
+        with self._write_lock:
             self._commit(group := self._waiting.copy())
-        with self._queueing:
+        with self._queue_lock:
             del self._waiting[: len(group)]
             for each in (*group[1:], *self._waiting[:1]):
-                each.call.put(None)
+                each.wake.put(None)
 
-    def _commit(self, group: Sequence["_Addition"]) -> None:
+    def _commit(self, group: Sequence["_PendingWrite"]) -> None:
+        """Commit a group of writes in one transaction. If that fails, commit each alone."""
         try:
             with write_errors(), self.engine.begin() as connection:
                 for table in (EpisodeRow, EventRow, GradingRow):  # Each refers to those before it.
@@ -154,12 +132,12 @@ class Database:
                         insert(connection, table, *rows)
         except BaseException as error:
             for each in group:
-                if len(group) > 1 and isinstance(error, Exception):  # One episode's fault is not the others'.
+                if len(group) > 1 and isinstance(error, Exception):  # One episode must not fail the others.
                     self._commit([each])
                 else:
                     each.error = error
         for each in group:
-            each.is_over = True
+            each.is_done = True
 
     def _revision(self) -> str | None:
         with self.engine.connect() as connection:
@@ -171,12 +149,15 @@ class Database:
         with self.engine.begin() as connection:
             if self.file:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-                connection.exec_driver_sql("BEGIN IMMEDIATE")  # The driver would commit each CREATE TABLE alone.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")  # sqlite3 would commit each CREATE TABLE alone.
             _upgrade_tables(connection)
 
     @contextmanager
     def lock(self, name: str, wait: float = 0.0) -> Iterator[None]:
-        """Raises `LockHeldError` if another holder still has it after `wait` seconds. A killed process lets go."""
+        """Hold a named lock across processes. It is released if its process is killed.
+
+        Raises `LockHeldError` if another holder still has it after `wait` seconds.
+        """
         if self.file and self.is_read_only:
             if _is_locked(self.file.with_name(f"{self.file.name}-locks") / name):
                 raise LockHeldError(name)
@@ -205,10 +186,61 @@ class Database:
                 connection.invalidate()  # Closing the connection frees the lock, even if the server has gone.
 
 
+def parse_url(text: str) -> sa.URL:
+    """Parse the URL of a SQLite or PostgreSQL database, and remember its password as a secret.
+
+    Raises `InputError` for any other URL.
+    """
+    try:
+        url = sa.make_url(text)
+    except (sa.exc.ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("sqlite", "postgresql", "postgres"):
+        raise InputError("--store takes sqlite:///PATH or postgresql://USER@HOST/DATABASE", code="bad_store")
+    for password in (url.password, url.query.get("password")):
+        secrets.remember(str(password or ""))
+    if url.get_backend_name() != "sqlite":
+        return url.set(drivername="postgresql+psycopg")
+    if url.database in (None, "", ":memory:"):
+        raise InputError("a SQLite store needs a file: sqlite:///PATH", code="bad_store")
+    return url.set(database=str(Path(url.database or "").expanduser().resolve()))
+
+
+def revision_of(connection: sa.Connection) -> str | None:
+    """Return the revision of a store's tables, or None if the database has none yet."""
+    from alembic.runtime.migration import MigrationContext
+
+    return MigrationContext.configure(connection).get_current_revision()
+
+
 def damaged(what: str) -> InputError:
     """Return the error for a database that can no longer be read."""
     fix = "Restore a backup, or copy what is left with: sqlite3 dualexam.db .recover | sqlite3 recovered.db"
     return InputError(f"the store is damaged: {what}. {fix}", code="bad_store")
+
+
+@contextmanager
+def write_errors() -> Iterator[None]:
+    """Turn the errors of a disk or a database in this block into `StoreError`."""
+    try:
+        yield
+    except (OSError, sa.exc.OperationalError) as error:
+        raise StoreError(f"the store cannot be written: {describe(getattr(error, 'orig', error))}") from error
+
+
+def insert(connection: sa.Connection, table: type[SQLModel], *rows: dict[str, Any]) -> None:
+    """Insert rows into a table."""
+    connection.execute(_insertion(table), list(rows))
+
+
+def _upgrade_tables(connection: sa.Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", f"{__package__}:migrations")
+    config.attributes["connection"] = connection
+    command.upgrade(config, HEAD)
 
 
 def _is_writable(file: Path) -> bool:
@@ -216,7 +248,11 @@ def _is_writable(file: Path) -> bool:
 
 
 def _for_reading(file: Path) -> sa.URL:
-    """SQLite makes a log in order to read, unless it is told that the file cannot change. One that is there is used."""
+    """Return the URL that opens a SQLite file without writing.
+
+    SQLite creates a write-ahead log even to read, unless it is told that the file cannot change. If there is a log
+    already, it is used.
+    """
     has_log = file.with_name(f"{file.name}-wal").is_file() and file.with_name(f"{file.name}-wal").stat().st_size > 0
     query = {"uri": "true", "mode": "ro"} | ({} if has_log else {"immutable": "1"})
     return sa.URL.create("sqlite", database=file.as_uri(), query=query)
@@ -234,18 +270,6 @@ def _is_locked(path: Path) -> bool:
     except OSError as error:
         return isinstance(error, BlockingIOError)
     return False
-
-
-@contextmanager
-def write_errors() -> Iterator[None]:
-    try:
-        yield
-    except (OSError, sa.exc.OperationalError) as error:
-        raise StoreError(f"the store cannot be written: {describe(getattr(error, 'orig', error))}") from error
-
-
-def insert(connection: sa.Connection, table: type[SQLModel], *rows: dict[str, Any]) -> None:
-    connection.execute(_insertion(table), list(rows))
 
 
 @cache

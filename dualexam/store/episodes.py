@@ -1,7 +1,4 @@
-"""The SQL of episodes, readings and gradings. Payloads pass as text, so another process can ask for all of it.
-
-What an episode reads and appends: events, readings and gradings, with their blobs.
-"""
+"""Stores and loads what belongs to episodes: events, readings and gradings, with their blobs."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -23,6 +20,9 @@ from .tables import EpisodeRow, EventRow, GradingRow, ReadingRow
 
 M = TypeVar("M", bound=BaseModel)
 
+MAX_HELD_BLOBS = 32
+"""How many observed images and clips an episode keeps in memory. By default, a request to a model has no more."""
+
 _EPISODES = sa.select(*sa.inspect(EpisodeRow).columns)  # Bare rows load several times faster than models.
 _OF_EPISODE = col(EventRow.episode_id) == sa.bindparam("episode")
 _COUNT = sa.select(func.count()).where(_OF_EPISODE)
@@ -33,32 +33,39 @@ _READING = sa.select(col(ReadingRow.payload)).where(
 
 
 class Queries:
+    """The SQL of episodes, readings and gradings. Payloads pass as text, so that a worker can call it remotely."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def keys(self, prefix: str) -> list[EpisodeKey]:
-        """Of at most two episodes whose ids start so."""
+        """Return the keys of at most two episodes whose ids start with a prefix."""
         query = _EPISODES.where(col(EpisodeRow.id).startswith(prefix, autoescape=True)).limit(2)
         return [_key(row) for row in self._database.rows(query)]
 
     def key(self, episode: str) -> EpisodeKey:
+        """Return the key of the episode that has this id."""
         return _key(self._database.rows(_EPISODES.where(col(EpisodeRow.id) == episode))[0])
 
     def attempts(self, run: str, case: str | None = None) -> list[EpisodeKey]:
+        """Return every attempt of a run, or of one of its cases, in order of attempt."""
         query = _EPISODES.where(*_within(run, case)).order_by(col(EpisodeRow.attempt))
         return [_key(row) for row in self._database.rows(query)]
 
     def count(self, episode: str) -> int:
-        """Of its events."""
+        """Return the number of events stored for an episode."""
         return cast(int, self._database.rows(_COUNT, episode=episode)[0][0])
 
     def events(self, episode: str) -> list[str]:
+        """Return the payloads of an episode's events, in order."""
         return [payload for (payload,) in self._database.rows(_EVENTS, episode=episode)]
 
     def append(self, key: EpisodeKey, events: list[dict[str, Any]]) -> None:
+        """Insert the rows of some events. With an episode's first event, insert the episode too."""
         self._database.add({EpisodeRow: [_row(key)] if events[0]["position"] == 0 else [], EventRow: events})
 
     def spent(self, run: str, episode: str | None) -> Spent:
+        """Return the totals of the calls of a run, or of one of its episodes."""
         chosen = [*_within(run), *([col(EpisodeRow.id) == episode] if episode else [])]
         counted, usd = col(EventRow.input_tokens), col(EventRow.usd)
         sums = sa.select(
@@ -95,6 +102,7 @@ class Queries:
         }
 
     def reading(self, evidence: str, reader: str) -> str | None:
+        """Return the payload of a reading, or None if there is none."""
         found = self._database.rows(_READING, evidence=evidence, reader=reader)
         return found[0][0] if found else None
 
@@ -105,7 +113,7 @@ class Queries:
         return [(evidence, reader, payload) for evidence, reader, payload in rows]
 
     def add_reading(self, evidence: str, reader: str, payload: str) -> bool:
-        """False if there is one already."""
+        """Insert a reading. Return False if there is one already."""
         try:
             with self._database.writing() as connection:
                 insert(connection, ReadingRow, {"evidence": evidence, "reader": reader, "payload": payload})
@@ -114,14 +122,102 @@ class Queries:
         return True
 
     def last_gradings(self, run: str, case: str | None) -> dict[str, tuple[str, str]]:
-        """By episode: the grader and the grade."""
+        """Return the grader version and the payload of each episode's latest grading, by episode id."""
         query = sa.select(col(GradingRow.episode_id), col(GradingRow.grader), col(GradingRow.payload)).join(EpisodeRow)
         rows = self._database.rows(query.where(*_within(run, case)).order_by(col(GradingRow.id)))
         return {episode: (grader, payload) for episode, grader, payload in rows}
 
     def add_grading(self, episode: str, grader: str, payload: str) -> None:
+        """Insert a grading, with the current time."""
         row = {"episode_id": episode, "created": now(), "grader": grader, "payload": payload}
         self._database.add({GradingRow: [row]})
+
+
+class EpisodeStore:
+    """The part of a store that an episode needs. A worker has one whose queries run in the coordinator."""
+
+    def __init__(self, queries: Queries, blobs: Blobs) -> None:
+        self.queries, self.blobs = queries, blobs
+
+    def journal(self, key: EpisodeKey, *, is_new: bool = False) -> "_Journal":
+        """Return a journal that appends to an episode. The episode is created with its first event.
+
+        `is_new` says that it has no events yet, which saves a query.
+        """
+        return _Journal(self, key, 0 if is_new else self.queries.count(key.id))
+
+    def record(self, key: EpisodeKey, case: Case) -> Record:
+        """Return an episode's record, including the events that it shares with a parent."""
+        inherited: list[Event] = []
+        if key.parent is not None:
+            inherited = self.record(self.queries.key(key.parent), case).prefix(key.shared_steps)
+        return Record(case, [*inherited, *self.events(key)])
+
+    def events(self, key: EpisodeKey) -> list[Event]:
+        """Return an episode's own events, without those that it shares with a parent."""
+        with _damage_errors():
+            return [_events().validate_json(payload, context=self.blobs) for payload in self.queries.events(key.id)]
+
+    def episodes(self, run: str, case: str | None = None) -> list[StoredEpisode]:
+        """Return the latest attempt at each episode of a run, or of one of its cases, with its latest grading."""
+        graded = self.queries.last_gradings(run, case)
+        latest = {(key.case, key.variant, key.repeat): key for key in self.queries.attempts(run, case)}
+        return [
+            StoredEpisode(key=key, grade=self._load(Grade, last[1]), grader=last[0])
+            if (last := graded.get(key.id))
+            else StoredEpisode(key=key, grade=None, grader=None)
+            for key in latest.values()
+        ]
+
+    def spent(self, run: str, episode: str | None = None) -> Spent:
+        """Return the totals of a run's calls over all attempts, even abandoned ones, or those of one episode."""
+        return self.queries.spent(run, episode)
+
+    def reading(self, evidence: str, reader: str, kind: type[M]) -> M | None:
+        """Return the reading that is stored under an evidence hash and a reader version, or None."""
+        found = self.queries.reading(evidence, reader)
+        return None if found is None else self._load(kind, found)
+
+    def add_reading(self, evidence: str, reader: str, reading: M) -> M:
+        """Store a reading and return it. If another episode stored one for the same evidence first, return that one."""
+        if self.queries.add_reading(evidence, reader, self._dump(reading)):
+            return reading
+        return self.reading(evidence, reader, type(reading)) or reading
+
+    def add_grading(self, key: EpisodeKey, grader: str, grade: Grade) -> None:
+        """Store a new grading of an episode. Earlier ones are kept."""
+        self.queries.add_grading(key.id, grader, self._dump(grade))
+
+    def _dump(self, value: BaseModel) -> str:
+        """Store the value's blobs, and return its JSON with API keys hidden."""
+        return secrets.scrub(self.keep_blobs(value))
+
+    def keep_blobs(self, value: BaseModel) -> str:
+        """Store the value's blobs, which repairs any that were damaged, and return its JSON."""
+        blobs = _Collector()
+        text = value.model_dump_json(context=blobs)
+        with write_errors():
+            for sha256, read in blobs.items():
+                self.blobs.put(sha256, read)
+            for sha256, opener in blobs.streams.items():
+                self.blobs.put_stream(sha256, opener)
+        return text
+
+    def _load(self, kind: type[M], payload: str) -> M:
+        with _damage_errors():
+            return kind.model_validate_json(payload, context=self.blobs)
+
+
+def use_of(event: Event) -> dict[str, Any]:
+    """Return the usage of the call behind an event, by column of `EventRow`."""
+    usage: Usage | None = None
+    model = None
+    if isinstance(event, Replied | Judged | Revised | Generated):
+        answer = event.generation if isinstance(event, Generated) else event.reply
+        usage, model = answer.usage, answer.model and printable(secrets.scrub(answer.model))
+    elif isinstance(event, Failed):
+        usage = event.usage
+    return {name: getattr(usage, name, None) for name in ("input_tokens", "output_tokens", "usd")} | {"model": model}
 
 
 def _within(run: str, case: str | None = None) -> list[sa.ColumnElement[bool]]:
@@ -138,98 +234,32 @@ def _key(row: Any) -> EpisodeKey:
     return EpisodeKey(run=row.run_id, case=row.case_id, parent=row.parent_id, **rest)
 
 
-HELD = 32
-"""An episode keeps the bytes of this many observed images and clips in memory: by default, a request has no more."""
-
-
-class EpisodeStore:
-    def __init__(self, queries: Queries, blobs: Blobs) -> None:
-        self.queries, self.blobs = queries, blobs
-
-    def journal(self, key: EpisodeKey, *, is_new: bool = False) -> "_Journal":
-        """Appends to the episode, which comes to exist with its first event."""
-        return _Journal(self, key, 0 if is_new else self.queries.count(key.id))
-
-    def record(self, key: EpisodeKey, case: Case) -> Record:
-        inherited: list[Event] = []
-        if key.parent is not None:
-            inherited = self.record(self.queries.key(key.parent), case).prefix(key.shared_steps)
-        return Record(case, [*inherited, *self.events(key)])
-
-    def events(self, key: EpisodeKey) -> list[Event]:
-        """Its own, without those that it shares with a parent."""
-        with _damage_errors():
-            return [_events().validate_json(payload, context=self.blobs) for payload in self.queries.events(key.id)]
-
-    def episodes(self, run: str, case: str | None = None) -> list[StoredEpisode]:
-        """Each episode's latest attempt, with its latest grading."""
-        graded = self.queries.last_gradings(run, case)
-        latest = {(key.case, key.variant, key.repeat): key for key in self.queries.attempts(run, case)}
-        return [
-            StoredEpisode(key=key, grade=self._load(Grade, last[1]), grader=last[0])
-            if (last := graded.get(key.id))
-            else StoredEpisode(key=key, grade=None, grader=None)
-            for key in latest.values()
-        ]
-
-    def spent(self, run: str, episode: str | None = None) -> Spent:
-        """Over every attempt, whatever became of it."""
-        return self.queries.spent(run, episode)
-
-    def reading(self, evidence: str, reader: str, kind: type[M]) -> M | None:
-        found = self.queries.reading(evidence, reader)
-        return None if found is None else self._load(kind, found)
-
-    def add_reading(self, evidence: str, reader: str, reading: M) -> M:
-        """Returns the reading that stands: another episode may have stored one for the same evidence first."""
-        if self.queries.add_reading(evidence, reader, self._dump(reading)):
-            return reading
-        return self.reading(evidence, reader, type(reading)) or reading
-
-    def add_grading(self, key: EpisodeKey, grader: str, grade: Grade) -> None:
-        self.queries.add_grading(key.id, grader, self._dump(grade))
-
-    def _dump(self, value: BaseModel) -> str:
-        """Stores the value's blobs, and gives its JSON with no key in it."""
-        return secrets.scrub(self.keep_blobs(value))
-
-    def keep_blobs(self, value: BaseModel) -> str:
-        """Store the value's blobs, which mends any that were damaged, and return its JSON."""
-        blobs = _Collector()
-        text = value.model_dump_json(context=blobs)
-        with write_errors():
-            for sha256, read in blobs.items():
-                self.blobs.put(sha256, read)
-            for sha256, opener in blobs.streams.items():
-                self.blobs.put_stream(sha256, opener)
-        return text
-
-    def _load(self, kind: type[M], payload: str) -> M:
-        with _damage_errors():
-            return kind.model_validate_json(payload, context=self.blobs)
-
-
 class _Journal:
+    """The `Journal` of one stored episode. It frees the bytes of older observations, to limit memory."""
+
     def __init__(self, evidence: EpisodeStore, key: EpisodeKey, stored: int) -> None:
-        self._evidence, self._key, self._episode, self._stored = evidence, key, key.id, stored
+        self._store, self._key, self._episode, self._stored = evidence, key, key.id, stored
         self._held = deque[Blob]()
 
     def append(self, *events: Event) -> None:
-        dump = self._evidence._dump
+        dump = self._store._dump
         rows = [
             dict(episode_id=self._episode, position=position, kind=event.kind, payload=dump(event), **use_of(event))
             for position, event in enumerate(events, self._stored)
         ]
-        self._evidence.queries.append(self._key, rows)
+        self._store.queries.append(self._key, rows)
         self._stored += len(events)
         shown = (part for event in events if isinstance(event, Observed) for part in event.observation)
         self._held += (part for part in shown if isinstance(part, Blob))
-        while len(self._held) > HELD:
-            self._held.popleft().leave_to(self._evidence.blobs)
+        while len(self._held) > MAX_HELD_BLOBS:
+            self._held.popleft().leave_to(self._store.blobs)
 
 
 class _Collector(dict[str, Any]):
-    """Notes blobs during a dump. They are written after it, since pydantic would wrap a disk's error in its own."""
+    """A `BlobStore` that only notes blobs.
+
+    They are written after the dump, since pydantic would wrap a disk's error.
+    """
 
     def __init__(self) -> None:
         self.streams: dict[str, Any] = {}
@@ -243,6 +273,7 @@ class _Collector(dict[str, Any]):
 
 @contextmanager
 def _damage_errors() -> Iterator[None]:
+    """Report a row that fails validation in this block as a damaged store."""
     try:
         yield
     except ValidationError as error:
@@ -252,15 +283,3 @@ def _damage_errors() -> Iterator[None]:
 @cache
 def _events() -> TypeAdapter[Event]:
     return TypeAdapter(Event)
-
-
-def use_of(event: Event) -> dict[str, Any]:
-    """What the call behind an event used, by column."""
-    usage: Usage | None = None
-    model = None
-    if isinstance(event, Replied | Judged | Revised | Generated):
-        answer = event.generation if isinstance(event, Generated) else event.reply
-        usage, model = answer.usage, answer.model and printable(secrets.scrub(answer.model))
-    elif isinstance(event, Failed):
-        usage = event.usage
-    return {name: getattr(usage, name, None) for name in ("input_tokens", "output_tokens", "usd")} | {"model": model}

@@ -1,4 +1,4 @@
-"""Deletes runs, and the blobs that no row names."""
+"""Deletes runs, and the blobs that no row refers to."""
 
 import re
 from collections.abc import Sequence
@@ -12,20 +12,25 @@ from ..core import InputError
 from .store import Store
 from .tables import CaseRow, EpisodeRow, EventRow, GradingRow, LaunchRow, ReadingRow, RunRow
 
-RECENT = 3600.0
-"""Seconds for which a blob that a live run has stored may still be waiting for its row."""
+RECENT_S = 3600.0
+"""The seconds for which a blob that a live run has stored may still be waiting for its row."""
 _HASH = re.compile(r'"([0-9a-f]{64})"')
 
 
 class Collected(NamedTuple):
+    """How many blobs and bytes were removed."""
+
     blobs: int
     bytes: int
     spared: int
-    """Unused blobs that a live run may be about to name."""
+    """The number of unused blobs that were kept, because a live run may be about to refer to them."""
 
 
 def delete_runs(store: Store, runs: Sequence[str]) -> None:
-    """All or none, with their judges' answers. Other readings stay, since any run with the same evidence uses them."""
+    """Delete runs with their judges' answers, either all or none.
+
+    Other readings stay, since any run with the same evidence uses them. Raises `InputError` if a run is in use.
+    """
     store.check_writable()
     episodes = sa.select(col(EpisodeRow.id)).where(col(EpisodeRow.run_id).in_(runs))
     with ExitStack() as stack:
@@ -44,6 +49,7 @@ def delete_runs(store: Store, runs: Sequence[str]) -> None:
 
 
 def check_alone(store: Store) -> None:
+    """Raise `InputError` if another store keeps its blobs in the same place."""
     for name, sign in store.neighbours().items():
         message = f"these blobs also serve the store {name}, whose runs would lose theirs"
         fix = "" if sign == name else f". If that is this store by another name, or is gone, delete {sign}"
@@ -51,16 +57,17 @@ def check_alone(store: Store) -> None:
 
 
 def collect(store: Store) -> Collected:
-    with store.starting_nothing():
+    """Remove the blobs that no row refers to. Raises `InputError` if another store shares them."""
+    with store.blocking_new_launches():
         check_alone(store)
-        is_live, used = store.is_driven(), _named(store)
+        is_live, used = store.has_live_run(), _referenced_hashes(store)
         unused = {sha256: size for sha256, size in store.blobs.sizes().items() if sha256 not in used}
-        gone = [size for name, size in unused.items() if store.blobs.remove(name, RECENT if is_live else None)]
+        gone = [size for name, size in unused.items() if store.blobs.remove(name, RECENT_S if is_live else None)]
     return Collected(len(gone), sum(gone), len(unused) - len(gone))
 
 
-def _named(store: Store) -> set[str]:
-    """Every hash in any payload, so that no kind of reference can be missed."""
+def _referenced_hashes(store: Store) -> set[str]:
+    """Return every hash that occurs in any payload, so that no kind of reference can be missed."""
     columns = [RunRow.info, *(table.payload for table in (CaseRow, EventRow, ReadingRow, GradingRow))]
     with store.database.engine.connect().execution_options(yield_per=500) as connection:
         payloads = (payload for column in columns for payload in connection.scalars(sa.select(col(column))))

@@ -1,4 +1,4 @@
-"""A store's runs, and who drives them."""
+"""Opens a store, and keeps its runs. A lock on each run lets only one process play it at a time."""
 
 import os
 import uuid
@@ -28,6 +28,7 @@ class NoRunsError(InputError):
 
 
 def blobs_of(results: Path | str) -> Blobs:
+    """Return the blobs of a results folder, or those at the location in `DUALEXAM_BLOBS` if that is set."""
     return Blobs(os.environ.get(BLOBS_VARIABLE) or str(Path(results).expanduser().resolve() / "blobs"))
 
 
@@ -40,7 +41,14 @@ def paths_of(results: Path | str, url: str | None) -> tuple[Path, ...]:
 
 
 class Store(EpisodeStore):
+    """A database of runs, with their blobs. Use it as a context manager."""
+
     def __init__(self, results: Path | str = "results", url: str | None = None, *, create: bool = True) -> None:
+        """Open the store in the folder `results`, or the database at `url`.
+
+        Without `create`, it raises `NoRunsError` if the SQLite file does not exist. Raises `InputError` if the store
+        cannot be opened.
+        """
         folder = Path(results).expanduser().resolve()
         address = parse_url(url) if url else sa.URL.create("sqlite", database=str(folder / _FILE))
         if address.get_backend_name() == "sqlite":
@@ -65,11 +73,11 @@ class Store(EpisodeStore):
 
     @contextmanager
     def new_run(self, info: RunInfo, cases: Sequence[Case], launch: Launch) -> Iterator[str]:
-        """Stores a run, and drives it."""
+        """Store a new run, and yield its id while holding its lock."""
         self.check_writable()
         run = uuid.uuid4().hex[:10]
         with self._locking(run):
-            with self.starting_nothing(), self.database.writing() as connection:
+            with self.blocking_new_launches(), self.database.writing() as connection:
                 self._sign_blobs()
                 row = {"id": run, "created": now(), "status": "running", "info": self._dump(info)}
                 insert(connection, RunRow, row)
@@ -94,20 +102,20 @@ class Store(EpisodeStore):
 
     @contextmanager
     def driving(self, run: str) -> Iterator[None]:
-        """Keeps every other process from driving this run."""
+        """Hold a run's lock, so that no other process can play it. Raises `InputError` if another process has it."""
         with self._locking(run):
-            with self.starting_nothing():
+            with self.blocking_new_launches():
                 self.blobs.forget()
             yield
 
     @contextmanager
-    def starting_nothing(self) -> Iterator[None]:
-        """No run starts or is taken up meanwhile. Those that are being driven go on."""
+    def blocking_new_launches(self) -> Iterator[None]:
+        """Keep any run from being started or resumed within this block. Runs that are already live continue."""
         with self.database.lock("starting", wait=float("inf")):
             yield
 
-    def is_driven(self) -> bool:
-        """Whether any process holds any run."""
+    def has_live_run(self) -> bool:
+        """Return whether any process holds the lock of any run."""
         try:
             for run in self._all(select(RunRow.id)):
                 with self.database.lock(run):
@@ -117,13 +125,14 @@ class Store(EpisodeStore):
         return False
 
     def neighbours(self) -> dict[str, str]:
-        """The other stores that keep their blobs in the same place, each with the file that says so."""
+        """Return the other stores that keep their blobs in the same place, each with the file that says so."""
         found = self.blobs.signatures()
         if self.blobs.folder and (usual := self.blobs.folder.with_name(_FILE)).is_file():
             found[str(usual)] = str(usual)
         return {name: file for name, file in found.items() if name != self.database.name}
 
     def _sign_blobs(self) -> None:
+        """Record that this store uses its blobs, unless they are in the usual place beside the database."""
         self.blobs.forget()
         if not self.blobs.folder or self.blobs.folder.with_name(_FILE) != self.database.file:
             with write_errors():
@@ -139,6 +148,7 @@ class Store(EpisodeStore):
             yield
 
     def relaunch(self, run: str, launch: Launch) -> None:
+        """Add a launch to a run, and mark the run as running."""
         with self.database.writing() as connection:
             insert(connection, LaunchRow, {"run_id": run, "payload": self._dump(launch)})
         self.set_status(run, "running")
@@ -152,24 +162,29 @@ class Store(EpisodeStore):
             )
 
     def set_status(self, run: str, status: Status, reason: str | None = None) -> None:
+        """Set a run's status, with the reason if it has stopped."""
         with self.database.writing() as connection:
             connection.execute(sa.update(RunRow).where(col(RunRow.id) == run).values(status=status, reason=reason))
 
     def runs(self) -> list[StoredRun]:
-        """Oldest first."""
+        """Return all runs, oldest first."""
         return [self._stored(row) for row in self._all(select(RunRow).order_by(col(RunRow.created)))]
 
     def run(self, name: str) -> StoredRun:
-        """By its id, a unique prefix of it, or `latest`."""
+        """Return a run by its id, a unique prefix of it, or `latest`.
+
+        Raises `InputError` unless exactly one matches.
+        """
         run = run_named(name, self._all(select(RunRow.id).order_by(col(RunRow.created))))
         return self._stored(self._all(select(RunRow).where(RunRow.id == run))[0])
 
     def revisions(self) -> dict[str, tuple[int, ...]]:
-        """By run: numbers that change whenever it gains an episode or a grading."""
+        """Return for each run some numbers that change whenever it gains an episode or a grading."""
         counts = select(EpisodeRow.run_id, func.count(), func.count(col(GradingRow.id))).outerjoin(GradingRow)
         return {run: tuple(numbers) for run, *numbers in self._all(counts.group_by(EpisodeRow.run_id))}
 
     def _stored(self, row: RunRow) -> StoredRun:
+        """Convert a row to a run. One that is marked as running, but whose lock is free, is shown as stopped."""
         if row.status == "running":
             try:
                 with self.database.lock(row.id):
@@ -182,26 +197,34 @@ class Store(EpisodeStore):
         return StoredRun(id=row.id, created=row.created, status=cast(Status, row.status), reason=row.reason, info=info)
 
     def info_as_stored(self, run: str) -> RunInfo:
-        """Return what a run needs to be resumed. Unlike `run`, it does not hide what format 1 left in the open."""
+        """Return a run's description for resuming it.
+
+        Unlike `run`, it does not hide the secrets that format 1 stored.
+        """
         return self._load(RunInfo, self._all(select(RunRow.info).where(RunRow.id == run))[0])
 
     def launches(self, run: str) -> list[Launch]:
+        """Return a run's launches, oldest first."""
         query = select(LaunchRow.payload).where(LaunchRow.run_id == run).order_by(col(LaunchRow.id))
         return [self._load(Launch, payload) for payload in self._all(query)]
 
     def cases(self, run: str) -> list[Case]:
+        """Return the cases that a run planned, in order."""
         query = select(CaseRow.payload).where(CaseRow.run_id == run).order_by(col(CaseRow.position))
         specs: dict[str, Spec] = {}
 
         def sharing(case: Case) -> Case:
-            """A spec is most of a case's size."""
+            """Let the cases of one spec share one copy of it, since the spec is most of a case's size."""
             first = specs.setdefault(case.spec.id, case.spec)
             return case.model_copy(update={"spec": first}) if first == case.spec else case
 
         return [sharing(self._load(Case, payload)) for payload in self._all(query)]
 
     def episode(self, name: str) -> EpisodeKey:
-        """By its id, or a unique prefix of it."""
+        """Return an episode's key by its id or a unique prefix of it.
+
+        Raises `InputError` unless exactly one matches.
+        """
         keys = self.queries.keys(name)
         if len(keys) != 1:
             problem = "several episodes' ids start with" if keys else "there is no episode"
@@ -209,11 +232,11 @@ class Store(EpisodeStore):
         return keys[0]
 
     def attempts(self, run: str) -> list[EpisodeKey]:
-        """Every one, whatever became of it; first attempts first."""
+        """Return every attempt of a run, even abandoned ones. First attempts come first."""
         return self.queries.attempts(run)
 
     def gradings(self, key: EpisodeKey) -> list[Grading]:
-        """Oldest first."""
+        """Return all gradings of an episode, oldest first."""
         rows = self._all(select(GradingRow).where(GradingRow.episode_id == key.id).order_by(col(GradingRow.id)))
         return [Grading(time=row.created, grader=row.grader, grade=self._load(Grade, row.payload)) for row in rows]
 

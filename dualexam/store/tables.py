@@ -5,6 +5,8 @@ from sqlmodel import Field, SQLModel
 
 
 class RunRow(SQLModel, table=True):
+    """A run, with its status and its `RunInfo`."""
+
     __tablename__ = "run"
 
     id: str = Field(primary_key=True)
@@ -37,6 +39,8 @@ class CaseRow(SQLModel, table=True):
 
 
 class EpisodeRow(SQLModel, table=True):
+    """One attempt at an episode. Its columns are those of an `EpisodeKey`."""
+
     __tablename__ = "episode"
 
     id: str = Field(primary_key=True)
@@ -50,7 +54,10 @@ class EpisodeRow(SQLModel, table=True):
 
 
 class EventRow(SQLModel, table=True):
-    """Evidence. The columns after `payload` repeat what a call used, so that the database can add it up."""
+    """One event of an episode.
+
+    The columns after `payload` repeat a call's usage, so that the database can add it up.
+    """
 
     __tablename__ = "event"
 
@@ -65,6 +72,8 @@ class EventRow(SQLModel, table=True):
 
 
 class ReadingRow(SQLModel, table=True):
+    """A reading, keyed by the hash of its evidence and the version of its reader."""
+
     __tablename__ = "reading"
 
     evidence: str = Field(primary_key=True)
@@ -73,7 +82,7 @@ class ReadingRow(SQLModel, table=True):
 
 
 class GradingRow(SQLModel, table=True):
-    """Grading adds rows; an episode's last one counts."""
+    """One grading of an episode. Grading again adds a row, and the last row counts."""
 
     __tablename__ = "grading"
 

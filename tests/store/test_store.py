@@ -147,7 +147,7 @@ def test_episodes_that_share_a_commit_are_all_stored_and_one_that_is_refused_spo
 
 
 def test_a_long_episode_keeps_only_its_latest_images_in_memory_and_can_still_read_them_all(monkeypatch):
-    monkeypatch.setattr(evidence, "HELD", 2)
+    monkeypatch.setattr(evidence, "MAX_HELD_BLOBS", 2)
     run = api.run("agent", "noop", case="minesweeper/clear-field/01").runs[0].id
     (case,) = api.list_cases(case="minesweeper/clear-field/01")
     with Store() as store, Episode(case, store.journal(EpisodeKey(run=run, case=case.id, repeat=2))) as episode:

@@ -1,8 +1,8 @@
 """Plays a run's episodes in other processes.
 
-Dask starts each episode on a worker, and again elsewhere if that worker dies. The worker then calls the driver, which
-alone holds the database, the budget and the rate limits. So a worker that has been replaced, or that outlives its
-driver, can neither store nor spend anything.
+Dask starts each episode on a worker, and starts it again elsewhere if that worker dies. The worker then calls the
+coordinator, which is the only process that holds the database, the budget and the rate limits. So a worker that has
+been replaced, or that outlives its coordinator, can neither store nor spend anything.
 """
 
 import logging
@@ -25,10 +25,11 @@ class PlanLoader(ExitStack):
         super().__init__()
         self._blobs = blobs
         self._clients: dict[tuple[Distribution, int], Any] = {}
-        self._said: set[str] = set()
+        self._logged: set[str] = set()
 
     def load(self, plan: Plan, *, allow_partial: bool) -> ReadyPlan:
-        if (spread := plan.config.spread) is None:
+        """Load a plan's models, here or on workers. They are closed when the loader exits, if not before."""
+        if (distribution := plan.config.distribution) is None:
             loaded = load(plan, allow_partial=allow_partial)
             self.callback(loaded.closing.close)  # Only this is kept, so that the models can be freed after their run.
             return loaded
@@ -36,13 +37,13 @@ class PlanLoader(ExitStack):
         from .coordinator import Coordinator
 
         check_fit(plan)
-        if (wanted := (spread, plan.config.concurrency)) not in self._clients:
+        if (wanted := (distribution, plan.config.concurrency)) not in self._clients:
             self._clients[wanted] = self.enter_context(connected(*wanted))
-        coordinator = Coordinator(self._clients[wanted], plan, self._blobs, self._say, allow_partial=allow_partial)
+        coordinator = Coordinator(self._clients[wanted], plan, self._blobs, self._log_once, allow_partial=allow_partial)
         return self.enter_context(coordinator)
 
-    def _say(self, level: int, message: str) -> None:
-        """Once, though every process may have it to say."""
-        if message not in self._said:
-            self._said.add(message)
+    def _log_once(self, level: int, message: str) -> None:
+        """Log a message only once, though every process may send it."""
+        if message not in self._logged:
+            self._logged.add(message)
             log.log(level, "%s", message)

@@ -1,6 +1,6 @@
-"""An encrypted connection on which a worker calls its driver. Each end proves that it has the run's own key.
+"""The encrypted connection on which a worker calls its coordinator, and the services that it may call there.
 
-What a worker may ask of its driver.
+Each end proves that it has the key that was made for this run.
 """
 
 import pickle
@@ -28,43 +28,33 @@ from ...providers.caller import CallAttempt, ModelCaller
 from ...store import Blobs, EpisodeStore
 
 _KEEPALIVE = {"TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 6}
-"""A machine that vanishes is noticed in 90 seconds."""
+"""With these TCP options, a machine that vanishes is noticed within 90 seconds."""
 _HANDSHAKE_TIMEOUT_S = 20.0
 _IGNORE_DATES = 0x200000
-"""OpenSSL's flag. The certificate is made as the run starts, and a worker's clock may be behind."""
-_OF_EVERY_ERROR = ("usage", "job", "ends_job", "leaves_job", "maybe_billed")
+"""OpenSSL's flag to ignore a certificate's dates. It is made as the run starts, and a worker's clock may be behind."""
+_CALL_ERROR_FIELDS = ("usage", "job", "ends_job", "leaves_job", "maybe_billed")
+"""The attributes that every `CallError` has."""
+
+Log = Callable[[int, str], None]
+"""A function that logs a message at a level."""
 
 
 class DisconnectedError(StopRunError):
-    """The driver has gone, or has given this episode to another worker."""
+    """The coordinator has gone, or has given this episode to another worker."""
 
 
 @dataclass(frozen=True)
 class Address:
+    """Where a coordinator listens, with the certificate and the key that a worker needs to connect to it."""
+
     host: str
     port: int
     certificate: str = field(repr=False)
     key: str = field(repr=False)
 
 
-@lru_cache(maxsize=16)
-def _context(address: Address, *, is_server: bool) -> ssl.SSLContext:
-    """Both ends present the run's certificate, and trust no other."""
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER if is_server else ssl.PROTOCOL_TLS_CLIENT)
-    context.check_hostname, context.verify_mode = False, ssl.CERT_REQUIRED
-    context.minimum_version = ssl.TLSVersion.TLSv1_3
-    context.verify_flags |= _IGNORE_DATES
-    context.load_verify_locations(cadata=address.certificate)
-    if is_server:
-        context.num_tickets = 0  # They would look like the driver hanging up, to a worker that waits for that.
-    with tempfile.TemporaryDirectory(prefix="dualexam-") as private:
-        (file := Path(private, "key.pem")).write_text(address.certificate + address.key, encoding="ascii")
-        context.load_cert_chain(file)
-    return context
-
-
 class RpcConnection:
-    """One end of such a connection."""
+    """One end of a connection between a worker and its coordinator. Messages are pickled."""
 
     def __init__(self, connected: socket.socket, address: Address, *, is_server: bool) -> None:
         connected.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
@@ -75,10 +65,11 @@ class RpcConnection:
         self._socket = _context(address, is_server=is_server).wrap_socket(connected, server_side=is_server)
         self._socket.settimeout(None)
         self._reader = self._socket.makefile("rb")
-        self._one_call = threading.Lock()
+        self._call_lock = threading.Lock()
 
     @classmethod
-    def dial(cls, address: Address, ticket: str | None) -> Self:
+    def connect(cls, address: Address, ticket: str | None) -> Self:
+        """Connect to a coordinator. The ticket names the task, and is None for a process's own connection."""
         connection = cls(
             socket.create_connection((address.host, address.port), _HANDSHAKE_TIMEOUT_S), address, is_server=False
         )
@@ -86,11 +77,12 @@ class RpcConnection:
         return connection
 
     def send(self, message: object) -> None:
+        """Send one message."""
         data = pickle.dumps(message)
         self._socket.sendall(len(data).to_bytes(8) + data)
 
     def receive(self) -> Any:
-        """Raises `EOFError` once the other end has hung up."""
+        """Wait for one message and return it. Raises `EOFError` once the other end has disconnected."""
         header = self._reader.read(8)
         data = self._reader.read(size := int.from_bytes(header))
         if len(header) < 8 or len(data) < size:
@@ -98,15 +90,18 @@ class RpcConnection:
         return pickle.loads(data)
 
     def is_readable(self, seconds: float) -> bool:
-        """Wait for the other end to send something or to hang up."""
+        """Wait up to `seconds`, and return whether the other end has sent something or disconnected."""
         with selectors.DefaultSelector() as selector:
             selector.register(self._socket, selectors.EVENT_READ)
             return bool(selector.select(seconds))
 
     def call(self, method: str, *arguments: object) -> Any:
-        """Gives or raises what the method of the driver's desk does."""
+        """Call a method of the coordinator's service, and return its result or raise its error.
+
+        Raises `DisconnectedError` if the coordinator does not answer.
+        """
         try:
-            with self._one_call:
+            with self._call_lock:
                 self.send((method, arguments))
                 result, error = self.receive()
         except (EOFError, OSError):
@@ -116,7 +111,7 @@ class RpcConnection:
         return result
 
     def serve(self, service: object) -> None:
-        """Answers calls until either end hangs up."""
+        """Answer calls with the methods of `service`, until either end disconnects."""
         with suppress(EOFError, OSError):
             while True:
                 method, arguments = self.receive()
@@ -126,8 +121,8 @@ class RpcConnection:
                     answer = None, portable(error)
                 self.send(answer)
 
-    def cut(self, how: int = socket.SHUT_RDWR) -> None:
-        """From any thread."""
+    def disconnect(self, how: int = socket.SHUT_RDWR) -> None:
+        """Shut the connection down. It is safe to call from any thread."""
         with suppress(OSError):
             socket.socket.shutdown(self._socket, how)  # The TLS socket's own method would turn encryption off.
 
@@ -135,17 +130,12 @@ class RpcConnection:
         return self
 
     def __exit__(self, *raised: object) -> None:
-        self.cut()
+        self.disconnect()
         weakref.finalize(self, _close, self._reader, self._socket)  # Its last user may be an abandoned thread.
 
 
-def _close(reader: BinaryIO, connection: socket.socket) -> None:
-    reader.close()
-    connection.close()
-
-
 class RpcServer(socketserver.ThreadingTCPServer):
-    """Takes calls on a free port, and hands each line to `on_line` with its ticket, in a thread of its own."""
+    """A server on a free port. It passes each connection and its ticket to `on_connection`, in a thread of its own."""
 
     daemon_threads = True
     request_queue_size = socket.SOMAXCONN
@@ -168,49 +158,38 @@ class RpcServer(socketserver.ThreadingTCPServer):
             self._on_connection(ticket, connection)
 
 
-def portable(error: BaseException) -> Exception:
-    """As one of the engine's own errors, which any process can unpickle, and with no key in its message."""
-    if isinstance(error, InputError):
-        return InputError(error.message, code=error.code, file=error.file, line=error.line)
-    if not isinstance(error, CallError):
-        return RuntimeError(describe(error))
-    kind = next(each for each in type(error).__mro__ if each.__module__.startswith("dualexam."))
-    plain: Exception = kind(describe(error))
-    vars(plain).update({name: getattr(error, name) for name in (*vars(plain), *_OF_EVERY_ERROR)})
-    return plain
-
-
-Log = Callable[[int, str], None]
-"""Logs a message at a level."""
-
-
 class WorkerTask(NamedTuple):
+    """The episode that a worker is to play."""
+
     key: EpisodeKey
     info: RunInfo
     lacking: str | None
-    """Why no worker can take its case."""
+    """Why no worker can take its case, if none can."""
 
 
 @dataclass
 class RunService:
-    """For a process that loads the run's models."""
+    """What the coordinator offers to a process that loads the run's models."""
 
     plan: bytes
-    """Pickled, since opening it runs a user's files, and can fail."""
+    """The pickled plan. It is sent as bytes, since unpickling it runs a user's files and can fail."""
     versions: dict[str, str]
     blobs: Blobs
     say: Log
     info: RunInfo | None = None
-    """As the first process to load the models gave it."""
+    """The run's description, from the first process that loaded the models."""
 
     def brief(self) -> tuple[bytes, dict[str, str], str, bool]:
+        """Return the plan, the required code versions, the blobs' location, and whether this worker is first."""
         return self.plan, self.versions, self.blobs.location, self.info is None
 
     def has_blob(self, sha256: str) -> bool:
+        """Return whether the coordinator can read a blob. A worker uses it to check that they share their blobs."""
         self.blobs.forget()
         return self.blobs.claim(sha256)
 
     def loaded(self, info: RunInfo) -> None:
+        """Note that a worker has loaded the models. Raises `InputError` if they differ from the first worker's."""
         first = self.info = self.info or info
         for name in ("identity", "model", "agent", "judge", "other_judges", "group", "options"):
             if (here := getattr(info, name)) != (there := getattr(first, name)) and not any(unfilled(there)):
@@ -219,41 +198,83 @@ class RunService:
 
 @dataclass
 class TaskService:
-    """For one worker's try at one episode."""
+    """What the coordinator offers to one worker during one try at an episode."""
 
     say: Log
     task: WorkerTask | None = None
-    """None if it is only to load the models."""
+    """The episode to play, or None if the worker is only to load the models."""
     store: EpisodeStore | None = None
     callers: Sequence[ModelCaller] = ()
     result: Grade | Exception | None = None
     is_finished: bool = False
     _calls: list[ExitStack] = field(default_factory=list)
-    """Those in flight."""
+    """The model calls that are in flight."""
 
     def brief(self) -> WorkerTask | None:
+        """Return the task."""
         return self.task
 
     def query(self, method: str, *arguments: object) -> Any:
+        """Call a method of the store's `Queries`."""
         assert self.store is not None
         return getattr(self.store.queries, method)(*arguments)
 
-    def caller(self, seat: int, method: str, *arguments: object) -> Any:
-        return getattr(self.callers[seat], method)(*arguments)
+    def caller(self, index: int, method: str, *arguments: object) -> Any:
+        """Call a method of the `ModelCaller` at this index."""
+        return getattr(self.callers[index], method)(*arguments)
 
-    def enter(self, seat: int, guess: Usage, job: str | None) -> CallAttempt:
+    def enter(self, index: int, guess: Usage, job: str | None) -> CallAttempt:
+        """Wait until the budget and the rate limits admit a model call, and count it as in flight."""
         held = ExitStack()
-        ticket = held.enter_context(self.callers[seat].admitted(guess, job))
+        ticket = held.enter_context(self.callers[index].admitted(guess, job))
         self._calls.append(held)
         return ticket
 
     def leave(self) -> None:
+        """End the latest model call."""
         self._calls.pop().close()
 
     def finish(self, result: Grade | Exception | None) -> None:
+        """Take the task's result."""
         self.result, self.is_finished = result, True
 
     def close(self) -> None:
-        """A call that was in flight when its worker was lost is never settled, so it is charged as an estimate."""
+        """End the calls that were in flight when the worker was lost.
+
+        They are never settled, so an estimate is charged.
+        """
         while self._calls:
             self.leave()
+
+
+def portable(error: BaseException) -> Exception:
+    """Convert an error to one of the engine's own, which any process can unpickle, with no secret in its message."""
+    if isinstance(error, InputError):
+        return InputError(error.message, code=error.code, file=error.file, line=error.line)
+    if not isinstance(error, CallError):
+        return RuntimeError(describe(error))
+    kind = next(each for each in type(error).__mro__ if each.__module__.startswith("dualexam."))
+    plain: Exception = kind(describe(error))
+    vars(plain).update({name: getattr(error, name) for name in (*vars(plain), *_CALL_ERROR_FIELDS)})
+    return plain
+
+
+@lru_cache(maxsize=16)
+def _context(address: Address, *, is_server: bool) -> ssl.SSLContext:
+    """Return a TLS context in which both ends present the run's certificate, and trust no other."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER if is_server else ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_REQUIRED
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    context.verify_flags |= _IGNORE_DATES
+    context.load_verify_locations(cadata=address.certificate)
+    if is_server:
+        context.num_tickets = 0  # A waiting worker would mistake session tickets for a disconnection.
+    with tempfile.TemporaryDirectory(prefix="dualexam-") as private:
+        (file := Path(private, "key.pem")).write_text(address.certificate + address.key, encoding="ascii")
+        context.load_cert_chain(file)
+    return context
+
+
+def _close(reader: BinaryIO, connection: socket.socket) -> None:
+    reader.close()
+    connection.close()

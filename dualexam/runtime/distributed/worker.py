@@ -1,6 +1,6 @@
-"""A worker's stand-ins for the driver's database and gates.
+"""The worker's side of a distributed run: it loads the run's models, and plays episodes with them.
 
-The worker's side: a run's models in this process, and the episodes that are played with them.
+Its database queries and its budget accounting are forwarded to the coordinator.
 """
 
 import logging
@@ -29,8 +29,94 @@ from ..plan import Plan
 from ..runner import versions_of
 from .rpc import Address, DisconnectedError, RpcConnection, WorkerTask, portable
 
+_POLL_S = 0.2
+_processes: dict[Address, "WorkerProcess"] = {}
+_load_lock = threading.Lock()
+_imported: dict[str, str] = {}
+"""The hash that each user's file had when this process first used it."""
+
+
+def run_task(address: Address, ticket: str) -> None:
+    """Connect to the coordinator, do the task that the ticket names, and report its result. Dask runs this function."""
+    try:
+        connection = RpcConnection.connect(address, ticket)
+    except (OSError, EOFError) as error:
+        problem = f"{socket.gethostname()} cannot reach the driver at {address.host} ({describe(error)})"
+        raise StopRunError(f"{problem}. Start dualexam on a machine that the workers can connect to") from None
+    with connection, suppress(DisconnectedError):
+        task: WorkerTask | None = connection.call("brief")
+        try:
+            process = _worker_process(address, is_first=task is None)
+            result: Grade | Exception | None = task and process.take(task, connection)
+            process.log.forward(connection)
+        except (Exception, SystemExit) as error:
+            result = portable(error)
+        connection.call("finish", result)
+
+
+def code_versions(plan: Plan) -> dict[str, str]:
+    """Return the versions of all code that must be the same in every process. A user's file is keyed by its path."""
+    cases = {case.spec.id: case for case in plan.cases}.values()
+    own = [file_of(case.spec.environment or "", case.file.parent) for case in cases]
+    files = {str(file): file for file in (*own, *(model.file for model in plan.models)) if file}
+    return versions_of(plan) | {name: sha256(file.read_bytes()).hexdigest() for name, file in files.items()}
+
+
+class WorkerProcess:
+    """A run's models in this process. They stay loaded as long as its own connection to the coordinator lasts."""
+
+    def __init__(self, address: Address) -> None:
+        with ExitStack() as stack:
+            connection = stack.enter_context(RpcConnection.connect(address, None))
+            self.log = stack.enter_context(_LogForwarder.installed())
+            pickled, wanted, location, is_first = connection.call("brief")
+            plan: Plan = pickle.loads(pickled)
+            _check_versions(code_versions(plan), wanted)
+            self._blobs = _shared_blobs(location, partial(connection.call, "has_blob"))
+            self._loaded = load(plan, allow_partial=True, surveying=is_first)
+            stack.callback(self._loaded.close)
+            connection.call("loaded", self._loaded.info)
+            self._cases, self._lacking = {case.id: case for case in plan.cases}, plan.unrunnable()
+            self._serial_locks = [None if model.settings.parallel else threading.Lock() for model in plan.models]
+            self._is_over = False
+            threading.Thread(
+                target=self._run_until_disconnected, args=(address, connection, stack.pop_all()), daemon=True
+            ).start()
+
+    def take(self, task: WorkerTask, connection: RpcConnection) -> Grade:
+        """Play and grade one episode, with the store and the budget that are behind `connection`."""
+        job = Job(task.key, self._cases[task.key.case])
+        lacking = task.lacking or self._lacking.get(job.case.id)
+        if lacking and not task.info.allow_partial:
+            raise StopRunError(f"{job.case.id} cannot run on {socket.gethostname()}: {lacking}")
+        models = enumerate(self._loaded.plan.models)
+        callers = [
+            RemoteCaller(model.settings, connection, index, self._serial_locks[index]) for index, model in models
+        ]
+        store = EpisodeStore(cast(Queries, RemoteQueries(connection)), self._blobs)
+        executor = EpisodeExecutor(store, task.info, self._loaded, callers, {job.case.id: lacking} if lacking else {})
+        playing = DaemonThreads().submit(executor.do, job)
+        while not wait([playing], _POLL_S).done:
+            if job.episode and job.episode.is_hung:
+                return executor.give_up(job, job.episode)
+            if self._is_over:  # Whatever the episode is waiting for, it must not keep one of Dask's threads.
+                raise DisconnectedError("the run is over")
+        return playing.result()
+
+    def _run_until_disconnected(self, address: Address, connection: RpcConnection, stack: ExitStack) -> None:
+        """Forward log messages until the coordinator disconnects, and then close the models."""
+        with stack:
+            with suppress(DisconnectedError, OSError):
+                while not connection.is_readable(_POLL_S):  # The coordinator sends nothing unasked, so it has left.
+                    self.log.forward(connection)
+            self._is_over = True
+        with _load_lock:
+            del _processes[address]
+
 
 class RemoteQueries:
+    """A proxy for the store's `Queries`, which runs each query in the coordinator."""
+
     def __init__(self, connection: RpcConnection) -> None:
         self._connection = connection
 
@@ -39,17 +125,19 @@ class RemoteQueries:
 
 
 class RemoteCaller(ModelCaller):
-    """Makes its calls here, and leaves all counting and waiting to the driver's gate."""
+    """A `ModelCaller` that makes its calls here, and leaves all accounting and waiting to the coordinator's caller."""
 
-    def __init__(self, settings: Settings, connection: RpcConnection, seat: int, turn: "threading.Lock | None") -> None:
-        self.settings, self._connection, self._seat, self._turn = settings, connection, seat, turn
-        self._ask = partial(connection.call, "caller", seat)
+    def __init__(
+        self, settings: Settings, connection: RpcConnection, index: int, serial_lock: "threading.Lock | None"
+    ) -> None:
+        self.settings, self._connection, self._index, self._serial_lock = settings, connection, index, serial_lock
+        self._ask = partial(connection.call, "caller", index)
         self._threads = DaemonThreads()
 
     @contextmanager
     def admitted(self, guess: Usage, job: str | None) -> Iterator[CallAttempt]:
-        with self._turn or nullcontext():
-            ticket = self._connection.call("enter", self._seat, guess, job)
+        with self._serial_lock or nullcontext():
+            ticket = self._connection.call("enter", self._index, guess, job)
             try:
                 yield ticket
             finally:
@@ -74,41 +162,9 @@ class RemoteCaller(ModelCaller):
         self._ask("wait", seconds)
 
 
-_POLL = 0.2
-_processes: dict[Address, "WorkerProcess"] = {}
-_loading = threading.Lock()
-_imported: dict[str, str] = {}
-"""The hash that each user's file had when this process first used it."""
-
-
-def run_task(address: Address, ticket: str) -> None:
-    """The task that Dask runs."""
-    try:
-        connection = RpcConnection.dial(address, ticket)
-    except (OSError, EOFError) as error:
-        problem = f"{socket.gethostname()} cannot reach the driver at {address.host} ({describe(error)})"
-        raise StopRunError(f"{problem}. Start dualexam on a machine that the workers can connect to") from None
-    with connection, suppress(DisconnectedError):
-        task: WorkerTask | None = connection.call("brief")
-        try:
-            process = _worker_process(address, is_first=task is None)
-            result: Grade | Exception | None = task and process.take(task, connection)
-            process.log.forward(connection)
-        except (Exception, SystemExit) as error:
-            result = portable(error)
-        connection.call("finish", result)
-
-
-def code_versions(plan: Plan) -> dict[str, str]:
-    """Of all the code that must be the same in every process. A user's file goes by its path."""
-    cases = {case.spec.id: case for case in plan.cases}.values()
-    own = [file_of(case.spec.environment or "", case.file.parent) for case in cases]
-    files = {str(file): file for file in (*own, *(model.file for model in plan.models)) if file}
-    return versions_of(plan) | {name: sha256(file.read_bytes()).hexdigest() for name, file in files.items()}
-
-
 def _worker_process(address: Address, *, is_first: bool) -> "WorkerProcess":
-    with _loading:
+    """Return this process's models for a run, and load them if this is its first task of that run."""
+    with _load_lock:
         if address not in _processes:
             try:
                 _processes[address] = WorkerProcess(address)
@@ -119,53 +175,8 @@ def _worker_process(address: Address, *, is_first: bool) -> "WorkerProcess":
         return _processes[address]
 
 
-class WorkerProcess:
-    """It lasts as long as its own line to the driver."""
-
-    def __init__(self, address: Address) -> None:
-        with ExitStack() as stack:
-            connection = stack.enter_context(RpcConnection.dial(address, None))
-            self.log = stack.enter_context(_Log.kept())
-            pickled, wanted, location, is_first = connection.call("brief")
-            plan: Plan = pickle.loads(pickled)
-            _check_versions(code_versions(plan), wanted)
-            self._blobs = _shared(location, partial(connection.call, "has_blob"))
-            self._loaded = load(plan, allow_partial=True, surveying=is_first)
-            stack.callback(self._loaded.close)
-            connection.call("loaded", self._loaded.info)
-            self._cases, self._lacking = {case.id: case for case in plan.cases}, plan.unrunnable()
-            self._turns = [None if model.settings.parallel else threading.Lock() for model in plan.models]
-            self._is_over = False
-            threading.Thread(target=self._keep, args=(address, connection, stack.pop_all()), daemon=True).start()
-
-    def take(self, task: WorkerTask, connection: RpcConnection) -> Grade:
-        job = Job(task.key, self._cases[task.key.case])
-        lacking = task.lacking or self._lacking.get(job.case.id)
-        if lacking and not task.info.allow_partial:
-            raise StopRunError(f"{job.case.id} cannot run on {socket.gethostname()}: {lacking}")
-        models = enumerate(self._loaded.plan.models)
-        callers = [RemoteCaller(model.settings, connection, seat, self._turns[seat]) for seat, model in models]
-        store = EpisodeStore(cast(Queries, RemoteQueries(connection)), self._blobs)
-        executor = EpisodeExecutor(store, task.info, self._loaded, callers, {job.case.id: lacking} if lacking else {})
-        playing = DaemonThreads().submit(executor.do, job)
-        while not wait([playing], _POLL).done:
-            if job.episode and job.episode.is_hung:
-                return executor.give_up(job, job.episode)
-            if self._is_over:  # Whatever the episode is waiting for, it must not keep one of Dask's threads.
-                raise DisconnectedError("the run is over")
-        return playing.result()
-
-    def _keep(self, address: Address, connection: RpcConnection, stack: ExitStack) -> None:
-        with stack:
-            with suppress(DisconnectedError, OSError):
-                while not connection.is_readable(_POLL):  # The driver only ever answers, so this is it hanging up.
-                    self.log.forward(connection)
-            self._is_over = True
-        with _loading:
-            del _processes[address]
-
-
 def _check_versions(own: dict[str, str], wanted: dict[str, str]) -> None:
+    """Raise `InputError` if this process's code differs from the coordinator's, or changed after its import."""
     for name, version in wanted.items():
         if own.get(name) != version:
             raise InputError(f"{name} on {socket.gethostname()} differs from the driver's", code="bad_worker")
@@ -173,12 +184,13 @@ def _check_versions(own: dict[str, str], wanted: dict[str, str]) -> None:
             raise InputError(f"{name} has changed since the workers imported it. Restart them", code="bad_worker")
 
 
-def _shared(location: str, driver_has: Callable[[str], bool]) -> Blobs:
+def _shared_blobs(location: str, coordinator_has: Callable[[str], bool]) -> Blobs:
+    """Open the blobs at a location. Raises `InputError` unless the coordinator can read a test blob written there."""
     blobs, data = Blobs(location), uuid.uuid4().bytes
     name, problem = sha256(data).hexdigest(), "what it writes there does not reach the driver"
     try:
         blobs.put(name, lambda: data)
-        is_shared = driver_has(name)
+        is_shared = coordinator_has(name)
         with suppress(OSError):
             blobs.remove(name)
         if is_shared:
@@ -189,16 +201,17 @@ def _shared(location: str, driver_has: Callable[[str], bool]) -> Blobs:
     raise InputError(f"{socket.gethostname()} cannot keep blobs in {location}: {problem}. {fix}", code="bad_store")
 
 
-class _Log(logging.Handler):
-    """Keeps the engine's messages for the driver to show."""
+class _LogForwarder(logging.Handler):
+    """A handler that queues the engine's messages for the coordinator to show."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._unsaid: SimpleQueue[tuple[int, str]] = SimpleQueue()
+        self._queued: SimpleQueue[tuple[int, str]] = SimpleQueue()
 
     @classmethod
     @contextmanager
-    def kept(cls) -> Iterator["_Log"]:
+    def installed(cls) -> Iterator["_LogForwarder"]:
+        """Yield a handler that is installed within this block."""
         handler, logger = cls(), logging.getLogger("dualexam")
         logger.setLevel(logging.INFO)
         logger.addHandler(handler)
@@ -208,10 +221,11 @@ class _Log(logging.Handler):
             logger.removeHandler(handler)
 
     def emit(self, record: logging.LogRecord) -> None:
-        if not record.name.startswith(__package__):  # In a cluster of threads, the driver's are here too.
-            self._unsaid.put((record.levelno, scrub_message(record.getMessage())))
+        if not record.name.startswith(__package__):  # In a cluster of threads, the coordinator logs here too.
+            self._queued.put((record.levelno, scrub_message(record.getMessage())))
 
     def forward(self, connection: RpcConnection) -> None:
+        """Send the queued messages to the coordinator."""
         with suppress(Empty):
             while True:
-                connection.call("say", *self._unsaid.get_nowait())
+                connection.call("say", *self._queued.get_nowait())

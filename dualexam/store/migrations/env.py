@@ -1,4 +1,4 @@
-"""Runs the migrations on the connection that `database.migrate` supplies."""
+"""Runs the migrations on the connection that `Database` supplies."""
 
 from alembic import context
 

@@ -54,7 +54,7 @@ def s3():
 def forking(s3):
     """Workers are forked from one process that has imported what they need, since imports would be most of the cost."""
     before = set(os.environ)
-    with dask.config.set(clusters._LOCAL | {"distributed.worker.multiprocessing-method": "forkserver"}):
+    with dask.config.set(clusters._LOCAL_CONFIG | {"distributed.worker.multiprocessing-method": "forkserver"}):
         get_mp_context().set_forkserver_preload(NEEDED)
         yield
     for name in set(os.environ) - before:  # Dask sets some.

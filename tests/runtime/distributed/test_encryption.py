@@ -23,12 +23,12 @@ def test_the_driver_answers_only_over_tls_and_with_the_runs_key():
     with ExitStack() as stack:
         exchange = stack.enter_context(RpcServer("127.0.0.1", lambda ticket, line: line.serve(ticket)))
         stack.callback(exchange.shutdown)
-        with RpcConnection.dial(exchange.address, "hello") as line:
+        with RpcConnection.connect(exchange.address, "hello") as line:
             assert line.call("upper") == "HELLO"
         other = Security.temporary()
         with pytest.raises((OSError, DisconnectedError)):
             stranger = replace(exchange.address, certificate=other.tls_client_cert, key=other.tls_client_key)
-            RpcConnection.dial(stranger, "hello").call("upper")
+            RpcConnection.connect(stranger, "hello").call("upper")
         with socket.create_connection(exchange.server_address) as plain:
             plain.sendall(b"not TLS")
             assert _first_byte(plain) in (b"", b"\x15")  # It hangs up, with an alert at most.

@@ -52,7 +52,7 @@ def test_each_device_has_a_process_and_ctrl_c_keeps_their_frames_in_flight(spec,
 
 
 @pytest.mark.parametrize(
-    ("config", "flags", "spread", "concurrency"),
+    ("config", "flags", "distribution", "concurrency"),
     [
         ({"workers": 16}, None, Distribution(workers=16), 16),
         ({"workers": 16, "concurrency": 3}, None, Distribution(workers=16), 3),
@@ -60,9 +60,9 @@ def test_each_device_has_a_process_and_ctrl_c_keeps_their_frames_in_flight(spec,
         ({"gpus": "0-7"}, Distribution(workers=0), None, 8),
     ],
 )
-def test_a_flag_replaces_the_configs_workers_and_concurrency_follows(spec, config, flags, spread, concurrency):
-    (plan,) = make_plans(Request(Selection("agent", specs=[spec("counter")]), ["noop"], [config], spread=flags))
-    assert (plan.config.spread, plan.config.concurrency) == (spread, concurrency)
+def test_a_flag_replaces_the_configs_workers_and_concurrency_follows(spec, config, flags, distribution, concurrency):
+    (plan,) = make_plans(Request(Selection("agent", specs=[spec("counter")]), ["noop"], [config], distribution=flags))
+    assert (plan.config.distribution, plan.config.concurrency) == (distribution, concurrency)
 
 
 @pytest.mark.parametrize(
