@@ -25,7 +25,8 @@ def test_the_commands_work(line, dualexam, write, monkeypatch):
     write("infer.py", "import shutil, sys\nshutil.copy(sys.argv[2], sys.argv[6])")
     write("my.yaml", CONFIG)
     run = dualexam(*shlex.split(line), "--spec", room(turn(1), turn(1)), "--json").run
-    assert (run["coverage"]["scored"], run["usage"]["calls"]) == (1, 2)
+    assert run["coverage"]["scored"] == 1
+    assert run["usage"]["calls"] == 2
 
 
 def test_the_photos_camera_is_exported(dualexam, write):

@@ -80,7 +80,8 @@ def test_frames_of_the_public_cases_do_not_pass_for_a_splits(dualexam):
 
 def test_a_split_needs_a_name(dualexam):
     finished = dualexam("cases", "list", "--split", " ")
-    assert (finished.status, "a split needs a name" in finished.err) == (2, True)
+    assert finished.status == 2
+    assert "a split needs a name" in finished.err
 
 
 def test_skimming_a_shipped_spec_gives_what_parsing_it_does():

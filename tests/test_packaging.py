@@ -122,4 +122,6 @@ cli.run(["doctor"])
 sys.exit(cli.run("agent --agent oracle --suite quick --dry-run".split()))
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.returncode, "Traceback" in done.stderr, "broken" in done.stdout) == (0, False, False)
+    assert done.returncode == 0
+    assert "Traceback" not in done.stderr
+    assert "broken" not in done.stdout

@@ -19,4 +19,5 @@ def viewing(*arguments):
         finally:
             process.send_signal(signal.SIGINT)
             errors = process.communicate(timeout=30)[1]
-    assert (process.returncode, errors) == (0, "")
+    assert process.returncode == 0
+    assert errors == ""

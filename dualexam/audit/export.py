@@ -65,7 +65,7 @@ def export_runs(store: Store, names: Sequence[str], out: Path, licence: str | No
         # The statuses are read first, because a killed run looks alive while this process holds its lock.
         statuses = [store.run(run) for run in ids]
         for run in ids:
-            stack.enter_context(store.driving(run))
+            stack.enter_context(store.lock_run(run))
         writer = stack.enter_context(writing(out))
         try:
             exporter = _Exporter(store, writer)
@@ -244,7 +244,7 @@ class _Exporter:
         """Write the blobs that a value refers to, and return its JSON. `only_whole` skips damaged blobs."""
         blobs = BlobsIn(value)
         for sha256 in blobs.keys() - self._written:
-            if only_whole and not self._store.blobs.is_whole(sha256):
+            if only_whole and not self._store.blobs.is_intact(sha256):
                 continue
             data = blobs[sha256]()
             self._writer.add(f"blobs/{sha256}.{file_type(io.BytesIO(data))[1]}", data)

@@ -23,7 +23,7 @@ from ..loading.specs import shipped_headings
 from ..report.summary import Report, ranked, summarise, summary_of
 from ..runtime.gradings import grade_record
 from ..runtime.replay import was_voided
-from ..store.episodes import use_of
+from ..store.episodes import usage_columns
 from . import layout, regrade
 from .answers import answer_faults, contradictions, up_to_date
 from .bundle import Bundle, BundleFiles, episode_of
@@ -276,7 +276,7 @@ def _how_checked(info: RunInfo, case: Case, attempt: layout.Attempt, is_scored: 
 
 def _usage_of(events: Sequence[Event]) -> Counter[str]:
     used = Counter[str]()
-    for use in map(use_of, events):
+    for use in map(usage_columns, events):
         amounts = {name: use[name] or 0 for name in ("input_tokens", "output_tokens", "usd")}
         used.update(amounts | {"calls": use["input_tokens"] is not None, "priced_calls": use["usd"] is not None})
     used["failed_calls"] = sum(isinstance(event, Failed) for event in events)

@@ -105,7 +105,7 @@ def timelines(trace: Trace, facts: FactHistory | None = None) -> dict[str, Timel
     }
 
 
-def turns(timeline: Timeline) -> Timeline:
+def verdict_changes(timeline: Timeline) -> Timeline:
     """Return the steps at which the verdict changes. Before the first step, nothing has failed."""
     before = [timeline.get(0, "pass"), *timeline.values()]
     return {step: now for (step, now), then in zip(timeline.items(), before, strict=False) if now != then}

@@ -193,7 +193,9 @@ class JudgeReader:
             structured=True,
         )
         hint = " (one with no structured output needs `actions: json`)"
-        return obtain(JudgeAnswer, partial(self._ask, (evidence.text, evidence.step), conversation), "verdict", hint)
+        return ask_until_answered(
+            JudgeAnswer, partial(self._ask, (evidence.text, evidence.step), conversation), "verdict", hint
+        )
 
 
 def votes_on(question: Question, panel: Panel, context: ReaderContext) -> list[JudgeAnswer]:
@@ -210,7 +212,7 @@ def with_answers(readings: Readings, record: Record, asked: Iterable[Asked], con
     return replace(readings, rubric=panel.rubric)
 
 
-def obtain(kind: type[A], ask: Callable[[], Reply], what: str, hint: str = "") -> A:
+def ask_until_answered(kind: type[A], ask: Callable[[], Reply], what: str, hint: str = "") -> A:
     """Return a judge's answer of this kind, asking again if a reply has none. Raises `InvalidError` if none comes.
 
     `what` names the answer in the error message, and `hint` is added to that message.

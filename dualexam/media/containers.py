@@ -50,7 +50,7 @@ def check_size(width: int, height: int, frames: int) -> None:
         raise TooLargeError(f"larger than the limit of {MAX_CLIP_PIXELS:,} pixels in all its frames")
 
 
-def is_cut(path: Path) -> bool:
+def is_truncated(path: Path) -> bool:
     """Return whether an MP4, MOV, WebM or MKV file is shorter than it declares."""
     size = path.stat().st_size
     with path.open("rb") as file:

@@ -41,7 +41,7 @@ def read_clip(path: Path, *, temporary: bool = False) -> Clip:
 
     Raises `ValueError` if the file is truncated.
     """
-    if containers.is_cut(path):
+    if containers.is_truncated(path):
         raise ValueError("cut short, or still being written")
     guessed = mimetypes.guess_type(path.name.lower())[0] or ""
     media_type = containers.animation_type(path) or (guessed if guessed.startswith("video/") else "video/mp4")

@@ -245,7 +245,7 @@ class Meter:
         tokens = max(guess.tokens, self._most_tokens)
         if self._is_free:
             return Estimate(), Hold(0.0, _HOLD_FACTOR * tokens)
-        usd = self._prices.roughly(guess)
+        usd = self._prices.upper_estimate(guess)
         likely = Estimate(calls=1, tokens=tokens, usd=max(usd or 0.0, self._most_usd) or usd)
         price = self._settings.price
         if price and not (price.input or price.output):
@@ -256,7 +256,7 @@ class Meter:
         if hasattr(self._settings, "max_tokens"):
             cap = getattr(self._settings, "reply_cap", self._settings.max_tokens)
             longest = guess.model_copy(update={"output_tokens": cap or _MAX_REPLY_TOKENS})
-        most_usd = max(_HOLD_FACTOR * (likely.usd or 0.0), self._prices.roughly(longest) or 0.0)
+        most_usd = max(_HOLD_FACTOR * (likely.usd or 0.0), self._prices.upper_estimate(longest) or 0.0)
         return likely, Hold(most_usd, max(_HOLD_FACTOR * tokens, longest.tokens))
 
     def after(self, usage: Usage | None, likely: Estimate, written: int) -> tuple[Usage | None, Estimate | None]:
@@ -273,11 +273,13 @@ class Meter:
         if self._is_free:
             return paid, None
         tokens = 0 if counted and counted.output_tokens else written
-        usd = (self._prices.roughly(Usage(output_tokens=tokens)) or 0.0) - (self._prices.roughly(Usage()) or 0.0)
+        usd = (self._prices.upper_estimate(Usage(output_tokens=tokens)) or 0.0) - (
+            self._prices.upper_estimate(Usage()) or 0.0
+        )
         if counted is None:
             tokens += likely.tokens
         if paid.usd is None and self._prices.source:
-            usd += (self._prices.roughly(counted) if counted else None) or likely.usd or 0.0
+            usd += (self._prices.upper_estimate(counted) if counted else None) or likely.usd or 0.0
         elif counted and counted.usd is not None:
             return paid, None
         if not (tokens or usd):

@@ -26,7 +26,7 @@ from ..core import (
 from ..core.errors import describe, returned
 from ..core.runs import Estimate
 from .budget import Budget, Meter
-from .context import ROOMY, likely_usage, reply_tokens, with_upright_images
+from .context import UNFOLDED_LIMITS, likely_usage, reply_tokens, with_upright_images
 from .errors import CallTimeoutError, FirstPromptTooLongError, PromptCutError, RejectedError
 from .hosted import Connections
 
@@ -106,7 +106,7 @@ class ModelCaller:
                 try:
                     return self._with_cost(ticket, attempt(ticket))
                 except CallError as caught:
-                    error = self.account(ticket, caught)
+                    error = self.settle_failure(ticket, caught)
             on_failure(error)
             tries += 1
             if not isinstance(error, TransientError):
@@ -152,16 +152,16 @@ class ModelCaller:
         return future.result()
 
     def _with_cost(self, ticket: CallAttempt, answer: Answer) -> Answer:
-        usage = self.pay(ticket, answer.usage, reply_tokens(answer) if isinstance(answer, Reply) else 0)
+        usage = self.settle_answer(ticket, answer.usage, reply_tokens(answer) if isinstance(answer, Reply) else 0)
         return answer if usage is None else answer.model_copy(update={"usage": usage})
 
-    def pay(self, ticket: CallAttempt, usage: Usage | None, written: int) -> Usage | None:
+    def settle_answer(self, ticket: CallAttempt, usage: Usage | None, written: int) -> Usage | None:
         """Settle an attempt that was answered with about `written` tokens, and return its usage with the cost."""
         self._has_answered, self._failed_in_a_row = True, 0
         self._throttle.speed_up()
         return self._settle(ticket, usage, written)
 
-    def account(self, ticket: CallAttempt, error: CallError) -> CallError:
+    def settle_failure(self, ticket: CallAttempt, error: CallError) -> CallError:
         """Settle an attempt that failed, and return the error to act on. Some errors also stop the run."""
         if error.usage is not None:
             error.usage = self._settle(ticket, error.usage)
@@ -226,7 +226,9 @@ def ask_agent(
             raise error
         return reply
 
-    return caller.call(send, on_failure, likely_usage(conversation, getattr(caller.settings, "context", ROOMY)))
+    return caller.call(
+        send, on_failure, likely_usage(conversation, getattr(caller.settings, "context", UNFOLDED_LIMITS))
+    )
 
 
 class Throttle:

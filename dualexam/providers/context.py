@@ -65,7 +65,7 @@ class Context(Frozen):
     clip_fps: PositiveFloat = Field(default=1.0, description="The rate at which clips are sent as frames.")
 
 
-ROOMY = Context(images=500)
+UNFOLDED_LIMITS = Context(images=500)
 """The limits for an agent that is handed one observation at a time, and is never sent a whole conversation."""
 
 

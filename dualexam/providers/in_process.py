@@ -5,7 +5,7 @@ from pathlib import Path
 from ..core import InputError
 
 
-def located(model: str, beside: Path) -> str:
+def resolve_model_path(model: str, beside: Path) -> str:
     """Return the full path of a model's folder, or else its name on the Hub as it was given.
 
     Raises `InputError` if the name looks like a path and there is no such folder.

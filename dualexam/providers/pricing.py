@@ -113,7 +113,7 @@ class Prices:
             return usage
         return (usage or Usage()).model_copy(update={"usd": self._cost(usage)})
 
-    def roughly(self, usage: Usage) -> float | None:
+    def upper_estimate(self, usage: Usage) -> float | None:
         """Return a cost on the high side for counts that are guessed, or that cannot be priced exactly."""
         if price := self._settings.price:
             cost = (usage.input_tokens * price.input + usage.output_tokens * price.output) / 1e6

@@ -25,7 +25,7 @@ from ..providers.generators.folder_layout import VIDEO_PROMPT, LeftOutCases, fin
 from ..providers.generators.prompts import action_words, script_prompt
 from ..runtime.driver import named_play, play_in_memory
 from ..runtime.episode import Episode
-from ..runtime.script import previewing, rehearse, script_of, start_shadow
+from ..runtime.script import as_input_errors, rehearse, script_of, start_shadow
 from .outputs import is_ours, would_change, write_files
 from .wording import plain
 
@@ -48,7 +48,7 @@ def sheet_of(case: Case) -> CaseSheet:
     """Start a case and return its sheet. Raises `InputError` if its environment cannot run on this machine."""
     if lacking := case.environment.missing():
         raise InputError(f"{case.id} cannot start here: {'; '.join(lacking)}", code="missing_dependency")
-    with previewing(case):
+    with as_input_errors(case):
         with Episode(case) as episode:
             episode.begin()
         steps = script_of(case) if case.spec.script else []
@@ -92,7 +92,7 @@ def export_case(case: Case, root: Path, *, truth: bool = False) -> Path:
     inputs.
     """
     root = root.expanduser()
-    with previewing(case):
+    with as_input_errors(case):
         files = dict(_oracle_files(case, root / case.id) if case.spec.is_played else _script_files(case, root, truth))
         _check_no_other_frames(case, root, files, truth)
         write_files(files)

@@ -22,7 +22,7 @@ from ..providers.pricing import Prices
 from ..runtime.driver import control_generator, named_play, play_in_memory, random_play
 from ..runtime.models import check_prices, survey
 from ..runtime.plan import Plan
-from ..runtime.script import previewing, script_of
+from ..runtime.script import as_input_errors, script_of
 from ..runtime.world import World
 from ..store import Store
 from .terminal import new_table
@@ -111,7 +111,7 @@ class _RequestGrowth:
         self._limits: Context = getattr(plan.model.settings, "context", Context())
         self._prices, self._seats = Prices(plan.model.settings), len(case.environment.seats)
         self.oracle_calls = self._observation = self._briefing = 0
-        with previewing(case):
+        with as_input_errors(case):
             try:
                 world = World(case, plan.config.screen)
             except UnsupportedError:
@@ -215,7 +215,7 @@ def _work(plan: Plan, cases: Sequence[Case], generator: Any) -> _Work:
     is_video = getattr(abilities, "modality", None) == "video" or hasattr(plan.model.settings, "durations")
     draws, asked, replies = list[Usage](), 0, 0
     for case in cases:
-        with previewing(case):
+        with as_input_errors(case):
             script, more = script_of(case), plan.exam.extra_calls(case, plan.options)
             asked += _count_questions(for_a_judge(case) if plan.config.evidence == "judge" else case, len(script))
         asked, replies = asked + more.questions, replies + more.replies

@@ -29,7 +29,7 @@ from ..core.results import (
 from ..core.runs import Archive, Launch, RunInfo, Spent, StoredEpisode, StoredRun, Unconfirmed
 from ..loading.config import controls_for
 from ..stats import indices
-from ..stats.indices import misses_little, pass_k, ranks
+from ..stats.indices import has_enough_scores, pass_k, ranks
 from .boards import board_key, by_exam, citations, graders_of, rescore_notes
 from .terminal import as_text
 
@@ -158,7 +158,7 @@ def ranked(runs: Iterable[RunResult], others: Callable[[], Iterable[RunResult]] 
     peers: dict[tuple[str, ...], list[int]] = {}
     for position, run in enumerate(listed):
         has_every_category = all(category.score is not None for category in run.categories)
-        is_covered = has_every_category and misses_little(run.coverage.planned, run.coverage.scored)
+        is_covered = has_every_category and has_enough_scores(run.coverage.planned, run.coverage.scored)
         if is_covered and not run.control and len(run.graders) <= 1:
             peers.setdefault(board_key(run), []).append(position)
     for positions in peers.values():

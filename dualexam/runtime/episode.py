@@ -363,7 +363,9 @@ class Episode:
         """
         while (session := self._session) and len(self.record.frames) < len(self.record.steps):
             stepped, last = self.record.steps[len(self.record.frames)], self.record.frames[-1]
-            has_no_prompt = any(move.refused for move in stepped.moves.values()) and not session.can_tell(stepped.cue)
+            has_no_prompt = any(move.refused for move in stepped.moves.values()) and not session.can_express(
+                stepped.cue
+            )
             if self._is_idle(stepped.cue) or has_no_prompt:
                 self._write(Generated(step=stepped.step, generation=Generation(clip=last), frames=(last,)))
             else:

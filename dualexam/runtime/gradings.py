@@ -126,7 +126,7 @@ def rescore_run(store: Store, run: str) -> None:
     """
     graded = changed = replayed = 0
     obstacles = Counter[str]()
-    with store.driving(run):
+    with store.lock_run(run):
         info = store.run(run).info
         cases = {case.id: case for case in store.cases(run)}
         # Parents come first, so that their children inherit the steps that were replayed for them.

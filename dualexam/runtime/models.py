@@ -12,14 +12,14 @@ from typing import Any
 
 from ..core import Agent, Case, Cue, Generator, InputError, secrets
 from ..core.base import JsonObject
-from ..core.exam import exam_named
+from ..core.exam import all_exams, exam_named
 from ..core.plugins import running_plugin
 from ..core.runs import RunBudget, RunInfo
 from ..grading.judge import current_rubric, judge_version
 from ..loading.config import Model
 from ..loading.selection import command_of
 from ..loading.yaml_file import Document
-from ..providers.generators.calls import first_untold, why_unfit
+from ..providers.generators.calls import first_inexpressible, why_unfit
 from ..providers.generators.prompts import style_for
 from ..providers.generators.session import close_plugin
 from ..providers.pricing import Prices
@@ -170,7 +170,7 @@ def survey(generator: Any, cases: Sequence[Case]) -> list[str]:
     """
     scripts, found = LazyScripts(cases), []
     inputs = getattr(getattr(generator, "abilities", None), "inputs", frozenset({"text"}))
-    if "text" not in inputs and (unfit := [case for case in scripts if first_untold(inputs, scripts[case])]):
+    if "text" not in inputs and (unfit := [case for case in scripts if first_inexpressible(inputs, scripts[case])]):
         reason = why_unfit(inputs, scripts[unfit[0]], exam_named(cases[0].spec.exam))
         found.append(f"{len(unfit)} of {len(cases)} cases are unsupported, such as {unfit[0]}: {reason}")
     return [*found, *generator.survey(scripts)] if hasattr(generator, "survey") else found
@@ -230,11 +230,14 @@ def _load(plan: Plan, closing: ExitStack, allow_partial: bool, surveying: bool) 
 
 def _check_controls(plan: Plan) -> None:
     """Raise `InputError` if the plan names a control of another exam."""
-    for model in plan.models:
-        controls = plan.exam.agent_controls if model.role == "agent" else plan.exam.generator_controls
-        if model.kind is None and model.settings.provider not in controls:
-            problem = f"{model.settings.provider} is not a control of `dualexam {command_of(plan.exam.name)}`"
-            raise InputError(f"{problem}. Its controls: {', '.join(controls)}.", code="unknown_name")
+    for model in (model for model in plan.models if model.kind is None):
+        name, exam = model.settings.provider, plan.exam
+        if model.role == "agent" and name not in exam.agent_controls:
+            owners = (f"`dualexam {command_of(each.name)}`" for each in all_exams() if name in each.agent_controls)
+            raise InputError(f"{name} is a control of {' and '.join(owners)} alone", code="unknown_name")
+        if model.role == "generator" and name not in exam.generator_controls:
+            problem = f"{name} is not a control of `dualexam {command_of(exam.name)}`"
+            raise InputError(f"{problem}. Its controls: {', '.join(exam.generator_controls)}.", code="unknown_name")
 
 
 def _generator(plan: Plan, plugin: Any, surveying: bool) -> Generator:

@@ -132,7 +132,7 @@ def was_voided(record: Record) -> bool:
 
 def has_whole_blobs(store: Store, key: EpisodeKey) -> bool:
     """Return whether every blob that an episode refers to is there, and has its hash."""
-    return all(map(store.blobs.is_whole, _blobs_of(store, key)))
+    return all(map(store.blobs.is_intact, _blobs_of(store, key)))
 
 
 def damaged_episodes(store: Store, keys: Sequence[EpisodeKey], cases: Mapping[str, Case]) -> list[EpisodeKey]:
@@ -141,7 +141,7 @@ def damaged_episodes(store: Store, keys: Sequence[EpisodeKey], cases: Mapping[st
     Raises `InputError` if the store has no blobs at all, which means that they are kept somewhere else.
     """
     used = {key: _blobs_of(store, key) for key in keys}
-    broken = [key for key in keys if not all(map(store.blobs.is_whole, used[key]))]
+    broken = [key for key in keys if not all(map(store.blobs.is_intact, used[key]))]
     if broken and not store.blobs.sizes():
         problem = f"there are no blobs in {store.blobs.location}, and this run has stored some"
         raise InputError(f"{problem}. Set {BLOBS_VARIABLE} as it was, or start a new run", code="bad_store")
@@ -150,7 +150,7 @@ def damaged_episodes(store: Store, keys: Sequence[EpisodeKey], cases: Mapping[st
     return [
         key
         for key in keys
-        if not all(map(store.blobs.is_whole, used[key])) or (used[key] and _is_voided(store, key, cases))
+        if not all(map(store.blobs.is_intact, used[key])) or (used[key] and _is_voided(store, key, cases))
     ]
 
 

@@ -50,7 +50,7 @@ def resume_stored_run(store: Store, run: str, changes: Changes, watcher: Watcher
 
     Raises `InputError` if the run's models, cases or grader options have changed, or another process is running it.
     """
-    with store.driving(run), PlanLoader(store.blobs) as loader:
+    with store.lock_run(run), PlanLoader(store.blobs) as loader:
         stored, cases = store.run(run), store.cases(run)
         by_id = {case.id: case for case in cases}
         episodes = store.episodes(run)

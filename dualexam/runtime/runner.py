@@ -321,4 +321,4 @@ def unconfirmed_after(calls: Mapping[str, CallsOfKind], last: Launch, plan: Plan
 
 def _cost(prices: Prices, calls: int, used: Usage) -> float:
     """Return the rough cost of a number of calls that together had this usage."""
-    return (prices.roughly(used) or 0.0) + (prices.roughly(Usage()) or 0.0) * (calls - 1)
+    return (prices.upper_estimate(used) or 0.0) + (prices.upper_estimate(Usage()) or 0.0) * (calls - 1)

@@ -60,7 +60,7 @@ def start_shadow(case: Case) -> Shadow:
 
 
 @contextmanager
-def previewing(case: Case) -> Iterator[None]:
+def as_input_errors(case: Case) -> Iterator[None]:
     """Turn any error in this block into an `InputError` about the case.
 
     Outside a run there is no episode to mark as invalid, so a case that cannot be played is bad input.

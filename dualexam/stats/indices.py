@@ -83,7 +83,7 @@ def weighted_index(categories: Sequence[Category], weighting: Weighting) -> Inde
     return Index(value, interval, (worst, best))
 
 
-def misses_little(planned: int, scored: int) -> bool:
+def has_enough_scores(planned: int, scored: int) -> bool:
     """Return whether few enough scores are missing for a run to be ranked."""
     return planned - scored <= MAX_MISSING_SHARE * planned
 

@@ -104,9 +104,9 @@ class Blobs:
                 os.utime(self._path(sha256))
             except OSError:  # One that belongs to another user is written again.
                 return False
-        return self.is_whole(sha256)
+        return self.is_intact(sha256)
 
-    def is_whole(self, sha256: str) -> bool:
+    def is_intact(self, sha256: str) -> bool:
         """Return whether a blob is there with the right bytes. A power cut or a bad disk may have damaged it."""
         if sha256 not in self._present:
             try:

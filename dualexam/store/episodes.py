@@ -208,7 +208,7 @@ class EpisodeStore:
             return kind.model_validate_json(payload, context=self.blobs)
 
 
-def use_of(event: Event) -> dict[str, Any]:
+def usage_columns(event: Event) -> dict[str, Any]:
     """Return the usage of the call behind an event, by column of `EventRow`."""
     usage: Usage | None = None
     model = None
@@ -244,7 +244,13 @@ class _Journal:
     def append(self, *events: Event) -> None:
         dump = self._store._dump
         rows = [
-            dict(episode_id=self._episode, position=position, kind=event.kind, payload=dump(event), **use_of(event))
+            dict(
+                episode_id=self._episode,
+                position=position,
+                kind=event.kind,
+                payload=dump(event),
+                **usage_columns(event),
+            )
             for position, event in enumerate(events, self._stored)
         ]
         self._store.queries.append(self._key, rows)

@@ -35,7 +35,7 @@ def delete_runs(store: Store, runs: Sequence[str]) -> None:
     episodes = sa.select(col(EpisodeRow.id)).where(col(EpisodeRow.run_id).in_(runs))
     with ExitStack() as stack:
         for run in runs:
-            stack.enter_context(store.driving(run))
+            stack.enter_context(store.lock_run(run))
         connection = stack.enter_context(store.database.writing())
         own = set(connection.scalars(episodes))
         readers = connection.scalars(sa.select(col(ReadingRow.reader)).distinct()).all()

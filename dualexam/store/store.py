@@ -15,7 +15,7 @@ from ..core import Case, Grade, InputError, Spec
 from ..core.runs import EpisodeKey, Grading, Launch, RunInfo, Status, StoredRun, now, run_named
 from .blobs import Blobs
 from .database import Database, LockHeldError, damaged, insert, parse_url, write_errors
-from .episodes import EpisodeStore, Queries, use_of
+from .episodes import EpisodeStore, Queries
 from .tables import CaseRow, EpisodeRow, GradingRow, LaunchRow, RunRow
 
 __all__ = ["NoRunsError", "Store", "blobs_of", "now", "paths_of", "use_of"]
@@ -101,7 +101,7 @@ class Store(EpisodeStore):
             raise InputError(f"{self.database.name} is read-only. Copy the results to change them", code="bad_store")
 
     @contextmanager
-    def driving(self, run: str) -> Iterator[None]:
+    def lock_run(self, run: str) -> Iterator[None]:
         """Hold a run's lock, so that no other process can play it. Raises `InputError` if another process has it."""
         with self._locking(run):
             with self.blocking_new_launches():

@@ -18,7 +18,7 @@ from ..core.exam import exam_named
 from ..core.grade import FrameReading, JudgeAnswer, StepGrade
 from ..core.record import Briefed, Event, Failed, Generated, Move, Observed, Ordered, Replied, Stepped, shot_of
 from ..core.runs import EpisodeKey, StoredEpisode
-from ..grading.facts import Timeline, turns
+from ..grading.facts import Timeline, verdict_changes
 from ..grading.trace import Trace
 from ..report.as_graded import AsGraded
 from ..report.boards import boards, citations, footnotes, graders_of, rescore_notes
@@ -87,7 +87,7 @@ def steps_of(record: Record, grade: Grade | None, trace: Trace | None, verdicts:
     for step, frame in zip(steps, record.frames, strict=False):
         step.frame, step.has_clip = frame, shot_of(record, step.number) is not None
     for check, timeline in verdicts.items():
-        for number, verdict in turns(timeline).items():
+        for number, verdict in verdict_changes(timeline).items():
             steps[number].turned[check] = verdict
     for step_grade in grade.steps if grade else ():
         steps[step_grade.step].grade = step_grade
@@ -196,7 +196,7 @@ class _Pages:
             steps=steps,
             current=min(whole_number(request, "step", first_failure or 1), len(steps) - 1),
             verdicts=verdicts,
-            turns=turns,
+            verdict_changes=verdict_changes,
             no_truth=self._pictures.why_no_truth(key, record),
             has_true_clips=any(step.has_clip for step in steps) and not self._pictures.why_no_true_clips(case),
             rescore_notes=[] if graded.is_current else list(rescore_notes([run.result])),

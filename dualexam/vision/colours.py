@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core import Colour, Image, View
 from ..core.probes import Polygon
-from ..media.images import Pixels
+from ..media.images import Pixels, decode
 from .align import Aligned
 
 _SPECK = np.ones((3, 3), np.uint8)
@@ -186,7 +186,9 @@ def painted_in(pixels: "Pixels", view: View, noise: float = 0.0, *, blur: float 
     """Return an aligned frame, of any size, as the view's probes see its colours."""
 
     return (
-        PaintedThings(pixels, _painted(view.scenery), noise, blur=blur) if view.is_bare else Painted(pixels, blur=blur)
+        PaintedThings(pixels, painted_scenery(view.scenery), noise, blur=blur)
+        if view.is_bare
+        else Painted(pixels, blur=blur)
     )
 
 
@@ -199,7 +201,6 @@ def _levels(channel: Pixels, low: float, high: float) -> Pixels:
 
 
 @lru_cache(maxsize=16)
-def _painted(image: Image) -> "Painted":
-    from ..media.images import decode
-
+def painted_scenery(image: Image) -> Painted:
+    """Return a view's true scenery as the probes see its colours."""
     return Painted(decode(image))

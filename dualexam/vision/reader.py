@@ -1,4 +1,4 @@
-"""The readers of generated frames and clips, and the evidence that they take."""
+"""The readers of generated frames and clips, and the evidence that they take. OpenCV is loaded only when they read."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -9,7 +9,6 @@ from ..core import Clip, Count, Frozen, Glyphs, Image, Level, Offset, Period, Re
 from ..core.grade import ClipReading, FrameReading
 from ..core.probes import AWAY, HERE
 from ..core.record import Shot
-from .colours import _painted, painted_in
 
 if TYPE_CHECKING:
     from ..media.images import Pixels
@@ -91,6 +90,7 @@ def read_pixels(
 ) -> FrameReading:
     """Read a frame that is already decoded. The other arguments are those of `FrameInView`."""
     from .align import MAX_DRIFT
+    from .colours import painted_in
     from .explanation import findings_in
     from .layers import layers_of, scenery_of
     from .own_picture import finder_of, outlines_in, read_objects
@@ -119,6 +119,7 @@ def read_pixels(
 
 def _facts(view: View, shot: Shot | None, aligned: "Aligned", painted: "Painted") -> Iterator[tuple[str, JsonValue]]:
     from . import objects
+    from .colours import painted_scenery
     from .glyphs import read_glyphs
 
     for probe in view.probes:
@@ -126,7 +127,7 @@ def _facts(view: View, shot: Shot | None, aligned: "Aligned", painted: "Painted"
             case Glyphs():
                 yield from read_glyphs(probe, aligned).items()
             case Zones():
-                yield probe.path, objects.read_zones(probe, aligned, painted, _painted(view.scenery))
+                yield probe.path, objects.read_zones(probe, aligned, painted, painted_scenery(view.scenery))
             case Offset():
                 yield probe.path, objects.read_offset(probe, aligned, painted)
             case Swatch():

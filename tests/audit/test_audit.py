@@ -30,7 +30,9 @@ def test_a_zip_alone_gives_back_the_runs_and_says_how_each_case_was_checked(made
     export = dualexam("audit", "export", made.wm.id, made.agent.id, "--out", "b.zip", "--results", made.results)
     digest = export.out.split()[-1]
     found = dualexam("audit", "verify", "b.zip", "--digest", digest.upper(), "--replay", "--json").json
-    assert (found["ok"], found["digest"], found["digest_checked"]) == (True, digest, True)
+    assert found["ok"] is True
+    assert found["digest"] == digest
+    assert found["digest_checked"] is True
     assert found["runs"] == [run.model_dump(mode="json") for run in (made.wm, made.agent)]
     assert {(each["checked"], each["origin"]) for each in found["cases"]} == {("regraded", "observed")}
     assert [each["replay"] for each in found["cases"]][:2] == ["matches", "matches"]
@@ -55,7 +57,8 @@ def test_roc_validator_accepts_an_export_and_not_a_spoilt_one(forger):
         return json.loads(subprocess.run(command, capture_output=True, text=True, check=False).stdout)
 
     report = validate()
-    assert (report["passed"], report["skipped_checks"]) == (True, 0)
+    assert report["passed"] is True
+    assert report["skipped_checks"] == 0
     assert report["statistics"]["profiles"] == ["process-run-crate-0.5", "ro-crate-1.1"]
     with forger.editing("ro-crate-metadata.json") as crate:
         del next(each for each in crate["@graph"] if each["@type"] == "CreateAction")["instrument"]
@@ -68,7 +71,8 @@ def test_an_honest_grade_by_another_version_is_said_to_be_one(made, dualexam):
         db.execute("UPDATE grading SET grader = '0 (probes/0)'")
     api.export_audit(made.agent.id, out="old")
     done = dualexam("audit", "verify", "old")
-    assert (done.status, "3 graded by another version" in done.out) == (0, True)
+    assert done.status == 0
+    assert "3 graded by another version" in done.out
 
 
 def test_handed_in_frames_are_marked_and_copies_are_flagged_in_any_encoding(dualexam):
@@ -84,7 +88,9 @@ def test_handed_in_frames_are_marked_and_copies_are_flagged_in_any_encoding(dual
         ("regraded", "not observed"),
         ("excluded", "not observed"),
     ]
-    assert (found.ok, found.cases[0].same_as_truth, found.cases[0].carried_over) == (True, 4, 1)
+    assert found.ok is True
+    assert found.cases[0].same_as_truth == 4
+    assert found.cases[0].carried_over == 1
     assert "origin not observed" in dualexam("audit", "verify", "b.zip").out
 
 
@@ -120,7 +126,8 @@ def test_a_zip_that_names_a_place_outside_itself_or_one_file_twice_is_refused(ma
     with zipfile.ZipFile("b.zip", "a") as archive:
         archive.writestr(name, "x")
     done = dualexam("audit", "verify", "b.zip", "--json")
-    assert (done.status, done.json["error"]["code"]) == (2, "bad_bundle")
+    assert done.status == 2
+    assert done.json["error"]["code"] == "bad_bundle"
 
 
 def test_links_and_sizes_are_refused_before_anything_is_read(forger, dualexam, monkeypatch):
@@ -194,5 +201,6 @@ def test_the_first_bundle_still_verifies_and_opens():
             pages.append(steps_of(record, episode.grade, trace, graded.verdicts(trace)))
         agent, probed, judged = pages
         assert agent[1].replied[0].reply.calls[0].name == "reveal"
-        assert (images.decode(probed[2].frame).shape, len(probed[2].reading.facts)) == ((720, 1280, 3), 81)
+        assert images.decode(probed[2].frame).shape == (720, 1280, 3)
+        assert len(probed[2].reading.facts) == 81
         assert [vote.answer for vote in judged[2].votes["Is the fridge closed?"]] == ["yes", "yes"]

@@ -13,7 +13,8 @@ FLAGS = (
 
 def test_the_first_case_of_every_minesweeper_spec_passes(dualexam):
     done = dualexam("cases", "check", "--case", "minesweeper/*/01", "--json")
-    assert (done.status, len(done.json["specs"])) == (0, len(list((shipped("specs") / "minesweeper").rglob("*.yaml"))))
+    assert done.status == 0
+    assert len(done.json["specs"]) == len(list((shipped("specs") / "minesweeper").rglob("*.yaml")))
 
 
 @pytest.mark.parametrize("name", ["flashes", "desk"])
@@ -39,7 +40,8 @@ def test_other_shapes_of_case_pass(dualexam, spec, name):
 )
 def test_a_faulty_spec_is_caught(dualexam, write, text, old, new, fault):
     done = dualexam("cases", "check", "--spec", write("my.yaml", text.replace(old, new)))
-    assert (done.status, fault in done.out) == (1, True)
+    assert done.status == 1
+    assert fault in done.out
 
 
 def test_random_play_that_earns_too_much_is_caught(dualexam, spec):
@@ -64,5 +66,6 @@ def test_the_world_model_track_has_its_400_cases_in_at_least_five_specs_a_scenar
     cases = dualexam("cases", "list", "--track", "wm", "--json").json["cases"]
     for scenario in inventory("wm").counts:
         own = [case for case in cases if case["category"] == scenario]
-        assert (len(own), len({case["spec"] for case in own}) >= 5) == (50, True), scenario
+        assert len(own) == 50, scenario
+        assert len({case["spec"] for case in own}) >= 5, scenario
     assert len(cases) == 400

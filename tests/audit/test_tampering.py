@@ -130,9 +130,11 @@ def test_a_consistent_forgery_is_caught_by_the_digest_and_forged_states_by_repla
     api.export_audit(made.agent.id, out="forged")
     assert dualexam("audit", "verify", "forged").status == 0
     by_digest = dualexam("audit", "verify", "forged", "--digest", made.digest)
-    assert (by_digest.status, "not the bundle that was published" in by_digest.out) == (1, True)
+    assert by_digest.status == 1
+    assert "not the bundle that was published" in by_digest.out
     (fault,) = api.verify_audit("forged", replay=True, spec=SPECS / "counter.yaml").faults
-    assert (fault.case, fault.message) == (made.agent.episodes[0].case, "its replay reaches another state at step 1")
+    assert fault.case == made.agent.episodes[0].case
+    assert fault.message == "its replay reaches another state at step 1"
 
 
 def test_replay_finds_an_action_that_the_model_did_not_give_and_a_forged_true_frame(made, forger, faults):
@@ -154,7 +156,8 @@ def test_no_code_in_a_bundle_is_run_even_with_replay(made, forger, dualexam, wri
             entry["case"]["source"] = str(Path("bundle/specs/counter.yaml").absolute())
     forger.rewrite_manifest()
     found = api.verify_audit("bundle", replay=True)
-    assert (found.ok, "name its spec with --spec" in found.cases[-1].replay) == (True, True)
+    assert found.ok is True
+    assert "name its spec with --spec" in found.cases[-1].replay
     assert api.verify_audit("bundle", replay=True, spec=SPECS / "counter.yaml").cases[-1].replay == "matches"
     assert not Path("ran").exists()
 
@@ -165,7 +168,8 @@ def test_a_judges_readings_are_hash_checked_against_its_frames_and_its_replies(s
     run = dualexam("wm", "--config", config, "--spec", FLAGS, "--limit", 1, "--json").run["id"]
     api.export_audit(run, out="bundle")
     found, forger = api.verify_audit("bundle"), Forger("bundle")
-    assert (found.ok, found.cases[0].checked) == (True, "hash-checked")
+    assert found.ok is True
+    assert found.cases[0].checked == "hash-checked"
     assert forger.read(f"runs/{run}/run.json")["run"]["info"]["rubric"]["briefing"] in server.asked[0].system
     with forger.editing(forger.trace_name(run)) as trace:
         trace["readings"][0]["reading"]["answer"] = "yes"

@@ -23,7 +23,9 @@ def refusal(server, dualexam, write):
         assert old in CONFIG
         write("gpt.yaml", CONFIG.replace(old, new).replace("URL", server.model()["base_url"]))
         done = dualexam("agent", "--category", "minesweeper", "--config", "gpt.yaml", "--json")
-        assert (done.status, server.asked, Path("results").exists()) == (2, [], False)
+        assert done.status == 2
+        assert server.asked == []
+        assert not Path("results").exists()
         return done
 
     return run
@@ -54,7 +56,9 @@ def refusal(server, dualexam, write):
 def test_a_wrong_config_gives_file_line_and_the_nearest_name(refusal, old, new, line, message):
     done = refusal(old, new)
     error = done.json["error"]
-    assert (set(error), error["file"], error["line"]) == ({"code", "message", "file", "line"}, "gpt.yaml", line)
+    assert set(error) == {"code", "message", "file", "line"}
+    assert error["file"] == "gpt.yaml"
+    assert error["line"] == line
     assert message in error["message"]
     assert f"gpt.yaml:{line}: {error['message']}" in done.err
 
@@ -112,11 +116,14 @@ def test_a_key_pasted_into_a_config_is_refused_and_never_shown(refusal, old, new
 )
 def test_a_wrong_argument_is_named(dualexam, arguments, message):
     done = dualexam(*arguments.split(), "--json")
-    assert (done.status, Path("results").exists()) == (2, False)
+    assert done.status == 2
+    assert not Path("results").exists()
     assert message in done.json["error"]["message"]
 
 
 def test_a_plugin_that_does_not_import_gives_its_line(dualexam, write):
     write("mine.py", "import json\nimport not_installed\n")
     error = dualexam("agent", "--category", "minesweeper", "--agent", "mine.py:Agent", "--json").json["error"]
-    assert (Path(error["file"]).name, error["line"], "not_installed" in error["message"]) == ("mine.py", 2, True)
+    assert Path(error["file"]).name == "mine.py"
+    assert error["line"] == 2
+    assert "not_installed" in error["message"]

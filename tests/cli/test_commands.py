@@ -19,11 +19,9 @@ pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
 def test_a_run_prints_the_json_of_the_contract(dualexam):
     done = dualexam("agent", "--agent", "random", "--case", "minesweeper/clear-field/01", "--tag", "step=10", "--json")
     run = done.run
-    assert (done.status, done.json["format"], done.json) == (
-        0,
-        1,
-        dualexam("report", "latest", "--format", "json").json,
-    )
+    assert done.status == 0
+    assert done.json["format"] == 1
+    assert done.json == dualexam("report", "latest", "--format", "json").json
     expected = {"track": "agent", "config": "random", "control": True, "status": "finished", "group": "state"}
     assert run.items() >= (expected | {"models": ["random"], "tags": {"step": "10"}}).items()
     assert run["inventory"].items() >= {"version": 1, "split": "public", "suite": "full"}.items()
@@ -54,7 +52,8 @@ def test_cases_come_in_one_order_that_interleaves_categories_and_limit_takes_the
     cases = listed()
     assert set(cases[0]) == {"id", "spec", "track", "domain", "category", "environment", "cluster", "hash"}
     assert [case["category"] for case in cases[:6]] == [cases[0]["category"], cases[1]["category"]] * 3
-    assert (cases[0]["category"] != cases[1]["category"], listed("--limit", 4)) == (True, cases[:4])
+    assert cases[0]["category"] != cases[1]["category"]
+    assert listed("--limit", 4) == cases[:4]
 
 
 def test_only_runs_on_the_same_cases_are_ranked_together(server, counting, dualexam):
@@ -76,12 +75,14 @@ def test_only_runs_on_the_same_cases_are_ranked_together(server, counting, duale
 def test_a_name_overrides_the_configs_model_and_keeps_its_address(server, counting):
     server.policy = lambda asked: Answer([("finish", {})])
     run = counting("--agent", "openai:ft:my:model", limit=1).run
-    assert (run["config"], server.asked[0].body["model"]) == ("openai:ft:my:model", "ft:my:model")
+    assert run["config"] == "openai:ft:my:model"
+    assert server.asked[0].body["model"] == "ft:my:model"
 
 
 def test_a_users_own_agent_plugs_in_and_its_prints_stay_off_stdout(dualexam, plugin):
     done = dualexam("agent", "--category", "minesweeper", "--agent", plugin("Quitter"), "--limit", 1, "--json")
-    assert (done.run["episodes"][0]["ending"], "a plugin's own output" in done.err) == ("finished", True)
+    assert done.run["episodes"][0]["ending"] == "finished"
+    assert "a plugin's own output" in done.err
 
 
 def test_a_config_is_looked_for_here_and_then_among_the_examples(server, dualexam, write, monkeypatch):
@@ -89,17 +90,21 @@ def test_a_config_is_looked_for_here_and_then_among_the_examples(server, dualexa
     monkeypatch.setenv("OPENAI_BASE_URL", server.model()["base_url"])
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     done = dualexam("agent", "--category", "minesweeper", "--config", "gpt.yaml", "--limit", 1, "--json")
-    assert (done.run["config"], "the shipped example" in done.err, len(server.asked)) == ("gpt", True, 1)
+    assert done.run["config"] == "gpt"
+    assert "the shipped example" in done.err
+    assert len(server.asked) == 1
     write("gpt.yaml", "name: mine\nagent: noop")
     done = dualexam("agent", "--category", "minesweeper", "--config", "gpt.yaml", "--limit", 1, "--json")
-    assert (done.run["config"], "shipped" in done.err) == ("mine", False)
+    assert done.run["config"] == "mine"
+    assert "shipped" not in done.err
 
 
 @pytest.mark.parametrize("name", examples())
 def test_init_writes_a_config_that_loads_and_fits_its_schema_and_overwrites_nothing(dualexam, name):
     written = dualexam("init", name)
     suggested = written.out.splitlines()[-1].split()[1:]
-    assert (written.status, dualexam(*suggested, "--help").status) == (0, 0)
+    assert written.status == 0
+    assert dualexam(*suggested, "--help").status == 0
     schema, data = json.loads(Path(".dualexam/config.schema.json").read_text()), read_yaml(Path(name)).data
     jsonschema.validate(data, schema)
     assert read_config(name)[0].name == data["name"]
@@ -121,7 +126,8 @@ def test_cases_show_gives_an_agent_cases_briefing_and_the_oracles_frames(dualexa
     done = dualexam("cases", "show", "minesweeper/small-field/01", "--frames", "out")
     assert "Reveal every safe cell" in done.out
     last = max(Path("out/minesweeper/small-field/01").glob("[0-9]*.json"))
-    assert (json.loads(last.read_text())["hidden_safe"], last.with_suffix(".png").exists()) == (0, True)
+    assert json.loads(last.read_text())["hidden_safe"] == 0
+    assert last.with_suffix(".png").exists()
 
 
 def test_text_that_the_terminal_cannot_show_is_escaped(command, write):
@@ -132,7 +138,8 @@ def test_text_that_the_terminal_cannot_show_is_escaped(command, write):
 
 def test_progress_is_plain_lines_in_a_pipe_and_a_live_bar_on_a_terminal(dualexam, command):
     lines = dualexam("agent", "--category", "minesweeper", "--agent", "oracle", "--limit", 3).err.splitlines()
-    assert (len(lines), "\x1b" in "".join(lines)) == (4, False)
+    assert len(lines) == 4
+    assert "\x1b" not in "".join(lines)
     assert "score 100.0, cost $0.00" in lines[1]
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
@@ -156,6 +163,7 @@ def test_progress_is_plain_lines_in_a_pipe_and_a_live_bar_on_a_terminal(dualexam
     [
         (["--help"], {"pydantic", "numpy", "sqlalchemy", "rich"}),
         (["wm", "--help"], {"numpy", "sqlalchemy", "rich"}),
+        (["cases", "list", "--case", "commons/*/01"], {"cv2", "av", "torch", "scipy"}),
         (
             ["wm", "--scenario", "minesweeper", "--limit", "1"],
             {"mujoco", "playwright", "torch", "openai", "anthropic", "av", "genai_prices"},
@@ -167,4 +175,5 @@ def test_heavy_imports_are_lazy(arguments, unneeded):
     status, *modules = (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.splitlines()[-1].split()
     )
-    assert (status, unneeded & set(modules)) == ("0", set())
+    assert status == "0"
+    assert unneeded & set(modules) == set()

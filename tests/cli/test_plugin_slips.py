@@ -27,7 +27,9 @@ class Mine:
 def test_an_agent_that_cannot_be_set_up_is_bad_input(dualexam, write, method, message, line):
     write("mine.py", f"{AGENT}    {method}")
     done = dualexam("agent", "--category", "minesweeper", "--agent", "mine.py:Mine", "--json")
-    assert (done.status, message in done.json["error"]["message"], done.json["error"]["line"]) == (2, True, line)
+    assert done.status == 2
+    assert message in done.json["error"]["message"]
+    assert done.json["error"]["line"] == line
 
 
 @pytest.mark.parametrize(
@@ -44,7 +46,8 @@ def test_an_agent_that_cannot_be_set_up_is_bad_input(dualexam, write, method, me
 def test_an_agent_that_fails_in_a_turn_makes_the_episode_invalid(dualexam, write, body, reason):
     write("mine.py", f"{AGENT}    def reply(self, conversation): {body}")
     done = dualexam("agent", "--category", "minesweeper", "--agent", "mine.py:Mine", "--limit", 1, "--json")
-    assert (done.status, done.run["episodes"][0]["reason"]) == (1, reason)
+    assert done.status == 1
+    assert done.run["episodes"][0]["reason"] == reason
 
 
 @pytest.mark.parametrize(
@@ -68,8 +71,10 @@ def test_an_environments_slip_is_never_the_models_score(
     server.policy = players.counter
     done = counting(limit=1, edits=[(plugin("Counter"), "world.py:World")])
     checked = dualexam("cases", "check", "--spec", "counter.yaml", "--limit", 1)
-    assert (done.status, message in done.out) == (status, True)
-    assert (checked.status, message in checked.out + checked.err) == (status, True)
+    assert done.status == status
+    assert message in done.out
+    assert checked.status == status
+    assert message in checked.out + checked.err
 
 
 def test_resume_says_that_a_plugin_was_edited(dualexam, write):
@@ -102,9 +107,11 @@ def test_a_script_that_cannot_be_played_is_bad_input_outside_a_run(dualexam, wri
         },
     )
     done = dualexam(*command.split(), "--spec", "my.yaml")
-    assert (done.status, "step 1 of its script is refused" in done.err) == (2, True)
+    assert done.status == 2
+    assert "step 1 of its script is refused" in done.err
 
 
 def test_a_dry_run_names_an_environment_that_crashes(counting):
     done = counting("--dry-run", edits=[(":Counter", ":Unplugged")])
-    assert (done.status, "the simulator is gone (worlds.py:" in done.err) == (2, True)
+    assert done.status == 2
+    assert "the simulator is gone (worlds.py:" in done.err

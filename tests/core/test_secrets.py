@@ -119,7 +119,8 @@ def test_a_commands_secret_is_published_nowhere_and_its_run_resumes(
         first = dualexam(*flags, "--config", write("model.yaml", {"generator": settings}))
     write("mended", "")
     resumed = dualexam("resume", "latest")
-    assert (first.status, resumed.status) == (1, 0)
+    assert first.status == 1
+    assert resumed.status == 0
     assert "MARK3R" not in published(first, resumed)
 
 

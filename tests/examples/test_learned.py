@@ -43,7 +43,9 @@ def test_brief_training_lowers_the_loss_and_the_plugin_is_scored(example, dualex
     assert errors[1][flag].mean() < errors[0][flag].mean() / 2, "copying the frame would lower the loss too"
 
     finished = dualexam("wm", "--generator", f"{LEARNED}:brief.pt", "--case", "minesweeper/flags/01", "--json")
-    assert (finished.status, finished.run["coverage"]["scored"], finished.run["control"]) == (0, 1, False)
+    assert finished.status == 0
+    assert finished.run["coverage"]["scored"] == 1
+    assert finished.run["control"] is False
     assert finished.run["provenance"]["identity"] == {"weights": sha256(Path("brief.pt").read_bytes()).hexdigest()}
 
 
@@ -77,7 +79,10 @@ def test_a_frame_comes_from_the_frame_before_and_the_click_alone(example):
 
     rows, columns = np.nonzero((model.decode(drawn[0]) != model.decode(start.frame)).any(2))
     x, y = (first.controls["pointer"][axis] for axis in "xy")
-    assert (columns.min(), columns.max(), rows.min(), rows.max()) == (x - 72, x + 71, y - 72, y + 71)
+    assert columns.min() == x - 72
+    assert columns.max() == x + 71
+    assert rows.min() == y - 72
+    assert rows.max() == y + 71
     for controls in ({}, {"pointer": {"x": 71, "y": 300, "button": "left"}}):
         with pytest.raises(UnsupportedError):
             session.generate([first.model_copy(update={"controls": controls})])

@@ -75,29 +75,32 @@ def test_a_careful_judge_gives_nearly_the_probes_score_and_agrees_with_them(serv
     server.policy = careful
     run = judge(generator).run
     both = run["both_graders"]
-    assert (run["group"], run["usage"]["calls"]) == ("image/judge", 3 * 5 + 1)
+    assert run["group"] == "image/judge"
+    assert run["usage"]["calls"] == 3 * 5 + 1
     assert [run["indices"]["overall"]["value"], both["probes"]["value"]] == pytest.approx([judged, score])
-    assert (both["verdicts"], both["agreement"], both["kappa"]) == (10, 1, None if score == 100 else 1)
+    assert both["verdicts"] == 10
+    assert both["agreement"] == 1
+    assert both["kappa"] == (None if score == 100 else 1)
     assert not any(generator in json.dumps([asked.system, asked.texts]) for asked in server.asked)
 
 
 def test_a_judge_that_always_says_yes_is_shown_beside_the_probes_that_do_not(server, judge, dualexam):
     server.policy = lambda asked: says("yes")
     run = judge("frozen").run
-    assert (run["episodes"][0]["score"], run["episodes"][0]["by_probes"]) == (
-        100,
-        {"score": 0, "verdicts": [5, 0, 5, 0]},
-    )
+    assert run["episodes"][0]["score"] == 100
+    assert run["episodes"][0]["by_probes"] == {"score": 0, "verdicts": [5, 0, 5, 0]}
     assert (
         "the probes give 0.0 [0.0, 79.3], and agree with the judge on 50% of 10 verdicts; kappa 0.00"
         in dualexam("report").out
     )
     calls = len(server.asked)
-    assert (dualexam("rescore", "latest", "--json").run["episodes"], len(server.asked)) == (run["episodes"], calls)
+    assert dualexam("rescore", "latest", "--json").run["episodes"] == run["episodes"]
+    assert len(server.asked) == calls
 
 
 def test_a_judge_is_not_called_on_probed_cases_unless_it_is_switched_on(server, judge):
-    assert (judge("reference", flags=()).run["group"], server.asked) == ("image/probes", [])
+    assert judge("reference", flags=()).run["group"] == "image/probes"
+    assert server.asked == []
 
 
 def test_a_judge_of_video_also_sees_frames_from_during_the_step(server, judge):
@@ -113,10 +116,8 @@ def test_a_judge_of_video_also_sees_frames_from_during_the_step(server, judge):
 def test_judges_vote_by_a_majority_of_all(server, judge, votes, verdict):
     server.policy = lambda asked: says(asked.body["model"])
     (episode,) = judge("frozen", *votes.split()).run["episodes"]
-    assert ({each["verdict"] for each in episode["failed"]}, len(server.asked)) == (
-        {verdict} - {None},
-        16 * len(votes.split()),
-    )
+    assert {each["verdict"] for each in episode["failed"]} == {verdict} - {None}
+    assert len(server.asked) == 16 * len(votes.split())
 
 
 def test_a_vote_waits_for_a_judge_that_failed_and_the_others_are_not_paid_twice(server, judge, dualexam):
@@ -186,10 +187,12 @@ def test_a_failed_judge_and_a_spent_budget_are_not_counted_as_its_errors(server,
 
     server.policy = lambda asked: Answer(text="Hmm.")
     found = measure()
-    assert (found["unanswered"], found["pooled"]["false_rejects"]["frames"]) == (6, 0)
+    assert found["unanswered"] == 6
+    assert found["pooled"]["false_rejects"]["frames"] == 0
     server.policy = lambda asked: says("yes")
     found = measure(budget={"tokens": 4000})
-    assert ("budget" in found["stopped"], found["pooled"]["false_rejects"]["frames"]) == (True, 1)
+    assert "budget" in found["stopped"]
+    assert found["pooled"]["false_rejects"]["frames"] == 1
 
 
 def test_the_audit_finds_probes_that_are_blind_and_keeps_the_frames(dualexam, monkeypatch):

@@ -62,7 +62,8 @@ def test_a_wrong_spec_gives_file_line_and_what_to_do(text, old, new, message):
     with pytest.raises(api.InputError) as raised:
         load(text.replace(old, new))
     assert message in raised.value.message
-    assert (raised.value.file, raised.value.line) == ("my.yaml", line)
+    assert raised.value.file == "my.yaml"
+    assert raised.value.line == line
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])

@@ -67,7 +67,8 @@ Blind = type("Blind", (Shadow,), members)
 """
     write("blind.py", source)
     done = dualexam("wm", "--spec", spec("short-flags", ("environment: minesweeper", "environment: blind.py:Blind")))
-    assert (done.status, "Blind has no `Seen`" in done.err) == (2, True)
+    assert done.status == 2
+    assert "Blind has no `Seen`" in done.err
 
 
 def test_format_1_reasons_get_their_codes():

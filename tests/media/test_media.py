@@ -48,14 +48,18 @@ def test_frames_are_sampled_from_first_to_last_within_a_limit():
 def test_real_videos_are_counted_by_decoding_and_turned_upright(name, count, size):
     clip = video.read_clip(SAMPLES / name)
     (last,) = video.frames_at(clip, video.step_ends(clip, [1]))
-    assert (len(video.timestamps(clip)), video.timestamps(clip)[0], (last.width, last.height)) == (count, 0, size)
+    assert len(video.timestamps(clip)) == count
+    assert video.timestamps(clip)[0] == 0
+    assert (last.width, last.height) == size
 
 
 def test_images_are_decoded_upright_in_eight_bits_over_white():
     exif = PIL.Image.Exif()
     exif[0x0112] = 6
     turned = saved(PIL.Image.new("L", (4, 2), 9), exif=exif)
-    assert (turned.width, turned.height, images.decode(turned).shape) == (2, 4, (4, 2, 3))
+    assert turned.width == 2
+    assert turned.height == 4
+    assert images.decode(turned).shape == (4, 2, 3)
     assert images.decode(saved(PIL.Image.new("I;16", (1, 1), 0x8000))).tolist() == [[[128] * 3]]
     assert images.decode(saved(PIL.Image.new("RGBA", (1, 1), (0, 0, 0, 0)))).tolist() == [[[255] * 3]]
 

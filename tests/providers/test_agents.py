@@ -21,9 +21,13 @@ def test_a_model_that_reads_the_pictures_wins_at_minesweeper(server, dualexam, w
     server.policy = players.minesweeper
     done = play(dualexam, write, server.model(provider, actions=actions))
     (episode,), calls = done.run["episodes"], len(server.asked)
-    assert (done.status, episode["score"], episode["success"], episode["ending"]) == (0, 100, True, "finished")
+    assert done.status == 0
+    assert episode["score"] == 100
+    assert episode["success"] is True
+    assert episode["ending"] == "finished"
     assert [len(asked.images) for asked in server.asked] == list(range(1, calls + 1))
-    assert (done.run["usage"]["calls"], done.run["usage"]["input_tokens"]) == (calls, 1000 * calls)
+    assert done.run["usage"]["calls"] == calls
+    assert done.run["usage"]["input_tokens"] == 1000 * calls
     assert done.run["provenance"]["served"] == [server.model(provider)["model"] + "-served"]
     assert all(bool(asked.body.get("tools")) == (actions == "tools") for asked in server.asked)
 
@@ -56,7 +60,8 @@ def test_a_long_episode_is_folded_to_stay_within_the_image_limit(server, dualexa
 def test_the_default_limits_hold_for_an_episode_of_more_than_100_images(server, dualexam, write):
     server.policy = lambda asked: Answer([("unflag", {"cell": "A1"})])
     done = play(dualexam, write, server.model("anthropic"), "minesweeper/mark-mines/01")
-    assert (done.run["episodes"][0]["ending"], len(server.asked)) == ("step_limit", 120)
+    assert done.run["episodes"][0]["ending"] == "step_limit"
+    assert len(server.asked) == 120
     assert max(len(asked.images) for asked in server.asked) == 100
 
 
@@ -127,7 +132,8 @@ def test_options_are_sent_only_when_they_are_set(server, counting, provider, set
 def test_a_slip_costs_a_step_and_the_model_is_told(server, counting, provider, slip, told):
     server.policy = lambda asked: slip if len(server.asked) == 1 else players.counter(asked)
     (episode,) = counting(provider=provider, limit=1).run["episodes"]
-    assert (episode["score"], episode["metrics"]["invalid_actions"]) == (100, 1)
+    assert episode["score"] == 100
+    assert episode["metrics"]["invalid_actions"] == 1
     assert episode["metrics"]["steps"] == len(server.asked)
     assert told in "\n".join(server.asked[1].texts)
 
@@ -140,7 +146,9 @@ def test_what_the_model_did_is_scored_with_the_progress_it_made(server, counting
     server.policy = lambda asked: players.counter(asked) if len(server.asked) == 1 else answer
     done = counting(provider=provider, limit=1)
     (episode,), target = done.run["episodes"], int(server.asked[0].last_text.split()[-1].rstrip("."))
-    assert (done.status, episode["outcome"], episode["ending"]) == (0, "scored", ending)
+    assert done.status == 0
+    assert episode["outcome"] == "scored"
+    assert episode["ending"] == ending
     assert episode["score"] == pytest.approx(100 * 3 / target)
     assert f"1 {ending}" in dualexam("report").out
 

@@ -89,7 +89,8 @@ def test_a_call_that_is_lost_after_a_resume_costs_what_the_earlier_ones_did(serv
 def test_the_flags_cap_a_run_and_its_resumption(server, counting, dualexam):
     server.policy = players.counter
     run = counting("--budget-usd", 1, limit=10, model=BY_THE_CALL, concurrency=10).run
-    assert (len(server.asked), run["reason_code"]) == (2, "budget_usd")
+    assert len(server.asked) == 2
+    assert run["reason_code"] == "budget_usd"
     assert "--budget-usd DOLLARS" in dualexam("report").out
     assert dualexam("resume", "latest", "--budget-usd", 1.5, "--json").run["usage"]["usd"] == 1.5
     assert counting("--budget-tokens", 2000, limit=10).run["usage"]["calls"] == 2
@@ -99,7 +100,9 @@ def test_the_flags_cap_a_run_and_its_resumption(server, counting, dualexam):
 def test_calls_that_fail_midway_count_for_good(server, counting, dualexam, fault):
     server.policy = lambda asked: fault
     usage = counting("--budget-usd", 1, model=BY_THE_CALL).run["usage"]
-    assert (len(server.asked), usage["estimated"]["calls"], usage["estimated_total_usd"]) == (2, 2, 1)
+    assert len(server.asked) == 2
+    assert usage["estimated"]["calls"] == 2
+    assert usage["estimated_total_usd"] == 1
     assert dualexam("resume", "latest").status == 1
     assert len(server.asked) == 2
     for form in ("table", "md", "html"):
@@ -110,14 +113,17 @@ def test_calls_that_fail_midway_count_for_good(server, counting, dualexam, fault
 def test_calls_that_are_turned_away_cost_nothing(server, counting, fault):
     server.policy = lambda asked: fault if len(server.asked) < 4 else Answer([("finish", {})])
     usage = counting("--budget-usd", 1, limit=1, model=BY_THE_CALL).run["usage"]
-    assert (usage["usd"], "estimated" in usage) == (0.5, False)
+    assert usage["usd"] == 0.5
+    assert "estimated" not in usage
 
 
 @pytest.mark.parametrize("usage", [None, {}, {"prompt_tokens": None}, {"prompt_tokens": 0}, {"prompt_tokens": -5}])
 def test_replies_with_no_usable_count_spend_a_token_cap(server, counting, usage):
     server.policy = lambda asked: chat(usage)
     run = counting("--budget-tokens", 1000, provider="openai-compatible", limit=10).run
-    assert (run["status"], len(server.asked), run["usage"]["usd"]) == ("stopped", 2, None)
+    assert run["status"] == "stopped"
+    assert len(server.asked) == 2
+    assert run["usage"]["usd"] is None
     assert run["usage"]["estimated"]["tokens"] >= 1000
     assert run["usage"]["estimated_total_usd"] > 0
 
@@ -181,7 +187,9 @@ def test_a_response_that_unpacks_past_the_limit_is_refused(server, counting, mon
 )
 def test_each_servers_counts_come_to_the_same_usage(more, inputs, outputs, cached):
     usage = openai_usage({"prompt_tokens": 100, "completion_tokens": 20} | more)
-    assert (usage.input_tokens, usage.output_tokens, usage.cached_tokens) == (inputs, outputs, cached)
+    assert usage.input_tokens == inputs
+    assert usage.output_tokens == outputs
+    assert usage.cached_tokens == cached
 
 
 def test_a_cost_that_the_server_states_is_taken():
@@ -223,7 +231,9 @@ def test_a_smoke_run_does_not_shrink_the_forecast(server, counting):
 
 def test_a_forecast_counts_only_the_cases_that_its_figures_are_for(counting):
     (plan,) = counting("--dry-run", edits=[(":Counter", ":NeedsEngine")]).json["plans"]
-    assert (plan["cases"], plan["episodes"], len(plan["left_out"])) == ([], 0, 2)
+    assert plan["cases"] == []
+    assert plan["episodes"] == 0
+    assert len(plan["left_out"]) == 2
 
 
 def test_base_url_names_a_server_and_can_move_it_at_a_resume(server, dualexam, write, spec):

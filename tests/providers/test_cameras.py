@@ -108,7 +108,8 @@ def test_a_step_in_an_environment_cannot_state_a_camera():
 def test_any_script_gets_a_frame_count_that_the_model_allows(name, allows, seconds):
     ends = FORMATS[name].ends(seconds)
     assert allows(ends[-1] + 1)
-    assert (len(ends), min(np.diff([0, *ends])) >= 4) == (len(seconds), True)
+    assert len(ends) == len(seconds)
+    assert min(np.diff([0, *ends])) >= 4
     assert min(seconds) < 1 or abs(ends[-1] / FORMATS[name].fps - sum(seconds)) <= 0.75
 
 
@@ -118,14 +119,14 @@ def test_each_format_holds_the_same_moves_in_its_own_files():
     folders = {name: root / name / CASE for name in FORMATS}
     maps = {name: json.loads((folder / "frames.json").read_text()) for name, folder in folders.items()}
     ends = {name: [step["last_frame"] for step in each["steps"]] for name, each in maps.items()}
-    assert (ends["lingbot-world"], maps["lingbot-world"]["fps"], maps["hy-worldplay"]["fps"]) == ([32, 48, 96], 16, 24)
+    assert ends["lingbot-world"] == [32, 48, 96]
+    assert maps["lingbot-world"]["fps"] == 16
+    assert maps["hy-worldplay"]["fps"] == 24
     assert all((folders[name] / each["image"]).is_file() for name, each in maps.items())
 
     latents = json.loads((folders["hy-worldplay"] / "pose.json").read_text())
-    assert (len(latents) * 4 - 3, latents["0"]["K"]) == (
-        141,
-        pytest.approx(np.array([[32, 0, 32], [0, 32, 16], [0, 0, 1]])),
-    )
+    assert len(latents) * 4 - 3 == 141
+    assert latents["0"]["K"] == pytest.approx(np.array([[32, 0, 32], [0, 32, 16], [0, 0, 1]]))
     at_ends = [
         np.array([latents[str(end // 4)]["extrinsic"] for end in ends["hy-worldplay"]]),
         np.load(folders["lingbot-world"] / "poses.npy")[ends["lingbot-world"]],
@@ -183,7 +184,8 @@ def test_a_video_of_a_models_default_length_is_not_stretched_over_a_longer_plan(
     clip = video.encode([np.zeros((16, 16, 3), np.uint8)] * 81, 16)
     (exported(spec, "lingbot-world") / "out.mp4").write_bytes(clip.read())
     (episode,) = api.run("wm", "folder:inputs/_cameras/lingbot-world", spec=spec).runs[0].episodes
-    assert (episode.outcome, "81 frames in 5.0 s, and lingbot-world plans 193" in episode.reason) == ("invalid", True)
+    assert episode.outcome == "invalid"
+    assert "81 frames in 5.0 s, and lingbot-world plans 193" in episode.reason
     with pytest.raises(InputError, match=r"There are some in folder:.*lingbot-world"):
         api.run("wm", "folder:inputs", spec=spec)
     (episode,) = (
@@ -245,7 +247,8 @@ def test_a_text_and_pose_generator_gets_a_still_pose_where_the_case_has_no_camer
 @pytest.mark.parametrize("generator", ["PosesOnly", "KeysOnly"])
 def test_a_generator_without_text_takes_only_cases_whose_every_step_is_a_camera_move(generator, caplog):
     episode = run(generator, room(turn(30), turn(-30), walk(1)))
-    assert (episode.outcome, Path("calls.jsonl").exists()) == ("unsupported", False)
+    assert episode.outcome == "unsupported"
+    assert not Path("calls.jsonl").exists()
     assert "step 3 needs words. It can take" in episode.reason
     assert "1 of 1 cases are unsupported" in caplog.text
     assert run(generator, room(turn(30), turn(-30))).outcome == "scored"
@@ -262,7 +265,8 @@ def test_the_advice_names_whole_suites_then_scenarios_then_specs():
     assert what_fits(poses, api.list_cases(spec=specs[:1])) == "It can take: --suite full, --scenario driving."
     assert "can take no shipped suite or scenario" in what_fits(poses, api.list_cases(spec=specs[2:]))
     rising = api.list_cases(spec=photo({"up": 1}))
-    assert ("tours" in what_fits(poses, rising), "tours" in what_fits(frozenset({"keys"}), rising)) == (True, False)
+    assert "tours" in what_fits(poses, rising)
+    assert "tours" not in what_fits(frozenset({"keys"}), rising)
 
 
 def test_a_script_longer_than_a_clip_is_chained_from_the_generators_own_last_frame():
@@ -273,7 +277,8 @@ def test_a_script_longer_than_a_clip_is_chained_from_the_generators_own_last_fra
         (80, [5]),
     ]
     (record,) = records()
-    assert (levels(record), record.seams) == (pytest.approx([20, 40, 60, 80, 100], abs=2), [3, 5])
+    assert levels(record) == pytest.approx([20, 40, 60, 80, 100], abs=2)
+    assert record.seams == [3, 5]
     assert episode.reason == "chained from 3 clips by their last frames, with seams at steps 3, 5"
 
 
@@ -291,10 +296,12 @@ def test_a_step_longer_than_a_clip_is_drawn_in_parts_and_resumes_within_it():
     ]
     assert ["do not start it again" in cue["prompt"] for cue in cues] == [False, True, True, False]
     (record,) = records()
-    assert (levels(record), record.seams) == (pytest.approx([120, 130], abs=2), [1, 1, 2])
+    assert levels(record) == pytest.approx([120, 130], abs=2)
+    assert record.seams == [1, 1, 2]
 
 
 def test_each_part_of_a_long_step_is_a_job_of_its_own():
     run("BrightensByJobs", room(turn(120, 8)))
     (record,) = records()
-    assert (len(record.of(Ordered)), levels(record)) == (2, pytest.approx([80], abs=2))
+    assert len(record.of(Ordered)) == 2
+    assert levels(record) == pytest.approx([80], abs=2)

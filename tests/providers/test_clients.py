@@ -29,6 +29,8 @@ def test_a_server_is_spoken_to_only_once_its_certificate_is_trusted(server, coun
     server.policy = players.counter
     model = {"base_url": server.model(provider)["base_url"].replace("http:", "https:"), "retries": 0}
     (refused,) = counting(provider=provider, model=model, limit=1).run["episodes"]
-    assert (refused["outcome"], "CERTIFICATE_VERIFY_FAILED" in refused["reason"], server.asked) == ("invalid", True, [])
+    assert refused["outcome"] == "invalid"
+    assert "CERTIFICATE_VERIFY_FAILED" in refused["reason"]
+    assert server.asked == []
     monkeypatch.setenv("SSL_CERT_FILE", "own.pem")
     assert [each["score"] for each in counting(provider=provider, model=model, limit=4).run["episodes"]] == [100] * 4

@@ -55,8 +55,11 @@ def test_a_noisy_script_starts_once_takes_one_episode_at_a_time_and_is_gone_at_t
     assert [levels(record) for record in records()] == [[10, 20, 30]] * 3
     assert [(call["step"], call["first"]) for call in calls()] == [(1, True), (2, False), (3, False)] * 3
     (pid,) = {call["pid"] for call in calls()}
-    assert (is_alive(pid), list(Path("temp files").iterdir())) == (False, [])
-    assert (len({call["seed"] for call in calls()}), done.run["usage"]["calls"], done.run["usage"]["usd"]) == (9, 9, 0)
+    assert not is_alive(pid)
+    assert list(Path("temp files").iterdir()) == []
+    assert len({call["seed"] for call in calls()}) == 9
+    assert done.run["usage"]["calls"] == 9
+    assert done.run["usage"]["usd"] == 0
     versions = done.run["provenance"]["launches"][0]["versions"]
     assert versions["my painter.py"] == hashlib.sha256(PAINTER.read_bytes()).hexdigest()
 
@@ -64,7 +67,8 @@ def test_a_noisy_script_starts_once_takes_one_episode_at_a_time_and_is_gone_at_t
 @pytest.mark.parametrize("settings", [{"model": f"{LINE} {{request}}"}, {"env": {"ONE_SHOT": 1}}])
 def test_a_script_may_exit_after_each_step(settings):
     run(steps=2, **settings)
-    assert (levels(records()[0]), len({call["pid"] for call in calls()})) == ([10, 20], 2)
+    assert levels(records()[0]) == [10, 20]
+    assert len({call["pid"] for call in calls()}) == 2
 
 
 def test_any_program_runs_in_its_own_folder_and_environment_with_its_arguments_filled_in(write, dualexam):
@@ -80,23 +84,22 @@ def test_any_program_runs_in_its_own_folder_and_environment_with_its_arguments_f
 def test_each_gpu_has_a_copy_and_an_episode_stays_on_one():
     run(cases=4, gpus=[0, 3], state="kept")
     assert len({(call["pid"], call["gpu"]) for call in calls()}) == 2
-    assert ({call["gpu"] for call in calls()}, len({(call["case"], call["pid"]) for call in calls()})) == (
-        {"0", "3"},
-        4,
-    )
+    assert {call["gpu"] for call in calls()} == {"0", "3"}
+    assert len({(call["case"], call["pid"]) for call in calls()}) == 4
 
 
 def test_a_video_script_gets_poses_keys_and_its_formats_files_and_is_chained():
     run(modality="video", span="script", inputs=["poses"], format="lingbot-world", clip_seconds=4)
     first, second = calls()
-    assert ([step["last_frame"] for step in first["steps"]], first["frames"], second["frames"]) == ([32, 64], 65, 33)
+    assert [step["last_frame"] for step in first["steps"]] == [32, 64]
+    assert first["frames"] == 65
+    assert second["frames"] == 33
     assert first["files"] == ["intrinsics.npy", "poses.npy", "request.json"]
-    assert (second["poses"][0], second["mouse"], second["keyboard"]) == (
-        first["poses"][-1],
-        [[0, 0.1]] * 33,
-        [[0] * 4] * 33,
-    )
-    assert (levels(records()[0]), records()[0].seams) == ([32, 64, 96], [3])
+    assert second["poses"][0] == first["poses"][-1]
+    assert second["mouse"] == [[0, 0.1]] * 33
+    assert second["keyboard"] == [[0] * 4] * 33
+    assert levels(records()[0]) == [32, 64, 96]
+    assert records()[0].seams == [3]
 
 
 @pytest.mark.parametrize("state", ["none", "restorable"])
@@ -105,25 +108,33 @@ def test_a_crash_is_shown_and_the_script_starts_again_with_the_earlier_frames(st
     assert levels(records()[0]) == [10, 20, 30]
     told = [(call["step"], call["first"], len(call["earlier"])) for call in calls()]
     assert told == [(1, True, 0), (2, False, 1), (2, True, 1), (3, False, 2)]
-    assert ("in go_wrong" in caplog.text, "CUDA is out of memory" in caplog.text) == (True, True)
+    assert "in go_wrong" in caplog.text
+    assert "CUDA is out of memory" in caplog.text
 
 
 def test_a_crash_loses_kept_state_so_resume_starts_the_episode_over():
     (episode,) = run(state="kept", env={"FAULT": "crash", "ONCE": 1}).episodes
-    assert (episode.outcome, episode.reason.endswith("MemoryError: CUDA is out of memory")) == ("invalid", True)
+    assert episode.outcome == "invalid"
+    assert episode.reason.endswith("MemoryError: CUDA is out of memory")
     (episode,) = api.resume().runs[0].episodes
-    assert (episode.outcome, episode.attempt, [call["step"] for call in calls()]) == ("scored", 2, [1, 2, 1, 2, 3])
+    assert episode.outcome == "scored"
+    assert episode.attempt == 2
+    assert [call["step"] for call in calls()] == [1, 2, 1, 2, 3]
 
 
 def test_kept_state_is_never_taken_up_by_another_process():
     (episode,) = run(state="kept", env={"ONE_SHOT": 1}).episodes
-    assert (episode.outcome, "its state is lost" in episode.reason, len(calls())) == ("invalid", True, 1)
+    assert episode.outcome == "invalid"
+    assert "its state is lost" in episode.reason
+    assert len(calls()) == 1
 
 
 @pytest.mark.parametrize(("fault", "said"), [("crash", "CUDA is out of memory"), ("quit", "without writing")])
 def test_a_script_that_never_answers_stops_the_run(fault, said):
     stopped = run(cases=5, retries=1, env={"FAULT": fault, "AT": 1})
-    assert (stopped.status, said in stopped.reason, len(calls())) == ("stopped", True, 2)
+    assert stopped.status == "stopped"
+    assert said in stopped.reason
+    assert len(calls()) == 2
 
 
 @pytest.mark.parametrize(
@@ -136,7 +147,9 @@ def test_a_script_that_never_answers_stops_the_run(fault, said):
 )
 def test_a_script_may_decline_a_case(reply, outcome, said):
     (episode,) = run(env={"FAULT": reply}).episodes
-    assert (episode.outcome, episode.score, said in episode.reason) == (outcome, None, True)
+    assert episode.outcome == outcome
+    assert episode.score is None
+    assert said in episode.reason
 
 
 def test_a_hang_is_ended_with_all_that_the_script_started(monkeypatch):
@@ -163,7 +176,8 @@ def test_resume_takes_a_mended_script_and_refuses_other_weights(write, caplog):
         api.resume()
     write("checkpoint/a.pt", "one")
     write("my painter.py", f"{PAINTER.read_text()}# mended\n")
-    assert (api.resume().ok, "recorded with it: my painter.py" in caplog.text) == (True, True)
+    assert api.resume().ok is True
+    assert "recorded with it: my painter.py" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -183,4 +197,5 @@ def test_resume_takes_a_mended_script_and_refuses_other_weights(write, caplog):
 def test_a_command_that_cannot_work_is_refused_before_the_run(settings, said):
     with pytest.raises(InputError) as raised:
         run(**settings)
-    assert (said in str(raised.value), Path("results").exists()) == (True, False)
+    assert said in str(raised.value)
+    assert not Path("results").exists()

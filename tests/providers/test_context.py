@@ -41,7 +41,8 @@ def test_image_data_stays_within_its_megabytes():
 
 def test_a_large_image_is_shrunk_and_a_small_one_is_sent_as_it_is():
     (((large, small), _),) = requests([(noise(0, 400, 100), noise(1))], Context(image_side=200))
-    assert ((large.width, large.height), small.read()) == ((200, 50), noise(1).read())
+    assert (large.width, large.height) == (200, 50)
+    assert small.read() == noise(1).read()
 
 
 def test_an_observation_that_can_never_fit_is_unsupported():

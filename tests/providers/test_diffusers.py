@@ -162,8 +162,13 @@ def generations(run):
 def test_a_pipeline_is_run_and_its_noise_scores_zero(weights, name, settings, group, frames):
     run = api.run("wm", config=config(weights / name, **settings), case=CASE).runs[0]
     (episode,) = run.episodes
-    assert (episode.outcome, episode.score, episode.metrics["lost_frames"], run.group) == ("scored", 0, 1, group)
-    assert (run.usage.calls, run.usage.usd, len(run.provenance.identity["weights"])) == (6, 0, 64)
+    assert episode.outcome == "scored"
+    assert episode.score == 0
+    assert episode.metrics["lost_frames"] == 1
+    assert run.group == group
+    assert run.usage.calls == 6
+    assert run.usage.usd == 0
+    assert len(run.provenance.identity["weights"]) == 64
     (drawn,) = generations(run)
     assert [each.notes.get("num_frames") for each in drawn] == [frames] * 6
     assert len({each.clip for each in drawn}) == len({each.notes["seed"] for each in drawn}) == 6
@@ -180,7 +185,9 @@ def test_a_pipeline_that_takes_poses_is_given_them_and_a_long_step_is_chained():
         api.run("wm", config=config("sana", clip_seconds=2), spec=room(turn(degrees, seconds=4)))
         (record,) = records()
         first, second = record.of(Generated)
-        assert (first.seam, second.seam, second.generation.ends) == (False, True, (4,))
+        assert first.seam is False
+        assert second.seam is True
+        assert second.generation.ends == (4,)
         clips.append(first.generation.clip)
     assert clips[0] == clips[1] != clips[2]
 
@@ -214,7 +221,9 @@ def test_an_option_that_the_pipeline_refuses_stops_the_run_and_changed_weights_c
     shutil.copytree(weights / "ltx", "mine")
     settings = config("mine", pipeline="LTXImageToVideoPipeline", options={"num_videos_per_prompt": "many"})
     run = api.run("wm", config=settings, category="minesweeper", limit=2).runs[0]
-    assert (run.status, run.episodes, "the pipeline failed" in run.reason) == ("stopped", (), True)
+    assert run.status == "stopped"
+    assert run.episodes == ()
+    assert "the pipeline failed" in run.reason
     path = tmp_path / "mine" / "scheduler" / "scheduler_config.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"shift": 2.0}))
     with pytest.raises(api.InputError, match="weights: was"):
@@ -227,7 +236,8 @@ def wordy(spec, words):
 
 def test_a_prompt_that_the_text_encoder_would_cut_stops_the_run_or_is_shortened_and_ranked_apart(weights, spec):
     stopped = api.run("wm", config=config(weights / "pix2pix"), spec=wordy(spec, 80), limit=1).runs[0]
-    assert (stopped.episodes, "`shorten_prompts: true`" in stopped.reason) == ((), True)
+    assert stopped.episodes == ()
+    assert "`shorten_prompts: true`" in stopped.reason
     run = api.run("wm", config=config(weights / "pix2pix", shorten_prompts=True), spec=wordy(spec, 80), limit=1).runs[0]
     assert run.group == "image/probes/short-prompts"
     assert generations(run)[0][0].notes["prompt"].endswith("flag on it.\n\nKeep it.")
@@ -237,7 +247,9 @@ def test_a_video_pipeline_gets_room_for_its_prompt_sides_that_it_takes_and_its_o
     settings = config(weights / "ltx", pipeline="LTXImageToVideoPipeline", width=40, height=28, fps=None)
     notes = generations(api.run("wm", config=settings, spec=wordy(spec, 130), limit=1).runs[0])[0][0].notes
     assert notes["max_sequence_length"] > 130
-    assert (notes["width"], notes["height"], notes["frame_rate"]) == (32, 32, 25)
+    assert notes["width"] == 32
+    assert notes["height"] == 32
+    assert notes["frame_rate"] == 25
 
 
 def test_frames_of_nan_are_invalid():
@@ -245,7 +257,8 @@ def test_frames_of_nan_are_invalid():
     torch.nn.init.constant_(pipeline.vae.decoder.conv_out.bias, float("nan"))
     pipeline.save_pretrained("overflowing")
     (episode,) = api.run("wm", config=config("overflowing"), case=CASE).runs[0].episodes
-    assert (episode.outcome, "NaN" in episode.reason) == ("invalid", True)
+    assert episode.outcome == "invalid"
+    assert "NaN" in episode.reason
 
 
 def test_wans_autoencoder_stays_in_full_precision(weights, monkeypatch):
@@ -255,7 +268,8 @@ def test_wans_autoencoder_stays_in_full_precision(weights, monkeypatch):
     )
     (episode,) = api.run("wm", config=config(weights / "wan", dtype="bfloat16"), case=CASE).runs[0].episodes
     assert episode.outcome == "scored"
-    assert (loaded[0].vae.dtype, loaded[0].transformer.patch_embedding.weight.dtype) == (torch.float32, torch.bfloat16)
+    assert loaded[0].vae.dtype == torch.float32
+    assert loaded[0].transformer.patch_embedding.weight.dtype == torch.bfloat16
 
 
 class Stub:

@@ -41,8 +41,10 @@ def test_passing_failures_are_retried_and_change_no_result(server, counting, pro
     waiting = list(faults)
     server.policy = lambda asked: waiting.pop() if waiting else players.counter(asked)
     done = counting(provider=provider, model={"retries": 9})
-    assert (done.status, scores(done)) == (0, scores(unbroken))
-    assert (done.run["usage"]["calls"], done.run["usage"]["failed_calls"]) == (calls, len(faults))
+    assert done.status == 0
+    assert scores(done) == scores(unbroken)
+    assert done.run["usage"]["calls"] == calls
+    assert done.run["usage"]["failed_calls"] == len(faults)
     assert len(server.asked) == 2 * calls + len(faults)  # The SDK added no retry of its own.
 
 
@@ -52,7 +54,10 @@ def test_a_200_that_is_no_answer_is_retried_and_then_invalid(server, counting, p
     server.policy = lambda asked: NOT_ANSWERS[body]
     done = counting(provider=provider, limit=1, model={"retries": 2})
     (episode,) = done.run["episodes"]
-    assert (done.status, episode["outcome"], episode["score"], len(server.asked)) == (1, "invalid", None, 3)
+    assert done.status == 1
+    assert episode["outcome"] == "invalid"
+    assert episode["score"] is None
+    assert len(server.asked) == 3
     assert done.run["indices"]["case_weighted"] == {
         "value": None,
         "low": None,
@@ -69,7 +74,8 @@ def test_a_200_that_is_no_answer_is_retried_and_then_invalid(server, counting, p
 def test_a_stream_that_ends_early_is_never_an_answer(server, counting, events):
     server.policy = lambda asked: Raw(200, anthropic_api.as_stream(events), STREAM)
     done = counting(provider="anthropic", limit=1, model={"retries": 1, "stream": True})
-    assert (done.run["episodes"][0]["outcome"], len(server.asked)) == ("invalid", 2)
+    assert done.run["episodes"][0]["outcome"] == "invalid"
+    assert len(server.asked) == 2
 
 
 @pytest.mark.parametrize(
@@ -87,7 +93,8 @@ def test_a_stream_that_ends_early_is_never_an_answer(server, counting, events):
 def test_a_reply_that_the_provider_broke_off_is_never_an_answer(server, counting, provider, response):
     server.policy = lambda asked: Raw(200, json.dumps(response).encode())
     done = counting(provider=provider, limit=1, model={"retries": 1})
-    assert (done.run["episodes"][0]["outcome"], len(server.asked)) == ("invalid", 2)
+    assert done.run["episodes"][0]["outcome"] == "invalid"
+    assert len(server.asked) == 2
 
 
 @pytest.mark.parametrize(
@@ -107,21 +114,27 @@ def test_a_reply_that_the_provider_broke_off_is_never_an_answer(server, counting
 def test_what_no_retry_can_mend_stops_the_run_at_once_and_it_resumes(server, counting, dualexam, provider, fault):
     server.policy = lambda asked: fault if len(server.asked) >= 8 else players.counter(asked)
     done = counting(provider=provider, limit=4, concurrency=1)
-    assert (done.status, done.run["status"], len(server.asked)) == (1, "stopped", 8)
+    assert done.status == 1
+    assert done.run["status"] == "stopped"
+    assert len(server.asked) == 8
     assert [episode["score"] for episode in done.run["episodes"]] == [100]
     server.policy = players.counter
     resumed = dualexam("resume", "latest", "--json")
-    assert (resumed.status, resumed.run["status"]) == (0, "finished")
+    assert resumed.status == 0
+    assert resumed.run["status"] == "finished"
     assert [episode["score"] for episode in resumed.run["episodes"]] == [100] * 4
     assert resumed.run["usage"]["calls"] == len(server.asked) - 1
 
 
 def test_an_unexplained_400_stops_the_run_only_if_no_call_has_worked(server, counting):
     server.policy = lambda asked: error(400, "thinking: not for this model")
-    assert (counting(concurrency=1).run["status"], len(server.asked)) == ("stopped", 1)
+    assert counting(concurrency=1).run["status"] == "stopped"
+    assert len(server.asked) == 1
     server.policy = lambda asked: error(400, "odd") if len(server.asked) == 3 else players.counter(asked)
     run = counting(concurrency=1).run
-    assert (run["status"], run["coverage"]["scored"], run["coverage"]["invalid"]) == ("finished", 1, 1)
+    assert run["status"] == "finished"
+    assert run["coverage"]["scored"] == 1
+    assert run["coverage"]["invalid"] == 1
 
 
 @pytest.mark.parametrize(
@@ -135,12 +148,11 @@ def test_an_unexplained_400_stops_the_run_only_if_no_call_has_worked(server, cou
 def test_a_providers_block_is_unsupported_and_stays_so(server, counting, dualexam, provider, fault):
     server.policy = lambda asked: fault
     done = counting(provider=provider, limit=1)
-    assert (done.status, done.run["episodes"][0]["outcome"], done.run["episodes"][0]["score"]) == (
-        0,
-        "unsupported",
-        None,
-    )
-    assert (dualexam("resume", "latest").status, len(server.asked)) == (0, 1)
+    assert done.status == 0
+    assert done.run["episodes"][0]["outcome"] == "unsupported"
+    assert done.run["episodes"][0]["score"] is None
+    assert dualexam("resume", "latest").status == 0
+    assert len(server.asked) == 1
 
 
 def test_one_case_in_ten_that_always_errors_is_shown_with_bounds_and_not_ranked(server, counting, dualexam):
@@ -151,8 +163,12 @@ def test_one_case_in_ten_that_always_errors_is_shown_with_bounds_and_not_ranked(
     server.policy = policy
     done = counting(limit=10)
     coverage, index = done.run["coverage"], done.run["indices"]["case_weighted"]
-    assert (done.status, coverage["scored"], coverage["invalid"]) == (1, 9, 1)
-    assert (index["value"], index["bounds"], index["rank"]) == (100, [90, 100], None)
+    assert done.status == 1
+    assert coverage["scored"] == 9
+    assert coverage["invalid"] == 1
+    assert index["value"] == 100
+    assert index["bounds"] == [90, 100]
+    assert index["rank"] is None
     assert "9/10, bounds 90.0 to 100.0" in dualexam("report").out
 
 
@@ -160,7 +176,9 @@ def test_an_outage_stops_the_run_instead_of_using_up_every_case(server, counting
     monkeypatch.setattr(caller, "OUTAGE_CALLS", 3)
     server.policy = lambda asked: error(503)
     run = counting(limit=10, concurrency=1, model={"retries": 1}).run
-    assert (run["status"], run["coverage"]["scored"], len(server.asked)) == ("stopped", 0, 6)
+    assert run["status"] == "stopped"
+    assert run["coverage"]["scored"] == 0
+    assert len(server.asked) == 6
 
 
 def test_retry_after_is_obeyed_and_is_not_episode_time(server, counting):
@@ -173,7 +191,8 @@ def test_retry_after_is_obeyed_and_is_not_episode_time(server, counting):
     server.policy = policy
     (episode,) = counting(limit=1, episode_budget={"seconds": 1.4}).run["episodes"]
     assert times[1] - times[0] >= 1.5
-    assert (episode["score"], episode["ending"]) == (100, "finished")
+    assert episode["score"] == 100
+    assert episode["ending"] == "finished"
 
 
 def test_a_wait_of_hours_stops_the_run(server, counting):
@@ -246,7 +265,9 @@ def test_an_episode_that_is_always_rejected_does_not_keep_a_run_from_finishing(s
     assert counting(limit=3, concurrency=1).run["status"] == "stopped"
     for _ in range(2):
         run = dualexam("resume", "latest", "--json").run
-        assert (run["status"], run["coverage"]["scored"], run["coverage"]["invalid"]) == ("finished", 2, 1)
+        assert run["status"] == "finished"
+        assert run["coverage"]["scored"] == 2
+        assert run["coverage"]["invalid"] == 1
 
 
 @pytest.mark.parametrize(
@@ -261,7 +282,10 @@ def test_the_words_of_an_outage_or_a_rejected_option_do_not_make_it_an_outcome(s
     server.policy = lambda asked: fault
     done = counting(limit=1)
     coverage = done.run["coverage"]
-    assert (done.status, done.run["status"], coverage["scored"], coverage["unsupported"]) == (1, status, 0, 0)
+    assert done.status == 1
+    assert done.run["status"] == status
+    assert coverage["scored"] == 0
+    assert coverage["unsupported"] == 0
 
 
 def test_no_part_of_an_echoed_key_survives_a_message_that_is_cut_short(server, counting):

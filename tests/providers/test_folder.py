@@ -63,7 +63,8 @@ def test_true_frames_resized_shifted_and_compressed_still_score_100(dualexam):
         path.with_suffix(".jpg").write_bytes(square_shifted_jpeg(PIL.Image.open(path)))
         path.unlink()
     run = dualexam("wm", "--generator", "folder:rough", "--scenario", "minesweeper", "--limit", 5, "--json").run
-    assert ([episode["score"] for episode in run["episodes"]], run["control"]) == ([100] * 5, False)
+    assert [episode["score"] for episode in run["episodes"]] == [100] * 5
+    assert run["control"] is False
 
 
 @pytest.mark.parametrize("name", ["{}.WEBP", "step_{:02d}.jpeg"])
@@ -81,7 +82,8 @@ def test_one_video_may_hold_a_whole_case(frames, score, place):
     for path in frames:
         path.unlink()
     run = score().run
-    assert (run["episodes"][0]["score"], run["group"]) == (100, "video/probes")
+    assert run["episodes"][0]["score"] == 100
+    assert run["group"] == "video/probes"
 
 
 def test_each_step_may_be_a_video_that_is_graded_on_its_last_frame(frames, score):
@@ -114,12 +116,10 @@ def test_a_missing_or_damaged_frame_is_invalid_and_never_a_zero(frames, score, d
     damage(frames[2])
     done = score()
     (episode,) = done.run["episodes"]
-    assert (done.status, episode["outcome"], episode["score"], reason in episode["reason"]) == (
-        1,
-        "invalid",
-        None,
-        True,
-    )
+    assert done.status == 1
+    assert episode["outcome"] == "invalid"
+    assert episode["score"] is None
+    assert reason in episode["reason"]
 
 
 def test_a_missing_case_is_named_first_and_scored_once_it_is_there(frames, score, dualexam):
@@ -140,4 +140,5 @@ def test_a_video_with_fewer_frames_than_steps_is_invalid(frames, score):
 def test_an_empty_folder_shows_the_expected_layout(score):
     Path("my frames").mkdir()
     done = score()
-    assert (done.status, f"{CASE}/01.png" in done.json["error"]["message"]) == (2, True)
+    assert done.status == 2
+    assert f"{CASE}/01.png" in done.json["error"]["message"]

@@ -74,7 +74,8 @@ def test_a_still_of_any_kind_is_read(name, convert):
         convert(level).save(FOLDER / name.format(step))
     (FOLDER / "._01.png").write_text("what macOS leaves on a shared disk")
     FOLDER.parent.rename(FOLDER.parent.with_name("Tour"))
-    assert (read().group, levels(records()[0])) == ("image/probes", pytest.approx(STEPS, abs=2))
+    assert read().group == "image/probes"
+    assert levels(records()[0]) == pytest.approx(STEPS, abs=2)
 
 
 def test_a_phones_photo_is_turned_upright_and_its_preview_does_not_make_it_a_clip():
@@ -85,7 +86,9 @@ def test_a_phones_photo_is_turned_upright_and_its_preview_does_not_make_it_a_cli
         picture.save(FOLDER / f"{step}.JPG", "MPO", exif=exif, save_all=True, append_images=[grey(9)])
     assert read().group == "image/probes"
     pixels = images.decode(records()[0].frames[1])
-    assert (pixels.shape, pixels[:20].min() > 240, pixels[28:].max() < 15) == ((48, 32, 3), True, True)
+    assert pixels.shape == (48, 32, 3)
+    assert pixels[:20].min() > 240
+    assert pixels[28:].max() < 15
 
 
 @pytest.mark.parametrize(
@@ -100,7 +103,8 @@ def test_a_phones_photo_is_turned_upright_and_its_preview_does_not_make_it_a_cli
 )
 def test_a_video_of_any_kind_is_read(name, size, form):
     film(name, [grey(level, size) for level in FRAMES], **form)
-    assert (read().group, levels(records()[0])) == ("video/probes", pytest.approx(STEPS, abs=3))
+    assert read().group == "video/probes"
+    assert levels(records()[0]) == pytest.approx(STEPS, abs=3)
 
 
 def test_a_header_that_miscounts_is_not_believed():
@@ -130,7 +134,8 @@ def test_a_variable_frame_rate_is_read_by_its_timestamps(is_exported):
 def test_an_animation_is_a_clip_even_where_its_encoder_merged_the_frames_of_an_ignored_step(name, steps):
     first, *rest = map(grey, [0, *np.repeat(steps, 4).tolist()])
     first.save(FOLDER / name, save_all=True, append_images=rest, duration=100, lossless=True)
-    assert (read().group, levels(records()[0])) == ("video/probes", steps)
+    assert read().group == "video/probes"
+    assert levels(records()[0]) == steps
 
 
 def test_each_step_may_be_an_animation():
@@ -156,7 +161,9 @@ def test_a_rotation_tag_turns_a_video_upright():
     data[matrix : matrix + 20] = struct.pack(">5i", 0, 1 << 16, 0, -(1 << 16), 0)
     path.write_bytes(data)
     pixels = last_pixels(path)
-    assert (pixels.shape, pixels[:20].min() > 240, pixels[28:].max() < 15) == ((48, 32, 3), True, True)
+    assert pixels.shape == (48, 32, 3)
+    assert pixels[:20].min() > 240
+    assert pixels[28:].max() < 15
 
 
 @pytest.mark.parametrize("colour_range", [1, 2])
@@ -178,7 +185,8 @@ def test_a_video_that_was_cut_short_is_not_stretched_over_the_script(name, form)
     path = film(name, list(map(PIL.Image.fromarray, noise)), **form)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
     (episode,) = read().episodes
-    assert (episode.outcome, f"{name} is cut short" in episode.reason) == ("invalid", True)
+    assert episode.outcome == "invalid"
+    assert f"{name} is cut short" in episode.reason
 
 
 def test_every_fault_is_listed_before_scoring_and_nothing_is_taken_from_a_faulty_case(caplog):
@@ -221,7 +229,8 @@ def test_real_videos_are_read(name, ends, size):
     (FOLDER / name).symlink_to(SAMPLES / name)
     read()
     generated = records()[0].events[-2]
-    assert (generated.generation.ends, (generated.frames[0].width, generated.frames[0].height)) == (ends, size)
+    assert generated.generation.ends == ends
+    assert (generated.frames[0].width, generated.frames[0].height) == size
 
 
 @pytest.mark.parametrize("location", ["blobs", "memory://streamed"])
@@ -238,7 +247,8 @@ def test_a_clip_goes_into_a_store_and_back_as_a_stream_and_only_as_it_was_hashed
     path.unlink()
     with stored.open() as stream:
         assert not isinstance(stream, io.BytesIO)
-    assert (stored.read(), len(video.timestamps(stored))) == (data, 13)
+    assert stored.read() == data
+    assert len(video.timestamps(stored)) == 13
 
 
 def test_a_store_with_only_get_and_put_holds_clips_too():

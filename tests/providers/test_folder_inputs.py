@@ -51,7 +51,8 @@ def test_a_command_replaces_what_it_wrote_itself_until_the_user_changes_it(duale
 def test_frames_for_another_split_are_not_scored_even_after_another_export(dualexam, flags, episode):
     before = contents()
     done = dualexam("wm", *flags, "--case", CASE, "--split", "other", "--export-inputs", "frames")
-    assert (done.status, contents()) == (2, before)
+    assert done.status == 2
+    assert contents() == before
     assert episode("--split", "other")["outcome"] == "invalid"
 
 

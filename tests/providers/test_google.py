@@ -31,11 +31,13 @@ def test_an_agent_sees_its_pictures_and_sends_its_thought_signatures_back(server
     write("gemini.yaml", {"agent": model})
     run = dualexam("agent", "--config", "gemini.yaml", "--case", "minesweeper/small-field/01", "--json").run
     calls = len(server.asked)
-    assert (run["episodes"][0]["score"], run["provenance"]["served"]) == (100, ["gemini-3.8-flash-served"])
+    assert run["episodes"][0]["score"] == 100
+    assert run["provenance"]["served"] == ["gemini-3.8-flash-served"]
     assert [len(asked.images) for asked in server.asked] == list(range(1, calls + 1))
     assert server.asked[1].body["contents"][1]["parts"][-1]["thoughtSignature"].startswith("+//+")
     assert server.asked[0].body["generationConfig"] == {"thinkingConfig": {"thinkingLevel": "LOW"}, "topK": 3}
-    assert (run["usage"]["input_tokens"], run["usage"]["output_tokens"]) == (1000 * calls, (20 + 30) * calls)
+    assert run["usage"]["input_tokens"] == 1000 * calls
+    assert run["usage"]["output_tokens"] == (20 + 30) * calls
 
 
 @pytest.mark.parametrize("settings", [{}, {"actions": "json"}, {"context": {"tokens": 1000}}], ids=str)
@@ -43,7 +45,8 @@ def test_an_agent_plays_in_text_whatever_passing_failures_it_meets(server, count
     faults = [error(503), Raw(0), Raw(200, b"<html>"), Raw(200, b""), reply(), reply(candidates=[{"index": 0}])]
     server.policy = lambda asked: faults.pop() if faults else players.counter(asked)
     run = counting(provider="google", limit=1, model={"retries": 6, **settings}).run
-    assert (run["episodes"][0]["score"], run["usage"]["failed_calls"]) == (100, 6)
+    assert run["episodes"][0]["score"] == 100
+    assert run["usage"]["failed_calls"] == 6
     assert len(server.asked) == run["usage"]["calls"] + 6
 
 
@@ -62,7 +65,8 @@ def test_an_agent_plays_in_text_whatever_passing_failures_it_meets(server, count
 def test_each_way_that_a_reply_ends_has_its_outcome(server, counting, answer, outcome, ending):
     server.policy = lambda asked: answer
     (episode,) = counting(provider="google", limit=1).run["episodes"]
-    assert (episode["outcome"], episode["ending"]) == (outcome, ending)
+    assert episode["outcome"] == outcome
+    assert episode["ending"] == ending
 
 
 def test_a_rate_limit_is_waited_for_as_its_details_say(server, counting):
@@ -102,7 +106,8 @@ def test_each_image_starts_from_the_models_own_last_and_is_priced_as_an_image(se
 def test_no_picture_is_no_score_and_what_it_used_is_counted(server, fault, outcome, paid):
     server.policy = lambda asked: fault
     result = draw(server, retries=1)
-    assert (result.episodes[0].outcome, result.usage.input_tokens) == (outcome, 1000 * paid)
+    assert result.episodes[0].outcome == outcome
+    assert result.usage.input_tokens == 1000 * paid
 
 
 def test_a_name_is_enough_and_a_video_model_is_sent_to_its_provider(server, dualexam, monkeypatch):
@@ -110,14 +115,16 @@ def test_a_name_is_enough_and_a_video_model_is_sent_to_its_provider(server, dual
     monkeypatch.setenv("GEMINI_API_KEY", "not-the-servers-key-1")
     assert "HTTP 401" in dualexam("wm", "--generator", "google:gemini-3-pro-image", "--case", CASE).err
     refused = dualexam("wm", "--generator", "google:gemini-omni-1.1-flash", "--case", CASE)
-    assert (refused.status, "`google-video`" in refused.err) == (2, True)
+    assert refused.status == 2
+    assert "`google-video`" in refused.err
 
 
 def test_a_missing_sdk_gives_the_command_that_installs_it(server, dualexam, counting, monkeypatch):
     find = importlib.util.find_spec
     monkeypatch.setattr(importlib.util, "find_spec", lambda name, *rest: None if "genai" in name else find(name, *rest))
     done = counting(provider="google")
-    assert (done.status, 'pip install ".[google]"' in done.json["error"]["message"]) == (2, True)
+    assert done.status == 2
+    assert 'pip install ".[google]"' in done.json["error"]["message"]
     monkeypatch.setenv("ARK_API_KEY", "a-very-secret-value")
     found = {check["name"]: check for check in dualexam("doctor", "--json").json["checks"]}
     assert all(".[google]" in found[name]["detail"] for name in ("google", "google-video", "veo"))

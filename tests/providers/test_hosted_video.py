@@ -63,12 +63,18 @@ def events(dualexam, kind):
 def test_each_clip_starts_from_the_last_and_is_recorded_and_paid_once(server, dualexam, run, provider, duration):
     server.policy, server.on_poll = painter, in_turn(RUNNING, RUNNING)
     done = run(provider)
-    assert (done.status, done.run["episodes"][0]["score"], len(server.asked), len(server.polled)) == (0, 100, 2, 4)
-    assert (done.run["usage"]["calls"], done.run["usage"]["usd"]) == (2, pytest.approx(2 * ONE_JOB[provider]))
+    assert done.status == 0
+    assert done.run["episodes"][0]["score"] == 100
+    assert len(server.asked) == 2
+    assert len(server.polled) == 4
+    assert done.run["usage"]["calls"] == 2
+    assert done.run["usage"]["usd"] == pytest.approx(2 * ONE_JOB[provider])
     first, second = events(dualexam, "generated")
     assert images.from_bytes(server.asked[1].images[0]).sha256 == first["frames"][0]["sha256"]
     notes = second["generation"]["notes"]
-    assert (notes["step_seconds"], notes["duration"], notes["prompt"]) == (2, duration, server.asked[1].last_text)
+    assert notes["step_seconds"] == 2
+    assert notes["duration"] == duration
+    assert notes["prompt"] == server.asked[1].last_text
     assert f'"seed": {notes["seed"]}' in json.dumps(server.asked[1].body)
     assert notes.get("rewritten_prompt") == (f"Cinematic. {notes['prompt']}" if provider == "seedance" else None)
     assert [event["job"].rpartition("/")[2] for event in events(dualexam, "ordered")] == list(server.jobs)
@@ -82,7 +88,8 @@ def test_failed_polls_and_downloads_order_nothing(server, run, provider):
     server.on_download = in_turn(Raw(404), Raw(0), Raw(200, STILL.video[:100]))
     extra = {"response_format": {"delivery": "uri"}} if provider == "google-video" else {}
     usage = run(provider, retries=8, extra_body=extra).run["usage"]
-    assert (len(server.asked), usage["usd"]) == (2, pytest.approx(2 * ONE_JOB[provider]))
+    assert len(server.asked) == 2
+    assert usage["usd"] == pytest.approx(2 * ONE_JOB[provider])
     assert usage["failed_calls"] == (5 if provider == "veo" else 8)
     assert len(server.polled) == 2 + usage["failed_calls"]  # The SDK added no retry of its own.
 
@@ -91,15 +98,18 @@ def test_failed_polls_and_downloads_order_nothing(server, run, provider):
 def test_a_job_that_failed_or_is_unknown_is_ordered_again(server, dualexam, run, provider):
     server.policy = in_turn(Answer(stop="failed"), then=STILL)
     server.on_poll = in_turn(None, error(404, status="NOT_FOUND"))
-    assert (run(provider).run["episodes"][0]["outcome"], len(server.asked)) == ("scored", 4)
+    assert run(provider).run["episodes"][0]["outcome"] == "scored"
+    assert len(server.asked) == 4
     failed, unknown = (event["reason"] for event in events(dualexam, "failed"))
-    assert ("billed" in failed, "may have been billed" in unknown) == (False, True)
+    assert "billed" not in failed
+    assert "may have been billed" in unknown
 
 
 def test_an_expired_job_is_ordered_again_and_a_proxys_404_orders_nothing(server, run):
     server.policy = in_turn(Answer(stop="expired"), then=STILL)
     server.on_poll = in_turn(None, Raw(404, b"<html>Not found</html>"))
-    assert (run("seedance").run["status"], len(server.asked)) == ("stopped", 2)
+    assert run("seedance").run["status"] == "stopped"
+    assert len(server.asked) == 2
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -111,7 +121,9 @@ def test_an_expired_job_is_ordered_again_and_a_proxys_404_orders_nothing(server,
 def test_no_video_is_no_score_and_no_second_order(server, run, provider, answer, outcome):
     server.policy = lambda asked: answer
     (episode,) = run(provider, retries=1).run["episodes"]
-    assert (episode["outcome"], episode["score"], len(server.asked)) == (outcome, None, 1)
+    assert episode["outcome"] == outcome
+    assert episode["score"] is None
+    assert len(server.asked) == 1
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -119,7 +131,8 @@ def test_no_video_is_no_score_and_no_second_order(server, run, provider, answer,
 def test_an_order_that_may_have_been_taken_is_not_sent_again(server, run, provider, fault):
     server.policy = in_turn(error(429, headers={"Retry-After": "0"}), error(503), fault, then=STILL)
     (episode,) = run(provider).run["episodes"]
-    assert ("may have been taken and billed" in episode["reason"], len(server.asked)) == (True, 3)
+    assert "may have been taken and billed" in episode["reason"]
+    assert len(server.asked) == 3
 
 
 @pytest.mark.parametrize(
@@ -135,7 +148,10 @@ def test_an_order_that_may_have_been_taken_is_not_sent_again(server, run, provid
 def test_a_fault_of_the_account_stops_the_run(server, run, provider, fault):
     server.policy = lambda asked: fault
     done = run(provider)
-    assert (done.status, done.run["status"], len(server.asked), KEY in done.out) == (1, "stopped", 1, False)
+    assert done.status == 1
+    assert done.run["status"] == "stopped"
+    assert len(server.asked) == 1
+    assert KEY not in done.out
 
 
 def test_a_video_with_no_price_has_an_unknown_cost(server, dualexam, write):
@@ -156,7 +172,9 @@ def test_a_photo_is_padded_to_a_shape_on_offer_and_a_long_step_is_drawn_in_parts
     assert dualexam(*command).run["episodes"][0]["score"] == 100
     assert [asked.body["parameters"]["durationSeconds"] for asked in server.asked[:2]] == [6, 6]
     sent = images.decode(images.from_bytes(server.asked[0].images[0]))
-    assert (sent.shape, sent[540, 239, 0], sent[540, 240, 0]) == ((1080, 1920, 3), 0, 200)
+    assert sent.shape == (1080, 1920, 3)
+    assert sent[540, 239, 0] == 0
+    assert sent[540, 240, 0] == 200
     resized = events(dualexam, "generated")[0]["generation"]["notes"]["resized"]
     assert resized == {"from": [2000, 1500], "to": [1440, 1080], "padding": [240, 0, 240, 0]}
 
@@ -165,7 +183,9 @@ def test_a_job_that_spends_the_budget_is_collected_and_no_other_is_ordered_besid
     server.policy = lambda asked: STILL
     server.on_poll = lambda job: RUNNING if len(server.polled) < 5 else None
     done = run("seedance", SPEC, {"budget": {"usd": 0.5}, "repeats": 2})
-    assert (done.run["status"], len(server.asked), done.run["usage"]["usd"]) == ("stopped", 1, 0.864)
+    assert done.run["status"] == "stopped"
+    assert len(server.asked) == 1
+    assert done.run["usage"]["usd"] == 0.864
 
 
 @pytest.mark.parametrize(("provider", "number"), [("veo", signal.SIGKILL), ("seedance", signal.SIGINT)])
@@ -185,7 +205,9 @@ def test_a_run_ended_between_order_and_collection_orders_nothing_twice(
     assert process.returncode == (-signal.SIGKILL if number == signal.SIGKILL else 1)
     server.on_poll = lambda job: None
     resumed = dualexam("resume", "latest", "--json").run
-    assert (resumed["episodes"][0]["score"], resumed["episodes"][0]["attempt"], len(server.asked)) == (100, 1, 2)
+    assert resumed["episodes"][0]["score"] == 100
+    assert resumed["episodes"][0]["attempt"] == 1
+    assert len(server.asked) == 2
     assert resumed["usage"]["usd"] == pytest.approx(2 * ONE_JOB[provider])
 
 
@@ -201,12 +223,17 @@ def test_a_resume_collects_the_jobs_that_spent_the_budget(server, dualexam, comm
             process.kill()
     server.on_poll = lambda job: None
     usage = dualexam("resume", "latest", "--json").run["usage"]
-    assert (len(server.asked), usage["calls"], "estimated" in usage) == (1, 1, False)
+    assert len(server.asked) == 1
+    assert usage["calls"] == 1
+    assert "estimated" not in usage
 
 
 def test_a_dry_run_prices_the_seconds_that_will_be_billed_and_calls_nothing(server, dualexam, arguments):
     (plan,) = dualexam(*arguments("veo"), "--dry-run").json["plans"]
-    assert (plan["calls"], plan["usd"], plan["missing"], server.asked) == (2, 2 * 4 * 0.25, [], [])
+    assert plan["calls"] == 2
+    assert plan["usd"] == 2 * 4 * 0.25
+    assert plan["missing"] == []
+    assert server.asked == []
 
 
 def test_a_dry_run_counts_the_questions_that_each_judge_is_then_asked(server, dualexam, arguments):
@@ -215,7 +242,8 @@ def test_a_dry_run_counts_the_questions_that_each_judge_is_then_asked(server, du
     judges = {"evidence": "judge", "judge": [server.model("google"), server.model("openai")]}
     command = arguments("veo", SPEC, judges)
     (plan,) = dualexam(*command, "--dry-run").json["plans"]
-    assert (dualexam(*command).status, plan["most_calls"]) == (0, len(server.asked))
+    assert dualexam(*command).status == 0
+    assert plan["most_calls"] == len(server.asked)
     assert len(server.asked) > 2
 
 

@@ -88,7 +88,9 @@ def test_smolvlm_judges_with_no_config(dualexam, write):
     done = dualexam(
         "wm", "--generator", "frozen", "--judge", f"local:{MODEL}", "--spec", write("s.yaml", spec), "--json"
     )
-    assert (done.status, done.run["episodes"][0]["outcome"], done.run["usage"]["usd"]) == (0, "scored", 0)
+    assert done.status == 0
+    assert done.run["episodes"][0]["outcome"] == "scored"
+    assert done.run["usage"]["usd"] == 0
     events = dualexam("transcript", "latest", "--json").json["episodes"][0]["events"]
     (reply,) = (event["reply"] for event in events if event["kind"] == "judged")
     assert json.loads(reply["text"])["answer"] in ("yes", "no", "unknown")
@@ -118,7 +120,8 @@ def test_a_model_that_babbles_still_closes_its_form(tiny):
         id="1", briefing="Judge.", tools=(tool_for(JudgeAnswer),), observation=(Text(text="Is it?"),), structured=True
     )
     reply = agent.reply(asked)
-    assert (reply.ending, len(JudgeAnswer.model_validate_json(reply.calls[0].arguments).reason)) == (None, 40)
+    assert reply.ending is None
+    assert len(JudgeAnswer.model_validate_json(reply.calls[0].arguments).reason) == 40
     assert agent.reply(asked).text == reply.text
     assert agent.reply(asked.model_copy(update={"structured": False})).ending == "output_limit"
 
@@ -134,7 +137,9 @@ def test_a_model_that_babbles_still_closes_its_form(tiny):
 def test_a_text_model_acts_in_the_way_that_it_can(dualexam, tiny, play, says, parser, actions, chosen):
     run = play(tiny(says, response_template=parser), actions=actions).run
     identity = run["provenance"]["identity"]
-    assert (identity["actions"], identity["dtype"], len(identity["weights"])) == (chosen, "float32", 64)
+    assert identity["actions"] == chosen
+    assert identity["dtype"] == "float32"
+    assert len(identity["weights"]) == 64
     events = dualexam("transcript", "latest", "--json").json["episodes"][0]["events"]
     moves = [event["moves"]["player"]["action"] for event in events if event["kind"] == "stepped" and event["step"]]
     assert moves == [{"name": "add", "amount": 2}] * 2
@@ -143,11 +148,13 @@ def test_a_text_model_acts_in_the_way_that_it_can(dualexam, tiny, play, says, pa
 def test_what_a_model_cannot_take_is_named(dualexam, tiny, play):
     model = tiny(template="{{ messages }}", window=32)
     overflowed = play(model).run["episodes"][0]
-    assert (overflowed["outcome"], overflowed["reason_code"]) == ("unsupported", "context_overflow")
+    assert overflowed["outcome"] == "unsupported"
+    assert overflowed["reason_code"] == "context_overflow"
     assert "Set `actions: json`" in play(model, actions="tools").json["error"]["message"]
     assert "no device cuda:99" in play(model, device="cuda:99").json["error"]["message"]
     assert "cannot load" in play(str(Path.cwd())).json["error"]["message"]
     (episode,) = dualexam(
         "agent", "--category", "minesweeper", "--agent", f"local:{model}", "--limit", 1, "--json"
     ).run["episodes"]
-    assert (episode["outcome"], "takes no images" in episode["reason"]) == ("unsupported", True)
+    assert episode["outcome"] == "unsupported"
+    assert "takes no images" in episode["reason"]

@@ -27,7 +27,8 @@ def test_each_edit_starts_from_the_models_own_last_frame(server):
     assert result.episodes[0].score == pytest.approx(100 * sum(rewards) / 12 * (1 - sum(missed) / 12))
     assert [asked.images for asked in server.asked[1:]] == [[answer.image] for answer in drawn[:-1]]
     assert [asked.last_text for asked in server.asked] == [cue.prompt for cue in script]
-    assert (server.asked[0].body["size"], server.asked[0].body["quality"]) == ("1280x720", "medium")
+    assert server.asked[0].body["size"] == "1280x720"
+    assert server.asked[0].body["quality"] == "medium"
     assert result.usage.usd == pytest.approx(12 * (100 * 5 + 1200 * 8 + 1000 * 30) / 1e6)
 
 
@@ -46,7 +47,8 @@ def test_the_history_is_configured_and_recorded(server, history, counts):
 def test_no_picture_is_no_score(server, fault, outcome):
     server.policy = lambda asked: fault
     (episode,) = run(server, retries=1).episodes
-    assert (episode.outcome, episode.score) == (outcome, None)
+    assert episode.outcome == outcome
+    assert episode.score is None
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,8 @@ def test_the_sdks_client_finishes_cases_over_stdio_from_their_pictures(command, 
 
     asyncio.run(play())
     run = dualexam("report", "latest", "--json").run
-    assert (run["config"], run["usage"]["usd"]) == ("mine", None)
+    assert run["config"] == "mine"
+    assert run["usage"]["usd"] is None
     assert [(each["score"], each["metrics"]["steps"]) for each in run["episodes"]] == [(100, 3)] * 2
 
 
@@ -78,14 +79,14 @@ def test_a_harness_that_crashes_is_invalid_and_another_takes_up_its_case(dualexa
     (episode,) = dualexam("agent", "--config", "mine.yaml", "--spec", spec("counter"), "--limit", 1, "--json").run[
         "episodes"
     ]
-    assert (episode["outcome"], "status 1" in episode["reason"], "out of credit" in episode["reason"]) == (
-        "invalid",
-        True,
-        True,
-    )
+    assert episode["outcome"] == "invalid"
+    assert "status 1" in episode["reason"]
+    assert "out of credit" in episode["reason"]
     write("how", "leave")
     (episode,) = dualexam("resume", "latest", "--json").run["episodes"]
-    assert (episode["score"], episode["ending"], episode["attempt"]) == (100, "finished", 1)
+    assert episode["score"] == 100
+    assert episode["ending"] == "finished"
+    assert episode["attempt"] == 1
 
 
 @pytest.mark.parametrize(("line", "reason"), [("sleep 631", "no action for 0.2 s"), ("true", "without calling a tool")])
@@ -110,12 +111,14 @@ def test_a_harness_that_never_acts_is_invalid_and_is_ended(dualexam, write, spec
 )
 def test_a_bad_command_is_found_before_the_run(dualexam, spec, line, message):
     done = dualexam("agent", "--agent", f"command:{line}", "--spec", spec("counter"))
-    assert (done.status, message in done.err) == (2, True)
+    assert done.status == 2
+    assert message in done.err
 
 
 def test_setting_one_limit_leaves_a_harness_its_room_for_a_films_frames():
     settings = HarnessSettings(provider="command", model="true", context={"image_side": 800})
-    assert (settings.context.image_side, settings.context.images) == (800, 500)
+    assert settings.context.image_side == 800
+    assert settings.context.images == 500
 
 
 def test_seats_are_ended_together_and_leave_no_folder(monkeypatch, tmp_path):

@@ -39,15 +39,14 @@ def test_a_real_models_replies_and_their_effects_are_in_the_transcript(dualexam,
         "local.yaml", examples()["local.yaml"][0].read_text().replace("8000", str(port)).replace("steps: 3", "steps: 2")
     )
     done = dualexam("agent", "--config", "local.yaml", "--case", "minesweeper/clear-field/01", "--json")
-    assert (done.status, done.run["episodes"][0]["outcome"]) == (0, "scored")
+    assert done.status == 0
+    assert done.run["episodes"][0]["outcome"] == "scored"
     assert MODEL in done.run["provenance"]["served"][0]
     events = dualexam("transcript", "latest", "--json").json["episodes"][0]["events"]
     reply = next(event["reply"] for event in events if event["kind"] == "replied")
     start, first, *_ = (event for event in events if event["kind"] == "stepped")
     cell = first["moves"]["player"]["action"]["cell"]
-    assert (cell in reply["text"], reply["raw"]["content"], reply["usage"]["input_tokens"] > 300) == (
-        True,
-        reply["text"],
-        True,
-    )
+    assert cell in reply["text"]
+    assert reply["raw"]["content"] == reply["text"]
+    assert reply["usage"]["input_tokens"] > 300
     assert first["state"]["cells"][cell] != start["state"]["cells"][cell]

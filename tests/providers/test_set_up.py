@@ -63,7 +63,9 @@ def test_another_error_that_speaks_of_a_context_is_no_overflow(message):
 def test_a_context_that_fills_up_in_play_is_scored_and_not_retried(server, counting, provider):
     server.policy = lambda asked: players.counter(asked) if len(server.asked) == 1 else OVERFLOW
     (episode,) = counting(provider=provider, limit=1).run["episodes"]
-    assert (episode["outcome"], episode["ending"], len(server.asked)) == ("scored", "context_overflow", 2)
+    assert episode["outcome"] == "scored"
+    assert episode["ending"] == "context_overflow"
+    assert len(server.asked) == 2
 
 
 def test_a_first_prompt_that_does_not_fit_is_unsupported(server, counting):
@@ -79,7 +81,9 @@ def test_a_first_prompt_that_does_not_fit_is_unsupported(server, counting):
 def test_a_window_that_fits_no_case_stops_the_run_until_it_is_larger(server, counting, dualexam):
     server.policy = lambda asked: OVERFLOW
     run = counting(limit=10, concurrency=1).run
-    assert (run["reason_code"], len(server.asked), run["coverage"]["scored"]) == ("setup", 5, 0)
+    assert run["reason_code"] == "setup"
+    assert len(server.asked) == 5
+    assert run["coverage"]["scored"] == 0
     server.policy = players.counter
     assert dualexam("resume", "latest", "--json").run["coverage"]["scored"] == 10
 
@@ -137,7 +141,8 @@ def test_a_server_that_cuts_prompts_stops_the_run_and_the_episode_starts_over(se
 
     server.policy = cutting
     run = counting(provider=COMPATIBLE, concurrency=1).run
-    assert (run["status"], [each["reason_code"] for each in run["episodes"]]) == ("stopped", ["prompt_cut"])
+    assert run["status"] == "stopped"
+    assert [each["reason_code"] for each in run["episodes"]] == ["prompt_cut"]
     assert "OLLAMA_CONTEXT_LENGTH" in run["reason"]
     server.policy = players.counter
     episodes = dualexam("resume", "latest", "--json").run["episodes"]
@@ -148,7 +153,8 @@ def test_a_tool_call_that_the_server_cannot_parse_costs_a_step(server, counting)
     broken = error(500, "error parsing tool call: raw='{\"amount\":', err=unexpected end of JSON input")
     server.policy = lambda asked: broken if len(server.asked) == 1 else players.counter(asked)
     (episode,) = counting(provider=COMPATIBLE, limit=1).run["episodes"]
-    assert (episode["score"], episode["metrics"]["invalid_actions"]) == (100, 1)
+    assert episode["score"] == 100
+    assert episode["metrics"]["invalid_actions"] == 1
 
 
 @pytest.mark.parametrize("model", ["mistral-large", "served-model"])
@@ -163,7 +169,8 @@ def test_mistral_is_never_left_with_a_users_message_after_a_tools_result(server,
     server.policy = strict
     write("model.yaml", {"agent": server.model(COMPATIBLE, model=model), "episode_budget": {"steps": 3}})
     run = dualexam("agent", "--config", "model.yaml", "--case", "minesweeper/small-field/01", "--json").run
-    assert (run["episodes"][0]["ending"], run["usage"]["failed_calls"]) == ("step_limit", 0)
+    assert run["episodes"][0]["ending"] == "step_limit"
+    assert run["usage"]["failed_calls"] == 0
 
 
 def test_claude_has_room_to_think_and_is_cached_on_openrouter(server, counting):
@@ -171,7 +178,8 @@ def test_claude_has_room_to_think_and_is_cached_on_openrouter(server, counting):
     counting(provider="anthropic", limit=1)
     counting(provider=COMPATIBLE, limit=1, model={"model": "anthropic/claude-opus-5.5"})
     direct, routed = (asked.body for asked in server.asked)
-    assert (direct["max_tokens"], direct["stream"]) == (64_000, True)
+    assert direct["max_tokens"] == 64_000
+    assert direct["stream"] is True
     assert routed["cache_control"] == {"type": "ephemeral"}
 
 
@@ -179,7 +187,8 @@ def test_anthropics_spend_limit_stops_the_run(server, counting):
     limit = error(400, "You have reached your specified API usage limits.", type="invalid_request_error")
     server.policy = lambda asked: players.counter(asked) if len(server.asked) == 1 else limit
     run = counting(provider="anthropic", concurrency=1).run
-    assert (run["status"], run["episodes"]) == ("stopped", [])
+    assert run["status"] == "stopped"
+    assert run["episodes"] == []
 
 
 @pytest.mark.parametrize(
@@ -188,7 +197,8 @@ def test_anthropics_spend_limit_stops_the_run(server, counting):
 )
 def test_a_setting_that_the_service_refuses_is_refused_first(server, dualexam, write, role, provider, setting):
     done = dualexam("agent", "--config", write("model.yaml", {role: server.model(provider, **setting)}), "--limit", 1)
-    assert (done.status, "refuses" in done.err) == (2, True)
+    assert done.status == 2
+    assert "refuses" in done.err
 
 
 @pytest.fixture
@@ -208,7 +218,8 @@ def test_a_judge_gets_upright_pixels_and_its_cap_can_be_raised(server, dualexam,
     assert "max_tokens: was 20, is 10" in dualexam("resume", "latest").err
     write("judge.yaml", {"judge": server.model(COMPATIBLE, max_tokens=900)})
     (episode,) = dualexam("resume", "latest", "--json").run["episodes"]
-    assert (episode["score"], episode["attempt"]) == (100, 1)
+    assert episode["score"] == 100
+    assert episode["attempt"] == 1
     assert {PIL.Image.open(io.BytesIO(data)).size for data in server.asked[-1].images} == {(32, 64)}
 
 
@@ -218,7 +229,8 @@ def test_a_judges_earlier_calls_count_once_it_has_a_price(server, dualexam, writ
     judged("--config", config, "--repeats", 3, "--budget-tokens", 1, "--concurrency", 1)
     write("judge.yaml", {"judge": server.model(COMPATIBLE, price={"call": 2})})
     run = dualexam("resume", "latest", "--budget-usd", 2, "--budget-tokens", 10**6, "--json").run
-    assert (len(server.asked), run["usage"]["estimated_total_usd"]) == (1, 2)
+    assert len(server.asked) == 1
+    assert run["usage"]["estimated_total_usd"] == 2
 
 
 def test_one_copy_of_a_judge_serves_every_run_and_is_closed(write, judged):
@@ -240,7 +252,8 @@ class Judge:
 
 def test_an_unknown_judge_is_an_error_even_if_no_case_needs_one(dualexam, spec):
     done = dualexam("wm", "--spec", spec("short-flags"), "--generator", "frozen", "--judge", "opnai:gpt")
-    assert (done.status, "Did you mean 'openai'?" in done.err) == (2, True)
+    assert done.status == 2
+    assert "Did you mean 'openai'?" in done.err
 
 
 def test_a_reason_is_decided_by_its_code_and_not_its_words(dualexam, write, spec):
@@ -250,4 +263,5 @@ class Walled:
     def reply(self, conversation): raise UnsupportedError("blocked by a wall")
 """
     run = dualexam("agent", "--agent", f"{write('agent.py', source)}:Walled", "--spec", spec("counter"), "--json").run
-    assert (run["coverage"]["unsupported"], run["did_not_play"]) == (10, {})
+    assert run["coverage"]["unsupported"] == 10
+    assert run["did_not_play"] == {}

@@ -36,9 +36,12 @@ def ask(server, provider, **settings):
 def test_the_answer_is_asked_for_by_schema_and_comes_back_as_one_call(server, provider, actions):
     server.policy = lambda asked: players.act(asked, "verdict", **GIVEN)
     (call,), (asked,) = ask(server, provider, actions=actions).calls, server.asked
-    assert (call.name, json.loads(call.arguments), "tools" in asked.body) == ("verdict", GIVEN, False)
+    assert call.name == "verdict"
+    assert json.loads(call.arguments) == GIVEN
+    assert "tools" not in asked.body
     if actions == "json":
-        assert (asked.form, '{"action": "verdict"' in asked.system) == (None, True)
+        assert asked.form is None
+        assert '{"action": "verdict"' in asked.system
     else:
         assert list(asked.form["properties"]) == asked.form["required"] == ["reason", "answer"]
 
@@ -53,7 +56,8 @@ def test_the_form_leaves_the_effort_in_place(server):
 def test_an_answer_that_was_cut_off_is_no_call(server, provider):
     server.policy = lambda asked: Answer(text='{"reason": "It', stop="length")
     reply = ask(server, provider)
-    assert (reply.calls, reply.ending) == ((), "output_limit")
+    assert reply.calls == ()
+    assert reply.ending == "output_limit"
 
 
 def test_the_answer_is_found_when_a_server_ignores_the_schema(server):

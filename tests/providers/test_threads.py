@@ -14,7 +14,8 @@ def test_a_thread_takes_the_next_task_even_after_an_error_and_no_task_waits_behi
     hung = executor.submit(lambda: free.wait() and threading.current_thread())
     other = executor.submit(threading.current_thread).result(30)
     free.set()
-    assert (hung.result(30), other is first) == (first, False)
+    assert hung.result(30) == first
+    assert other is not first
 
 
 def test_threads_leave_when_idle_and_no_task_is_lost_to_one_that_is_leaving(monkeypatch):

@@ -33,8 +33,10 @@ def run(dualexam, write):
 def test_failed_polls_order_nothing_and_each_job_is_paid_once(service, run):
     service.on_collect += [None, TransientError("reset"), None] * 3
     usage = run(retries=1)["usage"]
-    assert (service.ordered, service.polled[:10]) == (STEPS, ["job-1"] * 10)
-    assert (usage["calls"], usage["usd"]) == (12, 12.0)
+    assert service.ordered == STEPS
+    assert service.polled[:10] == ["job-1"] * 10
+    assert usage["calls"] == 12
+    assert usage["usd"] == 12.0
 
 
 @pytest.mark.parametrize(
@@ -45,14 +47,17 @@ def test_resume_collects_a_job_that_was_given_up(service, run, dualexam, faults,
     assert "collects it without ordering it again" in run(**settings)["episodes"][0]["reason"]
     service.on_collect.clear()
     resumed = dualexam("resume", "latest", "--json").run
-    assert (resumed["coverage"]["scored"], resumed["usage"]["usd"], service.ordered) == (1, 12.0, STEPS)
+    assert resumed["coverage"]["scored"] == 1
+    assert resumed["usage"]["usd"] == 12.0
+    assert service.ordered == STEPS
 
 
 def test_a_failed_job_is_ordered_again_and_never_polled_again(service, run, dualexam):
     service.on_collect += [JobFailedError("it failed")] * 2
     assert run(retries=1)["episodes"][0]["outcome"] == "invalid"
     assert dualexam("resume", "latest", "--json").run["usage"]["usd"] == 12.0
-    assert (service.ordered, service.polled[:3]) == ([1, 1, *STEPS], ["job-1", "job-2", "job-3"])
+    assert service.ordered == [1, 1, *STEPS]
+    assert service.polled[:3] == ["job-1", "job-2", "job-3"]
 
 
 def test_a_service_that_loses_every_job_is_paid_twice_at_most(service, run):
@@ -82,4 +87,6 @@ def test_an_interruption_ends_the_wait_for_a_job_and_a_spent_budget_does_not():
 
 def test_a_budget_stops_the_orders(service, run):
     stopped = run({"budget": {"usd": 3}})
-    assert (stopped["status"], stopped["usage"]["usd"], service.ordered) == ("stopped", 3.0, [1, 2, 3])
+    assert stopped["status"] == "stopped"
+    assert stopped["usage"]["usd"] == 3.0
+    assert service.ordered == [1, 2, 3]

@@ -41,7 +41,8 @@ def test_compare_pairs_the_cases_that_both_scored_and_lists_those_that_flipped(s
     pairs = dualexam("compare", oracle, partly, noop, "--json").json["pairs"]
     assert [pair["configs"] for pair in pairs] == [["oracle", "model"], ["oracle", "noop"], ["model", "noop"]]
     first = pairs[0]
-    assert (first["cases"], first["left_out"]) == (6, 1)
+    assert first["cases"] == 6
+    assert first["left_out"] == 1
     assert {name: each["value"] for name, each in first["categories"].items()} == {"mathematics": 0, "sequencing": 100}
     assert [each["value"] for each in first["indices"].values()] == pytest.approx([100 * 3 / 13, 50])
     assert [flip["case"] for flip in first["flipped"]] == [f"flashes/count/0{n}" for n in (1, 2, 3)]
@@ -63,7 +64,8 @@ def test_compare_refuses_runs_that_have_nothing_in_common(dualexam):
         ([one, one], "two or more"),
     ):
         done = dualexam("compare", *runs)
-        assert (done.status, message in done.err) == (2, True)
+        assert done.status == 2
+        assert message in done.err
 
 
 def test_repeats_give_pass_k_and_the_spread_between_them(server, counting, dualexam):
@@ -73,7 +75,8 @@ def test_repeats_give_pass_k_and_the_spread_between_them(server, counting, duale
 
     server.policy = policy
     repeats = counting("--repeats", 2).run["repeats"]
-    assert (repeats["pass_k"], repeats["spread"]["case_weighted"]) == ([0.75, 0.5], pytest.approx(50 / 2**0.5))
+    assert repeats["pass_k"] == [0.75, 0.5]
+    assert repeats["spread"]["case_weighted"] == pytest.approx(50 / 2**0.5)
     assert "pass^2 50%" in dualexam("report").out
 
 
@@ -122,11 +125,14 @@ def test_names_stay_text_in_every_format(server, counting, dualexam):
     counting("--agent", "oracle")
     outputs = {form: dualexam("report", "--format", form, "--trend", "step").out for form in ("csv", "md", "html")}
     row, control = csv.DictReader(io.StringIO(outputs["csv"]))
-    assert (row["config"], row["tag_step"], control["control"]) == (f"'{NASTY}", f"'{NASTY}", "True")
+    assert row["config"] == f"'{NASTY}"
+    assert row["tag_step"] == f"'{NASTY}"
+    assert control["control"] == "True"
     assert float(row["case_weighted_high"]) == run["indices"]["case_weighted"]["high"]
     for html in (outputs["html"], MarkdownIt().enable("table").render(outputs["md"])):
         page = Page(html)
-        assert (NASTY in page.texts, "Controls" in page.texts) == (True, True)
+        assert NASTY in page.texts
+        assert "Controls" in page.texts
         assert not {"script", "a", "em", "link", "img"} & set(page.tags)
         assert not {"src", "href"} & page.attributes
 

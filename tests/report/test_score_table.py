@@ -82,7 +82,8 @@ def test_a_table_as_people_save_it_gives_the_clean_result(content):
 def test_a_wrong_table_names_the_line_and_the_cause(old, new, line, message):
     with pytest.raises(api.InputError) as raised:
         load(CLEAN.replace(old, new))
-    assert (raised.value.line, message in raised.value.message) == (line, True)
+    assert raised.value.line == line
+    assert message in raised.value.message
 
 
 def test_a_path_may_start_at_home_and_names_stay_text(dualexam, monkeypatch, tmp_path):

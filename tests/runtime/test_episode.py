@@ -21,7 +21,9 @@ def test_an_agent_in_a_generated_world_sees_the_generators_frames_and_nothing_of
         for _ in range(2):  # The shadow explodes, and then refuses the move.
             episode.act({PLAYER: {"name": "reveal", "cell": mine}})
         heading, frame = episode.observe(PLAYER)
-    assert (episode.due, heading.text, frame) == ((PLAYER,), "Turn 3 of 80.", first[1])
+    assert episode.due == (PLAYER,)
+    assert heading.text == "Turn 3 of 80."
+    assert frame == first[1]
     assert episode.record.steps[1].state["exploded"] is True
     assert "mine" not in episode.record.steps[1].cue.prompt
 
@@ -30,7 +32,8 @@ def test_the_controls_score_as_known_and_the_first_failures_are_named(dualexam):
     done = dualexam("wm", "--scenario", "minesweeper", "--limit", 5)
     runs = {run["config"]: run for run in dualexam("report", "--json").json["runs"]}
     overall = {name: run["indices"]["overall"]["value"] for name, run in runs.items()}
-    assert (done.status, 0 < overall.pop("forgetful") < 100) == (0, True)
+    assert done.status == 0
+    assert 0 < overall.pop("forgetful") < 100
     assert overall == {"reference": 100, "frozen": 0, "noise": 0}
     assert all(run["control"] and run["indices"]["overall"]["rank"] is None for run in runs.values())
     assert runs["noise"]["metrics"]["lost_frames"] == 1
@@ -41,7 +44,8 @@ def test_the_controls_score_as_known_and_the_first_failures_are_named(dualexam):
 
 def test_the_reference_scores_100_as_video_too():
     (run,) = api.run("wm", "reference:video", case="minesweeper/numbers/01").runs
-    assert (run.episodes[0].score, run.group) == (100, "video/probes")
+    assert run.episodes[0].score == 100
+    assert run.group == "video/probes"
 
 
 def test_the_control_agents_score_as_known():

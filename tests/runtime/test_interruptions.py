@@ -70,7 +70,8 @@ def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(server, dualexam
         assert process.returncode == -signal.SIGKILL
 
     stopped = dualexam("report", "--json").run
-    assert (stopped["status"], 0 < stopped["usage"]["calls"] < calls) == ("stopped", True)
+    assert stopped["status"] == "stopped"
+    assert 0 < stopped["usage"]["calls"] < calls
     assert comparable(dualexam("resume", "latest", "--json").run) == comparable(unbroken)
     assert len(server.asked) - 2 * calls <= 2 * KILLS  # At most the calls in flight were made twice.
 
@@ -107,9 +108,12 @@ def test_an_interrupted_run_keeps_the_replies_in_flight_and_prints_its_results(
         released.set()
         out, err = process.communicate(timeout=120)
     (run,) = json.loads(out)["runs"]
-    assert (process.returncode, run["status"], "Traceback" in err) == (1, "stopped", False)
+    assert process.returncode == 1
+    assert run["status"] == "stopped"
+    assert "Traceback" not in err
     resumed = dualexam("resume", "latest", "--json").run
-    assert (resumed["coverage"]["scored"], resumed["usage"]["calls"]) == (10, len(server.asked))
+    assert resumed["coverage"]["scored"] == 10
+    assert resumed["usage"]["calls"] == len(server.asked)
 
 
 def test_an_interrupted_run_does_not_wait_for_a_call_that_hangs(server, command, counter_run):
@@ -119,7 +123,8 @@ def test_an_interrupted_run_does_not_wait_for_a_call_that_hangs(server, command,
         process.terminate()
         out, _ = process.communicate(timeout=100)
     released.set()
-    assert (process.returncode, json.loads(out)["runs"][0]["episodes"]) == (1, [])
+    assert process.returncode == 1
+    assert json.loads(out)["runs"][0]["episodes"] == []
 
 
 @pytest.mark.parametrize("room", [400_000, 700_000])
@@ -131,7 +136,9 @@ def test_a_full_disk_stops_the_run_and_loses_nothing_that_was_stored(server, dua
     ) as process:
         out, err = process.communicate(timeout=120)
     (run,) = json.loads(out)["runs"]
-    assert (process.returncode, run["status"], "Traceback" in err) == (1, "stopped", False)
+    assert process.returncode == 1
+    assert run["status"] == "stopped"
+    assert "Traceback" not in err
     assert "the store cannot be written" in run["reason"]
     assert comparable(dualexam("resume", "latest", "--json").run) == comparable(unbroken)
 
@@ -147,4 +154,6 @@ def test_two_processes_cannot_drive_one_run_but_can_share_a_store(server, dualex
         out, _ = process.communicate(timeout=120)
     assert running["status"] == "running"
     assert [(each.status, each.json["error"]["code"]) for each in refusals] == [(2, "run_in_use")] * 2
-    assert (other.status, process.returncode, json.loads(out)["runs"][0]["coverage"]["scored"]) == (0, 0, 10)
+    assert other.status == 0
+    assert process.returncode == 0
+    assert json.loads(out)["runs"][0]["coverage"]["scored"] == 10

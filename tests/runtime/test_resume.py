@@ -26,7 +26,9 @@ def test_resuming_a_finished_run_prints_its_results_and_calls_nothing(server, co
     done = counting()
     monkeypatch.delenv("LOOPBACK_KEY")
     again = dualexam("resume", done.run["id"][:4], "--json")
-    assert (again.status, again.json, len(server.asked)) == (0, done.json, 2)
+    assert again.status == 0
+    assert again.json == done.json
+    assert len(server.asked) == 2
 
 
 def test_an_invalid_episode_goes_on_from_its_stored_replies(server, counting, dualexam):
@@ -35,8 +37,10 @@ def test_an_invalid_episode_goes_on_from_its_stored_replies(server, counting, du
     server.policy = players.counter
     run = dualexam("resume", "latest", "--json").run
     assert server.asked[3].body == server.asked[2].body
-    assert (run["episodes"][0]["score"], run["episodes"][0]["attempt"]) == (100, 1)
-    assert (run["usage"]["calls"], run["usage"]["failed_calls"]) == (len(server.asked) - 1, 1)
+    assert run["episodes"][0]["score"] == 100
+    assert run["episodes"][0]["attempt"] == 1
+    assert run["usage"]["calls"] == len(server.asked) - 1
+    assert run["usage"]["failed_calls"] == 1
     (episode,) = dualexam("transcript", "latest", "--json").json["episodes"]
     assert [each["grade"]["outcome"] for each in episode["gradings"]] == ["invalid", "scored"]
     assert [event["versions"]["environment"] for event in episode["events"] if event["kind"] == "began"] == ["1", "1"]
@@ -51,7 +55,8 @@ def test_a_world_that_cannot_be_restored_starts_a_new_attempt_and_says_the_cost(
     server.policy = players.counter
     monkeypatch.setenv("DRIFT", "1")
     done = dualexam("resume", "latest", "--json")
-    assert (done.run["episodes"][0]["score"], done.run["episodes"][0]["attempt"]) == (100, 2)
+    assert done.run["episodes"][0]["score"] == 100
+    assert done.run["episodes"][0]["attempt"] == 2
     assert cause in done.err
     assert "2 calls ($2.00) still count" in done.err
     assert done.run["usage"]["usd"] == len(server.asked) - 1
@@ -63,10 +68,15 @@ def test_a_world_that_cannot_be_restored_starts_a_new_attempt_and_says_the_cost(
 def test_a_spent_budget_stops_the_run_until_it_is_raised(server, counting, dualexam, cap, flag, more):
     server.policy = players.counter
     done = counting(limit=10, model=PRICE, budget=cap, concurrency=4)
-    assert (done.status, done.run["status"], len(server.asked), done.run["usage"]["usd"]) == (1, "stopped", 12, 12)
-    assert (dualexam("resume", "latest").status, len(server.asked)) == (1, 12)
+    assert done.status == 1
+    assert done.run["status"] == "stopped"
+    assert len(server.asked) == 12
+    assert done.run["usage"]["usd"] == 12
+    assert dualexam("resume", "latest").status == 1
+    assert len(server.asked) == 12
     run = dualexam("resume", "latest", flag, more, "--concurrency", 3, "--json").run
-    assert (run["indices"]["case_weighted"]["bounds"], run["usage"]["calls"]) == ([100, 100], len(server.asked))
+    assert run["indices"]["case_weighted"]["bounds"] == [100, 100]
+    assert run["usage"]["calls"] == len(server.asked)
     assert [launch["concurrency"] for launch in run["provenance"]["launches"]] == [4, 4, 3]
 
 
@@ -87,7 +97,8 @@ def test_budget_concurrency_and_retries_may_change_in_the_file(server, counting,
     ):
         edit("model.yaml", old, new)
     run = dualexam("resume", "latest", "--json").run
-    assert (run["status"], run["provenance"]["launches"][-1]["budget"]) == ("finished", {"usd": 50})
+    assert run["status"] == "finished"
+    assert run["provenance"]["launches"][-1]["budget"] == {"usd": 50}
 
 
 @pytest.mark.parametrize(
@@ -104,7 +115,9 @@ def test_a_changed_model_or_case_is_refused_with_the_difference(server, counting
     counting(concurrency=1, edits=[("steps: 12", "steps: 11")])
     edit(path, old, new)
     done = dualexam("resume", "latest")
-    assert (done.status, difference in done.err, len(server.asked)) == (2, True, 1)
+    assert done.status == 2
+    assert difference in done.err
+    assert len(server.asked) == 1
 
 
 def test_a_run_resumes_without_its_files(server, counting, dualexam):
@@ -119,7 +132,9 @@ def test_a_run_resumes_without_its_files(server, counting, dualexam):
 def test_an_unknown_cost_is_shown_as_unknown_and_cannot_be_capped(server, counting, dualexam):
     server.policy = players.counter
     refused = counting(model={"model": "unheard-of"}, budget={"usd": 5})
-    assert (refused.status, refused.json["error"]["code"], server.asked) == (2, "no_price", [])
+    assert refused.status == 2
+    assert refused.json["error"]["code"] == "no_price"
+    assert server.asked == []
     assert counting(model={"model": "unheard-of"}).run["usage"]["usd"] is None
     assert "unknown" in dualexam("runs").out
 
@@ -128,7 +143,9 @@ def test_a_server_that_reports_no_usage_is_kept_to_a_dollar_budget_by_estimates(
     reply = {"choices": [{"message": {"role": "assistant", "content": "Hm."}, "finish_reason": "stop"}]}
     server.policy = lambda asked: Raw(200, json.dumps(reply).encode())
     run = counting(provider="openai-compatible", model={"price": {"output": 2000}}, budget={"usd": 5}).run
-    assert (run["status"], run["usage"]["usd"], len(server.asked)) == ("stopped", None, 5)
+    assert run["status"] == "stopped"
+    assert run["usage"]["usd"] is None
+    assert len(server.asked) == 5
 
 
 @pytest.mark.parametrize(
@@ -139,8 +156,11 @@ def test_a_spent_episode_budget_is_scored(server, counting, budget, ending, step
     server.policy = players.counter
     run = counting(limit=1, episode_budget=budget).run
     (episode,) = run["episodes"]
-    assert (episode["outcome"], episode["ending"], episode["metrics"]["steps"]) == ("scored", ending, steps)
-    assert (0 < episode["score"] < 100, run["inventory"]["suite"]) == (True, "custom")
+    assert episode["outcome"] == "scored"
+    assert episode["ending"] == ending
+    assert episode["metrics"]["steps"] == steps
+    assert 0 < episode["score"] < 100
+    assert run["inventory"]["suite"] == "custom"
 
 
 def test_a_hung_environment_ends_at_its_time_limit_and_frees_its_slot(server, counting, monkeypatch):
@@ -158,18 +178,18 @@ def test_a_hung_environment_ends_at_its_time_limit_and_frees_its_slot(server, co
 def test_a_crash_that_the_actions_reproduce_is_scored(server, counting):
     server.policy = lambda asked: Answer([("add", {"amount": 13})])
     (episode,) = counting(limit=1).run["episodes"]
-    assert (episode["outcome"], episode["ending"], episode["score"], "unlucky" in episode["reason"]) == (
-        "scored",
-        "error",
-        0,
-        True,
-    )
+    assert episode["outcome"] == "scored"
+    assert episode["ending"] == "error"
+    assert episode["score"] == 0
+    assert "unlucky" in episode["reason"]
 
 
 def test_cases_that_cannot_run_here_stop_the_command_unless_partial_is_allowed(server, counting, dualexam, monkeypatch):
     server.policy, edits = players.counter, [(":Counter", ":NeedsEngine")]
     refused = counting(edits=edits)
-    assert (refused.status, "apt-get install engine" in refused.err, Path("results").exists()) == (2, True, False)
+    assert refused.status == 2
+    assert "apt-get install engine" in refused.err
+    assert not Path("results").exists()
     assert counting("--allow-partial", edits=edits).run["coverage"]["unsupported"] == 2
     monkeypatch.setenv("ENGINE_INSTALLED", "1")
     assert dualexam("resume", "latest", "--json").run["coverage"]["scored"] == 2
@@ -191,7 +211,8 @@ def test_repeats_are_averaged_within_a_case_and_draw_different_seeds(dualexam, s
     assert [episode["repeat"] for episode in run["episodes"]] == [1, 2, 3, 4] * 2
     scored = [episode["score"] for episode in run["episodes"]]
     assert len(set(scored[:4])) > 1
-    assert (run["coverage"]["scored"], run["categories"][0]["score"]) == (2, pytest.approx(sum(scored) / 8))
+    assert run["coverage"]["scored"] == 2
+    assert run["categories"][0]["score"] == pytest.approx(sum(scored) / 8)
 
 
 def test_rescore_mends_a_wrong_grade_with_no_call_and_keeps_the_earlier_one(server, counting, dualexam, monkeypatch):
@@ -201,7 +222,9 @@ def test_rescore_mends_a_wrong_grade_with_no_call_and_keeps_the_earlier_one(serv
         assert counting(limit=1, episode_budget={"steps": 1}).run["episodes"][0]["score"] == 0
     done = dualexam("rescore", "latest", "--json")
     (mended,) = (episode["score"] for episode in done.run["episodes"])
-    assert (mended > 0, len(server.asked), "1 changed" in done.err) == (True, 1, True)
+    assert mended > 0
+    assert len(server.asked) == 1
+    assert "1 changed" in done.err
     (episode,) = dualexam("transcript", "latest", "--json").json["episodes"]
     assert [grading["grade"]["score"] for grading in episode["gradings"]] == [0, mended]
 
@@ -209,18 +232,23 @@ def test_rescore_mends_a_wrong_grade_with_no_call_and_keeps_the_earlier_one(serv
 def test_a_dry_run_calls_nothing_and_projects_from_an_earlier_run(server, counting, monkeypatch):
     server.policy = players.counter
     (first,) = counting("--dry-run", limit=10, model=PRICE).json["plans"]
-    assert (len(first["cases"]), first["most_calls"], server.asked, Path("results").exists()) == (10, 120, [], False)
+    assert len(first["cases"]) == 10
+    assert first["most_calls"] == 120
+    assert server.asked == []
+    assert not Path("results").exists()
     assert counting(limit=10, model=PRICE).run["usage"]["usd"] == pytest.approx(first["usd"], rel=0.25)
     monkeypatch.delenv("LOOPBACK_KEY")
     (second,) = counting("--dry-run", "--repeats", 3, limit=10, model=PRICE).json["plans"]
-    assert (second["usd"], "scored episodes of run" in second["basis"]) == (pytest.approx(3 * len(server.asked)), True)
+    assert second["usd"] == pytest.approx(3 * len(server.asked))
+    assert "scored episodes of run" in second["basis"]
     assert "LOOPBACK_KEY" in second["missing"][0]
 
 
 def test_a_crash_that_any_action_would_cause_is_not_the_models(server, counting):
     server.policy = players.counter
     (episode,) = counting(limit=1, edits=[(":Counter", ":Unplugged")]).run["episodes"]
-    assert (episode["outcome"], "the simulator is gone" in episode["reason"]) == ("invalid", True)
+    assert episode["outcome"] == "invalid"
+    assert "the simulator is gone" in episode["reason"]
 
 
 def test_a_world_that_never_closes_keeps_its_score_and_frees_its_slot(server, counting, monkeypatch):
@@ -245,7 +273,9 @@ def test_a_price_and_a_cap_can_be_added_to_a_run_that_had_neither(server, counti
     edit("model.yaml", '"provider"', '"price": {"input": 1000}, "provider"')  # A dollar a call.
     server.policy = players.counter
     run = dualexam("resume", "latest", "--budget-usd", 5, "--json").run
-    assert (run["reason"], run["usage"]["calls"], run["usage"]["usd"]) == ("the budget of $5.00 is spent", 5, None)
+    assert run["reason"] == "the budget of $5.00 is spent"
+    assert run["usage"]["calls"] == 5
+    assert run["usage"]["usd"] is None
 
 
 def test_an_address_from_the_environment_cannot_move_a_run_to_another_server(server, counting, dualexam, monkeypatch):

@@ -47,7 +47,8 @@ def pressing(server, dualexam, write, spec):
 )
 def test_a_point_in_what_was_sent_lands_on_the_screen(pressing, server, screen, model, width, group):
     run = pressing(screen, "--json", model=model).run
-    assert ([episode["score"] for episode in run["episodes"]], run["group"]) == ([100] * 3, group)
+    assert [episode["score"] for episode in run["episodes"]] == [100] * 3
+    assert run["group"] == group
     first = server.asked[0]
     assert [images.from_bytes(each).width for each in first.images] == ([width] if width else [])
     assert ('  button "Say \\"go\\"" [focused] at' in "\n".join(first.texts)) == (group != "state")
@@ -70,7 +71,8 @@ def test_the_edges_are_on_the_screen_and_what_is_beyond_is_refused(
     pressing({"coordinates": coordinates, "side": 640}, "--limit", 1, edits=[("steps: 4", "steps: 1")])
     (episode,) = dualexam("transcript", "latest", "--json").json["episodes"]
     last = [event for event in episode["events"] if event["kind"] == "stepped"][-1]
-    assert (last["state"]["points"], bool(last["moves"]["player"]["refused"])) == (landed, not landed)
+    assert last["state"]["points"] == landed
+    assert bool(last["moves"]["player"]["refused"]) == (not landed)
 
 
 def test_a_screen_without_a_tree_is_unsupported_by_tree_alone_and_shown_as_a_picture_with_both(pressing):
@@ -93,7 +95,8 @@ def test_points_that_were_mapped_back_pass_an_audits_replay(pressing, dualexam, 
     pressing(screen, "--limit", 1, model=model)
     dualexam("audit", "export", "latest", "--out", "bundle")
     done = dualexam("audit", "verify", "bundle", "--replay", "--spec", spec("button"), "--json")
-    assert (done.status, '"matches"' in done.out) == (0, True)
+    assert done.status == 0
+    assert '"matches"' in done.out
 
 
 def test_a_forecast_counts_what_is_sent_and_learns_nothing_from_a_run_that_was_sent_less(pressing):
@@ -121,7 +124,8 @@ def test_a_bad_metric_is_an_error_with_its_line(dualexam, spec, metrics, message
     error = dualexam("cases", "list", "--spec", spec("button", ("misses: state.misses", metrics)), "--json").json[
         "error"
     ]
-    assert (message in error["message"], error["line"]) == (True, 10)
+    assert message in error["message"]
+    assert error["line"] == 10
 
 
 @pytest.mark.parametrize(

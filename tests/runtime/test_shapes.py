@@ -46,7 +46,10 @@ def run_agent(server, spec, **model):
 def test_two_seats_move_at_once_each_in_a_conversation_of_its_own(server, spec):
     server.policy = lambda asked: Answer([("pick", {"side": "left" if "side is left" in asked.system else "right"})])
     (episode,) = run_agent(server, spec("corridor")).episodes
-    assert (episode.score, episode.ending, episode.metrics["steps"], len(server.asked)) == (100, "terminated", 3, 6)
+    assert episode.score == 100
+    assert episode.ending == "terminated"
+    assert episode.metrics["steps"] == 3
+    assert len(server.asked) == 6
     for asked in server.asked:
         assert ("bob" if "You are ann" in asked.system else "ann ") not in asked.system + " ".join(asked.texts)
 
@@ -54,7 +57,8 @@ def test_two_seats_move_at_once_each_in_a_conversation_of_its_own(server, spec):
 def test_a_condition_can_name_one_seats_action(server, spec):
     server.policy = lambda asked: Answer([("pick", {"side": "right" if "side is left" in asked.system else "left"})])
     (episode,) = run_agent(server, spec("corridor")).episodes
-    assert (episode.score, [(each.check, each.step) for each in episode.failed]) == (0, [("keeps-left", 1)])
+    assert episode.score == 0
+    assert [(each.check, each.step) for each in episode.failed] == [("keeps-left", 1)]
 
 
 @pytest.mark.parametrize("provider", ["openai", "openai-compatible", "anthropic"])
@@ -96,15 +100,18 @@ def test_an_episode_can_be_driven_from_outside_across_processes(spec):
 
 def test_a_whole_clip_generator_gets_the_whole_script_in_one_call(dualexam, plugin):
     done = dualexam("wm", "--generator", plugin("WholeClip"), "--case", "minesweeper/flags/01", "--json")
-    assert (done.run["episodes"][0]["score"], done.run["group"]) == (100, "video/probes")
+    assert done.run["episodes"][0]["score"] == 100
+    assert done.run["group"] == "video/probes"
     events = dualexam("transcript", "latest", "--json").json["episodes"][0]["events"]
     (generated,) = (event["generation"] for event in events if event["kind"] == "generated")
-    assert (generated["notes"], generated["ends"]) == ({"steps": 12}, list(range(3, 37, 3)))
+    assert generated["notes"] == {"steps": 12}
+    assert generated["ends"] == list(range(3, 37, 3))
 
 
 def test_a_generator_that_cannot_take_a_case_is_unsupported(plugin):
     (episode,) = api.run("wm", plugin("NeedsPoses"), category="minesweeper", limit=1).runs[0].episodes
-    assert (episode.outcome, episode.score) == ("unsupported", None)
+    assert episode.outcome == "unsupported"
+    assert episode.score is None
 
 
 def with_child(request, shared_steps):
@@ -123,10 +130,13 @@ def test_a_child_episode_shares_its_parents_first_frames_and_pays_only_for_the_r
     server.policy = players.flag_painter
     config = {"generator": server.model(model="gpt-image-2")}
     parent, child = with_child(Request(Selection("wm", cases=["minesweeper/flags/01"]), configs=[config]), 9)
-    assert (len(server.asked), len(child.frames)) == (12 + 3, 13)
+    assert len(server.asked) == 12 + 3
+    assert len(child.frames) == 13
     assert server.asked[12].images == [parent.frames[9].read()]
     run = api.load_report().runs[0]
-    assert ([each.variant for each in run.episodes], run.coverage.scored, run.usage.calls) == ([None, "again"], 1, 15)
+    assert [each.variant for each in run.episodes] == [None, "again"]
+    assert run.coverage.scored == 1
+    assert run.usage.calls == 15
 
 
 def test_a_child_episode_continues_its_parents_conversation(server, spec):
@@ -134,10 +144,8 @@ def test_a_child_episode_continues_its_parents_conversation(server, spec):
     request = Request(Selection("agent", specs=[spec("counter")], limit=1), configs=[{"agent": server.model()}])
     parent, child = with_child(request, 2)
     assert server.asked[len(parent.steps) - 1].body["input"] == server.asked[2].body["input"]
-    assert (len(server.asked), grade_readings(child, read_record(child)).score) == (
-        2 * (len(parent.steps) - 1) - 2,
-        100,
-    )
+    assert len(server.asked) == 2 * (len(parent.steps) - 1) - 2
+    assert grade_readings(child, read_record(child)).score == 100
 
 
 @pytest.fixture
@@ -155,29 +163,35 @@ def sees_no_lamp(asked):
 def test_a_photo_case_is_judged_with_no_shadow_and_rescored_with_no_call(server, judged, dualexam, tmp_path):
     server.policy = sees_no_lamp
     run = judged().run
-    assert (run["episodes"][0]["score"], run["group"], run["usage"]["calls"]) == (25, "image/judge", 4)
+    assert run["episodes"][0]["score"] == 25
+    assert run["group"] == "image/judge"
+    assert run["usage"]["calls"] == 4
     assert run["episodes"][0]["failed"] == [
         {"check": "lamp", "step": 2, "verdict": "fail", "note": "I looked.", "type": "missed change"}
     ]
     assert not any("noise" in asked.system + " ".join(asked.texts) for asked in server.asked)
     (tmp_path / "kitchen.png").unlink()
-    assert (dualexam("rescore", "latest", "--json").run["episodes"], len(server.asked)) == (run["episodes"], 4)
+    assert dualexam("rescore", "latest", "--json").run["episodes"] == run["episodes"]
+    assert len(server.asked) == 4
 
 
 @pytest.mark.parametrize("fault", [error(500), Answer(text="Looks fine to me.")])
 def test_a_failed_judge_is_no_verdict_and_is_retried_without_drawing_again(server, judged, dualexam, fault):
     server.policy = lambda asked: fault if "lamp on?" in asked.last_text else sees_no_lamp(asked)
     done = judged()
-    assert (done.status, done.run["episodes"][0]["outcome"]) == (1, "invalid")
+    assert done.status == 1
+    assert done.run["episodes"][0]["outcome"] == "invalid"
     server.policy, before = sees_no_lamp, len(server.asked)
-    assert (dualexam("resume", "latest", "--json").run["episodes"][0]["score"], len(server.asked) - before) == (25, 3)
+    assert dualexam("resume", "latest", "--json").run["episodes"][0]["score"] == 25
+    assert len(server.asked) - before == 3
     events = dualexam("transcript", "latest", "--json").json["episodes"][0]["events"]
     assert sum(event["kind"] == "generated" for event in events) == 2
 
 
 def test_a_judged_case_needs_a_judge_before_anything_is_drawn(judged, dualexam):
     done = dualexam("wm", "--spec", "door.yaml", "--generator", "frozen")
-    assert (done.status, "Give --judge NAME" in done.err) == (2, True)
+    assert done.status == 2
+    assert "Give --judge NAME" in done.err
 
 
 @pytest.mark.parametrize(
@@ -198,7 +212,8 @@ def test_a_case_is_graded_on_the_files_that_it_leaves(server, spec, path, text, 
 
     server.policy = policy
     (episode,) = run_agent(server, spec("desk")).episodes
-    assert (episode.score, [each.verdict for each in episode.failed]) == (0 if verdicts else 100, verdicts)
+    assert episode.score == (0 if verdicts else 100)
+    assert [each.verdict for each in episode.failed] == verdicts
 
 
 @pytest.mark.parametrize(("track", "control"), [("agent", "random"), ("wm", "forgetful")])
@@ -227,4 +242,5 @@ def test_a_judges_answers_are_never_carried_into_another_run(server, judged):
     assert judged().run["episodes"][0]["score"] == 25
     server.policy = lambda asked: Answer([("verdict", {"reason": "Too dark.", "answer": "unknown"})])
     (episode,) = judged().run["episodes"]
-    assert (episode["score"], {each["verdict"] for each in episode["failed"]}) == (0, {"unknown"})
+    assert episode["score"] == 0
+    assert {each["verdict"] for each in episode["failed"]} == {"unknown"}

@@ -25,7 +25,8 @@ def test_kappa_has_its_textbook_value_and_an_interval_like_the_large_sample_one(
 def test_alpha_has_its_published_values(level, expected):
     units = [[int(value) for value in unit if value != "."] for unit in zip(*map(str.split, OBSERVERS), strict=True)]
     found = alpha(units, level)
-    assert (round(found.value, 3), found.units) == (expected, 11)
+    assert round(found.value, 3) == expected
+    assert found.units == 11
     assert found.interval[0] < found.value < found.interval[1]
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dualexam.stats.indices import category_from, misses_little, ranks, weighted_index
+from dualexam.stats.indices import category_from, has_enough_scores, ranks, weighted_index
 from dualexam.stats.intervals import cluster_interval, wilson
 
 WEIGHTINGS = st.sampled_from(["case_weighted", "equal_domain", "overall"])
@@ -79,4 +79,5 @@ def test_cases_that_move_together_count_as_one_and_cases_that_do_not_count_as_mo
 
 def test_ties_share_a_rank_and_two_percent_may_be_missing():
     assert ranks([10, 30, 30, 5]) == [3, 1, 1, 4]
-    assert (misses_little(100, 98), misses_little(100, 97)) == (True, False)
+    assert has_enough_scores(100, 98)
+    assert not has_enough_scores(100, 97)

@@ -51,7 +51,8 @@ def test_a_lost_generation_starts_a_new_attempt_which_a_reviewer_is_told_of(draw
     drawn("noise")
     blob(first_record().of(Generated)[0].frames[0]).unlink()
     (episode,) = dualexam("resume", "latest", "--json").run["episodes"]
-    assert (episode["attempt"], episode["outcome"]) == (2, "scored")
+    assert episode["attempt"] == 2
+    assert episode["outcome"] == "scored"
     dualexam("audit", "export", "latest", "--out", "bundle.zip")
     done = dualexam("audit", "verify", "bundle.zip")
     assert done.status == 0
@@ -83,7 +84,8 @@ def test_a_damaged_database_gets_a_message(dualexam, spec, damage):
             file.write(b"\xff" * 4096)
     for arguments in (["report"], ["runs"], ["resume", "latest"], ["audit", "export", "latest", "--out", "b.zip"]):
         done = dualexam(*arguments)
-        assert (done.status, "the store is damaged" in done.err) == (2, True)
+        assert done.status == 2
+        assert "the store is damaged" in done.err
 
 
 def test_a_store_that_cannot_be_written_is_read_without_a_change(drawn, dualexam, monkeypatch):

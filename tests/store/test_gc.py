@@ -34,7 +34,8 @@ def test_deleting_a_run_leaves_the_others_whole_and_collecting_frees_only_its_ow
     assert "runs --collect" in dualexam("runs", "--delete", gone["id"][:6]).out
     assert [run["id"] for run in dualexam("runs", "--json").json["runs"]] == [kept["id"]]
     assert dualexam("runs", "--collect", "--json").json["collected"]["blobs"] == 2
-    assert (blobs(), notes.exists()) == (its_blobs, True)
+    assert blobs() == its_blobs
+    assert notes.exists()
     with closing(sqlite3.connect("results/dualexam.db")) as database:
         dump = "\n".join(database.iterdump())
     assert gone["id"] not in dump and gone["episodes"][0]["id"] not in dump
@@ -48,12 +49,14 @@ def test_beside_a_live_run_only_blobs_that_it_cannot_be_about_to_name_are_collec
     wanted_again, stale = blobs() - used
     for file in Path("results/blobs").glob("??/*"):
         os.utime(file, (time.time() - 7200,) * 2)
-    with Store() as store, store.driving(live):
+    with Store() as store, store.lock_run(live):
         assert dualexam("runs", "--delete", other, "--delete", live, "--json").json["error"]["code"] == "run_in_use"
         assert len(store.runs()) == 2
         store.blobs.put(wanted_again, lambda: pytest.fail("it is there already"))
         collected = dualexam("runs", "--delete", other, "--collect", "--json").json["collected"]
-    assert (collected["blobs"], collected["spared"], blobs()) == (1, 1, used | {wanted_again})
+    assert collected["blobs"] == 1
+    assert collected["spared"] == 1
+    assert blobs() == used | {wanted_again}
     assert stale not in blobs()
 
 

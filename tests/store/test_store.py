@@ -55,16 +55,15 @@ def test_postgresql_gives_the_same_results_and_holds_the_same_lock(postgresql, s
 
     server.policy = policy
     stopped = counting("--store", postgresql, limit=4).run
-    with Store(url=postgresql) as store, store.driving(stopped["id"]):
+    with Store(url=postgresql) as store, store.lock_run(stopped["id"]):
         assert dualexam("resume", "latest", "--store", postgresql, "--json").json["error"]["code"] == "run_in_use"
     resumed = dualexam("resume", "latest", "--store", postgresql, "--json").run
-    assert (stopped["status"], "402" in stopped["reason"], Path("results/dualexam.db").exists()) == (
-        "stopped",
-        True,
-        False,
-    )
+    assert stopped["status"] == "stopped"
+    assert "402" in stopped["reason"]
+    assert not Path("results/dualexam.db").exists()
     local = counting(limit=4).run
-    assert (resumed["indices"], resumed["usage"]["calls"]) == (local["indices"], local["usage"]["calls"])
+    assert resumed["indices"] == local["indices"]
+    assert resumed["usage"]["calls"] == local["usage"]["calls"]
     frozen = dualexam(
         "wm", "--generator", "frozen", "--scenario", "minesweeper", "--limit", 2, "--store", postgresql, "--json"
     ).run
@@ -76,7 +75,8 @@ def test_blobs_are_stored_once_and_may_live_at_a_url(monkeypatch):
     api.run("wm", "reference", category="minesweeper", limit=1)
     stored = fsspec.filesystem("memory").find("frames")
     api.run("wm", "frozen", category="minesweeper", limit=1)
-    assert (fsspec.filesystem("memory").find("frames"), Path("results/blobs").exists()) == (stored, False)
+    assert fsspec.filesystem("memory").find("frames") == stored
+    assert not Path("results/blobs").exists()
     assert len(stored) > 6
 
 
@@ -87,7 +87,8 @@ def test_a_damaged_blob_is_never_graded():
     with sqlite3.connect("results/dualexam.db") as database:
         database.execute("DELETE FROM reading")
     (episode,) = api.rescore().runs[0].episodes
-    assert (episode.outcome, "is damaged" in episode.reason) == ("invalid", True)
+    assert episode.outcome == "invalid"
+    assert "is damaged" in episode.reason
 
 
 def test_a_store_from_a_later_version_or_a_file_that_is_none_is_refused(write):

@@ -91,11 +91,14 @@ def test_agreement_among_labellers_and_with_the_grader(key, dualexam):
     found = dualexam("audit", "agreement", "--json").json
     everyone, ann_and_bob = found["among_labellers"][:2]
     expected = cohens_kappa(to_table([[grader[item], bob[item]] for item in grader])[0]).kappa
-    assert (everyone["who"], everyone["kappa"], everyone["same"]) == (["ann", "bob", "cy"], None, 14 / 16)
+    assert everyone["who"] == ["ann", "bob", "cy"]
+    assert everyone["kappa"] is None
+    assert everyone["same"] == 14 / 16
     assert ann_and_bob["kappa"]["value"] == pytest.approx(expected)
     assert ann_and_bob["alpha"]["low"] < ann_and_bob["alpha"]["value"] < ann_and_bob["alpha"]["high"]
     against = {(each["who"][0], each["stratum"]): each for each in found["against_grader"]}
-    assert (against["ann", None]["kappa"]["value"], against["consensus", None]["checks"]) == (1, 15)
+    assert against["ann", None]["kappa"]["value"] == 1
+    assert against["consensus", None]["checks"] == 15
     assert (
         against["consensus", "game, video, probes"]["checks"] + against["consensus", "game, image, probes"]["checks"]
         == 15
@@ -106,7 +109,8 @@ def test_agreement_among_labellers_and_with_the_grader(key, dualexam):
     Path("ruling.csv").write_text(f"item;label\nc002;{other[grader['c002']]}\n")
     ruled = dualexam("audit", "agreement", "--adjudicated", "ruling.csv", "--json").json
     assert [each["drawn"]["item"] for each in ruled["grader_differs"]] == ["c002"]
-    assert (ruled["among_labellers"], len(ruled["disagreements"])) == (found["among_labellers"], 2)
+    assert ruled["among_labellers"] == found["among_labellers"]
+    assert len(ruled["disagreements"]) == 2
     assert "before adjudication: 2" in dualexam("audit", "agreement", "sample").out
 
 
@@ -123,10 +127,13 @@ def test_agreement_among_labellers_and_with_the_grader(key, dualexam):
 def test_a_slip_in_a_labellers_file_is_refused_with_its_line(key, dualexam, write, text, message):
     write("sample/blind/labels-ann.csv", text)
     done = dualexam("audit", "agreement")
-    assert (done.status, message in done.err) == (2, True)
+    assert done.status == 2
+    assert message in done.err
 
 
 def test_agent_runs_have_nothing_to_label(dualexam):
     dualexam("agent", "--category", "minesweeper", "--agent", "noop", "--limit", 1)
     done = dualexam("audit", "sample")
-    assert (done.status, "need no labels" in done.err, Path("sample").exists()) == (2, True, False)
+    assert done.status == 2
+    assert "need no labels" in done.err
+    assert not Path("sample").exists()

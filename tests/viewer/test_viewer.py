@@ -128,7 +128,8 @@ def test_what_a_model_or_a_config_says_stays_text(site, page):
     for path in ("", f"/runs/{site.agent.id}", f"/runs/{site.agent.id}/cases/{site.agent.episodes[0].case}?step=1"):
         page.goto(site.url + path)
         expect(page.locator("body")).to_contain_text(MARKUP)
-        assert (page.locator('img[src="x"]').count(), page.locator("script").count()) == (0, 1)
+        assert page.locator('img[src="x"]').count() == 0
+        assert page.locator("script").count() == 1
     expect(step(page).locator(".said").last).to_have_text(MARKUP)
     page.goto(f"{site.url}/runs/{site.agent.id}?check={MARKUP}&case=%22{MARKUP}")
     assert page.locator('img[src="x"]').count() == 0
@@ -145,7 +146,8 @@ def test_a_tap_is_marked_where_it_landed_on_a_phone_that_fits_the_window(page, d
     middle = [
         (mark[at] + mark[size] / 2 - picture[at]) / picture[size] for at, size in (("x", "width"), ("y", "height"))
     ]
-    assert (middle, picture["height"] < 900) == (pytest.approx([0.25, 0.75], abs=0.01), True)
+    assert middle == pytest.approx([0.25, 0.75], abs=0.01)
+    assert picture["height"] < 900
 
 
 def test_keys_step_and_the_address_can_be_shared(site, page):
@@ -363,7 +365,8 @@ def test_other_hosts_and_origins_are_refused(site, headers, status):
 )
 def test_nothing_outside_the_store_is_served(site, path):
     status, body, _ = fetch(site.url, path)
-    assert (status, b"That cannot be shown" in body) == (404, True)
+    assert status == 404
+    assert b"That cannot be shown" in body
 
 
 def test_a_file_that_an_agent_left_is_only_ever_downloaded(site):
@@ -377,7 +380,8 @@ def test_a_file_that_an_agent_left_is_only_ever_downloaded(site):
         for blob in blobs:
             store.blobs.put(blob.sha256, blob.read)
     page, picture = (fetch(site.url, f"/blobs/{blob.sha256}")[2] for blob in blobs)
-    assert (page["Content-Type"], page["Content-Disposition"][:10]) == ("application/octet-stream", "attachment")
+    assert page["Content-Type"] == "application/octet-stream"
+    assert page["Content-Disposition"][:10] == "attachment"
     assert picture["Content-Type"] == "image/png"
 
 
@@ -385,7 +389,8 @@ def test_bad_input_is_refused(site, dualexam):
     assert "there are no runs" in dualexam("view").err
     assert "not an audit bundle" in dualexam("view", ".").err
     busy = dualexam("view", site.results, "--port", site.url.rpartition(":")[2])
-    assert (busy.status, "Give another --port" in busy.err) == (2, True)
+    assert busy.status == 2
+    assert "Give another --port" in busy.err
 
 
 def test_only_someone_who_has_the_printed_address_can_open_it(site, browser):

@@ -57,13 +57,15 @@ def test_an_object_is_read_where_it_is_and_as_often_as_it_is_there(squares, expe
 
 
 def test_an_object_whose_zone_has_left_the_frame_is_unreadable_and_not_gone():
-    assert (read(CUP, (RED, 680, 260, 20), shift=60), read(CUP, (RED, 680, 260, 20), shift=230)) == ("right", None)
+    assert read(CUP, (RED, 680, 260, 20), shift=60) == "right"
+    assert read(CUP, (RED, 680, 260, 20), shift=230) is None
 
 
 def test_objects_are_counted_in_their_region_even_where_two_touch():
     count = Count(path="fact", colour=HUES[RED], area=900, region=LEFT)
     apart = [(RED, x, 230, 15) for x in (130, 200, 270)]
-    assert (read(count), read(count, *apart, (RED, 600, 260, 15), (BLUE, 130, 290, 15))) == (0, 3)
+    assert read(count) == 0
+    assert read(count, *apart, (RED, 600, 260, 15), (BLUE, 130, 290, 15)) == 3
     assert read(count, *apart, (RED, 200, 290, 15), (RED, 230, 290, 15)) == 5
 
 

@@ -64,7 +64,8 @@ def test_a_board_whose_lines_are_bent_is_read():
 def test_the_warp_is_a_reading_and_a_shift_of_one_cell_fools_nothing():
     layout, picture, truth = board()
     reading = read(layout, jpeg(shifted(picture, 48 / 1280, 0), 90))
-    assert (reading.facts, reading.drift) == (truth, pytest.approx(48 / 1280, abs=0.002))
+    assert reading.facts == truth
+    assert reading.drift == pytest.approx(48 / 1280, abs=0.002)
 
 
 def test_digits_in_another_typeface_are_read():
@@ -99,7 +100,8 @@ def test_a_smudged_cell_and_cells_out_of_frame_are_unreadable_and_the_rest_are_r
 def test_a_frame_without_the_scene_is_lost(ruin):
     layout, picture, _ = board()
     reading = read(layout, jpeg(ruin(picture), 90))
-    assert (reading.lost, reading.facts) == (True, {})
+    assert reading.lost is True
+    assert reading.facts == {}
 
 
 def test_a_frame_that_was_cropped_square_has_not_moved():
@@ -107,4 +109,5 @@ def test_a_frame_that_was_cropped_square_has_not_moved():
         picture, view = PIL.Image.open(io.BytesIO(world.frame().read())), world.view()
     cropped = images.from_bytes(jpeg(PIL.ImageOps.fit(picture, (1024, 1024)), 80))
     reading = ProbeReader().read(FrameInView(frame=cropped, view=view))
-    assert (reading.facts["view"], reading.drift < 0.05) == ("here", True)
+    assert reading.facts["view"] == "here"
+    assert reading.drift < 0.05

@@ -62,7 +62,8 @@ def test_a_space_that_the_recogniser_doubts_is_kept_only_at_a_wide_gap():
 def test_noise_and_a_region_out_of_the_frame_are_unreadable():
     noise = np.random.default_rng(0).integers(0, 256, (60, 360, 3), dtype=np.uint8)
     half = np.broadcast_to(np.arange(360) < 180, (60, 360))
-    assert (read(noise), read(drawn("mug"), in_view=half)) == (None, None)
+    assert read(noise) is None
+    assert read(drawn("mug"), in_view=half) is None
 
 
 def test_without_the_weights_it_says_what_to_install(monkeypatch):

@@ -17,7 +17,7 @@ from dualexam.loading.yaml_file import Document
 from dualexam.media.images import file_type
 from dualexam.providers.agents.json_actions import described, with_call
 from dualexam.providers.budget import Budget
-from dualexam.providers.context import ROOMY, as_sent
+from dualexam.providers.context import UNFOLDED_LIMITS, as_sent
 from dualexam.report.outputs import write_files
 from dualexam.runtime.episode import AbandonedError
 from dualexam.runtime.executor import EpisodeExecutor, Job, callers_for
@@ -95,7 +95,7 @@ def go_on(store: Store, episode: str, ask: AskPlayer) -> Played:
     Raises `InputError` if `dualexam play` did not begin the episode, or if its environment has changed since.
     """
     key = store.episode(episode)
-    with store.driving(key.run):
+    with store.lock_run(key.run):
         info, (case, *_) = store.run(key.run).info, store.cases(key.run)
         if info.model["provider"] != BY_HAND:
             raise InputError(f"episode {key.id} is {info.name}'s, and was not begun by `dualexam play`")
@@ -114,7 +114,7 @@ def written(conversation: Conversation, folder: Path) -> ShownTurn:
     """
     parts: list[Part] = []
     for part in conversation.observation:
-        parts += [part, *as_sent((part,), ROOMY)] if isinstance(part, Clip) else [part]
+        parts += [part, *as_sent((part,), UNFOLDED_LIMITS)] if isinstance(part, Clip) else [part]
     seat, turn = conversation.id.partition("/")[2], len(conversation.turns) + 1
     stem = f"{turn:03d}" if seat == PLAYER else f"{re.sub(r'[^A-Za-z0-9]+', '-', seat)}-{turn:03d}"
     numbers = itertools.count(1)

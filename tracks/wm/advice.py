@@ -8,7 +8,7 @@ from functools import cache
 from dualexam.core import Case
 from dualexam.loading.selection import Selection, select
 from dualexam.loading.specs import inventory
-from dualexam.providers.generators.calls import first_untold
+from dualexam.providers.generators.calls import first_inexpressible
 from dualexam.runtime.models import LazyScripts
 
 _advising = threading.Lock()
@@ -27,7 +27,7 @@ def what_fits(inputs: frozenset[str], cases: Sequence[Case]) -> str:
     """
     firsts = [case for case in cases if case.index == 1]
     scripts = LazyScripts(firsts)
-    fit = {case.spec.id for case in firsts if scripts[case.id] and not first_untold(inputs, scripts[case.id])}
+    fit = {case.spec.id for case in firsts if scripts[case.id] and not first_inexpressible(inputs, scripts[case.id])}
     if not fit:
         return "It can take no shipped suite or scenario, only your own specs whose steps all move the camera."
     unfit = [case for case in cases if case.spec.id not in fit]

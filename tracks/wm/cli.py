@@ -42,7 +42,9 @@ def graders(
     config: Annotated[str | None, Option(metavar="FILE", help="A config with the judge, and its budget.")] = None,
     frames: Annotated[int | None, Option(metavar="N", min=1, help=_FRAMES_HELP)] = None,
     seed: Annotated[int, Option(metavar="N", help="Another seed gives other cases and other frames.")] = 0,
-    which: Annotated[Literal["first", "second", "third"], Option("--set", help="Of roughenings and faults.")] = "first",
+    which: Annotated[
+        Literal["first", "second", "third"], Option("--set", help="The set of augmentations and faults.")
+    ] = "first",
     clips: Annotated[bool, Option("--clips", help="Show the probes whole clips, and not stills.")] = False,
     keep: Annotated[Path | None, Option(metavar="DIR", help="Write the misgraded frames there.")] = None,
     concurrency: o.Concurrency = None,

@@ -32,7 +32,7 @@ from ...media import images
 from ..context import Context, fit, with_context_defaults
 from ..errors import JsonBody, RejectedError
 from ..hosted import drop_none
-from ..in_process import device_for, dtype_for, located
+from ..in_process import device_for, dtype_for, resolve_model_path
 from . import json_actions
 from .chat import NOT_RUN, exchanges
 from .checkpoint import Checkpoint, Constraint
@@ -66,7 +66,7 @@ class LocalSettings(Settings):
         return with_context_defaults(data, cls.model_fields["context"].default)
 
     def resolved(self, beside: Path) -> Self:
-        return self.model_copy(update={"model": located(self.model, beside)})
+        return self.model_copy(update={"model": resolve_model_path(self.model, beside)})
 
 
 class LocalAgent:

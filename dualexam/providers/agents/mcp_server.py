@@ -19,7 +19,7 @@ from ...core import Conversation, Image, InputError, Observation, Settings, Text
 from ...core.base import JsonObject
 from ...core.errors import install_hint
 from ...core.plugins import prompt
-from ..context import ROOMY, Context, as_sent, with_context_defaults
+from ..context import UNFOLDED_LIMITS, Context, as_sent, with_context_defaults
 from .chat import encoded
 
 if TYPE_CHECKING:
@@ -81,12 +81,12 @@ class OutsideSettings(Settings):
     """The settings that all outside agents share."""
 
     timeout: None = None
-    context: Context = ROOMY
+    context: Context = UNFOLDED_LIMITS
 
     @model_validator(mode="before")
     @classmethod
     def _fill_context_defaults(cls, data: Any) -> Any:
-        return with_context_defaults(data, ROOMY)
+        return with_context_defaults(data, UNFOLDED_LIMITS)
 
 
 class Toolbox(Protocol):

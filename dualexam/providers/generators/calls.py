@@ -44,14 +44,14 @@ _MAX_LOST_JOBS = 2
 """A call gives up after this many lost jobs, because a service that loses every job may still bill each one."""
 
 
-def first_untold(inputs: frozenset[str], script: Sequence[Cue]) -> Cue | None:
+def first_inexpressible(inputs: frozenset[str], script: Sequence[Cue]) -> Cue | None:
     """Return the first step that cannot be expressed in these kinds of input, or None if all can."""
     return next((cue for cue in script if not any(way <= inputs for way in _sufficient_inputs(cue))), None)
 
 
 def why_unfit(inputs: frozenset[str], script: Sequence[Cue], exam: Exam) -> str | None:
     """Return why a generator that takes only these inputs cannot be given every step, or None if it can."""
-    if (cue := first_untold(inputs, script)) is None:
+    if (cue := first_inexpressible(inputs, script)) is None:
         return None
     problem = f"this generator takes only {' or '.join(sorted(inputs))}, and step {cue.step} needs words."
     return f"{problem} {exam.advice_for(inputs)}".strip()

@@ -31,7 +31,7 @@ from ...core.errors import BlockedError, describe, install_hint, unknown
 from ...media import images
 from ...media.poses import Track
 from ..errors import RejectedError, SetupError
-from ..in_process import device_for, dtype_for, located
+from ..in_process import device_for, dtype_for, resolve_model_path
 from .frames import FrameHistorySession
 
 log = logging.getLogger(__name__)
@@ -77,7 +77,7 @@ class DiffusersSettings(Settings):
         return "short-prompts" if self.shorten_prompts else None
 
     def resolved(self, beside: Path) -> Self:
-        return self.model_copy(update={"model": located(self.model, beside)})
+        return self.model_copy(update={"model": resolve_model_path(self.model, beside)})
 
 
 class DiffusersGenerator:

@@ -25,7 +25,7 @@ from ...core.record import Generated, Ordered
 from ...core.runs import PromptStyle
 from ..caller import ModelCaller
 from ..errors import CallTimeoutError
-from .calls import Call, VideoJob, first_untold, next_call, starts_anew, why_unfit
+from .calls import Call, VideoJob, first_inexpressible, next_call, starts_anew, why_unfit
 from .prompts import style_for
 
 log = logging.getLogger(__name__)
@@ -96,12 +96,12 @@ class GenerationSession:
             on_failure(error)
             raise error from None
 
-    def can_tell(self, cue: Cue | None) -> bool:
+    def can_express(self, cue: Cue | None) -> bool:
         """Return whether this step can be expressed in the generator's inputs.
 
         For example, a click off the screen has no pointer, so it means nothing to a generator that takes no words.
         """
-        return cue is not None and first_untold(self._generator.abilities.inputs, [cue]) is None
+        return cue is not None and first_inexpressible(self._generator.abilities.inputs, [cue]) is None
 
     def close(self) -> None:
         """End the generator's session, and free its place for another episode."""

@@ -105,7 +105,7 @@ class RpcConnection:
                 self.send((method, arguments))
                 result, error = self.receive()
         except (EOFError, OSError):
-            raise DisconnectedError("the driver no longer answers") from None
+            raise DisconnectedError("the coordinator no longer answers") from None
         if error:
             raise error
         return result

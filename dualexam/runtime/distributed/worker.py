@@ -41,7 +41,7 @@ def run_task(address: Address, ticket: str) -> None:
     try:
         connection = RpcConnection.connect(address, ticket)
     except (OSError, EOFError) as error:
-        problem = f"{socket.gethostname()} cannot reach the driver at {address.host} ({describe(error)})"
+        problem = f"{socket.gethostname()} cannot reach the coordinator at {address.host} ({describe(error)})"
         raise StopRunError(f"{problem}. Start dualexam on a machine that the workers can connect to") from None
     with connection, suppress(DisconnectedError):
         task: WorkerTask | None = connection.call("brief")
@@ -146,11 +146,11 @@ class RemoteCaller(ModelCaller):
     def ordered(self, ticket: CallAttempt, job: str) -> None:
         self._ask("ordered", ticket, job)
 
-    def pay(self, ticket: CallAttempt, usage: Usage | None, written: int) -> Usage | None:
-        return cast(Usage | None, self._ask("pay", ticket, usage, written))
+    def settle_answer(self, ticket: CallAttempt, usage: Usage | None, written: int) -> Usage | None:
+        return cast(Usage | None, self._ask("settle_answer", ticket, usage, written))
 
-    def account(self, ticket: CallAttempt, error: CallError) -> CallError:
-        return cast(CallError, self._ask("account", ticket, portable(error)))
+    def settle_failure(self, ticket: CallAttempt, error: CallError) -> CallError:
+        return cast(CallError, self._ask("settle_failure", ticket, portable(error)))
 
     def back_off(self, error: TransientError, tries: int, began: float) -> None:
         self._ask("back_off", error, tries, began)
@@ -179,7 +179,7 @@ def _check_versions(own: dict[str, str], wanted: dict[str, str]) -> None:
     """Raise `InputError` if this process's code differs from the coordinator's, or changed after its import."""
     for name, version in wanted.items():
         if own.get(name) != version:
-            raise InputError(f"{name} on {socket.gethostname()} differs from the driver's", code="bad_worker")
+            raise InputError(f"{name} on {socket.gethostname()} differs from the coordinator's", code="bad_worker")
         if name.startswith("/") and _imported.setdefault(name, version) != version:
             raise InputError(f"{name} has changed since the workers imported it. Restart them", code="bad_worker")
 
@@ -187,7 +187,7 @@ def _check_versions(own: dict[str, str], wanted: dict[str, str]) -> None:
 def _shared_blobs(location: str, coordinator_has: Callable[[str], bool]) -> Blobs:
     """Open the blobs at a location. Raises `InputError` unless the coordinator can read a test blob written there."""
     blobs, data = Blobs(location), uuid.uuid4().bytes
-    name, problem = sha256(data).hexdigest(), "what it writes there does not reach the driver"
+    name, problem = sha256(data).hexdigest(), "what it writes there does not reach the coordinator"
     try:
         blobs.put(name, lambda: data)
         is_shared = coordinator_has(name)

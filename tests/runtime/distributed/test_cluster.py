@@ -104,7 +104,7 @@ def uneven(asked):
     return players.act(asked, "finish") if gives_up else players.counter(asked)
 
 
-def test_killing_a_worker_and_then_the_driver_loses_and_doubles_nothing(
+def test_killing_a_worker_and_then_the_coordinator_loses_and_doubles_nothing(
     client, there, server, counting, dualexam, command, spec, comparable, monkeypatch
 ):
     server.policy = uneven
@@ -131,7 +131,7 @@ def test_killing_a_worker_and_then_the_driver_loses_and_doubles_nothing(
     with postgres.running() as url:
         start = ["agent", "--config", "model.yaml", "--spec", str(spec("counter")), "--store", url, *there]
         going = hold_after(8)
-        with subprocess.Popen([*command, *start], stderr=subprocess.PIPE, text=True) as driver:
+        with subprocess.Popen([*command, *start], stderr=subprocess.PIPE, text=True) as coordinator:
             try:
                 until(lambda: len(held) == 4)
                 victim = next(pid for name, pid in pids(client).items() if name != "marked")
@@ -140,12 +140,13 @@ def test_killing_a_worker_and_then_the_driver_loses_and_doubles_nothing(
                 first.set()
                 until(lambda: len(held) >= 2)
             finally:
-                driver.kill()
-            assert "lost its worker, and goes on with another" in driver.stderr.read()
+                coordinator.kill()
+            assert "lost its worker, and goes on with another" in coordinator.stderr.read()
         stopped = dualexam("report", "--store", url, "--json").run
-        assert (stopped["status"], 0 < stopped["coverage"]["scored"] < 10) == ("stopped", True)
+        assert stopped["status"] == "stopped"
+        assert 0 < stopped["coverage"]["scored"] < 10
 
-        # The killed driver's calls are answered only once the resumed run is playing the same episodes.
+        # The killed coordinator's calls are answered only once the resumed run is playing the same episodes.
         server.policy = lambda asked: going.set() or uneven(asked)
         resumed = dualexam("resume", "latest", "--store", url, *there, "--json").run
         assert comparable(resumed) == comparable(unbroken)
@@ -165,14 +166,17 @@ def test_local_workers_share_a_sqlite_store_and_resume_keeps_to_them(forking, du
     assert dualexam(*run, "--workers", 2).run["coverage"]["invalid"] == 4
     Path("broken").unlink()
     resumed = dualexam("resume", "latest", "--json").run
-    assert (resumed["indices"], resumed["usage"]["calls"]) == (alone["indices"], alone["usage"]["calls"])
+    assert resumed["indices"] == alone["indices"]
+    assert resumed["usage"]["calls"] == alone["usage"]["calls"]
     assert [launch["workers"] for launch in resumed["provenance"]["launches"]] == [2, 2]
 
 
 def test_a_budget_holds_across_workers(there, server, counting):
     server.policy = lambda asked: time.sleep(0.02) or players.counter(asked)
     run = counting(*there, limit=10, model={"price": {"call": 1}}, budget={"usd": 9}, concurrency=4).run
-    assert (run["status"], run["usage"]["usd"], len(server.asked)) == ("stopped", 9, 9)
+    assert run["status"] == "stopped"
+    assert run["usage"]["usd"] == 9
+    assert len(server.asked) == 9
 
 
 def test_a_rate_limit_that_one_worker_meets_pauses_them_all(there, server, counting):
@@ -188,7 +192,8 @@ def test_a_rate_limit_that_one_worker_meets_pauses_them_all(there, server, count
 
     server.policy = policy
     run = counting(*there, limit=4, concurrency=4).run
-    assert (run["coverage"]["scored"], run["usage"]["failed_calls"]) == (4, 1)
+    assert run["coverage"]["scored"] == 4
+    assert run["usage"]["failed_calls"] == 1
     assert times[5] - times[4] >= 2
 
 
@@ -242,9 +247,11 @@ def test_a_plugin_that_was_edited_since_the_workers_imported_it_is_refused(there
 
 def test_bad_input_that_a_worker_finds_keeps_its_line_and_starts_no_run(there, counting, monkeypatch):
     problem = counting(*there, model={"api_key_env": "NO_SUCH_KEY"}).json["error"]
-    assert (problem["code"], problem["file"], problem["line"] > 1) == ("missing_key", "model.yaml", True)
+    assert problem["code"] == "missing_key"
+    assert problem["file"] == "model.yaml"
+    assert problem["line"] > 1
     monkeypatch.setenv("DUALEXAM_BLOBS", "memory://only-here")
-    assert "does not reach the driver" in counting(*there).json["error"]["message"]
+    assert "does not reach the coordinator" in counting(*there).json["error"]["message"]
     assert not Path("results/dualexam.db").exists()
 
 
@@ -262,11 +269,12 @@ def test_a_matched_pilot_with_blobs_on_s3_gives_the_one_process_results(
     alone = dualexam(*pilot, "--results", "alone").run
     monkeypatch.setenv("DUALEXAM_BLOBS", "s3://lab/blobs")
     spread = dualexam(*pilot, *there).run
-    assert (comparable(spread), len(spread["episodes"])) == (comparable(alone), 4)
+    assert comparable(spread) == comparable(alone)
+    assert len(spread["episodes"]) == 4
     blobs = {file.name for file in Path("alone/blobs").glob("*/*")}
     assert {name.rpartition("/")[2] for name in s3.glob("lab/blobs/??/*")} == blobs != set()
 
-    with Store() as store, store.driving(spread["id"]):
+    with Store() as store, store.lock_run(spread["id"]):
         store.blobs.put("0" * 64, lambda: b"no row names it yet")
         assert dualexam("runs", "--collect", "--json").json["collected"] == {"blobs": 0, "bytes": 0, "spared": 1}
     assert dualexam("runs", "--delete", "latest", "--collect", "--json").json["collected"]["blobs"] == len(blobs) + 1

@@ -1,4 +1,4 @@
-"""Only a process that has the run's own key can talk to its driver or its workers."""
+"""Only a process that has the run's own key can talk to its coordinator or its workers."""
 
 import socket
 from contextlib import ExitStack
@@ -19,7 +19,7 @@ def _first_byte(connection):
         return b""
 
 
-def test_the_driver_answers_only_over_tls_and_with_the_runs_key():
+def test_the_coordinator_answers_only_over_tls_and_with_the_runs_key():
     with ExitStack() as stack:
         exchange = stack.enter_context(RpcServer("127.0.0.1", lambda ticket, line: line.serve(ticket)))
         stack.callback(exchange.shutdown)
@@ -45,4 +45,5 @@ def test_another_user_cannot_connect_to_the_local_workers_scheduler():
 def test_an_unencrypted_cluster_elsewhere_is_refused_before_anything_is_sent(dualexam, spec, monkeypatch):
     monkeypatch.setattr("distributed.Client", lambda *_, **__: pytest.fail("it tried to connect"))
     done = dualexam("agent", "--agent", "noop", "--spec", spec("counter"), "--cluster", "tcp://scheduler.invalid:8786")
-    assert (done.status, "is not encrypted" in done.err) == (2, True)
+    assert done.status == 2
+    assert "is not encrypted" in done.err

@@ -40,15 +40,20 @@ def test_each_device_has_a_process_and_ctrl_c_keeps_their_frames_in_flight(spec,
         (run,) = api.run("wm", own("Pinned"), spec=cases, gpus="1-2").runs
     finally:
         ended.set()
-    assert (run.status, run.reason, run.provenance.launches[0].gpus) == ("stopped", "it was interrupted", (1, 2))
+    assert run.status == "stopped"
+    assert run.reason == "it was interrupted"
+    assert run.provenance.launches[0].gpus == (1, 2)
     assert sorted(device for device, _, _ in calls()) == ["5", "6"]
-    assert all(session == pid for _, pid, session in calls())  # So a terminal's Ctrl-C reaches only the driver.
+    assert all(session == pid for _, pid, session in calls())  # So a terminal's Ctrl-C reaches only the coordinator.
     assert not any(psutil.pid_exists(int(pid)) for _, pid, _ in calls())
     out, err = capfd.readouterr()
-    assert (out, set(err.splitlines())) == ("", {"a plugin's own output"})
+    assert out == ""
+    assert set(err.splitlines()) == {"a plugin's own output"}
 
     (resumed,) = api.resume(workers=0).runs
-    assert (resumed.status, resumed.coverage.scored, calls().total()) == ("finished", 2, 4)
+    assert resumed.status == "finished"
+    assert resumed.coverage.scored == 2
+    assert calls().total() == 4
 
 
 @pytest.mark.parametrize(
@@ -62,7 +67,8 @@ def test_each_device_has_a_process_and_ctrl_c_keeps_their_frames_in_flight(spec,
 )
 def test_a_flag_replaces_the_configs_workers_and_concurrency_follows(spec, config, flags, distribution, concurrency):
     (plan,) = make_plans(Request(Selection("agent", specs=[spec("counter")]), ["noop"], [config], distribution=flags))
-    assert (plan.config.distribution, plan.config.concurrency) == (distribution, concurrency)
+    assert plan.config.distribution == distribution
+    assert plan.config.concurrency == concurrency
 
 
 @pytest.mark.parametrize(

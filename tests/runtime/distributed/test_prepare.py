@@ -44,11 +44,14 @@ def test_a_prepared_run_needs_no_network_and_draws_nothing(hub, dualexam, comman
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     offline = ["bwrap", "--dev-bind", "/", "/", "--unshare-net", "--die-with-parent"]
     (run,) = json.loads(subprocess.check_output([*offline, *command, "agent", *chosen]))["runs"]
-    assert (run["coverage"]["scored"], run["provenance"]["identity"]) == (1, {"weights": "0.125"})
+    assert run["coverage"]["scored"] == 1
+    assert run["provenance"]["identity"] == {"weights": "0.125"}
     assert {file: file.stat().st_mtime_ns for file in Path("cache").glob("renders/*/*")} == drawn != {}
 
 
 def test_what_cannot_be_cached_is_named_and_the_status_says_so(dualexam, write, spec):
     write("lost.py", "class Lost:\n    def reply(self): ...\n    def prepare(self, cases): raise OSError('no weights')")
     done = dualexam("prepare", "--agent", "lost.py:Lost", "--agent", "oracle", "--spec", spec("counter"))
-    assert (done.status, "no weights" in done.err, done.out.startswith("Cached 0 of 1. Not cached:")) == (1, True, True)
+    assert done.status == 1
+    assert "no weights" in done.err
+    assert done.out.startswith("Cached 0 of 1. Not cached:")

@@ -11,17 +11,21 @@ ADD = '{"name": "add", "amount": 1}'
 
 def test_a_script_takes_a_case_from_its_pictures_one_command_at_a_time(dualexam, spec):
     first = dualexam("play", "button/press/01", "--spec", spec("button"), "--json").json
-    assert (set(first), first["grade"]) == ({"format", "run", "episode", "case", "turn", "grade"}, None)
+    assert set(first) == {"format", "run", "episode", "case", "turn", "grade"}
+    assert first["grade"] is None
     y, x = np.argwhere(np.asarray(PIL.Image.open(first["turn"]["observation"][-1]["path"]))[..., 1] == 0)[0].tolist()
     going_on = ("play", "--episode", first["episode"][:8], "--act")
     assert "Turn 2 of 4." in dualexam(*going_on, json.dumps({"name": "click", "x": x, "y": y})).out
     assert "dualexam play --episode" in dualexam("resume", "latest").err
     assert dualexam(*going_on, '{"action": "finish"}').out == "button/press/01: finished, score 100.0.\n"
     run = dualexam("report", "latest", "--json").run
-    assert (run["status"], run["control"], run["episodes"][0]["score"]) == ("finished", False, 100)
+    assert run["status"] == "finished"
+    assert run["control"] is False
+    assert run["episodes"][0]["score"] == 100
     assert '"failed"' not in json.dumps(dualexam("transcript", "latest", "--json").json["episodes"][0]["events"])
     again = dualexam(*going_on, '{"name": "wait"}')
-    assert ("score 100.0" in again.out, "1 of the actions were not taken" in again.err) == (True, True)
+    assert "score 100.0" in again.out
+    assert "1 of the actions were not taken" in again.err
 
 
 def test_actions_from_standard_input_have_a_models_budget_and_a_slip_of_the_pen_costs_nothing(
@@ -30,7 +34,9 @@ def test_actions_from_standard_input_have_a_models_budget_and_a_slip_of_the_pen_
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([ADD, "add 1", "", '{"name": "ad"}', ADD, ADD])))
     done = dualexam("play", "*/01", "--spec", spec("counter", ("steps: 12", "steps: 3")), "--stdin")
     assert re.findall(r"total is (\d+)", done.out) == ["0", "1", "1"]
-    assert ("Did you mean 'add'" in done.out, "step_limit" in done.out, done.out.count("Your task")) == (True, True, 1)
+    assert "Did you mean 'add'" in done.out
+    assert "step_limit" in done.out
+    assert done.out.count("Your task") == 1
 
 
 @pytest.mark.parametrize(
@@ -45,7 +51,8 @@ def test_actions_from_standard_input_have_a_models_budget_and_a_slip_of_the_pen_
 def test_bad_input_is_explained(dualexam, spec, arguments, message):
     dualexam("agent", "--agent", "noop", "--spec", spec("counter"), "--limit", 1)
     done = dualexam("play", *arguments)
-    assert (done.status, message in done.err) == (2, True)
+    assert done.status == 2
+    assert message in done.err
 
 
 def test_a_models_episode_cannot_be_played_on(dualexam, spec):

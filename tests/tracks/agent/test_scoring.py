@@ -43,7 +43,9 @@ def graded(spec):
 )
 def test_time_forms_give_a_verdict_and_the_step_that_settled_it(graded, form, verdict, step):
     result = graded([1, 2, 3], goal=f"{{id: goal, {form}}}")
-    assert (result.checks[1].verdict, result.checks[1].step, result.score) == (verdict, step, 100 * (verdict == "pass"))
+    assert result.checks[1].verdict == verdict
+    assert result.checks[1].step == step
+    assert result.score == 100 * (verdict == "pass")
 
 
 def test_progress_counts_from_the_start_and_goals_have_weights(graded):
@@ -51,12 +53,15 @@ def test_progress_counts_from_the_start_and_goals_have_weights(graded):
     goals = f'{head_start}\n  - {{id: near, ever: "state.total == 1"}}'
     assert graded([], goal=goals).score == 0
     result = graded([1, 3], goal=goals)
-    assert (result.score, result.success) == (pytest.approx(100 * (3 * 0.4 + 1) / 4), False)
+    assert result.score == pytest.approx(100 * (3 * 0.4 + 1) / 4)
+    assert result.success is False
 
 
 def test_a_constraint_that_was_once_broken_makes_the_score_zero(graded):
     result = graded([1, 2], rule='{id: no-one, always: "state.total != 1"}')
-    assert (result.score, result.failed[0].check, result.failed[0].step) == (0, "no-one", 1)
+    assert result.score == 0
+    assert result.failed[0].check == "no-one"
+    assert result.failed[0].step == 1
 
 
 def test_a_refused_action_is_seen_as_invalid(graded):
@@ -72,7 +77,9 @@ def test_a_refused_action_is_seen_as_invalid(graded):
 )
 def test_a_fault_of_the_spec_is_invalid_and_not_a_zero(graded, goal, reason):
     result = graded([1], goal=goal)
-    assert (result.outcome, result.score, reason in result.reason) == ("invalid", None, True)
+    assert result.outcome == "invalid"
+    assert result.score is None
+    assert reason in result.reason
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,8 @@ def test_gates_and_loops_are_reported_apart(dualexam, write):
     diagnoses = {each["labels"]["diagnosis"]: each["score"] for each in run["episodes"]}
     assert diagnoses == {"event frozen": 50, "event never started": 0}
     figures = [run["metrics"][f"event_continuation_{name}"] for name in ("c", "s", "c_times_s", "harmonic")]
-    assert (figures, list(run["indices"])) == ([50, 50, 25, 50], ["event_continuation"])
+    assert figures == [50, 50, 25, 50]
+    assert list(run["indices"]) == ["event_continuation"]
     loops = next(table for table in run["tables"] if table["title"] == "Loops")
     assert [(row[2]["value"], row[2]["count"]) for row in loops["rows"]] == [(100, 1), (0, 1), (-100, None)]
 
@@ -111,4 +112,5 @@ def test_progress_that_the_turn_still_shows_was_not_made_unseen(dualexam, write)
 def test_a_spec_that_does_not_fit_is_refused(dualexam, write, old, new, message):
     spec = write("bad.yaml", short(write, "both").read_text().replace(old, new))
     done = dualexam("memory", "persist", "--spec", spec)
-    assert (done.status, message in " ".join(done.err.split())) == (2, True)
+    assert done.status == 2
+    assert message in " ".join(done.err.split())

@@ -51,7 +51,8 @@ def test_there_are_43_twins_whose_answers_differ_and_follow_from_the_setup_and_t
     clusters = {}
     for case in CASES.values():
         clusters.setdefault(case.cluster, []).append(case)
-    assert (len(clusters), {len(twins) for twins in clusters.values()}) == (43, {2})
+    assert len(clusters) == 43
+    assert {len(twins) for twins in clusters.values()} == {2}
     assert {case.spec.initial["container"] for case in CASES.values()} == {"box", "tin", "drawer", "cup"}
     for one, other in clusters.values():
         assert [cue.prompt for cue in script_of(one)[1:]] == [cue.prompt for cue in script_of(other)[1:]]
@@ -82,7 +83,9 @@ def test_no_fixed_guess_beats_chance_by_a_point():
 def test_each_control_gets_its_diagnosis_and_the_twins_cannot_be_told_apart(dualexam):
     done = dualexam("cases", "check", "--track", "memory", "--case", "hideouts/addition-tin/0[12]", "--json")
     (checked,) = done.json["specs"]
-    assert (done.status, checked["cases"], checked["faults"]) == (0, 2, [])
+    assert done.status == 0
+    assert checked["cases"] == 2
+    assert checked["faults"] == []
     assert {name for name, score in checked["scores"].items() if score} == {"reference", "leaks"}
 
 
@@ -105,11 +108,9 @@ def test_in_clips_one_frame_is_a_leak_and_a_setup_must_show_what_it_hides(dualex
         (100, "leaked", 0),
         (100, "bad setup", 2),
     ]
-    assert (run["indices"]["reveal"]["value"], run["indices"]["memory"]["value"], run["group"]) == (
-        100,
-        0,
-        "video/probes",
-    )
+    assert run["indices"]["reveal"]["value"] == 100
+    assert run["indices"]["memory"]["value"] == 0
+    assert run["group"] == "video/probes"
     assert run["metrics"]["chance_reveal"] == pytest.approx(100 / 3)
     assert run["metrics"]["chance_memory"] == pytest.approx(100 / 9)
 
@@ -122,18 +123,23 @@ def test_one_take_is_one_job_for_each_case_and_memory_needs_both_twins(dualexam,
     run = dualexam(*flags, write("take.yaml", {"generator": server.model("seedance")})).run
     assert [asked.body["duration"] for asked in server.asked] == [15, 15]
     words = server.asked[0].last_text
-    assert (words.count("A table with"), "From 10 to 15 s: A hand takes the lid off" in words) == (1, True)
+    assert words.count("A table with") == 1
+    assert "From 10 to 15 s: A hand takes the lid off" in words
     assert [each["success"] for each in run["episodes"]] == [True, False]
-    assert (run["indices"]["reveal"]["value"], run["indices"]["memory"]["value"]) == (50, 0)
+    assert run["indices"]["reveal"]["value"] == 50
+    assert run["indices"]["memory"]["value"] == 0
     assert run["group"] == "video/one-take/probes"
     short = dualexam(*flags, write("short.yaml", {"generator": server.model("seedance", durations=[5])}))
-    assert (short.status, "longest clip is 5 s" in short.json["error"]["message"]) == (2, True)
+    assert short.status == 2
+    assert "longest clip is 5 s" in short.json["error"]["message"]
 
 
 def test_exported_inputs_do_not_give_the_answer_after_the_setup(dualexam):
     assert dualexam("memory", "reveal", "--case", ONE, "--export-inputs", "in").status == 0
     one, other = (json.loads(Path("in", name, "steps.json").read_text()) for name in (ONE, TWIN))
-    assert (one[0] != other[0], one[1:] == other[1:], [step["seconds"] for step in one]) == (True, True, [5, 5, 5])
+    assert one[0] != other[0]
+    assert one[1:] == other[1:]
+    assert [step["seconds"] for step in one] == [5, 5, 5]
 
 
 def tin(balls, floor="covered", cover="open"):

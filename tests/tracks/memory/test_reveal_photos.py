@@ -77,7 +77,9 @@ def folder(**last):
 def test_a_judge_grades_twins_and_a_second_one_has_no_vote(dualexam, server, twins):
     server.policy = lambda asked: says(True) if asked.body["model"] == "agreeable" else judge(asked)
     run = dualexam(*twins(second_judge=server.model(model="agreeable")), *folder(coin="coin", key="key")).run
-    assert (run["indices"]["memory"]["value"], run["metrics"]["reread"], run["group"]) == (100, 0, "image/judge")
+    assert run["indices"]["memory"]["value"] == 100
+    assert run["metrics"]["reread"] == 0
+    assert run["group"] == "image/judge"
     assert run["episodes"][0]["labels"] == {"diagnosis": "correct", "second_judge": "opened onto the wrong state"}
     assert len(server.asked) == 2 * (7 + 5)
 
@@ -98,7 +100,8 @@ def test_a_model_revises_blind_where_it_must_and_a_resumed_run_pays_nothing_twic
     ]
     briefs = [asked for asked in server.asked if "You revise" in asked.system]
     blind = [asked for asked in briefs if "Target: withheld" in asked.last_text]
-    assert (len(briefs), len(blind)) == (4, 2)
+    assert len(briefs) == 4
+    assert len(blind) == 2
     assert not any(asked.images or re.search("coin|key", json.dumps(asked.texts)) for asked in blind)
     assert not any("It holds" in json.dumps(asked.texts) for asked in server.asked if "You check" in asked.system)
     assert sum("puts a" in asked.last_text for asked in server.asked if not asked.system) == 2
@@ -111,7 +114,8 @@ def test_a_reviser_that_gives_no_rewrite_makes_its_candidate_invalid_and_is_paid
     server.policy = lambda asked: Answer(text="No.") if "You revise" in asked.system else everyone(asked)
     run = dualexam(*twins(agent=server.model(), revise={"candidates": 1, "arms": ["rewrite"]})).run
     assert [each["outcome"] for each in run["episodes"]] == ["scored", "invalid"] * 2
-    assert (run["usage"]["calls"], "rewrite_best" in run["metrics"]) == (len(server.asked), False)
+    assert run["usage"]["calls"] == len(server.asked)
+    assert "rewrite_best" not in run["metrics"]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +132,9 @@ def test_twins_that_prove_nothing_are_refused_before_any_call(dualexam, server, 
     flags = twins()
     write("twins/key.yaml", KEY_TIN.replace(old, new))
     done = dualexam(*flags)
-    assert (done.status, message in done.json["error"]["message"], server.asked) == (2, True, [])
+    assert done.status == 2
+    assert message in done.json["error"]["message"]
+    assert server.asked == []
 
 
 @pytest.mark.parametrize(
@@ -148,4 +154,5 @@ def test_a_judge_takes_a_photo_through_the_gates_and_yes_to_all_earns_nothing(du
     server.policy = lambda asked: says(any(words in asked.last_text for words in yes))
     config, spec = write("judge.yaml", {"judge": server.model(), "generator": "frozen"}), write("onion.yaml", ONION)
     (episode,) = dualexam("memory", "persist", "--spec", spec, "--config", config, "--json").run["episodes"]
-    assert (episode["labels"]["diagnosis"], episode["score"]) == (diagnosis, 100 * (diagnosis == "correct"))
+    assert episode["labels"]["diagnosis"] == diagnosis
+    assert episode["score"] == 100 * (diagnosis == "correct")

@@ -21,16 +21,19 @@ def table(run, title):
 def test_a_generator_with_no_memory_is_right_whenever_its_prompt_names_the_target(dualexam):
     run = dualexam("memory", "reveal", "--generator", "suggestible", "--case", CASE, "--revise", 2, "--json").run
     arms = table(run, "Revision")
-    assert (len(run["episodes"]), run["coverage"]["scored"]) == (2 * (1 + 5 * 2), 2)
+    assert len(run["episodes"]) == 2 * (1 + 5 * 2)
+    assert run["coverage"]["scored"] == 2
     assert [arms[arm][0] for arm in list(arms)[:5]] == ["could; 4 of 4 did"] * 2 + ["could not; 0 of 4 did"] * 3
     assert [arms[arm][1]["value"] for arm in ("rewrite", "answer-only")] == [100, 100]
     assert [cell["value"] for cell in arms["chance"][1:]] == pytest.approx([500 / 9, 1900 / 27, 100 / 3])
     before = run["indices"]["reveal"]["value"]
     assert {row[3]["value"] for row in list(arms.values())[:5]} == {before}  # Each original can be read, so is kept.
     best, kept = run["curves"]
-    assert (best["lines"]["rewrite"], kept["lines"]["rewrite"]) == ([before, 100, 100], [before] * 3)
+    assert best["lines"]["rewrite"] == [before, 100, 100]
+    assert kept["lines"]["rewrite"] == [before] * 3
     gain = next(each for each in run["tables"] if "paired" in each["title"])["rows"][0]
-    assert (gain[0], gain[2]["value"]) == ("rewrite - original", 100 - before)
+    assert gain[0] == "rewrite - original"
+    assert gain[2]["value"] == 100 - before
     assert dualexam("audit", "export", "latest", "--out", "bundle").status == 0
     assert dualexam("audit", "verify", "bundle").status == 0
 
@@ -48,11 +51,9 @@ def test_in_persist_only_the_last_return_is_drawn_again(dualexam, write):
     drawn = [[event for event in events if event["kind"] == "generated"] for events in (original, candidate)]
     assert [one == other for one, other in zip(*drawn, strict=True)] == [True, True, True, False, False]
     (revised,) = (event for event in candidate if event["kind"] == "revised")
-    assert (revised["step"], revised["notes"]["could_name_target"], "gap" in revised["notes"]["found"]) == (
-        4,
-        True,
-        True,
-    )
+    assert revised["step"] == 4
+    assert revised["notes"]["could_name_target"] is True
+    assert "gap" in revised["notes"]["found"]
 
 
 @pytest.mark.parametrize("suite", ["reveal", "persist"])
@@ -95,4 +96,5 @@ def test_the_original_stays_eligible_and_ties_go_to_the_earlier(shots, oracle, b
 def test_options_that_do_not_go_together_are_refused(dualexam, write, flags, message):
     write(f"stills/{CASE}/01.png", "")
     done = dualexam("memory", "reveal", "--case", CASE, "--json", *flags)
-    assert (done.status, message in done.json["error"]["message"]) == (2, True)
+    assert done.status == 2
+    assert message in done.json["error"]["message"]

@@ -136,7 +136,9 @@ def test_a_judge_rates_ten_pairs_of_each_type_without_being_told_which(revisit, 
     save("inputs/wall/01/lingbot-world.mp4", turning(np.degrees(np.arcsin(poses[:, 0, 2]))))
     run = revisit("--spec", photo, "--generator", "folder:inputs", "--json", judge=server.model()).run
     rated = run["episodes"][0]["details"]["metrics"]["judge"]
-    assert (len(shown), len(set(shown)), run["group"].split("/")[-1]) == (30, 1, "judge")
+    assert len(shown) == 30
+    assert len(set(shown)) == 1
+    assert run["group"].split("/")[-1] == "judge"
     assert rated["revisit"] == 5 and rated["mg"] > 1
     dualexam("audit", "export", "latest", "--out", "bundle")
     assert dualexam("audit", "verify", "bundle").status == 0 and len(shown) == 30

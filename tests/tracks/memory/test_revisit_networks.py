@@ -117,7 +117,9 @@ def test_the_full_set_loads_from_folders_and_only_a_run_loads_it(folder, dualexa
     given = ["--videos", "a.mp4", "--poses", save_poses("poses.json"), "--config", write("c.yaml", {"revisit": chosen})]
     run = dualexam("memory", "revisit", *given, "--json").run
     details = run["episodes"][0]["details"]
-    assert (len(details["metrics"]), details["missing"], run["group"][:11]) == (10, ["judge"], "video/full-")
+    assert len(details["metrics"]) == 10
+    assert details["missing"] == ["judge"]
+    assert run["group"][:11] == "video/full-"
     gains = details["metrics"]
     assert all(gains[name]["mg"] > 0 for name in ("lpips", "dinov2", "boq", "mutualvpr", "lightglue-matches"))
     assert all(0 < gains[name]["revisit"] <= 1 for name in ("object-appearance", "object-semantics"))

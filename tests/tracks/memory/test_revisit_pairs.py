@@ -43,14 +43,18 @@ def test_the_built_in_cases_follow_their_trajectory_through_the_same_places(name
     assert len(cases) == 100
     assert Track.of([cue.camera for cue in script], ends).poses == pytest.approx(TRAJECTORIES[name], abs=1e-5)
     (first,) = dualexam.list_cases("memory", case="scenery/out-and-back/urban/07")
-    assert (case.start().place, case.cluster) == (first.start().place, first.cluster)
+    assert case.start().place == first.start().place
+    assert case.cluster == first.cluster
 
 
 @pytest.mark.parametrize("poses", TRAJECTORIES.values(), ids=TRAJECTORIES)
 def test_pairs_keep_the_published_rules(poses):
     mined = mine(poses)
     revisits, baselines, shorts = mined.pairs.values()
-    assert (len(revisits), len(baselines), len(shorts), mined.is_thinned) == (100, 100, 100, False)
+    assert len(revisits) == 100
+    assert len(baselines) == 100
+    assert len(shorts) == 100
+    assert mined.is_thinned is False
     for first, last in revisits:
         move = np.linalg.solve(poses[first], poses[last])
         assert last - first >= 0.2 * 481
@@ -111,7 +115,8 @@ def test_psnr_and_ssim_are_those_of_scikit_image(shape):
         assert ssim(ours, theirs) == pytest.approx(structural_similarity(ours, theirs, channel_axis=2), abs=1e-5)
         if (ours != theirs).any():
             assert psnr(ours, theirs) == pytest.approx(peak_signal_noise_ratio(ours, theirs), abs=1e-9)
-    assert (psnr(noise, noise), ssim(noise, noise)) == (100, pytest.approx(1))
+    assert psnr(noise, noise) == 100
+    assert ssim(noise, noise) == pytest.approx(1)
 
 
 def test_unrelated_matches_earn_a_published_inlier_ratio_and_no_gated_one():
@@ -159,7 +164,8 @@ EYE = np.eye(4).tolist()
 def test_frames_are_ordered_by_number(write):
     poses = {str(frame): {"extrinsic": Pose.turned(frame).matrix.tolist()} for frame in range(12)}
     read, lens = read_poses(write("poses.json", json.dumps(poses, sort_keys=True)))
-    assert (np.degrees(np.arcsin(read[:, 0, 2])), lens) == (pytest.approx(range(12)), None)
+    assert np.degrees(np.arcsin(read[:, 0, 2])) == pytest.approx(range(12))
+    assert lens is None
 
 
 @pytest.mark.parametrize(

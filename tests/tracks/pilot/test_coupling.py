@@ -69,7 +69,10 @@ def test_a_retry_that_mends_the_picture_is_a_response_and_a_repair():
     ((at, response, responded, repaired),) = [
         (d.step, d.response, d.response_step, d.repair_step) for d in account.discrepancies
     ]
-    assert (at, response, responded, repaired) == (step, "retry", step + 1, step + 1)
+    assert at == step
+    assert response == "retry"
+    assert responded == step + 1
+    assert repaired == step + 1
     assert [run.metrics[name] for name in ("success", "response", "repair", "unprompted_response")] == [1, 1, 1, 0]
     assert run.metrics["consistency"] == pytest.approx(3.5 / 4)
 
@@ -91,7 +94,9 @@ def test_doing_again_what_the_picture_missed_shows_a_success_that_did_not_happen
     assert not record.steps[step + 1].moves[PLAYER].refused
     result = grade_readings(record, read_record(record))
     account = Account.model_validate(result.details)
-    assert (account.pictured, account.achieved, result.score) == (True, False, 0)
+    assert account.pictured is True
+    assert account.achieved is False
+    assert result.score == 0
     assert result.labels == {"diagnosis": "the picture shows a success that did not happen"}
     assert [each.effect for each in account.steps[step - 1 : step + 1]] == ["fail", "inapplicable"]
     assert {each.preservation for each in account.steps[:-1]} == {"pass"}
@@ -141,10 +146,12 @@ def test_a_paid_agent_that_fails_only_in_the_generator_is_resumed_audited_and_sh
     server.policy = policy
     write("pair.yaml", {"agent": server.model(retries=0), "generator": "reference", "matched": True, "concurrency": 1})
     first = dualexam("pilot", "--config", "pair.yaml", "--case", FLAGS, "--json")
-    assert (first.status, first.run["episodes"][0].get("labels")) == (1, None)
+    assert first.status == 1
+    assert first.run["episodes"][0].get("labels") is None
     run = dualexam("resume", "latest", "--json").run
     assert run["episodes"][0]["labels"] == {"fault": "interaction", "agent_went_wrong_at": "1"}
-    assert (run["usage"]["calls"], run["models"][1]) == (5, "reference")
+    assert run["usage"]["calls"] == 5
+    assert run["models"][1] == "reference"
     assert dualexam("audit", "export", "latest", "--out", "bundle").status == 0
     assert dualexam("audit", "verify", "bundle", "--replay", "--json").json["faults"] == []
     assert "interaction" in dualexam("report", "--format", "md").out
@@ -186,7 +193,8 @@ def test_a_photo_is_played_with_free_text_and_read_by_a_judge(server, dualexam, 
     server.policy = policy
     write("pair.yaml", {"agent": server.model(), "generator": "noise", "judge": server.model()})
     run = dualexam("pilot", "--config", "pair.yaml", "--spec", "desk.yaml", "--json").run
-    assert (run["group"], "shadow_success" in run["metrics"]) == ("image/judge", False)
+    assert run["group"] == "image/judge"
+    assert "shadow_success" not in run["metrics"]
     assert [run["metrics"][name] for name in ("success", "consistency", "response", "repair")] == pytest.approx(
         [1, 5 / 6, 1, 1]
     )
@@ -204,7 +212,8 @@ def test_a_photo_is_played_with_free_text_and_read_by_a_judge(server, dualexam, 
 )
 def test_what_cannot_be_paired_is_refused(dualexam, arguments, message):
     done = dualexam(*arguments)
-    assert (done.status, message in done.err) == (2, True)
+    assert done.status == 2
+    assert message in done.err
 
 
 def test_an_agent_that_never_acts_has_no_consistency_to_rank_and_is_counted_once():

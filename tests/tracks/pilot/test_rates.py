@@ -62,9 +62,11 @@ def test_a_track_predicts_success_only_with_enough_models():
     scores, successes = [10, 20, 30, 40, 50, 60], [5, 3, 20, 18, 40, 33]
     tracks = [run("agent", score, f"a{n}") for n, score in enumerate(scores)]
     pairs = [run("pilot", each + ease, f"g{ease}", f"a{n}") for n, each in enumerate(successes) for ease in (0, 30)]
-    table, foretold = pairings(pairs, tracks)
-    assert (table.columns, table.rows[2][0], table.rows[2][2].value) == (("agent", "p:g0", "p:g30"), "p:a2", 50)
+    table, foretold = pairings(pairs, lambda: tracks)
+    assert table.columns == ("agent", "p:g0", "p:g30")
+    assert table.rows[2][0] == "p:a2"
+    assert table.rows[2][2].value == 50
     figure, due = foretold.rows[0][1], pearsonr(scores, successes)
     assert (figure.value, figure.low, figure.high) == pytest.approx((due.statistic, *due.confidence_interval()))
     assert foretold.rows[1][1] == "too few: 0 of the 5 needed"
-    assert pairings(pairs[:8], tracks)[1].rows[0][1] == "too few: 4 of the 5 needed"
+    assert pairings(pairs[:8], lambda: tracks)[1].rows[0][1] == "too few: 4 of the 5 needed"

@@ -93,7 +93,8 @@ def test_the_error_of_other_probes_is_not_cited(dualexam, monkeypatch):
 
 def test_the_second_set_has_faults_of_its_own(dualexam):
     found = dualexam("audit", "graders", "--spec", FLAGS, "--frames", 4, "--set", "second", "--json").json
-    assert (found["set"], found["pooled"]["false_accepts"]["frames"]) == ("second", 4)
+    assert found["set"] == "second"
+    assert found["pooled"]["false_accepts"]["frames"] == 4
     assert found["faults"]
     assert set(found["faults"]) <= {
         "next-step-early",

@@ -56,7 +56,8 @@ def others(flagged):
 def test_twelve_flags_score_effect_times_preservation(flagged, board, effect, preservation, expected, first_failure):
     episode = score([board(step, flagged[:step], others(flagged)) for step in range(1, 13)])
     assert (episode.metrics["effect"], episode.metrics["preservation"]) == pytest.approx((effect, preservation))
-    assert (round(episode.score, 1), episode.success) == (expected, expected == 100)
+    assert round(episode.score, 1) == expected
+    assert episode.success == (expected == 100)
     assert (episode.failed[0].step if episode.failed else None) == first_failure
 
 

@@ -199,8 +199,8 @@ class Probed:
         return any(self._shows_point(frame, *map(fmean, zip(*place, strict=True))) for place in places)
 
     def _shows_point(self, frame: FrameReading, x: float, y: float) -> bool:
-        located = frame.locate(x / self.view.scenery.width, y / self.view.scenery.height)
-        return bool(frame.warp) and all(0 <= share <= 1 for share in located)
+        resolve_model_path = frame.locate(x / self.view.scenery.width, y / self.view.scenery.height)
+        return bool(frame.warp) and all(0 <= share <= 1 for share in resolve_model_path)
 
     def _is_here(self, frame: FrameReading) -> bool:
         return not frame.lost and frame.facts.get(self.view.viewpoint or "", HERE) == HERE

@@ -21,7 +21,7 @@ from dualexam.core.exam import CaseChecks
 from dualexam.core.reveal import GAP, REVEAL, Task
 from dualexam.grading.trace import Trace
 from dualexam.providers.generators.folder import FolderGenerator
-from dualexam.runtime.script import previewing, rehearse, script_of, start_shadow
+from dualexam.runtime.script import as_input_errors, rehearse, script_of, start_shadow
 
 from ...wm.controls import ControlGenerator
 from ..controls import Faulty
@@ -129,7 +129,7 @@ def _clusters(cases: Sequence[Case]) -> Iterator[list[Case]]:
 
 
 def _task(case: Case) -> Task:
-    with previewing(case), case.start() as world:
+    with as_input_errors(case), case.start() as world:
         assert isinstance(case.spec, RevealSpec)
         return case.spec.written_task or Task.model_validate(world.state().model_dump()["task"])
 
@@ -141,7 +141,7 @@ def _why_not_twins(cases: Sequence[Case]) -> str | None:
         return (
             f"{first.cluster} has {len(cases)} cases, and twins are two. Give each pair a `cluster` or `per_cluster: 2`"
         )
-    with previewing(first):
+    with as_input_errors(first):
         if script_of(first)[REVEAL - 1].prompt != script_of(second)[REVEAL - 1].prompt:
             return f"{first.id} and {second.id} are twins, so they need the same instruction and the same last prompt"
     if _task(first).target.lower() == _task(second).target.lower():

@@ -22,7 +22,9 @@ def revisit(
     export_inputs: o.ExportInputs = None,
     videos: Annotated[Path | None, Option(metavar="PATH", help=_VIDEOS_HELP)] = None,
     poses: Annotated[list[Path] | None, Option(metavar="FILE", help=_POSES_HELP)] = None,
-    convention: Annotated[ConventionOption | None, Option(help="Of the poses. By default opencv-c2w.")] = None,
+    convention: Annotated[
+        ConventionOption | None, Option(help="The poses' axes and direction. By default opencv-c2w.")
+    ] = None,
     fov: Annotated[float | None, Option(metavar="DEGREES", min=5, max=170, help="Across the videos' frames.")] = None,
     depth: Annotated[float | None, Option(metavar="N", min=0.001, help="To what is near, in the poses' units.")] = None,
     metrics: Annotated[Literal["light", "full"] | None, Option(help="The metric set. By default light.")] = None,

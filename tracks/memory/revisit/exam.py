@@ -122,13 +122,13 @@ def _check_camera_returns(case: Case) -> None:
     """Raise `InputError` unless a case's camera comes back to a pose, so that it has frames to compare."""
     from dualexam.media.camera_formats import plain
     from dualexam.media.poses import Track
-    from dualexam.runtime.script import previewing, script_of
+    from dualexam.runtime.script import as_input_errors, script_of
 
     from .pairs import mine
 
     if case.spec.photo_is_output:  # Its file was checked when it was read.
         return
-    with previewing(case):
+    with as_input_errors(case):
         script = script_of(case)
     still = CameraPath(lens=Lens.of(1, 1))
     try:

@@ -9,7 +9,7 @@ from dualexam.core import Action, Conversation, Frozen, InvalidError, Text
 from dualexam.core.actions import tool_for
 from dualexam.core.grade import Judge
 from dualexam.core.record import StoredReading
-from dualexam.grading.judge import obtain
+from dualexam.grading.judge import ask_until_answered
 from dualexam.media import images
 
 from .pairs import Pair
@@ -65,4 +65,4 @@ class Rater:
             observation=(Text(text="The first frame:"), first, Text(text="The second frame:"), second),
             structured=True,
         )
-        return obtain(Rating, partial(self._ask, (evidence.text, self._step), conversation), "score")
+        return ask_until_answered(Rating, partial(self._ask, (evidence.text, self._step), conversation), "score")

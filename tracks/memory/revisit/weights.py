@@ -12,7 +12,7 @@ from typing import Any
 from dualexam.core import InputError, InvalidError
 from dualexam.core.base import hash_of
 from dualexam.core.errors import describe, install_hint
-from dualexam.providers.in_process import device_for, located
+from dualexam.providers.in_process import device_for, resolve_model_path
 
 from .similarity import Measure
 from .spec import METRICS, MetricOptions, Network
@@ -83,7 +83,7 @@ def _load(network: Network, source: str | None, wanted: str) -> str:
     if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
         raise LookupError(f"it needs torch and transformers. {install_hint('local')}")
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # Spinning threads would starve the other episodes.
-    device, folder = device_for(wanted), _folder(located(source, Path()))
+    device, folder = device_for(wanted), _folder(resolve_model_path(source, Path()))
     key = network, hash_of(folder)
     if key not in _ready or _ready[key][1] != device:
         try:

@@ -22,7 +22,7 @@ from dualexam.loading.selection import Selection, select
 from dualexam.media.images import as_png
 from dualexam.providers.caller import ModelCaller, ask_agent
 from dualexam.report.outputs import write_files
-from dualexam.runtime.script import previewing
+from dualexam.runtime.script import as_input_errors
 
 from .sets import SetName
 from .trials import RIGHT, Script, Trial
@@ -133,7 +133,7 @@ def measure(
         script = scripts(scenario, number // math.ceil(frames / _MOST_CASES))
         others = [case for environment, case in shipped.items() if environment != script.case.spec.environment]
         faults = [RIGHT] if is_right else map(str, rng.permutation(script.faults(in_clips=sampling.is_clips)))
-        with previewing(script.case):
+        with as_input_errors(script.case):
             trial = next(
                 filter(None, (script.trial(fault, rng, others, is_clip=sampling.is_clips) for fault in faults)), None
             )
