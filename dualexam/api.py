@@ -20,10 +20,9 @@ from .report.estimate import RunEstimate, estimate_run
 from .report.score_table import read_scores
 from .report.summary import Report, ranked, reportable, summarise
 from .runtime import resume as resuming
-from .runtime.distributed import PlanLoader
 from .runtime.gradings import rescore_run
 from .runtime.plan import Request, make_plans
-from .runtime.runner import Stop, Watcher, start_run
+from .runtime.runner import PlanLoader, Stop, Watcher, start_run
 from .store import NoRunsError, Store, StoreError, blobs_of, paths_of
 
 if TYPE_CHECKING:

@@ -98,7 +98,7 @@ class Checker:
             return
         try:
             with Episode(record.case, past=record.prefix(len(record.steps))) as episode:
-                episode.begin()
+                episode.begin()  # It takes the past steps again, and compares each state with the recorded one.
         except CannotRestoreError as error:
             self.faults.append(f"{record.case.id}: {error}")
 

@@ -73,7 +73,11 @@ class Glyphs(Frozen):
 
 
 class _OneFact(Frozen):
-    """The base of the probes that read a single fact."""
+    """The base of the probes that read a single fact.
+
+    Every probe has `paths`, the facts that it reads; `values`, some that it may read; and `places`, where to outline a
+    wrong one. A field named `colour` or `colours` says which objects it reads, so that they are not taken for scenery.
+    """
 
     is_timed: ClassVar[bool] = False
     """Whether the fact can be read only from a clip."""

@@ -119,7 +119,10 @@ class RunInfo(Frozen):
     """The config file as it was written. `resume` uses it to tell what has changed in the file."""
 
     def without_secrets(self) -> Self:
-        """Return a copy with a marker in place of every secret in a name, a tag or a setting."""
+        """Return a copy with a marker in place of every secret in a name, a tag or a setting.
+
+        The secrets are also remembered, so that no later message shows them.
+        """
         fields = {"name", "tags", "model", "judge", "other_judges", "agent", "config", "options"}
         written = self.model_dump(mode="json", include=fields)
         changed = {key: hidden for key, value in written.items() if (hidden := secrets.hide(value)) != value}

@@ -68,6 +68,9 @@ def select(selection: Selection) -> list[Case]:
         specs = [spec for spec in specs if {spec.category, spec.environment} & set(selection.categories)]
     elif not selection.specs and not selection.cases:  # A spec outside the inventory is taken only by name.
         specs = [spec for spec in specs if inventory(spec.exam).domain_of(spec.category)]
+        if not specs:
+            problem = f"the inventory.yaml of {selection.exam} lists none of its specs' categories"
+            raise InputError(f"{problem}. Add them there, or name cases with --case.", code="no_cases")
     places = {case_id(spec.id, index): (spec, index) for spec in specs for index in range(1, spec.cases + 1)}
     ids = list(places)
     chosen = matching(ids, selection.cases or ["*"])

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML
+import yaml
 
 from ..core import Case, Environment, Frozen, Image, InputError, Spec
 from ..core.base import hash_of
@@ -155,14 +155,15 @@ def shipped_headings() -> Sequence[Heading]:
     Only the specs that a command selects are validated, since doing so for all of them would take seconds.
     """
     own = (entry.folder / "specs" for entry in exam_entries().values())
-    yaml = YAML(typ="safe")
-    return tuple(_heading(path, yaml.load(path)) for path in spec_files([shipped("specs"), *filter(Path.is_dir, own)]))
+    paths = spec_files([shipped("specs"), *filter(Path.is_dir, own)])
+    # PyYAML's parser is written in C, and is about ten times as fast as the one that gives each value its line.
+    return tuple(_heading(path, yaml.load(path.read_bytes(), yaml.CBaseLoader)) for path in paths)
 
 
 def _heading(path: Path, keys: Mapping[str, Any]) -> Heading:
     exam = exam_of_spec(keys["track"], keys)
     named = keys["category"], keys.get("environment"), keys.get("cluster")
-    return Heading(keys["id"], keys["track"], exam, *named, keys.get("cases", 1), partial(_parsed, path))
+    return Heading(keys["id"], keys["track"], exam, *named, int(keys.get("cases", 1)), partial(_parsed, path))
 
 
 @cache

@@ -145,7 +145,7 @@ class ModelCaller:
         connections = Connections()
         future = self._threads.submit(connections.watching, send)
         try:
-            future.exception(timeout)
+            future.exception(timeout)  # This waits without raising what `send` raised, such as its own timeout.
         except TimeoutError:
             connections.hang_up()
             raise CallTimeoutError(f"no answer within {timeout:g} s") from None

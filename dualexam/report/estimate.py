@@ -244,7 +244,10 @@ def _count_questions(case: Case, steps: int) -> int:
 
 
 def _most_calls(plan: Plan, cases: Sequence[Case], work: _Work | None) -> int:
-    """Return the most calls that one repeat can take, without counting retries."""
+    """Return the most calls that one repeat can take, without counting retries.
+
+    `work` is None if no generator takes part. A model with no `kind` is a control, which makes no calls.
+    """
     if work is not None:
         return len(work.draws) + work.questions * len(plan.judges) + work.replies
     return sum(case.spec.budget.steps * len(case.environment.seats) for case in cases) if plan.model.kind else 0

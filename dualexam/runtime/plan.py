@@ -7,6 +7,7 @@ import itertools
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ from ..loading.config import (
 from ..loading.selection import Selection, command_of, select
 from ..loading.specs import inventory
 from ..loading.yaml_file import Document
+from .episode import VERSION
 
 log = logging.getLogger(__name__)
 
@@ -254,3 +256,10 @@ def _require_judges(judges: Sequence[Model], cases: Sequence[Case]) -> Sequence[
         message = f"{cases[0].spec.id} is graded by a judge. Give --judge NAME, or `judge:` in the config."
         raise InputError(message, code="missing_key")
     return judges
+
+
+def versions_of(plan: Plan) -> dict[str, str]:
+    """Return the versions of dualexam and of the grader, and the hashes of the user's files that the models use."""
+    files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
+    files |= getattr(plan.model.settings, "hashes", dict)()
+    return {"dualexam": VERSION, "grader": plan.exam.grader_version} | files

@@ -18,11 +18,10 @@ from ..loading.specs import cases_of, dependencies_of, read_specs
 from ..loading.yaml_file import Document
 from ..media.images import read_image
 from ..store import Store
-from .distributed import PlanLoader
 from .executor import Job, variant_jobs
 from .plan import Plan, tested_role, with_budget
 from .replay import damaged_episodes, void_attempt
-from .runner import Runner, Stop, Watcher, launch_of, unconfirmed_after
+from .runner import PlanLoader, Runner, Stop, Watcher, launch_of, unconfirmed_after
 
 log = logging.getLogger(__name__)
 

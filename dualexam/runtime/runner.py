@@ -1,14 +1,14 @@
 """Plays a run's episodes concurrently, until they are done or the run must stop."""
 
+import logging
 import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
-from hashlib import sha256
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
@@ -16,15 +16,14 @@ from ..core import Grade, StopRunError, Usage
 from ..core.base import StopCode
 from ..core.errors import describe
 from ..core.runs import CallsOfKind, EpisodeKey, Estimate, Launch, RunInfo, Unconfirmed, now
-from ..loading.config import Model
+from ..loading.config import Distribution, Model
 from ..providers.budget import Budget
 from ..providers.caller import DaemonThreads, ModelCaller
 from ..providers.pricing import Prices
-from ..store import Store, StoreError
-from .episode import VERSION
+from ..store import Blobs, Store, StoreError
 from .executor import EpisodeExecutor, Job, callers_for, variant_jobs
-from .models import LoadedPlan
-from .plan import Plan
+from .models import LoadedPlan, load
+from .plan import Plan, versions_of
 
 SHUTDOWN_TIMEOUT_S = 5.0
 """The seconds that an interrupted run waits for the replies that it has paid for."""
@@ -92,6 +91,37 @@ class PlanOnWorkers(Protocol):
 
 ReadyPlan = LoadedPlan | PlanOnWorkers
 """A plan whose models are loaded, in this process or in others."""
+
+
+class PlanLoader(ExitStack):
+    """Loads each plan's models where its episodes will be played. Plans that ask for the same workers share them."""
+
+    def __init__(self, blobs: Blobs) -> None:
+        super().__init__()
+        self._blobs = blobs
+        self._clients: dict[tuple[Distribution, int], Any] = {}
+        self._logged: set[str] = set()
+
+    def load(self, plan: Plan, *, allow_partial: bool) -> ReadyPlan:
+        """Load a plan's models, here or on workers. They are closed when the loader exits, if not before."""
+        if (distribution := plan.config.distribution) is None:
+            loaded = load(plan, allow_partial=allow_partial)
+            self.callback(loaded.closing.close)  # Only this is kept, so that the models can be freed after their run.
+            return loaded
+        from .distributed.clusters import check_fit, connected
+        from .distributed.coordinator import Coordinator
+
+        check_fit(plan)
+        if (wanted := (distribution, plan.config.concurrency)) not in self._clients:
+            self._clients[wanted] = self.enter_context(connected(*wanted))
+        coordinator = Coordinator(self._clients[wanted], plan, self._blobs, self._log_once, allow_partial=allow_partial)
+        return self.enter_context(coordinator)
+
+    def _log_once(self, level: int, message: str) -> None:
+        """Log a message only once, though every process may send it."""
+        if message not in self._logged:
+            self._logged.add(message)
+            logging.getLogger(__name__).log(level, "%s", message)
 
 
 def start_run(store: Store, loaded: ReadyPlan, watcher: Watcher | None = None) -> tuple[str, Stop | None]:
@@ -251,13 +281,6 @@ class Runner:
         finally:
             for each, handler in before.items():
                 signal.signal(each, handler)
-
-
-def versions_of(plan: Plan) -> dict[str, str]:
-    """Return the versions of dualexam and of the grader, and the hashes of the user's files that the models use."""
-    files = {file.name: sha256(file.read_bytes()).hexdigest() for model in plan.models if (file := model.file)}
-    files |= getattr(plan.model.settings, "hashes", dict)()
-    return {"dualexam": VERSION, "grader": plan.exam.grader_version} | files
 
 
 def launch_of(plan: Plan, unconfirmed: Unconfirmed | None = None) -> Launch:

@@ -50,9 +50,10 @@ def delete_runs(store: Store, runs: Sequence[str]) -> None:
 
 def check_alone(store: Store) -> None:
     """Raise `InputError` if another store keeps its blobs in the same place."""
-    for name, sign in store.neighbours().items():
+    for name, marker in store.neighbours().items():
+        # A store that uses these blobs leaves a marker file. One that is only a database beside ours has none.
         message = f"these blobs also serve the store {name}, whose runs would lose theirs"
-        fix = "" if sign == name else f". If that is this store by another name, or is gone, delete {sign}"
+        fix = "" if marker == name else f". If that is this store by another name, or is gone, delete {marker}"
         raise InputError(message + fix, code="shared_blobs")
 
 

@@ -18,7 +18,6 @@ from .database import Database, LockHeldError, damaged, insert, parse_url, write
 from .episodes import EpisodeStore, Queries
 from .tables import CaseRow, EpisodeRow, GradingRow, LaunchRow, RunRow
 
-__all__ = ["NoRunsError", "Store", "blobs_of", "now", "paths_of", "use_of"]
 BLOBS_VARIABLE = "DUALEXAM_BLOBS"
 _FILE = "dualexam.db"
 

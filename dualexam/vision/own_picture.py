@@ -102,17 +102,17 @@ class _Cutout:
             one.has_colours(cv2.cvtColor(two.colours[None], cv2.COLOR_RGB2YCrCb)).mean() > 150 for one, two in pairs
         )
 
-    def best_fit(self, mask: Pixels) -> Pixels:
-        """Return its silhouette, at its true size, where it covers the most of a mask."""
+    def best_fit(self, weights: Pixels) -> Pixels:
+        """Return its silhouette, at its true size, where it covers the greatest sum of these weights by pixel."""
         own = self.outline.mask
-        down, across = own.shape
-        left, top, width, height = cv2.boundingRect(mask)
-        padded = cv2.copyMakeBorder(mask, down, down, across, across, cv2.BORDER_CONSTANT)
-        around = padded[top : top + height + 2 * down, left : left + width + 2 * across]
+        rows, columns = own.shape
+        left, top, width, height = cv2.boundingRect(weights)
+        padded = cv2.copyMakeBorder(weights, rows, rows, columns, columns, cv2.BORDER_CONSTANT)
+        around = padded[top : top + height + 2 * rows, left : left + width + 2 * columns]
         x, y = np.add(cv2.minMaxLoc(cv2.matchTemplate(around, own, cv2.TM_CCORR))[3], (left, top))
         fitted = np.zeros_like(padded)
-        fitted[y : y + down, x : x + across] = own
-        return fitted[down:-down, across:-across]
+        fitted[y : y + rows, x : x + columns] = own
+        return fitted[rows:-rows, columns:-columns]
 
 
 class ObjectFinder:

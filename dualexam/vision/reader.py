@@ -1,7 +1,7 @@
 """The readers of generated frames and clips, and the evidence that they take. OpenCV is loaded only when they read."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from pydantic import Field, JsonValue
 
@@ -140,7 +140,8 @@ def _facts(view: View, shot: Shot | None, aligned: "Aligned", painted: "Painted"
                 from .writing import read_writing
 
                 yield probe.path, read_writing(probe, aligned)
-            case Period() if shot:
-                from .objects import read_period
-
-                yield probe.path, read_period(probe, shot, aligned)
+            case Period():
+                if shot:
+                    yield probe.path, objects.read_period(probe, shot, aligned)
+            case _:
+                assert_never(probe)

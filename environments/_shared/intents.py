@@ -26,5 +26,6 @@ class Intents(Frozen):
 
 @cache
 def read_intents(path: Path) -> Intents:
+    """Return the intents in a YAML file. Raises `InputError` if it is not valid."""
     document = read_yaml(path)
     return document.parse(Intents, document.data)

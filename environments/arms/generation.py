@@ -87,7 +87,7 @@ def generate_setup(task: TaskName, rng: np.random.Generator) -> BenchSetup:
         return BenchSetup(bench.objects, _INSTRUCTIONS[task].format(*sorted(bench.colours[:3]), **colours))
 
 
-def _bowls(bench: _Bench) -> None:
+def _lay_out_bowls(bench: _Bench) -> None:
     bench.put("pad", "pad", "grey", (-1, 1), (12, 28), clearance=9.5)
     for colour, size in enumerate(("large", "medium", "small")):
         bench.put(size, f"{size} bowl", colour, (-26, 26), (7, 33))
@@ -95,7 +95,7 @@ def _bowls(bench: _Bench) -> None:
     bench.bottle()
 
 
-def _pour(bench: _Bench) -> None:
+def _lay_out_pour(bench: _Bench) -> None:
     for at, (part, sign) in enumerate((("a", 1), ("b", -1))):
         bench.put(f"bowl_{part}", "large bowl", at, (sign * 9, sign * 20), (10, 20), clearance=8.5)
         cup = bench.put(f"cup_{part}", "cup", 2 + at, (sign * 8, sign * 29), (4, 36), clearance=7)
@@ -107,7 +107,8 @@ def _pour(bench: _Bench) -> None:
     bench.bottle(ys=(34, 39), clearance=6)
 
 
-def _key(bench: _Bench) -> None:
+def _lay_out_key(bench: _Bench) -> None:
+    """Place two locks, and three keys on stands, of which one fits neither."""
     for colour, (part, sign) in enumerate((("a", 1), ("b", -1))):
         bench.put(f"lock_{part}", "lock", colour, (sign * -3, sign * 24), (6, 32), (-80, 80), clearance=7)
     for colour, (name, xs) in enumerate((("key_a", (3, 28)), ("key_b", (-28, -3)), ("spare_key", _ANY_X))):
@@ -116,7 +117,7 @@ def _key(bench: _Bench) -> None:
     bench.bottle()
 
 
-def _hand_over(bench: _Bench) -> None:
+def _lay_out_hand_over(bench: _Bench) -> None:
     for at, (part, sign) in enumerate((("a", 1), ("b", -1))):
         lanes = [(sign * 14, sign * 16), (sign * 28, sign * 30)][:: int(bench.rng.choice((-1, 1)))]
         bench.put(f"baton_{part}", "baton", at, lanes[0], (14, 24), (-20, 20), clearance=5)
@@ -127,7 +128,7 @@ def _hand_over(bench: _Bench) -> None:
     bench.bottle(_MIDDLE, (35, 39), clearance=4)
 
 
-def _sort(bench: _Bench) -> None:
+def _lay_out_sort(bench: _Bench) -> None:
     # In half of the cases, each tray has the colour of the cubes that belong in the other.
     trays = (1, 0) if bench.rng.random() < 0.5 else (2, 3)
     rows = [(7, 11), (27, 32)][:: int(bench.rng.choice((-1, 1)))]
@@ -141,7 +142,7 @@ def _sort(bench: _Bench) -> None:
     bench.bottle(clearance=6)
 
 
-def _drawer(bench: _Bench) -> None:
+def _lay_out_drawer(bench: _Bench) -> None:
     wanted, spares = int(bench.rng.integers(3)), iter(("spare_cube0", "spare_cube1"))
     for at, x in enumerate((-20, 0, 20)):
         chest = bench.put(f"chest{at}", "chest", "grey", (x - 1, x + 1), (33, 36), (-7, 7), clearance=8)
@@ -154,7 +155,7 @@ def _drawer(bench: _Bench) -> None:
     bench.bottle((28, 32), (2, 4), clearance=4)
 
 
-def _push(bench: _Bench) -> None:
+def _lay_out_push(bench: _Bench) -> None:
     near, far = [(7, 10), (30, 33)][:: int(bench.rng.choice((-1, 1)))]
     puck = bench.put("puck", "puck", 0, (19, 23), near)
     pad = bench.put("pad", "pad", 1, (-2, 1), far)
@@ -166,11 +167,11 @@ def _push(bench: _Bench) -> None:
 
 
 _LAYOUTS: dict[TaskName, Callable[[_Bench], None]] = {
-    "bowls": _bowls,
-    "pour": _pour,
-    "key": _key,
-    "hand-over": _hand_over,
-    "sort": _sort,
-    "drawer": _drawer,
-    "push": _push,
+    "bowls": _lay_out_bowls,
+    "pour": _lay_out_pour,
+    "key": _lay_out_key,
+    "hand-over": _lay_out_hand_over,
+    "sort": _lay_out_sort,
+    "drawer": _lay_out_drawer,
+    "push": _lay_out_push,
 }

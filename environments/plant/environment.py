@@ -108,6 +108,7 @@ class Plant(Staged[State]):
         return wording.describe_action(self.current, action)
 
     def controls(self, action: Action) -> JsonObject:
+        """Return the action as a click on its valve or pump, for a generator that takes a pointer."""
         if not isinstance(action, SetValve | Start | Stop):
             return {}
         x, y = rendering.pointer(action.valve if isinstance(action, SetValve) else action.pump)

@@ -43,7 +43,11 @@ S = TypeVar("S", bound=ChatSettings)
 
 
 class ChatAgent(ABC, Generic[S]):
-    """A hosted chat model as an agent. A subclass implements `request`, `with_response_schema` and `send`."""
+    """A hosted chat model as an agent.
+
+    A subclass names its type of settings in `Settings`, and implements `request`, `with_response_schema` and `send`.
+    It either sets `sdk`, or overrides `connect` to build a client of its own that has `EVENT_HOOKS`.
+    """
 
     sdk: ClassVar[Literal["openai", "anthropic"]]
 

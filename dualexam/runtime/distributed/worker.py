@@ -25,8 +25,7 @@ from ...store import Blobs, EpisodeStore
 from ...store.episodes import Queries
 from ..executor import EpisodeExecutor, Job
 from ..models import load
-from ..plan import Plan
-from ..runner import versions_of
+from ..plan import Plan, versions_of
 from .rpc import Address, DisconnectedError, RpcConnection, WorkerTask, portable
 
 _POLL_S = 0.2
