@@ -79,7 +79,7 @@ def run(
         judge: The judges, each as `provider:model`. Several judges vote.
         evidence: Set it to `judge` to have the judges grade in place of the probes.
         category: The categories, scenarios or environments to take.
-        case: Globs over case ids, such as `minesweeper/flags/*`.
+        case: Globs over case ids, such as `*/01` for the first case of each spec.
         spec: Your own spec files, or folders of them, to use in place of the shipped specs.
         suite: A named subset of the inventory, such as `quick`.
         split: A private name from which new cases of the same shape are generated.
@@ -313,7 +313,7 @@ def list_cases(
     Args:
         track: The name of a track or an exam. By default, all are listed.
         category: The categories, scenarios or environments to take.
-        case: Globs over case ids, such as `minesweeper/flags/*`.
+        case: Globs over case ids, such as `*/01` for the first case of each spec.
         spec: Your own spec files, or folders of them, to use in place of the shipped specs.
         split: A private name from which new cases of the same shape are generated.
         limit: The number of cases to take from the start of the selection.

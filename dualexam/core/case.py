@@ -80,7 +80,7 @@ def photo_with(objects: tuple[str, ...], zones: tuple[str, ...]) -> type[Photo]:
 
 
 def case_id(spec: str, index: int) -> str:
-    """Return the id of a spec's case, such as `minesweeper/flags/01`."""
+    """Return the id of a spec's case: the spec's id, and the case's number in two digits."""
     return f"{spec}/{index:02d}"
 
 

@@ -59,7 +59,7 @@ def test_the_miniwob_example_is_solved_by_gestures_offline_and_off_the_clock():
     with first_case(EXAMPLES / "login-user.yaml").start() as world:
         driver, process = world.gym.unwrapped.instance.driver, world.gym.unwrapped.instance._process
         family = psutil.Process(process.pid).children(recursive=True)
-        flags = {flag for child in family for flag in child.cmdline()}
+        flags = {flag for child in family for flag in child.as_dict(["cmdline"])["cmdline"] or ()}
         assert {"--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"} <= flags
         assert driver.execute_script("return document.getElementById('timer-countdown').textContent") == "-"
         assert isinstance(world.observe(PLAYER)[1], Image)
