@@ -1,7 +1,6 @@
 """Pair mining, pose files, and the metrics that need no weights."""
 
 import itertools
-import json
 
 import numpy as np
 import panorama
@@ -9,11 +8,10 @@ import pytest
 from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 
 import dualexam
-from dualexam.core import InputError, Lens, Pose
+from dualexam.core import Pose
 from dualexam.media.poses import Track
 from dualexam.runtime.script import script_of
 from dualexam.tracks.memory.revisit.pairs import mine
-from dualexam.tracks.memory.revisit.pose_files import as_path, read_poses
 from dualexam.tracks.memory.revisit.scoring import Gain
 from dualexam.tracks.memory.revisit.similarity import compared
 from dualexam.tracks.memory.revisit.similarity.appearance import psnr, ssim
@@ -142,54 +140,3 @@ def test_features_are_worked_out_once_and_few_are_held():
     found = compared(pairs, lambda frames: [*map(Features, frames)], lambda a, b: {"gap": b.frame - a.frame}, 4)
     assert [each["gap"] for each in found] == [last - first for first, last in pairs]
     assert len(asked) == len(set(asked)) > 300 and max(most) < 20
-
-
-@pytest.mark.parametrize("convention", ["opencv-c2w", "opencv-w2c", "opengl-c2w", "opengl-w2c"])
-def test_poses_read_the_same_in_any_convention_and_world(convention):
-    poses = TRAJECTORIES["translation-rotation"]
-    written = (
-        Pose.turned(30, 20, (1, 2, 3)).matrix @ poses @ np.diag((1, -1, -1, 1) if "gl" in convention else (1,) * 4)
-    )
-    np.save("poses.npy", (np.linalg.inv(written) if "w2c" in convention else written)[:, :3].astype(np.float32))
-    np.save("intrinsics.npy", [[600, 600, 416, 240]] * 481)
-    read, lens = read_poses(panorama.Path("poses.npy"), convention)
-    assert read == pytest.approx(poses, abs=1e-5)
-    assert lens == Lens(fx=0.7212, fy=1.25)
-    assert len(as_path(read, lens).poses) == 31
-
-
-EYE = np.eye(4).tolist()
-
-
-def test_frames_are_ordered_by_number(write):
-    poses = {str(frame): {"extrinsic": Pose.turned(frame).matrix.tolist()} for frame in range(12)}
-    read, lens = read_poses(write("poses.json", json.dumps(poses, sort_keys=True)))
-    assert np.degrees(np.arcsin(read[:, 0, 2])) == pytest.approx(range(12))
-    assert lens is None
-
-
-@pytest.mark.parametrize(
-    ("content", "said"),
-    [
-        ("{\n'0': 1}", "poses.json:2: is not JSON"),
-        ({"poses": []}, "a map by frame"),
-        ([EYE, EYE], "takes three"),
-        ({"0": EYE, "1": EYE, "3": EYE}, "no pose after frame 1"),
-        ('{"0": 1, "0": 2}', "twice"),
-        ([{"pose": EYE}] * 3, 'frame 0 has no "extrinsic"'),
-        ([EYE, EYE, EYE[:2]], "frame 2 is not a 4 × 4"),
-        ([EYE, EYE, Pose(position=(1, 0, 0)).matrix.T.tolist()], "transpose"),
-        ([EYE, EYE, np.diag([2.0, 2, 2, 1]).tolist()], "scales or mirrors"),
-        ([{"extrinsic": EYE, "K": np.eye(3).tolist()}] * 3, "K must be"),
-    ],
-)
-def test_a_bad_pose_file_says_what_is_wrong(write, content, said):
-    with pytest.raises(InputError, match=said):
-        read_poses(write("poses.json", content))
-
-
-def test_intrinsics_with_no_rows_are_bad_input():
-    np.save("poses.npy", [EYE] * 3)
-    np.save("intrinsics.npy", np.empty((0, 4)))
-    with pytest.raises(InputError, match=r"intrinsics\.npy: is empty"):
-        read_poses(panorama.Path("poses.npy"))

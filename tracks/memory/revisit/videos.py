@@ -1,35 +1,43 @@
-"""Turns videos that were made elsewhere, with their poses, into cases that the `folder` generator can answer."""
+"""Turns videos that were made elsewhere, with or without poses, into cases that the `folder` generator can answer."""
 
 import logging
-import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import ValidationError
 
-from dualexam.core import CameraPath, Case, InputError, InvalidError, Lens
-from dualexam.core.base import digest
+from dualexam.core import CameraPath, Case, Image, InputError, InvalidError, Lens
 from dualexam.core.camera import FIELD_OF_VIEW
+from dualexam.core.errors import describe
+from dualexam.core.probes import Box
 from dualexam.core.spec import ScriptStep
 from dualexam.loading.config import ConfigSource, read_config, written_models
 from dualexam.loading.selection import matching
 from dualexam.media import video
 from dualexam.media.poses import along
 from dualexam.providers.generators.folder import reading, times_of
-from dualexam.providers.generators.folder_layout import is_clip
 from dualexam.runtime.plan import Request
 
 from .controls import FPS
-from .pairs import mine
-from .pose_files import SUFFIXES, Convention, as_path, read_poses
+from .pairs import mine_in_any_unit
+from .pose_arrays import KEY_STEP, MOUSE_DEGREES
+from .pose_files import PoseFile, as_path, extent_of, read_poses
+from .pose_forms import DEFAULT_SIZE, Convention
 from .spec import RevisitBlock, RevisitSpec
+from .video_layout import PoseFinder, find_videos, slug
 
 log = logging.getLogger(__name__)
 _LEAST_FRAME_SHARE = 0.8
 """A video with fewer frames than this share of its poses was cut short."""
+_MOST_FRAME_SHARE = 1.25
+"""Up to this many frames for each pose, the grader ignores the frames that come after the last pose."""
+_SECONDS_WITHOUT_POSES = 5
+"""The length of the script of a video with no poses. It is constant, so that any model's video gives the same case."""
 _CONVENTION_WORDS = {
     "opencv": "OpenCV's axes (x right, y down, z forward)",
     "opengl": "OpenGL's axes (x right, y up, z backward)",
@@ -41,54 +49,33 @@ _CONVENTION_WORDS = {
 def for_videos(
     request: Request,
     path: Path,
-    poses: Sequence[Path],
-    convention: Convention = "opencv-c2w",
+    poses: Sequence[Path] = (),
+    convention: Convention | None = None,
     fov: float | None = None,
     depth: float | None = None,
+    moving: Mapping[str, Box] | None = None,
 ) -> Request:
     """Return the request with a case for each video, and with a generator that answers with those videos.
 
     `path` is a video, a folder of videos, or a folder that has such a folder for each trajectory. `poses` are pose
-    files, or folders of them. Raises `InputError` if a video or its poses are missing or unusable.
+    files, or folders of them. With none, the grader estimates the camera's path. `moving` has the box of each thing
+    that was asked to move. Raises `InputError` if a video or its poses are missing or unusable.
     """
     path = path.expanduser().absolute()
-    clips, offered = _clips(path), [file for each in poses for file in _pose_files(each.expanduser())]
-    axes, direction = convention.split("-")
-    log.info("Poses are read as %s, in %s.", _CONVENTION_WORDS[direction], _CONVENTION_WORDS[axes])
-    lensless, uneven = list[Path](), list[Path]()
-
-    @cache
-    def camera_in(file: Path) -> tuple[CameraPath, int]:
-        matrices, lens = read_poses(file, convention)
-        if lens is None and fov is None:
-            lensless.append(file)
-        camera = as_path(matrices, lens if lens and not fov else Lens.of(832, 480, fov or FIELD_OF_VIEW))
-        try:
-            mine(along(camera, np.linspace(0, 1, max(len(matrices), 81))))
-        except ValueError as problem:
-            raise InputError(str(problem), code="bad_poses", file=file) from None
-        return camera, len(matrices)
-
-    is_alone, files = len({each.parent for each in clips.values()}) == 1, {}
-    selection = request.selection
+    clips, selection = find_videos(path), request.selection
     wanted = matching(list(clips), selection.cases or ["*"])
-    wanted &= matching(list(clips), [_slug(name) for name in selection.categories] or ["*"])
+    wanted &= matching(list(clips), [slug(name) for name in selection.categories] or ["*"])
     if not wanted:
         raise InputError("these options leave no video to take", code="no_cases")
-    cases = []
-    for name in sorted(wanted):
-        file = _poses_for(clips[name], offered, is_alone=is_alone)
-        camera, count = camera_in(file)
-        cases.append(_case(clips[name], file, camera, count, depth))
-        files[name] = str(clips[name])
-        if (len(times_of(clips[name])) - 1) % (count - 1):
-            uneven.append(clips[name])
-    if lensless:
-        log.info(
-            "%s: no lens, so frames are taken to be %g° wide. --fov sets it.", _first_and_count(lensless), FIELD_OF_VIEW
-        )
-    if uneven:
-        log.warning("%s: the poses do not fall on frames, and are spread evenly over them.", _first_and_count(uneven))
+    maker = _CaseMaker(convention, fov, depth, moving or {})
+    finder = PoseFinder([each.expanduser() for each in poses], clips.values(), maker.read) if poses else None
+    pose_files = {name: finder.file_for(clips[name]) if finder else None for name in sorted(wanted)}
+    try:
+        cases = [maker.case(name, clips[name], file) for name, file in pose_files.items()]
+    except ValidationError as error:
+        raise InputError(f"the options do not make a valid case: {describe(error)}") from None
+    maker.log_notes()
+    files = {name: str(clips[name]) for name in sorted(wanted)}
     generator = {"provider": "folder", "model": str(path if path.is_dir() else path.parent), "files": files}
     configs = [_resolved(source) for source in request.configs] or [{}]
     return replace(
@@ -98,8 +85,125 @@ def for_videos(
     )
 
 
-def _first_and_count(files: Sequence[Path]) -> str:
-    return f"{files[0].name} and {len(files) - 1} more" if files[1:] else files[0].name
+class _CaseMaker:
+    """Makes the case of each video, and collects what the user should know about how the files were read."""
+
+    def __init__(
+        self, convention: Convention | None, fov: float | None, depth: float | None, moving: Mapping[str, Box]
+    ) -> None:
+        self._fov, self._depth, self._moving = fov, depth, moving
+        self.read = cache(lambda file: read_poses(file, convention))
+        self._cameras: dict[Path, CameraPath] = {}
+        self._notes: dict[tuple[int, str], list[Path]] = defaultdict(list)
+
+    def case(self, case_id: str, clip: Path, file: Path | None) -> Case:
+        """Return the case of a video. `file` holds its poses, if it has any."""
+        block: dict[str, Any] = {} if self._depth is None else {"depth": self._depth}
+        camera = self._camera_in(file) if file else CameraPath(lens=self._lens(None, clip))
+        times, first = _opening(clip)
+        if file:
+            given = self.read(file)
+            self._check_length(clip, times, file, given)
+            step = ScriptStep(prompt="The camera follows the given poses.", seconds=(len(given.poses) - 1) / FPS)
+            if given.directions_only:
+                block["directions_only"] = True
+        else:
+            step = ScriptStep(prompt="The camera leaves and comes back.", seconds=_SECONDS_WITHOUT_POSES)
+            self._note(
+                clip, "no --poses, so the camera's path is estimated from the pixels, and such runs are ranked apart."
+            )
+        if self._moving:
+            _check_boxes(self._moving, first, clip)
+            block["moving"] = dict(self._moving)
+        trajectory, name, _ = case_id.split("/")
+        spec = RevisitSpec(
+            id=f"{trajectory}/{name}",
+            track="memory",
+            category=trajectory,
+            cluster=name,
+            photo="the video's first frame",
+            script=(step,),
+            revisit=RevisitBlock(camera=camera, **block),
+        )
+        source = (file or clip).absolute()
+        return Case(spec=spec, index=1, domain="revisit", environment_version=0, photo=first, source=source)
+
+    def log_notes(self) -> None:
+        """Log each note once, with the files that it is about."""
+        for (level, note), files in self._notes.items():
+            more = f" and {len(files) - 1} more" if files[1:] else ""
+            log.log(level, "%s%s: %s", files[0].name, more, note)
+
+    def _note(self, file: Path, note: str, level: int = logging.INFO) -> None:
+        self._notes[level, note].append(file)
+
+    def _lens(self, written: Lens | None, file: Path) -> Lens:
+        if self._fov is not None:
+            return Lens.of(*DEFAULT_SIZE, self._fov)
+        if written is None:
+            self._note(file, f"no lens, so frames are taken to be {FIELD_OF_VIEW:g}° wide. --fov sets it.")
+        return written or Lens.of(*DEFAULT_SIZE)
+
+    def _camera_in(self, file: Path) -> CameraPath:
+        if file not in self._cameras:
+            given = self.read(file)
+            self._note(file, _how_read(given))
+            self._cameras[file] = as_path(given.poses, self._lens(given.lens, file))
+            _check_comes_back(self._cameras[file], len(given.poses), file)
+            if extent_of(given.poses) and self._depth is None and not given.directions_only:
+                self._note(
+                    file, "the camera shifts, but distances are not checked unless --depth gives the poses' scale."
+                )
+        return self._cameras[file]
+
+    def _check_length(self, clip: Path, times: Sequence[float], file: Path, given: PoseFile) -> None:
+        """Note how the poses fall on a video's frames. Raises `InputError` if the video was cut short."""
+        frames, count = len(times), len(given.poses)
+        # A motion tracker records poses faster than a camera records frames, so its timestamps decide.
+        lasts_as_long = given.seconds and _LEAST_FRAME_SHARE <= times[-1] / given.seconds <= _MOST_FRAME_SHARE
+        if frames < _LEAST_FRAME_SHARE * count and not lasts_as_long:
+            message = f"has {frames} frames, and {file.name} has {count} poses"
+            raise InputError(f"{message}. Give the poses of the frames that were made", code="bad_video", file=clip)
+        if count < frames <= _MOST_FRAME_SHARE * count:
+            self._note(clip, "there are more frames than poses, so the surplus frames at the end are ignored.")
+        elif (frames - 1) % (count - 1):
+            self._note(clip, "the poses do not fall on frames, and are spread evenly over them.", logging.WARNING)
+
+
+def _how_read(given: PoseFile) -> str:
+    if given.directions_only:
+        return (
+            f"keys and mouse are read as {KEY_STEP:g} units and {MOUSE_DEGREES:g}° a frame. "
+            "They give only directions, so distances and angles are not checked."
+        )
+    axes, direction = given.convention.split("-")
+    return f"{given.form} poses are read as {_CONVENTION_WORDS[direction]}, in {_CONVENTION_WORDS[axes]}."
+
+
+def _check_comes_back(camera: CameraPath, count: int, file: Path) -> None:
+    """Raise `InputError` if a path gives no pairs to compare."""
+    try:
+        mine_in_any_unit(along(camera, np.linspace(0, 1, max(count, 81))))
+    except ValueError as problem:
+        raise InputError(str(problem), code="bad_poses", file=file) from None
+
+
+def _opening(clip: Path) -> tuple[Sequence[float], Image]:
+    """Return the time of each of a video's frames, and its first frame. Raises `InputError` if it cannot be read."""
+    try:
+        with reading(clip):
+            return times_of(clip), video.frames_at(video.read_clip(clip), [0])[0]
+    except InvalidError as problem:
+        raise InputError(str(problem), code="bad_video", file=clip) from None
+
+
+def _check_boxes(moving: Mapping[str, Box], first: Image, clip: Path) -> None:
+    for name, (left, top, width, height) in moving.items():
+        if left + width > first.width or top + height > first.height:
+            message = (
+                f"the box of --moving {name} reaches outside the first frame, which is {first.width} × {first.height}"
+            )
+            raise InputError(f"{message}. A box is LEFT,TOP,WIDTH,HEIGHT", file=clip)
 
 
 def _resolved(source: ConfigSource) -> dict[str, Any]:
@@ -109,73 +213,3 @@ def _resolved(source: ConfigSource) -> dict[str, Any]:
         each.settings.model_dump(mode="json", exclude_unset=True) for each in written_models("judge", config, document)
     ]
     return config.model_dump(mode="json", exclude_unset=True) | ({"judge": judges} if judges else {})
-
-
-def _clips(path: Path) -> dict[str, Path]:
-    """Return the videos at a path, by the id of the case that each becomes."""
-    if not path.exists():
-        raise InputError("there is no such file or folder", code="missing_file", file=path)
-    inside = sorted([*path.glob("[!.]*"), *path.glob("[!.]*/[!.]*")]) if path.is_dir() else [path]
-    if not (clips := [each for each in inside if each.is_file() and is_clip(each)]):
-        layout = "a video, a folder of videos, or <folder>/<trajectory>/0001.mp4"
-        raise InputError(f"holds no video. Expected {layout}", code="missing_file", file=path)
-    named: dict[str, Path] = {}
-    for clip in clips:
-        if (other := named.setdefault(f"{_slug(clip.parent.name)}/{_slug(clip.stem)}/01", clip)) != clip:
-            raise InputError(f"{other} and {clip} would be the same case. Rename or move one.")
-    return named
-
-
-def _pose_files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    inside = sorted([*path.glob("[!.]*"), *path.glob("[!.]*/[!.]*")])
-    return [each for each in inside if each.suffix.lower() in SUFFIXES and each.stem not in ("intrinsics", "frames")]
-
-
-def _poses_for(clip: Path, offered: Sequence[Path], *, is_alone: bool) -> Path:
-    """Return the pose file that is named after a video, or else after its trajectory.
-
-    If all the videos are in one folder, a single pose file serves them whatever its name.
-    """
-    name, trajectory = _slug(clip.stem), _slug(clip.parent.name)
-    for fitting in (
-        [each for each in offered if (_slug(each.stem), _slug(each.absolute().parent.name)) == (name, trajectory)],
-        [each for each in offered if _slug(each.stem) == trajectory],
-        [each for each in offered if is_alone and _slug(each.stem) == name],
-        [each for each in offered if _slug(each.absolute().parent.name) == trajectory and not each.stem.isdigit()],
-        offered if is_alone else [],
-    ):
-        if len(fitting) == 1:
-            return fitting[0]
-    fix = f"Give --poses a file named {clip.parent.name}.json or {clip.stem}.json (or .npy), or a folder that has one"
-    raise InputError(f"no pose file is plainly this video's. {fix}", code="missing_file", file=clip)
-
-
-def _case(clip: Path, file: Path, camera: CameraPath, count: int, depth: float | None) -> Case:
-    try:
-        with reading(clip):
-            frames, (first,) = len(times_of(clip)), video.frames_at(video.read_clip(clip), [0])
-    except InvalidError as problem:
-        raise InputError(str(problem), code="bad_video", file=clip) from None
-    if frames < _LEAST_FRAME_SHARE * count:
-        message = f"has {frames} frames, and {file.name} has {count} poses. Give the poses of the frames that were made"
-        raise InputError(message, code="bad_video", file=clip)
-    trajectory, name = _slug(clip.parent.name), _slug(clip.stem)
-    spec = RevisitSpec(
-        id=f"{trajectory}/{name}",
-        track="memory",
-        category=trajectory,
-        cluster=name,
-        photo="the video's first frame",
-        script=(ScriptStep(prompt="The camera follows the given poses.", seconds=(count - 1) / FPS),),
-        revisit=RevisitBlock(camera=camera, **{"depth": depth} if depth else {}),
-    )
-    return Case(spec=spec, index=1, domain="revisit", environment_version=0, photo=first, source=file.absolute())
-
-
-def _slug(name: str) -> str:
-    """Return a name as a part of a case id. Letters of other alphabets are kept as their code points."""
-    latin = "".join(each if each.isascii() else f"u{ord(each):x}" for each in name.lower())
-    slug = re.sub(r"[^a-z0-9]+", "-", latin).strip("-") or "videos"
-    return slug if len(slug) <= 56 else f"{slug[:47]}-{digest(name)[:8]}"
