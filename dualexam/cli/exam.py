@@ -14,6 +14,7 @@ from .output import show, show_json, show_report
 
 if TYPE_CHECKING:
     from ..loading.selection import Selection
+    from ..report.summary import Report
     from ..runtime.plan import Request
 
 
@@ -67,6 +68,8 @@ def run_exam(request: "Request", shared: RunOptions) -> int:
     with watching() as watcher:
         report = run_request(request, shared.results, shared.store, watcher)
     show_report(report, shared.as_json)
+    if not shared.as_json:
+        _say_how_to_see_pictures(report, shared)
     return 0 if report.ok else 1
 
 
@@ -127,6 +130,17 @@ def standard_command(exam: str, about: str | None) -> Callable[..., int]:
 
     command.__doc__ = about
     return with_option_groups(command)
+
+
+def _say_how_to_see_pictures(report: "Report", shared: RunOptions) -> None:
+    """Print the commands that show the runs' illustrations, if their exam draws any."""
+    from ..core.exam import exam_named
+
+    runs = [run for run in report.runs if any(each.outcome == "scored" for each in run.episodes)]
+    if runs and (subject := exam_named(runs[0].exam).illustrates):
+        where = "" if shared.results == o.RESULTS else f" --results {shlex.quote(str(shared.results))}"
+        page = f"dualexam report {' '.join(run.id for run in runs)}{where} --format html > report.html"
+        print(f"To see {subject}: `dualexam view{where}`, or `{page}`")
 
 
 def _tags(given: list[str] | None) -> dict[str, str]:

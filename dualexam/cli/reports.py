@@ -17,10 +17,13 @@ if TYPE_CHECKING:
     from ..core import Record
     from ..core.base import JsonObject
     from ..core.runs import RunInfo, StoredEpisode
+    from ..report.outlines import Gallery
+    from ..report.summary import Report
     from ..store import Store
 
 
-_FRAMES_HELP = "Also write each generated frame that has failures as a PNG, with the failures outlined."
+_FRAMES_HELP = "Also write each generated frame that has failures, with the failures outlined, and any illustration."
+_PICTURES_HELP = "In HTML, embed each episode's illustration, if its exam draws one."
 
 
 def report(
@@ -29,6 +32,7 @@ def report(
     form: Annotated[Literal["table", "json", "csv", "md", "html"], Option("--format")] = "table",
     trend: Annotated[str | None, Option(metavar="TAG", help="Follow the score across the values of a tag.")] = None,
     every_line: Annotated[bool, Option("--all", help="List every episode's first failure.")] = False,
+    pictures: Annotated[bool, Option("--pictures/--no-pictures", help=_PICTURES_HELP)] = True,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.AsJson = False,
@@ -42,10 +46,14 @@ def report(
     if as_json or form == "json":
         plotted = {"trends": [each.model_dump(mode="json") for each in followed]} if trend else {}
         show_json(**loaded.model_dump(mode="json"), **plotted)
-    elif form != "table":
-        from ..report.documents import as_csv, as_html, as_markdown
+    elif form == "html":
+        from ..report.documents import as_html
 
-        print({"csv": as_csv, "md": as_markdown, "html": as_html}[form](loaded, followed), end="")
+        print(as_html(loaded, followed, _galleries(loaded, results, store) if pictures else ()), end="")
+    elif form != "table":
+        from ..report.documents import as_csv, as_markdown
+
+        print({"csv": as_csv, "md": as_markdown}[form](loaded, followed), end="")
     elif trend:
         show([*trends.render(followed), *(wording.plain(note, "dim") for note in loaded.notes)])
     else:
@@ -160,8 +168,26 @@ def view(
     return 0
 
 
+def _galleries(report: "Report", results: Path, url: str | None) -> list["Gallery"]:
+    """Draw the illustrations of a report's runs. The store is opened only if one of their exams has any."""
+    from ..core import InputError, InvalidError
+    from ..core.exam import exam_named
+
+    if not any(run.episodes and exam_named(run.exam).illustrates for run in report.runs):
+        return []
+    from ..report.outlines import galleries_of
+    from ..store import Store
+
+    with Store(results, url, create=False) as store:
+        try:
+            return galleries_of(store, report.runs)
+        except InvalidError as error:
+            message = f"the store is not whole: {error}. With --no-pictures, the report needs no frames"
+            raise InputError(message, code="bad_store") from None
+
+
 def _load(store: "Store", info: "RunInfo", episode: "StoredEpisode", record: "Record", folder: Path | None) -> _Loaded:
-    """Gather an episode's findings, and write its failing frames if there is a folder for them."""
+    """Gather an episode's findings, and write its failing frames and illustration if there is a folder for them."""
     from ..core import InputError, InvalidError
     from ..grading.files import needs_findings
     from ..report.as_graded import AsGraded
@@ -171,10 +197,12 @@ def _load(store: "Store", info: "RunInfo", episode: "StoredEpisode", record: "Re
     trace = AsGraded(store, info, episode).trace(record) if needs_readings or needs_findings(record.case.spec) else None
     pictures = []
     if folder:
-        from ..report.outlines import write_failing_frames
+        from ..report.outlines import write_failing_frames, write_illustration
 
         try:
             pictures = write_failing_frames(record, episode.key, failing_frames(episode.grade, trace), folder)
+            if illustration := AsGraded(store, info, episode).illustration(record):
+                pictures.append(write_illustration(illustration, episode.key, folder))
         except InvalidError as error:
             raise InputError(f"the store is not whole: {error}", code="bad_store") from None
     return _Loaded(episode, record, trace.readings.findings if trace else None, pictures)

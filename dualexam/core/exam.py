@@ -114,6 +114,15 @@ class CachedItem(NamedTuple):
     problem: str | None = None
 
 
+class Illustration(NamedTuple):
+    """One picture that shows why an episode got its score."""
+
+    caption: str
+    """One or two sentences that say how to read the picture."""
+    draw: Callable[[], Image]
+    """Draws it as a JPEG, about 1,000 pixels wide. It is called only when the picture is needed, on any thread."""
+
+
 @dataclass
 class CaseChecks:
     """The cases of one spec, and what `dualexam cases check` has found of them so far."""
@@ -263,6 +272,8 @@ class Exam(Protocol):
     """The metrics that every leaderboard shows beside the score."""
     takes_score_tables: bool = False
     """Whether `report --scores` may index a table of its categories that was measured elsewhere."""
+    illustrates: str = ""
+    """What `illustration` shows, as a phrase that can follow "To see". If it is empty, none is asked for."""
 
     def analyse(self, run: GradedRun) -> Analysis:
         """Return a run's indices, with any tables, curves and notes."""
@@ -275,6 +286,13 @@ class Exam(Protocol):
     def citations(self, runs: Sequence[RunResult]) -> Iterable[str]:
         """Return sentences on how often its grader is wrong, to show under these runs."""
         return ()
+
+    def illustration(self, record: Record, readings: Readings) -> Illustration | None:
+        """Return a scored episode's picture for the viewer, the HTML report and `transcript --frames`, if it has one.
+
+        It is asked only for episodes that this version of the grader scored.
+        """
+        return None
 
     def page_values(self, grade: Grade) -> Mapping[str, object]:
         """Return further values for the templates with which its folder extends the viewer's page of an episode."""

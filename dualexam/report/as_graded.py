@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from ..core import CallError, Frozen, Image, InvalidError, Readings, Record, View
 from ..core.base import JsonObject
+from ..core.exam import Illustration, exam_named
 from ..core.grade import FrameReading, reading_key
 from ..core.record import Replayed, Shot, shot_of
 from ..core.runs import Archive, RunInfo, StoredEpisode
@@ -80,6 +81,12 @@ class AsGraded:
             except CallError:
                 return None
         return trace if grade.outcome == "scored" else None
+
+    def illustration(self, record: Record) -> Illustration | None:
+        """Return the exam's picture of the episode. There is none if another version of the grader scored it."""
+        exam = exam_named(self._info.exam)
+        trace = self.trace(record) if exam.illustrates and self.is_current else None
+        return exam.illustration(trace.record, trace.readings) if trace else None
 
     def verdicts(self, trace: Trace | None) -> dict[str, Timeline]:
         """Return each check's verdict at each step, from the grading where it has them.

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import jinja2
 
@@ -29,6 +30,9 @@ from .boards import (
 )
 from .summary import Report
 from .trends import Trend
+
+if TYPE_CHECKING:
+    from .outlines import Gallery
 
 
 def as_csv(report: Report, trends: Sequence[Trend] = ()) -> str:
@@ -83,9 +87,9 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
     return "\n\n".join([*blocks, *map(_escaped, footnotes(report.runs))]) + "\n"
 
 
-def as_html(report: Report, trends: Sequence[Trend] = ()) -> str:
-    """Return a report and its trends as an HTML page."""
-    return page_of("leaderboard.html", report, trends=trends)
+def as_html(report: Report, trends: Sequence[Trend] = (), galleries: Sequence["Gallery"] = ()) -> str:
+    """Return a report, its trends and its runs' illustrations as one HTML page that needs no other file."""
+    return page_of("leaderboard.html", report, trends=trends, galleries=galleries)
 
 
 def page_of(template: str, report: Report, **values: object) -> str:

@@ -1,9 +1,11 @@
-"""Finds the generated frames of an episode that have failures, and draws each failure's outline on them."""
+"""Pictures of what went wrong: generated frames with their failures outlined, and an exam's own illustrations."""
 
+import base64
 import io
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,13 +14,16 @@ import PIL.ImageDraw
 import PIL.ImageFont
 
 from ..core import Grade, Image, InvalidError, Record
+from ..core.exam import Illustration, exam_named
 from ..core.grade import Outline
 from ..core.record import shot_of
-from ..core.runs import EpisodeKey
+from ..core.results import EpisodeResult, RunResult
+from ..core.runs import Archive, EpisodeKey
 from ..grading.facts import wrong_facts
 from ..grading.trace import Trace
 from ..media import images
 from . import wording
+from .as_graded import AsGraded
 from .outputs import write_files
 
 _MOST_NAMED = 4
@@ -28,6 +33,8 @@ _RED = (240, 29, 47)
 _LEAST_WIDTH = 640
 """A smaller frame is enlarged to this width, so that the words on it can be read."""
 _MOST_NOTES = 12
+_DRAWING_THREADS = 4
+"""The number of illustrations that are drawn at once. Each may have a video to decode."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,47 @@ class FailingFrame:
             return str(number)
         name = self.failures[number - 1].type
         return name if len(self.failures) == 1 else f"{number}. {name}"
+
+
+@dataclass(frozen=True)
+class Illustrated:
+    """A scored episode, with its illustration as a data URI."""
+
+    episode: EpisodeResult
+    caption: str
+    uri: str
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """The illustrated episodes of one run, from the lowest score to the highest."""
+
+    run: RunResult
+    episodes: Sequence[Illustrated]
+
+
+def galleries_of(archive: Archive, runs: Sequence[RunResult]) -> list[Gallery]:
+    """Draw every illustration that these runs have. Raises `InvalidError` if a frame or a clip is not stored."""
+    infos, galleries = {run.id: run.info for run in archive.runs()}, []
+    for run in runs:
+        if run.id not in infos or not exam_named(run.exam).illustrates:
+            continue
+        cases, results = {case.id: case for case in archive.cases(run.id)}, {each.id: each for each in run.episodes}
+        found = []
+        for episode in sorted(archive.episodes(run.id), key=lambda each: each.order):
+            result = results.get(episode.key.id)
+            if result is None or result.outcome != "scored":
+                continue
+            record = archive.record(episode.key, cases[episode.key.case])
+            if illustration := AsGraded(archive, infos[run.id], episode).illustration(record):
+                found.append((result, illustration))
+        if found:
+            found.sort(key=lambda each: each[0].score or 0)
+            with ThreadPoolExecutor(_DRAWING_THREADS) as pool:
+                galleries.append(Gallery(run, list(pool.map(lambda each: _embedded(*each), found))))
+    return galleries
 
 
 def stores_failures(grade: Grade) -> bool:
@@ -103,12 +151,7 @@ def write_failing_frames(record: Record, key: EpisodeKey, frames: Sequence[Faili
 
     Raises `InputError` if a file cannot be written.
     """
-    folder = folder / key.case
-    if key.variant:
-        folder /= re.sub(r"[^A-Za-z0-9]+", "-", key.variant)
-    if key.repeat > 1:
-        folder /= f"repeat-{key.repeat}"
-    files = {}
+    folder, files = _folder_of(key, folder), {}
     for frame in frames:
         picture = draw_failures(generated_frame(record, frame.step, frame.index), frame)
         within_clip = "" if frame.index is None else f"-frame-{frame.index:03d}"
@@ -118,16 +161,54 @@ def write_failing_frames(record: Record, key: EpisodeKey, frames: Sequence[Faili
     return list(files)
 
 
+def write_illustration(illustration: Illustration, key: EpisodeKey, folder: Path) -> Path:
+    """Write an illustration above its caption, in the same folder as the episode's failing frames, and return the path.
+
+    Raises `InputError` if the file cannot be written.
+    """
+    picture = PIL.Image.fromarray(images.decode(illustration.draw()))
+    lines = textwrap.wrap(wording.inert(illustration.caption), _columns(picture.width))
+    path = _folder_of(key, folder) / "illustration.jpg"
+    write_files({path: images.encode_jpeg(images.flatten(_above(picture, lines))).read()})
+    return path
+
+
 def draw_failures(image: Image, frame: FailingFrame) -> PIL.Image.Image:
     """Return the image with each failure outlined and labelled, above a strip that gives the failures' notes."""
     pixels = images.at_width(images.decode(image), max(image.width, _LEAST_WIDTH))
-    height, width = pixels.shape[:2]
-    size = max(14, width // 64)
-    font, margin, line_height = PIL.ImageFont.load_default(size), size // 2, round(size * 1.35)
-    lines = _caption(frame, columns=round((width - 2 * margin) / (0.55 * size)))
+    width = pixels.shape[1]
+    return _above(_outlined(PIL.Image.fromarray(pixels), frame, _font_size(width)), _caption(frame, _columns(width)))
 
+
+def _embedded(episode: EpisodeResult, illustration: Illustration) -> Illustrated:
+    image = illustration.draw()
+    uri = f"data:{image.media_type};base64,{base64.b64encode(image.read()).decode()}"
+    return Illustrated(episode, illustration.caption, uri, image.width, image.height)
+
+
+def _folder_of(key: EpisodeKey, folder: Path) -> Path:
+    folder = folder / key.case
+    if key.variant:
+        folder /= re.sub(r"[^A-Za-z0-9]+", "-", key.variant)
+    return folder / f"repeat-{key.repeat}" if key.repeat > 1 else folder
+
+
+def _font_size(width: int) -> int:
+    return max(14, width // 64)
+
+
+def _columns(width: int) -> int:
+    """Return the number of characters that fit in a line under a picture of this width."""
+    size = _font_size(width)
+    return round((width - 2 * (size // 2)) / (0.55 * size))
+
+
+def _above(drawn: PIL.Image.Image, lines: Sequence[str]) -> PIL.Image.Image:
+    """Return a picture above a white strip that holds these lines."""
+    (width, height), size = drawn.size, _font_size(drawn.width)
+    font, margin, line_height = PIL.ImageFont.load_default(size), size // 2, round(size * 1.35)
     picture = PIL.Image.new("RGB", (width, height + len(lines) * line_height + 2 * margin), "white")
-    picture.paste(_outlined(PIL.Image.fromarray(pixels), frame, size))
+    picture.paste(drawn)
     pen = PIL.ImageDraw.Draw(picture)
     for row, line in enumerate(lines):
         pen.text((margin, height + margin + row * line_height), line, fill="black", font=font)

@@ -191,6 +191,7 @@ class _Pages:
             record=record,
             labels=next((each.labels for each in run.result.episodes if each.id == key.id), {}),
             readings=trace.readings if trace else None,
+            illustration=graded.illustration(record),
             briefed=next(iter(record.of(Briefed)), None),
             spec=trace.spec if trace else case.spec,
             steps=steps,
@@ -211,11 +212,13 @@ class _Pages:
         )
 
     def media(self, request: Request) -> Response:
-        """Send a true or generated frame or clip of one step."""
+        """Send a true or generated frame or clip of one step, or the episode's illustration."""
         run, named = self._catalogue.named(request.path_params["run"]), request.path_params
         if (episode := run.episodes.get(named["episode"])) is None:
             raise HTTPException(404)
         asked = episode.key, run.cases[episode.key.case], named["step"]
+        if named["kind"] == "illustration.jpg":
+            return self._pictures.illustration(run.stored.info, episode, run.cases[episode.key.case])
         if named["kind"] == "true.png":
             return self._pictures.true_frame(*asked, small="small" in request.query_params)
         if frame := re.fullmatch(r"frame-([0-9]{1,9})\.png", named["kind"]):

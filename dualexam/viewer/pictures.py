@@ -13,9 +13,10 @@ from ..audit.bundle import Bundle
 from ..core import Case, Image, Record
 from ..core.errors import describe_crash
 from ..core.record import shot_of
-from ..core.runs import Archive, EpisodeKey
+from ..core.runs import Archive, EpisodeKey, RunInfo, StoredEpisode
 from ..media import images
 from ..media.images import OTHER, file_type
+from ..report.as_graded import AsGraded
 from ..report.outlines import generated_frame
 from ..runtime.replay import stored_true_frames, true_clip, true_frames, why_it_cannot_replay
 
@@ -81,6 +82,13 @@ class Pictures:
         """Send one frame of the generated clip that holds a step."""
         frame = generated_frame(self._archive.record(key, case), step, index)
         return self._send(f"{frame.sha256}-False", frame.read)
+
+    def illustration(self, info: RunInfo, episode: StoredEpisode, case: Case) -> Response:
+        """Send the picture with which an episode's exam illustrates it."""
+        record = self._archive.record(episode.key, case)
+        if (illustration := AsGraded(self._archive, info, episode).illustration(record)) is None:
+            raise HTTPException(404, "This episode has no illustration.")
+        return self._send(f"{episode.key.id}-illustration", lambda: illustration.draw().read())
 
     def _render(self, key: EpisodeKey, record: Record) -> list[Image | None]:
         if isinstance(self._archive, Bundle):
