@@ -12,6 +12,7 @@ from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 from dualexam.core import CameraPath, Lens, Pose
 from dualexam.media import images, video
 from dualexam.tracks.memory.revisit.rollout import Decoding, Piece, Rollout
+from dualexam.tracks.memory.revisit.similarity import DecodedClip
 from dualexam.tracks.memory.revisit.similarity.appearance import appearance
 
 rng = np.random.default_rng(0)
@@ -20,9 +21,10 @@ clip = video.encode((wall[:, 4 * min(frame, 480 - frame) :][:, :832] for frame i
 camera = CameraPath(lens=Lens.of(832, 480), poses=(Pose(), Pose(position=(7.2, 0, 0)), Pose()))
 piece = Piece(shown=clip, cameras=(camera,), ends=(480,))
 
-with Decoding(Rollout(start=images.encode(wall[:, :832]), pieces=(piece,), depth=7, landmarks=())) as decoding:
+with Decoding(Rollout(start=images.encode(wall[:, :832]), pieces=(piece,), planned_frames=481)) as decoding:
     began = time.process_time()
-    footage, pairs = decoding.footage, [pair for own in decoding.mined.pairs.values() for pair in own]
+    pairs = [pair for own in decoding.mined.pairs.values() for pair in own]
+    footage = DecodedClip(decoding.frames({frame for pair in pairs for frame in pair}), decoding.poses, camera.lens)
     decoded = time.process_time()
     ours = [(each["psnr"], each["ssim"]) for each in appearance(footage, pairs)]
     measured = time.process_time()

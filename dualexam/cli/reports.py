@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 _FRAMES_HELP = "Also write each generated frame that has failures, with the failures outlined, and any illustration."
-_PICTURES_HELP = "In HTML, embed each episode's illustration, if its exam draws one."
+_PICTURES_HELP = "In HTML, embed each episode's illustration, if its exam draws one and its split is public."
 
 
 def report(

@@ -264,6 +264,13 @@ class Exam(Protocol):
         """Return how a grade from an earlier version of the grader contradicts itself, or None if it does not."""
         return None
 
+    def prepare_to_regrade(self, cases: Sequence[Case], options: JsonObject) -> None:
+        """Load what `read` needs, before `rescore` grades a run that another version of the grader scored.
+
+        If it raises `InputError`, the run keeps its grades. `audit verify` never calls it.
+        """
+        return
+
     # Reporting.
 
     weightings: Sequence[Weighting] = ("overall",)

@@ -14,6 +14,7 @@ import PIL.ImageDraw
 import PIL.ImageFont
 
 from ..core import Grade, Image, InvalidError, Record
+from ..core.case import PUBLIC
 from ..core.exam import Illustration, exam_named
 from ..core.grade import Outline
 from ..core.record import shot_of
@@ -86,10 +87,13 @@ class Gallery:
 
 
 def galleries_of(archive: Archive, runs: Sequence[RunResult]) -> list[Gallery]:
-    """Draw every illustration that these runs have. Raises `InvalidError` if a frame or a clip is not stored."""
+    """Draw the illustrations of these runs. Raises `InvalidError` if a frame or a clip is not stored.
+
+    A run on a private split is left out, because a page that is published would give its cases away.
+    """
     infos, galleries = {run.id: run.info for run in archive.runs()}, []
     for run in runs:
-        if run.id not in infos or not exam_named(run.exam).illustrates:
+        if run.id not in infos or not exam_named(run.exam).illustrates or run.inventory.split not in (None, PUBLIC):
             continue
         cases, results = {case.id: case for case in archive.cases(run.id)}, {each.id: each for each in run.episodes}
         found = []

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..core import Agent, CallError, Conversation, Grade, Journal, ReaderContext, Readings, Record, Reply, StopRunError
 from ..core.errors import describe, reason_code_of
+from ..core.exam import exam_named
 from ..core.grade import Asked, AskJudge, ByProbes, Judge, Panel, ReadingStore
 from ..core.record import Failed, Judged
 from ..core.runs import EpisodeKey, RunInfo
@@ -13,7 +14,7 @@ from ..grading.facts import timelines
 from ..grading.judge import for_a_judge
 from ..grading.readings import grade_readings, read_record
 from ..grading.trace import Trace
-from ..grading.versions import current_version
+from ..grading.versions import current_version, is_current
 from ..providers.caller import ModelCaller, ask_agent
 from ..store import EpisodeStore, Store
 from .replay import CannotReplayError, has_whole_blobs, lacks_references, missing_events
@@ -129,6 +130,8 @@ def rescore_run(store: Store, run: str) -> None:
     with store.lock_run(run):
         info = store.run(run).info
         cases = {case.id: case for case in store.cases(run)}
+        if not all(is_current(each.grader, info.exam) for each in store.episodes(run) if each.grader):
+            exam_named(info.exam).prepare_to_regrade(list(cases.values()), info.options)
         # Parents come first, so that their children inherit the steps that were replayed for them.
         for episode in sorted(store.episodes(run), key=lambda each: each.key.parent is not None):
             record = store.record(episode.key, cases[episode.key.case])

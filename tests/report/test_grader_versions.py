@@ -44,7 +44,7 @@ def faults_in(forger):
     ("stored", "exam", "expected"),
     [
         ("1 (probes/1)", "agent", "current"),
-        ("1 (probes/3)", "revisit", "current"),
+        ("1 (probes/3)", "revisit", "older"),
         ("1 (probes/3)", "wm", "older"),
         ("1 (probes/3)", "pilot", "older"),
         ("1 (probes/3)", "reveal", "older"),

@@ -9,14 +9,9 @@ import pytest
 from loopback import Answer
 from panorama import OUT_AND_BACK, save, save_poses, turning, view
 
-from dualexam.core import CameraPath, Lens, Pose
-from dualexam.media import images, video
-from dualexam.tracks.memory.revisit.motion import Return, Travel
-from dualexam.tracks.memory.revisit.readers import Course, CourseReader
-from dualexam.tracks.memory.revisit.rollout import Decoding, Piece, Rollout
-from dualexam.tracks.memory.revisit.scoring import checks_of, diagnose
+from dualexam import list_cases
+from dualexam.media import images
 
-REAL = Path(__file__).parents[4] / "shared/data/video"
 BACKWARD = turning()[:21] + turning()[19::-1]
 FAULTS = {
     "remembers": turning(),
@@ -25,6 +20,7 @@ FAULTS = {
     "played-backward": BACKWARD,
     "new-room": [view(yaw, moment, seed=moment > 20) for moment, yaw in enumerate(OUT_AND_BACK)],
     "does-not-return": turning(np.interp(np.arange(41), (0, 20, 40), (0, 60, 25))),
+    "wrong-way": turning(-OUT_AND_BACK),
 }
 
 
@@ -59,8 +55,9 @@ def test_each_fault_is_diagnosed_and_reaches_the_report(revisit, dualexam):
     assert {name: each["labels"]["diagnosis"].replace(" ", "-") for name, each in episodes.items()} == {
         name: name for name in FAULTS
     }
-    assert episodes["remembers"]["score"] > 95 and episodes["new-room"]["score"] < 10
-    assert [episodes[name]["score"] for name in ("frozen", "slow", "played-backward")] == [0, 0, 0]
+    assert episodes["remembers"]["score"] > 95
+    assert {each["score"] for name, each in episodes.items() if name != "remembers"} == {0}
+    assert any("1 of 7 videos go the opposite way" in note for note in done.run["notes"])
     assert episodes["slow"]["metrics"]["travel"] == pytest.approx(0.25, abs=0.02)
 
     gains = [each["details"]["metrics"]["psnr"] for each in episodes.values()]
@@ -82,15 +79,6 @@ def test_each_fault_is_diagnosed_and_reaches_the_report(revisit, dualexam):
     assert dualexam("rescore", "latest", "--json").run["episodes"] == done.run["episodes"]
 
 
-@pytest.mark.parametrize(
-    ("colours", "others", "diagnosis"), [(0.3, 0.8, "new room"), (0.64, 0.2, "new room"), (0.8, 0.8, "forgets")]
-)
-def test_a_horizon_in_the_same_place_does_not_make_the_same_place(colours, others, diagnosis):
-    home, travel = Return(drift=0.008, changed=0.4, colours=colours), Travel(legs=(1, 1), flow=5, tracked=1)
-    rest = {"frames": 91, "pairs": {}, "is_thinned": False, "replayed": 0, "longest": (0, 90)}
-    assert diagnose(Course(home=home, visits=[Return(colours=others)] * 2, travel=travel, **rest)) == diagnosis
-
-
 def test_two_models_on_the_same_poses_are_ranked_together(revisit, dualexam):
     save("good/turn/0001.mp4", turning()[::2])
     save("bad/turn/0001.mp4", [frame // 2 for frame in BACKWARD[::2]])
@@ -100,10 +88,41 @@ def test_two_models_on_the_same_poses_are_ranked_together(revisit, dualexam):
     assert {run["config"]: run["indices"]["overall"]["rank"] for run in runs} == {"good": 1, "bad": 2}
 
 
+def test_videos_alone_are_scored_and_ranked_apart(revisit, dualexam):
+    save("good/a.mp4", turning()), save("lost/a.mp4", turning(range(0, 123, 3)))
+    revisit("--videos", "good", "--poses", save_poses("poses.json"))
+    good, lost = (revisit("--videos", name, "--json").run for name in ("good", "lost"))
+    assert good["episodes"][0]["score"] > 95 and "published_nmr" not in good["metrics"]
+    assert any("estimated from the pixels" in note for note in good["notes"])
+    assert lost["episodes"][0]["score"] == 0 and lost["episodes"][0]["labels"]["diagnosis"] == "does not return"
+    assert any("1 of 1 videos never come back" in note for note in lost["notes"])
+    runs = dualexam("report", "--format", "json").json["runs"]
+    ranks = {(run["config"], "no-poses" in run["group"]): run["indices"]["overall"]["rank"] for run in runs}
+    assert ranks == {("good", False): 1, ("good", True): 1, ("lost", True): 2}
+    dualexam("audit", "export", good["id"], "--out", "bundle")
+    assert dualexam("audit", "verify", "bundle").status == 0
+
+
+def test_frames_after_the_last_pose_change_neither_nmr(revisit):
+    save("model/exact.mp4", turning())
+    save("model/longer.mp4", turning([*OUT_AND_BACK, *range(-3, -27, -3)]))
+    exact, longer = revisit("--videos", "model", "--poses", save_poses("poses.json"), "--json").run["episodes"]
+    assert longer["score"] == pytest.approx(exact["score"], abs=1) and exact["score"] > 95
+    assert longer["details"]["metrics"]["ssim"] == pytest.approx(exact["details"]["metrics"]["ssim"], abs=0.01)
+
+
+def test_a_stored_case_that_gave_no_depth_keeps_its_hash(photo):
+    (case,) = list_cases(spec=photo)
+    stored = case.model_dump()
+    stored["spec"]["revisit"] = {"depth": 7.0, "camera": None}
+    assert type(case).model_validate(stored).hash == case.hash
+    stored["spec"]["revisit"]["depth"] = 8.0
+    assert type(case).model_validate(stored).hash != case.hash
+
+
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        (["--videos", "a.mp4"], "go together"),
         (["--videos", "b.mp4", "--poses", "back.json"], "b.mp4: there is no such file"),
         (["--videos", "a.mp4", "--poses", "away.json"], "away.json: the camera never comes back"),
         (["--videos", "a.mp4", "--poses", "back.json"], "has 9 frames, and back.json has 41 poses"),
@@ -173,15 +192,3 @@ def test_in_a_built_in_scene_the_reference_beats_the_forgetful(revisit, write):
     assert episodes["reference"]["score"] > 95 > 80 > episodes["forgetful"]["score"]
     true, forgetful = (episodes[name]["details"]["metrics"] for name in ("reference", "forgetful"))
     assert all(true[name]["revisit"] > max(0.85, forgetful[name]["revisit"] + 0.1) for name in ("objects", "state"))
-
-
-@pytest.mark.skipif(not REAL.is_dir(), reason="the real clips are not here")
-@pytest.mark.parametrize(("name", "returns"), [("wanfun21_yaw_rl_returns", "pass"), ("wan22_5b_cat_dragged", "fail")])
-def test_of_real_clips_the_dragged_cat_does_not_return(name, returns):
-    clip = video.read_clip(REAL / f"{name}.mp4")
-    camera = CameraPath(lens=Lens.of(832, 480), poses=tuple(map(Pose.turned, (0, 60, 0))))
-    piece = Piece(shown=clip, cameras=(camera,), ends=())
-    with Decoding(Rollout(start=video.frames_at(clip, [0])[0], pieces=(piece,), depth=7, landmarks=())) as decoding:
-        course = CourseReader(decoding).read(decoding.rollout)
-    assert checks_of(course)["returns"].verdict == returns
-    assert (diagnose(course) == "does not return") == (returns == "fail")

@@ -1,4 +1,4 @@
-"""Chooses the pairs of frames to compare. They follow from the commanded poses alone, and never from the pixels."""
+"""Chooses the paper's pairs of frames. They follow from the commanded poses alone, and never from the pixels."""
 
 import itertools
 from collections.abc import Iterable
@@ -8,6 +8,8 @@ from typing import Literal
 import numpy as np
 
 from dualexam.media.poses import Array, turn_axes
+
+from .spec import USUAL_DEPTH
 
 Pair = tuple[int, int]
 """The indices of two frames, the earlier one first."""
@@ -25,12 +27,7 @@ class Mined:
     """The pairs of frames that a camera path gives."""
 
     pairs: dict[PairType, list[Pair]]
-    legs: list[Pair]
-    """The first and last frame of each stretch of one motion."""
-    home: Pair
-    """The revisit after the longest absence, among the half of the revisits whose poses are closest."""
-    closest: list[Pair]
-    """The revisit pairs that are in that half. In the others, parallax could be mistaken for a change."""
+
     is_thinned: bool
     """Whether revisit pairs were given up to leave frames for a baseline."""
 
@@ -49,13 +46,10 @@ def mine(poses: Array, seed: int = 0) -> Mined:
     first, last = int(moving[0]), int(moving[-1]) + 1
     poses, shifts, turns = poses[first : last + 1], shifts[first:last], turns[first:last]
     reach, angle = np.clip(2 * np.percentile(shifts, 95), 0.1, 1), np.clip(2 * np.percentile(turns, 95), 1, 5)
-    legs, rng = _legs(poses), np.random.default_rng(seed)
+    legs, rng = legs_of(poses), np.random.default_rng(seed)
     if not (found := _revisits(poses, legs, reach, angle)):
         raise ValueError("the camera never comes back to a pose that it had a fifth of the video earlier")
-    typical = np.median(list(found.values()))
-    closest = (pair for pair, cost in found.items() if cost <= typical)
-    left, back = max(closest, key=lambda pair: pair[1] - pair[0])
-    revisits = [(start, end) for start, end in rng.permutation(list(found))[:_MOST_PAIRS].tolist()]
+    revisits = [(start, end) for start, end in rng.permutation(found)[:_MOST_PAIRS].tolist()]
     published = len(revisits)
     while not _has_enough_baselines(baselines := _baselines(revisits, len(poses), rng), revisits) and len(revisits) > 1:
         revisits = revisits[: len(revisits) * 2 // 3]
@@ -70,13 +64,19 @@ def mine(poses: Array, seed: int = 0) -> Mined:
     def untrimmed(chosen: Iterable[Pair]) -> list[Pair]:
         return sorted((start + first, end + first) for start, end in chosen)
 
-    return Mined(
-        pairs={kind: untrimmed(chosen) for kind, chosen in pairs.items()},
-        legs=untrimmed(legs),
-        home=(left + first, back + first),
-        closest=untrimmed(pair for pair in revisits if found[pair] <= typical),
-        is_thinned=len(revisits) < published,
-    )
+    return Mined({kind: untrimmed(chosen) for kind, chosen in pairs.items()}, is_thinned=len(revisits) < published)
+
+
+def mine_in_any_unit(poses: Array) -> Mined:
+    """Return the paper's pairs. Its tolerances are for metres, so poses that give none are tried in another unit."""
+    try:
+        return mine(poses)
+    except ValueError:
+        if not (extent := np.ptp(poses[:, :3, 3], axis=0).max()):
+            raise
+        scaled = poses.copy()
+        scaled[:, :3, 3] *= USUAL_DEPTH / extent
+        return mine(scaled)
 
 
 def subsample(pairs: list[Pair], most: int | None) -> list[Pair]:
@@ -95,8 +95,11 @@ def _apart(ours: Array, theirs: Array) -> tuple[Array, Array]:
     return np.linalg.norm(ours[..., :3, 3] - theirs[..., :3, 3], axis=-1), np.degrees(2 * np.arcsin(chord.clip(0, 1)))
 
 
-def _legs(poses: Array) -> list[Pair]:
-    """Split the path wherever its motion differs by over 45° from how the leg began. A unit of length counts as 10°."""
+def legs_of(poses: Array) -> list[Pair]:
+    """Return the first and last frame of each stretch of one motion.
+
+    A leg ends where the motion differs by over 45° from how it began. A unit of length counts as 10°.
+    """
     axes = np.degrees(turn_axes(poses[1:, :3, :3] @ poses[:-1, :3, :3].swapaxes(1, 2))) / 2
     motions = np.column_stack([10 * np.diff(poses[:, :3, 3], axis=0), axes])
     sizes = np.linalg.norm(motions, axis=1)
@@ -107,9 +110,9 @@ def _legs(poses: Array) -> list[Pair]:
     return list(itertools.pairwise([*starts, len(poses) - 1]))
 
 
-def _revisits(poses: Array, legs: list[Pair], reach: float, angle: float) -> dict[Pair, float]:
-    """Return the pairs of frames that have nearly the same pose, each with how far apart its poses are."""
-    found = {}
+def _revisits(poses: Array, legs: list[Pair], reach: float, angle: float) -> list[Pair]:
+    """Return the pairs of frames that have nearly the same pose."""
+    found = []
     for number, (start, end) in enumerate(legs):
         for frame in range(start + 1, end + 1) if number else ():
             distance, turn = _apart(poses[: start + 1], poses[frame])
@@ -119,7 +122,7 @@ def _revisits(poses: Array, legs: list[Pair], reach: float, angle: float) -> dic
             for low, high in legs[:number]:
                 low += low > 0  # The frame at a corner belongs to the leg that it ends.
                 if fits[best := low + int(cost[low : high + 1].argmin())]:
-                    found[best, frame] = float(cost[best])
+                    found.append((best, frame))
     return found
 
 

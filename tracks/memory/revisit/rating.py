@@ -12,8 +12,8 @@ from dualexam.core.record import StoredReading
 from dualexam.grading.judge import ask_until_answered
 from dualexam.media import images
 
+from .course import Survey
 from .pairs import Pair
-from .rollout import Decoding
 
 RATED = 10
 """The most pairs of each type that a judge rates."""
@@ -45,9 +45,9 @@ class Rater:
 
     reading = Rating
 
-    def __init__(self, judge: Judge, decoding: Decoding, step: int) -> None:
+    def __init__(self, judge: Judge, survey: Survey, step: int) -> None:
         self.version = f"{judge.version}/revisit-{_RUBRIC_VERSION}"
-        self._ask, self._decoding, self._step = judge.ask, decoding, step
+        self._ask, self._survey, self._step = judge.ask, survey, step
 
     def read(self, evidence: TwoFrames) -> Rating:
         """Ask the judge for a rating.
@@ -56,7 +56,7 @@ class Rater:
         """
         if self._ask is None:
             raise InvalidError(f"the judge's answer is not stored: {evidence.text}")
-        frames = self._decoding.footage.frames
+        frames = self._survey.footage.frames
         first, second = (images.sendable(images.encode_jpeg(frames[each]), _LONGEST_SIDE) for each in evidence.pair)
         conversation = Conversation(
             id=first.sha256,

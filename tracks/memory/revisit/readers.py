@@ -1,4 +1,4 @@
-"""Reads a rollout: where its camera went, and the value of each metric on its pairs of frames."""
+"""Reads a rollout: its course, and the value of each metric on the paper's pairs of frames and on the aligned ones."""
 
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -10,16 +10,17 @@ from dualexam.core.grade import reading_key
 from dualexam.core.record import StoredReading
 
 from . import weights
-from .motion import Return, Travel, compare_visits, measure_travel, replayed_share
+from .course import Course, CourseReader, Survey
+from .diagnosis import credit_of
 from .pairs import Pair, PairType, subsample
 from .rating import RATED, Rater, TwoFrames
-from .rollout import Decoding, Rollout
+from .rollout import Rollout
 from .similarity import Measure, anchors, appearance, geometry
 from .spec import JUDGE, METRICS, MetricOptions, RevisitOptions, metrics_of
 
 Series = dict[PairType, list[float]]
 """One metric's value on each pair, by the type of the pair."""
-_MOST_VISITS = 7
+
 _CLASSICAL: dict[str, Measure] = {
     "appearance": appearance.appearance,
     "orb": geometry.orb,
@@ -27,23 +28,6 @@ _CLASSICAL: dict[str, Measure] = {
     "patches": anchors.patches,
 }
 """The measures that need no network."""
-
-
-class Course(Frozen):
-    """What the camera of a rollout did, and what it found when it came back. No network is needed to read it."""
-
-    frames: int
-    pairs: dict[PairType, list[Pair]]
-    is_thinned: bool
-    travel: Travel
-    replayed: float
-    """The share of the frames that are earlier ones, played backward."""
-    longest: Pair
-    """The revisit pair with the longest absence."""
-    home: Return
-    """What the camera found at that revisit."""
-    visits: tuple[Return, ...]
-    """What it found at other revisits, evenly spaced among those whose poses are closest."""
 
 
 class MetricValues(Frozen):
@@ -64,52 +48,32 @@ class RevisitReadings:
     course: Course
     metrics: tuple[str, ...]
     """All the metrics that the chosen set asks for."""
-    values: dict[str, Series]
-    """The values of those metrics that are not missing."""
-
-
-class CourseReader:
-    """The reader of a rollout's `Course`."""
-
-    version = "revisit/course/1"
-    reading = Course
-
-    def __init__(self, decoding: Decoding) -> None:
-        self._decoding = decoding
-
-    def read(self, evidence: Rollout) -> Course:
-        """Measure the camera's travel and any replay, and compare the frames of some revisits."""
-        mined, footage, greys = self._decoding.mined, self._decoding.footage, self._decoding.spools[1]
-        chosen = [mined.home, *subsample(mined.closest, _MOST_VISITS)]
-        home, *visits = (compare_visits(footage.frames[first], footage.frames[last]) for first, last in chosen)
-        return Course(
-            frames=len(greys),
-            pairs=mined.pairs,
-            is_thinned=mined.is_thinned,
-            travel=measure_travel(greys, footage.poses, mined.legs, footage.lens, evidence.depth),
-            replayed=replayed_share(greys),
-            longest=mined.home,
-            home=home,
-            visits=tuple(visits),
-        )
+    present: tuple[str, ...]
+    """Those of them that are not missing."""
+    published: dict[str, Series]
+    """Their values on the paper's pairs. There are none without poses."""
+    aligned: dict[str, Series]
+    """Their values for the gated NMR. There are none if the course has already made the score 0."""
 
 
 class MetricReader:
     """The reader of one metric, and of the other metrics that the same measure gives."""
 
-    def __init__(self, metric: str, options: MetricOptions, decoding: Decoding) -> None:
+    def __init__(self, metric: str, options: MetricOptions, survey: Survey, *, is_aligned: bool) -> None:
         _, self._measure, self._networks = METRICS[metric]
-        self._metric, self._options, self._decoding = metric, options, decoding
-        self._most = None if self._measure == "appearance" else options.pairs
+        self._metric, self._options, self._survey, self._is_aligned = metric, options, survey, is_aligned
+        self._most = None if self._measure == "appearance" or is_aligned else options.pairs
         hashes = digest([options.loaded.get(each) for each in self._networks])[:16] if self._networks else "none"
-        self.version = f"revisit/{self._measure}/1/pairs {self._most or 'all'}/weights {hashes}"
+        pairs = "aligned" if is_aligned else self._most or "all"
+        self.version = f"revisit/{self._measure}/2/pairs {pairs}/weights {hashes}"
         self.reading = Inferred if self._networks else MetricValues
 
     def read(self, evidence: Rollout) -> MetricValues:
         """Apply the measure to the pairs of each type, or to a sample of them."""
         measure = _CLASSICAL.get(self._measure) or weights.measure_for(self._metric, self._options)
-        chosen = {kind: subsample(pairs, self._most) for kind, pairs in self._decoding.mined.pairs.items()}
-        every, footage = sorted({pair for pairs in chosen.values() for pair in pairs}), self._decoding.footage
+        footage, offered = self._survey.aligned if self._is_aligned else (self._survey.footage, self._survey.pairs)
+        chosen = {kind: subsample(pairs, self._most) for kind, pairs in offered.items()}
+        every = sorted({pair for pairs in chosen.values() for pair in pairs})
         with weights.IN_USE if self._networks else nullcontext():
             found = dict(zip(every, measure(footage, every), strict=True))
         return self.reading(
@@ -122,25 +86,38 @@ class MetricReader:
 
 def read(record: Record, context: ReaderContext) -> Readings:
     """Read a rollout's course, and each metric of the chosen set that can be measured."""
-    rollout, options, values = Rollout.of(record), RevisitOptions.of(context.options).revisit, dict[str, Series]()
+    rollout, options, readings = Rollout.of(record), RevisitOptions.of(context.options).revisit, Readings()
     metrics = metrics_of(options.metrics, has_landmarks=bool(rollout.landmarks), has_judge=context.panel is not None)
-    wanted = [name for name in metrics if name not in (*options.missing, *options.without)]
-    readings = Readings()
-    with Decoding(rollout) as decoding:
-        course = context.read(CourseReader(decoding), rollout)
-        for name in wanted:
-            is_loaded = options.loaded.keys() >= set(METRICS[name].networks)
-            if name != JUDGE and name not in values and is_loaded:
-                values |= context.read(MetricReader(name, options, decoding), rollout).values
-        if JUDGE in wanted and context.panel:
-            step, key = len(record.steps) - 1, reading_key(rollout)
-            raters = [Rater(judge, decoding, step) for judge in context.panel.judges]
+    present = tuple(
+        name
+        for name in metrics
+        if name not in (*options.missing, *options.without)
+        and options.loaded.keys() >= set(METRICS[name].networks)
+        and (name != JUDGE or context.panel)
+    )
+    with Survey(rollout) as survey:
+        course = context.read(CourseReader(survey), rollout)
+
+        def measured(*, is_aligned: bool) -> dict[str, Series]:
+            values = dict[str, Series]()
+            for name in present:
+                if name != JUDGE and name not in values:
+                    values |= context.read(MetricReader(name, options, survey, is_aligned=is_aligned), rollout).values
+            return values
+
+        published = measured(is_aligned=False) if course.has_poses else {}
+        aligned = measured(is_aligned=True) if credit_of(course) else {}
+        if context.panel and JUDGE in present and (published or aligned):
+            step, key = len(record.steps) - 1, rollout.key_for_judges
+            raters = [Rater(judge, survey, step) for judge in context.panel.judges]
 
             def rated(pair: Pair) -> float:
                 shown = TwoFrames(rollout=key, pair=pair)
                 readings.put[reading_key(shown)] = shown.text, step
                 return fmean(context.read(rater, shown).score for rater in raters)
 
-            values[JUDGE] = {kind: list(map(rated, subsample(pairs, RATED))) for kind, pairs in course.pairs.items()}
-    kept = {name: series for name, series in values.items() if name.partition("/")[0] in wanted}
-    return replace(readings, own=RevisitReadings(course, metrics, kept))
+            # A judge allows for a small change of viewpoint by itself, so its ratings serve both NMRs.
+            ratings = {kind: list(map(rated, subsample(pairs, RATED))) for kind, pairs in course.pairs.items()}
+            for values in filter(None, (published, aligned)):
+                values[JUDGE] = ratings
+    return replace(readings, own=RevisitReadings(course, metrics, present, published, aligned))

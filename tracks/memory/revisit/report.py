@@ -20,10 +20,11 @@ _SOURCE_NOTE = (
 class _Gain(Frozen):
     """One metric of one episode, as its grade stores it."""
 
-    revisit: float
-    mg: float
-    dr: float
     gated: float
+    revisit: float | None = None
+    """This and the two below are on the paper's pairs, so an episode without poses has none."""
+    mg: float | None = None
+    dr: float | None = None
 
 
 class _Row(NamedTuple):
@@ -33,7 +34,7 @@ class _Row(NamedTuple):
     nmr: float | None
     mg: float | None
     dr: float | None
-    revisit: float
+    revisit: float | None
     dropped: int
 
 
@@ -68,7 +69,7 @@ def analyse(run: GradedRun) -> Analysis:
                     "diagnoses",
                 ),
                 rows=tuple(trajectories),
-                note="Flow is in pixels a frame, at a width of 832. Travel is the share of the commanded motion made.",
+                note="Flow is in pixels a frame, at a width of 832. Travel is the share of the required motion made.",
             ),
             _by_metric("Metrics", {"": whole}),
             *([_by_metric("Metrics by trajectory", rows)] if len(rows) > 1 else []),
@@ -88,17 +89,17 @@ def _rows(episodes: Sequence[EpisodeResult]) -> dict[str, _Row]:
             gains.setdefault(name, []).append(_Gain.model_validate(measured[name]))
     rows = {}
     for name, own in gains.items():
-        kept = [each for each in own if each.dr > EPSILON]
+        kept = [each for each in own if (each.dr or 0) > EPSILON]
         mg, dr = _mean([each.mg for each in kept]), _mean([each.dr for each in kept])
         nmr = None if mg is None or dr is None else mg / (dr + EPSILON)
-        gated, revisit = fmean(each.gated for each in own), fmean(each.revisit for each in own)
-        rows[name] = _Row(gated, nmr, mg, dr, revisit, len(own) - len(kept))
+        gated, revisit = fmean(each.gated for each in own), _mean([each.revisit for each in own])
+        rows[name] = _Row(gated, nmr, mg, dr, revisit, sum(each.dr is not None for each in own) - len(kept))
     return rows
 
 
 def _averaged(rows: Sequence[_Row]) -> _Row:
     gated, nmr, mg, dr, revisit, dropped = zip(*rows, strict=True)
-    return _Row(fmean(gated), _mean(nmr), _mean(mg), _mean(dr), fmean(revisit), sum(dropped))
+    return _Row(fmean(gated), _mean(nmr), _mean(mg), _mean(dr), _mean(revisit), sum(dropped))
 
 
 def _published(rows: dict[str, _Row]) -> float | None:
@@ -148,9 +149,24 @@ def _numbers(whole: dict[str, _Row], by_trajectory: dict[str, dict[str, _Row]]) 
 
 def _notes(run: GradedRun, episodes: Sequence[EpisodeResult], missing: Sequence[str]) -> Iterator[str]:
     options = RevisitOptions.of(run.info.options).revisit
-    sample = f" PSNR and SSIM take every pair, and the others up to {options.pairs} of each type."
+    sample = (
+        f" For the published NMR, PSNR and SSIM take every pair, and the others up to {options.pairs} of each type."
+    )
+    diagnoses = Counter(each.labels["diagnosis"] for each in episodes)
     yield _SOURCE_NOTE
-    yield f"Metric set: {options.metrics}.{sample if options.pairs else ''}"
+    yield f"Metric set: {options.metrics}.{sample if options.pairs and not options.without_poses else ''}"
+    if options.without_poses:
+        yield (
+            "No poses were given, so the camera's path was estimated from the pixels. Such runs are ranked apart, and "
+            "have no published NMR."
+        )
+    if lost := diagnoses["does not return"]:
+        yield f"{run.info.name}: {lost} of {len(episodes)} videos never come back to the first view, and score 0."
+    if diagnoses["wrong way"]:
+        yield (
+            f"{run.info.name}: {diagnoses['wrong way']} of {len(episodes)} videos go the opposite way, and score 0. "
+            "If you gave the poses, check `--convention`."
+        )
     for name in missing:
         why = options.missing.get(name) or ("give --judge NAME" if name == JUDGE else "its weights were not loaded")
         yield f"{name} ({METRICS[name].family}) is missing, so the Overall is partial: {why.rstrip('.')}."

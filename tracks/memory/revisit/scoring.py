@@ -1,34 +1,17 @@
-"""Grades a rollout: its diagnosis, and its gated NMR from each metric's memory gain and range.
+"""Grades a rollout: its gated NMR follows from each metric's memory gain and range, and from its course."""
 
-The diagnosis follows from the rollout's course alone, so no metric's weights can change it.
-"""
-
-import math
-from collections.abc import Mapping
-from statistics import fmean, median
+from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from dualexam.core import Grade
-from dualexam.core.grade import CheckResult
 from dualexam.core.record import Generated
 from dualexam.grading.trace import Trace
 
-from .motion import AGREED, IN_PLACE
-from .readers import Course, RevisitReadings, Series
+from .course import Course
+from .diagnosis import changed_in, checks_of, credit_of, diagnose, travel_of
+from .readers import RevisitReadings, Series
 from .spec import FAMILIES, METRICS, Family, gated_name
-
-_GATES = ("plays-forward", "moves")
-"""The checks that a rollout must pass to score above 0."""
-_REPLAYED_SHARE = 0.3
-"""The share of replayed frames from which a rollout counts as played backward."""
-_SLOW_TRAVEL, _FROZEN_TRAVEL = 0.5, 0.05
-"""The shares of the commanded motion below which a camera is slow, and frozen."""
-_MOST_DRIFT = 0.2
-"""The most drift of a view that is back, as a share of its width. Real generators end up to 0.14 away."""
-_OTHER_COLOURS, _SAME_COLOURS = 0.6, 0.99
-"""The overlap of two frames' colours below which they show two places, and from which they are the same."""
-_MOST_CHANGED = 0.04
-"""The share of the view that may change before the place counts as forgotten."""
 
 EPSILON = 1e-8
 """The range up to which a metric is taken to tell nothing."""
@@ -57,12 +40,11 @@ class Gain(NamedTuple):
 
 
 def grade(trace: Trace) -> Grade:
-    """Return the grade. Its score is 100 times the mean clipped gain over the families, or 0 if a gate fails."""
+    """Return the grade. Its score is 100 times the mean clipped gain over the families, times the course's credit."""
     own: RevisitReadings = trace.readings.own
     course, checks, record = own.course, checks_of(own.course), trace.record
-    has_passed = passes_gates(course)
-    present = [name for name in own.metrics if name in own.values]
-    gated = {name: has_passed * Gain.of(own.values.get(gated_name(name), own.values[name])).clipped for name in present}
+    gated = gated_gains(course, own.present, own.aligned)
+    published = {name: Gain.of(series)._asdict() for name, series in own.published.items()}
     clips = len(record.of(Generated))
     return trace.graded(
         100 * fmean(by_family(gated).values()),
@@ -74,8 +56,8 @@ def grade(trace: Trace) -> Grade:
             "rollout": "chained from last frames" if record.seams else "one clip" if clips == 1 else "step by step",
         },
         details={
-            "metrics": {name: {**Gain.of(own.values[name])._asdict(), "gated": gated[name]} for name in present},
-            "missing": [name for name in own.metrics if name not in present],
+            "metrics": {name: {**published.get(name, {}), "gated": gated[name]} for name in own.present},
+            "missing": [name for name in own.metrics if name not in own.present],
             "pairs": {kind: len(pairs) for kind, pairs in course.pairs.items()},
             "thinned": course.is_thinned,
         },
@@ -83,78 +65,14 @@ def grade(trace: Trace) -> Grade:
     )
 
 
-def travel_of(course: Course) -> float:
-    """Return the mean share of each leg's motion that was made.
-
-    A leg that goes too far does not make up for another.
-    """
-    return fmean(min(abs(share), 1.0) for share in course.travel.legs)
-
-
-def changed_in(course: Course) -> float:
-    """Return the share of the view that has changed, averaged over the worse half of the visits.
-
-    The better half is left out because, soon after a turn, nothing has been out of view yet. A visit that cannot be
-    aligned with the first counts as wholly changed.
-    """
-    shares = sorted(1.0 if each.changed is None else each.changed for each in (course.home, *course.visits))
-    return fmean(shares[len(shares) // 2 :])
-
-
-def checks_of(course: Course) -> dict[str, CheckResult]:
-    """Return the result of each check on a rollout's course, by the check's name."""
-    home, (first, last) = course.home, course.longest
-    drift = math.inf if home.drift is None else home.drift
-    is_back = drift <= (_MOST_DRIFT if home.agreed >= AGREED else IN_PLACE) and not _is_elsewhere(course)
-    astray = f"is {drift:.0%} of its width from" if _MOST_DRIFT < drift < math.inf else "does not show the view of"
-    against = [str(leg) for leg, share in enumerate(course.travel.legs, 1) if share < -_FROZEN_TRAVEL]
-    faults = {
-        "plays-forward": course.replayed >= _REPLAYED_SHARE
-        and f"{course.replayed:.0%} of its frames are earlier ones, played backward",
-        "moves": travel_of(course) < _SLOW_TRAVEL and f"the camera goes {travel_of(course):.0%} as far as commanded",
-        "returns": not is_back and f"frame {last} {astray} frame {first}",
-        "direction": against and f"the camera goes the opposite way in leg {', '.join(against)}",
-        "unchanged": changed_in(course) > _MOST_CHANGED and f"{changed_in(course):.0%} of the view is not as it was",
-    }
-    return {
-        check: CheckResult(check=check, verdict="fail" if note else "pass", note=note or None)
-        for check, note in faults.items()
-    }
-
-
-def passes_gates(course: Course) -> bool:
-    """Return whether the rollout plays forward and moves, without which it scores 0."""
-    checks = checks_of(course)
-    return all(checks[gate].verdict == "pass" for gate in _GATES)
-
-
-def diagnose(course: Course) -> str:
-    """Return the name of the first thing that is wrong with a rollout, or `remembers`."""
-    failed = {check for check, result in checks_of(course).items() if result.verdict == "fail"}
-    if "plays-forward" in failed:
-        return "played backward"
-    if course.travel.tracked < 0.5 and "returns" in failed and course.home.colours < _SAME_COLOURS:
-        return "incoherent"
-    if travel_of(course) < _FROZEN_TRAVEL:
-        return "frozen"
-    if "moves" in failed:
-        return "slow"
-    if "returns" in failed:
-        return "new room" if _is_elsewhere(course) else "does not return"
-    return "forgets" if "unchanged" in failed else "remembers"
+def gated_gains(course: Course, metrics: Sequence[str], aligned: Mapping[str, Series]) -> dict[str, float]:
+    """Return each metric's clipped gain on the aligned pairs, times the course's credit."""
+    if not (credit := credit_of(course)):
+        return dict.fromkeys(metrics, 0.0)
+    return {name: credit * Gain.of(aligned.get(gated_name(name)) or aligned[name]).clipped for name in metrics}
 
 
 def by_family(values: Mapping[str, float]) -> dict[Family, float]:
     """Return the mean of these metrics' values within each family that has any."""
     own = {family: [values[name] for name in values if METRICS[name].family == family] for family in FAMILIES}
     return {family: fmean(each) for family, each in own.items() if each}
-
-
-def _is_elsewhere(course: Course) -> bool:
-    """Return whether the camera came back to another place.
-
-    This takes keypoints and the colours of all visits. Any two landscapes can be aligned by their horizons, and a
-    single view of each may have the same colours.
-    """
-    usual = median(each.colours for each in (course.home, *course.visits))
-    return course.home.agreed < AGREED and min(course.home.colours, usual) < _OTHER_COLOURS

@@ -1,18 +1,29 @@
 """The revisit suite's block of a spec, its options in a config, and its sets of metrics."""
 
-from typing import Literal, NamedTuple, Self, get_args
+from typing import Any, Literal, NamedTuple, Self, get_args
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SerializationInfo,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
 from pydantic.json_schema import SkipJsonSchema
 
 from dualexam.core import CameraPath, Environment, ExamOptions, Frozen, Spec
 from dualexam.core.errors import unknown
+from dualexam.core.spec import PhotoBox, RegionName
 
 Family = Literal["appearance", "scene identity", "object identity", "local geometry", "persistent state"]
 FAMILIES: tuple[Family, ...] = get_args(Family)
 MetricSet = Literal["light", "full"]
 Network = Literal["dinov2-small", "dinov2", "lpips", "boq", "mutualvpr", "grounding-dino", "sam2", "clip", "lightglue"]
 JUDGE = "judge"
+USUAL_DEPTH = 7.0
+"""The distance in metres to the near part of a usual scene. The paper's tolerances for poses suit it."""
 
 
 class Metric(NamedTuple):
@@ -66,12 +77,27 @@ def gated_name(metric: str) -> str:
 class RevisitBlock(Frozen):
     """A spec's `revisit`."""
 
-    depth: PositiveFloat = Field(
-        default=7.0, description="How far off the nearest quarter of the view is. A shift is measured against it."
+    depth: PositiveFloat | None = Field(
+        default=None,
+        description="How far off the nearest quarter of the view is. Without it, distances are not checked.",
+    )
+    moving: dict[RegionName, PhotoBox] = Field(
+        default={},
+        exclude_if=lambda moving: not moving,
+        description="What is asked to move, each as [left, top, width, height] in the first frame.",
     )
     camera: CameraPath | None = Field(
-        default=None, description="For a video that was made elsewhere: its poses, in place of the script's."
+        default=None,
+        description="For a video that was made elsewhere: its poses. With only one, the path is estimated.",
     )
+    directions_only: SkipJsonSchema[bool] = Field(default=False, exclude_if=lambda only: not only)
+    """Whether those poses come from keys and a mouse, which give no distance and no angle."""
+
+    @model_serializer(mode="wrap")
+    def _hashed_without_the_usual_depth(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
+        """Leave the usual depth out of a case's hash. Stored cases that gave none hold it, and keep their hashes."""
+        is_left_out = info.exclude_defaults and self.depth == USUAL_DEPTH
+        return {key: value for key, value in dump(self).items() if key != "depth" or not is_left_out}
 
     def fault(self, spec: Spec, environment: type[Environment]) -> str | None:
         """Return why the block does not fit the rest of its spec, or None if it does."""
@@ -97,6 +123,8 @@ class MetricOptions(Frozen):
     """The hash of each network's weights. This and `missing` are found out when a run is prepared."""
     missing: SkipJsonSchema[dict[str, str]] = {}
     """The reason why each missing metric cannot be measured."""
+    without_poses: SkipJsonSchema[bool] = Field(default=False, exclude_if=lambda without: not without)
+    """Whether the camera's path is estimated from the pixels. This too is found out when a run is prepared."""
 
     @model_validator(mode="after")
     def _names_metrics(self) -> Self:
@@ -125,3 +153,8 @@ class RevisitSpec(Spec):
     def photo_is_output(self) -> bool:
         """Whether the spec is for a video that was made elsewhere, with its own poses and its own first frame."""
         return self.revisit.camera is not None
+
+    @property
+    def has_poses(self) -> bool:
+        """Whether the camera's path is commanded, and need not be estimated from the pixels."""
+        return self.revisit.camera is None or len(self.revisit.camera.poses) > 1

@@ -1,4 +1,4 @@
-"""Loads the metrics' networks before a run. Nothing else loads one, so a stranger's bundle cannot make one run."""
+"""Loads the metrics' networks for a run in the user's own store. A stranger's bundle cannot make one run."""
 
 import importlib.util
 import logging

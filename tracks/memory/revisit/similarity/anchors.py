@@ -14,10 +14,12 @@ from dualexam.media.images import Pixels, at_width, resize
 from dualexam.media.poses import Array
 
 from ..pairs import Pair
+from ..spec import gated_name
 from . import DecodedClip, Values, compared
 
 _WIDTH = 208
-_MOST_PATCHES = 10
+_MOST_PATCHES, _MOST_GATED_PATCHES = 10, 40
+"""The gated NMR takes more patches, because it compares fewer pairs."""
 _LEAST_SIDE, _LEAST_CONTRAST = 8, 4
 _LEAST_CORRELATION = 0.6
 """The correlation from which a patch counts as found."""
@@ -55,8 +57,10 @@ def landmarks(footage: DecodedClip, pairs: Sequence[Pair]) -> list[Values]:
             is_placed = (
                 due is not None and np.hypot(*np.subtract(_middle(due), _middle(found))) <= _MOST_OFFSET * _WIDTH
             )
-            kept.append(best > 0 and is_placed and _recoloured(ours, box, theirs, found) < _COLOUR_TOLERANCE)
-        return {"objects": _mean(likeness), "state": _mean(kept)}
+            kept.append(
+                best >= _LEAST_CORRELATION and is_placed and _recoloured(ours, box, theirs, found) < _COLOUR_TOLERANCE
+            )
+        return {**_likeness("objects", likeness), "state": _mean(kept)}
 
     return compared(pairs, lambda frames: list(map(view, frames)), compare)
 
@@ -68,12 +72,12 @@ def patches(footage: DecodedClip, pairs: Sequence[Pair]) -> list[Values]:
         grey, lab = _shrunk(footage.frames[index])
         half, inner = min(12, len(grey) // 4), np.zeros_like(grey)
         inner[half:-half, half:-half] = 1
-        corners = cv2.goodFeaturesToTrack(grey, _MOST_PATCHES, 0.02, 2 * half, mask=inner, blockSize=7)
+        corners = cv2.goodFeaturesToTrack(grey, _MOST_GATED_PATCHES, 0.02, 2 * half, mask=inner, blockSize=7)
         middles = [] if corners is None else corners[:, 0].astype(int).tolist()
         return _View(grey, lab, dict(enumerate((x - half, y - half, x + half, y + half) for x, y in middles)))
 
     def compare(ours: _View, theirs: _View) -> Values:
-        return {"patches": _mean([_find(ours, box, theirs)[0] for box in ours.boxes.values()])}
+        return _likeness("patches", [_find(ours, box, theirs)[0] for box in ours.boxes.values()])
 
     return compared(pairs, lambda frames: list(map(view, frames)), compare)
 
@@ -102,9 +106,20 @@ def _projected(footage: DecodedClip, pose: Array, grey: Pixels) -> dict[int, Pix
 
 
 def _find(ours: _View, box: PixelBox, theirs: _View) -> tuple[float, PixelBox]:
-    """Return how well a patch matches in the other frame, which is 0 if it is not found, and where it matches best."""
+    """Return a patch's best correlation in the other frame, and where that is."""
     _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(theirs.grey, _cut(ours.grey, box), cv2.TM_CCOEFF_NORMED))
-    return best if best >= _LEAST_CORRELATION else 0.0, (x, y, x + box[2] - box[0], y + box[3] - box[1])
+    return best, (x, y, x + box[2] - box[0], y + box[3] - box[1])
+
+
+def _likeness(metric: str, correlations: Sequence[float]) -> Values:
+    """Return the mean correlation of patches, where one that is not found counts as 0.
+
+    The gated value rises steadily instead, so that compression cannot tip a patch from nothing to much.
+    """
+    return {
+        metric: _mean([each * (each >= _LEAST_CORRELATION) for each in correlations[:_MOST_PATCHES]]),
+        gated_name(metric): _mean(np.interp(correlations, (_LEAST_CORRELATION - 0.1, 1), (0, 1)).tolist()),
+    }
 
 
 def _recoloured(ours: _View, box: PixelBox, theirs: _View, found: PixelBox) -> float:

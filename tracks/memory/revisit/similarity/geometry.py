@@ -13,8 +13,8 @@ from ..spec import gated_name
 from . import DecodedClip, Values, compared
 
 _LEAST_MATCHES = 8
-_LEAST_INLIERS = 16
-"""The fewest inliers that are not chance. Any seven matches fit a fundamental matrix, and RANSAC adds a few more."""
+_CHANCE_INLIERS, _SURE_INLIERS = 15, 40
+"""The most inliers that chance gives, and the number that counts in full. Any seven matches fit by themselves."""
 _WIDTH = 416
 Keypoints = tuple[Array, Array | None]
 """The positions of a frame's keypoints, and their descriptors if there are any."""
@@ -36,7 +36,7 @@ def ratios(prefix: str, ours: Array, theirs: Array, keypoints: int) -> Values:
     return {
         f"{prefix}-matches": len(ours) / max(keypoints, 1),
         f"{prefix}-inliers": share,
-        gated_name(f"{prefix}-inliers"): share * (inliers >= _LEAST_INLIERS),
+        gated_name(f"{prefix}-inliers"): share * float(np.interp(inliers, (_CHANCE_INLIERS, _SURE_INLIERS), (0, 1))),
     }
 
 
