@@ -30,6 +30,8 @@ class Return(Frozen):
     """The indices of the two frames, counted over the whole rollout."""
     is_back: bool = False
     """Whether the later frame has the first one's view, whatever has become of the things in it."""
+    shares_details: bool = False
+    """Whether keypoints or texture bear that out, and not only the broad layout, such as a horizon."""
     agreed: float = 0.0
     """The share of the first frame's keypoints that one warp carries to their matches."""
     drift: float | None = None
@@ -177,6 +179,7 @@ class Survey(Decoding):
             first=first,
             later=later,
             is_back=is_back,
+            shares_details=alignment.is_recognised or (alignment.is_in_place and alignment.agreed > 0),
             agreed=alignment.agreed,
             drift=alignment.drift,
             changed=found.changed_share,

@@ -116,4 +116,5 @@ def _is_elsewhere(course: Course) -> bool:
     single view of each may have the same colours.
     """
     usual = median(each.colours for each in (course.home, *course.visits))
-    return course.home.agreed < AGREED and min(course.home.colours, usual) < _OTHER_COLOURS
+    is_strange = course.home.agreed < AGREED and not course.home.shares_details
+    return is_strange and min(course.home.colours, usual) < _OTHER_COLOURS
