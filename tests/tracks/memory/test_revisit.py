@@ -1,6 +1,8 @@
 """`dualexam memory revisit` from end to end, with the metrics that need no weights."""
 
+import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +11,7 @@ import pytest
 from loopback import Answer
 from panorama import OUT_AND_BACK, save, save_poses, turning, view
 
-from dualexam import list_cases
+from dualexam import list_cases, verify_audit
 from dualexam.media import images
 
 BACKWARD = turning()[:21] + turning()[19::-1]
@@ -118,6 +120,17 @@ def test_a_stored_case_that_gave_no_depth_keeps_its_hash(photo):
     assert type(case).model_validate(stored).hash == case.hash
     stored["spec"]["revisit"]["depth"] = 8.0
     assert type(case).model_validate(stored).hash != case.hash
+
+
+def test_a_bundle_of_the_first_grader_verifies_and_keeps_its_published_nmr():
+    bundle = Path(__file__).parents[2] / "data/audit-1-revisit.zip"
+    found = verify_audit(bundle)
+    assert found.faults == () and not found.scores_verified
+    lost = found.cases[1]
+    assert lost.recorded_score > 70 and lost.score == 0
+    with zipfile.ZipFile(bundle) as files:
+        (then,) = json.loads(files.read("report.json"))["runs"]
+    assert found.runs[0].metrics["published_nmr"] == pytest.approx(then["metrics"]["published_nmr"], abs=0.01)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,8 @@
 """The networks' loading and scoring, on tiny ones with random weights."""
 
+import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import huggingface_hub
@@ -7,6 +10,7 @@ import numpy as np
 import pytest
 import torch
 import transformers as t
+from gradings import make_older
 from panorama import save, save_poses, turning, view
 from safetensors.torch import save_file
 
@@ -128,6 +132,21 @@ def test_the_full_set_loads_from_folders_and_only_a_run_loads_it(folder, dualexa
     monkeypatch.setattr(weights, "_ready", {})
     dualexam("audit", "export", "latest", "--out", "bundle")
     assert dualexam("audit", "verify", "bundle").status == 0 and weights._ready == {}
+
+
+def test_rescoring_an_older_run_needs_the_weights_that_it_was_made_with(folder, dualexam, monkeypatch):
+    save("a.mp4", turning()[::2])
+    shutil.copytree(folder / "dinov2", "own")
+    run = dualexam("memory", "revisit", "--videos", "a.mp4", "--weights", "dinov2-small=./own", "--json").run
+    make_older(run["id"])
+    with closing(sqlite3.connect("results/dualexam.db")) as database, database:
+        database.execute("DELETE FROM reading")
+    monkeypatch.setattr(weights, "_ready", {})
+    Path("own/notes.txt").write_text("These are other weights now.")
+    refused = dualexam("rescore", "latest")
+    assert refused.status == 2 and "needs the weights of dinov2-small" in refused.err
+    Path("own/notes.txt").unlink()
+    assert dualexam("rescore", "latest", "--json").run["episodes"] == run["episodes"]
 
 
 def test_absent_weights_are_missing_and_wrong_ones_are_refused(folder, dualexam):

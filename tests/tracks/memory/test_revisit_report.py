@@ -13,7 +13,10 @@ import pytest
 from panorama import FOCAL, OUT_AND_BACK, save, save_poses, turning
 from viewing import TOKEN, viewing
 
+from dualexam import load_report
 from dualexam.media import images
+from dualexam.report.outlines import galleries_of
+from dualexam.store import Store
 from dualexam.tracks.memory.revisit.course import Return
 from dualexam.tracks.memory.revisit.illustration import side_by_side
 
@@ -145,3 +148,12 @@ def test_the_viewer_shows_the_picture_unless_an_older_grader_scored_the_episode(
     assert "unless it plays forward and moves" in pages[older]
     assert "illustration.jpg" not in pages[older]
     assert "<figure>" not in dualexam("report", older, "--format", "html").out
+
+
+def test_a_private_split_has_no_pictures_in_a_page_that_may_be_published(dualexam):
+    save("a.mp4", turning()[::2])
+    dualexam("memory", "revisit", "--videos", "a.mp4", *QUICK)
+    (run,) = load_report().runs
+    private = run.model_copy(update={"inventory": run.inventory.model_copy(update={"split": "private-0123456789ab"})})
+    with Store() as store:
+        assert [len(galleries_of(store, [each])) for each in (run, private)] == [1, 0]

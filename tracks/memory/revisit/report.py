@@ -1,4 +1,7 @@
-"""Builds the results of a run of the revisit suite."""
+"""Builds the results of a run of the revisit suite.
+
+`audit verify` compares a bundle's report with this one word for word, so the report of stored grades must not change.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -69,7 +72,7 @@ def analyse(run: GradedRun) -> Analysis:
                     "diagnoses",
                 ),
                 rows=tuple(trajectories),
-                note="Flow is in pixels a frame, at a width of 832. Travel is the share of the required motion made.",
+                note="Flow is in pixels a frame, at a width of 832. Travel is the share of the commanded motion made.",
             ),
             _by_metric("Metrics", {"": whole}),
             *([_by_metric("Metrics by trajectory", rows)] if len(rows) > 1 else []),
@@ -149,16 +152,14 @@ def _numbers(whole: dict[str, _Row], by_trajectory: dict[str, dict[str, _Row]]) 
 
 def _notes(run: GradedRun, episodes: Sequence[EpisodeResult], missing: Sequence[str]) -> Iterator[str]:
     options = RevisitOptions.of(run.info.options).revisit
-    sample = (
-        f" For the published NMR, PSNR and SSIM take every pair, and the others up to {options.pairs} of each type."
-    )
-    diagnoses = Counter(each.labels["diagnosis"] for each in episodes)
+    sample = f" PSNR and SSIM take every pair, and the others up to {options.pairs} of each type."
+    diagnoses = Counter(each.labels["diagnosis"] for each in episodes if each.details.get("credit") == 0)
     yield _SOURCE_NOTE
     yield f"Metric set: {options.metrics}.{sample if options.pairs and not options.without_poses else ''}"
     if options.without_poses:
         yield (
             "No poses were given, so the camera's path was estimated from the pixels. Such runs are ranked apart, and "
-            "have no published NMR."
+            "have no published NMR. Travel is 1 if 40% of the first view left the frame."
         )
     if lost := diagnoses["does not return"]:
         yield f"{run.info.name}: {lost} of {len(episodes)} videos never come back to the first view, and score 0."

@@ -60,6 +60,7 @@ def grade(trace: Trace) -> Grade:
             "missing": [name for name in own.metrics if name not in own.present],
             "pairs": {kind: len(pairs) for kind, pairs in course.pairs.items()},
             "thinned": course.is_thinned,
+            "credit": credit_of(course),
         },
         checks=tuple(each.model_copy(update={"step": len(record.steps) - 1}) for each in checks.values()),
     )
