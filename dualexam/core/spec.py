@@ -283,7 +283,10 @@ def exam_of_spec(track: str, keys: Container[str]) -> str:
 
 def spec_class(data: object) -> type[Spec]:
     """Return the class that parses a spec's data. Raises `InputError` if its exam is not installed."""
-    if not (isinstance(data, Mapping) and isinstance(data.get("track"), str)):
+    if not isinstance(data, Mapping):
         return Spec
-    found: type[Spec] = load_exam(exam_of_spec(data["track"], data)).spec_type
+    # Without a track, an exam's own key still says which it is, so that the error is about the track and not that key.
+    by_key = next((name for name in exam_entries() if name in data), None)
+    exam = exam_of_spec(data["track"], data) if isinstance(data.get("track"), str) else by_key
+    found: type[Spec] = load_exam(exam).spec_type if exam else Spec
     return found

@@ -55,7 +55,7 @@ def read_sheet(
     that is absent gives empty cells. Raises `InputError` if there is no such header, or if a row is malformed.
     """
     text = read_text(path, most_bytes).replace("\u00a0", " ")
-    header = max(text.splitlines(), key=lambda line: _likeness(line, columns))
+    header = max(text.splitlines(), key=lambda line: _likeness(line, columns), default="")
     try:
         delimiter = csv.Sniffer().sniff(header, _DELIMITERS).delimiter
     except csv.Error:

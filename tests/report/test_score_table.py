@@ -92,3 +92,8 @@ def test_a_path_may_start_at_home_and_names_stay_text(dualexam, monkeypatch, tmp
     out = dualexam("report", "--scores", "~/my scores.csv").out
     assert "[/bold]" in out
     assert "\x1b" not in out
+
+
+def test_an_empty_file_is_refused_as_having_no_header():
+    with pytest.raises(api.InputError, match="found no header"):
+        load("")

@@ -191,6 +191,11 @@ def test_a_script_that_never_comes_back_is_refused_before_a_call(revisit, write,
     done = revisit("--spec", photo, "--generator", "frozen")
     assert done.status == 2 and "never comes back" in done.err
 
+def test_a_spec_without_a_track_is_told_so(revisit, write, photo):
+    write(photo, photo.read_text().replace('"track": "memory",', ""))
+    done = revisit("--spec", photo, "--generator", "frozen")
+    assert done.status == 2 and "track" in done.err and "unknown key" not in done.err
+
 
 def test_in_a_built_in_scene_the_reference_beats_the_forgetful(revisit, write):
     script = [{"action": {"name": "move", "yaw": yaw}, "seconds": 0.5} for yaw in (-48, 48)]

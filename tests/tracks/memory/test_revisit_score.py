@@ -113,6 +113,12 @@ def test_a_camera_that_is_back_early_is_still_back():
     diagnosis, score = graded(film(intact, 37) + [intact(-3 * late, 1) for late in range(1, 5)])
     assert diagnosis == "remembers" and score > 95
 
+def test_without_poses_a_full_turn_is_a_return_and_a_cut_is_not():
+    round_trip = [intact((9 * at + 180) % 360 - 180, at / 40) for at in range(41)]
+    diagnosis, score = graded(round_trip, NO_POSES)
+    assert diagnosis == "remembers" and score > 95
+    assert graded(round_trip[:12] + [intact(0, share) for share in (0.8, 0.9, 1)], NO_POSES) == ("does not return", 0)
+
 
 @pytest.mark.parametrize("poses", [TURN, NO_POSES], ids=["poses", "none"])
 def test_compression_does_not_hide_a_clip_that_is_played_backward(poses):

@@ -27,6 +27,8 @@ _SAME_POSE = 0.01
 """The distance, in widths of the view, up to which two commanded poses are the same."""
 _PATH_ERROR = 0.5
 """An estimated path may miss a return by this share of the distance that the camera went."""
+_LEAST_FULL_TURN = 2.5
+"""The widths by which the picture moves when a camera with a wide lens turns all the way round."""
 _MOST_LAG = 0.15
 """The share of a clip by which a return may come earlier or later than the path says."""
 
@@ -80,7 +82,11 @@ class ReturnFinder:
             guesses = [*due.get(first, ())[-2:], self._most_alike(places, first)]
             return self._best(places, first, [*guesses, last] if first == opening else guesses, last)
 
-        if not (home := visit(opening)).is_back:
+        home = visit(opening)
+        is_unbroken = all(len(step.points) for step in self._tracking.steps)
+        if home.is_back and is_unbroken and abs(places[home.later, 0]) >= _LEAST_FULL_TURN:
+            return [home]
+        if not home.is_back or opening not in due:  # A cut to the opening view is no return.
             return [Visit(opening, home.away, last, self._aligned(opening, last), is_back=False)]
         # The path drifts, so it is bent until it closes where the pixels say that it does.
         error = places[home.later] - places[opening] - self._offset(home.alignment) * (1, 1, 0.7)
