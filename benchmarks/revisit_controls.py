@@ -93,7 +93,7 @@ def measure_scene(given, number):
 def main(given):
     found = defaultdict(lambda: defaultdict(list))
     with ProcessPoolExecutor(given.workers) as pool:
-        for rows in pool.map(partial(measure_scene, given), range(given.scenes)):
+        for rows in pool.map(partial(measure_scene, given), range(given.skip, given.skip + given.scenes)):
             for name, form, diagnosis, score in rows:
                 found[name][form].append((diagnosis == DUE[name.partition("@")[0]], score))
     forms = list(found[given.names[0]])
@@ -112,6 +112,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", default=CONTROLS)
     parser.add_argument("--scenes", type=int, default=30)
+    parser.add_argument("--skip", type=int, default=0, help="The number of scenes to pass over first.")
     parser.add_argument("--split")
     parser.add_argument("--speed", type=int, default=1, choices=(1, 2, 4), help="Shortens the trajectories in time.")
     parser.add_argument("--fps", type=int, nargs="+", default=[4, 8, 24, 16])

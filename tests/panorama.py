@@ -32,7 +32,9 @@ def view(yaw, moment=0, seed=0):
     """A ball bobs in front of the camera."""
     y, x = np.mgrid[:HEIGHT, :WIDTH] - np.reshape((HEIGHT / 2, WIDTH / 2), (2, 1, 1))
     across, down = 720 + 4 * (yaw + np.degrees(np.arctan(x / FOCAL))), 120 + 229 * y / np.hypot(x, FOCAL)
-    pixels = cv2.remap(world(seed), across.astype(np.float32), down.astype(np.float32), cv2.INTER_LINEAR)
+    pixels = cv2.remap(
+        world(seed), across.astype(np.float32), down.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_WRAP
+    )
     return cv2.circle(pixels, (20, 10 + 2 * moment % 100), 4, (255, 255, 255), -1)
 
 

@@ -191,6 +191,7 @@ def test_a_script_that_never_comes_back_is_refused_before_a_call(revisit, write,
     done = revisit("--spec", photo, "--generator", "frozen")
     assert done.status == 2 and "never comes back" in done.err
 
+
 def test_a_spec_without_a_track_is_told_so(revisit, write, photo):
     write(photo, photo.read_text().replace('"track": "memory",', ""))
     done = revisit("--spec", photo, "--generator", "frozen")

@@ -113,6 +113,7 @@ def test_a_camera_that_is_back_early_is_still_back():
     diagnosis, score = graded(film(intact, 37) + [intact(-3 * late, 1) for late in range(1, 5)])
     assert diagnosis == "remembers" and score > 95
 
+
 def test_without_poses_a_full_turn_is_a_return_and_a_cut_is_not():
     round_trip = [intact((9 * at + 180) % 360 - 180, at / 40) for at in range(41)]
     diagnosis, score = graded(round_trip, NO_POSES)

@@ -1,5 +1,6 @@
 """Follows a rollout's camera from its pixels, and prepares the frames that the metrics compare."""
 
+import math
 from functools import cached_property, partial
 
 import cv2
@@ -18,6 +19,8 @@ from .rollout import Decoding, Rollout
 from .similarity import DecodedClip
 from .spool import Spool
 
+_SOFTNESS = 1.2
+"""The blur, in pixels, that hides the detail which depends on a video's resolution and compression."""
 _NUDGE = np.array([[1, 0, 2.5], [0, 1, 1.5]])
 """The shift of a nudged view, in pixels. A return that is as like the view as this is has nothing more to gain."""
 
@@ -109,13 +112,13 @@ class Survey(Decoding):
         Each view is paired with its return laid over it, with the frame farthest from it, and with a nudged copy of
         itself. Only scenery that left the frame and came back is kept, so a camera gains nothing by staying near.
         """
-        frames, poses = self.enter_context(Spool()), []
+        frames, poses, width = self.enter_context(Spool()), [], self.footage.frames.shape[1]
         # Tracking falls a little short at a low frame rate, so poses are preferred if they say what should leave.
         is_commanded = self._legs and all(leg.is_size_known for leg in self._legs)
         path = commanded_path(self.poses, self.rollout.lens, self._depth) if is_commanded else self._tracking.path
         for visit in self._visits:
             view, found = self._small(visit.first), self._comparisons[visit.first]
-            four = [_softened(each) for each in (view, found.laid, self._small(visit.away), _nudged(view))]
+            four = [_softened(each, width) for each in (view, found.laid, self._small(visit.away), _nudged(view))]
             hidden = hidden_along(path[visit.first : visit.later + 1], *self.greys.shape[::-1])
             for frame in found.remembered_parts(four, hidden):
                 frames[len(frames)] = frame
@@ -208,6 +211,7 @@ def _nudged(view: Pixels) -> Pixels:
     return cv2.warpAffine(view, _NUDGE, view.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
 
 
-def _softened(frame: Pixels) -> Pixels:
-    """Return a frame without its finest detail, which depends on the video's resolution and compression."""
-    return cv2.GaussianBlur(frame, (0, 0), 1.2)
+def _softened(frame: Pixels, own_width: int) -> Pixels:
+    """Return a frame without its finest detail. One that was enlarged from `own_width` has lost some of it already."""
+    enlarged = max(frame.shape[1] / own_width, 1)
+    return cv2.GaussianBlur(frame, (0, 0), math.sqrt(max(_SOFTNESS**2 - (enlarged**2 - 1) / 4, 0.25)))

@@ -79,7 +79,7 @@ def diagnose(course: Course) -> str:
     failed = {check for check, result in checks_of(course).items() if result.verdict == "fail"}
     if "plays-forward" in failed:
         return "played backward"
-    if course.travel.tracked < 0.5 and "returns" in failed and course.home.colours < _SAME_COLOURS:
+    if course.travel.tracked < 0.5 and not course.home.shares_details and course.home.colours < _SAME_COLOURS:
         return "incoherent"
     if travel_of(course) < _FROZEN_TRAVEL:
         return "frozen"

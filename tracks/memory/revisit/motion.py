@@ -24,6 +24,7 @@ _CORNERS, _CORNER_SPACING = 120, 24
 _LEAST_POINTS = 12
 _NEAR_PERCENTILE = 75
 """A shift is measured on the nearest quarter of what is in view, because `depth` is the distance to that."""
+_USUALLY_KEPT = 0.8
 _LEAST_LEG = 0.1
 """A leg with less than this share of the longest leg's motion is jitter in the poses, and is not checked."""
 
@@ -63,6 +64,13 @@ class Step(NamedTuple):
     after: int
     points: Array
     flow: Array
+    kept: float
+    """The share of the corners that could be tracked."""
+
+    @property
+    def near_percentile(self) -> float:
+        """The percentile of the flow at which the nearest quarter begins. In a long step, near corners are lost."""
+        return min(_NEAR_PERCENTILE * max(_USUALLY_KEPT / max(self.kept, 0.01), 1), 95)
 
 
 @dataclass(frozen=True)
@@ -122,7 +130,7 @@ class Tracking:
         sizes, parts = turns + shifts, [slice(*leg) for leg in legs_of(stops)]
         shares = np.array(
             [
-                self._share_made(step, move, lens, 50 if turn > shift else _NEAR_PERCENTILE)
+                self._share_made(step, move, lens, 50 if turn > shift else step.near_percentile)
                 for step, move, turn, shift in zip(self.steps, moves, turns, shifts, strict=True)
             ]
         )
@@ -166,7 +174,7 @@ class Tracking:
         """The motion of the picture at each step, as in `path`."""
         height, width = self.greys.shape
         moves = np.zeros((len(self.steps), 3))
-        for move, (_, _, points, flow) in zip(moves, self.steps, strict=True):
+        for move, (_, _, points, flow, _) in zip(moves, self.steps, strict=True):
             centred = (points - (width / 2, height / 2)).astype(np.float32)
             warp = cv2.estimateAffinePartial2D(centred, centred + flow, method=cv2.LMEDS)[0] if len(flow) else None
             if warp is not None:
@@ -175,7 +183,7 @@ class Tracking:
                 move *= min(max(nearer, 1), 3)
         return moves
 
-    def _share_made(self, step: Step, move: Array, lens: Lens, percentile: int) -> float:
+    def _share_made(self, step: Step, move: Array, lens: Lens, percentile: float) -> float:
         if not len(step.points):
             return 0.0
         fx, _, cx, cy = lens.pixels(*self.greys.shape[::-1])
@@ -202,17 +210,17 @@ def hidden_along(path: Array, width: int, height: int) -> Array:
     return ~np.outer(inside[1], inside[0])
 
 
-def track(before: Pixels, after: Pixels, most: int, spacing: int) -> tuple[Array, Array]:
-    """Return the corners that can be tracked there and back, and their motion. Both are empty if there are too few."""
+def track(before: Pixels, after: Pixels, most: int, spacing: int) -> tuple[Array, Array, float]:
+    """Return the corners that can be tracked there and back, their motion and their share. Too few count as none."""
     corners = cv2.goodFeaturesToTrack(before, most, 0.002, spacing)
     if corners is None:
-        return np.empty((0, 2)), np.empty((0, 2))
+        return np.empty((0, 2)), np.empty((0, 2)), 0.0
     points, flow = _follow(before, after, corners, np.zeros(2))
     if len(points) < len(corners) / 2:  # At a low frame rate, the picture may have jumped further than the search goes.
         ours, theirs = (cv2.pyrDown(each).astype(np.float32) for each in (before, after))
         jump = 2 * np.array(cv2.phaseCorrelate(ours, theirs, cv2.createHanningWindow(ours.shape[::-1], cv2.CV_32F))[0])
         points, flow = max((points, flow), _follow(before, after, corners, jump), key=lambda found: len(found[0]))
-    return (points, flow) if len(points) >= _LEAST_POINTS else (points[:0], flow[:0])
+    return (points, flow, len(points) / len(corners)) if len(points) >= _LEAST_POINTS else (points[:0], flow[:0], 0.0)
 
 
 def is_copy(ours: Pixels, theirs: Pixels) -> bool:
@@ -231,7 +239,7 @@ def _follow(before: Pixels, after: Pixels, corners: Array, guess: Array) -> tupl
     return corners[is_sound, 0], (there - corners)[is_sound, 0]
 
 
-def _share(flow: Array, expected: Array, percentile: int) -> float:
+def _share(flow: Array, expected: Array, percentile: float) -> float:
     """Return the share of the expected flow that was made. Points that should hardly move are ignored."""
     sizes = (expected**2).sum(1)
     shares = ((flow * expected).sum(1) / np.maximum(sizes, 1e-12))[sizes >= 0.1 * sizes.max()]

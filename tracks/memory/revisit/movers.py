@@ -49,7 +49,7 @@ def motion_in(greys: Spool, times: Array, frame: int) -> Motion:
     found = [Motion(np.empty((0, 2)), np.empty(0, bool), np.zeros(grey.shape, bool))]
     for other in _neighbours(times, frame):
         least = _LEAST_SPEED * grey.shape[1] * max(abs(times[other] - times[frame]), _WINDOW_S)
-        points, flow = track(grey, greys[other], _CORNERS, _CORNER_SPACING)
+        points, flow, _ = track(grey, greys[other], _CORNERS, _CORNER_SPACING)
         if len(points) >= _LEAST_POINTS:
             found.append(_unexplained(grey, greys[other], points, flow, least))
     tracked, is_moving, restless = zip(*found, strict=True)

@@ -85,7 +85,7 @@ class ReturnFinder:
         home = visit(opening)
         is_unbroken = all(len(step.points) for step in self._tracking.steps)
         if home.is_back and is_unbroken and abs(places[home.later, 0]) >= _LEAST_FULL_TURN:
-            return [home]
+            return [home._replace(away=(opening + home.later) // 2)]
         if not home.is_back or opening not in due:  # A cut to the opening view is no return.
             return [Visit(opening, home.away, last, self._aligned(opening, last), is_back=False)]
         # The path drifts, so it is bent until it closes where the pixels say that it does.
