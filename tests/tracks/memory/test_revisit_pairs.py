@@ -113,7 +113,9 @@ def test_unrelated_matches_earn_a_published_inlier_ratio_and_no_gated_one():
     ours, theirs = np.random.default_rng(0).uniform(0, 480, (2, 35, 2)).astype(np.float32)
     by_chance, true = ratios("x", ours, theirs, 70), ratios("x", ours, ours.copy(), 70)
     assert by_chance["x-inliers"] > 0.2 and by_chance["x-inliers/gated"] == 0
-    assert true == {"x-matches": 0.5, "x-inliers": 1, "x-inliers/gated": 1}
+    assert true == {"x-matches": 0.5, "x-inliers": 1, "x-inliers/gated": pytest.approx((35 - 15) / (40 - 15))}
+    many = np.vstack([ours, theirs[:5]])
+    assert ratios("x", many, many.copy(), 70)["x-inliers/gated"] == 1
     assert ratios("x", ours[:7], ours[:7], 70)["x-inliers"] == 0
 
 
