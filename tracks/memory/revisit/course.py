@@ -81,7 +81,7 @@ class Survey(Decoding):
             travel=self._tracking.travel(self._legs),
             replayed=self._tracking.replayed_share(),
             home=home,
-            stops_on_the_way=not home.is_back and ReturnFinder(self._tracking).stops_on_the_way(self._visits[0]),
+            stops_on_the_way=not home.is_back and self._finder.stops_on_the_way(self._visits[0]),
             visits=tuple(others),
         )
 
@@ -137,6 +137,10 @@ class Survey(Decoding):
         return Tracking(self.greys, *self.span)
 
     @cached_property
+    def _finder(self) -> ReturnFinder:
+        return ReturnFinder(self._tracking)
+
+    @cached_property
     def _depth(self) -> float:
         return self.rollout.depth if self._knows_shifts else self._tracking.fitted_depth(self.poses, self.rollout.lens)
 
@@ -152,8 +156,8 @@ class Survey(Decoding):
     @cached_property
     def _visits(self) -> list[Visit]:
         if not self.mined:
-            return ReturnFinder(self._tracking).estimated()
-        if visits := ReturnFinder(self._tracking).along(commanded_places(self.poses, self.rollout.lens, self._depth)):
+            return self._finder.estimated()
+        if visits := self._finder.along(commanded_places(self.poses, self.rollout.lens, self._depth)):
             return visits
         raise UnsupportedError("its poses never come back to a view that they have left")
 

@@ -95,6 +95,10 @@ class Tracking:
         moved = np.cumsum([(0.0, 0.0, 0.0), *self._moves], axis=0)
         return np.column_stack([np.interp(np.arange(len(self.greys)), self._frames, axis) for axis in moved.T])
 
+    def spaced(self, most: int) -> list[int]:
+        """Return up to `most` evenly spaced frames, from the first to the last."""
+        return sorted({round(at) for at in np.linspace(self.first, self.last, most)})
+
     def fitted_depth(self, poses: Array, lens: Lens) -> float:
         """Return the depth, in the poses' unknown unit, at which their shifts best explain the flow."""
         if not (extent := float(np.ptp(poses[:, :3, 3], axis=0).max())):
@@ -167,7 +171,7 @@ class Tracking:
 
     @cached_property
     def _frames(self) -> list[int]:
-        return sorted({round(at) for at in np.linspace(self.first, self.last, _FLOW_STEPS + 1)})
+        return self.spaced(_FLOW_STEPS + 1)
 
     @cached_property
     def _moves(self) -> Array:

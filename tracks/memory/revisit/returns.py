@@ -19,8 +19,6 @@ from .similarity.geometry import Keypoints, keypoints
 
 _PARTS = 20
 """A view is taken at the start of each of this many equal parts of a clip. Five seconds at 4 fps have them all."""
-
-
 _LEAST_ABSENCE = 0.4
 """A view counts only if the camera went this share as far from it as from any view to which it came back."""
 _SAME_POSE = 0.01
@@ -31,9 +29,9 @@ _LEAST_FULL_TURN = 2.5
 """The widths by which the picture moves when a camera with a wide lens turns all the way round."""
 _MOST_LAG = 0.15
 """The share of a clip by which a return may come earlier or later than the path says."""
-
-
 _MOST_THUMBNAILS = 800
+_AS_DISTANCE = 1, 1, 0.7
+"""The weights that turn the shifts and the zoom of `Tracking.path` into one distance."""
 
 
 class Visit(NamedTuple):
@@ -75,7 +73,7 @@ class ReturnFinder:
         If the camera never comes back to that view, the only visit pairs it with the last frame.
         """
         opening, last = self._tracking.first, self._tracking.last
-        places = self._tracking.path[: last + 1] * (1, 1, 0.7)
+        places = self._tracking.path[: last + 1] * _AS_DISTANCE
         due = {first: later for first in self._views() if (later := _returns_to(places, first, np.inf))}
 
         def visit(first: int) -> Visit:
@@ -89,7 +87,7 @@ class ReturnFinder:
         if not home.is_back or opening not in due:  # A cut to the opening view is no return.
             return [Visit(opening, home.away, last, self._aligned(opening, last), is_back=False)]
         # The path drifts, so it is bent until it closes where the pixels say that it does.
-        error = places[home.later] - places[opening] - self._offset(home.alignment) * (1, 1, 0.7)
+        error = places[home.later] - places[opening] - self._offset(home.alignment) * _AS_DISTANCE
         places = places - np.interp(np.arange(last + 1), (opening, home.later), (0, 1))[:, None] * error
         close = max(2 * IN_PLACE, 0.15 * np.linalg.norm(places - places[opening], axis=1).max())
         due = {first: later for first in self._views() if (later := _returns_to(places, first, close))}
@@ -103,7 +101,7 @@ class ReturnFinder:
         return self._aligned(visit.first + nearest, visit.later).is_recognised
 
     def _views(self) -> list[int]:
-        return sorted({round(at) for at in np.linspace(self._tracking.first, self._tracking.last, _PARTS + 1)})
+        return self._tracking.spaced(_PARTS + 1)
 
     def _best(self, places: Array, first: int, guesses: Sequence[int], due: int) -> Visit:
         """Return the visit to a view whose later frame, at or near one of the guesses, is most nearly in place.
@@ -148,9 +146,8 @@ class ReturnFinder:
 
     @cached_property
     def _thumbnails(self) -> tuple[Array, Array]:
-        frames = np.linspace(self._tracking.first, self._tracking.last, _MOST_THUMBNAILS)
-        frames = np.unique(frames.round().astype(int))
-        return frames, np.array([edges_of(self._greys[frame]) for frame in frames.tolist()])
+        frames = self._tracking.spaced(_MOST_THUMBNAILS)
+        return np.array(frames), np.array([edges_of(self._greys[frame]) for frame in frames])
 
     def _find_keypoints(self, frame: int) -> Keypoints:
         return keypoints(cv2.cvtColor(self._greys[frame], cv2.COLOR_GRAY2RGB))

@@ -27,7 +27,7 @@ from .spool import Spool
 WIDTH = 416
 """The width at which frames are tracked and compared, whatever their own."""
 _LEAST_SIDE = 32
-_MOST_SURPLUS = 1.25
+MOST_SURPLUS = 1.25
 """A video with up to this many frames for each pose has one pose for each frame, and then some frames too many."""
 
 
@@ -131,11 +131,11 @@ class Decoding(ExitStack):
         for own in self._ends:
             ends += [ends[-1] + max(end, 1) for end in own]
         cameras, frames = [camera for piece in rollout.pieces for camera in piece.cameras], ends[-1] + 1
-        if not rollout.has_poses or len(rollout.pieces) > 1 or frames == rollout.planned_frames:
-            return Track.of(cameras, ends[1:]).poses
-        if rollout.is_given_video and rollout.planned_frames < frames <= _MOST_SURPLUS * rollout.planned_frames:
-            return Track.of(cameras, [rollout.planned_frames - 1]).poses
         poses = Track.of(cameras, ends[1:]).poses
+        if not rollout.has_poses or len(rollout.pieces) > 1 or frames == rollout.planned_frames:
+            return poses
+        if rollout.is_given_video and rollout.planned_frames < frames <= MOST_SURPLUS * rollout.planned_frames:
+            return Track.of(cameras, [rollout.planned_frames - 1]).poses
         stop = int(np.flatnonzero(np.abs(poses - poses[-1]).max(axis=(1, 2)) > 1e-7).max(initial=0)) + 1
         # If the picture freezes before the camera is due to stop, the clip was padded, and the script ends there.
         frozen_from = ends[-1] - self._held(range(frames)[::-1])
@@ -214,11 +214,8 @@ class Decoding(ExitStack):
         for number, (piece, ends) in enumerate(zip(self.rollout.pieces, self._ends, strict=True)):
             if number == 0 and (isinstance(piece.shown, Image) or ends[-1] == 0):
                 yield self.rollout.start, 0, 0
-            yield (
-                (piece.shown, 0, 0)
-                if isinstance(piece.shown, Image)
-                else (piece.shown, min(number, 1, ends[-1]), ends[-1])
-            )
+            first, last = (0, 0) if isinstance(piece.shown, Image) else (min(number, 1, ends[-1]), ends[-1])
+            yield piece.shown, first, last
 
     def _pixels(self, wanted: Collection[int]) -> Iterator[tuple[int, Pixels]]:
         offset = 0

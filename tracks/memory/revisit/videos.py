@@ -28,14 +28,14 @@ from .pairs import mine_in_any_unit
 from .pose_arrays import KEY_STEP, MOUSE_DEGREES
 from .pose_files import PoseFile, as_path, extent_of, read_poses
 from .pose_forms import DEFAULT_SIZE, Convention
+from .rollout import MOST_SURPLUS
 from .spec import RevisitBlock, RevisitSpec
 from .video_layout import PoseFinder, find_videos, slug
 
 log = logging.getLogger(__name__)
 _LEAST_FRAME_SHARE = 0.8
 """A video with fewer frames than this share of its poses was cut short."""
-_MOST_FRAME_SHARE = 1.25
-"""Up to this many frames for each pose, the grader ignores the frames that come after the last pose."""
+
 _SECONDS_WITHOUT_POSES = 5
 """The length of the script of a video with no poses. It is constant, so that any model's video gives the same case."""
 _CONVENTION_WORDS = {
@@ -160,11 +160,11 @@ class _CaseMaker:
         """Note how the poses fall on a video's frames. Raises `InputError` if the video was cut short."""
         frames, count = len(times), len(given.poses)
         # A motion tracker records poses faster than a camera records frames, so its timestamps decide.
-        lasts_as_long = given.seconds and _LEAST_FRAME_SHARE <= times[-1] / given.seconds <= _MOST_FRAME_SHARE
+        lasts_as_long = given.seconds and _LEAST_FRAME_SHARE <= times[-1] / given.seconds <= MOST_SURPLUS
         if frames < _LEAST_FRAME_SHARE * count and not lasts_as_long:
             message = f"has {frames} frames, and {file.name} has {count} poses"
             raise InputError(f"{message}. Give the poses of the frames that were made", code="bad_video", file=clip)
-        if count < frames <= _MOST_FRAME_SHARE * count:
+        if count < frames <= MOST_SURPLUS * count:
             self._note(clip, "there are more frames than poses, so the surplus frames at the end are ignored.")
         elif (frames - 1) % (count - 1):
             self._note(clip, "the poses do not fall on frames, and are spread evenly over them.", logging.WARNING)
