@@ -22,7 +22,7 @@ from importlib.util import find_spec
 from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
-import orjson
+from pydantic_core import from_json
 
 from .chromium import OFFLINE_FLAGS, PATH_VARIABLE, REPEATABLE_FLAGS, BrowserError, executable, playwright_chromium
 
@@ -81,7 +81,7 @@ def _find_program() -> str | None:
 
 def _parse(text: bytearray) -> Any:
     try:
-        return orjson.loads(text)
+        return from_json(text)
     except ValueError:  # A page may hold half of a surrogate pair.
         return json.loads(text.decode(errors="replace"))
 
