@@ -49,6 +49,7 @@ def run(
     case: Names = (),
     spec: Paths = (),
     suite: str | None = None,
+    level: int | None = None,
     split: str | None = None,
     limit: int | None = None,
     repeats: int | None = None,
@@ -82,6 +83,7 @@ def run(
         case: Globs over case ids, such as `*/01` for the first case of each spec.
         spec: Your own spec files, or folders of them, to use in place of the shipped specs.
         suite: A named subset of the inventory, such as `quick`.
+        level: The one level at which to take every family of agent cases.
         split: A private name from which new cases of the same shape are generated.
         limit: The number of cases to take from the start of the selection.
         repeats: The number of episodes for each case.
@@ -106,7 +108,7 @@ def run(
     """
     chosen = _as_sequence(category), _as_sequence(case), _as_sequence(spec, str | Path), suite, limit
     request = Request(
-        Selection(exam_entry(track).name, *chosen, split),
+        Selection(exam_entry(track).name, *chosen, split, level=level),
         _as_sequence(model),
         _as_sequence(config, str | Path | Mapping),
         _as_sequence(judge or ()),
@@ -305,6 +307,8 @@ def list_cases(
     category: Names = (),
     case: Names = (),
     spec: Paths = (),
+    suite: str | None = None,
+    level: int | None = None,
     split: str | None = None,
     limit: int | None = None,
 ) -> list[Case]:
@@ -315,11 +319,13 @@ def list_cases(
         category: The categories, scenarios or environments to take.
         case: Globs over case ids, such as `*/01` for the first case of each spec.
         spec: Your own spec files, or folders of them, to use in place of the shipped specs.
+        suite: A named subset of the inventory, such as `quick`.
+        level: The one level at which to take every family of agent cases.
         split: A private name from which new cases of the same shape are generated.
         limit: The number of cases to take from the start of the selection.
     """
-    rest = _as_sequence(category), _as_sequence(case), _as_sequence(spec, str | Path), None, limit
-    return select(Selection(track, *rest, split))
+    rest = _as_sequence(category), _as_sequence(case), _as_sequence(spec, str | Path), suite, limit
+    return select(Selection(track, *rest, split, level=level))
 
 
 def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:

@@ -6,17 +6,22 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from gymnasium.utils.env_checker import check_env
+from pydantic import Field
 
 from ..core import Case, Frozen, Grade, Readings, Record, Shadow
 from ..core.errors import describe_crash
 from ..core.exam import CaseChecks, exam_named
 from ..grading.readings import grade_readings, read_record
 from ..grading.trace import value_at
+from ..loading.specs import read_specs
 from ..runtime.episode import CannotRestoreError, Episode
 from ..vision.reader import FrameInView, ProbeReader
 
 MOST_FOR_NOTHING = 10.0
 """The mean score that random play, dumping and shortcuts must each stay below."""
+
+_WORLDS_PER_LEVEL = 4
+"""The number of cases of each level, each in a world of its own, whose difficulty is averaged."""
 
 _NO_ORACLE = "it has no oracle, so nothing shows that it can be solved; the other checks were made"
 
@@ -28,12 +33,17 @@ class SpecCheck(Frozen):
     cases: int
     scores: dict[str, float] = {}
     """The mean score of each way of playing that was tried."""
+    difficulty: dict[int, float] = Field(default={}, exclude_if=lambda difficulty: not difficulty)
+    """The solver's mean measure of difficulty at each level. Only the check of a whole family has it."""
     faults: tuple[str, ...] = ()
     skipped: str | None = None
 
 
 def check_cases(cases: Sequence[Case]) -> Iterator[SpecCheck]:
-    """Check the cases spec by spec, and yield each spec's result. A crash is reported as a fault of its spec."""
+    """Check the cases spec by spec, and yield each spec's result. A crash is reported as a fault of its spec.
+
+    Each family with levels then has one more result, which says whether it gets harder from each level to the next.
+    """
     for spec, group in itertools.groupby(sorted(cases, key=lambda case: case.id), lambda case: case.spec):
         same = list(group)
         if spec.judged:
@@ -47,6 +57,31 @@ def check_cases(cases: Sequence[Case]) -> Iterator[SpecCheck]:
         scores = {name: fmean(each.score or 0.0 for each in grades) for name, grades in checker.grades.items()}
         faults, skipped = tuple(dict.fromkeys(checker.faults)), None if same[0].environment.has_oracle else _NO_ORACLE
         yield SpecCheck(spec=spec.id, cases=len(same), scores=scores, faults=faults, skipped=skipped)
+    families = {case.spec.family: case for case in cases if case.spec.family != case.spec.id}
+    yield from (check_levels(case) for _, case in sorted(families.items()) if not case.environment.missing())
+
+
+def check_levels(member: Case) -> SpecCheck:
+    """Check that the solver's measure of difficulty grows with the level, in the family that a case belongs to."""
+    specs, means, faults = [spec for spec, _ in read_specs([member.file])], dict[int, float](), list[str]()
+    try:
+        for spec in specs:
+            measures = []
+            for world in range(_WORLDS_PER_LEVEL):
+                index = 1 + world * (spec.per_cluster or 1)
+                with member.model_copy(update={"spec": spec, "index": index}).start() as environment:
+                    measures.append(environment.difficulty())
+            if None in measures:
+                faults.append(f"{spec.environment} has no `difficulty`, so nothing shows that its levels get harder")
+                break
+            means[spec.level or 0] = fmean(each or 0.0 for each in measures)
+    except Exception as error:
+        faults.append(describe_crash(error))
+    for (lower, before), (level, now) in itertools.pairwise(means.items()):
+        if now <= before:
+            faults.append(f"level {level} is no harder than level {lower}: its difficulty is {now:g}, after {before:g}")
+    cases = _WORLDS_PER_LEVEL * len(specs)
+    return SpecCheck(spec=member.spec.family, cases=cases, difficulty=means, faults=tuple(faults))
 
 
 class Checker:

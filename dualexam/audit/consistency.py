@@ -146,9 +146,10 @@ def _run_faults(
     if digest(sorted(entry.hash for entry in entries)) != info.inventory.hash:
         yield "its cases are not those that it planned: one was removed, added or changed"
     yield from (f"{case} is listed twice" for case, count in Counter(e.id for e in entries).items() if count > 1)
-    is_ours = info.inventory.version == declared.version and info.inventory.suite != "custom"
+    versions = (declared.version, declared.levelled and declared.levelled.version)
+    is_ours = info.inventory.version in versions and info.inventory.suite != "custom"
     if is_ours and info.inventory.counts != declared.counts:
-        yield f"its categories are not weighted as inventory {declared.version} has them"
+        yield f"its categories are not weighted as inventory {info.inventory.version} has them"
     if stored.origin != layout.origin_of(info):
         yield f"the origin of its evidence is {layout.origin_of(info)}"
     listed = {layout.trace_path(attempt.key) for entry in entries for attempt in entry.attempts}

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from ..core import Case
 
 
+_SOLVE_HELP = "Play the oracle to count its steps, where they are not known: in your own specs, or in a split."
+
 app = Typer(help="List, show and check cases.", rich_markup_mode=None)
 
 
@@ -21,6 +23,7 @@ app = Typer(help="List, show and check cases.", rich_markup_mode=None)
 @with_option_groups
 def list_(
     chosen: AnyTrackOptions,
+    solve: Annotated[bool, Option("--solve", help=_SOLVE_HELP)] = False,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.AsJson = False,
@@ -28,15 +31,29 @@ def list_(
     """List cases, in the order in which a run takes them."""
     from ..report.terminal import new_table
 
-    entries = [_entry(each) for each in chosen.cases()]
+    cases = chosen.cases()
+    entries = [_entry(each) for each in cases]
+    unsolved = [
+        (case, entry)
+        for case, entry in zip(cases, entries, strict=True)
+        if entry["oracle_steps"] is None and case.spec.is_played and case.environment.has_oracle
+    ]
+    if solve:
+        from ..runtime.driver import oracle_steps
+
+        for case, entry in unsolved:
+            entry["oracle_steps"] = None if case.environment.missing() else oracle_steps(case)
     if as_json:
         show_json(cases=entries)
         return 0
-    columns = ("id", "track", "domain", "category", "environment")
-    table = new_table(*columns, left=len(columns))
+    words = ("id", "track", "domain", "category", "environment")
+    numbers = ("level", "step_budget", "oracle_steps") if any(case.spec.is_played for case in cases) else ()
+    table = new_table(*words, *(name.replace("_", " ") for name in numbers), left=len(words))
     for entry in entries:
-        table.add_row(*(entry[column] or "-" for column in columns))
-    show([table])
+        table.add_row(*(str(entry[column] or "-") for column in (*words, *numbers)))
+    show(
+        [table, *(["--solve plays the oracle to count the steps that are missing."] if unsolved and not solve else [])]
+    )
     return 0
 
 
@@ -88,6 +105,8 @@ def check(
         if each.faults:
             mark = plain("FAULT", "red")
         scores = each.skipped or ", ".join(f"{name} {score:.0f}" for name, score in each.scores.items())
+        if each.difficulty:
+            scores = "difficulty " + ", ".join(f"{mean:.3g} at level {n}" for n, mean in each.difficulty.items())
         out.print(mark + plain(f" {each.spec} ({counted(each.cases, 'case')}): {scores}"), soft_wrap=True)
         for fault in each.faults:
             out.print(plain(f"      {fault}"), soft_wrap=True)
@@ -135,7 +154,9 @@ def prepare(
     return 1 if failed else 0
 
 
-def _entry(case: "Case") -> dict[str, str | None]:
+def _entry(case: "Case") -> dict[str, str | int | None]:
+    from ..loading.specs import recorded_steps
+
     spec = case.spec
     return {
         "id": case.id,
@@ -144,6 +165,9 @@ def _entry(case: "Case") -> dict[str, str | None]:
         "domain": case.domain,
         "category": spec.category,
         "environment": spec.environment,
+        "level": spec.level,
+        "step_budget": spec.budget.steps if spec.is_played else None,
+        "oracle_steps": recorded_steps(case),
         "cluster": case.cluster,
         "hash": case.hash,
     }

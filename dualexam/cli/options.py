@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 RESULTS = Path("results")
 MOST_GIGABYTES = 100.0
+_SUITE_HELP = "full, or quick for a small budget. Agents also have hard and basic."
 _SPLIT_HELP = "Draw new cases of the same shape from this private seed."
 
 Results = Annotated[Path, Option("--results", metavar="DIR", help="Where runs are kept.")]
@@ -30,10 +31,11 @@ Judges = Annotated[list[str] | None, Option("--judge", metavar="NAME", help="pro
 TrackOption = Annotated[str | None, Option("--track", metavar="NAME", help="A track or an exam. By default, all.")]
 Categories = Annotated[list[str] | None, Option("--category", metavar="NAME", help="A category or an environment.")]
 Scenarios = Annotated[list[str] | None, Option("--scenario", metavar="NAME", help="A scenario or an environment.")]
-Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="full, or quick for a small budget.")]
+Suite = Annotated[str | None, Option("--suite", metavar="NAME", help=_SUITE_HELP)]
 Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Case ids, such as 'minesweeper/flags/*'.")]
 Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help="Your own spec, or a folder of them.")]
 Limit = Annotated[int | None, Option("--limit", metavar="N", min=1, help="Take the first N cases.")]
+Level = Annotated[int | None, Option("--level", metavar="N", min=1, help="Take every family at this level.")]
 Split = Annotated[str | None, Option("--split", metavar="NAME", help=_SPLIT_HELP)]
 RepeatsOption = Annotated[int | None, Option("--repeats", metavar="K", min=1, help="Episodes per case.")]
 Concurrency = Annotated[int | None, Option("--concurrency", metavar="N", min=1, help="Episodes at a time.")]
@@ -87,12 +89,12 @@ class CaseOptions:
     split: Split = None
     limit: Limit = None
 
-    def on(self, track: "str | None", categories: list[str] | None) -> "Selection":
+    def on(self, track: "str | None", categories: list[str] | None, level: int | None = None) -> "Selection":
         """Return the selection that these options make in a track and its categories."""
         from ..loading.selection import Selection
 
         rest = categories or (), self.case or (), self.spec or (), self.suite, self.limit
-        return Selection(track, *rest, split=self.split)
+        return Selection(track, *rest, split=self.split, level=level)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,13 +103,14 @@ class AnyTrackOptions:
 
     track: TrackOption = None
     category: Categories = None
+    level: Level = None
     selecting: CaseOptions
 
     def cases(self) -> list["Case"]:
         """Return the selected cases."""
         from ..loading.selection import select
 
-        return select(self.selecting.on(self.track, self.category))
+        return select(self.selecting.on(self.track, self.category, self.level))
 
 
 def _options(target: Callable[..., object]) -> Iterator[Parameter]:

@@ -176,6 +176,13 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
         """
         return []
 
+    def difficulty(self) -> float | None:
+        """Return the solver's measure of how hard this case is, in any unit, or None if it has no such measure.
+
+        It is called on an environment that has just been started. In a family with levels, it must grow with the level.
+        """
+        return None
+
     def __exit__(self, *raised: Any) -> Literal[False]:
         self.close()
         return False

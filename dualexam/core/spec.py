@@ -146,6 +146,19 @@ class Recipe(Frozen):
         return self
 
 
+class Level(Frozen):
+    """What one level of a family changes in its spec."""
+
+    cases: int = Field(default=0, ge=0, le=10_000, description="How many of the family's cases are at this level.")
+    initial: JsonObject = Field(default={}, description="These keys replace those of the spec's `initial`.")
+    budget: EpisodeLimits = Field(default=EpisodeLimits(), description="These limits replace the spec's.")
+
+
+def level_id(family: str, level: int) -> str:
+    """Return the id of the spec that one level of a family becomes."""
+    return f"{family}/level-{level}"
+
+
 class Spec(Frozen):
     """A family of cases. An exam that needs further keys subclasses it, and names the subclass in `Exam.spec_type`."""
 
@@ -159,6 +172,14 @@ class Spec(Frozen):
         description="So many cases in a row share a world, such as a home, and are a cluster of their own.",
     )
     cases: int = Field(default=1, ge=1, le=10_000)
+    levels: dict[PositiveInt, Level] = Field(
+        default={},
+        exclude_if=lambda levels: not levels,
+        description="The family's levels of difficulty, from 1 up. They take the place of `cases`.",
+    )
+    level: PositiveInt | None = Field(
+        default=None, exclude_if=lambda level: level is None, description="The level of a spec that has only one."
+    )
 
     environment: str | None = Field(default=None, description="A registered name, or my_file.py:MyClass.")
     initial: JsonObject = {}
@@ -203,6 +224,40 @@ class Spec(Frozen):
         if has_goals and not self.goals:
             raise ValueError("`goals` is missing: a spec needs at least one")
         return self
+
+    @model_validator(mode="after")
+    def _levels_fit(self) -> Self:
+        if (self.levels or self.level) and (self.is_generated or not self.is_played):
+            raise ValueError("only an agent spec has levels")
+        if not self.levels:
+            return self
+        if given := sorted(self.model_fields_set & {"cases", "level"}):
+            raise ValueError(f"a spec with `levels` has no `{given[0]}`. Give each level its number of `cases`")
+        if not 1 <= sum(level.cases for level in self.levels.values()) <= 10_000:
+            raise ValueError("the `cases` of the levels must add up to a number from 1 to 10,000")
+        return self
+
+    def at_level(self, number: int) -> Self:
+        """Return one level of this family as a spec of its own, with as many cases as the whole family has.
+
+        A family's levels are one cluster, unless `per_cluster` makes each of their worlds one.
+        """
+        level = self.levels[number]
+        changes = {
+            "id": level_id(self.id, number),
+            "cluster": None if self.per_cluster else self.cluster or self.id,
+            "cases": sum(each.cases for each in self.levels.values()),
+            "levels": {},
+            "level": number,
+            "initial": self.initial | level.initial,
+            "budget": self.budget.model_copy(update=level.budget.model_dump(exclude_unset=True)),
+        }
+        return self.model_copy(update=changes)
+
+    @property
+    def family(self) -> str:
+        """The id of the spec that this one is a level of, or else its own id."""
+        return self.id.removesuffix(level_id("", self.level)) if self.level else self.id
 
     @property
     def exam(self) -> str:

@@ -2,9 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import translate
+from functools import partial
 from pathlib import Path
 
 from ..core import Case, InputError, Spec
@@ -35,6 +36,8 @@ class Selection:
     """The name of a private split, which gives each case another seed."""
     given: Sequence[Case] = ()
     """Cases that have no file, to take in place of all others."""
+    level: int | None = None
+    """The one level at which to take every family that has it, in place of each family's own mix of levels."""
 
     @property
     def exams(self) -> list[str]:
@@ -72,13 +75,7 @@ def select(selection: Selection) -> list[Case]:
             problem = f"the inventory.yaml of {selection.exam} lists none of its specs' categories"
             raise InputError(f"{problem}. Add them there, or name cases with --case.", code="no_cases")
     places = {case_id(spec.id, index): (spec, index) for spec in specs for index in range(1, spec.cases + 1)}
-    ids = list(places)
-    chosen = matching(ids, selection.cases or ["*"])
-    if selection.suite:
-        suites = [inventory(each).suites for each in exams]
-        if not (globs := [glob for each in suites for glob in each.get(selection.suite, ())]):
-            raise InputError(unknown("suite", selection.suite, set().union(*suites)), code="unknown_name")
-        chosen &= {case for glob in globs for case in _matches(ids, glob)}
+    chosen = _chosen_ids(places, selection)
     if selection.limit is not None and not (isinstance(selection.limit, int) and selection.limit > 0):
         raise InputError("the limit must be a whole number from 1")
     if not chosen:
@@ -115,6 +112,55 @@ def matching(ids: Sequence[str], globs: Sequence[str]) -> set[str]:
     if unmatched := [glob for glob in globs if not _matches(ids, glob)]:
         raise InputError(unknown("case", unmatched[0], ids), code="unknown_name")
     return {case for glob in globs for case in _matches(ids, glob)}
+
+
+def _chosen_ids(places: Mapping[str, tuple[Heading, int]], selection: Selection) -> set[str]:
+    """Return the ids that a selection's categories, globs, suite and level take among these cases.
+
+    Each name is looked for in the default inventory first. Only if it is not there, it is looked for among the families
+    with levels, in their mix and then at any level. So the cases that a name takes never grow with a new family.
+    """
+    inventories = [inventory(each) for each in selection.exams]
+    levelled_suites = {each.levelled.suite for each in inventories if each.levelled}
+    mix = [case for case, (spec, index) in places.items() if index <= spec.in_mix]
+    levelled = [case for case in mix if places[case][0].level]
+    if selection.level is not None:
+        pools = [_at_level(places, selection.level)]
+    elif selection.specs:
+        pools = [mix, list(places)]
+    elif selection.suite in levelled_suites:
+        pools = [levelled]
+    else:
+        pools = [[case for case in mix if not places[case][0].level], levelled, list(places)]
+
+    def first_found(find: Callable[[Sequence[str]], list[str]]) -> list[str]:
+        return next(filter(None, map(find, pools)), [])
+
+    def named(name: str, ids: Sequence[str]) -> list[str]:
+        return [case for case in ids if name in (places[case][0].category, places[case][0].environment)]
+
+    by_glob = {glob: first_found(partial(_matches, glob=glob)) for glob in selection.cases}
+    if unmatched := [glob for glob, found in by_glob.items() if not found]:
+        raise InputError(unknown("case", unmatched[0], pools[-1]), code="unknown_name")
+    by_name = [first_found(partial(named, name)) for name in selection.categories]
+    chosen = set[str]().union(*(by_glob.values() or by_name or pools[:1]))
+    if selection.suite and selection.suite not in levelled_suites:
+        suites = [each.suites for each in inventories]
+        if not (globs := [glob for each in suites for glob in each.get(selection.suite, ())]):
+            raise InputError(unknown("suite", selection.suite, levelled_suites.union(*suites)), code="unknown_name")
+        if selection.level and not selection.specs:
+            raise InputError(f"the cases of the suite {selection.suite!r} have no levels. Leave out --suite.")
+        chosen &= {case for glob in globs for case in _matches(pools[0], glob)}
+    return chosen
+
+
+def _at_level(places: Mapping[str, tuple[Heading, int]], level: int) -> list[str]:
+    """Return the ids of all cases at a level. Raises `InputError` if there are none."""
+    if found := [case for case, (spec, _) in places.items() if spec.level == level]:
+        return found
+    levels = sorted({spec.level for spec, _ in places.values() if spec.level})
+    there_are = f"Their levels are {', '.join(map(str, levels))}." if levels else "They have no levels."
+    raise InputError(f"none of these specs has level {level!r}. {there_are}", code="no_cases")
 
 
 def _with_their_clusters(taken: Sequence[Case], among: Iterable[Case]) -> list[Case]:

@@ -1,6 +1,6 @@
 """Finds specs, loads them from YAML files, and expands them into cases."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -12,12 +12,22 @@ from ..core import Case, Environment, Frozen, Image, InputError, Spec
 from ..core.base import hash_of
 from ..core.case import PUBLIC, environment_class
 from ..core.plugins import exam_entries, exam_entry, running_plugin, shipped
-from ..core.spec import exam_of_spec, spec_class
+from ..core.spec import exam_of_spec, level_id, spec_class
 from .spec_rules import check_regions, check_spec
 from .yaml_file import Document, read_yaml
 
 OWN_DOMAIN = "custom"
 """The domain of a category that is in no inventory."""
+ORACLE_STEPS = "oracle_steps.txt"
+"""The file in an exam's folder that has a line for each shipped case: its id, its hash and the oracle's steps."""
+
+
+class Levelled(Frozen):
+    """The inventory that an exam's families with levels make up. It has the same counts as the one without them."""
+
+    version: int
+    suite: str
+    """The name by which `--suite` takes it."""
 
 
 class Inventory(Frozen):
@@ -28,6 +38,7 @@ class Inventory(Frozen):
     """The number of cases, by domain and category."""
     suites: dict[str, tuple[str, ...]]
     """The named subsets, each as globs over case ids."""
+    levelled: Levelled | None = None
 
     @property
     def counts(self) -> dict[str, int]:
@@ -49,6 +60,19 @@ def inventory(exam: str) -> Inventory:
     return document.parse(Inventory, document.data)
 
 
+def recorded_steps(case: Case) -> int | None:
+    """Return the number of steps that the oracle takes in a shipped case, or None for any other case."""
+    return _oracle_steps(case.spec.exam).get(case.hash[:12])
+
+
+@cache
+def _oracle_steps(exam: str) -> dict[str, int]:
+    """Read an exam's table of the oracle's steps. Playing them all would take many minutes, and need every extra."""
+    path = exam_entry(exam).folder / ORACLE_STEPS
+    lines = path.read_text(encoding="utf-8").splitlines() if path.is_file() else []
+    return {hashed: int(steps) for _, hashed, steps in map(str.split, lines)}
+
+
 def spec_files(paths: Iterable[Path]) -> list[Path]:
     """Return the given files, and the YAML files under the given folders. Raises `InputError` if a folder has none."""
     found: list[Path] = []
@@ -63,17 +87,11 @@ def spec_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def read_specs(paths: Iterable[Path]) -> list[tuple[Spec, Document]]:
-    """Parse spec files without importing their environments. Raises `InputError` if one is invalid or repeats an id."""
-    specs: dict[str, tuple[Spec, Document]] = {}
-    for path in spec_files(paths):
-        document = read_yaml(path)
-        with document.at("track"):
-            kind = spec_class(document.data)
-        spec = document.parse(kind, document.data)
-        if spec.id in specs:
-            raise document.error(("id",), f"{specs[spec.id][1].path} has the id {spec.id!r} too", "bad_spec")
-        specs[spec.id] = spec, document
-    return list(specs.values())
+    """Parse spec files without importing their environments. A family with levels gives one spec for each level.
+
+    Raises `InputError` if a spec is invalid or repeats an id.
+    """
+    return [heading.read() for heading in headings_in(paths)]
 
 
 def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image], split: str = PUBLIC) -> list[Case]:
@@ -134,18 +152,23 @@ class Heading(NamedTuple):
     environment: str | None
     cluster: str | None
     cases: int
+    level: int | None
+    in_mix: int
+    """How many of its cases are taken when no level is asked for. They are its first ones."""
     read: Callable[[], tuple[Spec, Document]]
     """A function that returns the validated spec and its document."""
 
 
 def headings_in(paths: Iterable[Path]) -> list[Heading]:
-    """Read the specs in these files and folders, and return their headings."""
-
-    def heading(spec: Spec, document: Document) -> Heading:
-        named = spec.category, spec.environment, spec.cluster
-        return Heading(spec.id, spec.track, spec.exam, *named, spec.cases, lambda: (spec, document))
-
-    return [heading(*each) for each in read_specs(paths)]
+    """Read the specs in these files and folders, and return their headings. Raises `InputError` if an id repeats."""
+    headings: dict[str, Heading] = {}
+    for path in spec_files(paths):
+        for heading in _read_headings(path):
+            if heading.id in headings:
+                message = f"{headings[heading.id].read()[1].path} has the id {heading.id!r} too"
+                raise heading.read()[1].error(("id",), message, "bad_spec")
+            headings[heading.id] = heading
+    return list(headings.values())
 
 
 @cache
@@ -157,15 +180,46 @@ def shipped_headings() -> Sequence[Heading]:
     own = (entry.folder / "specs" for entry in exam_entries().values())
     paths = spec_files([shipped("specs"), *filter(Path.is_dir, own)])
     # PyYAML's parser is written in C, and is about ten times as fast as the one that gives each value its line.
-    return tuple(_heading(path, yaml.load(path.read_bytes(), yaml.CBaseLoader)) for path in paths)
+    return tuple(each for path in paths for each in _skim(path, yaml.load(path.read_bytes(), yaml.CBaseLoader)))
 
 
-def _heading(path: Path, keys: Mapping[str, Any]) -> Heading:
-    exam = exam_of_spec(keys["track"], keys)
-    named = keys["category"], keys.get("environment"), keys.get("cluster")
-    return Heading(keys["id"], keys["track"], exam, *named, int(keys.get("cases", 1)), partial(_parsed, path))
+def _read_headings(path: Path) -> Iterator[Heading]:
+    """Yield the heading of a file's spec, or of each of its levels."""
+
+    def heading(spec: Spec, document: Document, in_mix: int) -> Heading:
+        named = spec.id, spec.track, spec.exam, spec.category, spec.environment, spec.cluster
+        return Heading(*named, spec.cases, spec.level, in_mix, lambda: (spec, document))
+
+    document = read_yaml(path)
+    with document.at("track"):
+        kind = spec_class(document.data)
+    family = document.parse(kind, document.data)
+    if not family.levels:
+        yield heading(family, document, family.cases)
+    for number, level in sorted(family.levels.items()):
+        at = ("levels", str(number))
+        # A fault in a value that the level gives is reported at the level's line.
+        lines = {place[2:]: line for place, line in document.lines.items() if place[:2] == at and len(place) > 3}
+        yield heading(family.at_level(number), Document(document.data, path, {**document.lines, **lines}), level.cases)
+
+
+def _skim(path: Path, keys: Mapping[str, Any]) -> Iterator[Heading]:
+    """Yield the same headings as `_read_headings`, from a file's keys as plain text."""
+    named = keys["track"], exam_of_spec(keys["track"], keys), keys["category"], keys.get("environment")
+    mix = {int(number): int(level.get("cases", 0)) for number, level in keys.get("levels", {}).items()}
+    if not mix:
+        cases, level = int(keys.get("cases", 1)), int(keys.get("level", 0)) or None
+        yield Heading(keys["id"], *named, keys.get("cluster"), cases, level, cases, partial(_parsed, path, keys["id"]))
+    cluster = None if "per_cluster" in keys else keys.get("cluster", keys["id"])
+    for level, cases in sorted(mix.items()):
+        spec = level_id(keys["id"], level)
+        yield Heading(spec, *named, cluster, sum(mix.values()), level, cases, partial(_parsed, path, spec))
+
+
+def _parsed(path: Path, spec: str) -> tuple[Spec, Document]:
+    return _parsed_file(path)[spec]
 
 
 @cache
-def _parsed(path: Path) -> tuple[Spec, Document]:
-    return read_specs([path])[0]
+def _parsed_file(path: Path) -> dict[str, tuple[Spec, Document]]:
+    return {heading.id: heading.read() for heading in _read_headings(path)}

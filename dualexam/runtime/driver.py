@@ -135,6 +135,12 @@ def play_in_memory(
     return episode.record
 
 
+def oracle_steps(case: Case) -> int:
+    """Play a case's oracle, and return the number of steps that it takes. Finishing is a step."""
+    generator = control_generator(case, "reference") if case.spec.is_generated else None
+    return len(play_in_memory(case, named_play(), generator).steps)
+
+
 def control_generator(case: Case, name: str, model: Literal["", "video"] = "") -> Generator:
     """Build one of the control generators of a case's exam. With the model `video`, it draws clips."""
     return exam_named(case.spec.exam).control_generator(ControlSettings(provider=name, model=model), {case.id: case})

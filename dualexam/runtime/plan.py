@@ -5,6 +5,7 @@ Whatever is wrong with the input is found here or in `models.py`, before anythin
 
 import itertools
 import logging
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -33,7 +34,7 @@ from ..loading.config import (
     second_judge,
 )
 from ..loading.selection import Selection, command_of, select
-from ..loading.specs import inventory
+from ..loading.specs import Inventory, inventory, shipped_headings
 from ..loading.yaml_file import Document
 from .episode import VERSION
 
@@ -173,16 +174,32 @@ def selected(cases: Sequence[Case], selection: Selection, config: Config) -> Sel
     is_own = bool(selection.specs or selection.given) or any(case.spec.category not in counts for case in cases)
     if is_own:  # A user's own specs form an inventory of their own.
         counts = {}
+        taken = Counter(case.spec.id for case in cases)
         for spec in {case.spec.id: case.spec for case in cases}.values():
-            counts[spec.category] = counts.get(spec.category, 0) + spec.cases
+            count = spec.cases if spec.family == spec.id else taken[spec.id]
+            counts[spec.category] = counts.get(spec.category, 0) + count
+    is_levelled = declared.levelled and not is_own and all(case.spec.level for case in cases)
     is_custom = is_own or config.episode_budget.model_dump(exclude_none=True)
     return Selected(
-        version=declared.version,
+        version=declared.levelled.version if declared.levelled and is_levelled else declared.version,
         split=cases[0].split,
-        suite="custom" if is_custom else selection.suite or "full",
+        suite="custom" if is_custom else _suite_of(cases, selection, declared),
         hash=digest(sorted(case.hash for case in cases)),
         counts=counts,
     )
+
+
+def _suite_of(cases: Sequence[Case], selection: Selection, declared: Inventory) -> str:
+    """Return the name of the set that shipped cases are part of: `full` for a whole inventory, by whatever name."""
+    levels = {case.spec.level for case in cases}
+    if levels == {None}:
+        return selection.suite if selection.suite and declared.suites.get(selection.suite) != ("*",) else "full"
+    if None in levels:
+        return "custom"
+    in_mix = {each.id: each.in_mix for each in shipped_headings()}
+    if selection.level is None and all(case.index <= in_mix[case.spec.id] for case in cases):
+        return "full"
+    return f"level {levels.pop()}" if len(levels) == 1 else "custom"
 
 
 def _overridden(written: Config, request: Request) -> Config:

@@ -283,10 +283,11 @@ def _distribution(last: Launch, then: Config, now: Config) -> Distribution:
 
 def _changed_cases(cases: Sequence[Case], config: Config) -> Iterator[str]:
     """Yield how the stored cases differ from the installed environments, and from the spec files that still exist."""
-    for source, stored in {case.file: case for case in cases}.items():
+    for (source, _), stored in {(case.file, case.spec.id): case for case in cases}.items():
         current = stored.model_copy(update={"environment_version": stored.environment.version})
         if source.is_file():
-            ((spec, document),) = read_specs([source])
+            in_file = read_specs([source])
+            spec, document = next((each for each in in_file if each[0].level == stored.spec.level), in_file[0])
             current = with_budget(cases_of(spec, document, read_image)[0], config)
         hashed: dict[str, Any] = {"include": {"spec", "environment_version", "photo"}, "exclude": {"spec": {"cases"}}}
         found = list(differences(stored.model_dump(mode="json", **hashed), current.model_dump(mode="json", **hashed)))

@@ -26,9 +26,9 @@ _STDIN_HELP = "Go on with actions from standard input, one on each line, without
 
 
 @with_option_groups
-def agent(names: o.Agents = None, category: o.Categories = None, *, shared: RunOptions) -> int:
+def agent(names: o.Agents = None, category: o.Categories = None, level: o.Level = None, *, shared: RunOptions) -> int:
     """Test a model's actions in fixed environments."""
-    return run_exam(shared.request(shared.selecting.on("agent", category), names), shared)
+    return run_exam(shared.request(shared.selecting.on("agent", category, level), names), shared)
 
 
 @with_option_groups
@@ -37,6 +37,7 @@ def serve(
     name: Annotated[str | None, Option("--name", metavar="NAME", help="The run's name in reports.")] = None,
     config: o.OwnConfig = None,
     category: o.Categories = None,
+    level: o.Level = None,
     *,
     selecting: CaseOptions,
     repeats: o.RepeatsOption = None,
@@ -53,7 +54,7 @@ def serve(
 
     written = read_config(config)[1].data if config else {}
     own = {"agent": {"provider": "serve", "port": port}, "name": name or written.get("name") or "serve"}
-    selection = selecting.on("agent", category)
+    selection = selecting.on("agent", category, level)
     request = Request(selection, configs=[written | own], repeats=repeats, concurrency=1, allow_partial=allow_partial)
     with watching() as watcher:
         report = run_request(request, results, store, watcher)

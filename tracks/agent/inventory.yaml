@@ -5,8 +5,11 @@ domains:
   digital: {web: 74, desktop: 95, mobile: 35, games: 51}
   social: {coordination: 87, water-soil-climate: 56, ecosystem-health: 57}
   scientific: {mathematics: 15, medicine: 25, life-sciences: 32, physical-sciences: 37}
+# The families that have levels make up an inventory of their own, with the same counts.
+levelled: {version: 2, suite: hard}
 suites:
   full: ["*"]
+  basic: ["*"]
   # The shortest specs of each category, with as many clusters as there can be.
   quick: [
     "chores/plants/01", "chores/shopping/01", "chores/tidying/01",
