@@ -142,7 +142,7 @@ class _Camera:
     def _layout(self, floors: set[int], viewpoint: Viewpoint) -> SceneLayout:
         """Return a layout of only what may be in view, since the renderer draws everything that it is given."""
         layout, rooms = SceneLayout(), self._home.rooms
-        shown = {index for index, room in enumerate(rooms) if room.floor in floors and _is_ahead(room, viewpoint)}
+        shown = {index for index, room in enumerate(rooms) if room.floor in floors and is_ahead(room, viewpoint)}
         for index in sorted(shown):
             layout.put(f"room {index}", (*rooms[index].centre, rooms[index].base))
         for number, passage in enumerate(self._home.passages):
@@ -153,7 +153,7 @@ class _Camera:
         return layout
 
 
-def _is_ahead(room: Room, viewpoint: Viewpoint) -> bool:
+def is_ahead(room: Room, viewpoint: Viewpoint) -> bool:
     """Return whether the circle around a room reaches into the quarter of the floor plan that the camera faces."""
     across, _, along = (
         np.append(np.subtract(room.centre, viewpoint.eye[:2]), 0) @ Viewpoint((0, 0, 0), viewpoint.yaw).axes
