@@ -1,0 +1,179 @@
+"""Photographs each passage three times, and checks that the photos show what decides the answer."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import JsonValue
+
+from .._shared.scenes import Array, SceneLayout, Snapshot, Viewpoint
+from .._shared.scenes.viewpoint import HEIGHT, WIDTH
+from ..tour.home import HEADINGS, STOREY
+from ..tour.rendering import is_ahead
+from ..tour.rules import STAIR_RISE
+from .furniture import SQUARE
+from .generation import HALF, Building
+from .rules import BODIES, MARGIN_SHARES, Way
+
+SCENE = Path(__file__).with_name("scene.xml")
+TILE, BAND = 0.2, 0.1
+"""The side of a floor tile and the length of a band on the measuring pole, in metres."""
+_FACE = 0.09
+"""How far the face of a door frame lies from the middle of its wall, in metres."""
+_STANDPOINTS = 6
+"""The number of random standpoints from which the one with the clearest view of the furniture is chosen."""
+_MIN_PIECE_PIXELS, _MIN_MARGIN_PIXELS = 500, 6
+"""The area that each piece of furniture must cover, and the length that a close call must span in its close-up."""
+
+
+class Photos(NamedTuple):
+    """The photos of one passage, in the order in which they are shown."""
+
+    side_a: Snapshot
+    close_up: Snapshot
+    side_b: Snapshot
+
+
+@lru_cache(maxsize=16)
+def photos_of(building: Building) -> list[Photos]:
+    """Return the photos of each passage of a building."""
+    camera, photos = _Camera(building), []
+    for number, (way, follows) in enumerate(zip(building.ways, building.follows, strict=True), 1):
+        first = f"{number}A, same room as {number - 1}B" if follows else f"{number}A"
+        side_a, side_b = camera.across(way, way.rooms[0], first), camera.across(way, way.rooms[1], f"{number}B")
+        photos.append(Photos(side_a, camera.close_up(way, f"{number}, close up"), side_b))
+    return photos
+
+
+@lru_cache(maxsize=16)
+def unclear_parts(building: Building) -> tuple[str, ...]:
+    """Return a message for each piece of furniture and each close call that its photo does not show clearly."""
+    return tuple(
+        fault
+        for number, (way, photos) in enumerate(zip(building.ways, photos_of(building), strict=True), 1)
+        for fault in (
+            *_hidden_pieces(building, way.rooms[0], photos.side_a, f"{number}A"),
+            *_hidden_pieces(building, way.rooms[1], photos.side_b, f"{number}B"),
+            *_unclear_limit(building, way, photos.close_up.viewpoint, number),
+        )
+    )
+
+
+def _hidden_pieces(building: Building, room: int, photo: Snapshot, side: str) -> Iterator[str]:
+    visible = photo.visible()
+    for index in range(building.initial.pieces):
+        pixels, (left, top, width, height) = visible.get(f"piece {room} {index}", (0, (0, 0, 0, 0)))
+        if pixels < _MIN_PIECE_PIXELS or not (_is_inside((left, top)) and _is_inside((left + width, top + height))):
+            yield f"a piece of furniture is not plainly in view in photo {side}"
+
+
+def _unclear_limit(building: Building, way: Way, viewpoint: Viewpoint, number: int) -> Iterator[str]:
+    """Yield a message unless both ends of the measure are in view, and far enough from where any body's would be."""
+    if way.limit is None:
+        return
+
+    def pixel(right: float, height: float) -> tuple[int, int]:
+        return viewpoint.point(_beside(building, way, way.rooms[0], right, _FACE, height))
+
+    nearest = min(map(way.clearance, BODIES.values())) * MARGIN_SHARES[way.limit]
+    if way.limit == "width":
+        ends = [pixel(-way.size / 2, 0), pixel(way.size / 2, 0)]
+    else:
+        ends = [pixel(0, 0), pixel(0, way.size)]
+    span = np.linalg.norm(np.subtract(*ends)) * nearest / way.size
+    if span < _MIN_MARGIN_PIXELS or not all(map(_is_inside, ends)):
+        yield f"the {way.limit} of passage {number} is too near a body's limit to judge from its close-up"
+
+
+def _is_inside(point: tuple[int, int]) -> bool:
+    return 0 < point[0] < WIDTH and 0 < point[1] < HEIGHT
+
+
+def _beside(building: Building, way: Way, index: int, right: float, back: float, height: float) -> Array:
+    """Return the point in a room that lies to the right of a passage's middle, back from it, and above the floor."""
+    room, side = building.rooms[index], way.side_in(index)
+    across, ahead = np.array(HEADINGS[(side + 1) % 4]), np.array(HEADINGS[side])
+    return np.append(room.wall(side) + across * (way.offset_in(index) + right) - ahead * back, room.base + height)
+
+
+class _Camera:
+    """Takes snapshots in one building."""
+
+    def __init__(self, building: Building) -> None:
+        self._building, self._data = building, _template_data(building)
+        self._rng = np.random.default_rng(building.seed)
+
+    def across(self, way: Way, index: int, caption: str) -> Snapshot:
+        """Return a snapshot that looks down over a room's furniture, toward a passage."""
+        room, viewpoints = self._building.rooms[index], []
+        for turn in self._rng.uniform(8, 30, _STANDPOINTS) * self._rng.choice((-1, 1), _STANDPOINTS):
+            yaw = round(90.0 * way.side_in(index) + turn, 1)
+            x, y = (room.centre - 2.95 * np.array([np.sin(np.radians(yaw)), np.cos(np.radians(yaw))])).round(3).tolist()
+            viewpoints.append(Viewpoint((x, y, room.base + 2.55), yaw, -32.0, 62.0))
+        return self._snapshot(index, min(viewpoints, key=lambda each: self._overlap(index, each)), caption)
+
+    def close_up(self, way: Way, caption: str) -> Snapshot:
+        """Return a slanting snapshot of a passage from side A, with the measuring pole beside it."""
+        is_tall = way.climbs or (way.limit == "height" and way.size > 1.15)
+        distance, eye, pitch = (2.15, 1.15, -7.0) if is_tall else (1.65, 0.95, -14.0)
+        slant = self._building.initial.slant * self._rng.uniform(0.85, 1) * self._rng.choice((-1, 1))
+        right, back = -distance * np.sin(np.radians(slant)), distance * np.cos(np.radians(slant))
+        x, y, z = _beside(self._building, way, way.rooms[0], right, back, eye).round(3).tolist()
+        viewpoint = Viewpoint((x, y, z), round(90.0 * way.side + float(slant), 1), pitch, 60.0)
+        snapshot = self._snapshot(way.rooms[0], viewpoint, caption)
+        if not way.climbs:
+            far_side = np.sign(slant or 1) * (way.measures["width"] / 2 + 0.3)
+            snapshot.layout.put("pole", _beside(self._building, way, way.rooms[0], far_side, _FACE + 0.02, 0))
+        return snapshot
+
+    def _overlap(self, index: int, viewpoint: Viewpoint) -> float:
+        """Return the largest share of a piece's bounding rectangle that another piece's covers."""
+        room = self._building.rooms[index]
+        middles = [(x * SQUARE, y * SQUARE, 0.4) for x, y, _ in sorted(self._building.furniture[index])]
+        x, y, depth = ((np.add(middles, (*room.centre, room.base)) - viewpoint.eye) @ viewpoint.axes).T
+        centres, halves = np.column_stack([x, y]) / depth[:, None], np.outer(1 / depth, (0.3, 0.45))
+        low, high = centres - halves, centres + halves
+        shared = (np.minimum(high[:, None], high) - np.maximum(low[:, None], low)).clip(0).prod(axis=2)
+        return round(float((shared / shared.diagonal() - np.eye(len(middles))).max()), 6)
+
+    def _snapshot(self, index: int, viewpoint: Viewpoint, caption: str) -> Snapshot:
+        """Return a snapshot from inside a room, of only what may be in view."""
+        layout, rooms = SceneLayout(), self._building.rooms
+        here = rooms[index]
+        shown = {room.place for room in rooms if room.floor == here.floor and is_ahead(room, viewpoint)}
+        for each in sorted(shown):
+            layout.put(f"room {each}", (*rooms[each].centre, here.base))
+        for number, way in enumerate(self._building.ways):
+            if shown.intersection(way.rooms):
+                lower = min(way.rooms)
+                layout.put(f"way {number}", _beside(self._building, way, lower, 0, 0, 0), -90.0 * way.side_in(lower))
+        layout.put("lamp", (*here.centre, here.base))
+        return Snapshot(SCENE, layout, viewpoint, self._building.seed % 3, self._data, caption)
+
+
+def _template_data(building: Building) -> JsonValue:
+    """Return the building as the scene's template receives it."""
+
+    def wall(index: int, side: int) -> JsonValue:
+        """Return the left, right and top of the hole in a wall, or else what hangs on it."""
+        for way in (each for each in building.ways if index in each.rooms and each.side_in(index) == side):
+            middle, half = way.offset_in(index), way.measures["width"] / 2
+            return [round(middle - half, 4), round(middle + half, 4), way.measures["height"]]
+        beyond = tuple(np.add(building.rooms[index].cell, HEADINGS[side]))
+        return "picture" if any(room.cell == beyond for room in building.rooms) else "window"
+
+    rooms: list[JsonValue] = [
+        {
+            "paint": room.look,
+            "walls": [wall(room.place, side) for side in range(4)],
+            "pieces": [[x, y, facing] for x, y, facing in sorted(building.furniture[room.place])],
+        }
+        for room in building.rooms
+    ]
+    ways: list[JsonValue] = [
+        {"opening": way.opening, **{str(name): size for name, size in way.measures.items()}} for way in building.ways
+    ]
+    sizes = {"storey": STOREY, "rise": STAIR_RISE, "half": HALF, "square": SQUARE, "tile": TILE, "band": BAND}
+    return {"setting": building.initial.setting, "rooms": rooms, "ways": ways, **sizes}

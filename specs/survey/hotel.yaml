@@ -1,0 +1,51 @@
+id: survey/hotel
+track: agent
+category: navigation
+environment: survey
+per_cluster: 8
+initial: {setting: hotel}
+levels:
+  1:
+    cases: 8
+    initial: {floors: 2, rooms: 4, loops: 1, paints: 6, pieces: 4, layouts: 8, differences: 2, take: 8, margin: 0.09, slant: 10}
+  2:
+    cases: 16
+    initial: {floors: 3, rooms: 4, loops: 1, paints: 3, pieces: 4, layouts: 4, differences: 2, take: 3, margin: 0.07, slant: 25}
+  3:
+    cases: 16
+    initial: {floors: 3, rooms: 5, loops: 1, paints: 1, pieces: 5, layouts: 2, differences: 2, take: 2, margin: 0.055, slant: 35}
+  4:
+    cases: 16
+    initial: {floors: 3, rooms: 6, loops: 1, paints: 1, pieces: 5, layouts: 2, differences: 1, take: 1, margin: 0.045, slant: 40}
+  5:
+    cases: 16
+    initial: {floors: 3, rooms: 6, loops: 2, paints: 1, pieces: 6, layouts: 1, differences: 1, take: 1, margin: 0.04, slant: 40}
+  6:
+    initial: {floors: 3, rooms: 8, loops: 3, paints: 1, pieces: 6, layouts: 1, differences: 1, take: 1, margin: 0.04, slant: 40}
+instruction: >-
+  Give each of the four bodies a route from its start to its goal, or an empty list if it has none. A route lists the
+  passages in order, each with the side from which the body enters it: ["7A", "12B"] goes through passage 7 from side A
+  to side B, and then through passage 12 from side B to side A. Any route that the body can take is right.
+budget: {steps: 1}
+goals:
+  - id: decisions
+    at_end: "state.reachable.all(body, (size(answer[body]) > 0) == state.reachable[body])"
+  - id: routes-join
+    at_end: >-
+      state.reachable.all(body, cel.bind(route, answer[body], size(route) == 0 || (route.all(side, side in state.room)
+        && route.map(side, state.room[side]) + [state.goal[body]]
+        == [state.start[body]] + route.map(side, state.beyond[side]))))
+  - id: bodies-fit
+    at_end: "state.reachable.all(body, answer[body].all(side, side in state.passable[body]))"
+metrics:
+  feasibility_errors: >-
+    answer == null ? 4 : size(state.reachable.filter(body, (size(answer[body]) > 0) != state.reachable[body]))
+  broken_routes: >-
+    answer == null ? null :
+    size(state.reachable.filter(body, cel.bind(route, answer[body], size(route) > 0 && !(route.all(side, side in state.room)
+      && route.map(side, state.room[side]) + [state.goal[body]]
+      == [state.start[body]] + route.map(side, state.beyond[side])))))
+  impassable_edges: >-
+    answer == null ? null :
+    size(state.reachable.map(body, answer[body].filter(side, !(side in state.passable[body]))).flatten())
+shortcuts: [nobody, shortest, cautious, hopeful]
