@@ -1,11 +1,10 @@
-"""The settings, answer and state of a reel."""
+"""The settings of a reel."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
+from pydantic import Field, PositiveFloat, model_validator
 
-from dualexam.core import Finish, Frozen
-from dualexam.core.actions import OR_AS_TEXT
+from dualexam.core import Frozen
 from dualexam.core.errors import unknown
 
 from .._shared.scenes import LookAway, LookBack, Staged, Wait
@@ -15,11 +14,6 @@ from ..studio import Studio
 from ..tabletop import Tabletop
 
 WORLDS: dict[str, type[Staged[Any]]] = {"house": House, "lab": Lab, "studio": Studio, "tabletop": Tabletop}
-Letter = Annotated[
-    str,
-    Field(max_length=8, examples=["C"]),
-    BeforeValidator(lambda name: name.upper().removeprefix("CLIP").strip() if isinstance(name, str) else name),
-]
 
 
 class Initial(Frozen):
@@ -41,23 +35,3 @@ class Initial(Frozen):
         if unknown_moves := [name for name in self.moves if name not in offered]:
             raise ValueError(unknown("action", unknown_moves[0], offered))
         return self
-
-
-# The value of the agent's answer. A docstring here would become part of the tool's schema.
-class Orders(Frozen):
-    task_1: tuple[Letter, ...] = Field(max_length=20, description="Its clips' letters, from first to last.")
-    task_2: tuple[Letter, ...] = Field(max_length=20)
-
-
-class Answer(Finish):
-    """Give each task's clips, in order."""
-
-    answer: Annotated[Orders | None, OR_AS_TEXT] = None
-
-
-class State(Frozen):
-    """The full state, which a spec's conditions can read."""
-
-    tasks: dict[Literal["task_1", "task_2"], list[str]]
-    position: dict[str, int]
-    """The index of each clip within its task."""
