@@ -15,9 +15,6 @@ from .rendering import FirstPersonCamera
 from .solver import Solver
 from .types import Close, Open, Put, Switch, Take, Use, Wait, Walk
 
-_MIN_ITEM_PIXELS, _MIN_MARK_PIXELS = 500, 100
-"""The pixels that each item, and each mark on it, must cover when the agent stands at its fixture."""
-
 
 class Chores(Environment):
     """A home of five rooms, seen in first person, in which the agent does long household jobs."""
@@ -63,15 +60,7 @@ class Chores(Environment):
         return rules_beside(__file__, rooms=rooms, belongs=belongs, slots=SLOTS, **timings)
 
     def unfair(self) -> list[str]:
-        reasons = []
-        for name in dict.fromkeys(thing.place for thing in self.home.things.values()):
-            visible = self._camera.snapshot(HOUSE.fixtures[name].room, name, {name}).visible()
-            for thing in self.home.within(name):
-                for look in ("whole", *thing.marks):
-                    pixels = visible[body].pixels if (body := f"{thing.tag} {look}") in visible else 0
-                    if pixels < (_MIN_ITEM_PIXELS if look == "whole" else _MIN_MARK_PIXELS):
-                        reasons.append(f"the {look} {thing.kind} at the {name} shows in {pixels} pixels")
-        return reasons
+        return self._camera.hard_to_see()
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         """Choose among the actions that a player who looks at the picture might try."""

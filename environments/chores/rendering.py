@@ -23,6 +23,8 @@ _WALL_PLACEMENTS = (
 _FROM_THE_DOOR = Viewpoint((0.0, -3.45, 1.7), 0.0, -14.0, 56.0)
 _SHELVES = {"low": (0.1, 0.48), "tall": (0.85, 1.27)}
 _WHITE, _SPOILT = (0.95, 0.95, 0.95), (0.42, 0.34, 0.36)
+_MIN_ITEM_PIXELS, _MIN_MARK_PIXELS = 500, 100
+"""The pixels that each item, and each mark on it, must cover when the agent stands at its fixture."""
 _OVERLAID = ("full", "soup", "dirty", "mouldy", "wet", "creased")
 """The marks that are drawn on top of an item."""
 
@@ -81,6 +83,18 @@ class FirstPersonCamera:
             layout.put(f"hand {thing.slot}", spot, turn)
             tags.append((*viewpoint.point(spot - (0, 0, 0.04)), str(thing.tag)))
         return Snapshot(SCENE, layout, viewpoint, self._theme, self._data, tags=tuple(tags))
+
+    def hard_to_see(self) -> list[str]:
+        """Return a sentence for each item, and each mark, that covers too few pixels at its fixture."""
+        reasons = []
+        for name in dict.fromkeys(thing.place for thing in self._home.things.values()):
+            visible = self.snapshot(HOUSE.fixtures[name].room, name, {name}).visible()
+            for thing in self._home.within(name):
+                for look in ("whole", *thing.marks):
+                    pixels = visible[body].pixels if (body := f"{thing.tag} {look}") in visible else 0
+                    if pixels < (_MIN_ITEM_PIXELS if look == "whole" else _MIN_MARK_PIXELS):
+                        reasons.append(f"the {look} {thing.kind} at the {name} shows in {pixels} pixels")
+        return reasons
 
     def _viewpoint_at(self, name: str) -> Viewpoint:
         """Return the viewpoint of someone who stands at a fixture."""

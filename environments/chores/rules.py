@@ -143,7 +143,6 @@ class Household:
 
     def _switch(self) -> str | None:
         at, here = self.at, self.within(self.at)
-        clothes = [each for each in here if each.family == "laundry"]
         if at == "cooker":
             self.cooker_on = not self.cooker_on
         elif at == "sink":
@@ -152,7 +151,16 @@ class Household:
             return f"the {at} has no switch."
         elif at in self.open or (at != "dryer" and at not in self.dosed):
             return "it does not start."
-        elif at == "dishwasher":
+        else:
+            self.run_machine(at)
+        self.dosed.discard(at)
+        return None
+
+    def run_machine(self, at: str) -> None:
+        """Do to the things in a machine what one whole cycle does."""
+        here = self.within(at)
+        clothes = [each for each in here if each.family == "laundry"]
+        if at == "dishwasher":
             self._mark((each for each in here if each.family == "crockery"), remove=["dirty", "soup"])
             self._mark((each for each in here if each.family not in ("crockery", "tool")), add=["ruined"])
         elif at == "washer":
@@ -164,8 +172,6 @@ class Household:
         else:
             self._mark((each for each in here if each not in clothes or each.kind == "jumper"), add=["ruined"])
             self._mark(clothes, remove=["wet"])
-        self.dosed.discard(at)
-        return None
 
     def _pass_time(self) -> None:
         for thing in (each for each in self.within("airer") if "wet" in each.marks):

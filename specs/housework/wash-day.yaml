@@ -1,0 +1,27 @@
+id: housework/wash-day
+track: agent
+category: planning
+environment: housework
+initial:
+  jobs:
+    - {kinds: [shirt, towel], dirty: true, to: wardrobe}
+    - {kinds: [book, ball, toy car, boot]}
+    - {kinds: [shirt, towel], dirty: true, white: true, to: dresser}
+    - {kinds: [plate, mug, bowl], dirty: true, to: cupboard}
+    - {kinds: [jumper, shirt], dirty: true, to: bed}
+    - {kinds: [milk, cheese, bread, jam]}
+levels:
+  1: {cases: 1, initial: {job_count: 2, things: 4, slack: 0.3}, budget: {steps: 12}}
+  2: {initial: {job_count: 3, things: 7, slack: 0.18}, budget: {steps: 15}}
+  3: {cases: 1, initial: {job_count: 4, things: 9, slack: 0.08}, budget: {steps: 18}}
+  4: {initial: {job_count: 5, things: 11, slack: 0.04}, budget: {steps: 20}}
+  5: {cases: 1, initial: {job_count: 6, things: 13, slack: 0.02}, budget: {steps: 22}}
+  6: {initial: {job_count: 6, things: 16, slack: 0}, budget: {steps: 25}}
+instruction: Do every job by its deadline, and ruin nothing.
+goals:
+  - {id: on-time, at_end: "state.jobs.all(job, job.done_since != null && job.done_since <= job.due)"}
+constraints:
+  - {id: nothing-ruined, never: "state.things.exists(thing, 'ruined' in thing.marks)"}
+metrics:
+  jobs_missed: "size(state.jobs.filter(job, job.done_since == null || job.done_since > job.due))"
+shortcuts: [one-at-a-time]
