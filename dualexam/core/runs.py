@@ -82,7 +82,7 @@ class Selected(Frozen):
 
 
 class RunInfo(Frozen):
-    """The models, cases and settings that define a run. They never change."""
+    """The models, cases and settings that define a run. Only a run that is played by hand can gain cases."""
 
     track: str
     name: str

@@ -77,7 +77,7 @@ class Board:
         else:
             named = [f"inventory {inventory.version}"]
             if inventory.suite != "full":
-                named.append(f"suite {inventory.suite}")
+                named.append(inventory.suite if inventory.suite.startswith("level ") else f"suite {inventory.suite}")
             if inventory.split != "public":
                 named.append(f"split {inventory.split}")
             about = f"{coverage.planned:,} of {coverage.inventory:,} cases ({', '.join(named)}), {run.group}"
@@ -210,8 +210,8 @@ def citations(runs: Iterable[RunResult]) -> list[str]:
 
 
 def category_table(runs: Sequence[RunResult]) -> TextTable | None:
-    """Return each run's score in each category, or None if there is one category or the exam has its own tables."""
-    if len(runs[0].categories) < 2 or runs[0].tables:
+    """Return each run's score in each category, or None if there is only one, or a generator's tables have it."""
+    if len(runs[0].categories) < 2 or (runs[0].tables and exam_named(runs[0].exam).world == "generator"):
         return None
     rows = []
     for same in zip(*(run.categories for run in runs), strict=True):

@@ -138,7 +138,7 @@ def play_in_memory(
 def oracle_steps(case: Case) -> int:
     """Play a case's oracle, and return the number of steps that it takes. Finishing is a step."""
     generator = control_generator(case, "reference") if case.spec.is_generated else None
-    return len(play_in_memory(case, named_play(), generator).steps)
+    return play_in_memory(case, named_play(), generator).steps[-1].step
 
 
 def control_generator(case: Case, name: str, model: Literal["", "video"] = "") -> Generator:

@@ -20,6 +20,8 @@ from .tables import CaseRow, EpisodeRow, GradingRow, LaunchRow, RunRow
 
 BLOBS_VARIABLE = "DUALEXAM_BLOBS"
 _FILE = "dualexam.db"
+_READER_WAIT_S = 0.5
+"""How long to wait for a run's lock, which a reader may be testing."""
 
 
 class NoRunsError(InputError):
@@ -80,19 +82,19 @@ class Store(EpisodeStore):
                 self._sign_blobs()
                 row = {"id": run, "created": now(), "status": "running", "info": self._dump(info)}
                 insert(connection, RunRow, row)
-                rows = [
-                    {
-                        "run_id": run,
-                        "case_id": case.id,
-                        "position": index,
-                        "hash": case.hash,
-                        "payload": self._dump(case),
-                    }
-                    for index, case in enumerate(cases)
-                ]
-                insert(connection, CaseRow, *rows)
+                insert(connection, CaseRow, *(self._case_row(run, *each) for each in enumerate(cases)))
                 insert(connection, LaunchRow, {"run_id": run, "payload": self._dump(launch)})
             yield run
+
+    def add_case(self, run: str, case: Case, position: int, info: RunInfo) -> None:
+        """Add a case to a run whose lock is held. `info` describes the run with that case."""
+        self.check_writable()
+        with self.database.writing() as connection:
+            insert(connection, CaseRow, self._case_row(run, position, case))
+            connection.execute(sa.update(RunRow).where(col(RunRow.id) == run).values(info=self._dump(info)))
+
+    def _case_row(self, run: str, position: int, case: Case) -> dict[str, Any]:
+        return {"run_id": run, "case_id": case.id, "position": position, "hash": case.hash, "payload": self._dump(case)}
 
     def check_writable(self) -> None:
         """Raise `InputError` if the store can only be read."""
@@ -100,9 +102,12 @@ class Store(EpisodeStore):
             raise InputError(f"{self.database.name} is read-only. Copy the results to change them", code="bad_store")
 
     @contextmanager
-    def lock_run(self, run: str) -> Iterator[None]:
-        """Hold a run's lock, so that no other process can play it. Raises `InputError` if another process has it."""
-        with self._locking(run):
+    def lock_run(self, run: str, wait: float = _READER_WAIT_S) -> Iterator[None]:
+        """Hold a run's lock, so that no other process can play it.
+
+        Raises `InputError` if another process still has it after `wait` seconds.
+        """
+        with self._locking(run, wait):
             with self.blocking_new_launches():
                 self.blobs.forget()
             yield
@@ -138,10 +143,10 @@ class Store(EpisodeStore):
                 self.blobs.sign(self.database.name)
 
     @contextmanager
-    def _locking(self, run: str) -> Iterator[None]:
+    def _locking(self, run: str, wait: float = _READER_WAIT_S) -> Iterator[None]:
         with ExitStack() as stack:
             try:
-                stack.enter_context(self.database.lock(run, wait=0.5))  # A reader may be testing the lock.
+                stack.enter_context(self.database.lock(run, wait=wait))
             except LockHeldError:
                 raise InputError(f"another process is driving run {run}", code="run_in_use") from None
             yield

@@ -1,10 +1,12 @@
-"""Lets a person or a script play one case a few actions at a time, with a model's limits, record and grading."""
+"""Lets a person or a script play cases a few actions at a time, with a model's limits, record and grading."""
 
 import io
 import itertools
 import json
+import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,9 +28,14 @@ from dualexam.runtime.plan import Plan, selected
 from dualexam.runtime.resume import BY_HAND
 from dualexam.runtime.runner import launch_of
 from dualexam.store import Store
+from dualexam.store.database import LockHeldError
 
 AskPlayer = Callable[[EpisodeKey, Conversation], str | None]
 """Returns the player's next action as JSON, or None to pause the episode."""
+
+_WAITING = "it waits for an action"
+_TURN_WAIT_S = 600.0
+"""How long a player waits for another player's step in the same run."""
 
 
 class PlaySettings(Settings):
@@ -78,15 +85,26 @@ class _Player:
     def reply(self, conversation: Conversation) -> Reply:
         """Return the player's next action as a reply. Raises `_PausedError` if there is none."""
         if (written := self._ask(self._job.key, conversation)) is None:
-            raise _PausedError("it waits for an action")
+            raise _PausedError(_WAITING)
         return with_call(Reply(text=written))
 
 
-def start(store: Store, case: Case, config: Config, ask: AskPlayer) -> Played:
-    """Begin a case as a run of its own, and play it until it ends or `ask` returns None."""
-    loaded = _loaded(case, config)
-    with store.new_run(loaded.info, [case], launch_of(loaded.plan)) as run:
-        return _play(store, EpisodeKey(run=run, case=case.id), case, config, ask)
+def start(store: Store, case: Case, config: Config, ask: AskPlayer, name: str | None = None) -> Played:
+    """Begin a case, and play it until it ends or `ask` returns None.
+
+    With a `name`, the case joins the run of that name, and is continued if that run already has it. Without one, it is
+    a run of its own. Raises `InputError` if the named run has another split or other settings.
+    """
+    config = config.model_copy(update={"name": name or config.name})
+    loaded = _loaded([case], config)
+    with store.database.lock("naming", wait=_TURN_WAIT_S):
+        named = (run for run in store.runs() if (run.info.model["provider"], run.info.name) == (BY_HAND, name))
+        if (run := next((each.id for each in named), None)) is None:
+            with store.new_run(loaded.info, [case], launch_of(loaded.plan)) as run:
+                pass
+        else:
+            _join(store, run, case, config)
+    return _continue(store, run, case.id, ask)
 
 
 def go_on(store: Store, episode: str, ask: AskPlayer) -> Played:
@@ -95,16 +113,54 @@ def go_on(store: Store, episode: str, ask: AskPlayer) -> Played:
     Raises `InputError` if `dualexam play` did not begin the episode, or if its environment has changed since.
     """
     key = store.episode(episode)
-    with store.lock_run(key.run):
-        info, (case, *_) = store.run(key.run).info, store.cases(key.run)
-        if info.model["provider"] != BY_HAND:
-            raise InputError(f"episode {key.id} is {info.name}'s, and was not begun by `dualexam play`")
-        (latest,) = store.episodes(key.run)
-        if latest.grade and latest.grade.outcome == "scored":
+    if (info := store.run(key.run).info).model["provider"] != BY_HAND:
+        raise InputError(f"episode {key.id} is {info.name}'s, and was not begun by `dualexam play`")
+    return _continue(store, key.run, key.case, ask)
+
+
+def _join(store: Store, run: str, case: Case, config: Config) -> None:
+    """Add a case to a named run, unless it is there already."""
+    with store.lock_run(run, _TURN_WAIT_S):
+        info, cases = store.info_as_stored(run), store.cases(run)
+        joined = _loaded([*(each for each in cases if each.id != case.id), case], config).info
+        same = {"split": info.inventory.split == case.split}
+        same |= {key: getattr(info, key) == getattr(joined, key) for key in ("screen", "episode_budget", "tags")}
+        same[f"version of {case.id}"] = all(each.hash == case.hash for each in cases if each.id == case.id)
+        if different := [what for what, is_same in same.items() if not is_same]:
+            message = f"the run {info.name!r} has another {different[0]}. Use the same, or give another --name"
+            raise InputError(message, code="run_changed")
+        if all(each.id != case.id for each in cases):
+            store.add_case(run, case, len(cases), info.model_copy(update={"inventory": joined.inventory}))
+
+
+def _continue(store: Store, run: str, case_id: str, ask: AskPlayer) -> Played:
+    """Play one case of a run. The run's lock is let go while the player thinks, so others can play its other cases."""
+    with ExitStack() as episode_lock, ExitStack() as run_lock:
+        try:
+            episode_lock.enter_context(store.database.lock(EpisodeKey(run=run, case=case_id).id))
+        except LockHeldError:
+            raise InputError(f"another process is playing {case_id} in run {run}", code="run_in_use") from None
+        run_lock.enter_context(store.lock_run(run, _TURN_WAIT_S))
+
+        def ask_without_lock(key: EpisodeKey, conversation: Conversation) -> str | None:
+            store.set_status(run, "stopped", _WAITING)
+            run_lock.close()
+            try:
+                return ask(key, conversation)
+            finally:
+                run_lock.enter_context(store.lock_run(run, math.inf))
+
+        case = next(each for each in store.cases(run) if each.id == case_id)
+        latest = next(iter(store.episodes(run, case_id)), None)
+        if latest and latest.grade and latest.grade.outcome == "scored":
             return Played(latest.key, latest.grade)
         if case.environment.version != case.environment_version:
             raise InputError(f"{case.spec.environment} has changed since this episode began", code="run_changed")
-        return _play(store, latest.key, case, Config(screen=info.screen), ask)
+        job = Job(latest.key if latest else EpisodeKey(run=run, case=case_id), case)
+        grade = _play(store, job, ask_without_lock)
+        is_over = sum(each.grade is not None for each in store.episodes(run)) == len(store.cases(run))
+        store.set_status(run, "finished" if is_over else "stopped", None if is_over else _WAITING)
+        return Played(job.key, grade)
 
 
 def written(conversation: Conversation, folder: Path) -> ShownTurn:
@@ -136,28 +192,27 @@ def lines(turn: ShownTurn, *, briefed: bool, names_seat: bool) -> Iterator[str]:
     yield from (part.text or f"{part.type}: {part.path}" for part in turn.observation)
 
 
-def _loaded(case: Case, config: Config, player: _Player | None = None) -> LoadedPlan:
-    if lacking := case.environment.missing():
-        raise InputError(f"{case.id} cannot start here: {'; '.join(lacking)}", code="missing_dependency")
+def _loaded(cases: Sequence[Case], config: Config, player: _Player | None = None) -> LoadedPlan:
+    """Return the plan of a run of these cases. Raises `InputError` if the last of them cannot start here."""
+    if lacking := cases[-1].environment.missing():
+        raise InputError(f"{cases[-1].id} cannot start here: {'; '.join(lacking)}", code="missing_dependency")
     document = Document(None)
     model = Model(PlaySettings(provider=BY_HAND), _Player, document, "agent")
-    chosen = Selection("agent", specs=[case.source] if case.source.is_absolute() else ())
-    plan = Plan(config.name or BY_HAND, [case], selected([case], chosen, config), model, (), config, document, {})
+    chosen = Selection("agent", specs=[case.source for case in cases if case.source.is_absolute()])
+    plan = Plan(config.name or BY_HAND, cases, selected(cases, chosen, config), model, (), config, document, {})
     return LoadedPlan(plan, player, None, (), {}, allow_partial=False)
 
 
-def _play(store: Store, key: EpisodeKey, case: Case, config: Config, ask: AskPlayer) -> Played:
-    job = Job(key, case)
-    loaded = _loaded(case, config, _Player(job, ask))
+def _play(store: Store, job: Job, ask: AskPlayer) -> Grade | None:
+    """Play an episode. Return its grade, or None if the player pauses it."""
+    info = store.run(job.key.run).info
+    config = Config(screen=info.screen)
+    loaded = _loaded([job.case], config, _Player(job, ask))
     callers = callers_for(loaded.plan, Budget(config.budget), has_answered=True)
-    executor = EpisodeExecutor(store, store.run(key.run).info, loaded, callers, {})
     try:
-        grade = executor.do(job)
-    except _PausedError as pause:
-        store.set_status(key.run, "stopped", str(pause))
-        return Played(job.key, None)
-    store.set_status(key.run, "finished")
-    return Played(job.key, grade)
+        return EpisodeExecutor(store, info, loaded, callers, {}).do(job)
+    except _PausedError:
+        return None
 
 
 def _write(blob: Blob, stem: Path) -> Path:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _PORT_HELP = "Listen for HTTP on 127.0.0.1; 0 takes a free port. By default, stdin and stdout."
 _ACT_HELP = 'An action, such as \'{"name": "click", "x": 40, "y": 80}\'. Several are taken in order.'
+_NAME_HELP = "Gather the cases that are played under this name into one run."
 _STDIN_HELP = "Go on with actions from standard input, one on each line, without starting the world again."
 
 
@@ -66,6 +67,7 @@ def serve(
 def play(
     case: Annotated[str | None, Argument(metavar="[CASE]", help="The case to begin.")] = None,
     episode: Annotated[str | None, Option(metavar="ID", help="The episode to go on with.")] = None,
+    name: Annotated[str | None, Option("--name", metavar="NAME", help=_NAME_HELP)] = None,
     act: Annotated[list[str] | None, Option(metavar="JSON", help=_ACT_HELP)] = None,
     stdin: Annotated[bool, Option("--stdin", help=_STDIN_HELP)] = False,
     frames: Annotated[Path | None, Option(metavar="DIR", help="For pictures. By default, play/ in --results.")] = None,
@@ -86,8 +88,10 @@ def play(
 
     if (case is None) == (episode is None):
         raise BadParameter("give a CASE to begin, or --episode ID to go on")
-    if episode and (config or spec or split):
-        raise BadParameter("an episode keeps the config, spec and split that it began with", param_hint="--episode")
+    if episode and (config or spec or split or name):
+        raise BadParameter("an episode keeps the name, config, spec and split it began with", param_hint="--episode")
+    if name is not None and not name.strip():
+        raise BadParameter("a run's name cannot be blank", param_hint="--name")
     if broken := [each for each in act or () if not _is_an_object(each)]:
         raise BadParameter(f"{broken[0]!r} is not a JSON object, so no action was taken", param_hint="--act")
     terminal = _PlayTerminal(deque(act or ()), stdin, frames or results / "play", as_json, is_new=episode is None)
@@ -98,7 +102,7 @@ def play(
         settings = read_config(config)[0] if config else Config()
         chosen = with_budget(select_one(Selection("agent", cases=[case], specs=spec or (), split=split)), settings)
         with Store(results, store) as opened:
-            played = start(opened, chosen, settings, terminal.ask)
+            played = start(opened, chosen, settings, terminal.ask, name)
     terminal.close(played)
     return int(played.grade is not None and played.grade.outcome != "scored")
 

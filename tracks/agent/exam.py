@@ -4,13 +4,14 @@ import math
 from statistics import fmean
 
 from dualexam.audit.cases import MOST_FOR_NOTHING, Checker
-from dualexam.core import Driver, Exam, Grade, ReaderContext, Readings, Record, Screen
+from dualexam.core import Analysis, Driver, Exam, Grade, GradedRun, ReaderContext, Readings, Record, Screen
 from dualexam.core.base import seed_from
 from dualexam.core.exam import CaseChecks
 from dualexam.grading.readings import read_for_checks
 from dualexam.grading.trace import Trace
 from dualexam.runtime.driver import CONTROL_AGENTS, fixed_play, named_play, play_in_memory, random_play
 
+from .levels import level_tables
 from .scoring import grade_agent
 
 _RANDOM_TRIES = 5
@@ -39,6 +40,10 @@ class AgentExam(Exam):
 
     def grade(self, record: Record, readings: Readings) -> Grade:
         return grade_agent(Trace(record, readings))
+
+    def analyse(self, run: GradedRun) -> Analysis:
+        tables, metrics = level_tables(run)
+        return Analysis(run.weighted_indices(self.weightings), tables, metrics=metrics)
 
     def check_cases(self, checks: CaseChecks) -> None:
         _check_agent_spec(Checker(checks))

@@ -1,6 +1,8 @@
 import io
 import json
 import re
+import subprocess
+from subprocess import PIPE
 
 import numpy as np
 import PIL.Image
@@ -58,3 +60,41 @@ def test_bad_input_is_explained(dualexam, spec, arguments, message):
 def test_a_models_episode_cannot_be_played_on(dualexam, spec):
     run = dualexam("agent", "--agent", "noop", "--spec", spec("counter"), "--limit", 1, "--json").run
     assert "was not begun by" in dualexam("play", "--episode", run["episodes"][0]["id"], "--act", ADD).err
+
+
+FINISH = '{"name": "finish"}'
+
+
+def test_the_cases_of_one_name_are_one_run_on_the_board_of_a_model_that_took_them(dualexam):
+    cases = ["minesweeper/small-field/01", "minesweeper/small-field/02"]
+    waiting = dualexam("play", cases[0], "--name", "José", "--json").json
+    assert dualexam("play", cases[1], "--name", "José", "--act", FINISH, "--json").json["run"] == waiting["run"]
+    assert dualexam("report", "latest", "--json").run["status"] == "stopped"
+    assert dualexam("play", cases[0], "--name", "José", "--act", FINISH, "--json").json["episode"] == waiting["episode"]
+    assert "not taken" in dualexam("play", cases[0], "--name", "José", "--act", FINISH).err
+    played = dualexam("report", "latest", "--json").run
+    assert played["config"] == "José"
+    assert played["status"] == "finished"
+    assert [each["case"] for each in played["episodes"]] == cases
+    assert dualexam("audit", "export", "latest", "--out", "bundle").status == 0
+    assert dualexam("audit", "verify", "bundle").status == 0
+    model = dualexam("agent", "--agent", "noop", "--case", "minesweeper/small-field", "--json").run
+    assert model["inventory"] == played["inventory"]
+
+
+def test_a_named_run_refuses_a_case_of_another_split(dualexam):
+    dualexam("play", "minesweeper/small-field/01", "--name", "one")
+    refused = dualexam("play", "minesweeper/small-field/02", "--name", "one", "--split", "fresh")
+    assert refused.status == 2
+    assert "has another split" in refused.err
+    assert dualexam("report", "latest", "--json").run["coverage"]["planned"] == 1
+
+
+def test_two_players_share_a_run_but_not_a_case(dualexam, command):
+    arguments = ["play", "minesweeper/small-field/01", "--name", "team", "--json"]
+    with subprocess.Popen([*command, *arguments, "--stdin"], stdin=PIPE, stdout=PIPE, text=True) as first:
+        run = json.loads(first.stdout.readline())["run"]
+        assert "another process is playing" in dualexam(*arguments).json["error"]["message"]
+        assert dualexam("play", "minesweeper/small-field/02", *arguments[2:], "--act", FINISH).json["run"] == run
+        assert json.loads(first.communicate(FINISH)[0])["grade"]["score"] == 0
+    assert dualexam("report", run, "--json").run["coverage"]["scored"] == 2
