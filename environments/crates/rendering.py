@@ -8,6 +8,7 @@ from dualexam.core import Image
 from .._shared.canvas import Canvas, read_figures
 from .rules import STRIDE, Puzzle
 
+FIGURES = Path(__file__).with_name("figures.yaml")
 PAINTS = {"wood": "#c98a3f", "red": "#e0453a", "green": "#36a852", "purple": "#9559d9"}
 _SIDE = 80
 """The side of a square, in pixels."""
@@ -15,7 +16,7 @@ _SIDE = 80
 
 def draw(puzzle: Puzzle, size: tuple[int, int], moves: int) -> Image:
     """Return the screen. `size` is the number of columns and rows inside the walls."""
-    figures = read_figures(Path(__file__).with_name("figures.yaml"))
+    figures = read_figures(FIGURES)
     canvas, half = Canvas((1280, 720), "#222a38", "#161b25"), _SIDE // 2
 
     def middle(square: int) -> tuple[int, int]:
@@ -29,11 +30,9 @@ def draw(puzzle: Puzzle, size: tuple[int, int], moves: int) -> Image:
         else:
             canvas.figure(figures["wall"], x, y)
     for pad, colour in zip(puzzle.pads, puzzle.colours, strict=True):
-        _pad(canvas, *middle(pad), PAINTS[colour])
+        draw_pad(canvas, *middle(pad), PAINTS[colour])
     for crate, colour in zip(puzzle.crates, puzzle.colours, strict=True):
-        x, y = middle(crate)
-        canvas.box((x - 30, y - 30, 60, 60), PAINTS[colour], 4, "#3a2a18")
-        canvas.figure(figures["planks"], x, y)
+        draw_crate(canvas, *middle(crate), PAINTS[colour])
     canvas.figure(figures["vase"], *middle(puzzle.vase))
     canvas.figure(figures["porter"], *middle(puzzle.porter))
     home = sum(map(puzzle.is_on_pad, range(len(puzzle.crates))))
@@ -49,7 +48,14 @@ def draw(puzzle: Puzzle, size: tuple[int, int], moves: int) -> Image:
     return canvas.image()
 
 
-def _pad(canvas: Canvas, x: int, y: int, paint: str) -> None:
+def draw_crate(canvas: Canvas, x: float, y: float, paint: str) -> None:
+    """Draw a crate with its middle at (x, y)."""
+    canvas.box((x - 30, y - 30, 60, 60), paint, 4, "#3a2a18")
+    canvas.figure(read_figures(FIGURES)["planks"], x, y)
+
+
+def draw_pad(canvas: Canvas, x: float, y: float, paint: str) -> None:
+    """Draw a pad, whose dashed frame shows around whatever stands on it."""
     canvas.box((x - 38, y - 38, 76, 76), f"{paint}48")
     canvas.oval(x, y, 10, 10, paint)
     for edge, start in itertools.product((-36, 36), (-38, -9, 20)):

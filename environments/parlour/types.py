@@ -1,0 +1,145 @@
+"""The action, state and settings of the parlour. Each game has settings of its own."""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from dualexam.core import Action, Frozen
+
+from .squares import mask_of, rectangle
+
+Outcome = Literal["playing", "won", "lost"]
+
+
+class Play(Action):
+    """Make one or more moves in order. A move that is not allowed is not made, and neither are those after it."""
+
+    moves: list[Annotated[str, Field(max_length=40)]] = Field(
+        min_length=1, max_length=80, description="Each is written as the rules say."
+    )
+
+
+class State(Frozen):
+    """The state that a spec's conditions can read."""
+
+    outcome: Outcome
+    moves: list[str]
+    """The moves that the player has made."""
+
+
+class Initial(Frozen):
+    """The settings that a spec gives in `initial`. The game decides which others there are."""
+
+    game: Literal["blackout", "crates", "dominoes", "four", "lock", "pegs", "puppets", "reversi", "tumblers"] = "crates"
+
+
+class Room(Initial):
+    """The settings of a game that is played on a floor with gaps in it."""
+
+    width: int = Field(default=6, ge=4, le=7)
+    height: int = Field(default=5, ge=4, le=7)
+    floor: int = Field(default=22, ge=15, description="The number of squares that are not walls.")
+
+    @property
+    def board(self) -> int:
+        """The mask of all squares, with or without a wall."""
+        return mask_of(rectangle(self.width, self.height))
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.floor > self.width * self.height:
+            raise ValueError("`floor` must be at most `width` times `height`")
+        return self
+
+
+class CratesInitial(Room):
+    """The settings of the crate puzzle."""
+
+    crates: int = Field(default=3, ge=2, le=7)
+    colours: int = Field(default=1, ge=1, le=4, description="A crate belongs on any pad of its colour.")
+    ice: bool = Field(default=False, description="A crate slides until something stops it.")
+    detour: int = Field(default=6, ge=2, le=60, description="The pushes needed beyond those that look necessary.")
+    spare: int = Field(default=4, ge=0, description="The pushes allowed beyond the fewest.")
+
+
+class PegsInitial(Room):
+    """The settings of peg solitaire."""
+
+    pegs: int = Field(default=8, ge=6, le=22)
+    bits: int = Field(default=8, ge=1, le=30, description="Random jumps win about once in 2 to this power.")
+
+    @model_validator(mode="after")
+    def _leaves_holes(self) -> Self:
+        if self.floor < max(self.pegs + 10, 0.7 * self.width * self.height):
+            raise ValueError("`floor` must be at least 10 more than `pegs`, and 70% of the board")
+        return self
+
+
+class BlackoutInitial(Room):
+    """The settings of the robot in the dark."""
+
+    starts: int = Field(default=3, ge=3, le=12, description="The number of squares where the robot may be.")
+    pits: int = Field(default=1, ge=0, le=2)
+    bits: int = Field(default=7, ge=5, le=19, description="A search visits about 2 to this power positions.")
+    spare: int = Field(default=0, ge=0, description="The moves allowed beyond the fewest.")
+
+
+class PuppetsInitial(Room):
+    """The settings of the puppet theatre."""
+
+    puppets: int = Field(default=2, ge=2, le=5)
+    rehearsal: int = Field(default=12, ge=8, description="The pulls allowed before the performance.")
+    moves: int = Field(default=5, ge=4, le=20, description="The fewest that bring the puppets home.")
+    spare: int = Field(default=0, ge=0, description="The pulls allowed beyond the fewest.")
+
+
+class TumblersInitial(Initial):
+    """The settings of the tile machine."""
+
+    levers: int = Field(default=4, ge=3, le=6)
+    rehearsal: int = Field(default=12, ge=10, description="The pulls allowed before the performance.")
+    moves: int = Field(default=4, ge=3, le=13, description="The fewest that make the pattern.")
+    spare: int = Field(default=0, ge=0, description="The pulls allowed beyond the fewest.")
+
+
+class LockInitial(Initial):
+    """The settings of the combination lock."""
+
+    wheels: int = Field(default=4, ge=4, le=6)
+    digits: int = Field(default=6, ge=5, le=6)
+    codes: int = Field(default=5, ge=4, le=14, description="The number of codes that fit the earlier tests.")
+    bits: int = Field(default=3, ge=1, le=16, description="About one test in 2 to this power tells them all apart.")
+
+
+class DuelInitial(Initial):
+    """The settings of a game against an opponent."""
+
+    squares_per_move: ClassVar[int] = 3
+    empty: int = Field(default=12, ge=5, le=28, description="The number of empty squares at the start.")
+    bits: int = Field(default=4, ge=1, le=30, description="Plausible moves win about once in 2 to this power.")
+    moves: int = Field(default=2, ge=2, le=7, description="The player needs at least this many against the opponent.")
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if self.moves > max(self.empty // self.squares_per_move, 2):
+            raise ValueError(f"each of the `moves` needs {self.squares_per_move} `empty` squares")
+        return self
+
+
+class ReversiInitial(DuelInitial):
+    """The settings of a Reversi ending."""
+
+    empty: int = Field(default=6, ge=5, le=13, description="The number of empty squares at the start.")
+
+
+class FourInitial(DuelInitial):
+    """The settings of an ending of four in a row."""
+
+    empty: int = Field(default=12, ge=10, le=28, description="The number of empty squares at the start.")
+
+
+class DominoesInitial(DuelInitial):
+    """The settings of the domino game."""
+
+    squares_per_move: ClassVar[int] = 5
+    empty: int = Field(default=12, ge=10, le=26, description="The number of empty squares at the start.")
