@@ -19,7 +19,7 @@ from .grade import Grade, JudgeAnswer, ReaderContext, Readings
 from .models import Conversation, Generator, Reply, Settings
 from .observations import Clip, Image
 from .plugins import exam_entries, load_exam
-from .record import Record, Revised, Stepped
+from .record import Noted, Record, Revised, Stepped
 from .results import Analysis, GradedRun, RunResult, Table
 from .runs import EpisodeKey, RunInfo, StoredEpisode
 from .spec import Spec
@@ -67,8 +67,8 @@ class Driver(Protocol):
     def attempts(self) -> CaseAttempts:
         """Return what the store now holds of this case at this repeat."""
 
-    def run_agent(self) -> None:
-        """Let the run's agent choose every action."""
+    def run_agent(self, briefings: Mapping[str, str] | None = None) -> None:
+        """Let the run's agent choose every action. `briefings` replace the seats' own, as its system prompts."""
 
     def run_play(self, play: Play) -> None:
         """Take the actions that a play yields. A seat whose play has run out finishes."""
@@ -84,6 +84,9 @@ class Driver(Protocol):
 
     def record_revision(self, revised: Revised) -> None:
         """Store a new prompt for a step that has not been taken yet."""
+
+    def record_notes(self, noted: Noted) -> None:
+        """Store the notes that the agent brings from an earlier try, with what they cost."""
 
 
 class ExtraCalls(NamedTuple):
@@ -189,6 +192,14 @@ class Exam(Protocol):
         """Check that the run can be graded, and return the options to store with it."""
         return options
 
+    def check_model(self, settings: Settings, options: JsonObject) -> None:
+        """Check that the model under test can be run with these options."""
+        return
+
+    def episodes_per_case(self, options: JsonObject) -> int:
+        """Return how often each repeat plays a case from its start. A dry run counts them all."""
+        return 1
+
     def cache(self, cases: Sequence[Case], options: JsonObject) -> Iterable[CachedItem]:
         """Fetch what grading needs from the internet, for `dualexam prepare`."""
         return ()
@@ -227,6 +238,10 @@ class Exam(Protocol):
     @abstractmethod
     def drive(self, driver: Driver) -> None:
         """Play an episode to its end, with one of the driver's loops."""
+
+    def has_variants(self, options: JsonObject) -> bool:
+        """Return whether `variants` may ask for anything. By default it may, if the exam overrides it."""
+        return type(self).variants is not Exam.variants
 
     def variants(self, attempts: CaseAttempts) -> Iterable[EpisodeKey]:
         """Return the further episodes that a case needs. It is asked again whenever the run has none left to play."""

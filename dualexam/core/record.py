@@ -138,6 +138,15 @@ class Revised(_Event):
     notes: JsonObject = {}
 
 
+class Noted(_Event):
+    """An agent wrote notes for a seat, from its earlier try at the same case."""
+
+    kind: Literal["noted"] = "noted"
+    seat: str
+    notes: str
+    reply: Reply
+
+
 class Failed(_Event):
     """A call gave no answer."""
 
@@ -161,7 +170,19 @@ class Ended(_Event, WithReasonCode):
 
 
 Event = Annotated[
-    Began | Briefed | Observed | Replied | Stepped | Replayed | Ordered | Generated | Judged | Revised | Failed | Ended,
+    Began
+    | Briefed
+    | Observed
+    | Replied
+    | Stepped
+    | Replayed
+    | Ordered
+    | Generated
+    | Judged
+    | Revised
+    | Noted
+    | Failed
+    | Ended,
     Field(discriminator="kind"),
 ]
 

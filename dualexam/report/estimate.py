@@ -144,7 +144,7 @@ def estimate_run(plan: Plan, store: Store | None) -> RunEstimate:
     most = _most_calls(plan, cases, work)
     measured = _measured(plan, cases, store) if store else _Measured()
     calls, usd, basis = _agent_cost(plan, cases, measured) if work is None else _generator_cost(plan, work, measured)
-    repeats = plan.config.repeats
+    repeats = plan.config.repeats * plan.exam.episodes_per_case(plan.options)
     return RunEstimate(
         config=plan.name,
         track=plan.exam.track,

@@ -11,7 +11,20 @@ from rich.text import Text
 
 from ..core import Blob, Grade, Observation, Record, Reply
 from ..core import Text as TextPart
-from ..core.record import Briefed, Ended, Event, Failed, Generated, Judged, Observed, Ordered, Replied, Revised, Stepped
+from ..core.record import (
+    Briefed,
+    Ended,
+    Event,
+    Failed,
+    Generated,
+    Judged,
+    Noted,
+    Observed,
+    Ordered,
+    Replied,
+    Revised,
+    Stepped,
+)
 from ..providers.generators.prompts import action_words
 from . import wording
 from .boards import FACTORS
@@ -95,6 +108,8 @@ def _lines(event: Event, record: Record) -> Iterator[tuple[str, str]]:
             yield "drew", _blob(event.generation.clip) + (", chained to the clip before" if event.seam else "")
         case Judged():
             yield "judged", f"{event.question} {_reply(event.reply)}"
+        case Noted():
+            yield "notes", event.notes
         case Revised():
             yield "revised", event.prompt
         case Failed():

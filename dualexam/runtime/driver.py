@@ -3,7 +3,7 @@
 A play is a scripted policy, such as an environment's oracle.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,7 +26,7 @@ from ..core.actions import ActionError, Choice, parse_arguments
 from ..core.base import seed_from
 from ..core.exam import Play, exam_named
 from ..core.models import ControlSettings
-from ..core.record import Briefed, Observed, Replied, Revised
+from ..core.record import Briefed, Noted, Observed, Replied, Revised
 from ..core.runs import EpisodeKey, RunInfo
 from ..providers.generators.session import GenerationSession
 from .episode import Episode
@@ -49,17 +49,17 @@ class EpisodeDriver:
     def attempts(self) -> CaseAttempts:
         return self.read_attempts()
 
-    def run_agent(self) -> None:
+    def run_agent(self, briefings: Mapping[str, str] | None = None) -> None:
         """Hold one conversation for each seat. A reply that is already stored is never asked for again."""
         episode, briefed = self.episode, self.record.of(Briefed)[0]
-        turns = {seat: _stored_turns(self.record, seat) for seat in briefed.briefings}
+        turns = {seat: stored_turns(self.record, seat) for seat in briefed.briefings}
         while due := episode.due:
             step, choices = episode.step + 1, {}
             for seat in due:
                 if step not in turns[seat]:
                     conversation = Conversation(
                         id=f"{self.key.id}/{seat}",
-                        briefing=briefed.briefings[seat],
+                        briefing=(briefings or briefed.briefings)[seat],
                         tools=briefed.tools,
                         turns=tuple(turns[seat].values()),
                         observation=episode.observe(seat),
@@ -89,6 +89,9 @@ class EpisodeDriver:
 
     def record_revision(self, revised: Revised) -> None:
         self.episode.record_revision(revised)
+
+    def record_notes(self, noted: Noted) -> None:
+        self.episode.record_notes(noted)
 
 
 def run_play(episode: Episode, play: Play, after_step: Callable[[Episode], None] | None = None) -> None:
@@ -196,7 +199,7 @@ def choice_in(reply: Reply) -> Choice:
     return {**arguments, "name": call.name}
 
 
-def _stored_turns(record: Record, seat: str) -> dict[int, Turn]:
+def stored_turns(record: Record, seat: str) -> dict[int, Turn]:
     """Return the turns of a seat that the record already holds, by step."""
     observed = {event.step: event.observation for event in record.of(Observed) if event.seat == seat}
     replied = (event for event in record.of(Replied) if event.seat == seat)

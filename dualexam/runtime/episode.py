@@ -38,7 +38,20 @@ from ..core.base import ReasonCode
 from ..core.errors import describe, describe_crash
 from ..core.models import NOTHING
 from ..core.plugins import prompt
-from ..core.record import Began, Briefed, Ended, Event, Failed, Generated, Move, Observed, Replied, Revised, Stepped
+from ..core.record import (
+    Began,
+    Briefed,
+    Ended,
+    Event,
+    Failed,
+    Generated,
+    Move,
+    Noted,
+    Observed,
+    Replied,
+    Revised,
+    Stepped,
+)
 from ..core.runs import PromptStyle
 from ..core.screen import Viewing
 from ..grading.trace import value_at
@@ -199,6 +212,10 @@ class Episode:
     def record_revision(self, revised: Revised) -> None:
         """Store a reviser's prompt. Call it before the step is taken."""
         self._write(revised)
+
+    def record_notes(self, noted: Noted) -> None:
+        """Store the notes that an agent brings from an earlier try."""
+        self._write(noted)
 
     def wait_for(self, call: Callable[[Callable[[CallError], None]], T]) -> T:
         """Call a provider with the clock stopped. `call` is given a function that records each failed try."""

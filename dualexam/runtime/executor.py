@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
-from ..core import Agent, Case, CaseAttempts, Exam, Grade, Record, StopRunError, UnsupportedError
+from ..core import Agent, Case, CaseAttempts, Grade, Record, StopRunError, UnsupportedError
 from ..core.base import seed_from
 from ..core.errors import describe, describe_crash, reason_code_of
 from ..core.exam import exam_named
@@ -155,7 +155,7 @@ def attempts_of(store: EpisodeStore, info: RunInfo, case: Case, episodes: Iterab
 def variant_jobs(store: EpisodeStore, run: str, info: RunInfo, cases: Sequence[Case]) -> list[Job]:
     """Return a job for each variant that the run's exam now asks for, and that was never begun."""
     exam = exam_named(info.exam)
-    if type(exam).variants is Exam.variants:  # This saves reading every grade of a large run.
+    if not exam.has_variants(info.options):  # This saves reading every grade of a large run.
         return []
     by_id, together = {case.id: case for case in cases}, dict[tuple[str, int], list[StoredEpisode]]()
     for each in store.episodes(run):

@@ -142,6 +142,7 @@ def make_plans(request: Request) -> list[Plan]:
         _check_fit(config, document, exam)
         options = config.options_for(exam)
         for label, model, agent in _model_pairs(request, config, document, exam):
+            exam.check_model(model.settings, options)
             url_is_taken = model.is_hosted or (agent and agent.is_hosted)
             named_judges = choose_judges(config, document, request.judges, None if url_is_taken else base_url)
             for judged in (False, True):

@@ -32,7 +32,7 @@ _POLL_S = 0.2
 _FIRST_CASES = 5
 """If this many episodes at the start of a run all overflow the context, the window is too small and the run stops."""
 
-_EVENT_KINDS = {"agent": ("replied", "revised"), "generator": ("generated",), "judge": ("judged",)}
+_EVENT_KINDS = {"agent": ("replied", "revised", "noted"), "generator": ("generated",), "judge": ("judged",)}
 """The kinds of event that record a model's answers, by the model's role."""
 
 

@@ -12,7 +12,7 @@ from sqlmodel import col, func
 
 from ..core import Blob, Case, Grade, Record, Usage, secrets
 from ..core.errors import describe, printable
-from ..core.record import Event, Failed, Generated, Judged, Observed, Replied, Revised
+from ..core.record import Event, Failed, Generated, Judged, Noted, Observed, Replied, Revised
 from ..core.runs import CallsOfKind, EpisodeKey, Spent, StoredEpisode, now
 from .blobs import Blobs
 from .database import Database, damaged, insert, write_errors
@@ -212,7 +212,7 @@ def usage_columns(event: Event) -> dict[str, Any]:
     """Return the usage of the call behind an event, by column of `EventRow`."""
     usage: Usage | None = None
     model = None
-    if isinstance(event, Replied | Judged | Revised | Generated):
+    if isinstance(event, Replied | Judged | Revised | Noted | Generated):
         answer = event.generation if isinstance(event, Generated) else event.reply
         usage, model = answer.usage, answer.model and printable(secrets.scrub(answer.model))
     elif isinstance(event, Failed):

@@ -22,14 +22,23 @@ if TYPE_CHECKING:
 
 _PORT_HELP = "Listen for HTTP on 127.0.0.1; 0 takes a free port. By default, stdin and stdout."
 _ACT_HELP = 'An action, such as \'{"name": "click", "x": 40, "y": 80}\'. Several are taken in order.'
+_TRIES_HELP = "Try each case K times, with the agent's own notes from the try before."
 _NAME_HELP = "Gather the cases that are played under this name into one run."
 _STDIN_HELP = "Go on with actions from standard input, one on each line, without starting the world again."
 
 
 @with_option_groups
-def agent(names: o.Agents = None, category: o.Categories = None, level: o.Level = None, *, shared: RunOptions) -> int:
+def agent(
+    names: o.Agents = None,
+    category: o.Categories = None,
+    level: o.Level = None,
+    tries: Annotated[int | None, Option("--tries", metavar="K", min=1, max=20, help=_TRIES_HELP)] = None,
+    *,
+    shared: RunOptions,
+) -> int:
     """Test a model's actions in fixed environments."""
-    return run_exam(shared.request(shared.selecting.on("agent", category, level), names), shared)
+    selection = shared.selecting.on("agent", category, level)
+    return run_exam(shared.request(selection, names, options={"tries": tries} if tries else {}), shared)
 
 
 @with_option_groups

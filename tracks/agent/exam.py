@@ -1,19 +1,36 @@
 """The agent exam: the environment is fixed, and a model's actions are tested."""
 
 import math
+from collections.abc import Iterable
 from statistics import fmean
 
 from dualexam.audit.cases import MOST_FOR_NOTHING, Checker
-from dualexam.core import Analysis, Driver, Exam, Grade, GradedRun, ReaderContext, Readings, Record, Screen
-from dualexam.core.base import seed_from
+from dualexam.core import (
+    Analysis,
+    CaseAttempts,
+    Driver,
+    Exam,
+    Grade,
+    GradedRun,
+    InputError,
+    ReaderContext,
+    Readings,
+    Record,
+    Screen,
+    Settings,
+)
+from dualexam.core.base import JsonObject, seed_from
 from dualexam.core.exam import CaseChecks
+from dualexam.core.runs import EpisodeKey
 from dualexam.grading.readings import read_for_checks
 from dualexam.grading.trace import Trace
 from dualexam.runtime.driver import CONTROL_AGENTS, fixed_play, named_play, play_in_memory, random_play
 
 from .levels import level_tables
 from .scoring import grade_agent
+from .tries import AgentOptions, briefings_for, next_try, tries_table
 
+_KEEP_THEIR_OWN_MEMORY = ("command", "serve")
 _RANDOM_TRIES = 5
 """The number of random plays of each case. A step on a screen costs far more, so there a whole spec shares them."""
 
@@ -27,10 +44,24 @@ class AgentExam(Exam):
     agent_controls = tuple(CONTROL_AGENTS)
     weightings = ("case_weighted", "equal_domain")
     takes_score_tables = True
+    options_type = AgentOptions
+
+    def check_model(self, settings: Settings, options: JsonObject) -> None:
+        if settings.provider in _KEEP_THEIR_OWN_MEMORY and AgentOptions.of(options).tries > 1:
+            raise InputError("an outside agent keeps its own conversation, so it cannot be asked for notes in `tries`")
+
+    def episodes_per_case(self, options: JsonObject) -> int:
+        return AgentOptions.of(options).tries
+
+    def has_variants(self, options: JsonObject) -> bool:
+        return AgentOptions.of(options).tries > 1
+
+    def variants(self, attempts: CaseAttempts) -> Iterable[EpisodeKey]:
+        return next_try(attempts)
 
     def drive(self, driver: Driver) -> None:
         if driver.has_agent:
-            driver.run_agent()
+            driver.run_agent(briefings_for(driver))
         else:
             seed = seed_from(driver.record.case.seed, driver.key.variant, driver.key.repeat)
             driver.run_play(CONTROL_AGENTS[str(driver.info.model["provider"])](seed))
@@ -43,7 +74,11 @@ class AgentExam(Exam):
 
     def analyse(self, run: GradedRun) -> Analysis:
         tables, metrics = level_tables(run)
-        return Analysis(run.weighted_indices(self.weightings), tables, metrics=metrics)
+        options = AgentOptions.of(run.info.options)
+        if options.tries > 1:
+            tables.append(tries_table(run))
+        notes = [f'{run.info.name} had this system prompt: "{options.system_prompt}"'] if options.system_prompt else []
+        return Analysis(run.weighted_indices(self.weightings), tables, metrics=metrics, notes=notes)
 
     def check_cases(self, checks: CaseChecks) -> None:
         _check_agent_spec(Checker(checks))
