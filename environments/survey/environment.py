@@ -1,25 +1,25 @@
 """The survey as an environment. The agent sees one set of photos, and gives one answer."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
+import yaml
 
 from dualexam.core import Action, Environment, Observation
 
 from .._shared.briefing import rules_beside
 from .._shared.scenes import render_clip, renderer
 from ..tour.home import routes_from
-from ..tour.rules import STAIR_RISE
+from ..tour.rules import STAIR_RISE, Body
 from . import rendering, types
-from .furniture import differences
 from .generation import choose_errands, generate_building
-from .rules import BODIES, MARGIN_SHARES, Way
+from .rules import BODIES, MARGIN_SHARES, MESH, Way
 from .types import Answer, BodyName, Routes
 
 _FPS = 1.0
-_LOOK_ALIKE = 2
-"""Two rooms of one colour look alike if they differ in no more than this many pieces."""
 
 
 class Survey(Environment):
@@ -66,46 +66,50 @@ class Survey(Environment):
         )
 
     def rules(self, seat: str) -> str:
+        initial = self.initial
+        wording = yaml.safe_load(Path(__file__).with_name("wording.yaml").read_text(encoding="utf-8"))
         return rules_beside(
             __file__,
-            pieces=self.initial.pieces,
+            landmark=wording[initial.landmark],
+            doors=wording["shut doors" if initial.shut_doors else "open doors"],
+            mesh=MESH,
             tile=rendering.TILE,
             band=rendering.BAND,
-            margin=self.initial.margin,
-            sill_margin=round(self.initial.margin * MARGIN_SHARES["step"], 3),
+            margin=initial.margin,
+            sill_margin=round(initial.margin * MARGIN_SHARES["step"], 3),
             rise=STAIR_RISE,
             bodies="\n".join(map(self._described, BODIES)),
         )
 
     def unfair(self) -> list[str]:
-        pairs = itertools.combinations(self.building.furniture, 2)
-        twins = ["two rooms have the same furniture"] if any(differences(*pair) == 0 for pair in pairs) else []
+        pairs = itertools.combinations(range(len(self.building.rooms)), 2)
+        has_twins = any(self.building.differences(*pair) == 0 for pair in pairs)
+        twins = ["two rooms have the same landmark"] if has_twins else []
         return [*twins, *rendering.unclear_parts(self.building)]
 
     def difficulty(self) -> float:
-        """Return the judgements that the errands rest on, each weighted by how fine it is.
+        """Return the number of judgements that the four routes rest on, each weighted by how fine it is.
 
-        A passage on a route counts one, and one more for each look-alike of the room that it leads to, unless captions
-        join up the room's photos. A limit on a route counts 0.1 m over the body's clearance.
+        A passage counts 0.1 m over the body's clearance in it. The room beyond counts the parts of its landmark over
+        those that tell it from its nearest look-alike, times the share of passages before which the photos jump.
         """
         building, total = self.building, 0.0
-        jumps = [way.rooms[0] for way, follows in zip(building.ways, building.follows, strict=True) if not follows]
+        jumps = building.follows.count(False) / len(building.ways)
         for name, errand in self.errands.items():
             for way, left in (self._sides[side] for side in self._route(errand.rooms)):
-                room = way.other(left)
-                look_alikes = sum(
-                    other.look == building.rooms[room].look
-                    and 0 < differences(building.furniture[room], building.furniture[other.place]) <= _LOOK_ALIKE
-                    for other in building.rooms
-                )
-                total += 1 + look_alikes * len(jumps) / len(building.ways) + 0.1 / way.clearance(BODIES[name])
+                room = building.rooms[way.other(left)]
+                alike = (each for each in building.rooms if each is not room and each.look == room.look)
+                nearest = min((building.differences(room.place, each.place) for each in alike), default=math.inf)
+                total += 0.1 / way.clearance(BODIES[name]) + jumps * self.initial.parts / nearest
         return total
 
     def random_action(self, seat: str, rng: np.random.Generator) -> Action:
         return _answer({name: rng.choice(list(self._sides), rng.integers(6)).tolist() for name in BODIES})
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
-        yield _answer({name: self._route(each.rooms) if each.is_possible else [] for name, each in self.errands.items()})
+        yield _answer(
+            {name: self._route(each.rooms) if each.is_possible else [] for name, each in self.errands.items()}
+        )
 
     def play_nobody(self, seat: str) -> Iterator[Action]:
         """Answer that no body can reach its goal."""
@@ -113,28 +117,22 @@ class Survey(Environment):
 
     def play_shortest(self, seat: str) -> Iterator[Action]:
         """Give each body the shortest route on the floor plan, ignoring all obstacles."""
-        yield self._by_way_of(dict.fromkeys(BODIES, self.building.ways))
+        yield self._by_way_of(lambda way, body: True)
 
     def play_cautious(self, seat: str) -> Iterator[Action]:
         """Know the floor plan and every size roughly, but keep out of each doorway that is a close call."""
-        ways, near = self.building.ways, 1.5 * self.initial.margin
-        yield self._by_way_of(
-            {name: [w for w in ways if w.admits(body) and w.clearance(body) > near] for name, body in BODIES.items()}
-        )
+        yield self._by_way_of(lambda way, body: way.admits(body) and not way.is_close_call(body, self.initial.margin))
 
     def play_hopeful(self, seat: str) -> Iterator[Action]:
         """Know the floor plan and every size roughly, and take each doorway that is a close call."""
-        ways, near = self.building.ways, 1.5 * self.initial.margin
-        yield self._by_way_of(
-            {name: [w for w in ways if w.admits(body) or w.clearance(body) <= near] for name, body in BODIES.items()}
-        )
+        yield self._by_way_of(lambda way, body: way.admits(body) or way.is_close_call(body, self.initial.margin))
 
-    def _by_way_of(self, ways: Mapping[BodyName, Sequence[Way]]) -> Answer:
-        """Return the answer that would be right if each body could take just these passages."""
-        routes = {
-            name: self._route(routes_from(errand.rooms[0], ways[name]).get(errand.rooms[-1], []))
-            for name, errand in self.errands.items()
-        }
+    def _by_way_of(self, admits: Callable[[Way, Body], bool]) -> Answer:
+        """Return the answer that would be right if `admits` said which passages a body can take."""
+        routes = {}
+        for name, errand in self.errands.items():
+            usable = [way for way in self.building.ways if admits(way, BODIES[name])]
+            routes[name] = self._route(routes_from(errand.rooms[0], usable).get(errand.rooms[-1], []))
         return _answer(routes)
 
     def _route(self, rooms: Sequence[int]) -> list[str]:

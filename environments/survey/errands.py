@@ -7,10 +7,8 @@ from ..tour.home import routes_from
 from ..tour.rules import Body
 from .rules import Way
 
-SPREAD = 1.3
-"""A limit that is made for a body lies between one margin and this many margins from the body's own."""
-_DECOY = 2
-"""What a way that is shorter, but only just too tight, adds to an errand's rating."""
+_CLOSE_CALL, _DECOY = 2, 3
+"""What a close call on the route, and a shorter way that is only just too tight, add to an errand's rating."""
 
 
 class Errand(NamedTuple):
@@ -19,13 +17,15 @@ class Errand(NamedTuple):
     rooms: list[int]
     """A shortest route. If there is none, it is the route that a slightly smaller body would take."""
     is_possible: bool
+    has_decoy: bool
+    """Whether a slightly smaller body would have a shorter route, or a route where this one has none."""
     rating: int
-    """The passages on that route, plus its close calls, plus `_DECOY` if a slightly smaller body has a shorter one."""
+    """The passages on that route, with more for its close calls and for a decoy."""
 
 
 def errands_for(body: Body, ways: Sequence[Way], rooms: int, margin: float) -> Iterator[Errand]:
     """Yield an errand for each pair of rooms that the body can travel between, or only just cannot."""
-    close = [way for way in ways if way.clearance(body) <= SPREAD * margin + 0.002]
+    close = [way for way in ways if way.is_close_call(body, margin)]
     calls = {pair for way in close for pair in (way.rooms, way.rooms[::-1])}
     usable = [way for way in ways if way.admits(body)]
     nearly = usable + [way for way in close if not way.admits(body)]
@@ -35,4 +35,11 @@ def errands_for(body: Body, ways: Sequence[Way], rooms: int, margin: float) -> I
             if goal > start:
                 route = real.get(goal, tempting)
                 close_calls = len(calls.intersection(zip(route, route[1:], strict=False)))
-                yield Errand(route, goal in real, len(route) - 1 + close_calls + _DECOY * (len(tempting) < len(route)))
+                rating = len(route) - 1 + _CLOSE_CALL * close_calls + _DECOY * (len(tempting) < len(route))
+                yield Errand(route, goal in real, len(tempting) < len(route) or goal not in real, rating)
+
+
+def needs_close_call(errand: Errand, body: Body, ways: Sequence[Way], margin: float) -> bool:
+    """Return whether an errand is possible, but only through a passage that the body only just passes."""
+    roomy = [way for way in ways if way.admits(body) and not way.is_close_call(body, margin)]
+    return errand.is_possible and errand.rooms[-1] not in routes_from(errand.rooms[0], roomy)

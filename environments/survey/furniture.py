@@ -1,4 +1,4 @@
-"""Arranges the furniture that tells the rooms apart. It stands on a carpet of three by three squares."""
+"""Arranges the furniture that tells the rooms apart at the lower levels. It stands on a carpet of nine squares."""
 
 import itertools
 from typing import NamedTuple
@@ -56,7 +56,7 @@ def _patterns(initial: Initial, rng: Rng) -> list[list[tuple[int, int]]]:
     """Return the squares that are taken in each pattern. Every second pattern mirrors the one before it."""
     patterns: list[list[tuple[int, int]]] = []
     while len(patterns) < initial.layouts:
-        squares = [_SQUARES[index] for index in rng.permutation(len(_SQUARES))[: initial.pieces]]
+        squares = [_SQUARES[index] for index in rng.permutation(len(_SQUARES))[: initial.parts]]
         if {(-x, -y) for x, y in squares} != set(squares):  # A symmetric pattern has too few distinct arrangements.
             patterns += [squares, [(-x, y) for x, y in squares]]
     return patterns[: initial.layouts]

@@ -10,17 +10,21 @@ import numpy as np
 
 from .._shared.scenes.sampling import Rng
 from ..tour.home import HEADINGS, Room, routes_from
-from .errands import SPREAD, Errand, errands_for
-from .furniture import Arrangement, arrange
-from .rules import BODIES, MARGIN_SHARES, Limit, Way
+from . import furniture, tubes
+from .errands import Errand, errands_for, needs_close_call
+from .furniture import Arrangement
+from .rules import BODIES, GATE_CALLS, MARGIN_SHARES, SPREAD, Limit, Way
+from .tubes import Tube
 from .types import BodyName, Initial
 
 HALF = 3.1
 """The distance from the centre of a room to the middle of each wall, in metres."""
-_CHANGES = 120
+_CHANGES = 200
 """The number of changes to single passages that are tried, to make a building's errands harder."""
 _CHOICE = 6
 """A case's errand is drawn from this many of the body's hardest possible or impossible errands."""
+_DRAWS = 50
+"""The most times that the errands of a case are drawn."""
 _IMPOSSIBLE = (0, 1, 1, 1, 2)
 """The number of bodies in a case that cannot reach their goals is drawn from these."""
 _LIMITS: tuple[Limit, ...] = ("width", "width", "width", "height", "height", "step")
@@ -34,9 +38,18 @@ class Building:
     seed: int
     rooms: tuple[Room, ...]
     furniture: tuple[Arrangement, ...]
+    """The furniture of each room, or nothing if the rooms have tubes."""
+    tubes: tuple[Tube, ...]
+    """The tube of each room, or nothing if the rooms have furniture."""
     ways: tuple[Way, ...]
     follows: tuple[bool, ...]
     """For each passage, whether the photographer came to it straight from the passage before."""
+
+    def differences(self, one: int, other: int) -> int:
+        """Return the number of parts in which the landmarks of two rooms differ."""
+        if self.tubes:
+            return tubes.differences(self.tubes[one], self.tubes[other])
+        return furniture.differences(self.furniture[one], self.furniture[other])
 
 
 @lru_cache(maxsize=64)
@@ -63,19 +76,31 @@ def generate_building(initial: Initial, seed: int) -> Building:
     ways = _tightened([*doorways, *_shafts(cells, initial.floors, rng)], initial, rng)
     takes = _takes(ways, initial.take, rng)
     follows = tuple(index > 0 for take in takes for index in range(len(take)))
-    return Building(initial, seed, rooms, tuple(arrange(initial, rng)), tuple(itertools.chain(*takes)), follows)
+    arranged = furniture.arrange(initial, rng) if initial.landmark == "furniture" else []
+    bent = tubes.bend(initial, rng) if initial.landmark == "tube" else []
+    return Building(initial, seed, rooms, tuple(arranged), tuple(bent), tuple(itertools.chain(*takes)), follows)
 
 
 def choose_errands(building: Building, rng: Rng) -> dict[BodyName, Errand]:
-    """Return a hard errand for each body. Up to two of them are impossible, each only just."""
-    stopped = rng.permutation(len(BODIES)) < rng.choice(_IMPOSSIBLE)
-    chosen = {}
-    for (name, body), is_stopped in zip(BODIES.items(), stopped, strict=True):
-        errands = list(errands_for(body, building.ways, len(building.rooms), building.initial.margin))
-        wanted = [each for each in errands if each.is_possible != is_stopped and len(each.rooms) > 2] or errands
-        hardest = sorted(wanted, key=lambda each: -each.rating)[:_CHOICE]
-        errand = hardest[rng.integers(len(hardest))]
-        chosen[name] = errand._replace(rooms=errand.rooms[:: rng.choice((-1, 1))])
+    """Return a hard errand for each body. Up to two of them are impossible, each only just.
+
+    They are drawn again while taking every close call, or taking none, would give the right answer.
+    """
+    ways, margin = building.ways, building.initial.margin
+    ranked = {
+        name: sorted(errands_for(body, ways, len(building.rooms), margin), key=lambda each: -each.rating)
+        for name, body in BODIES.items()
+    }
+    chosen: dict[BodyName, Errand] = {}
+    for _ in range(_DRAWS):
+        stopped = rng.permutation(len(BODIES)) < rng.choice(_IMPOSSIBLE)
+        for (name, errands), is_stopped in zip(ranked.items(), stopped, strict=True):
+            wanted = [each for each in errands if each.is_possible != is_stopped and len(each.rooms) > 2] or errands
+            errand = wanted[rng.integers(min(len(wanted), _CHOICE))]
+            chosen[name] = errand._replace(rooms=errand.rooms[:: rng.choice((-1, 1))])
+        is_tight = any(needs_close_call(errand, BODIES[name], ways, margin) for name, errand in chosen.items())
+        if is_tight and any(errand.has_decoy for errand in chosen.values()):
+            break
     return chosen
 
 
@@ -119,7 +144,7 @@ def _shafts(cells: Sequence[tuple[int, int]], floors: int, rng: Rng) -> list[Way
 
 
 def _tightened(ways: list[Way], initial: Initial, rng: Rng) -> list[Way]:
-    """Give each doorway a limit, and keep each further change that leaves the errands at least as hard."""
+    """Give each doorway a limit or a gate, and keep each further change that leaves the errands at least as hard."""
 
     def hardness(ways: Sequence[Way]) -> float:
         total = 0.0
@@ -131,10 +156,15 @@ def _tightened(ways: list[Way], initial: Initial, rng: Rng) -> list[Way]:
         return total
 
     doorways = [index for index, way in enumerate(ways) if not way.climbs]
-    ways = [way if way.climbs else _limited(way, initial.margin, rng) for way in ways]
+    gated = set(rng.permutation(doorways)[: round(initial.gates * len(doorways))])
+
+    def redrawn(index: int) -> Way:
+        return _gated(ways[index], rng) if index in gated else _limited(ways[index], initial.margin, rng)
+
+    ways = [way if way.climbs else redrawn(index) for index, way in enumerate(ways)]
     best = hardness(ways)
     for index in rng.choice(doorways, _CHANGES):
-        changed = [*ways[:index], _limited(ways[index], initial.margin, rng), *ways[index + 1 :]]
+        changed = [*ways[:index], redrawn(index), *ways[index + 1 :]]
         if (now := hardness(changed)) >= best - 1e-9:
             ways, best = changed, now
     return ways
@@ -150,6 +180,15 @@ def _limited(way: Way, margin: float, rng: Rng) -> Way:
         limited = way.model_copy(update={"limit": limit, "size": size})
         if size > 0.04 and all(limited.clearance(each) >= margin for each in bodies):
             return limited
+
+
+def _gated(way: Way, rng: Rng) -> Way:
+    """Return a doorway with a gate whose gap is a close call for some body."""
+    while True:
+        along, out = int(rng.integers(3, 11) * rng.choice((-1, 1))), int(rng.integers(3, 9))
+        gated = way.model_copy(update={"gate": (along, out)})
+        if GATE_CALLS[0] <= min(map(gated.clearance, BODIES.values())) <= GATE_CALLS[1]:
+            return gated
 
 
 def _takes(ways: Sequence[Way], length: int, rng: Rng) -> list[list[Way]]:

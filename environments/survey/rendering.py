@@ -1,6 +1,7 @@
 """Photographs each passage three times, and checks that the photos show what decides the answer."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,15 +16,22 @@ from ..tour.rendering import is_ahead
 from ..tour.rules import STAIR_RISE
 from .furniture import SQUARE
 from .generation import HALF, Building
-from .rules import BODIES, MARGIN_SHARES, Way
+from .rules import BODIES, MARGIN_SHARES, MESH, Way
+from .tubes import RADIUS, corners
 
 SCENE = Path(__file__).with_name("scene.xml")
 TILE, BAND = 0.2, 0.1
 """The side of a floor tile and the length of a band on the measuring pole, in metres."""
 _FACE = 0.09
 """How far the face of a door frame lies from the middle of its wall, in metres."""
+_PEN, _RAIL, _INNER_POST = 1.1, 0.6, (0.5, 0.3)
+"""Half the width of a gate's railings, their height, and how far its inner post stands aside and out, in metres."""
 _STANDPOINTS = 6
 """The number of random standpoints from which the one with the clearest view of the furniture is chosen."""
+_MOST_STANDPOINTS, _GOOD_CLARITY, _MIN_CLARITY = 400, 16.0, 8.0
+"""The most standpoints that are tried for a tube or a gate, a clarity that ends the search, and a fair one."""
+_MIN_SQUARE_PIXELS = 8
+"""The least length of each side of a square of the mat, at the foot of a post."""
 _MIN_PIECE_PIXELS, _MIN_MARGIN_PIXELS = 500, 6
 """The area that each piece of furniture must cover, and the length that a close call must span in its close-up."""
 
@@ -49,21 +57,26 @@ def photos_of(building: Building) -> list[Photos]:
 
 @lru_cache(maxsize=16)
 def unclear_parts(building: Building) -> tuple[str, ...]:
-    """Return a message for each piece of furniture and each close call that its photo does not show clearly."""
+    """Return a message for each landmark and each close call that its photo does not show clearly."""
     return tuple(
         fault
         for number, (way, photos) in enumerate(zip(building.ways, photos_of(building), strict=True), 1)
         for fault in (
-            *_hidden_pieces(building, way.rooms[0], photos.side_a, f"{number}A"),
-            *_hidden_pieces(building, way.rooms[1], photos.side_b, f"{number}B"),
+            *_hidden_parts(building, way.rooms[0], photos.side_a, f"{number}A"),
+            *_hidden_parts(building, way.rooms[1], photos.side_b, f"{number}B"),
             *_unclear_limit(building, way, photos.close_up.viewpoint, number),
         )
     )
 
 
-def _hidden_pieces(building: Building, room: int, photo: Snapshot, side: str) -> Iterator[str]:
+def _hidden_parts(building: Building, room: int, photo: Snapshot, side: str) -> Iterator[str]:
+    if building.tubes:
+        tube = _tube_in(building, room)
+        if _clarity(tube, photo.viewpoint) < _MIN_CLARITY or not all(map(_is_inside, map(photo.viewpoint.point, tube))):
+            yield f"a bend of the tube is not plainly in view in photo {side}"
+        return
     visible = photo.visible()
-    for index in range(building.initial.pieces):
+    for index in range(building.initial.parts):
         pixels, (left, top, width, height) = visible.get(f"piece {room} {index}", (0, (0, 0, 0, 0)))
         if pixels < _MIN_PIECE_PIXELS or not (_is_inside((left, top)) and _is_inside((left + width, top + height))):
             yield f"a piece of furniture is not plainly in view in photo {side}"
@@ -71,6 +84,15 @@ def _hidden_pieces(building: Building, room: int, photo: Snapshot, side: str) ->
 
 def _unclear_limit(building: Building, way: Way, viewpoint: Viewpoint, number: int) -> Iterator[str]:
     """Yield a message unless both ends of the measure are in view, and far enough from where any body's would be."""
+    if way.gate:
+        line = _gate_at(building, way, way.gate)
+        feet = line[[0, -1]]
+        squares = [
+            math.dist(*map(viewpoint.point, (foot, foot + side))) for foot in feet for side in MESH * np.eye(3)[:2]
+        ]
+        is_plain = _clarity(line, viewpoint) >= _MIN_CLARITY and min(squares) >= _MIN_SQUARE_PIXELS
+        if not is_plain or not all(_is_inside(viewpoint.point(foot)) for foot in feet):
+            yield f"the squares between the posts of passage {number} cannot be counted in its close-up"
     if way.limit is None:
         return
 
@@ -85,6 +107,49 @@ def _unclear_limit(building: Building, way: Way, viewpoint: Viewpoint, number: i
     span = np.linalg.norm(np.subtract(*ends)) * nearest / way.size
     if span < _MIN_MARGIN_PIXELS or not all(map(_is_inside, ends)):
         yield f"the {way.limit} of passage {number} is too near a body's limit to judge from its close-up"
+
+
+def _clarity(line: Array, viewpoint: Viewpoint) -> float:
+    """Return the least distance in pixels from an end or a bend of a line to any run that it is not a part of.
+
+    If it is more than the line's half thickness, runs may cross in the picture, but every end and bend is in plain view.
+    """
+    seen = (line - viewpoint.eye) @ viewpoint.axes
+    points = viewpoint.focal * seen[:, :2] / seen[:, 2:]
+    runs, offsets = np.diff(points, axis=0), points[:, None] - points[:-1]
+    shares = ((offsets * runs).sum(axis=2) / (runs**2).sum(axis=1)).clip(0, 1)
+    distances = np.linalg.norm(offsets - shares[..., None] * runs, axis=2)
+    is_own = np.eye(*distances.shape, dtype=bool) | np.eye(*distances.shape, k=-1, dtype=bool)
+    return round(float(distances[~is_own].min()), 3)
+
+
+def _clear_view(line: Array, standpoint: Callable[[], Viewpoint]) -> Viewpoint:
+    """Return the first random viewpoint from which a line is very clear, or else the clearest that was tried."""
+    tried = []
+    for _ in range(_MOST_STANDPOINTS):
+        viewpoint = standpoint()
+        if (clarity := _clarity(line, viewpoint)) >= _GOOD_CLARITY:
+            return viewpoint
+        tried.append((clarity, viewpoint))
+    return max(tried, key=lambda each: each[0])[1]
+
+
+def _tube_in(building: Building, index: int) -> Array:
+    room = building.rooms[index]
+    return np.asarray(corners(building.tubes[index]) + np.array([*room.centre, room.base]))
+
+
+def _railings(gate: tuple[int, int]) -> list[list[float]]:
+    """Return a gate's line from one post's foot round to the other's, as points to the right, out and up."""
+    hand = math.copysign(1, gate[0])
+    x, y = -hand * _INNER_POST[0], _INNER_POST[1]
+    far_x, far_y = round(x + MESH * gate[0], 3), round(y + MESH * gate[1], 3)
+    rail = [(x, y), (-hand * _PEN, y), (-hand * _PEN, 0), (hand * _PEN, 0), (hand * _PEN, far_y), (far_x, far_y)]
+    return [[x, y, 0], *([*point, _RAIL] for point in rail), [far_x, far_y, 0]]
+
+
+def _gate_at(building: Building, way: Way, gate: tuple[int, int]) -> Array:
+    return np.array([_beside(building, way, way.rooms[0], *point) for point in _railings(gate)])
 
 
 def _is_inside(point: tuple[int, int]) -> bool:
@@ -106,27 +171,57 @@ class _Camera:
         self._rng = np.random.default_rng(building.seed)
 
     def across(self, way: Way, index: int, caption: str) -> Snapshot:
-        """Return a snapshot that looks down over a room's furniture, toward a passage."""
-        room, viewpoints = self._building.rooms[index], []
-        for turn in self._rng.uniform(8, 30, _STANDPOINTS) * self._rng.choice((-1, 1), _STANDPOINTS):
-            yaw = round(90.0 * way.side_in(index) + turn, 1)
-            x, y = (room.centre - 2.95 * np.array([np.sin(np.radians(yaw)), np.cos(np.radians(yaw))])).round(3).tolist()
-            viewpoints.append(Viewpoint((x, y, room.base + 2.55), yaw, -32.0, 62.0))
-        return self._snapshot(index, min(viewpoints, key=lambda each: self._overlap(index, each)), caption)
+        """Return a snapshot that looks down over a room's landmark toward a passage, from where the landmark is clear."""
+        room = self._building.rooms[index]
+        if self._building.tubes:
+            viewpoint = _clear_view(_tube_in(self._building, index), lambda: self._standpoint(way, index))
+        else:
+            viewpoints = (self._standpoint(way, index) for _ in range(_STANDPOINTS))
+            viewpoint = min(viewpoints, key=lambda each: self._overlap(index, each))
+        snapshot = self._snapshot(index, viewpoint, caption)
+        if self._building.initial.shut_doors:
+            snapshot.layout.put("doors", (*room.centre, room.base))
+        return snapshot
+
+    def _standpoint(self, way: Way, index: int) -> Viewpoint:
+        """Return a random viewpoint that faces a room's landmark, with the passage in the far wall."""
+        room, rng = self._building.rooms[index], self._rng
+        yaw = round(90.0 * way.side_in(index) + rng.uniform(8, 35) * rng.choice((-1, 1)), 1)
+        if self._building.tubes:
+            distance, height, aim, fovy = rng.uniform(2.5, 2.85), rng.uniform(1.8, 2.55), 0.68, 54.0
+        else:
+            distance, height, aim, fovy = 2.9, 2.55, 0.7, 62.0
+        x, y = (room.centre - distance * np.array([np.sin(np.radians(yaw)), np.cos(np.radians(yaw))])).round(3).tolist()
+        pitch = round(math.degrees(math.atan2(aim - height, distance)), 1)
+        return Viewpoint((x, y, round(room.base + height, 3)), yaw, pitch, fovy)
 
     def close_up(self, way: Way, caption: str) -> Snapshot:
-        """Return a slanting snapshot of a passage from side A, with the measuring pole beside it."""
+        """Return a slanting snapshot of a passage from side A, with the measuring pole if it has a limit."""
+        if way.gate:
+            line = _gate_at(self._building, way, way.gate)
+            viewpoint = _clear_view(line, lambda: self._above((line[0] + line[-1]) / 2, way.side))
+            return self._snapshot(way.rooms[0], viewpoint, caption)
         is_tall = way.climbs or (way.limit == "height" and way.size > 1.15)
-        distance, eye, pitch = (2.15, 1.15, -7.0) if is_tall else (1.65, 0.95, -14.0)
-        slant = self._building.initial.slant * self._rng.uniform(0.85, 1) * self._rng.choice((-1, 1))
+        distance, eye, pitch = (2.1, 1.15, -7.0) if is_tall else (1.6, 0.95, -14.0)
+        distance, eye = distance * self._rng.uniform(0.95, 1.1), eye * self._rng.uniform(0.85, 1.05)
+        slant = self._building.initial.slant * self._rng.uniform(0.7, 1) * self._rng.choice((-1, 1))
         right, back = -distance * np.sin(np.radians(slant)), distance * np.cos(np.radians(slant))
         x, y, z = _beside(self._building, way, way.rooms[0], right, back, eye).round(3).tolist()
         viewpoint = Viewpoint((x, y, z), round(90.0 * way.side + float(slant), 1), pitch, 60.0)
         snapshot = self._snapshot(way.rooms[0], viewpoint, caption)
-        if not way.climbs:
+        if way.limit:
             far_side = np.sign(slant or 1) * (way.measures["width"] / 2 + 0.3)
             snapshot.layout.put("pole", _beside(self._building, way, way.rooms[0], far_side, _FACE + 0.02, 0))
         return snapshot
+
+    def _above(self, spot: Array, side: int) -> Viewpoint:
+        """Return a random viewpoint that looks down at a spot on the floor in front of a wall."""
+        rng = self._rng
+        yaw = round(90.0 * side + self._building.initial.slant * rng.uniform(0.4, 1) * float(rng.choice((-1, 1))), 1)
+        distance, height = rng.uniform(1.25, 1.5), rng.uniform(1.25, 1.5)
+        back = (-distance * math.sin(math.radians(yaw)), -distance * math.cos(math.radians(yaw)), height)
+        x, y, z = (spot + back).round(3).tolist()
+        return Viewpoint((x, y, z), yaw, round(7 - math.degrees(math.atan2(height, distance)), 1), 56.0)
 
     def _overlap(self, index: int, viewpoint: Viewpoint) -> float:
         """Return the largest share of a piece's bounding rectangle that another piece's covers."""
@@ -147,8 +242,8 @@ class _Camera:
             layout.put(f"room {each}", (*rooms[each].centre, here.base))
         for number, way in enumerate(self._building.ways):
             if shown.intersection(way.rooms):
-                lower = min(way.rooms)
-                layout.put(f"way {number}", _beside(self._building, way, lower, 0, 0, 0), -90.0 * way.side_in(lower))
+                first = min(way.rooms) if way.climbs else way.rooms[0]
+                layout.put(f"way {number}", _beside(self._building, way, first, 0, 0, 0), -90.0 * way.side_in(first))
         layout.put("lamp", (*here.centre, here.base))
         return Snapshot(SCENE, layout, viewpoint, self._building.seed % 3, self._data, caption)
 
@@ -168,12 +263,20 @@ def _template_data(building: Building) -> JsonValue:
         {
             "paint": room.look,
             "walls": [wall(room.place, side) for side in range(4)],
-            "pieces": [[x, y, facing] for x, y, facing in sorted(building.furniture[room.place])],
+            "pieces": [[x, y, facing] for x, y, facing in sorted(building.furniture[room.place])]
+            if building.furniture
+            else [],
+            "tube": corners(building.tubes[room.place]).round(3).tolist() if building.tubes else [],
         }
         for room in building.rooms
     ]
     ways: list[JsonValue] = [
-        {"opening": way.opening, **{str(name): size for name, size in way.measures.items()}} for way in building.ways
+        {
+            "opening": way.opening,
+            "railings": way.gate and _railings(way.gate),
+            **{str(name): size for name, size in way.measures.items()},
+        }
+        for way in building.ways
     ]
     sizes = {"storey": STOREY, "rise": STAIR_RISE, "half": HALF, "square": SQUARE, "tile": TILE, "band": BAND}
-    return {"setting": building.initial.setting, "rooms": rooms, "ways": ways, **sizes}
+    return {"setting": building.initial.setting, "rooms": rooms, "ways": ways, "radius": RADIUS, "mesh": MESH, **sizes}

@@ -1,5 +1,6 @@
 """The bodies, and the passages that each can take. Lengths are in metres."""
 
+import math
 from collections.abc import Iterator
 from typing import Literal
 
@@ -9,23 +10,31 @@ from .types import BodyName
 Limit = Literal["width", "height", "step"]
 
 BODIES: dict[BodyName, Body] = {
-    "wheelchair": Body(0.8, 1.3, 0.0, ("lifts",)),
-    "humanoid": Body(0.6, 1.6, 0.25, ("lifts",)),
-    "quadruped": Body(0.4, 0.7, 0.4, ()),
+    "wheelchair": Body(0.85, 1.3, 0.0, ("lifts",)),
+    "humanoid": Body(0.7, 1.6, 0.25, ("lifts",)),
+    "quadruped": Body(0.55, 0.7, 0.4, ()),
     "rover": Body(1.0, 1.0, 0.1, ("lifts",)),
 }
 MARGIN_SHARES: dict[Limit, float] = {"width": 1.0, "height": 1.0, "step": 0.7}
 """The share of a building's margin that each kind of limit keeps. A sill is photographed from nearer than a lintel."""
+SPREAD = 1.3
+"""A limit that is made for a body lies between one margin and this many margins from the body's own."""
+MESH = 0.1
+"""The side of a square of the mat on which a gate stands. Its posts stand on corners, so that its gap is exact."""
+GATE_CALLS = (0.015, 0.06)
+"""The least difference between a gate's gap and any body's width, and the most that is still a close call."""
 _DOORWAY = (1.3, 2.05)
 
 
 class Way(Passage):
-    """A passage that may be narrow, or low, or have a sill. Its first room is on side A."""
+    """A passage that may be narrow, or low, or have a sill or a gate. Its first room is on side A."""
 
     limit: Limit | None = None
     """The one measure that may stop a body."""
     size: float = 0.0
     """The value of that measure."""
+    gate: tuple[int, int] | None = None
+    """The squares from a gate's inner post to its outer one: to the right along the wall, and out from the wall."""
     offset: float = 0.0
     """How far the passage lies to the right of the middle of its wall, as seen from the first room."""
 
@@ -37,9 +46,14 @@ class Way(Passage):
         plain: dict[Limit, float] = {"width": width, "height": height, "step": step}
         return plain | {self.limit: self.size} if self.limit else plain
 
+    @property
+    def gap(self) -> float:
+        """The distance between the posts of the gate, or infinity if there is none."""
+        return MESH * math.hypot(*self.gate) if self.gate else math.inf
+
     def demands(self, body: Body) -> Iterator[tuple[float, float]]:
         measures = self.measures
-        yield body.width, measures["width"]
+        yield body.width, min(measures["width"], self.gap)
         yield body.height, measures["height"]
         yield measures["step"], body.step
 
@@ -48,7 +62,11 @@ class Way(Passage):
         return self.offset if room == self.rooms[0] else -self.offset
 
     def clearance(self, body: Body) -> float:
-        """Return by how much a body clears the limit or misses it, on the scale of the margin, or else infinity."""
+        """Return by how much a body clears or misses the gate, or else the limit on the scale of the margin."""
         if self.limit is None:
-            return float("inf")
+            return abs(self.gap - body.width)
         return abs(self.size - float(getattr(body, self.limit))) / MARGIN_SHARES[self.limit]
+
+    def is_close_call(self, body: Body, margin: float) -> bool:
+        """Return whether a body only just passes, or only just does not."""
+        return self.clearance(body) <= (GATE_CALLS[1] if self.gate else SPREAD * margin + 0.002)

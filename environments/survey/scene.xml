@@ -29,6 +29,25 @@
 {% endif %}
 {% endmacro %}
 
+{% macro tube(corners) %}
+{% set rgb = {"school": ((0.95, 0.6, 0.12), (0.92, 0.3, 0.2), (0.95, 0.8, 0.2)), "hotel": ((0.75, 0.36, 0.2), (0.16, 0.55, 0.55), (0.7, 0.2, 0.3)), "depot": ((0.2, 0.42, 0.8), (0.8, 0.2, 0.16), (0.16, 0.58, 0.36))}[data.setting][theme] %}
+<geom type="cylinder" pos="{{ v(corners[0]) }}" size="0.1 0.025" rgba="{{ v(DARK, 1) }}"/>
+{% for corner in corners[1:] %}
+  <geom type="capsule" fromto="{{ v(corners[loop.index0], corner) }}" size="{{ data.radius }}" rgba="{{ v(rgb, 1) }}" material="glossy"/>
+{% endfor %}
+<geom type="sphere" pos="{{ v(corners[-1]) }}" size="{{ 1.4 * data.radius }}" rgba="{{ v(WHITE, 1) }}" material="glossy"/>
+{% endmacro %}
+
+{# Its line runs along the wall between the two railings, and that run is not drawn. #}
+{% macro gate(line) %}
+<geom type="plane" pos="0 -0.7 0.004" size="1.2 0.6 0.6" material="{{ surface('tiles', (0.98, 0.95, 0.84), metres=16 * data.mesh, count=16) }}"/>
+{% for end in line[1:] %}{% if loop.index != 4 %}
+  {% set start, is_post = line[loop.index0], loop.first or loop.last %}
+  <geom type="capsule" fromto="{{ v(start[0], -start[1], start[2], end[0], -end[1], end[2]) }}" size="{{ 0.009 if is_post else 0.012 }}" rgba="{{ v((0.85, 0.1, 0.1) if is_post else DARK, 1) }}"/>
+  {% if loop.index in (2, 6) %}<geom type="capsule" fromto="{{ v(line[2 if loop.index == 2 else 5][0], -start[1], 0, line[2 if loop.index == 2 else 5][0], -start[1], start[2]) }}" size="0.012" rgba="{{ v(DARK, 1) }}"/>{% endif %}
+{% endif %}{% endfor %}
+{% endmacro %}
+
 {% macro wall(hole, paint) %}
 {% set left, right, top = (0, 0, HEIGHT) if hole is string else hole %}
 {# Light is worked out at corners, so panels that did not share theirs would show seams. #}
@@ -52,6 +71,14 @@
 <light type="directional" dir="-0.7 0.35 -0.5" diffuse="0.17 0.17 0.18"/>
 <light type="directional" dir="0.45 -0.6 -0.25" diffuse="0.15 0.14 0.13"/>
 
+{# They are wide enough to cover any passage, and whatever hangs on a wall. #}
+<body name="doors" mocap="true">
+{% for side in range(4) %}{% call f.place((0, 0, 0), 90 * side) %}
+  {{ f.block((0, INSIDE - 0.06, 1.25), (1.3, 0.05, 1.25), np.multiply(passages.DOOR, 0.6)) }}
+  {% for turn in (0, 180) %}{% call f.place((1.22 if turn else -1.22, INSIDE - 0.12, 0), turn) %}{{ passages.leaf(1.22, 2.42) }}{% endcall %}{% endfor %}
+{% endcall %}{% endfor %}
+</body>
+
 <body name="pole" mocap="true">
 {% for band in range(20) %}
   {{ f.block((0, 0, (band + 0.5) * data.band), (0.02, 0.02, data.band / 2), (1, 1, 1) if band % 2 else ((0.85, 0.1, 0.1), DARK)[band // 10]) }}
@@ -63,9 +90,11 @@
 <body name="room {{ number }}" mocap="true">
   <geom type="plane" size="{{ v(data.half, data.half, 0.6) }}" material="{{ surface('tiles', (0.76, 0.74, 0.7), metres=6 * data.tile) }}"/>
   <geom type="plane" pos="0 0 {{ HEIGHT }}" euler="180 0 0" size="{{ v(INSIDE, INSIDE, 9) }}" material="glowing" rgba="0.72 0.71 0.69 1"/>
+  {% set square = 0.6 if room.tube else data.square %}
   {% for x in (-1, 0, 1) %}{% for y in (-1, 0, 1) %}
-    {{ f.block((x * data.square, y * data.square, 0.002), (data.square / 2, data.square / 2, 0.002), np.multiply(CARPET, 0.86 if (x + y) % 2 else 1)) }}
+    {{ f.block((x * square, y * square, 0.002), (square / 2, square / 2, 0.002), np.multiply(CARPET, 0.86 if (x + y) % 2 else 1)) }}
   {% endfor %}{% endfor %}
+  {% if room.tube %}{{ tube(room.tube) }}{% endif %}
   {% for x, y, facing in room.pieces %}
     <body name="piece {{ number }} {{ loop.index0 }}" pos="{{ v(x * data.square, y * data.square, 0) }}" euler="0 0 {{ 90 * facing }}">{{ piece() }}</body>
   {% endfor %}
@@ -79,6 +108,7 @@
 <body name="way {{ loop.index0 }}" mocap="true">
 {% if way.opening == "doorway" %}
   {{ passages.frame(way.width, way.height, (0.45, 0.34, 0.26)) }}
+  {% if way.railings %}{{ gate(way.railings) }}{% endif %}
   {% if way.step %}
     {{ f.block((0, 0, way.step / 2 - 0.001), (way.width / 2, 0.089, way.step / 2 - 0.001), (0.66, 0.36, 0.26)) }}
     {{ f.block((0, 0, way.step - 0.001), (way.width / 2, 0.089, 0.001), (0.85, 0.8, 0.7)) }}

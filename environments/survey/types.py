@@ -24,23 +24,33 @@ class Initial(Frozen):
     """The most passages that a floor has beyond those that it needs to join its rooms."""
     paints: int = Field(default=1, ge=1, le=6)
     """The number of wall colours."""
-    pieces: int = Field(default=4, ge=4, le=6)
-    """The number of pieces of furniture in each room."""
+    landmark: Literal["furniture", "tube"] = "furniture"
+    """What stands in the middle of each room, and tells it from the others."""
+    parts: int = Field(default=4, ge=4, le=20)
+    """The number of pieces of furniture, from 4 to 6, or of lengths in a tube, from 8 to 20."""
     layouts: int = Field(default=2, ge=1, le=8)
-    """The number of patterns in which the pieces stand. Rooms with one pattern differ in how their pieces face."""
-    differences: int = Field(default=2, ge=1, le=2)
-    """The fewest pieces in which any two rooms differ."""
+    """The number of basic landmarks, in mirrored pairs. Each other room has a close variant of one of them."""
+    differences: int = Field(default=2, ge=1, le=4)
+    """The fewest parts in which any two rooms differ. For furniture it is 1 or 2."""
+    shut_doors: bool = False
+    """Whether every wall has the same shut door, so that a room's photo shows nothing of its passages."""
     take: int = Field(default=1, ge=1)
     """The most passages that the photographer walks through in a row, before the photos jump elsewhere."""
     margin: float = Field(default=0.06, ge=0.04, le=0.09)
     """The least distance between a passage's width or height and any body's, in metres."""
+    gates: float = Field(default=0, ge=0, le=1)
+    """The share of doorways that have a gate, whose gap runs at a slant, in place of a limit of their own."""
     slant: float = Field(default=30, ge=0, le=40)
     """The angle at which a close-up looks at its passage, in degrees from head-on."""
 
     @model_validator(mode="after")
-    def _size_fits(self) -> Self:
+    def _numbers_fit(self) -> Self:
         if not 8 <= self.floors * self.rooms <= 24:
             raise ValueError("a building has from 8 to 24 rooms on all its floors together")
+        if self.landmark == "furniture" and (self.parts > 6 or self.differences > 2):
+            raise ValueError("furniture has at most 6 `parts` and 2 `differences`")
+        if self.landmark == "tube" and self.parts < 8:
+            raise ValueError("a tube has at least 8 `parts`")
         return self
 
 
