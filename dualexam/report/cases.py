@@ -18,11 +18,10 @@ from ..core.base import JsonObject
 from ..core.exam import exam_named
 from ..core.record import Briefed
 from ..media import images
-from ..media.camera_formats import CAMERAS, FORMATS, FRAME_MAP, LEFT_OUT
 from ..media.images import as_png
-from ..media.poses import Track
+from ..media.poses import CAMERAS, FORMATS, FRAME_MAP, LEFT_OUT, Track
 from ..providers.generators.folder_layout import VIDEO_PROMPT, LeftOutCases, find, left_out_of
-from ..providers.generators.prompts import action_words, script_prompt
+from ..providers.generators.inputs import action_words, script_prompt
 from ..runtime.driver import named_play, play_in_memory
 from ..runtime.episode import Episode
 from ..runtime.script import as_input_errors, rehearse, script_of, start_shadow

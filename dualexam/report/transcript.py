@@ -25,7 +25,7 @@ from ..core.record import (
     Revised,
     Stepped,
 )
-from ..providers.generators.prompts import action_words
+from ..providers.generators.inputs import action_words
 from . import wording
 from .boards import FACTORS
 from .wording import plain

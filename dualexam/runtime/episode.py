@@ -55,7 +55,7 @@ from ..core.record import (
 from ..core.runs import PromptStyle
 from ..core.screen import Viewing
 from ..grading.trace import value_at
-from ..providers.generators.prompts import with_prompt
+from ..providers.generators.inputs import with_prompt
 from ..providers.generators.session import GenerationSession
 from .replay import events_for_step
 from .script import CameraTracker, cue_for

@@ -20,7 +20,7 @@ from ..loading.config import Model
 from ..loading.selection import command_of
 from ..loading.yaml_file import Document
 from ..providers.generators.calls import first_inexpressible, why_unfit
-from ..providers.generators.prompts import style_for
+from ..providers.generators.inputs import style_for
 from ..providers.generators.session import close_plugin
 from ..providers.pricing import Prices
 from ..providers.process import HidesPaths

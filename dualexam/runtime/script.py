@@ -15,7 +15,7 @@ from ..core.errors import SpecFaultError, describe_crash, returned
 from ..core.models import NOTHING
 from ..core.runs import PromptStyle
 from ..core.spec import Recipe, ScriptStep
-from ..providers.generators.prompts import with_prompt
+from ..providers.generators.inputs import with_prompt
 
 _MAX_TURN_DEGREES = 45
 """The most degrees between two poses of a photo's camera path. At half a turn, the shortest path would be ambiguous."""

@@ -12,8 +12,7 @@ from dualexam.core import PLAYER, InputError, Lens, Pose
 from dualexam.core.models import ControlSettings
 from dualexam.core.record import Ordered
 from dualexam.media import video
-from dualexam.media.camera_formats import FORMATS
-from dualexam.media.poses import Track
+from dualexam.media.poses import FORMATS, Track
 from dualexam.providers.generators.session import GenerationSession
 from dualexam.runtime.episode import Episode
 from dualexam.runtime.script import script_of

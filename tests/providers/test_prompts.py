@@ -8,7 +8,7 @@ from rooms import CAMERAS, CASE, calls, records, room, turn, walk
 
 from dualexam import api
 from dualexam.core import Cue
-from dualexam.providers.generators.prompts import action_words, in_template, script_prompt, with_prompt
+from dualexam.providers.generators.inputs import action_words, in_template, script_prompt, with_prompt
 from dualexam.runtime import models as loading
 from dualexam.runtime.script import script_of
 from dualexam.store import Store

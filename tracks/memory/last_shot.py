@@ -8,7 +8,7 @@ from dualexam.core import ExamOptions, Frozen, Record, Spec
 from dualexam.core.base import JsonObject
 from dualexam.core.record import Revised
 from dualexam.core.reveal import Task
-from dualexam.providers.generators.prompts import action_words
+from dualexam.providers.generators.inputs import action_words
 
 Arm = Literal["rewrite", "answer-only", "new-seeds", "open-only", "target-withheld"]
 """A way of writing the prompt from which the last shot is drawn again."""

@@ -10,7 +10,7 @@ from dualexam.core.actions import answer_in, tool_for
 from dualexam.core.plugins import fill_template
 from dualexam.core.record import Revised
 from dualexam.core.secrets import scrub_message
-from dualexam.providers.generators.prompts import with_other_words
+from dualexam.providers.generators.inputs import with_other_words
 
 from .last_shot import TOLD, WRITTEN, Arm, LastShot, task_of, words_of
 from .questions import PROMPTS, wordings

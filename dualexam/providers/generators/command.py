@@ -16,7 +16,7 @@ from ...core.base import JsonObject, hash_of
 from ..errors import RejectedError
 from ..process import Process
 from .command_protocol import CommandSettings, ScriptCall
-from .frames import last_frames
+from .inputs import last_frames
 
 log = logging.getLogger(__name__)
 SLOW_START_S = 120.0

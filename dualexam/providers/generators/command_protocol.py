@@ -19,12 +19,11 @@ from ...core.base import JsonObject, hash_of, seed_from
 from ...core.errors import describe, unknown
 from ...loading.yaml_file import read_text
 from ...media import images
-from ...media.camera_formats import FORMATS, Format, plain
-from ...media.poses import Track
+from ...media.poses import FORMATS, Format, Track, plain
 from ..errors import RejectedError
 from ..process import PLACEHOLDER, check_command_line
 from .folder_layout import is_clip
-from .prompts import script_prompt
+from .inputs import script_prompt
 
 PLACEHOLDERS = (
     *("request", "output", "image", "start", "prompt", "seed", "step"),

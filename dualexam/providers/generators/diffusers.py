@@ -32,7 +32,7 @@ from ...media import images
 from ...media.poses import Track
 from ..errors import RejectedError, SetupError
 from ..in_process import device_for, dtype_for, resolve_model_path
-from .frames import FrameHistorySession
+from .inputs import FrameHistorySession
 
 log = logging.getLogger(__name__)
 

@@ -18,9 +18,9 @@ from ...core import CameraPath, Cue, Image, InputError, Pose
 from ...core.errors import describe
 from ...loading.yaml_file import read_text
 from ...media import images
-from ...media.camera_formats import CAMERAS, FORMATS, FRAME_MAP, LEFT_OUT
 from ...media.containers import animation_type
-from .prompts import says_the_same
+from ...media.poses import CAMERAS, FORMATS, FRAME_MAP, LEFT_OUT
+from .inputs import says_the_same
 
 IMAGES = (".png", ".apng", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
 VIDEOS = (".mp4", ".webm", ".mov", ".mkv", ".avi", ".m4v")

@@ -11,7 +11,7 @@ from ...media import images
 from .. import google
 from ..agents.chat import encoded
 from ..hosted import drop_none, merged
-from .frames import FrameHistorySession, History, frames_and_prompt, nearest_ratio, pad_to_ratio
+from .inputs import FrameHistorySession, History, frames_and_prompt, nearest_ratio, pad_to_ratio
 
 _MAX_IMAGES = 14
 _MAX_SIDE = 2048

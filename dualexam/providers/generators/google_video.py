@@ -11,7 +11,7 @@ from ..agents.chat import encoded
 from ..errors import JsonBody
 from ..hosted import drop_none, merged
 from .hosted_video import HostedVideo, VideoRequest, VideoResult, VideoSettings, as_ended_job
-from .prompts import in_template
+from .inputs import in_template
 
 _FAILED_STATUSES = ("failed", "cancelled")
 _OTHER_FINAL_STATUSES = ("completed", "incomplete", "requires_action", "requires_continuation")

@@ -24,7 +24,7 @@ from ...core import (
 from ...core.base import JsonObject, seed_from
 from ..errors import NotFoundError
 from ..hosted import HostedSettings, drop_none
-from .frames import nearest_ratio, pad_to_ratio
+from .inputs import nearest_ratio, pad_to_ratio
 
 _MIN_SIDE = 360
 _MAX_SIDE = 1920

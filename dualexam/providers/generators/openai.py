@@ -13,7 +13,7 @@ from ...media import images
 from ..errors import JsonBody, parse_body, translate_errors
 from ..hosted import Client, HostedSettings
 from ..pricing import count_at, openai_usage
-from .frames import FrameHistorySession, History, frames_and_prompt
+from .inputs import FrameHistorySession, History, frames_and_prompt
 
 _MAX_IMAGES = 16
 _MIN_PIXELS = 655_360

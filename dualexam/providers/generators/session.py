@@ -26,7 +26,7 @@ from ...core.runs import PromptStyle
 from ..caller import ModelCaller
 from ..errors import CallTimeoutError
 from .calls import Call, VideoJob, first_inexpressible, next_call, starts_anew, why_unfit
-from .prompts import style_for
+from .inputs import style_for
 
 log = logging.getLogger(__name__)
 

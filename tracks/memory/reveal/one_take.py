@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dualexam.core import Cue, Generation, Generator, InputError, Start, UnsupportedError
-from dualexam.providers.generators.prompts import script_prompt
+from dualexam.providers.generators.inputs import script_prompt
 from dualexam.providers.generators.session import close_plugin
 
 

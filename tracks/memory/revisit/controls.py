@@ -10,7 +10,7 @@ from dualexam.core import Abilities, Case, Clip, Cue, Generation, Start, Unsuppo
 from dualexam.core.actions import parse_action
 from dualexam.core.environment import Filmable, Memory
 from dualexam.media import images
-from dualexam.media.camera_formats import plain
+from dualexam.media.poses import plain
 from dualexam.runtime.script import start_shadow
 
 CONTROLS = ("reference", "forgetful", "new-room", "slow", "backward", "frozen", "noise")

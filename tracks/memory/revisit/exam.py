@@ -144,8 +144,7 @@ class RevisitExam(GeneratorExam):
 
 def _check_camera_returns(case: Case) -> None:
     """Raise `InputError` unless a case's camera comes back to a pose, so that it has frames to compare."""
-    from dualexam.media.camera_formats import plain
-    from dualexam.media.poses import Track
+    from dualexam.media.poses import Track, plain
     from dualexam.runtime.script import as_input_errors, script_of
 
     from .pairs import mine_in_any_unit
