@@ -6,6 +6,7 @@ from pathlib import Path
 import PIL.Image
 
 import dualexam
+from dualexam.core import Image
 from dualexam.media.images import decode
 from dualexam.runtime.script import rehearse, start_shadow
 
@@ -26,3 +27,9 @@ for name in ("hideouts/binding-tins/01", "lookaway/people-and-furniture/01", "sc
     with start_shadow(case) as shadow:
         picture = PIL.Image.fromarray(decode(shadow.frame()))
     picture.save(FOLDER / f"{case.spec.environment}.jpg", quality=82, optimize=True)
+with dualexam.list_cases("agent", case="parlour/colours/level-5/01")[0].start() as parlour:
+    _, board = parlour.observe("player")
+assert isinstance(board, Image)
+picture = PIL.Image.fromarray(decode(board))
+picture.thumbnail((832, 480))
+picture.save(FOLDER / "parlour.jpg", quality=82, optimize=True)

@@ -50,7 +50,7 @@ class Duel(Game):
 
     @classmethod
     @abstractmethod
-    def deal(cls, rng: np.random.Generator, empty: int) -> Position | None:
+    def deal(cls, rng: np.random.Generator, squares: int) -> Position | None:
         """Return a random position in which the player has a move, or None if this try gave none."""
 
     @classmethod
@@ -76,7 +76,7 @@ class Duel(Game):
     @classmethod
     def candidates(cls, rng: np.random.Generator, settings: DuelInitial) -> Iterator[Self]:
         def fresh() -> Position:
-            while (start := cls.deal(rng, settings.empty)) is None:
+            while (start := cls.deal(rng, settings.squares)) is None:
                 pass
             return start
 

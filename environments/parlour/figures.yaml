@@ -28,3 +28,7 @@ green:
   - [box, "#ffffffe0", [-6, -19, 12, 38, 2]]
 purple:
   - [polygon, "#ffffffe0", [0, -21, 17, 0, 0, 21, -17, 0]]
+orange:
+  - [box, "#ffffffe0", [-15, -15, 30, 30, 2]]
+slate:
+  - [line, "#ffffffe0", [8, -19, 12, -7, -11, 7, 11, 19, -12]]

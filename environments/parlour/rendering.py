@@ -9,7 +9,14 @@ from ..crates.rendering import FIGURES
 from .squares import STRIDE, holds, name_of, rectangle
 from .types import Outcome
 
-PAINTS = {"red": "#e0453a", "blue": "#2f7de1", "green": "#36a852", "purple": "#9559d9", "orange": "#f08a1d"}
+PAINTS = {
+    "red": "#e0453a",
+    "blue": "#2f7de1",
+    "green": "#36a852",
+    "purple": "#9559d9",
+    "orange": "#f08a1d",
+    "slate": "#2b3340",
+}
 GOLD, PALE, INK = "#ffd21f", "#c3cfe0", "#20242c"
 SIDE = 80
 """The side of a square, in pixels."""

@@ -27,6 +27,11 @@ def rectangle(width: int, height: int) -> list[int]:
     return [row * STRIDE + column for row in range(height) for column in range(width)]
 
 
+def board_for(count: int) -> tuple[int, int]:
+    """Return the width and height of the smallest board of which `count` squares are at most four fifths."""
+    return next(size for size in ((4, 4), (5, 4), (5, 5), (6, 5), (6, 6)) if 4 * size[0] * size[1] >= 5 * count)
+
+
 def mask_of(squares: Iterable[int]) -> int:
     """Return the mask of some distinct squares."""
     return sum(1 << square for square in squares)

@@ -30,7 +30,9 @@ class State(Frozen):
 class Initial(Frozen):
     """The settings that a spec gives in `initial`. The game decides which others there are."""
 
-    game: Literal["blackout", "crates", "dominoes", "four", "lock", "pegs", "puppets", "reversi", "tumblers"] = "crates"
+    game: Literal["blackout", "clobber", "crates", "dominoes", "four", "lock", "puppets", "reversi", "tumblers"] = (
+        "crates"
+    )
 
 
 class Room(Initial):
@@ -55,33 +57,26 @@ class Room(Initial):
 class CratesInitial(Room):
     """The settings of the crate puzzle."""
 
-    crates: int = Field(default=3, ge=2, le=7)
+    crates: int = Field(default=3, ge=2, le=8)
     colours: int = Field(default=1, ge=1, le=4, description="A crate belongs on any pad of its colour.")
     ice: bool = Field(default=False, description="A crate slides until something stops it.")
     detour: int = Field(default=6, ge=2, le=60, description="The pushes needed beyond those that look necessary.")
     spare: int = Field(default=4, ge=0, description="The pushes allowed beyond the fewest.")
 
 
-class PegsInitial(Room):
-    """The settings of peg solitaire."""
-
-    pegs: int = Field(default=8, ge=6, le=22)
-    bits: int = Field(default=8, ge=1, le=30, description="Random jumps win about once in 2 to this power.")
-
-    @model_validator(mode="after")
-    def _leaves_holes(self) -> Self:
-        if self.floor < max(self.pegs + 10, 0.7 * self.width * self.height):
-            raise ValueError("`floor` must be at least 10 more than `pegs`, and 70% of the board")
-        return self
-
-
 class BlackoutInitial(Room):
     """The settings of the robot in the dark."""
 
-    starts: int = Field(default=3, ge=3, le=12, description="The number of squares where the robot may be.")
+    starts: int = Field(default=3, ge=3, le=24, description="The number of squares where the robot may be.")
     pits: int = Field(default=1, ge=0, le=2)
-    bits: int = Field(default=7, ge=5, le=19, description="A search visits about 2 to this power positions.")
+    detour: int = Field(default=3, ge=1, le=20, description="The moves needed beyond the walk from the farthest start.")
     spare: int = Field(default=0, ge=0, description="The moves allowed beyond the fewest.")
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if self.starts + self.pits >= self.floor:
+            raise ValueError("`floor` must be more than `starts` and `pits` together")
+        return self
 
 
 class PuppetsInitial(Room):
@@ -90,15 +85,18 @@ class PuppetsInitial(Room):
     puppets: int = Field(default=2, ge=2, le=5)
     rehearsal: int = Field(default=12, ge=8, description="The pulls allowed before the performance.")
     moves: int = Field(default=5, ge=4, le=20, description="The fewest that bring the puppets home.")
+    positions: int = Field(default=0, ge=0, description="A search for the solution visits at least this many.")
     spare: int = Field(default=0, ge=0, description="The pulls allowed beyond the fewest.")
 
 
 class TumblersInitial(Initial):
     """The settings of the tile machine."""
 
+    colours: Literal[4, 6] = 4
     levers: int = Field(default=4, ge=3, le=6)
     rehearsal: int = Field(default=12, ge=10, description="The pulls allowed before the performance.")
     moves: int = Field(default=4, ge=3, le=13, description="The fewest that make the pattern.")
+    positions: int = Field(default=0, ge=0, description="A search for the solution visits at least this many.")
     spare: int = Field(default=0, ge=0, description="The pulls allowed beyond the fewest.")
 
 
@@ -115,31 +113,38 @@ class DuelInitial(Initial):
     """The settings of a game against an opponent."""
 
     squares_per_move: ClassVar[int] = 3
-    empty: int = Field(default=12, ge=5, le=28, description="The number of empty squares at the start.")
+    squares: int = Field(default=12, ge=5, le=28, description="The number of empty squares at the start.")
     bits: int = Field(default=4, ge=1, le=30, description="Plausible moves win about once in 2 to this power.")
     moves: int = Field(default=2, ge=2, le=7, description="The player needs at least this many against the opponent.")
 
     @model_validator(mode="after")
     def _has_room(self) -> Self:
-        if self.moves > max(self.empty // self.squares_per_move, 2):
-            raise ValueError(f"each of the `moves` needs {self.squares_per_move} `empty` squares")
+        if self.moves > max(self.squares // self.squares_per_move, 2):
+            raise ValueError(f"each of the `moves` needs {self.squares_per_move} `squares`")
         return self
 
 
 class ReversiInitial(DuelInitial):
     """The settings of a Reversi ending."""
 
-    empty: int = Field(default=6, ge=5, le=13, description="The number of empty squares at the start.")
+    squares: int = Field(default=6, ge=5, le=13, description="The number of empty squares at the start.")
 
 
 class FourInitial(DuelInitial):
     """The settings of an ending of four in a row."""
 
-    empty: int = Field(default=12, ge=10, le=28, description="The number of empty squares at the start.")
+    squares: int = Field(default=12, ge=10, le=28, description="The number of empty squares at the start.")
+
+
+class ClobberInitial(DuelInitial):
+    """The settings of Clobber."""
+
+    squares_per_move: ClassVar[int] = 4
+    squares: int = Field(default=12, ge=10, le=24, description="The number of stones at the start.")
 
 
 class DominoesInitial(DuelInitial):
     """The settings of the domino game."""
 
     squares_per_move: ClassVar[int] = 5
-    empty: int = Field(default=12, ge=10, le=26, description="The number of empty squares at the start.")
+    squares: int = Field(default=12, ge=10, le=26, description="The number of empty squares at the start.")

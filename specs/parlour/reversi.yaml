@@ -4,12 +4,12 @@ category: games
 environment: parlour
 initial: {game: reversi}
 levels:
-  1: {initial: {empty: 5, bits: 3}, budget: {steps: 6}}
-  2: {cases: 1, initial: {empty: 7, bits: 5}, budget: {steps: 8}}
-  3: {cases: 1, initial: {empty: 9, bits: 7}, budget: {steps: 10}}
-  4: {cases: 2, initial: {empty: 10, bits: 8}, budget: {steps: 11}}
-  5: {cases: 1, initial: {empty: 11, bits: 9}, budget: {steps: 12}}
-  6: {initial: {empty: 12, bits: 11}, budget: {steps: 13}}
+  1: {initial: {squares: 6, bits: 3}, budget: {steps: 6}}
+  2: {cases: 1, initial: {squares: 8, bits: 5}, budget: {steps: 8}}
+  3: {cases: 1, initial: {squares: 10, bits: 7}, budget: {steps: 10}}
+  4: {cases: 2, initial: {squares: 11, bits: 9}, budget: {steps: 11}}
+  5: {cases: 1, initial: {squares: 12, bits: 10}, budget: {steps: 12}}
+  6: {initial: {squares: 13, bits: 12}, budget: {steps: 13}}
 instruction: End the game with at least as many black discs as the panel asks for.
 goals:
   - {id: won, at_end: "state.outcome == 'won'"}

@@ -1,6 +1,5 @@
 """A robot whose square is hidden. One sequence of moves must dock it from every square where it may have started."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
@@ -14,6 +13,7 @@ from ..rendering import PAINTS, Table
 from ..search import Layer, Search
 from ..squares import (
     STEPS,
+    STRIDE,
     Masks,
     Numbers,
     carve,
@@ -27,7 +27,8 @@ from ..squares import (
 )
 from ..types import BlackoutInitial
 
-_EFFORT = 3_000_000
+_EFFORT = 4_000_000
+_MAX_POSITIONS = 100_000
 _WORK_PER_LAYER = 500
 
 
@@ -58,6 +59,14 @@ class Cellar:
         """Return the squares where the robot may be after a step."""
         return shifted(possible, step) & self.floor | possible & ~shifted(self.floor, -step)
 
+    def longest_walk(self, dock: int) -> int:
+        """Return the number of steps to a square from the start that is farthest from it."""
+        reach, steps = 1 << dock, 0
+        while self.starts & ~reach:
+            reach |= (reach << 1 | reach >> 1 | reach << STRIDE | reach >> STRIDE) & self.floor & ~self.pits
+            steps += 1
+        return steps
+
     def safe_steps(self, positions: Numbers) -> Layer:
         """Return the positions after each step that cannot end in a pit."""
         children = (self.after(positions, step) for step in STEPS.values())
@@ -67,7 +76,7 @@ class Cellar:
 class Blackout(Puzzle[int]):
     """A position is the mask of the squares where the robot may be.
 
-    The difficulty is in bits: a search for the shortest solution visits 2 to that power positions.
+    The difficulty is the number of moves needed beyond the walk from the farthest start, which is the obvious plan.
     """
 
     title, Settings, moves_per_step = "Blackout", BlackoutInitial, 4
@@ -76,9 +85,9 @@ class Blackout(Puzzle[int]):
     def __init__(self, settings: BlackoutInitial, cellar: Cellar, search: Search, goal: int) -> None:
         """Make the game whose dock is the one square of the position at the index `goal` of a search's last layer."""
         solution = [list(STEPS)[move] for move in search.path(search.depth, goal)]
-        super().__init__(cellar.starts, solution, settings.spare, math.log2(search.visited))
         self.settings, self.cellar = settings, cellar
         (self.dock,) = squares_in(int(search.layers[-1].positions[goal]))
+        super().__init__(cellar.starts, solution, settings.spare, len(solution) - cellar.longest_walk(self.dock))
 
     @classmethod
     def candidates(cls, rng: np.random.Generator, settings: BlackoutInitial) -> Iterator[Self]:
@@ -86,9 +95,9 @@ class Blackout(Puzzle[int]):
             lambda: Cellar.random(rng, settings),
             lambda cellar: cellar.changed(rng, settings.board),
             lambda cellar: cls._rated(settings, cellar),
-            settings.bits,
+            settings.detour,
         )
-        return nearest(attempts, settings.bits, _EFFORT)
+        return nearest(attempts, settings.detour, _EFFORT)
 
     @classmethod
     def _rated(cls, settings: BlackoutInitial, cellar: Cellar) -> tuple[Self | None, int]:
@@ -97,7 +106,7 @@ class Blackout(Puzzle[int]):
         for positions in search:
             if len(located := np.flatnonzero(np.bitwise_count(positions) == 1)):
                 game = cls(settings, cellar, search, int(located[0]))
-            if game is not None or search.visited > 2 ** (settings.bits + 1):
+            if game is not None or search.visited > _MAX_POSITIONS:
                 break
         return game, search.visited + _WORK_PER_LAYER * search.depth
 

@@ -31,8 +31,8 @@ from ..squares import (
 )
 from ..types import CratesInitial
 
-_EFFORT = 900_000
-_MAX_POSITIONS = 60_000
+_EFFORT = 1_500_000
+_MAX_POSITIONS = 100_000
 _WORK_PER_LAYER = 300
 """The fixed cost of expanding a layer, in positions."""
 _WOOD = "#c98a3f"

@@ -4,23 +4,23 @@ import numpy as np
 
 from ..duel import Duel, Options, Position
 from ..rendering import PAINTS, Table
-from ..squares import STRIDE, carve, mask_of, name_of, pick, rectangle, squares_in, with_wall_moved
+from ..squares import STRIDE, board_for, carve, mask_of, name_of, pick, rectangle, squares_in, with_wall_moved
 from ..types import DominoesInitial
 
 
 class Dominoes(Duel):
     """The player scores 1 for laying the last domino, and otherwise 0."""
 
-    title, Settings, effort = "Dominoes", DominoesInitial, 120_000
+    title, Settings, effort = "Dominoes", DominoesInitial, 180_000
     pages = ("squares", "dominoes", "duel")
 
     @classmethod
-    def deal(cls, rng: np.random.Generator, empty: int) -> Position | None:
-        return True, carve(rng, *_size(empty), empty), 0
+    def deal(cls, rng: np.random.Generator, squares: int) -> Position | None:
+        return True, carve(rng, *board_for(squares), squares), 0
 
     @classmethod
     def changed(cls, rng: np.random.Generator, start: Position) -> Position | None:
-        floor = with_wall_moved(rng, start[1], mask_of(rectangle(*_size(start[1].bit_count()))))
+        floor = with_wall_moved(rng, start[1], mask_of(rectangle(*board_for(start[1].bit_count()))))
         return None if floor == start[1] else (True, floor, 0)
 
     def options(self, position: Position) -> Options:
@@ -39,19 +39,14 @@ class Dominoes(Duel):
         return int(not position[0])
 
     def random_move(self, rng: np.random.Generator) -> str:
-        first = pick(rng, rectangle(*_size(self.start[1].bit_count())))
+        first = pick(rng, rectangle(*board_for(self.start[1].bit_count())))
         return f"{name_of(first)} {name_of(first + pick(rng, (1, STRIDE)))}"
 
     def draw(self, table: Table) -> None:
-        table.room(*_size(self.start[1].bit_count()), self.start[1])
+        table.room(*board_for(self.start[1].bit_count()), self.start[1])
         for is_player, move in self.history:
             ends = (left, top), (right, bottom) = [table.middle(square) for square in squares_in(move)]
             paint = PAINTS["blue" if is_player else "red"]
             table.canvas.box((left - 33, top - 33, right - left + 66, bottom - top + 66), paint, 12, "#00000080")
             for x, y in ends:
                 table.canvas.oval(x, y, 9, 9, "#ffffff")
-
-
-def _size(empty: int) -> tuple[int, int]:
-    """Return the smallest board on which at least a fifth of the squares are walls."""
-    return next(size for size in ((4, 4), (5, 4), (5, 5), (6, 5), (6, 6)) if 4 * size[0] * size[1] >= 5 * empty)

@@ -21,7 +21,7 @@ _WON = 1 << 62
 class Four(Duel):
     """The player scores 2 for making a line, and 1 for a draw. The target is a draw where no win can be forced."""
 
-    title, Settings, effort = "Four in a row", FourInitial, 150_000
+    title, Settings, effort = "Four in a row", FourInitial, 240_000
     pages = ("squares", "four", "duel")
 
     def __init__(self, start: Position) -> None:
@@ -29,11 +29,11 @@ class Four(Duel):
         self._threats: dict[int, int] = {}
 
     @classmethod
-    def deal(cls, rng: np.random.Generator, empty: int) -> Position | None:
+    def deal(cls, rng: np.random.Generator, squares: int) -> Position | None:
         """Play random moves that seldom make a line of three, since such lines tend to decide the game early."""
-        position = (empty % 2 == 0, 0, 0)
+        position = (squares % 2 == 0, 0, 0)
         game = cls(position)
-        for _ in range(len(_SQUARES) - empty):
+        for _ in range(len(_SQUARES) - squares):
             options = game.plausible(position)
             position = min((after for _, after in sample(rng, options, 3)), key=game._count_threats)
             if (position[1] | position[2]) & _WON:

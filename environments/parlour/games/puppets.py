@@ -15,9 +15,9 @@ from ..squares import STEPS, STRIDE, Numbers, carve, distance, holds, mask_of, s
 from ..types import PuppetsInitial
 
 _LEVERS = ("1", "2", "3", "4")
-_MAX_POSITIONS = 300_000
+_MAX_POSITIONS = 600_000
 _TRIES_PER_DEPTH = 40
-"""The number of stages that are tried before a solution that is one move shorter is accepted."""
+"""The number of stages that are tried before a shorter solution and a smaller search are accepted."""
 
 Position = tuple[int, ...]
 """The square of each puppet."""
@@ -84,12 +84,14 @@ class Puppets(Rehearsed[Position, Strings]):
     @classmethod
     def candidates(cls, rng: np.random.Generator, settings: PuppetsInitial) -> Iterator[Self]:
         for attempt in itertools.count():
-            moves = max(settings.moves - attempt // _TRIES_PER_DEPTH, 4)
+            eased = attempt // _TRIES_PER_DEPTH
+            moves = max(settings.moves - eased, 4)
             floor = carve(rng, settings.width, settings.height, settings.floor)
             stage = Stage(floor, sample(rng, _RULES, settings.puppets))
             start = np.array(sample(rng, squares_in(floor), settings.puppets))
             search = Search([int(pack(start))], stage.pulls)
-            if any(search.depth == moves or search.visited > _MAX_POSITIONS for _ in search):
+            is_deep = any(search.depth == moves or search.visited > _MAX_POSITIONS for _ in search)
+            if is_deep and search.visited >= settings.positions >> 2 * eased:
                 squares = unpack(search.layers[-1].positions, settings.puppets)
                 away = abs(squares // STRIDE - start // STRIDE) + abs(squares % STRIDE - start % STRIDE)
                 game = cls(settings, stage, search, int(abs(away - 2).sum(axis=1).argmin()))

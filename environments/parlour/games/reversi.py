@@ -32,17 +32,17 @@ _ORDER = [1 << at for at in sorted(_SQUARES, key=lambda at: _MERITS[at // STRIDE
 class Reversi(Duel):
     """The score is the number of the player's discs. A position's turn is that of a side that can move."""
 
-    title, Settings, effort = "Reversi", ReversiInitial, 70_000
+    title, Settings, effort = "Reversi", ReversiInitial, 120_000
     pages = ("squares", "reversi", "duel")
 
     @classmethod
-    def deal(cls, rng: np.random.Generator, empty: int) -> Position | None:
+    def deal(cls, rng: np.random.Generator, squares: int) -> Position | None:
         position, game = _OPENING, cls(_OPENING)
-        for _ in range(len(_SQUARES) - 4 - empty):
+        for _ in range(len(_SQUARES) - 4 - squares):
             if not (options := game.options(position)):
                 return None
             position = pick(rng, options)[1]
-        if len(game.options(position)) < min(empty // 2 + 1, 5):
+        if len(game.options(position)) < min(squares // 2 + 1, 5):
             return None
         return position if position[0] else (True, position[2], position[1])
 

@@ -13,10 +13,10 @@ from ..search import Layer, Search
 from ..squares import Numbers, rectangle, sample
 from ..types import TumblersInitial
 
-_WIDTH, _HEIGHT, _COLOURS = 4, 3, 4
+_WIDTH, _HEIGHT = 4, 3
 _PLACES = np.arange(_WIDTH * _HEIGHT)
 _TRIES_PER_DEPTH = 20
-"""The number of machines that are tried before a solution that is one move shorter is accepted."""
+"""The number of machines that are tried before a shorter solution and a smaller search are accepted."""
 
 Position = tuple[int, ...]
 """The colour of each tile, in reading order."""
@@ -50,18 +50,19 @@ class Tumblers(Rehearsed[Position, Shuffle]):
         """Make the game whose goal is the position at the index `goal` of a search's last layer."""
         self.levers = {str(number): shuffle for number, shuffle in enumerate(levers, 1)}
         ends = search.layers[0].positions[0], search.layers[-1].positions[goal]
-        start, self.pattern = (tuple((each >> 2 * _PLACES & 3).tolist()) for each in ends)
+        start, self.pattern = (tuple((each >> 3 * _PLACES & 7).tolist()) for each in ends)
         solution = [str(move + 1) for move in search.path(search.depth, goal)]
         super().__init__(start, solution, settings.spare, search.visited, settings.rehearsal)
 
     @classmethod
     def candidates(cls, rng: np.random.Generator, settings: TumblersInitial) -> Iterator[Self]:
         for attempt in itertools.count():
-            moves = max(settings.moves - attempt // _TRIES_PER_DEPTH, 3)
+            eased = attempt // _TRIES_PER_DEPTH
+            moves = max(settings.moves - eased, 3)
             levers = _entangled_levers(rng, settings.levers)
-            start = rng.permutation(_PLACES % _COLOURS)
-            search = Search([int((start << 2 * _PLACES).sum())], partial(_pulls, levers))
-            if any(search.depth == moves for _ in search):
+            start = rng.permutation(_PLACES % settings.colours)
+            search = Search([int((start << 3 * _PLACES).sum())], partial(_pulls, levers))
+            if any(search.depth == moves for _ in search) and search.visited >= settings.positions >> 2 * eased:
                 game = cls(settings, levers, search, int(rng.integers(len(search.layers[-1].positions))))
                 if game.can_be_learned():
                     yield game
@@ -111,7 +112,7 @@ def _shuffled(tiles: Position, shuffle: Shuffle) -> Position:
 
 
 def _pulls(levers: Sequence[Shuffle], positions: Numbers) -> Layer:
-    """Return the positions after each pull. A packed position has two bits for each tile."""
-    tiles = [positions >> 2 * place & 3 for place in range(len(_PLACES))]
+    """Return the positions after each pull. A packed position has three bits for each tile."""
+    tiles = [positions >> 3 * place & 7 for place in range(len(_PLACES))]
     none = np.zeros_like(positions)
-    return Layer.of_children([sum((tiles[at] << 2 * to for to, at in enumerate(lever)), none) for lever in levers])
+    return Layer.of_children([sum((tiles[at] << 3 * to for to, at in enumerate(lever)), none) for lever in levers])
