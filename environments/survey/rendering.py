@@ -28,8 +28,10 @@ _PEN, _RAIL, _INNER_POST = 1.1, 0.6, (0.5, 0.3)
 """Half the width of a gate's railings, their height, and how far its inner post stands aside and out, in metres."""
 _STANDPOINTS = 6
 """The number of random standpoints from which the one with the clearest view of the furniture is chosen."""
-_MOST_STANDPOINTS, _GOOD_CLARITY, _MIN_CLARITY = 400, 16.0, 8.0
-"""The most standpoints that are tried for a tube or a gate, a clarity that ends the search, and a fair one."""
+_SEARCH = ((300, 18.0), (300, 14.0), (2000, 11.0))
+"""The stages of the search for a view of a tube or a gate: how many standpoints are tried, and what clarity ends it."""
+_MIN_CLARITY = 8.0
+"""The least clarity that is fair, in pixels."""
 _MIN_SQUARE_PIXELS = 8
 """The least length of each side of a square of the mat, at the foot of a post."""
 _MIN_PIECE_PIXELS, _MIN_MARGIN_PIXELS = 500, 6
@@ -124,14 +126,17 @@ def _clarity(line: Array, viewpoint: Viewpoint) -> float:
 
 
 def _clear_view(line: Array, standpoint: Callable[[], Viewpoint]) -> Viewpoint:
-    """Return the first random viewpoint from which a line is very clear, or else the clearest that was tried."""
-    tried = []
-    for _ in range(_MOST_STANDPOINTS):
-        viewpoint = standpoint()
-        if (clarity := _clarity(line, viewpoint)) >= _GOOD_CLARITY:
-            return viewpoint
-        tried.append((clarity, viewpoint))
-    return max(tried, key=lambda each: each[0])[1]
+    """Return a random viewpoint from which a line is very clear. The longer the search takes, the less it asks for."""
+    best = standpoint()
+    clearest = _clarity(line, best)
+    for tries, enough in _SEARCH:
+        for _ in range(tries):
+            if clearest >= enough:
+                return best
+            viewpoint = standpoint()
+            if (clarity := _clarity(line, viewpoint)) > clearest:
+                best, clearest = viewpoint, clarity
+    return best
 
 
 def _tube_in(building: Building, index: int) -> Array:

@@ -2,31 +2,31 @@ id: survey/hotel
 track: agent
 category: navigation
 environment: survey
-per_cluster: 8
+per_cluster: 6
 initial: {setting: hotel}
 levels:
   1:
-    cases: 8
+    cases: 6
     initial: {floors: 2, rooms: 4, loops: 1,
       landmark: furniture, parts: 4, layouts: 8, differences: 2, paints: 6, shut_doors: false, take: 8,
       gates: 0, margin: 0.07, slant: 10}
   2:
-    cases: 16
+    cases: 18
     initial: {floors: 3, rooms: 4, loops: 1,
       landmark: furniture, parts: 5, layouts: 2, differences: 2, paints: 2, shut_doors: false, take: 2,
       gates: 0.3, margin: 0.055, slant: 30}
   3:
-    cases: 16
+    cases: 24
     initial: {floors: 3, rooms: 5, loops: 1,
       landmark: tube, parts: 14, layouts: 4, differences: 2, paints: 1, shut_doors: true, take: 3,
       gates: 0.6, margin: 0.05, slant: 35}
   4:
-    cases: 16
+    cases: 24
     initial: {floors: 3, rooms: 6, loops: 1,
       landmark: tube, parts: 17, layouts: 2, differences: 2, paints: 1, shut_doors: true, take: 2,
       gates: 0.8, margin: 0.045, slant: 40}
   5:
-    cases: 16
+    cases: 18
     initial: {floors: 3, rooms: 7, loops: 2,
       landmark: tube, parts: 20, layouts: 1, differences: 2, paints: 1, shut_doors: true, take: 1,
       gates: 0.9, margin: 0.045, slant: 40}
