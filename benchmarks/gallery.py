@@ -7,6 +7,8 @@ import PIL.Image
 
 import dualexam
 from dualexam.core import Image
+from dualexam.environments.survey import Survey
+from dualexam.environments.survey.rendering import photos_of
 from dualexam.media.images import decode
 from dualexam.runtime.script import rehearse, start_shadow
 
@@ -33,3 +35,10 @@ assert isinstance(board, Image)
 picture = PIL.Image.fromarray(decode(board))
 picture.thumbnail((832, 480))
 picture.save(FOLDER / "parlour.jpg", quality=82, optimize=True)
+picture = PIL.Image.new("RGB", (1248, 480))
+for row, name in enumerate(("survey/hotel/level-2/01", "survey/school/level-3/01")):
+    with dualexam.list_cases("agent", case=name)[0].start() as survey:
+        assert isinstance(survey, Survey)
+        for column, photo in enumerate(photos_of(survey.building)[1]):
+            picture.paste(PIL.Image.fromarray(photo.pixels()).resize((416, 240)), (416 * column, 240 * row))
+picture.save(FOLDER / "survey.jpg", quality=82, optimize=True)

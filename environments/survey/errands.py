@@ -1,5 +1,6 @@
 """The solver: finds each body's routes, and rates the errands by how much must be judged rightly to answer them."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ def errands_for(body: Body, ways: Sequence[Way], rooms: int, margin: float) -> I
         for goal, tempting in routes_from(start, nearly).items():
             if goal > start:
                 route = real.get(goal, tempting)
-                close_calls = len(calls.intersection(zip(route, route[1:], strict=False)))
+                close_calls = len(calls.intersection(itertools.pairwise(route)))
                 rating = len(route) - 1 + _CLOSE_CALL * close_calls + _DECOY * (len(tempting) < len(route))
                 yield Errand(route, goal in real, len(tempting) < len(route) or goal not in real, rating)
 

@@ -114,7 +114,7 @@ def _unclear_limit(building: Building, way: Way, viewpoint: Viewpoint, number: i
 def _clarity(line: Array, viewpoint: Viewpoint) -> float:
     """Return the least distance in pixels from an end or a bend of a line to any run that it is not a part of.
 
-    If it is more than the line's half thickness, runs may cross in the picture, but every end and bend is in plain view.
+    If it is more than the line's thickness, runs may cross in the picture, but every end and bend is in plain view.
     """
     seen = (line - viewpoint.eye) @ viewpoint.axes
     points = viewpoint.focal * seen[:, :2] / seen[:, 2:]
@@ -176,7 +176,7 @@ class _Camera:
         self._rng = np.random.default_rng(building.seed)
 
     def across(self, way: Way, index: int, caption: str) -> Snapshot:
-        """Return a snapshot that looks down over a room's landmark toward a passage, from where the landmark is clear."""
+        """Return a snapshot that looks toward a passage over a room's landmark, from where the landmark is clear."""
         room = self._building.rooms[index]
         if self._building.tubes:
             viewpoint = _clear_view(_tube_in(self._building, index), lambda: self._standpoint(way, index))

@@ -88,7 +88,8 @@
 {% for room in data.rooms %}
 {% set number = loop.index0 %}
 <body name="room {{ number }}" mocap="true">
-  <geom type="plane" size="{{ v(data.half, data.half, 0.6) }}" material="{{ surface('tiles', (0.76, 0.74, 0.7), metres=6 * data.tile) }}"/>
+  {# The floor is lifted a little, to cover the strip where a shaft's floor overlaps it. #}
+  <geom type="plane" pos="0 0 0.001" size="{{ v(data.half, data.half, 0.6) }}" material="{{ surface('tiles', (0.76, 0.74, 0.7), metres=6 * data.tile) }}"/>
   <geom type="plane" pos="0 0 {{ HEIGHT }}" euler="180 0 0" size="{{ v(INSIDE, INSIDE, 9) }}" material="glowing" rgba="0.72 0.71 0.69 1"/>
   {% set square = 0.6 if room.tube else data.square %}
   {% for x in (-1, 0, 1) %}{% for y in (-1, 0, 1) %}
