@@ -20,7 +20,7 @@ from .report.estimate import RunEstimate, estimate_run
 from .report.score_table import read_scores
 from .report.summary import Report, ranked, reportable, summarise
 from .runtime import resume as resuming
-from .runtime.gradings import rescore_run
+from .runtime.gradings import correct_run, rescore_run
 from .runtime.plan import Request, make_plans
 from .runtime.runner import PlanLoader, Stop, Watcher, start_run
 from .store import NoRunsError, Store, StoreError, blobs_of, paths_of
@@ -48,6 +48,7 @@ def run(
     category: Names = (),
     case: Names = (),
     spec: Paths = (),
+    benchmark: str | None = None,
     suite: str | None = None,
     level: int | None = None,
     split: str | None = None,
@@ -82,6 +83,7 @@ def run(
         category: The categories, scenarios or environments to take.
         case: Globs over case ids, such as `*/01` for the first case of each spec.
         spec: Your own spec files, or folders of them, to use in place of the shipped specs.
+        benchmark: The name of a known benchmark, to take in place of the shipped specs.
         suite: A named subset of the inventory, such as `quick`.
         level: The one level at which to take every family of agent cases.
         split: A private name from which new cases of the same shape are generated.
@@ -108,7 +110,7 @@ def run(
     """
     chosen = _as_sequence(category), _as_sequence(case), _as_sequence(spec, str | Path), suite, limit
     request = Request(
-        Selection(exam_entry(track).name, *chosen, split, level=level),
+        Selection(exam_entry(track).name, *chosen, split, level=level, benchmark=benchmark),
         _as_sequence(model),
         _as_sequence(config, str | Path | Mapping),
         _as_sequence(judge or ()),
@@ -212,20 +214,26 @@ def resume_run(
         return ranked([_result(opened, run_id, stop)])
 
 
-def rescore(run: str = "latest", *, results: Path | str = "results", store: str | None = None) -> Report:
+def rescore(
+    run: str = "latest", *, spec: Paths = (), results: Path | str = "results", store: str | None = None
+) -> Report:
     """Grade a run's stored evidence again, with no model call, and return its report. The earlier grading is kept.
 
     A case is replayed if its record lacks what the grader needs. One that cannot be replayed keeps its grading.
 
     Args:
         run: The run's id, a unique prefix of it, or `latest`.
+        spec: Corrected copies of the run's specs to grade it against. Only how its cases are graded may differ.
         results: The folder in which runs are kept.
         store: The URL of a database to use instead of SQLite in that folder.
     """
     with Store(results, store, create=False) as opened:
         run_id = opened.run(run).id
         opened.check_writable()
-        rescore_run(opened, run_id)
+        if corrected := _as_sequence(spec, str | Path):
+            correct_run(opened, run_id, [Path(each) for each in corrected])
+        else:
+            rescore_run(opened, run_id)
         return ranked([_result(opened, run_id, None)])
 
 
@@ -307,6 +315,7 @@ def list_cases(
     category: Names = (),
     case: Names = (),
     spec: Paths = (),
+    benchmark: str | None = None,
     suite: str | None = None,
     level: int | None = None,
     split: str | None = None,
@@ -319,13 +328,14 @@ def list_cases(
         category: The categories, scenarios or environments to take.
         case: Globs over case ids, such as `*/01` for the first case of each spec.
         spec: Your own spec files, or folders of them, to use in place of the shipped specs.
+        benchmark: The name of a known benchmark, to take in place of the shipped specs.
         suite: A named subset of the inventory, such as `quick`.
         level: The one level at which to take every family of agent cases.
         split: A private name from which new cases of the same shape are generated.
         limit: The number of cases to take from the start of the selection.
     """
     rest = _as_sequence(category), _as_sequence(case), _as_sequence(spec, str | Path), suite, limit
-    return select(Selection(track, *rest, split, level=level))
+    return select(Selection(track, *rest, split, level=level, benchmark=benchmark))
 
 
 def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:

@@ -41,7 +41,7 @@ def answer_faults(
     if used is None:
         yield "it has a judge, and no rubric"
         return
-    is_adaptive = not exam.has_goals
+    is_adaptive = not exam.has_goals or "judge" in exam.evidence_on_answers
     if is_adaptive and not is_scored:  # Each question follows from the answers before it, and some are missing.
         return
     if info.judges_all:
@@ -74,7 +74,9 @@ def answer_faults(
                 yield f"no reply of the judge gives the stored answer {kept!r} at step {question[1]}"
         elif each.reader.startswith("judge/"):
             yield "a stored answer is to a question that the judge was not asked"
-    yield from _unused_answers(sum(map(len, said.values())), stored)
+    # The answers to a question that a corrected spec no longer asks are rightly unused.
+    unused = (answers for each, answers in said.items() if each in asked.values() or not record.case.corrects)
+    yield from _unused_answers(sum(map(len, unused)), stored)
 
 
 def contradictions(

@@ -168,7 +168,7 @@ def _tally(cases: list[CaseFinding]) -> str:
 
 def _notes(cases: list[CaseFinding]) -> Iterator[str]:
     if any(each.origin == "not observed" for each in cases):
-        yield "origin not observed: dualexam was handed these frames, and did not see what made them"
+        yield "origin not observed: dualexam was handed these frames or answers, and did not see what made them"
     if flags := _flags(cases):
         yield f"frames: {flags}"
     for each in (each for each in cases if each.damaged_attempts):

@@ -114,8 +114,8 @@ def trace_path(key: EpisodeKey) -> str:
 
 
 def origin_of(info: RunInfo) -> Origin:
-    """Return the origin of a run's evidence. Frames from a folder or a command were not observed."""
-    return "not observed" if info.model["provider"] in ("folder", "command") else "observed"
+    """Return the origin of a run's evidence. What came from a folder, a command or a file was not observed."""
+    return "not observed" if info.model["provider"] in ("folder", "command", "replay") else "observed"
 
 
 def latest(attempts: Sequence[Attempt]) -> list[Attempt]:

@@ -74,7 +74,8 @@ def differences(record: Record, truth: Sequence[Image | None], info: RunInfo, *,
         for stepped, world in zip(record.steps, replayed(record, info.viewing if by_a_model else None), strict=True):
             step, shadow = stepped.step, world.environment
             for seat, move in stepped.moves.items() if by_a_model else ():
-                if (step, seat) not in replies or world.parse(choice_in(replies[step, seat])).action != move.action:
+                reply = replies.get((step, seat))
+                if reply is None or world.parse(choice_in(reply, shadow.plain_reply)).action != move.action:
                     raise InvalidError(f"the action of step {step} is not the one in the model's reply")
             if step == len(record.steps) - 1 and record.case.spec.is_played and not _ends_here(record, world):
                 raise InvalidError(f"it does not end at step {step} as its trace says")

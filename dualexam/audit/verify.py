@@ -271,7 +271,8 @@ def _how_checked(info: RunInfo, case: Case, attempt: layout.Attempt, is_scored: 
         return "excluded"
     if not is_current(attempt.gradings[-1].grader, info.exam):
         return "other version"
-    return "hash-checked" if info.judge_version or needs_findings(case.spec) else "regraded"
+    ran_code = needs_findings(case.spec) or case.spec.conditions_on("function")
+    return "hash-checked" if info.judge_version or ran_code else "regraded"
 
 
 def _usage_of(events: Sequence[Event]) -> Counter[str]:

@@ -63,6 +63,7 @@ def show_(
     frames: Annotated[Path | None, Option(metavar="DIR", help="Write the true frames and states there.")] = None,
     track: o.TrackOption = None,
     spec: o.Specs = None,
+    benchmark: o.BenchmarkOption = None,
     split: o.Split = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
@@ -73,7 +74,7 @@ def show_(
     from ..report.cases import BOXES, export_case, render_sheet, sheet_of
     from ..report.wording import plain
 
-    found = select_one(Selection(track, cases=[name], specs=spec or (), split=split))
+    found = select_one(Selection(track, cases=[name], specs=spec or (), split=split, benchmark=benchmark))
     sheet = sheet_of(found)
     folder = frames and export_case(found, frames, truth=True)
     if as_json:

@@ -96,7 +96,7 @@ def draft_spec(source: Path, objects: Sequence[str], zones: Sequence[str], promp
     from ..core.case import case_id
     from ..core.probes import ELSEWHERE
     from ..media import images
-    from ..providers.generators.folder_layout import is_clip
+    from ..media.containers import is_clip
 
     name = re.sub(r"[^a-z0-9]+", "-", source.stem.lower()).strip("-")[:50] or "picture"
     try:

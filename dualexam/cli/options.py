@@ -18,6 +18,7 @@ T = TypeVar("T")
 RESULTS = Path("results")
 MOST_GIGABYTES = 100.0
 _SUITE_HELP = "full, or quick for a small budget. Agents also have hard and basic."
+_BENCHMARK_HELP = "A known benchmark, in place of the shipped cases. `dualexam benchmarks` lists them."
 _SPLIT_HELP = "Draw new cases of the same shape from this private seed."
 
 Results = Annotated[Path, Option("--results", metavar="DIR", help="Where runs are kept.")]
@@ -33,9 +34,10 @@ Categories = Annotated[list[str] | None, Option("--category", metavar="NAME", he
 Scenarios = Annotated[list[str] | None, Option("--scenario", metavar="NAME", help="A scenario or an environment.")]
 Suite = Annotated[str | None, Option("--suite", metavar="NAME", help=_SUITE_HELP)]
 Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Case ids, such as 'minesweeper/flags/*'.")]
-Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help="Your own spec, or a folder of them.")]
+Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help="Your own spec or task, or a folder.")]
 Limit = Annotated[int | None, Option("--limit", metavar="N", min=1, help="Take the first N cases.")]
 Level = Annotated[int | None, Option("--level", metavar="N", min=1, help="Take every family at this level.")]
+BenchmarkOption = Annotated[str | None, Option("--benchmark", metavar="NAME", help=_BENCHMARK_HELP)]
 Split = Annotated[str | None, Option("--split", metavar="NAME", help=_SPLIT_HELP)]
 RepeatsOption = Annotated[int | None, Option("--repeats", metavar="K", min=1, help="Episodes per case.")]
 Concurrency = Annotated[int | None, Option("--concurrency", metavar="N", min=1, help="Episodes at a time.")]
@@ -50,7 +52,7 @@ AllowPartial = Annotated[bool, Option("--allow-partial", help="Leave out cases t
 DryRun = Annotated[bool, Option("--dry-run", help="Show cases, calls, cost and what is missing; call nothing.")]
 MostGigabytes = Annotated[float, Option("--max-gb", metavar="N", min=0, help="The most that a bundle may hold.")]
 
-_AGENT_HELP = "provider:model, my_file.py:MyClass, or a control: oracle, noop, random."
+_AGENT_HELP = "provider:model, my_file.py:MyClass, replay:FILE, or a control: oracle, noop, random."
 _GENERATOR_HELP = (
     "provider:model, folder:DIR, command:LINE, my_file.py:MyClass, or a control such as reference or frozen."
 )
@@ -89,12 +91,14 @@ class CaseOptions:
     split: Split = None
     limit: Limit = None
 
-    def on(self, track: "str | None", categories: list[str] | None, level: int | None = None) -> "Selection":
+    def on(
+        self, track: "str | None", categories: list[str] | None, level: int | None = None, benchmark: str | None = None
+    ) -> "Selection":
         """Return the selection that these options make in a track and its categories."""
         from ..loading.selection import Selection
 
         rest = categories or (), self.case or (), self.spec or (), self.suite, self.limit
-        return Selection(track, *rest, split=self.split, level=level)
+        return Selection(track, *rest, split=self.split, level=level, benchmark=benchmark)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,13 +108,14 @@ class AnyTrackOptions:
     track: TrackOption = None
     category: Categories = None
     level: Level = None
+    benchmark: BenchmarkOption = None
     selecting: CaseOptions
 
     def cases(self) -> list["Case"]:
         """Return the selected cases."""
         from ..loading.selection import select
 
-        return select(self.selecting.on(self.track, self.category, self.level))
+        return select(self.selecting.on(self.track, self.category, self.level, self.benchmark))
 
 
 def _options(target: Callable[..., object]) -> Iterator[Parameter]:

@@ -82,7 +82,13 @@ def resume(
     return 0 if report.ok else 1
 
 
-def rescore(run: o.Run, results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.AsJson = False) -> int:
+def rescore(
+    run: o.Run,
+    spec: Annotated[list[Path] | None, Option(metavar="PATH", help="A corrected spec to grade against.")] = None,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.AsJson = False,
+) -> int:
     """Grade a run's stored evidence again.
 
     No model is called, and the earlier grading is kept. A case is replayed in its environment only if its record
@@ -93,7 +99,7 @@ def rescore(run: o.Run, results: o.Results = o.RESULTS, store: o.StoreUrl = None
     from .progress import watching
 
     with watching():
-        report = api.rescore(run, results=results, store=store)
+        report = api.rescore(run, spec=spec or (), results=results, store=store)
     show_report(report, as_json)
     return 0 if report.ok and not any(map(needs_rescoring, report.runs)) else 1
 

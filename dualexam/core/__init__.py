@@ -31,6 +31,7 @@ from .record import Journal, Reader, Record
 from .results import Analysis, GradedRun
 from .screen import Element, Screen
 from .spec import Spec
+from .task_sets import Benchmark, TaskFormat
 
 __all__ = [
     "PLAYER",
@@ -38,6 +39,7 @@ __all__ = [
     "Action",
     "Agent",
     "Analysis",
+    "Benchmark",
     "Blob",
     "CallError",
     "Camera",
@@ -90,6 +92,7 @@ __all__ = [
     "Start",
     "StopRunError",
     "Swatch",
+    "TaskFormat",
     "Text",
     "Thing",
     "Tool",

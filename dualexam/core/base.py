@@ -5,11 +5,11 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, is_typeddict
 
 from pydantic import BaseModel, ConfigDict, JsonValue, model_validator
 
-EvidenceKind = Literal["state", "files", "probes", "judge"]
+EvidenceKind = Literal["state", "files", "probes", "judge", "function"]
 """What a check is graded on."""
 Verdict = Literal["pass", "fail", "unknown", "inapplicable"]
 """The result of one check."""
@@ -66,13 +66,13 @@ def seed_from(*values: object) -> int:
     return int(digest(*values)[:8], 16) >> 1
 
 
-def hash_of(path: Path) -> str:
-    """Return a file's SHA-256, or for a folder a hash of the names and contents of its files that are not hidden."""
+def hash_of(path: Path, *, hidden: bool = False) -> str:
+    """Return a file's SHA-256, or for a folder a hash of its files' names and contents. `hidden` counts dotfiles."""
     if not path.is_dir():
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     inside = (each.relative_to(path) for each in path.rglob("*") if each.is_file())
-    shown = (each for each in inside if not any(part.startswith(".") for part in each.parts))
+    shown = (each for each in inside if hidden or not any(part.startswith(".") for part in each.parts))
     return digest({each.as_posix(): hash_of(path / each) for each in shown})
 
 
@@ -86,7 +86,12 @@ def union_members(shape: Any) -> list[Any]:
 
 
 def model_fields(shape: Any) -> dict[str, Any] | None:
-    """Return the types of a pydantic model's fields by name, or None if `shape` is not a model."""
+    """Return the types of a pydantic model's fields by name, or None if `shape` is not a model.
+
+    A `TypedDict` counts as a model.
+    """
+    if is_typeddict(shape):
+        return dict(shape.__annotations__)
     if not (isinstance(shape, type) and issubclass(shape, BaseModel)):
         return None
     declared = {name: field.annotation for name, field in shape.model_fields.items()}

@@ -1,4 +1,4 @@
-"""A case, which is one spec at one seed, and the stand-in environment of a case that starts from a photo."""
+"""A case, which is one spec at one seed, and the stand-in environments of the cases whose specs name none."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -8,11 +8,12 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field, SerializeAsAny, create_model, field_validator
 
-from .actions import Action
-from .base import Frozen, digest, seed_from
+from .actions import Action, Finish
+from .base import Frozen, JsonObject, digest, seed_from
 from .environment import Environment, Shadow, Sharing
-from .observations import Image, Observation
-from .plugins import load_class, shipped
+from .errors import UnsupportedError
+from .observations import Image, Observation, Part
+from .plugins import file_of, load_class, shipped
 from .probes import OBJECT_STATES, Objects, Reference, View
 from .spec import Spec, spec_class
 
@@ -79,6 +80,49 @@ def photo_with(objects: tuple[str, ...], zones: tuple[str, ...]) -> type[Photo]:
     return type("Photo", (Photo,), {"Seen": seen})
 
 
+class Row(Frozen):
+    """One row of a dataset, with the text that a spec's templates give for it."""
+
+    values: JsonObject
+    """Its cells by column. A cell that holds a single value holds it as text, which is empty if the cell is blank."""
+    instruction: str
+    attachments: tuple[Part, ...] = Field(default=(), exclude_if=lambda attachments: not attachments)
+    questions: dict[str, str] = Field(default={}, exclude_if=lambda questions: not questions)
+    """What a judge is asked, by the template in the spec."""
+
+
+class SingleTurn(Environment):
+    """The environment of a dataset's case. It shows the row's pictures and videos, and the reply is the answer."""
+
+    version = 1
+    State = Frozen
+    plain_reply = Finish
+    initial: Frozen
+    attachments: Observation = ()
+    reference: str | None = None
+    """A right reply, if the row has one."""
+
+    def begin(self) -> None:
+        pass
+
+    def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
+        return {}
+
+    def observe(self, seat: str) -> Observation:
+        return self.attachments
+
+    def state(self) -> Frozen:
+        return Frozen()
+
+    def random_action(self, seat: str, rng: np.random.Generator) -> Action:
+        return Finish(answer=f"{rng.integers(2**32):x}")
+
+    def play_oracle(self, seat: str) -> Iterator[Action]:
+        if not self.reference:
+            raise UnsupportedError("its row has no right reply. Name that column under `dataset`, as `reference`")
+        yield Finish(answer=self.reference)
+
+
 def case_id(spec: str, index: int) -> str:
     """Return the id of a spec's case: the spec's id, and the case's number in two digits."""
     return f"{spec}/{index:02d}"
@@ -86,6 +130,8 @@ def case_id(spec: str, index: int) -> str:
 
 def environment_class(spec: Spec, source: Path) -> type[Environment]:
     """Return the class of a spec's environment. `source` is the spec's file, against which paths are resolved."""
+    if spec.environment is None and spec.dataset:
+        return SingleTurn
     if spec.environment is None:
         return photo_with(tuple(spec.objects), tuple(spec.zones)) if spec.reads_photo else Photo
     beside = _folder_of(source)
@@ -115,6 +161,9 @@ class Case(Frozen):
     """The hash of each data file, and the version of each package, that its environment declares."""
     source: Path
     """The spec's file. For a shipped spec, the path is relative to the specs folder. Grading does not read the file."""
+    row: Row | None = Field(default=None, exclude_if=lambda row: row is None)
+    corrects: "Case | None" = Field(default=None, exclude_if=lambda case: case is None)
+    """The case as it was before `rescore --spec` corrected how it is graded."""
 
     @field_validator("spec", mode="before")
     @classmethod
@@ -125,6 +174,12 @@ class Case(Frozen):
     def file(self) -> Path:
         """The full path of the spec's file."""
         return _file(self.source)
+
+    @property
+    def code_files(self) -> list[Path]:
+        """The user's Python files that its spec names: its environment's, and those of its checking functions."""
+        names = [self.spec.environment or "", *self.spec.conditions_on("function")]
+        return [file for name in names if (file := file_of(name, self.file.parent))]
 
     @property
     def id(self) -> str:
@@ -140,6 +195,10 @@ class Case(Frozen):
     def cluster(self) -> str:
         """The name of the group of related cases that this one belongs to. Intervals treat each cluster as one unit."""
         name, size = self.spec.cluster or self.spec.id, self.spec.per_cluster
+        if self.row and self.spec.dataset and (column := self.spec.dataset.cluster):
+            return f"{name}#{self.row.values[column]}"
+        if self.row and not (size or self.spec.cluster):
+            size = 1
         return f"{name}#{(self.index - 1) // size + 1}" if size else name
 
     @property
@@ -148,10 +207,16 @@ class Case(Frozen):
 
         It leaves out defaults and the number of cases, so that neither a new key nor more cases change it.
         """
-        spec = self.spec.model_dump(mode="json", exclude_defaults=True, exclude={"cases"})
+        spec = self.spec.definition(exclude_defaults=True)
         photo = self.photo.sha256 if self.photo and not self.spec.photo_is_output else None
         masks = [mask.sha256 for _, mask in sorted(self.masks.items())]
-        return digest(spec, self.seed, self.environment_version, photo, *masks, *sorted(self.dependencies.values()))
+        data = [*sorted(self.dependencies.values()), *([self.row.model_dump(mode="json")] if self.row else [])]
+        return digest(spec, self.seed, self.environment_version, photo, *masks, *data)
+
+    @property
+    def instruction(self) -> str:
+        """The spec's instruction, filled in with the case's row if it has one."""
+        return self.row.instruction if self.row else self.spec.instruction
 
     @property
     def environment(self) -> type[Environment]:
@@ -171,6 +236,11 @@ class Case(Frozen):
             environment.objects = Objects.model_validate(
                 {"boxes": self.spec.objects, "zones": self.spec.zones | self.masks}
             )
+        environment.row = self.row.values if self.row else None
+        if isinstance(environment, SingleTurn) and self.row and self.spec.dataset:
+            right = self.row.values.get(self.spec.dataset.reference)
+            environment.attachments = self.row.attachments
+            environment.reference = Finish(answer=right[0] if isinstance(right, list) and right else right).answer
         if size := self.spec.per_cluster:
             number, place = divmod(self.index - 1, size)
             environment.sharing = Sharing(seed_from(self.split, self.cluster), place, size, number)

@@ -66,6 +66,11 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
     """The sets of actions that a spec can choose from, by name."""
     finish: ClassVar[type[Finish]] = Finish
     """The action that ends a seat's task. A subclass of `Finish` may give `answer` a type."""
+    plain_reply: ClassVar[type[Action] | None] = None
+    """The action that a reply in plain text stands for, with the text as its one argument.
+
+    If it is set, a chat model is offered no tools, and is told only the rules, the observations and the instruction.
+    """
 
     has_oracle: ClassVar[bool] = True
     """Whether `play_oracle` solves the cases. Only a wrapper of third-party environments may lack an oracle."""
@@ -75,12 +80,18 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
     """The marks (Dask resources) that a cluster's worker needs to run it, such as `browser`, `desktop` or `GPU`."""
     caches: ClassVar[bool] = False
     """Whether it keeps its renders on disk, so that `dualexam prepare` can render them in advance."""
+    has_own_timeouts: ClassVar[bool] = False
+    """Whether `launch` and `files` stop themselves if they hang. Their time is then off the episode's clock."""
+    likely_steps: ClassVar[int | None] = None
+    """The number of steps that a dry run assumes, where it would be too slow to play a case."""
 
     seats: tuple[str, ...] = (PLAYER,)
     terminated: bool = False
     """Whether the world has reached a final state. `apply` sets it."""
     sharing: Sharing | None = None
     """The case's place in its cluster. It is set before `begin`, if the spec has `per_cluster`."""
+    row: JsonObject | None = None
+    """The case's cells by column. It is set before `begin`, if the spec has a `dataset`."""
 
     def __init__(self, initial: Any = None, action_set: str = "default") -> None:
         self.initial: Any = self.Initial() if initial is None else initial
@@ -113,6 +124,11 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
     def missing(cls) -> list[str]:
         """Return what this machine lacks to run the environment, each with the command that installs it."""
         return []
+
+    @classmethod
+    def describe(cls, initial: JsonObject) -> Mapping[str, str]:
+        """Return lines for `dualexam cases show`, by label. They are shown in place of `initial`, and start nothing."""
+        return {}
 
     @classmethod
     def offers(cls, kind: Literal["play", "recipe", "fault"]) -> dict[str, str]:
@@ -149,6 +165,9 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
 
         Each action is applied before the next is asked for. The seat finishes when the actions run out.
         """
+
+    def launch(self) -> None:
+        """Start what only a played episode needs, such as a container. It is called after `begin`."""
 
     def rules(self, seat: str) -> str:
         """Return what an agent is told about this world, before the spec's instruction."""

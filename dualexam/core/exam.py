@@ -6,13 +6,15 @@ stage: loading a spec, preparing a run, playing an episode, grading it, and repo
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Protocol, Self
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from ..stats.indices import Weighting
 from .actions import Action, Choice
 from .base import Frozen, JsonObject
-from .case import Case
+from .case import Case, Row
 from .environment import Environment
 from .errors import CallError, InputError
 from .grade import Grade, JudgeAnswer, ReaderContext, Readings
@@ -89,6 +91,18 @@ class Driver(Protocol):
         """Store the notes that the agent brings from an earlier try, with what they cost."""
 
 
+class Rows(Protocol):
+    """The rows of a spec's dataset, as its exam has read them."""
+
+    columns: dict[str, Any]
+    """The type of each column in conditions."""
+
+    def __len__(self) -> int: ...
+
+    def rows(self, spec: Spec, at: Callable[[str], AbstractContextManager[None]]) -> Iterator[Row]:
+        """Yield the row of each case. `at` gives the line of one of the spec's keys to an error within its block."""
+
+
 class ExtraCalls(NamedTuple):
     """The most calls that a case takes beyond its script and its spec's own questions. A dry run counts them."""
 
@@ -162,12 +176,18 @@ class Exam(Protocol):
     """Whether its specs have goals and constraints. If not, the exam alone decides what counts as success."""
     reads_photos: bool = False
     """Whether probes can read frames against a spec's own photo, with no judge."""
+    evidence_on_answers: Sequence[Literal["judge", "function"]] = ()
+    """The kinds of evidence, besides state and files, with which its `read` checks an agent's answer."""
     takes_whole_clusters: bool = False
     """Whether selecting a case also selects the others of its cluster, because they are scored together."""
 
     def check_spec(self, spec: Spec, environment: type[Environment]) -> str | None:
         """Return why the exam's block does not fit the rest of a spec, or None if it does."""
         return None
+
+    def read_dataset(self, path: Path) -> Rows:
+        """Read the file that a spec names as its `dataset`."""
+        raise InputError(f"a spec of {self.name} has no `dataset`", code="bad_spec")
 
     def check_cases(self, checks: CaseChecks) -> None:
         """Play one spec's cases with controls for `cases check`, and add the grades and faults to `checks`."""

@@ -250,7 +250,7 @@ class Readings:
     votes: dict[Asked, list[JudgeAnswer]] = field(default_factory=dict)
     """Each judge's own answer."""
     put: dict[str, Asked] = field(default_factory=dict)
-    """The questions of a memory suite, by the key of their evidence. These suites choose the frames that judges see."""
+    """The questions by the key of their evidence, in an exam that chooses for itself what judges are shown."""
     rubric: Rubric | None = None
     findings: JsonObject | None = None
     """What the environment's `examine` measured."""

@@ -104,6 +104,11 @@ class Conversation(Frozen):
     """The latest observation, which the agent must answer."""
     structured: bool = False
     """Whether the one tool in `tools` is a schema for structured output. The reply is still a call to that tool."""
+    plain: bool = False
+    """Whether a reply in plain text is the answer, so that a chat model needs none of the tools."""
+    case: str = ""
+    """The id of the case, when an agent plays one. It is never sent to a model."""
+    repeat: int = 1
 
 
 class Agent(Protocol):

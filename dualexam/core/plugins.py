@@ -1,4 +1,4 @@
-"""Finds what is installed: environments, agents, generators and exams, and the files that ship with them.
+"""Finds what is installed: environments, models, exams and task sets, and the files that ship with them.
 
 A plugin is named by an entry point, or as `my_file.py:MyClass`. An exam is always an entry point.
 """
@@ -20,7 +20,7 @@ from typing import Any, Literal, NamedTuple
 from .base import digest
 from .errors import InputError, describe, origin, unknown
 
-PluginKind = Literal["environment", "agent", "generator", "exam"]
+PluginKind = Literal["environment", "agent", "generator", "exam", "benchmark", "format"]
 _import_lock = threading.RLock()
 
 

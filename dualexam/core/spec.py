@@ -6,7 +6,7 @@ the evidence that these are graded on.
 
 import re
 from collections.abc import Container, Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
@@ -30,6 +30,9 @@ Form = Literal["at_end", "always", "ever", "never", "at_step", "by_step", "in_or
 FORMS: tuple[Form, ...] = ("at_end", "always", "ever", "never", "at_step", "by_step", "in_order", "facts")
 CheckKind = Literal["effect", "preservation", "shared-state", "rule"]
 MAX_SCRIPT_STEPS, MAX_STEP_SECONDS = 10_000, 3600
+MAX_CASES, MAX_ROWS = 10_000, 1_000_000
+GRADING_KEYS = frozenset({"goals", "constraints", "metrics", "scoring", "evidence"})
+"""The keys of a spec that only say how an episode is graded. `rescore --spec` may change them."""
 OWN_METRICS = ("success", "steps", "valid_actions", "invalid_actions")
 """The metrics that every agent's episode has."""
 
@@ -149,9 +152,25 @@ class Recipe(Frozen):
 class Level(Frozen):
     """What one level of a family changes in its spec."""
 
-    cases: int = Field(default=0, ge=0, le=10_000, description="How many of the family's cases are at this level.")
+    cases: int = Field(default=0, ge=0, le=MAX_CASES, description="How many of the family's cases are at this level.")
     initial: JsonObject = Field(default={}, description="These keys replace those of the spec's `initial`.")
     budget: EpisodeLimits = Field(default=EpisodeLimits(), description="These limits replace the spec's.")
+
+
+class Dataset(Frozen):
+    """A table with one case in each row."""
+
+    file: str = Field(description="A JSONL, JSON, CSV, TSV or Parquet file, relative to the spec.")
+    cluster: str | None = Field(default=None, description="The column whose value related rows share.")
+    attachments: tuple[str, ...] = Field(default=(), description="The columns that name pictures or videos to show.")
+    reference: str = Field(default="answer", description="The column with a right reply, which the oracle gives.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_short_forms(cls, data: object) -> object:
+        if isinstance(data, dict) and isinstance(data.get("attachments"), str):
+            return data | {"attachments": [data["attachments"]]}
+        return {"file": data} if isinstance(data, str) else data
 
 
 def level_id(family: str, level: int) -> str:
@@ -171,7 +190,12 @@ class Spec(Frozen):
         exclude_if=lambda count: count is None,
         description="So many cases in a row share a world, such as a home, and are a cluster of their own.",
     )
-    cases: int = Field(default=1, ge=1, le=10_000)
+    cases: int = Field(default=1, ge=1, le=MAX_ROWS)
+    dataset: Dataset | None = Field(
+        default=None,
+        exclude_if=lambda dataset: dataset is None,
+        description="A file with one case in each row. It takes the place of `cases`.",
+    )
     levels: dict[PositiveInt, Level] = Field(
         default={},
         exclude_if=lambda levels: not levels,
@@ -216,6 +240,25 @@ class Spec(Frozen):
     oracle: str = Field(default="oracle", description="The environment's play that solves these cases.")
     shortcuts: tuple[str, ...] = Field(default=(), description="Tempting plays that must earn almost nothing.")
 
+    credit: str | None = Field(
+        default=None,
+        exclude_if=lambda credit: credit is None,
+        description="A sentence that says who made these cases. Reports show it.",
+    )
+    benchmark: Name | None = Field(
+        default=None,
+        exclude_if=lambda benchmark: benchmark is None,
+        description="The installed benchmark that these cases are part of. `--benchmark` sets it.",
+    )
+
+    @model_validator(mode="after")
+    def _cases_fit(self) -> Self:
+        if self.dataset and self.levels:
+            raise ValueError("a spec with `levels` has no `dataset`")
+        if self.cases > MAX_CASES and not self.dataset:
+            raise ValueError(f"`cases` is over the limit of {MAX_CASES:,}")
+        return self
+
     @model_validator(mode="after")
     def _is_scored_one_way(self) -> Self:
         has_goals = load_exam(self.exam).has_goals
@@ -233,8 +276,8 @@ class Spec(Frozen):
             return self
         if given := sorted(self.model_fields_set & {"cases", "level"}):
             raise ValueError(f"a spec with `levels` has no `{given[0]}`. Give each level its number of `cases`")
-        if not 1 <= sum(level.cases for level in self.levels.values()) <= 10_000:
-            raise ValueError("the `cases` of the levels must add up to a number from 1 to 10,000")
+        if not 1 <= sum(level.cases for level in self.levels.values()) <= MAX_CASES:
+            raise ValueError(f"the `cases` of the levels must add up to a number from 1 to {MAX_CASES:,}")
         return self
 
     def at_level(self, number: int) -> Self:
@@ -253,6 +296,11 @@ class Spec(Frozen):
             "budget": self.budget.model_copy(update=level.budget.model_dump(exclude_unset=True)),
         }
         return self.model_copy(update=changes)
+
+    def definition(self, *, exclude_defaults: bool = False) -> JsonObject:
+        """Return what defines this spec's cases. That is not their number, their credit or the name of their file."""
+        left_out: Any = {"cases": True, "credit": True, "dataset": {"file"}}
+        return self.model_dump(mode="json", exclude_defaults=exclude_defaults, exclude=left_out)
 
     @property
     def family(self) -> str:
@@ -288,6 +336,7 @@ class Spec(Frozen):
     def graded(self) -> bool:
         """Whether the goals give partial credit."""
         partial = any(goal.progress is not None or goal.weight != 1 for goal in self.goals)
+        partial = partial or any(self.evidence_for(goal) == "function" for goal in self.goals)
         return partial if self.scoring is None else self.scoring == "graded"
 
     @property
@@ -306,6 +355,11 @@ class Spec(Frozen):
         """Return what a check is graded on: its own `evidence`, or else the spec's, or else the default."""
         default: EvidenceKind = "state" if not self.is_generated else "probes" if self.environment else "judge"
         return check.evidence or self.evidence or default
+
+    def conditions_on(self, evidence: EvidenceKind) -> list[str]:
+        """Return the conditions of the checks that are graded on one kind of evidence, each once."""
+        checks = (check for check in self.checks if self.evidence_for(check) == evidence)
+        return list(dict.fromkeys(condition for check in checks for condition in check.conditions))
 
     def kind_of(self, check: Check) -> CheckKind:
         """Return what a world-model check tests: its own `kind`, or else the default for its place and form."""

@@ -34,7 +34,7 @@ def read_for_checks(record: Record, context: ReaderContext) -> Readings:
         rubric=panel.rubric if panel else None,
         findings=context.read(Examiner(record.case), work).value if needs_findings(spec) else None,
     )
-    if spec.judged:
+    if spec.judged and spec.is_generated:
         return with_answers(readings, record, questions(record, panel.rubric) if panel else (), context)
     return readings
 
@@ -94,7 +94,10 @@ def grade_readings(record: Record, readings: Readings) -> Grade:
     if ended.outcome != "scored":
         return Grade(outcome=ended.outcome, ending=ended.ending, reason=ended.reason, reason_code=ended.reason_code)
     try:
-        return exam_named(record.case.spec.exam).grade(record, readings)
+        grade = exam_named(record.case.spec.exam).grade(record, readings)
     except (ConditionError, TooCostlyError) as error:
         reason = f"a fault of the spec: {error}"
         return Grade(outcome="invalid", ending=ended.ending, reason=reason, reason_code="spec_fault")
+    if record.case.corrects:
+        return grade.model_copy(update={"labels": grade.labels | {"spec": "corrected after the run"}})
+    return grade

@@ -58,7 +58,7 @@ class Trace:
 
     def _verdict(self, check: Check, condition: str, step: int) -> Verdict:
         evidence = self.spec.evidence_for(check)
-        if evidence == "judge":
+        if evidence in ("judge", "function"):
             value = _ANSWERS[self.readings.answers[condition, step].answer]
         elif evidence == "probes" and self.readings.frames[step].lost:
             return "fail"
@@ -152,9 +152,16 @@ class Trace:
             "truth": steps[step].state,
             "action": self._by_seat({seat: self._action(steps[step].moves.get(seat)) for seat in self._seats}),
             "answer": self._by_seat(self._answers(step)),
+            "row": self.record.case.row and self.record.case.row.values,
             "files": files if step else {},
             "findings": self.readings.findings,
         }
+
+    @property
+    def answer(self) -> JsonValue:
+        """The answer at the end of the episode: None if there is none, and by seat if there are several seats."""
+        answer: JsonValue = self._by_seat(self._answers(self.last))
+        return answer
 
     def _by_seat(self, values: Mapping[str, Any]) -> Any:
         return values[self._seats[0]] if len(self._seats) == 1 else values

@@ -1,8 +1,9 @@
 """Checks and evaluates CEL. Run as a script, it does so for its parent process, within limits on memory and time.
 
-It imports nothing from dualexam, so that it starts quickly.
+It imports nothing from dualexam but the helpers for answers, so that it starts quickly.
 """
 
+import itertools
 import pickle
 import re
 import signal
@@ -14,6 +15,8 @@ from typing import Any, Literal
 
 from cel_expr_python import cel
 from cel_expr_python.ext import ext_bindings, ext_lists, ext_math, ext_strings
+
+from dualexam.loading import answer_helpers
 
 MAX_BYTES, CPU_TIMEOUT_S = 300_000_000, 1.0
 """The limits on memory and on processor time for one condition."""
@@ -46,7 +49,36 @@ def evaluate(
 
 def _environment(types: tuple[tuple[str, str], ...]) -> cel.Env:
     extensions = [ext_bindings.ExtBindings(), ext_lists.ExtLists(), ext_math.ExtMath(), ext_strings.ExtStrings()]
-    return cel.NewEnv(variables={name: _TYPES[kind] for name, kind in types}, extensions=extensions)
+    variables = {name: _TYPES[kind] for name, kind in types}
+    return cel.NewEnv(variables=variables, extensions=extensions, functions=_helpers())
+
+
+@cache
+def _helpers() -> list[cel.FunctionDecl]:
+    """Declare the helpers for answers. Each takes a text first, and CEL wants an overload for all that may follow."""
+    text, whole, decimal, listed = cel.Type.STRING, cel.Type.INT, cel.Type.DOUBLE, cel.Type.LIST
+    values = (text, whole, decimal)
+    texts = [(each,) for each in (*values, listed)]
+    signatures: dict[str, tuple[Any, list[tuple[Any, ...]]]] = {
+        "final": (text, [()]),
+        "normalised": (text, [()]),
+        "choice": (text, [()]),
+        "number": (decimal, [()]),
+        "same_text": (cel.Type.BOOL, texts),
+        "contains_text": (cel.Type.BOOL, texts),
+        "same_number": (cel.Type.BOOL, [*itertools.product(values), *itertools.product(values, values)]),
+        "same_choice": (cel.Type.BOOL, [(text,), (text, listed)]),
+    }
+    return [
+        cel.FunctionDecl(
+            name,
+            [
+                cel.Overload(f"{name}_{number}", result, [text, *rest], impl=getattr(answer_helpers, name))
+                for number, rest in enumerate(overloads)
+            ],
+        )
+        for name, (result, overloads) in signatures.items()
+    ]
 
 
 @cache

@@ -21,7 +21,7 @@ from ..core.spec import tokenize
 from . import cel_engine
 from .condition_paths import guarded, typed_paths
 
-VARIABLES = ("state", "prev", "start", "action", "step", "answer", "truth", "files", "findings", "met", "broken")
+VARIABLES = ("state", "prev", "start", "action", "step", "answer", "row", "truth", "files", "findings", "met", "broken")
 """The names of the variables that conditions can use."""
 READ = frozenset({"state", "prev", "start", "files"})
 """The variables that may hold `UNREADABLE`."""

@@ -15,7 +15,7 @@ from ..core.errors import unknown
 from ..core.exam import exam_named
 from ..core.plugins import exam_entries, exam_entry
 from ..media.images import read_image
-from .specs import Heading, cases_of, headings_in, inventory, shipped_headings
+from .specs import Heading, benchmark_headings, cases_of, headings_in, inventory, shipped_headings
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Selection:
     """Cases that have no file, to take in place of all others."""
     level: int | None = None
     """The one level at which to take every family that has it, in place of each family's own mix of levels."""
+    benchmark: str | None = None
+    """The name of a known benchmark, whose specs are used in place of the shipped ones."""
 
     @property
     def exams(self) -> list[str]:
@@ -59,9 +61,12 @@ def select(selection: Selection) -> list[Case]:
         order = _interleaved([(case.spec, case.index) for case in selection.given], selection.given[0].split)
         return [given[each] for each in order[: selection.limit]]
     exams = selection.exams
-    listed = headings_in(map(Path, selection.specs)) if selection.specs else shipped_headings()
+    if selection.benchmark and selection.specs:
+        raise InputError("give --benchmark or --spec, not both")
+    own = benchmark_headings(selection.benchmark) if selection.benchmark else headings_in(map(Path, selection.specs))
+    listed = own or shipped_headings()
     specs = [spec for spec in listed if spec.exam in exams]
-    if not specs and not selection.specs:
+    if not specs and not own:
         raise InputError(f"{selection.exam} ships no cases. Name your own with --spec.", code="no_cases")
     if not specs:
         its, this = command_of(listed[0].exam), command_of(selection.exam or "")
@@ -69,7 +74,7 @@ def select(selection: Selection) -> list[Case]:
     if selection.categories:
         _check_categories(selection.categories, specs, exams)
         specs = [spec for spec in specs if {spec.category, spec.environment} & set(selection.categories)]
-    elif not selection.specs and not selection.cases:  # A spec outside the inventory is taken only by name.
+    elif not own and not selection.cases:  # A spec outside the inventory is taken only by name.
         specs = [spec for spec in specs if inventory(spec.exam).domain_of(spec.category)]
         if not specs:
             problem = f"the inventory.yaml of {selection.exam} lists none of its specs' categories"
@@ -126,7 +131,7 @@ def _chosen_ids(places: Mapping[str, tuple[Heading, int]], selection: Selection)
     levelled = [case for case in mix if places[case][0].level]
     if selection.level is not None:
         pools = [_at_level(places, selection.level)]
-    elif selection.specs:
+    elif selection.specs or selection.benchmark:
         pools = [mix, list(places)]
     elif selection.suite in levelled_suites:
         pools = [levelled]

@@ -2,8 +2,10 @@
 
 import inspect
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, Literal, TypedDict, cast
 
 from pydantic import BaseModel, create_model
 
@@ -13,15 +15,25 @@ from ..core.base import is_a
 from ..core.case import allowed_actions
 from ..core.errors import misspelt, unknown
 from ..core.exam import exam_named
+from ..core.plugins import load_function
 from ..core.probes import OBJECT_STATES
 from ..core.spec import OWN_METRICS, Check, Recipe
 from .conditions import check_condition
 from .yaml_file import Document, Place
 
 
-def check_spec(spec: Spec, environment: type[Environment], document: Document, categories: Collection[str]) -> None:
-    """Check that a spec fits its exam and its environment. Raises `InputError` at the first fault."""
-    rules = _Rules(spec, environment, document)
+def check_spec(
+    spec: Spec,
+    environment: type[Environment],
+    document: Document,
+    categories: Collection[str],
+    columns: Mapping[str, Any] | None = None,
+) -> None:
+    """Check that a spec fits its exam, its environment and the columns of its dataset.
+
+    Raises `InputError` at the first fault.
+    """
+    rules = _Rules(spec, environment, document, columns)
     rules.check_environment()
     if typo := misspelt("category", spec.category, categories):
         raise document.error(("category",), typo, "unknown_name")
@@ -58,11 +70,14 @@ def check_regions(spec: Spec, photo: Image, masks: Mapping[str, Image], document
             raise document.error(("zones", name), f"this mask is {mask.width} × {mask.height}, and {size}", "bad_spec")
 
 
+@dataclass
 class _Rules:
     """The checks on one spec. Each method raises `InputError` with the line of the fault."""
 
-    def __init__(self, spec: Spec, environment: type[Environment], document: Document) -> None:
-        self.spec, self.environment, self.document = spec, environment, document
+    spec: Spec
+    environment: type[Environment]
+    document: Document
+    columns: Mapping[str, Any] | None
 
     def require(self, holds: object, place: Place, message: str) -> None:
         """Raise unless `holds` is true."""
@@ -95,14 +110,17 @@ class _Rules:
         """Check that the spec has the keys that its exam needs, and names only what its environment offers."""
         spec, environment = self.spec, self.environment
         if not spec.is_generated:
-            self.require(spec.environment, (), "an agent spec needs an `environment`")
+            self.require(spec.environment or spec.dataset, (), "an agent spec needs an `environment` or a `dataset`")
+            message = "an environment shows its own observations, so its dataset has no `attachments`"
+            self.require(not (spec.environment and spec.dataset and spec.dataset.attachments), ("dataset",), message)
         else:
             self.require(spec.environment or spec.photo, (), "a spec needs an `environment` or a `photo`")
             message = f"{spec.environment} has no probes and no true frames, so it cannot test a world model"
             self.require(issubclass(environment, Shadow), ("environment",), message)
             self.require(spec.scoring is None, ("scoring",), "only an agent spec chooses its `scoring`")
         if spec.is_played:
-            self.require(spec.instruction, ("instruction",), "an agent spec needs an `instruction`")
+            asks_itself = spec.environment and environment.plain_reply
+            self.require(spec.instruction or asks_itself, ("instruction",), "an agent spec needs an `instruction`")
             self.require(spec.script is None, ("script",), "only a world-model spec has a `script`")
         else:
             self.require(spec.script, ("script",), "a world-model spec needs a `script`")
@@ -160,7 +178,9 @@ class _Rules:
         spec, is_goal, at = self.spec, place[0] == "goals", (*place, check.form)
         evidence = spec.evidence_for(check)
         needs_judge = spec.photo and not exam_named(spec.exam).reads_photos
-        possible = ("state", "files") if not spec.is_generated else ("judge",) if needs_judge else ("probes", "judge")
+        possible: tuple[str, ...] = ("judge",) if needs_judge else ("probes", "judge")
+        if not spec.is_generated:
+            possible = ("state", "files", *exam_named(spec.exam).evidence_on_answers)
         message = f"this spec's evidence can be {' or '.join(possible)}, not {evidence}"
         self.require(evidence in possible, (*place, "evidence") if check.evidence else ("evidence",), message)
         if is_goal:
@@ -176,6 +196,9 @@ class _Rules:
         message = "only a single condition on probes has a `question`"
         self.require(check.question is None or can_be_asked, (*place, "question"), message)
         self.require(evidence != "files" or check.at_end, at, "files are read once, so check them with `at_end`")
+        if not spec.is_generated and evidence in ("judge", "function"):
+            self.require(check.at_end, at, f"a {evidence} checks the final answer, so write it as `at_end`")
+            self.require(not check.progress, (*place, "progress"), f"a check by a {evidence} has no `progress`")
         for key, given in (("progress", check.progress is not None), ("weight", check.weight != 1)):
             message = f"only a goal of a graded agent spec has a `{key}`"
             self.require(not given or (is_goal and not spec.is_generated and spec.graded), (*place, key), message)
@@ -190,6 +213,9 @@ class _Rules:
             return
         scope = self._scope(check)
         with self.document.at(*place, check.form):
+            if self.spec.evidence_for(check) == "function":
+                load_function(check.conditions[0], beside=(self.document.path or Path()).resolve().parent)
+                return
             for condition in check.conditions:
                 check_condition(condition, scope)
         if check.progress is not None:
@@ -200,7 +226,9 @@ class _Rules:
         """Return the types of the variables that the conditions of these checks may use."""
         environment = self.environment
         scope: dict[str, Any] = {"step": int, "action": Any}
-        state = environment.State
+        state, typed_dict = environment.State, cast(Any, TypedDict)
+        if self.columns:
+            scope["row"] = typed_dict("Row", dict(self.columns))
         if self.spec.is_generated and issubclass(environment, Shadow):
             state, scope["truth"] = environment.Seen, environment.State
         elif len(environment.seats) == 1:

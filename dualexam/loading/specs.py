@@ -1,25 +1,30 @@
 """Finds specs, loads them from YAML files, and expands them into cases."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
-from ..core import Case, Environment, Frozen, Image, InputError, Spec
+from ..core import Benchmark, Case, Environment, Frozen, Image, InputError, Spec, TaskFormat
 from ..core.base import hash_of
 from ..core.case import PUBLIC, environment_class
-from ..core.plugins import exam_entries, exam_entry, running_plugin, shipped
-from ..core.spec import exam_of_spec, level_id, spec_class
+from ..core.exam import Rows, exam_named
+from ..core.plugins import exam_entries, exam_entry, file_of, load_class, registered, running_plugin, shipped
+from ..core.spec import EpisodeLimits, exam_of_spec, level_id, spec_class
 from .spec_rules import check_regions, check_spec
 from .yaml_file import Document, read_yaml
 
 OWN_DOMAIN = "custom"
 """The domain of a category that is in no inventory."""
+FUNCTION = "the function"
+"""The words before a checking function's name, among a case's dependencies."""
 ORACLE_STEPS = "oracle_steps.txt"
 """The file in an exam's folder that has a line for each shipped case: its id, its hash and the oracle's steps."""
+_TABLE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet")
 
 
 class Levelled(Frozen):
@@ -74,16 +79,74 @@ def _oracle_steps(exam: str) -> dict[str, int]:
 
 
 def spec_files(paths: Iterable[Path]) -> list[Path]:
-    """Return the given files, and the YAML files under the given folders. Raises `InputError` if a folder has none."""
+    """Return the given files, and the specs and tasks under the given folders. Raises `InputError` if one has none."""
     found: list[Path] = []
     for path in (path.expanduser() for path in paths):
         if not path.is_dir():
             found.append(path)
-        elif inside := sorted(file for file in path.rglob("[!.]*") if file.suffix.lower() in (".yaml", ".yml")):
+        elif inside := list(_files_under(path)):
             found += inside
         else:
-            raise InputError("holds no .yaml file", code="missing_file", file=path)
+            raise InputError(f"holds no spec. {_what_is_taken()}", code="missing_file", file=path)
     return list({path.resolve(): path for path in found}.values())
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    """Yield a task's marker file if the folder is a task, and otherwise the specs and tasks that are in it."""
+    inside = sorted(folder.glob("[!.]*"))
+    if markers := [path for path in inside if path.name in registered("format")]:
+        yield markers[0]
+        return
+    for path in inside:
+        yield from _files_under(path) if path.is_dir() else [path] * (path.suffix.lower() in (".yaml", ".yml"))
+
+
+def _what_is_taken() -> str:
+    tasks = "".join(f", a task's folder that has a {marker}" for marker in registered("format"))
+    return f"--spec takes a YAML spec{tasks}, or a folder of those."
+
+
+def _document_of(path: Path) -> Document:
+    """Read a spec, or a task of another format as one. Raises `InputError` for a file of another kind."""
+    if path.name in registered("format"):
+        with running_plugin():
+            return Document(load_class("format", path.name, beside=path.parent, base=TaskFormat)().spec(path), path)
+    suffix = path.suffix.lower()
+    try:
+        document = read_yaml(path)
+        if suffix in (".yaml", ".yml") or "track" in document.data:
+            return document
+    except InputError as error:
+        if suffix in (".yaml", ".yml") or error.code == "missing_file":
+            raise
+    hint = f" To run its rows, write a spec that has `dataset: {path.name}`." if suffix in _TABLE_SUFFIXES else ""
+    raise InputError(f"is not a spec. {_what_is_taken()}{hint}", code="bad_spec", file=path)
+
+
+def benchmark_named(name: str) -> Benchmark:
+    """Return an installed benchmark. Raises `InputError` if there is none of this name."""
+    found: Benchmark = load_class("benchmark", name, beside=Path(), base=Benchmark)()
+    return found
+
+
+def why_it_cannot_run(benchmark: Benchmark) -> str | None:
+    """Return what this machine lacks for a benchmark, or None if it has the version of the package that is needed."""
+    try:
+        found = version(benchmark.package)
+    except PackageNotFoundError:
+        found = "none"
+    needs = f"{benchmark.title} needs {benchmark.package} {benchmark.version}, and this machine has {found}"
+    return None if found == benchmark.version else f"{needs}. {benchmark.install}"
+
+
+def benchmark_headings(name: str) -> "list[Heading]":
+    """Return the headings of a benchmark's specs. Raises `InputError` if it cannot run here."""
+    benchmark = benchmark_named(name)
+    if problem := why_it_cannot_run(benchmark):
+        raise InputError(problem, code="missing_dependency")
+    own, source = {"benchmark": name, "credit": benchmark.credit}, shipped("specs") / "benchmarks" / name
+    with running_plugin():
+        return [each for spec in benchmark.specs() for each in _headings_of(Document(spec | own, source))]
 
 
 def read_specs(paths: Iterable[Path]) -> list[tuple[Spec, Document]]:
@@ -99,7 +162,8 @@ def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]
     source = (document.path or Path("spec.yaml")).resolve()
     with document.at("environment"):
         environment = environment_class(spec, source)
-    check_spec(spec, environment, document, inventory(spec.exam).counts)
+    table = _table_of(spec, document) if spec.dataset else None
+    check_spec(spec, environment, document, inventory(spec.exam).counts, table.columns if table else None)
 
     def picture(what: str, file: str, *place: str) -> Image:
         try:
@@ -126,7 +190,17 @@ def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]
         dependencies=dependencies,
         source=source,
     )
+    if table:
+        rows = enumerate(table.rows(spec, document.at), 1)
+        return [first.model_copy(update={"index": index, "split": split, "row": row}) for index, row in rows]
     return [first.model_copy(update={"index": index, "split": split}) for index in range(1, spec.cases + 1)]
+
+
+def _table_of(spec: Spec, document: Document) -> Rows:
+    assert spec.dataset is not None
+    path = (document.path or Path()).parent / Path(spec.dataset.file.replace("\\", "/")).expanduser()
+    with document.at("dataset"):
+        return exam_named(spec.exam).read_dataset(path)
 
 
 def dependencies_of(environment: type[Environment], spec: Spec, beside: Path) -> dict[str, str]:
@@ -134,6 +208,8 @@ def dependencies_of(environment: type[Environment], spec: Spec, beside: Path) ->
     with running_plugin():
         found = {name: f"{name} {version(name)}" for name in environment.packages(spec.initial)}
         paths = [beside / Path(each).expanduser() for each in environment.data_files(spec.initial, beside)]
+    for name in spec.conditions_on("function"):
+        found[f"{FUNCTION} {name}"] = f"{name}: {hash_of(file_of(name, beside) or beside)}"
     for number, path in enumerate(paths, 1):
         try:
             found[f"data file {number}"] = f"{number}: {hash_of(path)}"
@@ -163,7 +239,7 @@ def headings_in(paths: Iterable[Path]) -> list[Heading]:
     """Read the specs in these files and folders, and return their headings. Raises `InputError` if an id repeats."""
     headings: dict[str, Heading] = {}
     for path in spec_files(paths):
-        for heading in _read_headings(path):
+        for heading in _headings_of(_document_of(path)):
             if heading.id in headings:
                 message = f"{headings[heading.id].read()[1].path} has the id {heading.id!r} too"
                 raise heading.read()[1].error(("id",), message, "bad_spec")
@@ -183,28 +259,35 @@ def shipped_headings() -> Sequence[Heading]:
     return tuple(each for path in paths for each in _skim(path, yaml.load(path.read_bytes(), yaml.CBaseLoader)))
 
 
-def _read_headings(path: Path) -> Iterator[Heading]:
-    """Yield the heading of a file's spec, or of each of its levels."""
+def _headings_of(document: Document) -> Iterator[Heading]:
+    """Yield the heading of a document's spec, or of each of its levels."""
 
     def heading(spec: Spec, document: Document, in_mix: int) -> Heading:
         named = spec.id, spec.track, spec.exam, spec.category, spec.environment, spec.cluster
         return Heading(*named, spec.cases, spec.level, in_mix, lambda: (spec, document))
 
-    document = read_yaml(path)
     with document.at("track"):
         kind = spec_class(document.data)
     family = document.parse(kind, document.data)
+    if family.dataset:
+        if "cases" in document.data:
+            raise document.error(("cases",), "a dataset has a case in each row. For fewer, use --limit", "bad_spec")
+        budget = family.budget if family.environment else EpisodeLimits(**dict(family.budget) | {"steps": 1})
+        family = family.model_copy(update={"cases": len(_table_of(family, document)), "budget": budget})
     if not family.levels:
         yield heading(family, document, family.cases)
     for number, level in sorted(family.levels.items()):
         at = ("levels", str(number))
         # A fault in a value that the level gives is reported at the level's line.
         lines = {place[2:]: line for place, line in document.lines.items() if place[:2] == at and len(place) > 3}
-        yield heading(family.at_level(number), Document(document.data, path, {**document.lines, **lines}), level.cases)
+        yield heading(family.at_level(number), replace(document, lines={**document.lines, **lines}), level.cases)
 
 
 def _skim(path: Path, keys: Mapping[str, Any]) -> Iterator[Heading]:
-    """Yield the same headings as `_read_headings`, from a file's keys as plain text."""
+    """Yield the same headings as `_headings_of`, from a file's keys as plain text."""
+    if "dataset" in keys:
+        yield from _headings_of(read_yaml(path))
+        return
     named = keys["track"], exam_of_spec(keys["track"], keys), keys["category"], keys.get("environment")
     mix = {int(number): int(level.get("cases", 0)) for number, level in keys.get("levels", {}).items()}
     if not mix:
@@ -222,4 +305,4 @@ def _parsed(path: Path, spec: str) -> tuple[Spec, Document]:
 
 @cache
 def _parsed_file(path: Path) -> dict[str, tuple[Spec, Document]]:
-    return {heading.id: heading.read() for heading in _read_headings(path)}
+    return {heading.id: heading.read() for heading in _headings_of(read_yaml(path))}

@@ -18,6 +18,8 @@ from .images import Pixels, TooLargeError, flatten, opened
 if TYPE_CHECKING:
     import av
 
+IMAGES = (".png", ".apng", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
+VIDEOS = (".mp4", ".webm", ".mov", ".mkv", ".avi", ".m4v")
 
 MAX_FRAME_PIXELS = 36_000_000
 """The most pixels in one frame. This allows 8K."""
@@ -58,6 +60,12 @@ def is_truncated(path: Path) -> bool:
         if head.startswith(_MATROSKA):
             return _segment_end(file) > size
         return head[4:] == b"ftyp" and _boxes_end(file, size) > size
+
+
+def is_clip(path: Path) -> bool:
+    """Return whether a file is a video or an animated image."""
+    suffix = path.suffix.lower()
+    return suffix in VIDEOS or (suffix in IMAGES and animation_type(path) is not None)
 
 
 def animation_type(path: Path) -> str | None:

@@ -185,8 +185,10 @@ def footnotes(runs: Sequence[RunResult]) -> Iterator[str]:
     yield from dict.fromkeys(note for run in runs for note in run.notes)
     yield from rescore_notes(runs)
     yield from citations(runs)
-    if any(run.group != SCORE_TABLE_GROUP for run in runs):
-        yield "[ ] is a 95% interval. These cases are dualexam's own: no score is comparable with a paper's."
+    if suites := {run.inventory.suite for run in runs if run.group != SCORE_TABLE_GROUP}:
+        whose = "These cases" if "custom" not in suites else "The cases of an inventory"
+        warning = f" {whose} are dualexam's own: no score is comparable with a paper's."
+        yield f"[ ] is a 95% interval.{warning if suites != {'custom'} else ''}"
     if any(run.group == SCORE_TABLE_GROUP for run in runs):
         yield "Rows of a score table were measured elsewhere, and are not comparable with dualexam's runs."
 

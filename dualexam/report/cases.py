@@ -10,10 +10,12 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 from PIL import ImageDraw, ImageFont
+from pydantic import Field
 from rich.console import RenderableType
 from rich.table import Table
 
-from ..core import Case, Cue, Frozen, Image, InputError, Tool, View
+from ..core import PLAYER, Case, Cue, Frozen, Image, InputError, Tool, View
+from ..core.actions import tool_for
 from ..core.base import JsonObject
 from ..core.exam import exam_named
 from ..core.record import Briefed
@@ -38,6 +40,8 @@ class CaseSheet(Frozen):
 
     seed: int
     definition: JsonObject
+    described: dict[str, str] = Field(default={}, exclude_if=lambda described: not described)
+    """What its environment says of it, if it is shown without being started."""
     briefings: dict[str, str]
     tools: tuple[Tool, ...]
     steps: tuple[Cue, ...]
@@ -45,6 +49,12 @@ class CaseSheet(Frozen):
 
 def sheet_of(case: Case) -> CaseSheet:
     """Start a case and return its sheet. Raises `InputError` if its environment cannot run on this machine."""
+    definition = case.spec.model_dump(mode="json", exclude_defaults=True)
+    if described := dict(case.environment.describe(case.spec.initial)):
+        told, tools = {PLAYER: case.instruction}, tuple(map(tool_for, case.actions.values()))
+        return CaseSheet(
+            seed=case.seed, definition=definition, described=described, briefings=told, tools=tools, steps=()
+        )
     if lacking := case.environment.missing():
         raise InputError(f"{case.id} cannot start here: {'; '.join(lacking)}", code="missing_dependency")
     with as_input_errors(case):
@@ -52,7 +62,6 @@ def sheet_of(case: Case) -> CaseSheet:
             episode.begin()
         steps = script_of(case) if case.spec.script else []
     briefed = episode.record.of(Briefed)[0]
-    definition = case.spec.model_dump(mode="json", exclude_defaults=True)
     return CaseSheet(
         seed=case.seed, definition=definition, briefings=briefed.briefings, tools=briefed.tools, steps=tuple(steps)
     )
@@ -62,7 +71,10 @@ def render_sheet(case: Case, sheet: CaseSheet) -> Iterator[RenderableType]:
     """Yield a case's title and a table of its sheet, for a terminal."""
     spec = case.spec
     rows = [("track", f"{spec.track}, {case.domain}, {spec.category}"), ("spec", str(case.file))]
-    rows += [("world", f"{spec.environment or spec.photo} {spec.initial or ''}"), ("seed", str(case.seed))]
+    world = spec.environment or spec.photo or (spec.dataset and spec.dataset.file)
+    rows += list(sheet.described.items()) or [("world", f"{world} {spec.initial or ''}")]
+    rows += [("seed", str(case.seed))]
+    rows += [("row", f"{name}: {value}") for name, value in (case.row.values if case.row else {}).items()]
     rows += [("object", f"{name}: {list(box)}") for name, box in spec.objects.items()]
     rows += [("zone", f"{name}: {zone if isinstance(zone, str) else list(zone)}") for name, zone in spec.zones.items()]
     for label, checks in (("goal", spec.goals), ("constraint", spec.constraints)):
@@ -70,7 +82,9 @@ def render_sheet(case: Case, sheet: CaseSheet) -> Iterator[RenderableType]:
             form = f"{check.form} {check.timed.step}" if check.timed else check.form
             rows.append((label, f"{check.id}, {form}: {check.facts or ', then '.join(check.conditions)}"))
     rows += [("told", text) for text in sheet.briefings.values() if text]
-    if spec.is_played:
+    if case.environment.plain_reply:
+        rows += [("asked", text) for text in [case.instruction] if text]
+    elif spec.is_played:
         rows += [("action", f"{t.name}({', '.join(t.parameters['properties'])}): {t.description}") for t in sheet.tools]
     rows += [(f"step {cue.step}", action_words(cue, spec.instruction)) for cue in sheet.steps]
     table = Table.grid(padding=(0, 2))

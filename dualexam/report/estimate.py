@@ -1,7 +1,6 @@
 """Estimates the calls and the cost of a plan without calling anything, and prints that for a dry run."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -31,6 +30,10 @@ from .wording import counted, dollars, plain
 _GENERATOR_CALL = Usage(input_tokens=1300, image_tokens=1200, output_tokens=1500)
 """A guess at the tokens that one generator call uses."""
 _FRAME_TOKENS = 1200
+_OBSERVATION_TOKENS = 600
+"""A guess at the tokens of an observation, in an environment that is not played for the estimate."""
+_ROWS_SAMPLED = 30
+_CASES_LISTED = 60
 _TURNS_SEEN = 5
 """A guess at the number of turns in a request to an agent that works with a generator."""
 _LONG_REPLY_TOKENS = 4000
@@ -110,7 +113,12 @@ class _RequestGrowth:
     def __init__(self, case: Case, plan: Plan) -> None:
         self._limits: Context = getattr(plan.model.settings, "context", Context())
         self._prices, self._seats = Prices(plan.model.settings), len(case.environment.seats)
+        self._verdict_prices = [Prices(judge.settings) for judge in plan.judges] * len(case.spec.conditions_on("judge"))
         self.oracle_calls = self._observation = self._briefing = 0
+        if steps := case.environment.likely_steps:
+            self.oracle_calls, self._observation = min(steps, case.spec.budget.steps), _OBSERVATION_TOKENS
+            self._briefing = estimate_tokens([Text(text=case.instruction)]) + _OBSERVATION_TOKENS
+            return
         with as_input_errors(case):
             try:
                 world = World(case, plan.config.screen)
@@ -118,9 +126,18 @@ class _RequestGrowth:
                 return
             with world.environment as environment:
                 self._observation = estimate_tokens(as_sent(world.observe(environment.seats[0]), self._limits))
+                if environment.plain_reply:
+                    told = estimate_tokens([Text(text=world.rules(environment.seats[0]) + case.instruction)])
+                    self.oracle_calls, self._briefing = 1, told
+                    return
             record = play_in_memory(case, named_play() if case.environment.has_oracle else random_play(case.seed))
         self._briefing = estimate_tokens([Text(text=next(iter(record.of(Briefed)[0].briefings.values())))])
         self.oracle_calls = sum(len(stepped.moves) for stepped in record.steps)
+
+    def cost_with_judges(self, calls: int, reply: int) -> float | None:
+        """Return `cost`, with that of the judges' verdicts on the answer."""
+        verdict = Usage(input_tokens=400 + self._briefing + self._observation + reply, output_tokens=REPLY_TOKENS)
+        return _total([self.cost(calls, reply), *(prices.priced(verdict).usd for prices in self._verdict_prices)])
 
     def cost(self, calls: int, reply: int) -> float | None:
         """Return the dollars for this many calls, each with a reply of this many tokens. Turns are sampled evenly."""
@@ -165,10 +182,11 @@ def render_estimates(estimates: Sequence[RunEstimate]) -> Iterator[RenderableTyp
     """Yield the cases, calls and cost of each run of a dry run, for a terminal."""
     for cases in dict.fromkeys(each.cases for each in estimates):
         table = new_table("spec", "cases", left=2)
-        for spec in sorted(Counter(case.rpartition("/")[0] for case in cases)):
-            table.add_row(
-                spec, " ".join(sorted(case[len(spec) + 1 :] for case in cases if case.startswith(f"{spec}/")))
-            )
+        numbers: dict[str, list[str]] = {}
+        for spec, _, number in (case.rpartition("/") for case in sorted(cases)):
+            numbers.setdefault(spec, []).append(number)
+        for spec, own in numbers.items():
+            table.add_row(spec, " ".join(own) if len(own) <= _CASES_LISTED else counted(len(own), "case"))
         yield from (table, "")
     for each in estimates:
         calls = f"about {counted(each.calls, 'call')} (at most {each.most_calls:,})"
@@ -250,7 +268,13 @@ def _most_calls(plan: Plan, cases: Sequence[Case], work: _Work | None) -> int:
     """
     if work is not None:
         return len(work.draws) + work.questions * len(plan.judges) + work.replies
-    return sum(case.spec.budget.steps * len(case.environment.seats) for case in cases) if plan.model.kind else 0
+    turns = sum(case.spec.budget.steps * len(case.environment.seats) for case in cases) if plan.model.kind else 0
+    return turns + sum(_verdicts(plan, case) for case in cases)
+
+
+def _verdicts(plan: Plan, case: Case) -> int:
+    """Return the number of calls to judges that an agent's answer takes."""
+    return len(plan.judges) * len(case.spec.conditions_on("judge")) if plan.judges else 0
 
 
 def _measured(plan: Plan, cases: Sequence[Case], store: Store) -> _Measured:
@@ -312,17 +336,27 @@ def _generator_cost(plan: Plan, work: _Work, measured: _Measured) -> _Cost:
 
 def _agent_cost(plan: Plan, cases: Sequence[Case], measured: _Measured) -> _Cost:
     """Estimate the cost of an agent's run, from the oracle's steps at the low end to every step at the high end."""
-    if plan.model.kind is None:
+    if plan.model.kind is None and not plan.judges:
         return _Cost(0, (0.0, 0.0, 0.0), "a control makes no calls")
     replies = round(sum(each.output_tokens for each in measured.episodes) / measured.calls) if measured.calls else None
     longest = min(_LONG_REPLY_TOKENS, getattr(plan.model.settings, "max_tokens", None) or _LONG_REPLY_TOKENS)
     per_call = sum(each.usd or 0.0 for each in measured.episodes) / measured.calls if measured.calls else 0.0
-    by_spec = {}
-    for spec, case in {case.spec.id: case for case in cases}.items():
-        growth, earlier = _RequestGrowth(case, plan), measured.by_spec.get(spec, [])
+    by_spec, grouped = {}, dict[str, list[Case]]()
+    for case in cases:
+        grouped.setdefault(case.spec.id, []).append(case)
+    for spec, same in grouped.items():
+        # The rows of a dataset differ in length, so several stand for it.
+        sampled = same[:: math.ceil(len(same) / _ROWS_SAMPLED)] if same[0].row else same[-1:]
+        growths, earlier, case = (
+            [_RequestGrowth(each, plan) for each in sampled],
+            measured.by_spec.get(spec, []),
+            same[-1],
+        )
         most = case.spec.budget.steps * len(case.environment.seats)
-        calls, usd = growth.oracle_calls, growth.cost(growth.oracle_calls, replies or min(REPLY_TOKENS, longest))
-        high = growth.cost(most, 2 * replies if replies else longest)
+        calls, reply = fmean(each.oracle_calls for each in growths), replies or min(REPLY_TOKENS, longest)
+        usd = _mean([each.cost_with_judges(each.oracle_calls, reply) for each in growths])
+        high = _mean([each.cost_with_judges(most, 2 * replies if replies else longest) for each in growths])
+        calls += _verdicts(plan, case)
         if usd is None or high is None:
             by_spec[spec] = _Cost(calls, None, "")
         elif len(earlier) >= min(_ENOUGH_EPISODES, case.spec.cases):
@@ -357,6 +391,10 @@ def _cost_range(usd: float, factors: tuple[float, float]) -> tuple[float, float,
 
 def _total(costs: Sequence[float | None]) -> float | None:
     return None if None in costs else sum(cost or 0.0 for cost in costs)
+
+
+def _mean(costs: Sequence[float | None]) -> float | None:
+    return (total := _total(costs)) and total / len(costs)
 
 
 def _cost_in_words(estimate: RunEstimate) -> str:

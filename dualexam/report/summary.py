@@ -32,6 +32,7 @@ from ..stats import indices
 from ..stats.indices import has_enough_scores, pass_k, ranks
 from .boards import board_key, by_exam, citations, graders_of, rescore_notes
 from .terminal import as_text
+from .wording import counted
 
 
 class Report(Results):
@@ -103,7 +104,7 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         metrics=_metrics(cases, by_case) | own.metrics,
         tables=tuple(own.tables),
         curves=tuple(own.curves),
-        notes=tuple(own.notes),
+        notes=(*own.notes, *_corrections(info, cases)),
         partial=own.partial,
         endings=Counter(episode.ending for episode in episodes if episode.outcome == "scored" and not episode.variant),
         did_not_play=Counter(filter(None, (_why_it_did_not_play(each) for each in episodes if not each.variant))),
@@ -184,6 +185,11 @@ def ranked(runs: Iterable[RunResult], others: Callable[[], Iterable[RunResult]] 
 @cache
 def _warn_once(message: str) -> None:
     logging.getLogger(__name__).warning("%s", message)
+
+
+def _corrections(info: RunInfo, cases: Sequence[Case]) -> Iterator[str]:
+    if count := sum(case.corrects is not None for case in cases):
+        yield f"{info.name} is graded against a spec that was corrected after the run, in {counted(count, 'case')}."
 
 
 def _usage(spent: Spent, launches: Sequence[Launch], *, is_running: bool) -> RunUsage:

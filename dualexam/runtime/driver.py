@@ -3,6 +3,7 @@
 A play is a scripted policy, such as an environment's oracle.
 """
 
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -53,6 +54,7 @@ class EpisodeDriver:
         """Hold one conversation for each seat. A reply that is already stored is never asked for again."""
         episode, briefed = self.episode, self.record.of(Briefed)[0]
         turns = {seat: stored_turns(self.record, seat) for seat in briefed.briefings}
+        plain = episode.environment.plain_reply
         while due := episode.due:
             step, choices = episode.step + 1, {}
             for seat in due:
@@ -63,6 +65,9 @@ class EpisodeDriver:
                         tools=briefed.tools,
                         turns=tuple(turns[seat].values()),
                         observation=episode.observe(seat),
+                        plain=plain is not None,
+                        case=self.key.case,
+                        repeat=self.key.repeat,
                     )
                     reply = self.ask_agent(conversation)
                     episode.record_reply(seat, reply)
@@ -71,7 +76,7 @@ class EpisodeDriver:
                 if reply.ending:
                     episode.end(reply.ending)
                     return
-                choices[seat] = choice_in(reply)
+                choices[seat] = choice_in(reply, plain)
             episode.act(choices)
 
     def run_play(self, play: Play) -> None:
@@ -185,8 +190,14 @@ CONTROL_AGENTS: dict[str, Callable[[int], Play]] = {
 """The plays that every environment has, by name. Each is built from a seed."""
 
 
-def choice_in(reply: Reply) -> Choice:
-    """Return the one action in a reply, or an `ActionError` that tells the agent what was wrong with the reply."""
+def choice_in(reply: Reply, plain: type[Action] | None = None) -> Choice:
+    """Return the one action in a reply, or an `ActionError` that tells the agent what was wrong with the reply.
+
+    With `plain`, a reply that calls no tool stands for that action, with its text after any reasoning as the argument.
+    """
+    if plain and not reply.calls:
+        text = unicodedata.normalize("NFC", reply.text.rpartition("</think>")[2].strip())
+        return {"name": plain.name, next(iter(plain.model_fields)): text}
     if len(reply.calls) != 1:
         problem = (
             f"your reply had {len(reply.calls)} actions, so none was taken" if reply.calls else "your reply had none"

@@ -8,7 +8,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.metadata import version
 from mimetypes import guess_type
 from typing import Self, TypeVar
@@ -165,20 +165,15 @@ class Episode:
 
         Raises `CannotRestoreError` if the past steps cannot be continued.
         """
-        self._world = World(self.case, None if self.case.spec.is_generated else self._viewing)
+        with self._off_the_clock():
+            self._world = World(self.case, None if self.case.spec.is_generated else self._viewing)
         if self._session:
             self._camera, self._premise = CameraTracker(self._shadow), self._shadow.premise()
         if self.record.steps:
             self._restore()
             return
         spec, environment = self.case.spec, self.environment
-        steps = "one turn" if spec.budget.steps == 1 else f"at most {spec.budget.steps} turns"
-        briefings = {
-            seat: prompt("agent", "briefing", rules=self._world.rules(seat), instruction=spec.instruction, steps=steps)
-            if spec.is_played
-            else spec.instruction
-            for seat in environment.seats
-        }
+        briefings = {seat: self._briefing(seat) if spec.is_played else spec.instruction for seat in environment.seats}
         tools = tuple(map(tool_for, self.case.actions.values()))
         frame = self._shadow.frame() if self._session else None
         screen = environment.size if isinstance(environment, Screen) else None
@@ -201,7 +196,11 @@ class Episode:
         heading = f"Turn {self.step + 1} of {self.case.spec.budget.steps}."
         # Blobs are copied, because the journal will free the bytes of those that it is given.
         copies = (part.model_copy() if isinstance(part, Blob) else part for part in shown)
-        observation = (Text(text=f"Invalid action: {move.refused}\n{heading}" if shows_refusal else heading), *copies)
+        heading = f"Invalid action: {move.refused}\n{heading}" if shows_refusal else heading
+        observation: Observation = (Text(text=heading), *copies)
+        if self.environment.plain_reply and not shows_refusal:
+            task = self.case.instruction if self.step == 0 else ""
+            observation = (*observation[1:], *([Text(text=task)] if task else []))
         self._buffer(Observed(step=self.step + 1, seat=seat, observation=observation))
         return observation
 
@@ -258,7 +257,8 @@ class Episode:
     def end(self, ending: Ending, reason: str | None = None) -> None:
         """End the episode because of something that the actor or the world did. It will be scored."""
         self._generate_frames()
-        files = self.environment.files()
+        with self._off_the_clock():
+            files = self.environment.files()
         blobs = {name: Blob.of(data, guess_type(name)[0] or "application/octet-stream") for name, data in files.items()}
         if reason is None and (seams := self.record.seams):
             steps = ", ".join(map(str, dict.fromkeys(seams)))
@@ -302,6 +302,17 @@ class Episode:
     def _shadow(self) -> Shadow:
         assert isinstance(self.environment, Shadow)
         return self.environment
+
+    def _briefing(self, seat: str) -> str:
+        """Return an agent's system prompt. Where it replies in plain text, its task is in its first observation."""
+        rules, most = self._world.rules(seat), self.case.spec.budget.steps
+        if self.environment.plain_reply:
+            return rules
+        steps = "one turn" if most == 1 else f"at most {most} turns"
+        return prompt("agent", "briefing", rules=rules, instruction=self.case.instruction, steps=steps)
+
+    def _off_the_clock(self) -> AbstractContextManager[None]:
+        return self.clock.stopped() if self.case.environment.has_own_timeouts else nullcontext()
 
     def _describe_action(self, step: int, action: Action | None) -> tuple[Cue, Intent | None]:
         """Return the cue and the intent of an agent's action. The cue says nothing of the state or of the outcome."""

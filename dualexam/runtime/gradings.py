@@ -3,18 +3,36 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
-from ..core import Agent, CallError, Conversation, Grade, Journal, ReaderContext, Readings, Record, Reply, StopRunError
+from ..core import (
+    Agent,
+    CallError,
+    Case,
+    Conversation,
+    Grade,
+    InputError,
+    Journal,
+    ReaderContext,
+    Readings,
+    Record,
+    Reply,
+    StopRunError,
+)
+from ..core.base import digest
 from ..core.errors import describe, reason_code_of
 from ..core.exam import exam_named
 from ..core.grade import Asked, AskJudge, ByProbes, Judge, Panel, ReadingStore
 from ..core.record import Failed, Judged
 from ..core.runs import EpisodeKey, RunInfo
+from ..core.spec import GRADING_KEYS
 from ..grading.facts import timelines
 from ..grading.judge import for_a_judge
 from ..grading.readings import grade_readings, read_record
 from ..grading.trace import Trace
 from ..grading.versions import current_version, is_current
+from ..loading.specs import FUNCTION, cases_of, read_specs
+from ..media.images import read_image
 from ..providers.caller import ModelCaller, ask_agent
 from ..store import EpisodeStore, Store
 from .replay import CannotReplayError, has_whole_blobs, lacks_references, missing_events
@@ -156,6 +174,55 @@ def rescore_run(store: Store, run: str) -> None:
     log.info("Episodes graded again: %d, of which %d changed and %d were replayed.", graded, changed, replayed)
     for obstacle, count in obstacles.items():
         log.warning("%s. Episodes that keep their stored grading: %d.", obstacle.rstrip("."), count)
+
+
+def correct_run(store: Store, run: str, paths: Sequence[Path]) -> None:
+    """Grade a run against corrected specs, and keep both its earlier cases and its earlier gradings.
+
+    Raises `InputError`, and changes nothing, if a spec corrects no case or differs in more than how it is graded.
+    """
+    with store.lock_run(run):
+        info, stored = store.info_as_stored(run), {case.id: case for case in store.cases(run)}
+        corrected = {
+            case.id: _as_correction(case, stored[case.id], info)
+            for spec, document in read_specs(paths)
+            for case in cases_of(spec, document, read_image, info.inventory.split)
+            if case.id in stored
+        }
+        if not (changed := {name: case for name, case in corrected.items() if case.hash != stored[name].hash}):
+            problem = "grades its cases as they were graded" if corrected else "has none of its cases"
+            raise InputError(f"run {run} is left as it is, since this spec {problem}", code="no_cases")
+        gradings, differing = [], 0
+        for episode in (each for each in store.episodes(run) if each.key.case in changed and each.grade):
+            grade = grade_record(store, info, episode.key, store.record(episode.key, changed[episode.key.case]))
+            gradings.append((episode.key, current_version(info.exam), grade))
+            differing += bool(episode.grade and episode.grade.score != grade.score)
+        hashes = sorted(case.hash for case in (stored | changed).values())
+        inventory = info.inventory.model_copy(update={"hash": digest(hashes), "suite": "custom"})
+        store.correct(run, info.model_copy(update={"inventory": inventory}), changed.values(), gradings)
+    log.info("Episodes graded against the corrected spec: %d, of which %d changed.", len(gradings), differing)
+
+
+def _as_correction(new: Case, old: Case, info: RunInfo) -> Case:
+    """Return a case that corrects a stored one. Raises `InputError` if the model would have been given another task."""
+
+    def task(case: Case) -> dict[str, object]:
+        keys = {key: value for key, value in case.spec.definition().items() if key not in (*GRADING_KEYS, "dataset")}
+        data = {name: value for name, value in case.dependencies.items() if not name.startswith(FUNCTION)}
+        row = case.row and (case.row.values if case.spec.environment else (case.instruction, case.row.attachments))
+        return {**keys, "environment's version": case.environment_version, "picture": case.photo, "row": row, **data}
+
+    new = new.model_copy(update={"spec": new.spec.model_copy(update={"cases": old.spec.cases}), "corrects": old})
+    budget = new.spec.budget.model_copy(update=info.episode_budget)
+    new = new.model_copy(update={"spec": new.spec.model_copy(update={"budget": budget})})
+    then, now = task(old), task(new)
+    if different := [key for key in then if then[key] != now.get(key)]:
+        problem = f"{new.id} has another {different[0]} than in the run, and only its grading can be corrected"
+        raise InputError(f"{problem}. Start a new run.", code="run_changed", file=new.file)
+    if new.spec.judged and not info.judge:
+        problem = f"{new.id} needs a judge, and this run has none. Give its answers to a new run with `replay:FILE`."
+        raise InputError(problem, code="missing_key", file=new.file)
+    return new
 
 
 def _by_probes(probed: Trace, judged: Trace) -> ByProbes | None:

@@ -15,7 +15,6 @@ from typing import Any
 from ..core import Case, Exam, InputError, secrets
 from ..core.base import JsonObject, digest
 from ..core.exam import all_exams, exam_named
-from ..core.plugins import file_of
 from ..core.runs import Selected
 from ..core.screen import Viewing
 from ..grading.judge import for_a_judge
@@ -90,7 +89,8 @@ class Plan:
         paths = [*self.store_paths, *(case.file for case in firsts)]
         for case in firsts:
             beside = case.file.parent
-            paths += filter(None, [file_of(case.spec.environment or "", beside)])
+            paths += case.code_files
+            paths += [beside / Path(case.spec.dataset.file).expanduser()] if case.spec.dataset else []
             paths += (
                 beside / Path(each).expanduser() for each in case.environment.data_files(case.spec.initial, beside)
             )
@@ -172,7 +172,8 @@ def selected(cases: Sequence[Case], selection: Selection, config: Config) -> Sel
     """Return the description of a run's cases that is stored with it."""
     declared = inventory(cases[0].spec.exam)
     counts = declared.counts
-    is_own = bool(selection.specs or selection.given) or any(case.spec.category not in counts for case in cases)
+    is_own = any([selection.specs, selection.given, selection.benchmark])
+    is_own = is_own or any(case.spec.category not in counts for case in cases)
     if is_own:  # A user's own specs form an inventory of their own.
         counts = {}
         taken = Counter(case.spec.id for case in cases)
@@ -223,7 +224,7 @@ def _check_fit(config: Config, document: Document, exam: Exam) -> None:
     if exam.world == "generator" and config.screen != Viewing():
         raise document.error(("screen",), "a generator is shown frames as they are: `screen` is for agents")
     if exam.world == "environment" and config.evidence:
-        raise document.error(("evidence",), "an agent's episodes are graded on exact state, never by a judge")
+        raise document.error(("evidence",), "a judge grades an agent only where a spec has `evidence: judge`")
     if config.evidence and not exam.judge_may_replace_probes:
         allowed = (f"`dualexam {command_of(each.name)}`" for each in all_exams() if each.judge_may_replace_probes)
         raise document.error(("evidence",), f"only in {' and '.join(allowed)} can a judge stand in for the probes")

@@ -34,7 +34,7 @@ class ReplayDiffersError(InvalidError):
 
 def why_it_cannot_replay(case: Case) -> str | None:
     """Return why a case cannot be replayed on this machine, or None if it can. This imports its environment."""
-    if case.spec.environment is None:
+    if case.spec.photo:
         return "it starts from a photo, and has no environment"
     try:
         kind = case.environment

@@ -283,14 +283,23 @@ def _distribution(last: Launch, then: Config, now: Config) -> Distribution:
 
 def _changed_cases(cases: Sequence[Case], config: Config) -> Iterator[str]:
     """Yield how the stored cases differ from the installed environments, and from the spec files that still exist."""
-    for (source, _), stored in {(case.file, case.spec.id): case for case in cases}.items():
-        current = stored.model_copy(update={"environment_version": stored.environment.version})
+    by_spec: dict[tuple[Path, str], list[Case]] = {}
+    for case in cases:
+        by_spec.setdefault((case.file, case.spec.id), []).append(case)
+    for (source, _), (stored, *others) in by_spec.items():
+        current, found = stored.model_copy(update={"environment_version": stored.environment.version}), []
         if source.is_file():
             in_file = read_specs([source])
             spec, document = next((each for each in in_file if each[0].level == stored.spec.level), in_file[0])
-            current = with_budget(cases_of(spec, document, read_image)[0], config)
-        hashed: dict[str, Any] = {"include": {"spec", "environment_version", "photo"}, "exclude": {"spec": {"cases"}}}
-        found = list(differences(stored.model_dump(mode="json", **hashed), current.model_dump(mode="json", **hashed)))
+            now = cases_of(spec, document, read_image)
+            current, rows = with_budget(now[0], config), {each.index: each.row for each in now}
+            changed = [each.index for each in (stored, *others) if each.row and rows.get(each.index) != each.row]
+            found += [f"{len(changed):,} of its rows, from row {min(changed)} on"] if changed else []
+        then, is_now = (
+            each.model_dump(mode="json", include={"environment_version", "photo"}) | {"spec": each.spec.definition()}
+            for each in (stored, current)
+        )
+        found += differences(then, is_now)
         if stored.dependencies:  # A case from before its environment declared any has none to compare.
             found += differences(stored.dependencies, dependencies_of(stored.environment, stored.spec, source.parent))
         yield from (f"{stored.spec.id}: {difference}" for difference in found)

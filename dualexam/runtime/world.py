@@ -31,6 +31,11 @@ class World:
         if viewing and issubclass(case.environment, Screen):
             check_viewable(case.environment, viewing)
         self.environment = screen = case.start()
+        try:
+            self.environment.launch()
+        except BaseException:
+            self.environment.close()
+            raise
         self._presenter = ScreenPresenter(screen, viewing) if viewing and isinstance(screen, Screen) else None
 
     def rules(self, seat: str) -> str:

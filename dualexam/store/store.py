@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import TracebackType
@@ -91,6 +91,19 @@ class Store(EpisodeStore):
         self.check_writable()
         with self.database.writing() as connection:
             insert(connection, CaseRow, self._case_row(run, position, case))
+            connection.execute(sa.update(RunRow).where(col(RunRow.id) == run).values(info=self._dump(info)))
+
+    def correct(
+        self, run: str, info: RunInfo, cases: Iterable[Case], gradings: Iterable[tuple[EpisodeKey, str, Grade]]
+    ) -> None:
+        """Replace cases of a run whose lock is held, and add their new gradings. Either all is stored, or nothing."""
+        with self.database.writing() as connection:
+            for case in cases:
+                own = sa.update(CaseRow).where(col(CaseRow.run_id) == run, col(CaseRow.case_id) == case.id)
+                connection.execute(own.values(hash=case.hash, payload=self._dump(case)))
+            for key, grader, grade in gradings:
+                row = {"episode_id": key.id, "created": now(), "grader": grader, "payload": self._dump(grade)}
+                insert(connection, GradingRow, row)
             connection.execute(sa.update(RunRow).where(col(RunRow.id) == run).values(info=self._dump(info)))
 
     def _case_row(self, run: str, position: int, case: Case) -> dict[str, Any]:

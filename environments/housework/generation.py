@@ -91,7 +91,7 @@ class _Stock:
         free = self._free_colours(kind)
         colours = ["white"] if job.white and "white" in free else [each for each in free if each != "white"]
         thing = self._add(kind, self._rng.choice(colours), marks, avoid=to) if colours else None
-        return thing and (thing, to)
+        return (thing, to) if thing else None
 
     def add_look_alike(self, thing: HouseholdItem) -> None:
         """Add a thing of the same kind that no job wants: one of another colour, or a mouldy one."""

@@ -16,7 +16,7 @@ def read_messages(body, issued):
     require(body.get("thinking") != {"type": "disabled"} or "5-5" not in body["model"], "thinking cannot be disabled")
     require(body.get("tool_choice", {"type": "auto"})["type"] == "auto", "a forced tool_choice is not supported")
     require(all(tool["input_schema"]["type"] == "object" for tool in body.get("tools", ())), "bad input_schema")
-    asked, calls, signatures = Asked("messages", body, body["system"]), [], _signatures(body)
+    asked, calls, signatures = Asked("messages", body, body.get("system", "")), [], _signatures(body)
     if described := body.get("output_config", {}).get("format"):
         asked.form = described["schema"]
         require(set(described) == {"type", "schema"} and asked.form["additionalProperties"] is False, "bad format")
@@ -53,7 +53,7 @@ def _blocks(content):
 def _signatures(body):
     """For each position, a hash of everything before it."""
     return list(
-        itertools.accumulate(body["messages"], fingerprint, initial=fingerprint(body["system"], body.get("tools")))
+        itertools.accumulate(body["messages"], fingerprint, initial=fingerprint(body.get("system"), body.get("tools")))
     )
 
 

@@ -102,8 +102,9 @@ def read_chat(body, issued):
     require(not (body["model"] == "gpt-6-astra" and body.get("tools")), "function tools need Responses")
     for tool in body.get("tools", ()):
         require(set(tool) == {"type", "function"}, "a tool is nested under `function`")
-    system, *messages = body["messages"]
-    asked, unanswered = Asked("chat", body, system["content"]), []
+    first, *rest = body["messages"]
+    system, messages = (first["content"], rest) if first["role"] == "system" else ("", [first, *rest])
+    asked, unanswered = Asked("chat", body, system), []
     if described := body.get("response_format"):
         asked.form = strict(described[described["type"]])
     for message in messages:

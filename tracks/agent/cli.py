@@ -1,4 +1,4 @@
-"""The commands of the agent exam: `dualexam agent`, `serve` and `play`."""
+"""The commands of the agent exam: `dualexam agent`, `benchmarks`, `serve` and `play`."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ from typer import Argument, BadParameter, Option
 from dualexam.cli import options as o
 from dualexam.cli.exam import RunOptions, run_exam
 from dualexam.cli.options import CaseOptions, with_option_groups
-from dualexam.cli.output import show_report
+from dualexam.cli.output import show, show_json, show_report
 
 if TYPE_CHECKING:
     from dualexam.core import Conversation
@@ -33,12 +33,40 @@ def agent(
     category: o.Categories = None,
     level: o.Level = None,
     tries: Annotated[int | None, Option("--tries", metavar="K", min=1, max=20, help=_TRIES_HELP)] = None,
+    benchmark: o.BenchmarkOption = None,
     *,
     shared: RunOptions,
 ) -> int:
     """Test a model's actions in fixed environments."""
-    selection = shared.selecting.on("agent", category, level)
+    selection = shared.selecting.on("agent", category, level, benchmark)
     return run_exam(shared.request(selection, names, options={"tries": tries} if tries else {}), shared)
+
+
+def benchmarks(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.AsJson = False) -> int:
+    """List the known benchmarks that `agent --benchmark NAME` runs."""
+    from rich.table import Table
+
+    from dualexam.core.plugins import registered
+    from dualexam.loading.specs import benchmark_named, why_it_cannot_run
+    from dualexam.report.wording import plain
+
+    keys = ("title", "makers", "source", "licence", "package", "version", "differences")
+    listed = [
+        {"name": name, **{key: getattr(each, key) for key in keys}, "missing": why_it_cannot_run(each)}
+        for name, each in ((name, benchmark_named(name)) for name in sorted(registered("benchmark")))
+    ]
+    if as_json:
+        show_json(benchmarks=listed)
+        return 0
+    for entry in listed:
+        table = Table.grid(padding=(0, 2))
+        table.add_column(style="cyan", min_width=11)
+        table.add_column(overflow="fold")
+        for key in ("makers", "source", "licence", "version", "differences", "missing"):
+            if text := f"{entry['package']} {entry['version']}" if key == "version" else entry[key]:
+                table.add_row(key, plain(text))
+        show([plain(f"{entry['name']}: {entry['title']}", "bold"), table, ""])
+    return 0
 
 
 @with_option_groups
@@ -48,6 +76,7 @@ def serve(
     config: o.OwnConfig = None,
     category: o.Categories = None,
     level: o.Level = None,
+    benchmark: o.BenchmarkOption = None,
     *,
     selecting: CaseOptions,
     repeats: o.RepeatsOption = None,
@@ -64,7 +93,7 @@ def serve(
 
     written = read_config(config)[1].data if config else {}
     own = {"agent": {"provider": "serve", "port": port}, "name": name or written.get("name") or "serve"}
-    selection = selecting.on("agent", category, level)
+    selection = selecting.on("agent", category, level, benchmark)
     request = Request(selection, configs=[written | own], repeats=repeats, concurrency=1, allow_partial=allow_partial)
     with watching() as watcher:
         report = run_request(request, results, store, watcher)
@@ -172,4 +201,4 @@ class _PlayTerminal:
         print(json.dumps({"format": 1, "run": key.run, "episode": key.id, "case": key.case, **fields}), flush=True)
 
 
-COMMANDS = {"agent": agent, "play": play, "serve": serve}
+COMMANDS = {"agent": agent, "benchmarks": benchmarks, "play": play, "serve": serve}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from pathlib import Path
 from statistics import fmean
 
 from dualexam.audit.cases import MOST_FOR_NOTHING, Checker
@@ -20,23 +21,27 @@ from dualexam.core import (
     Settings,
 )
 from dualexam.core.base import JsonObject, seed_from
-from dualexam.core.exam import CaseChecks
+from dualexam.core.exam import CaseChecks, Rows
+from dualexam.core.plugins import registered
+from dualexam.core.results import Figure
 from dualexam.core.runs import EpisodeKey
 from dualexam.grading.readings import read_for_checks
 from dualexam.grading.trace import Trace
+from dualexam.loading.specs import benchmark_named
 from dualexam.runtime.driver import CONTROL_AGENTS, fixed_play, named_play, play_in_memory, random_play
 
+from .answers import with_checked_answer
 from .levels import level_tables
 from .scoring import grade_agent
 from .tries import AgentOptions, briefings_for, next_try, tries_table
 
-_KEEP_THEIR_OWN_MEMORY = ("command", "serve")
+_KEEP_THEIR_OWN_MEMORY = ("command", "serve", "replay")
 _RANDOM_TRIES = 5
 """The number of random plays of each case. A step on a screen costs far more, so there a whole spec shares them."""
 
 
 class AgentExam(Exam):
-    """An agent acts in an environment, and is graded on the exact state and the files that it leaves."""
+    """An agent acts in an environment, and is graded on the exact state, its answer and the files that it leaves."""
 
     title = "Agent track"
     actor = "agent"
@@ -45,6 +50,12 @@ class AgentExam(Exam):
     weightings = ("case_weighted", "equal_domain")
     takes_score_tables = True
     options_type = AgentOptions
+    evidence_on_answers = ("judge", "function")
+
+    def read_dataset(self, path: Path) -> Rows:
+        from .datasets import DatasetFile  # Jinja is imported only for a run that needs it.
+
+        return DatasetFile(path)
 
     def check_model(self, settings: Settings, options: JsonObject) -> None:
         if settings.provider in _KEEP_THEIR_OWN_MEMORY and AgentOptions.of(options).tries > 1:
@@ -67,7 +78,7 @@ class AgentExam(Exam):
             driver.run_play(CONTROL_AGENTS[str(driver.info.model["provider"])](seed))
 
     def read(self, record: Record, context: ReaderContext) -> Readings:
-        return read_for_checks(record, context)
+        return with_checked_answer(read_for_checks(record, context), record, context)
 
     def grade(self, record: Record, readings: Readings) -> Grade:
         return grade_agent(Trace(record, readings))
@@ -78,6 +89,13 @@ class AgentExam(Exam):
         if options.tries > 1:
             tables.append(tries_table(run))
         notes = [f'{run.info.name} had this system prompt: "{options.system_prompt}"'] if options.system_prompt else []
+        specs = {case.spec.id: case.spec for case in run.cases}.values()
+        notes += dict.fromkeys(spec.credit for spec in specs if spec.credit)
+        names = {spec.benchmark for spec in specs}
+        if len(names) == 1 and (name := names.pop()) and name in registered("benchmark"):
+            tables.insert(0, official := benchmark_named(name).official(run))
+            if isinstance(headline := official.rows[-1][-1], Figure) and headline.value is not None:
+                metrics["official"] = headline.value
         return Analysis(run.weighted_indices(self.weightings), tables, metrics=metrics, notes=notes)
 
     def check_cases(self, checks: CaseChecks) -> None:

@@ -40,11 +40,15 @@ def _own_metrics(trace: Trace, goals: list[CheckResult], constraints: list[Check
 
 
 def _holds_at_start(trace: Trace, goal: Check) -> bool:
+    if trace.spec.evidence_for(goal) in ("judge", "function"):
+        return False
     return goal.form in ("at_end", "ever", "by_step") and trace.verdict(goal, goal.conditions[0], 0) == "pass"
 
 
 def _progress(trace: Trace, goal: Check) -> float:
     """Return the share of the remaining way to a goal that was covered, so that doing nothing earns nothing."""
+    if trace.spec.evidence_for(goal) == "function":
+        return float(trace.readings.own[goal.conditions[0]])
     if goal.progress is None:
         return 0.0
     start, end = (trace.progress(goal.progress, step) for step in (0, trace.last))

@@ -97,7 +97,10 @@ def _briefings(record: Record, number: int, system_prompt: str | None) -> dict[s
     for noted in record.of(Noted):
         values = {"briefing": briefings[noted.seat], "number": number, "notes": noted.notes or "(none)"}
         briefings[noted.seat] = fill_template(_PROMPTS / "with-notes.txt", **values)
-    return {seat: f"{system_prompt.strip()}\n\n{text}" if system_prompt else text for seat, text in briefings.items()}
+    return {
+        seat: f"{system_prompt.strip()}\n\n{text}".strip() if system_prompt else text
+        for seat, text in briefings.items()
+    }
 
 
 def _ask_for_notes(driver: Driver, earlier: Record, seat: str, briefing: str) -> Noted:

@@ -77,7 +77,7 @@ class AnthropicAgent(ChatAgent[AnthropicSettings]):
         return drop_none(
             model=settings.model,
             max_tokens=settings.max_tokens,
-            system=conversation.briefing,
+            system=conversation.briefing or None,
             messages=messages,
             tools=tools or None,
             tool_choice={"type": "auto", "disable_parallel_tool_use": True} if tools else None,

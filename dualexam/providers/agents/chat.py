@@ -65,8 +65,8 @@ class ChatAgent(ABC, Generic[S]):
         An overflow of the context, or a tool call that the server cannot parse, is returned as a reply. Other failures
         raise a `CallError`.
         """
-        as_text = self.settings.actions == "json"
-        fitted, folded = fit(conversation, self.settings.context)
+        as_text = self.settings.actions == "json" and not conversation.plain
+        fitted, folded = fit(without_form(conversation) if conversation.plain else conversation, self.settings.context)
         form = None if as_text else answer_form(conversation)
         sent = without_form(fitted) if form else json_actions.without_tools(fitted) if as_text else fitted
         body = self.with_extras(self.request(sent))

@@ -51,7 +51,7 @@ class GoogleAgent(ChatAgent[GoogleSettings]):
             for tool in conversation.tools
         ]
         return drop_none(
-            systemInstruction={"parts": [{"text": conversation.briefing}]},
+            systemInstruction={"parts": [{"text": conversation.briefing}]} if conversation.briefing else None,
             contents=contents,
             tools=[{"functionDeclarations": functions}] if functions else None,
             generationConfig=drop_none(

@@ -97,7 +97,7 @@ def answer_form(conversation: Conversation) -> Tool | None:
 
 
 def without_form(conversation: Conversation) -> Conversation:
-    """Return the conversation without its tool or any earlier calls, for a request that carries a schema instead."""
+    """Return the conversation without its tools or any earlier calls, for a request that takes none."""
     turns = tuple(
         Turn(observation=turn.observation, reply=turn.reply.model_copy(update={"calls": ()}))
         for turn in conversation.turns

@@ -123,8 +123,10 @@ class LocalAgent:
         if window:
             room = max(window - self.settings.max_tokens, window // 2)
             limits = limits.model_copy(update={"tokens": min(limits.tokens, room)})
-        fitted, folded = fit(conversation, limits)
-        if form := None if self.settings.actions == "json" else answer_form(conversation):
+        fitted, folded = fit(without_form(conversation) if conversation.plain else conversation, limits)
+        if conversation.plain:
+            reply = self._generate(fitted)
+        elif form := None if self.settings.actions == "json" else answer_form(conversation):
             briefing = prompt("agent", "form", briefing=fitted.briefing, schema=json.dumps(form.parameters))
             asked = without_form(fitted).model_copy(update={"briefing": briefing})
             reply = with_form_as_call(self._generate(asked, form), form)
@@ -178,7 +180,7 @@ class LocalAgent:
         )
 
     def _messages(self, conversation: Conversation) -> list[JsonBody]:
-        messages = [self._message("system", (Text(text=conversation.briefing),))]
+        messages = [self._message("system", (Text(text=conversation.briefing),))] if conversation.briefing else []
         for calls, observation, reply in exchanges(conversation):
             has_images = any(isinstance(part, Image) for part in observation)
             for call in calls:

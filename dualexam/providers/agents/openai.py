@@ -47,7 +47,7 @@ class OpenAIAgent(ChatAgent[OpenAISettings]):
         tools = [{"type": "function", **tool.model_dump(), "strict": False} for tool in conversation.tools]
         return drop_none(
             model=settings.model,
-            instructions=conversation.briefing,
+            instructions=conversation.briefing or None,
             input=items,
             tools=tools or None,
             parallel_tool_calls=False if tools else None,

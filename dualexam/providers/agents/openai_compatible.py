@@ -45,7 +45,7 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
         self._needs_bridge = _MISTRAL.search(settings.model) is not None
 
     def request(self, conversation: Conversation) -> JsonBody:
-        messages: list[object] = [{"role": "system", "content": conversation.briefing}]
+        messages: list[object] = [{"role": "system", "content": conversation.briefing}] if conversation.briefing else []
         for calls, observation, reply in exchanges(conversation):
             # A tool's result can only be text, so an observation with images follows it as a user's message.
             has_images = "image" in [part.type for part in observation]

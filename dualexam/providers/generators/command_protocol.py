@@ -19,10 +19,10 @@ from ...core.base import JsonObject, hash_of, seed_from
 from ...core.errors import describe, unknown
 from ...loading.yaml_file import read_text
 from ...media import images
+from ...media.containers import is_clip
 from ...media.poses import FORMATS, Format, Track, plain
 from ..errors import RejectedError
 from ..process import PLACEHOLDER, check_command_line
-from .folder_layout import is_clip
 from .inputs import script_prompt
 
 PLACEHOLDERS = (

@@ -12,8 +12,9 @@ from pydantic import Field
 from ...core import Abilities, Cue, Generation, InputError, InvalidError, Settings, Start, UnsupportedError
 from ...core.base import JsonObject
 from ...media import images
+from ...media.containers import is_clip
 from ...media.poses import CAMERAS, FORMATS
-from .folder_layout import INPUT_FILES, CaseFiles, find, format_of, input_mismatches, is_clip, left_out_of, map_for
+from .folder_layout import INPUT_FILES, CaseFiles, find, format_of, input_mismatches, left_out_of, map_for
 
 _MAX_LISTED_CASES = 30
 """The most faulty cases that are listed before a run. Each episode gives its own reason."""

@@ -18,12 +18,10 @@ from ...core import CameraPath, Cue, Image, InputError, Pose
 from ...core.errors import describe
 from ...loading.yaml_file import read_text
 from ...media import images
-from ...media.containers import animation_type
+from ...media.containers import IMAGES, VIDEOS, is_clip
 from ...media.poses import CAMERAS, FORMATS, FRAME_MAP, LEFT_OUT
 from .inputs import says_the_same
 
-IMAGES = (".png", ".apng", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
-VIDEOS = (".mp4", ".webm", ".mov", ".mkv", ".avi", ".m4v")
 VIDEO_PROMPT = "video_prompt.txt"
 _EXPORTED_SUFFIXES = (".json", ".npy")
 _STEP_NAME = re.compile(r"(?:step|frame)?[-_ ]?([0-9]+)", re.IGNORECASE)
@@ -105,12 +103,6 @@ def find(root: Path, case: str) -> CaseFiles:
             files.steps.setdefault(step, []).extend(paths)
         files.wholes.extend(path for path in duplicate.wholes if path not in files.wholes)
     return files
-
-
-def is_clip(path: Path) -> bool:
-    """Return whether a file is a video or an animated image."""
-    suffix = path.suffix.lower()
-    return suffix in VIDEOS or (suffix in IMAGES and animation_type(path) is not None)
 
 
 def format_named_by(path: Path) -> str | None:

@@ -18,7 +18,6 @@ from typing import Any, cast
 
 from ...core import CallError, Grade, InputError, Settings, StopRunError, TransientError, Usage
 from ...core.errors import describe
-from ...core.plugins import file_of
 from ...core.secrets import scrub_message
 from ...providers.caller import CallAttempt, DaemonThreads, ModelCaller
 from ...store import Blobs, EpisodeStore
@@ -56,7 +55,7 @@ def run_task(address: Address, ticket: str) -> None:
 def code_versions(plan: Plan) -> dict[str, str]:
     """Return the versions of all code that must be the same in every process. A user's file is keyed by its path."""
     cases = {case.spec.id: case for case in plan.cases}.values()
-    own = [file_of(case.spec.environment or "", case.file.parent) for case in cases]
+    own = [file for case in cases for file in case.code_files]
     files = {str(file): file for file in (*own, *(model.file for model in plan.models)) if file}
     return versions_of(plan) | {name: sha256(file.read_bytes()).hexdigest() for name, file in files.items()}
 

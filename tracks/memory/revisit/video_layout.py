@@ -9,7 +9,7 @@ from typing import Self
 
 from dualexam.core import InputError
 from dualexam.core.base import digest
-from dualexam.providers.generators.folder_layout import is_clip
+from dualexam.media.containers import is_clip
 
 from .pose_arrays import MOUSE
 from .pose_files import PoseFile
