@@ -106,7 +106,7 @@ def _unclear_limit(building: Building, way: Way, viewpoint: Viewpoint, number: i
         ends = [pixel(-way.size / 2, 0), pixel(way.size / 2, 0)]
     else:
         ends = [pixel(0, 0), pixel(0, way.size)]
-    span = np.linalg.norm(np.subtract(*ends)) * nearest / way.size
+    span = math.dist(*ends) * nearest / way.size
     if span < _MIN_MARGIN_PIXELS or not all(map(_is_inside, ends)):
         yield f"the {way.limit} of passage {number} is too near a body's limit to judge from its close-up"
 
@@ -121,7 +121,7 @@ def _clarity(line: Array, viewpoint: Viewpoint) -> float:
     runs, offsets = np.diff(points, axis=0), points[:, None] - points[:-1]
     shares = ((offsets * runs).sum(axis=2) / (runs**2).sum(axis=1)).clip(0, 1)
     distances = np.linalg.norm(offsets - shares[..., None] * runs, axis=2)
-    is_own = np.eye(*distances.shape, dtype=bool) | np.eye(*distances.shape, k=-1, dtype=bool)
+    is_own = np.eye(len(points), len(runs), dtype=bool) | np.eye(len(points), len(runs), k=-1, dtype=bool)
     return round(float(distances[~is_own].min()), 3)
 
 
@@ -278,7 +278,7 @@ def _template_data(building: Building) -> JsonValue:
     ways: list[JsonValue] = [
         {
             "opening": way.opening,
-            "railings": way.gate and _railings(way.gate),
+            "railings": [[*point] for point in _railings(way.gate)] if way.gate else None,
             **{str(name): size for name, size in way.measures.items()},
         }
         for way in building.ways
