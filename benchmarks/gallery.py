@@ -42,3 +42,9 @@ for row, name in enumerate(("survey/hotel/level-2/01", "survey/school/level-3/01
         for column, photo in enumerate(photos_of(survey.building)[1]):
             picture.paste(PIL.Image.fromarray(photo.pixels()).resize((416, 240)), (416 * column, 240 * row))
 picture.save(FOLDER / "survey.jpg", quality=82, optimize=True)
+(case,) = dualexam.list_cases("agent", case="dexterity/pack-the-tray/level-4/01")
+with case.start() as bench:
+    for action in itertools.islice(bench.play_oracle("player"), 11):
+        bench.apply({"player": action})
+    picture = PIL.Image.fromarray(decode(bench.observe("player")[1]))
+picture.save(FOLDER / "dexterity.jpg", quality=82, optimize=True)

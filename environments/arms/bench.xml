@@ -1,5 +1,5 @@
 {# Everything that can touch: the table's top, the arms and the things. Both models include it. #}
-{% from "solids.xml" import box, cm, rod, tint %}
+{% from "solids.xml" import box, cm, rod, solid_of, tint %}
 {% import "things.xml" as shapes %}
 {% set SHELL, JOINT, STEEL = (0.93, 0.93, 0.94), (0.17, 0.18, 0.2), (0.62, 0.64, 0.67) %}
 {% set arm = data.arm %}
@@ -58,6 +58,7 @@
 {% set is_free = thing.grams and not data.drawn %}
 <body name="{{ thing.name }}" {% if not is_free %}mocap="true"{% endif %}>
   {% if is_free %}<freejoint/>{% endif %}
-  {{ shapes[thing.shape](*thing.size, name=thing.name) }}
+  {% for part in thing.solids %}{{ solid_of(part) }}
+  {% else %}{{ shapes[thing.shape](*thing.size, name=thing.name) }}{% endfor %}
 </body>
 {% endfor %}

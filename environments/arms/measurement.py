@@ -4,7 +4,6 @@ from collections import defaultdict
 
 import numpy as np
 
-from .kinds import KINDS
 from .simulation import Simulation
 from .types import SIDES, Gripper, ObjectState, State
 
@@ -62,7 +61,7 @@ def _contacts(sim: Simulation) -> tuple[dict[str, set[str]], dict[str, set[str]]
 
 def _holds(sim: Simulation, holder: str, name: str) -> bool:
     """Return whether the object `name` is inside `holder`, or on it if it is a pad."""
-    outer, inner = KINDS[sim.objects[holder].kind], KINDS[sim.objects[name].kind]
+    outer, inner = sim.objects[holder].traits, sim.objects[name].traits
     if not outer.hollow or not inner.grams or holder == name:
         return False
     frame = f"{holder} part" if outer.joint else holder

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from .._shared.scenes import PAINTS, SceneLayout, Snapshot, Viewpoint
-from .kinds import KINDS
 from .kinematics import CAMERA_OFFSET, JOINTS, Array
 from .simulation import Simulation, template_data
 from .types import SIDES, Side
@@ -48,7 +47,7 @@ def snapshot(sim: Simulation, viewpoint: Viewpoint, caption: str = "") -> Snapsh
     joints = [f"{side} {joint}" for side in SIDES for joint in JOINTS]
     for name, placed in sim.objects.items():
         layout.put(name, sim.position(name) / 100, _euler_angles(sim.axes(name)), _COLOURS[placed.colour])
-        if KINDS[placed.kind].joint:
+        if placed.traits.joint:
             joints.append(name)
     layout.joints = {name: round(float(sim.data.joint(name).qpos[0]), 4) for name in joints}
     return Snapshot(

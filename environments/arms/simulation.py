@@ -11,7 +11,7 @@ import jinja2
 import numpy as np
 from pydantic import JsonValue
 
-from .kinds import KINDS, PlacedObject
+from .kinds import PlacedObject
 from .kinematics import BASES, FOR_TEMPLATE, JOINTS, Array, OutOfReachError, joints_for
 from .types import SIDES, Side, Target
 
@@ -68,7 +68,7 @@ class Simulation:
         import mujoco
 
         self._mujoco, self.objects = mujoco, {placed.name: placed for placed in objects}
-        self.model = model = _model(json.dumps(template_data(objects, drawn=False)))
+        self.model = model = self.build_model()
         self.data = data = mujoco.MjData(model)
         self.commanded = {side: np.array(HOME[side], float) for side in SIDES}
         """The last commanded pose of each gripper: x, y, z, yaw, tilt and opening."""
@@ -84,12 +84,16 @@ class Simulation:
         for placed in objects:
             body, half = model.body(placed.name), np.radians(placed.yaw) / 2
             at, turn = np.divide((placed.x, placed.y, placed.z), 100), (np.cos(half), 0, 0, np.sin(half))
-            if KINDS[placed.kind].grams:
+            if placed.traits.grams:
                 data.joint(body.jntadr[0]).qpos = (*at, *turn)
             else:
                 data.mocap_pos[body.mocapid[0]], data.mocap_quat[body.mocapid[0]] = at, turn
         self._hold(_PAUSE_S)
         self._settle()
+
+    def build_model(self) -> Any:
+        """Return the physics model of the objects. Episodes share it, so a subclass must copy it to change it."""
+        return _model(json.dumps(template_data(list(self.objects.values()), drawn=False)))
 
     def position(self, name: str) -> Array:
         """Return the position of a body, in centimetres."""
@@ -107,14 +111,14 @@ class Simulation:
 
     def travel(self, name: str) -> float:
         """Return how far an object's joint has moved, in centimetres or degrees, or 0 if it has no joint."""
-        joint = KINDS[self.objects[name].kind].joint
+        joint = self.objects[name].traits.joint
         return float(self.data.joint(name).qpos[0] * (100 if joint == "slide" else 180 / np.pi)) if joint else 0.0
 
     def speed(self) -> float:
         """Return the speed of the fastest point of any object, in centimetres a second."""
         fastest = 0.0
         for name, placed in self.objects.items():
-            kind = KINDS[placed.kind]
+            kind = placed.traits
             if kind.grams:
                 moving = self.data.joint(self.model.body(name).jntadr[0]).qvel
                 fastest = max(
@@ -194,7 +198,7 @@ class Simulation:
             step(model, data)
             if tick % _CHECK_INTERVAL:
                 continue
-            self._record_touches()
+            self.check_contacts()
             path_errors = ((data.site_xpos - tips[max(0, tick - 3)]) ** 2).sum(1)
             for side, squared in zip(SIDES, path_errors.tolist(), strict=True):
                 is_stopped = squared > _MAX_PATH_ERROR**2 or tick > share * len(controls)
@@ -224,7 +228,7 @@ class Simulation:
         """Run the simulation without changing the servos' targets."""
         for _ in range(max(1, round(seconds / self.model.opt.timestep / _CHECK_INTERVAL))):
             self._mujoco.mj_step(self.model, self.data, _CHECK_INTERVAL)
-            self._record_touches()
+            self.check_contacts()
 
     def _settle(self) -> None:
         """Run the simulation until the objects are at rest, or until the time limit."""
@@ -234,6 +238,7 @@ class Simulation:
             self._hold(_PAUSE_S)
         self._mujoco.mj_forward(self.model, self.data)
 
-    def _record_touches(self) -> None:
+    def check_contacts(self) -> None:
+        """Record what the arms touch now. It is called after every few physics steps."""
         pairs = self.data.contact.geom
         self.touched[self._roots[pairs[self._is_arm[pairs][:, ::-1]]]] = True

@@ -28,3 +28,11 @@
 <geom type="sphere" pos="{{ cm((x * (across / 2 - 0.4), y * (across / 2 - 0.4), 0.3)) }}" size="0.003"/>
 {% endfor %}{% endif %}
 {% endmacro %}
+
+{# One `Solid` of a generated thing. #}
+{% macro solid_of(part) %}{% if (part.is_drawn if data.drawn else part.density) %}
+<geom type="{{ part.form }}" pos="{{ cm(part.at) }}" xyaxes="{{ v(part.axes) }}"
+  size="{{ cm(np.divide(part.size if part.form == 'box' else part.size[1:], 2)) }}"
+  {% if data.drawn %}{{ tint(part.rgb) if part.rgb else PAINTED }}
+  {% else %}density="{{ part.density * 1000 }}" {% if not part.is_drawn %}contype="0" conaffinity="0"{% endif %}{% endif %}/>
+{% endif %}{% endmacro %}

@@ -1,0 +1,5 @@
+"""Manipulation with levels: one arm does jobs of insertion, balance and clearance, under contact physics."""
+
+from .environment import Dexterity
+
+__all__ = ["Dexterity"]
