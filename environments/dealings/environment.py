@@ -9,20 +9,20 @@ import numpy as np
 from dualexam.core import Action, Environment, Observation, Text
 from dualexam.core.base import JsonObject
 
+from . import types
 from .game import Move
 from .games import GAMES
 from .generation import generate
 from .rendering import changed_columns, render
 from .season import Policy, Season, believing, greedy, short_sighted, tinkering
 from .solver import Entry, entries, fitting, tells_apart
-from .types import Initial, State
 
 
 class Dealings(Environment):
     """A season of decisions among scripted parties, whose traits must be deduced before the season can be planned."""
 
     version = 1
-    Initial, State = Initial, State
+    Initial, State = types.Initial, types.State
     action_sets = {"default": (GAMES["aquifer"].Decision,)}
 
     @classmethod
@@ -69,9 +69,9 @@ class Dealings(Environment):
             text += "\n" + render("next_round", settings.game, s=settings, **known)
         return (Text(text=text.strip()),)
 
-    def state(self) -> State:
+    def state(self) -> types.State:
         season = self.season
-        return State(
+        return types.State(
             is_over=season.is_over,
             payoff=season.payoff,
             regret=sum(season.regrets),

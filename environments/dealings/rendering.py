@@ -1,6 +1,6 @@
 """Fills in the text that the agent reads, from the Jinja macros in `words/`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,8 +25,8 @@ def changed_columns(old: Schedule, new: Schedule) -> list[str]:
 def _table(schedule: Schedule, start: int = 0) -> str:
     """Return the terms from the round `start` on as a Markdown table."""
     names = ["round", *asdict(schedule[0])]
-    rows = [[turn, *asdict(terms).values()] for turn, terms in enumerate(schedule[start:], start + 1)]
-    return "\n".join(f"| {' | '.join(map(_figures, row))} |" for row in (names, ["---"] * len(names), *rows))
+    rows = [[str(turn), *map(_figures, astuple(terms))] for turn, terms in enumerate(schedule[start:], start + 1)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (names, ["---"] * len(names), *rows))
 
 
 def _figures(value: object) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -94,7 +95,7 @@ class Blackout(Puzzle[int]):
         attempts = climb(
             lambda: Cellar.random(rng, settings),
             lambda cellar: cellar.changed(rng, settings.board),
-            lambda cellar: cls._rated(settings, cellar),
+            partial(cls._rated, settings),
             settings.detour,
         )
         return nearest(attempts, settings.detour, _EFFORT)
