@@ -1,4 +1,4 @@
-"""dualexam beside Inspect AI and BrowserGym: python benchmarks/peers [text|images|latency|start|web|growth]...
+"""dualexam beside Inspect AI and BrowserGym: python benchmarks/peers [text|dataset|images|latency|start|web|growth]...
 
 Each peer is installed in a venv of its own, inside this one. Every request goes to a server on the loopback address.
 """
@@ -26,6 +26,13 @@ def compare(what: str, ours: float, theirs: float) -> None:
 
 def text() -> None:
     compare("1,000 text episodes of 5 calls", by_dualexam(TEXT).cpu, by_inspect(TEXT).cpu)
+
+
+def dataset() -> None:
+    rows = Work(episodes=10_000, calls=1, is_dataset=True)
+    compare("a dataset of 10,000 rows", by_dualexam(rows).cpu, by_inspect(rows).cpu)
+    large = by_dualexam(rows._replace(episodes=100_000))
+    print(f"100,000 rows: {large.megabytes:.0f} MB at most, and {large.cpu:.0f} s of CPU", flush=True)
 
 
 def images() -> None:
@@ -70,7 +77,7 @@ def growth() -> None:
         print(f"ten times the {what}: {times}; {small.megabytes:.0f} and {large.megabytes:.0f} MB", flush=True)
 
 
-PARTS = {each.__name__: each for each in (text, images, latency, start, web, growth)}
+PARTS = {each.__name__: each for each in (text, dataset, images, latency, start, web, growth)}
 if not set(sys.argv[1:]) <= PARTS.keys():
     sys.exit(__doc__)
 for folder in ("dualexam", "environments"):  # As pip has done for the peers.

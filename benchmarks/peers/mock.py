@@ -17,7 +17,7 @@ def completion(request: dict, images: int) -> dict:
     seen.update(calls=1, images=images)
     call = {"name": "look", "arguments": json.dumps({"page": turn})}
     if turn >= CALLS:
-        can_finish = any(tool["function"]["name"] == "finish" for tool in request["tools"])
+        can_finish = any(tool["function"]["name"] == "finish" for tool in request.get("tools", ()))
         call = {"name": "finish", "arguments": '{"answer": "done"}'} if can_finish else None
     message = {"role": "assistant", "content": "I will read on." if call else "done"}
     if call:

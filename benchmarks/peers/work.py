@@ -24,6 +24,8 @@ class Work(NamedTuple):
     calls: int
     latency: float = 0.0
     picture: Path | None = None
+    is_dataset: bool = False
+    """Whether each episode is one row of a file of questions."""
 
 
 class Cost(NamedTuple):
@@ -75,11 +77,21 @@ def served(work: Work) -> Iterator[tuple[str, Path, dict[str, str]]]:
     assert seen == {"calls": work.episodes * work.calls, "images": images}, seen
 
 
+def write_rows(work: Work, folder: Path) -> Path:
+    rows = ({"question": pages.text(number, 0), "answer": "done"} for number in range(work.episodes))
+    (path := folder / "rows.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    return path
+
+
 def by_dualexam(work: Work, before: tuple = ()) -> Cost:
     spec = {"id": "book/read", "track": "agent", "category": "reading", "environment": f"{HERE / 'book.py'}:Book"}
     spec |= {"cases": work.episodes, "instruction": pages.INSTRUCTION, "budget": {"steps": work.calls}}
     spec |= {"goals": [{"id": "answered", "at_end": "answer == 'done'"}]}
     with served(work) as (url, scratch, variables):
+        if work.is_dataset:
+            spec = {"id": "quiz/rows", "track": "agent", "category": "quiz", "dataset": str(write_rows(work, scratch))}
+            spec |= {"instruction": "{{ row.question }}"}
+            spec |= {"goals": [{"id": "right", "at_end": "same_text(answer, row.answer)"}]}
         config = {"agent": {"provider": "openai-compatible", "model": "mock", "base_url": url}}
         (scratch / "spec.yaml").write_text(json.dumps(spec))
         (scratch / "config.yaml").write_text(json.dumps(config | {"concurrency": AT_A_TIME}))
@@ -90,8 +102,11 @@ def by_dualexam(work: Work, before: tuple = ()) -> Cost:
 
 
 def by_inspect(work: Work) -> Cost:
-    command = [peer("inspect") / "inspect", "eval", "book_for_inspect.py", "-T", f"episodes={work.episodes}"]
-    command += ["--model", "openai-api/mock/mock", "--max-connections", str(AT_A_TIME)]
     with served(work) as (url, scratch, variables):
+        task = ["book_for_inspect.py", "-T", f"episodes={work.episodes}"]
+        if work.is_dataset:
+            task = ["rows_for_inspect.py", "-T", f"file={write_rows(work, scratch)}"]
+        command = [peer("inspect") / "inspect", "eval", *task]
+        command += ["--model", "openai-api/mock/mock", "--max-connections", str(AT_A_TIME)]
         command += ["--no-log-realtime", "--display", "none", "--log-dir", scratch]
         return measured(command, HERE, MOCK_BASE_URL=url, MOCK_API_KEY="none", XDG_DATA_HOME=str(scratch), **variables)

@@ -96,7 +96,7 @@ class SingleTurn(Environment):
 
     version = 1
     State = Frozen
-    plain_reply = Finish
+    plain_reply, has_seeds = Finish, False
     initial: Frozen
     attachments: Observation = ()
     reference: str | None = None

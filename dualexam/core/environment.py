@@ -74,6 +74,8 @@ class Environment(gymnasium.Env[Observations, Mapping[str, Action]], ABC):
 
     has_oracle: ClassVar[bool] = True
     """Whether `play_oracle` solves the cases. Only a wrapper of third-party environments may lack an oracle."""
+    has_seeds: ClassVar[bool] = True
+    """Whether another seed gives another case. If not, its cases have no private split."""
     runs_named_code: ClassVar[bool] = False
     """Whether `initial` can name a module or a file to run. If so, an untrusted spec must not be started."""
     needs: ClassVar[tuple[str, ...]] = ()

@@ -30,8 +30,8 @@ def final(reply: str) -> str:
     It is the last `<answer>` tag, or else the last LaTeX box, or else what follows the last "answer is" or "answer:".
     """
     end = reply[-_SEARCHED_CHARACTERS:]
-    found = _TAGGED.findall(end) or _BOXED.findall(end) or _ANNOUNCED.findall(end)
-    return _LATEX_TEXT.sub(r"\1", str(found[-1])).strip() if found else reply.strip()
+    found: list[str] = _TAGGED.findall(end) or _BOXED.findall(end) or _ANNOUNCED.findall(end)
+    return _LATEX_TEXT.sub(r"\1", found[-1]).strip() if found else reply.strip()
 
 
 def normalised(text: str) -> str:

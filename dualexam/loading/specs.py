@@ -162,6 +162,8 @@ def cases_of(spec: Spec, document: Document, read_photo: Callable[[Path], Image]
     source = (document.path or Path("spec.yaml")).resolve()
     with document.at("environment"):
         environment = environment_class(spec, source)
+    if split != PUBLIC and not environment.has_seeds:
+        raise InputError(f"the cases of {spec.id} are fixed, so --split cannot draw new ones", code="no_cases")
     table = _table_of(spec, document) if spec.dataset else None
     check_spec(spec, environment, document, inventory(spec.exam).counts, table.columns if table else None)
 

@@ -26,6 +26,7 @@ class Harbor(Environment):
     Initial, State, Findings = types.Task, types.State, types.Rewards
     action_sets = {"default": (types.Run,)}
     runs_named_code = has_own_timeouts = True
+    has_seeds = False
     likely_steps = 40
     needs = ("containers",)
     folder: ClassVar[Path] = Path()

@@ -84,7 +84,7 @@ class _TaskReader:
     def _verifier(self, agents: ContainerPlan) -> VerifierPlan:
         toml, section, container, has_tests = self._toml, self._toml.verifier, None, False
         if section.is_separate:
-            image = section.environment and section.environment.docker_image
+            image = section.environment.docker_image if section.environment else None
             has_tests = bool(image) or any(
                 (self._folder / "tests" / each).is_file() for each in ("Dockerfile", _COMPOSE)
             )

@@ -186,6 +186,14 @@ class Sandbox:
             self.kill()
 
 
+def start_piped(command: Sequence[str], layout: SandboxLayout) -> "subprocess.Popen[bytes]":
+    """Start a command in a sandbox without caps, with pipes to and from it. It must exit when its input ends."""
+    isolation = [option for option in _ISOLATION if option != "--die-with-parent"]
+    arguments = [shutil.which("bwrap") or "bwrap", *isolation, *_AS_OURSELVES, *_layout_arguments(layout), *command]
+    pipe = subprocess.PIPE
+    return subprocess.Popen(arguments, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env={}, cwd="/")
+
+
 def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
     """Open a pipe whose ends are closed with `reader` and `writer`."""
     read, write = os.pipe()

@@ -1,0 +1,1 @@
+"""Known benchmarks, each as a thin adapter on its makers' package."""
