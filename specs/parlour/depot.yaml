@@ -8,7 +8,7 @@ levels:
   2: {cases: 1, initial: {width: 6, height: 6, floor: 27, crates: 5, detour: 16, spare: 0}, budget: {steps: 14}}
   3: {cases: 1, initial: {width: 7, height: 6, floor: 31, crates: 6, detour: 20, spare: 0}, budget: {steps: 18}}
   4: {cases: 1, initial: {width: 7, height: 6, floor: 31, crates: 7, detour: 24, spare: 0}, budget: {steps: 20}}
-  5: {cases: 1, initial: {width: 7, height: 6, floor: 31, crates: 8, detour: 28, spare: 0}, budget: {steps: 24}}
+  5: {cases: 1, initial: {width: 7, height: 6, floor: 31, crates: 8, detour: 26, spare: 0}, budget: {steps: 24}}
   6: {initial: {width: 7, height: 6, floor: 31, crates: 8, detour: 36, spare: 0}, budget: {steps: 28}}
 instruction: Push every crate onto a pad before your moves run out.
 goals:
