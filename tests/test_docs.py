@@ -52,6 +52,15 @@ def test_the_specs_pass_their_checks(dualexam, write, text):
     assert dualexam("cases", "check", "--spec", write("my.yaml", text)).status == 0
 
 
+def test_the_dataset_and_its_function_work(dualexam, write):
+    write("capitals.csv", blocks("docs/datasets.md", "csv")[0])
+    write("check.py", blocks("docs/datasets.md", "python")[0])
+    spec, by_function, _ = blocks("docs/datasets.md", "yaml")
+    assert len(spec.splitlines()) < 10
+    for text in (spec, spec.partition("goals:")[0] + by_function):
+        assert dualexam("cases", "check", "--spec", write("capitals.yaml", text)).status == 0
+
+
 def test_the_config_the_table_and_the_script_load(dualexam, write, capsys):
     assert read_config(write("my.yaml", blocks("docs/providers.md", "yaml")[0]))[0].budget.usd == 50
     assert "29.6" in dualexam("report", "--scores", write("my.csv", blocks("docs/commands.md", "csv")[0])).out

@@ -1,4 +1,4 @@
-# The 26 games of Atari 100k, with the scores of random and of human play from Wang and others (2016).
+# The 26 games of Atari 100k, with the scores of random and of human play that Atari papers normalise by.
 # In a game that has a `worst`, points can be lost. Left unfinished, it counts as that, so that stopping never gains.
 Alien: {random: 227.8, human: 7127.7}
 Amidar: {random: 5.8, human: 1719.5}

@@ -29,7 +29,7 @@ class ReplaySettings(Settings):
 
     @property
     def ranked_apart_as(self) -> str:
-        return "not observed"
+        return "not-observed"
 
     def resolved(self, beside: Path) -> Self:
         return self.model_copy(update={"model": str((beside / Path(self.model).expanduser()).resolve())})

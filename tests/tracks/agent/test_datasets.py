@@ -269,7 +269,7 @@ def test_recorded_answers_are_graded_and_ranked_apart(quiz, write, dualexam):
     write("answers.csv", "case,answer,model\n1,4,mine\nquiz/mixed/02,,mine\n")
     finished = dualexam("agent", "--spec", quiz(), "--agent", "replay:answers.csv", "--json")
     assert scores(finished) == [100, 0, None]
-    assert "not observed" in finished.run["group"]
+    assert "not-observed" in finished.run["group"]
     assert "have no row to replay" in finished.err
     assert dualexam("audit", "export", "latest", "--out", "bundle").status == 0
     assert "origin not observed" in dualexam("audit", "verify", "bundle").out
