@@ -10,6 +10,7 @@ from dualexam.core import Image
 from dualexam.environments.survey import Survey
 from dualexam.environments.survey.rendering import photos_of
 from dualexam.media.images import decode
+from dualexam.providers.context import UNFOLDED_LIMITS, as_sent
 from dualexam.runtime.script import rehearse, start_shadow
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
@@ -48,3 +49,16 @@ with case.start() as bench:
         bench.apply({"player": action})
     picture = PIL.Image.fromarray(decode(bench.observe("player")[1]))
 picture.save(FOLDER / "dexterity.jpg", quality=82, optimize=True)
+for name, shown in (
+    ("shells/beads/level-3/01", (0, 4, 5, 6)),
+    ("housework/broken-dishwasher/level-3/01", (0, 1, 3, 5)),
+):
+    (case,) = dualexam.list_cases("agent", case=name)
+    with case.start() as world:
+        pictures = [part for part in as_sent(world.observe("player"), UNFOLDED_LIMITS) if isinstance(part, Image)]
+    picture = PIL.Image.new("RGB", (832, 480))
+    for place, index in enumerate(shown):
+        picture.paste(
+            PIL.Image.fromarray(decode(pictures[index])).resize((416, 240)), (416 * (place % 2), 240 * (place // 2))
+        )
+    picture.save(FOLDER / f"{case.spec.environment}.jpg", quality=82, optimize=True)
