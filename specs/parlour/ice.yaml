@@ -8,7 +8,7 @@ levels:
   2: {cases: 1, initial: {width: 6, height: 6, floor: 29, crates: 4, detour: 11, spare: 0}, budget: {steps: 10}}
   3: {cases: 1, initial: {width: 7, height: 6, floor: 33, crates: 5, detour: 15, spare: 0}, budget: {steps: 13}}
   4: {cases: 1, initial: {width: 7, height: 6, floor: 33, crates: 6, detour: 18, spare: 0}, budget: {steps: 15}}
-  5: {cases: 1, initial: {width: 7, height: 6, floor: 33, crates: 6, detour: 22, spare: 0}, budget: {steps: 18}}
+  5: {cases: 1, initial: {width: 7, height: 6, floor: 33, crates: 6, detour: 20, spare: 0}, budget: {steps: 18}}
   6: {initial: {width: 7, height: 6, floor: 33, crates: 7, detour: 26, spare: 0}, budget: {steps: 20}}
 instruction: Slide every crate onto a pad before your moves run out.
 goals:
