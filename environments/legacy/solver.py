@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from .types import Link, Scenario, Shape
 
 Levels = NDArray[np.float64]
+_Complex = NDArray[np.complexfloating]
 PREFIXES = {"": 1.0, "milli": 1e-3, "centi": 1e-2}
 LOSS = 0.2
 _STEP = 1e-20
-_SHAPES: Mapping[Shape, Callable[[NDArray[np.complex128]], NDArray[np.complex128]]] = {
+_SHAPES: Mapping[Shape, Callable[[_Complex], _Complex]] = {
     "linear": lambda x: x,
     "square": lambda x: x * x / 4,
-    "radiant": lambda x: 0.2 * 5.670374e-8 * (x + 293.15) ** 4,
+    "radiant": lambda x: np.asarray(0.2 * 5.670374e-8 * (x + 293.15) ** 4, complex),
     "saturating": lambda x: 4 * x / (1 + x),
     "sigmoid": lambda x: 4 * x * x / (4 + x * x),
     "fixed-service": lambda x: 4 * (x + 1 - np.sqrt(x * x + 1)),
