@@ -12,6 +12,7 @@ from pathlib import Path
 
 import dualexam
 from dualexam.core.record import Observed
+from dualexam.environments.benchmarks.atari import AtariBenchmark
 from dualexam.store import Store
 
 RESULTS = Path("results/parity")
@@ -26,6 +27,14 @@ def figure(run, name: str, column: int) -> str:
     return f"{cell.value:.2f} [{cell.low:.2f}, {cell.high:.2f}], over {cell.count} episodes"
 
 
+def at_ten_hertz(game: str):
+    """Play a game as the published random agent did, which held each action for six frames."""
+    spec = next(each for each in AtariBenchmark().specs() if each["initial"]["game"] == game)
+    spec |= {"benchmark": "atari", "initial": spec["initial"] | {"frames": 6}}
+    (file := RESULTS / f"{game}.yaml").write_text(json.dumps(spec))
+    return dualexam.run("agent", "random", spec=file, results=RESULTS).runs[0]
+
+
 def games() -> None:
     def play(benchmark: str, agent: str, *cases: str):
         report = dualexam.run("agent", agent, benchmark=benchmark, case=cases, results=RESULTS)
@@ -34,8 +43,10 @@ def games() -> None:
 
     row("Crafter's score, random play", 1.6, figure(play("crafter", "random"), "score", 1))
     atari = play("atari", "random", "atari/pong", "atari/breakout")
-    row("Pong, random play", -20.7, figure(atari, "Pong", 1))
-    row("Breakout, random play", 1.7, figure(atari, "Breakout", 1))
+    row("Pong, random play at the benchmark's 15 actions a second", "", figure(atari, "Pong", 1))
+    row("Breakout, the same", "", figure(atari, "Breakout", 1))
+    for game, published in (("Pong", -20.7), ("Breakout", 1.7)):
+        row(f"{game}, random play at 10 actions a second", published, figure(at_ten_hertz(game), game, 1))
     row("BabyAI, the makers' bot", 100, figure(play("babyai", "oracle"), "all", 1))
 
 

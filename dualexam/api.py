@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from .core import Case, InputError
+from .core import Agent, Case, Generator, InputError
 from .core.plugins import exam_entry
 from .core.results import RunResult
 from .loading.config import ConfigSource, Distribution, Spending
@@ -32,16 +32,18 @@ if TYPE_CHECKING:
 
 Names = str | Sequence[str]
 """One name, or several."""
+Models = str | Agent | Generator | Sequence[str | Agent | Generator]
+"""One model or several, each as its name or as an object."""
 Paths = Path | str | Sequence[Path | str]
 """One path, or several."""
 
 
 def run(
     track: str,
-    model: Names = (),
+    model: Models = (),
     *,
     config: ConfigSource | Sequence[ConfigSource] = (),
-    agent: Names = (),
+    agent: Models = (),
     matched: bool = False,
     judge: Names | None = None,
     evidence: Literal["judge"] | None = None,
@@ -73,7 +75,7 @@ def run(
     Args:
         track: The name of the exam, such as `agent`, `wm`, `pilot` or a memory suite.
         model: The models under test, named as for --agent or --generator: `provider:model`, `my_file.py:MyClass` or a
-            control.
+            control. An agent or a generator that you have built may be given in place of a name.
         config: The configs, each a file, the name of a shipped example, or a dict.
         agent: The agents that work with each generator: the pilot's agents, or revisers.
         matched: Whether the pilot also plays the matched runs, which attribute each failure to the agent or the
@@ -111,7 +113,7 @@ def run(
     chosen = _as_sequence(category), _as_sequence(case), _as_sequence(spec, str | Path), suite, limit
     request = Request(
         Selection(exam_entry(track).name, *chosen, split, level=level, benchmark=benchmark),
-        _as_sequence(model),
+        _as_models(model),
         _as_sequence(config, str | Path | Mapping),
         _as_sequence(judge or ()),
         repeats,
@@ -119,7 +121,7 @@ def run(
         tags or {},
         allow_partial,
         evidence,
-        _as_sequence(agent),
+        _as_models(agent),
         {"matched": True} if matched else {},
         Distribution.given(workers, gpus, cluster),
         Spending(budget_usd, budget_tokens, base_url),
@@ -365,6 +367,10 @@ def _result(store: Store, run_id: str, stop: Stop | None) -> RunResult:
     if stop and result.status == "stopped":
         return result.model_copy(update={"reason": stop.reason, "reason_code": stop.code})
     return result
+
+
+def _as_models(given: Models) -> Sequence[object]:
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _as_sequence(value: object, kinds: Any = str) -> Sequence[Any]:

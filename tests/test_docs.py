@@ -61,6 +61,12 @@ def test_the_dataset_and_its_function_work(dualexam, write):
         assert dualexam("cases", "check", "--spec", write("capitals.yaml", text)).status == 0
 
 
+def test_the_training_examples_run(capsys):
+    for source in blocks("docs/training.md", "python"):
+        exec(source, {})
+    assert capsys.readouterr().out.startswith("0.0 0.0 ")
+
+
 def test_the_config_the_table_and_the_script_load(dualexam, write, capsys):
     assert read_config(write("my.yaml", blocks("docs/providers.md", "yaml")[0]))[0].budget.usd == 50
     assert "29.6" in dualexam("report", "--scores", write("my.csv", blocks("docs/commands.md", "csv")[0])).out

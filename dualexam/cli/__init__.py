@@ -72,6 +72,7 @@ def _app() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback()(_root)
     groups = {"": app, "audit": audit.app, "cases": cases.app}
+    groups["data"] = typer.Typer(help="Export episodes for training.", rich_markup_mode=None)
     for words, command, package in _exam_commands():
         group, _, name = words.rpartition(" ")
         if group not in groups:

@@ -3,9 +3,9 @@
 import inspect
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import BeforeValidator, JsonValue, ValidationError, WithJsonSchema
 from pydantic_core import from_json
@@ -83,6 +83,26 @@ def tool_for(action: type[Action]) -> Tool:
         if argument.get("default", ...) is None:
             del argument["default"]
     return Tool(name=action.name, description=description, parameters=schema)
+
+
+def as_numbers(action: Action, kinds: Sequence[type[Action]]) -> dict[str, float]:
+    """Return an action as its index among `kinds` and the arguments of them all, or nothing if it has free text.
+
+    A choice is its index among the argument's choices, and a cell such as C4 is its column and its row, from 0. An
+    argument that this action lacks is -1.
+    """
+    numbers = {"action": float(kinds.index(type(action)))}
+    for name in dict.fromkeys(name for kind in kinds for name in kind.model_fields):
+        field, value = type(action).model_fields.get(name), getattr(action, name, -1)
+        if name == "cell" and (cell := re.fullmatch(r"([A-Z])(\d+)|-1", str(value).upper())):
+            numbers |= {"column": ord(cell[1] or "@") - ord("A"), "row": int(cell[2] or 0) - 1}
+        elif field and value in (choices := get_args(field.annotation)) and isinstance(value, str):
+            numbers[name] = choices.index(value)
+        elif isinstance(value, int | float):
+            numbers[name] = value
+        else:
+            return {}
+    return numbers
 
 
 def parse_arguments(text: str) -> JsonObject | None:

@@ -11,9 +11,10 @@ from typing import Any, ClassVar, Literal, NamedTuple, Protocol, runtime_checkab
 import gymnasium
 import numpy as np
 from gymnasium import Space
+from numpy.typing import NDArray
 from pydantic import BaseModel, JsonValue
 
-from .actions import Action, Finish
+from .actions import Action, Finish, as_numbers
 from .base import Frozen, JsonObject
 from .camera import Camera, Pose, Vector
 from .observations import Clip, Image, Observation, Text
@@ -330,6 +331,17 @@ class Shadow(Environment):
     def controls(self, action: Action) -> JsonObject:
         """Return an action as key presses or pointer input. The action is not yet applied."""
         return {}
+
+    def numbers(self, action: Action) -> dict[str, float]:
+        """Return an action as numbers, or nothing if they cannot express it. The action is not yet applied.
+
+        Override it to add whatever else fixes the outcome, and is not shown by the first frame.
+        """
+        return as_numbers(action, self.action_sets[self.action_set])
+
+    def depth(self) -> NDArray[np.float32] | None:
+        """Return the depth of each pixel of `frame()` along the camera's axis, in metres, or None for a screen."""
+        return None
 
     def camera(self) -> Camera | None:
         """Return the camera that takes `frame()`, in any world axes, or None for a screen."""

@@ -132,6 +132,8 @@ class Cue(Frozen):
     seconds: float
     controls: JsonObject = {}
     """The action as key presses or pointer input."""
+    numbers: dict[str, float] = Field(default={}, exclude_if=lambda numbers: not numbers)
+    """The action as numbers, with the same keys in every step of an environment. It is empty if they do not suffice."""
     camera: CameraPath | None = Field(default=None, exclude_if=lambda camera: camera is None)
     """The camera's path during the step. It is never None for a generator that takes poses or keys."""
     part: tuple[int, int] | None = Field(default=None, exclude_if=lambda part: part is None)
@@ -173,7 +175,7 @@ class Abilities(Frozen):
     modality: Literal["image", "video"]
     span: Literal["step", "script"] = "step"
     """Whether `generate` is given one step at a time, or all the remaining steps."""
-    inputs: frozenset[Literal["text", "keys", "poses", "pointer"]] = frozenset({"text"})
+    inputs: frozenset[Literal["text", "keys", "poses", "pointer", "numbers"]] = frozenset({"text"})
     restorable: bool = True
     """Whether a session that is opened with `Start.earlier` continues as the original would have."""
     jobs: bool = False

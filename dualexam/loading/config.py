@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -33,6 +34,8 @@ from .yaml_file import Document, Place, read_yaml
 Role = Literal["agent", "generator", "judge"]
 ROLES: tuple[Role, ...] = ("agent", "generator", "judge")
 
+LIVE = "object"
+"""The provider of a model that was passed as an object."""
 DEFAULT_CONCURRENCY = 8
 """The default number of episodes at a time."""
 ConfigSource = Path | str | Mapping[str, Any]
@@ -187,6 +190,35 @@ class Model:
         return file_of(self.settings.provider, Path())
 
 
+class LiveSettings(Settings):
+    """The settings of an object that a Python program passes as a model."""
+
+    free, parallel = True, False
+
+    timeout: None = None
+
+
+@dataclass(frozen=True)
+class LiveModel(Model):
+    """An agent or a generator that the caller has built, and goes on using. So it is never closed."""
+
+    instance: Any = None
+
+    @classmethod
+    def of(cls, role: Role, instance: object) -> Self:
+        """Wrap an object. Raises `InputError` if it lacks the method of its role."""
+        kind, method = type(instance), "open" if role == "generator" else "reply"
+        if isinstance(instance, type) or not hasattr(instance, method):
+            raise InputError(f"expected a name, or an object with the method `{method}`, not {instance!r}")
+        return cls(LiveSettings(provider=LIVE, model=kind.__name__), kind, Document(None), role, instance)
+
+    def build(self) -> Any:
+        members = ("reply", "open", "abilities", "prepare", "end")
+        return SimpleNamespace(
+            **{name: getattr(self.instance, name) for name in members if hasattr(self.instance, name)}
+        )
+
+
 def examples() -> dict[str, tuple[Path, str]]:
     """Return each shipped config by its file name, with the command of the exam that it is for."""
     entries = exam_entries().values()
@@ -276,16 +308,18 @@ def resolve(role: Role, data: JsonObject | str, document: Document, *index: int,
         return Model(settings.resolved(beside), kind, document, role)
 
 
-def choose(
-    role: Role, config: Config, document: Document, name: str | None, base_url: str | None = None
-) -> Model | None:
-    """Return the model of this name, or without a name the config's, or None if the config has none.
+def choose(role: Role, config: Config, document: Document, name: object, base_url: str | None = None) -> Model | None:
+    """Return the model of this name or object, or without one the config's, or None if the config has none.
 
     A named model keeps the config's other settings if its provider is the same.
     """
     written = getattr(config, role)
     if name is None:
         return None if written is None else resolve(role, written, document, base_url=base_url)
+    if not isinstance(name, str):
+        if config.distribution:
+            raise InputError("an object lives in this process, so it cannot be run on workers")
+        return LiveModel.of(role, name)
     if "" in secrets.unfilled(secrets.hide(name)):
         problem = f"{secrets.hide(name)!r} holds a secret, which is never stored, so the run could not be resumed"
         raise InputError(f'{problem}. Export it as a variable and write "$NAME", or use a config', code="key_in_file")

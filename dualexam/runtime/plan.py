@@ -45,8 +45,8 @@ class Request:
     """What a command or a script asks for. Options that are set override the configs."""
 
     selection: Selection
-    names: Sequence[str] = ()
-    """The names of the models under test."""
+    names: Sequence[object] = ()
+    """The models under test, each as its name or as an object."""
     configs: Sequence[ConfigSource] = ()
     judges: Sequence[str] = ()
     repeats: int | None = None
@@ -54,8 +54,8 @@ class Request:
     tags: Mapping[str, str] = field(default_factory=dict)
     allow_partial: bool = False
     evidence: str | None = None
-    agents: Sequence[str] = ()
-    """The names of the agents that work with each generator: the pilot's agents, or revisers."""
+    agents: Sequence[object] = ()
+    """The agents that work with each generator: the pilot's agents, or revisers."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The exam's own options. A value that is a dict is merged into the config's."""
     distribution: Distribution | None = None
@@ -236,16 +236,17 @@ def _model_pairs(
     """Yield each run's name, the model under test, and the agent that works with it, if any."""
     role, is_coupled = tested_role(exam), (exam.actor, exam.world) == ("agent", "generator")
 
-    def named(role: Role, name: str | None, base_url: str | None) -> tuple[str, Model]:
+    def named(role: Role, name: object, base_url: str | None) -> tuple[str, Model]:
         if (model := choose(role, config, document, name, base_url)) is None:
             problem = f"this config has no `{role}`" if request.configs else f"no {role} is named"
             raise document.error((), f"{problem}. Give --{role} NAME, or a --config that has one.", "missing_key")
-        return name or ":".join(filter(None, [Path(model.settings.provider).name, model.settings.model])), model
+        own = ":".join(filter(None, [Path(model.settings.provider).name, model.settings.model]))
+        return name if isinstance(name, str) else own, model
 
     may_have_agent = is_coupled or not exam.has_goals
     wants_controls = role == "generator" and config.generator is None and (config.agent is None or may_have_agent)
-    names: Sequence[str | None] = request.names or (exam.default_generators if wants_controls else ()) or ([None])
-    agents: Sequence[str | None] = request.agents or ["oracle" if is_coupled and config.agent is None else None]
+    names: Sequence[object] = request.names or (exam.default_generators if wants_controls else ()) or ([None])
+    agents: Sequence[object] = request.agents or ["oracle" if is_coupled and config.agent is None else None]
     is_revised = exam.has_reviser(config.options_for(exam)) and bool(request.agents or config.agent)
     for name, partner in itertools.product(names, agents):
         label, model = named(role, name, request.spending.base_url)

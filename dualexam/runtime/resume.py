@@ -13,7 +13,18 @@ from ..core.exam import exam_named
 from ..core.models import OPERATIONAL
 from ..core.runs import EpisodeKey, Launch, RunBudget, RunInfo, StoredEpisode
 from ..grading.versions import relevant_version
-from ..loading.config import ROLES, Config, ConfigSource, Distribution, Model, Role, Spending, read_config, resolve
+from ..loading.config import (
+    LIVE,
+    ROLES,
+    Config,
+    ConfigSource,
+    Distribution,
+    Model,
+    Role,
+    Spending,
+    read_config,
+    resolve,
+)
 from ..loading.specs import cases_of, dependencies_of, read_specs
 from ..loading.yaml_file import Document
 from ..media.images import read_image
@@ -75,6 +86,8 @@ def resume_stored_run(store: Store, run: str, changes: Changes, watcher: Watcher
             return None
         if stored.info.model["provider"] == BY_HAND:
             raise InputError(f"run {run} is played by hand. To go on: dualexam play --episode {keys[0].id}")
+        if LIVE in (stored.info.model["provider"], (stored.info.agent or {}).get("provider")):
+            raise InputError(f"run {run} was given its model as an object, so it cannot be resumed. Run it again.")
         plan = _plan(store, run, store.info_as_stored(run), cases, changes)
         loaded = loader.load(plan, allow_partial=stored.info.allow_partial)
         refuse(run, "its model", differences(stored.info.identity, loaded.info.identity))

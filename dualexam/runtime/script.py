@@ -35,7 +35,10 @@ def rehearse(case: Case, shadow: Shadow, style: PromptStyle = "still") -> Iterat
     tracker, photo_tracker = CameraTracker(shadow), case.photo and PhotoCameraTracker(case.photo)
     for step, (action, written) in enumerate(_steps(case, shadow), 1):
         cue, intended = cue_for(shadow, step, action), tracker.intended(action)
-        words = written.prompt or f"{cue.prompt} {shadow.uncovers(action)}".strip()
+        uncovered = shadow.uncovers(action)
+        words = written.prompt or f"{cue.prompt} {uncovered}".strip()
+        if uncovered:  # Only words can tell a generator what the action will reveal.
+            cue = cue.model_copy(update={"numbers": {}})
         cue = with_prompt(cue, words, case.spec.instruction, style, is_written=bool(written.prompt))
         if refused := shadow.apply({PLAYER: action}):
             raise SpecFaultError(f"a fault of the spec: step {step} of its script is refused: {refused[PLAYER]}")
@@ -48,8 +51,8 @@ def cue_for(shadow: Shadow, step: int, action: Action | None) -> Cue:
     seconds = ScriptStep().seconds
     if action is None or action.name == "finish":
         return Cue(step=step, prompt="Nothing is done.", action={"name": NOTHING}, seconds=seconds)
-    words, controls = shadow.words(action), shadow.controls(action)
-    return Cue(step=step, prompt=words, action=action.to_json(), seconds=seconds, controls=controls)
+    told = {"prompt": shadow.words(action), "controls": shadow.controls(action), "numbers": shadow.numbers(action)}
+    return Cue.model_validate({"step": step, "action": action.to_json(), "seconds": seconds, **told})
 
 
 def start_shadow(case: Case) -> Shadow:

@@ -45,6 +45,7 @@ class Lab(Staged[State]):
     version = 1
     Initial, State, Seen = types.Initial, types.State, types.Seen
     action_sets = {"default": (Pour, Dilute, Titrate, SwitchTitrant, LookAway, LookBack, Wait)}
+    unseen = ("contents", "indicator", "titrant")
     scene = Path(__file__).with_name("scene.xml")
     here, away = rendering.HERE, rendering.AWAY
     away_description = "the far side of the laboratory"

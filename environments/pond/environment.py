@@ -46,6 +46,7 @@ class Pond(Staged[types.State]):
     version = 1
     Initial, State, Seen = StagedInitial, types.State, types.Seen
     action_sets = {"default": (Add, Remove, Hop, PassDay, SetSeason, LookAway, LookBack, Wait)}
+    unseen = ("season",)
     scene = Path(__file__).with_name("scene.xml")
     here, away = rendering.HERE, rendering.AWAY
     away_description = "the rest of the garden"

@@ -38,6 +38,7 @@ class Studio(Staged[types.State]):
     version = 1
     Initial, State, Seen = types.Initial, types.State, types.Seen
     action_sets = {"default": (Look, RaiseHand, LowerHand, Sit, Take, PutBack, MakeHost, LookAway, LookBack, Wait)}
+    unseen = ("host",)
     scene = Path(__file__).with_name("scene.xml")
     here, away = rendering.HERE, rendering.AWAY
     away_description = "the side of the studio"

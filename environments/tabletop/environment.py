@@ -1,6 +1,7 @@
 """The tabletop as an environment, with its scripts and faults."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from numpy.random import Generator as Rng
@@ -23,6 +24,7 @@ class Tabletop(Staged[State]):
     version = 1
     Initial, State, Seen = types.Initial, types.State, types.Seen
     action_sets = {"default": (Move, PickUp, PutDown, Nest, HandOver, SwapRoles, LookAway, LookBack, Wait)}
+    unseen = ("working",)
     scene = Path(__file__).with_name("scene.xml")
     here, away = rendering.HERE, rendering.AWAY
     away_description = "another bench"
@@ -54,6 +56,12 @@ class Tabletop(Staged[State]):
 
     def describe_action(self, action: Action) -> str:
         return wording.describe_action(self.current, action)
+
+    def numbers(self, action: Action) -> dict[str, float]:
+        after = self.outcome(self.current, action)
+        taken = None if isinstance(after, str) else action
+        step = replace(self._transition, before=self.current, action=taken, after=after if taken else self.current)
+        return super().numbers(action) | rendering.gripper_targets(step)
 
     def say(self, path: str, value: JsonValue) -> str:
         return wording.describe_fact(path, value)

@@ -19,6 +19,8 @@ _CLEAR, _NESTED, _GRIP = (0, 0, 0.15), (0, 0, 0.044), (0, 0, 0.04)
 _SHOULDER, _UPPER, _FORE, _HAND = (0.6, 0.3, 0.93), 0.3, 0.3, 0.135
 """The right shoulder's position, and the lengths of an arm's parts. They must match the scene file."""
 _OPEN, _SHUT = 0.016, 0.0
+_MEETING = np.array([0, 0.02, SURFACE_HEIGHT + 0.2])
+"""Where one arm hands a cup to the other."""
 
 
 def pose_scene(layout: SceneLayout, transition: Transition[State]) -> None:
@@ -28,7 +30,7 @@ def pose_scene(layout: SceneLayout, transition: Transition[State]) -> None:
     moved: dict[Cup, Array] = {}
     if isinstance(action, HandOver):
         giver = side_of(before, action.arm)
-        cup, middle = held_by(before, giver), np.array([0, 0.02, SURFACE_HEIGHT + 0.2])
+        cup, middle = held_by(before, giver), _MEETING
         assert cup is not None
         for side in SIDES:
             rest, holds = _rest_position(transition, side), (transition.time < 0.5) == (side == giver)
@@ -56,6 +58,29 @@ def pose_scene(layout: SceneLayout, transition: Transition[State]) -> None:
             carried = moved[outer] + _NESTED if outer in moved else _cup_position(transition, after, cup, place)
             turn = 25 * transition.jitter("turn", cup) + 60
             layout.put(f"{cup} cup {copy}", moved.get(cup, carried), turn, paint=cup)
+
+
+def gripper_targets(transition: Transition[State]) -> dict[str, float]:
+    """Return each gripper's first and second target in metres, and whether it is shut at each.
+
+    A gripper that has nothing to do at one of them is at rest there.
+    """
+    before, after, action = transition.before, transition.after, transition.action
+    numbers = {}
+    for side in SIDES:
+        first = second = _rest_position(transition, side)
+        shut = [bool(held_by(state, side)) for state in (before, after)]
+        if isinstance(action, HandOver):
+            first, shut[0] = _MEETING, True
+        elif isinstance(action, Move | PickUp | PutDown | Nest) and side == side_of(before, action.arm):
+            cup = action.cup if isinstance(action, Move | PickUp) else held_by(before, side)
+            assert cup is not None
+            first, second = (_cup_position(transition, state, cup, state.cups[cup]) for state in (before, after))
+            shut[0] = True
+        for number, (target, is_shut) in enumerate(zip((first, second), shut, strict=True), 1):
+            values = (*(target + _GRIP).round(4).tolist(), float(is_shut))
+            numbers |= {f"{side}.{number}.{name}": value for name, value in zip((*"xyz", "grip"), values, strict=True)}
+    return numbers
 
 
 def _carrying(

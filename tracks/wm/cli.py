@@ -1,9 +1,9 @@
-"""The commands of the world-model exam: `dualexam wm` and `dualexam audit graders`."""
+"""The commands of the world-model exam: `dualexam wm`, `audit graders` and `data export`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Option
+from typer import BadParameter, Option
 
 from dualexam.cli import options as o
 from dualexam.cli.exam import RunOptions, export_inputs_of, run_exam
@@ -77,4 +77,49 @@ def graders(
     return 1 if found.stopped or found.unanswered else 0
 
 
-COMMANDS = {"wm": wm, "audit graders": graders}
+def data_export(
+    out: Annotated[Path, Option(metavar="DIR", help="A new folder, or that of an export to go on with.")],
+    episodes: Annotated[
+        int | None, Option(metavar="N", min=1, max=10**6, help="By default 100, or a whole run.")
+    ] = None,
+    scenario: o.Scenarios = None,
+    case: o.Cases = None,
+    spec: o.Specs = None,
+    play: Annotated[Literal["script", "oracle", "noisy"] | None, Option(help="By default, script.")] = None,
+    run: Annotated[str | None, Option("--run", metavar="RUN", help="Take the actions of this stored run.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Another seed gives other episodes.")] = 0,
+    fps: Annotated[float, Option(min=0.5, max=60, help="The clips' frames in a second.")] = 8.0,
+    depth: Annotated[bool, Option("--depth", help="Add the depth after each step of a 3D scene.")] = False,
+    masks: Annotated[bool, Option("--masks", help="Add the objects' masks after each step of a 3D scene.")] = False,
+    workers: o.Workers = None,
+    results: o.Results = o.RESULTS,
+    store: o.StoreUrl = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Write episodes with their clips, actions and true states, at seeds that no exam has."""
+    from dualexam.cli.progress import watching
+    from dualexam.loading.selection import Selection
+    from dualexam.store import Store
+
+    from .data.episodes import Contents
+    from .data.export import export, fresh_episodes, stored_episodes
+
+    if run and (scenario or case or spec or play):
+        raise BadParameter("a stored run has its own cases and actions", param_hint="--run")
+    if run:
+        with Store(results, store, create=False) as opened:
+            planned = stored_episodes(opened, run, episodes)
+    else:
+        # Only the pilot's cases have goals for an oracle to reach.
+        selection = Selection("wm" if play in (None, "script") else "pilot", scenario or (), case or (), spec or ())
+        planned = fresh_episodes(selection, play or "script", episodes or 100, seed)
+    with watching():
+        manifest = export(planned, out.expanduser(), Contents(fps, depth, masks), workers or 1)
+    if as_json:
+        show_json(dataset=manifest.model_dump(mode="json"))
+    else:
+        print(f"{out} has {manifest.episodes:,} episodes. Its README.md says how to load them.")
+    return 0
+
+
+COMMANDS = {"wm": wm, "audit graders": graders, "data export": data_export}

@@ -201,7 +201,7 @@ class VideoJob:
 
 def _sufficient_inputs(cue: Cue) -> list[set[str]]:
     """Return the sets of inputs that can express a step. All the inputs of one set are needed together."""
-    ways = [{"text"}, set(cue.controls) or {"text"}]
+    ways = [{"text"}, set(cue.controls) or {"text"}, {"numbers" if cue.numbers else "text"}]
     if cue.camera and cue.camera.is_whole_step:
         ways += [{"poses"}, {"keys"}] if has_keys(cue.camera) else [{"poses"}]
     return ways

@@ -51,7 +51,7 @@ class CommandSettings(Settings):
 
     modality: Literal["image", "video"] = "image"
     span: Literal["step", "script"] = "step"
-    inputs: tuple[Literal["text", "keys", "poses"], ...] = Field(default=("text",), min_length=1)
+    inputs: tuple[Literal["text", "keys", "poses", "numbers"], ...] = Field(default=("text",), min_length=1)
     state: Literal["none", "kept", "restorable"] = Field(
         default="none", description="Whether it remembers an episode, and can rebuild that from the earlier frames."
     )
@@ -222,7 +222,7 @@ class ScriptCall:
         from ...media import video
 
         planned = self._ends[-1] + 1
-        if len(times) == planned or self._settings.format or set(self._settings.inputs) != {"text"}:
+        if len(times) == planned or self._settings.format or {"keys", "poses"} & set(self._settings.inputs):
             return video.planned_ends(times, self._ends, planned)
         return video.shared_ends(times, [cue.seconds for cue in self._cues])
 

@@ -47,6 +47,10 @@ class CompiledScene:
             self._scene.flags[int(flag)] = form in ("segments", "labels")
         self._scene.flags[int(mujoco.mjtRndFlag.mjRND_SHADOW)] = request.get("shadows", form in ("png", "raw"))
         pixels, nearness = self._draw(*request.get("size", (WIDTH, HEIGHT)))
+        if form == "depth":
+            limits = self._model.vis.map
+            near, far = (each * self._model.stat.extent for each in (limits.znear, limits.zfar))
+            return bytes((near * far / (near + nearness * (far - near))).astype(np.float32).tobytes())
         if form == "segments":
             return json.dumps(self._visible_areas(pixels)).encode()
         if form == "labels":

@@ -49,8 +49,8 @@ def render(request: str, *, use_disk_cache: bool = False) -> Image:
 def ask(request: str) -> bytes:
     """Send a request to an idle child process and return its answer, without caching.
 
-    The request's `form` chooses the answer: a PNG by default, `raw` RGB bytes, `segments` as JSON, or `labels` as a
-    PNG. Raise `InvalidError` if the scene cannot be drawn, or if the child stops or hangs.
+    The request's `form` chooses the answer: a PNG by default, `raw` RGB bytes, `depth` as floats, `segments` as JSON,
+    or `labels` as a PNG. Raise `InvalidError` if the scene cannot be drawn, or if the child stops or hangs.
     """
     child = _idle_children().get()
     try:

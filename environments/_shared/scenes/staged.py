@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from string import Template
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dualexam.core import PLAYER, Action, Camera, Image, InputError, Intent, Observation, Pose, Reference, Shadow, View
 from dualexam.core.probes import Box, Probe
@@ -24,7 +25,7 @@ from .snapshots import Snapshot
 from .traits import ObjectTraits
 from .transition import SETTLED, Transition
 from .types import LookAway, LookBack, StagedSeen, Wait
-from .viewpoint import Viewpoint
+from .viewpoint import HEIGHT, WIDTH, Viewpoint
 
 THEMES = 3
 """The number of visual themes that each scene has."""
@@ -55,6 +56,8 @@ class Staged(Shadow, Generic[S]):
     scene: Path
     """The scene's template file."""
     caches = True
+    unseen: ClassVar[tuple[str, ...]] = ()
+    """The fields of `State` that differ by seed and affect outcomes, and that the first frame does not show."""
     away_description: ClassVar[str]
     """What the camera sees when it looks away, in words."""
     actor_field: ClassVar[str | None] = None
@@ -133,6 +136,7 @@ class Staged(Shadow, Generic[S]):
             self.current = errands.distant_errand(self, self.current, rng)
         elif self.initial.errand:
             self.current, self._errand_actions = errands.random_walk_errand(self, self.current, rng)
+        self._first = self.current
         self._transition = Transition(self.current, None, self.current, 1.0, appearance_seed)
         self._camera_offset, self._sun_offset, self._brightness, self._end_time = np.zeros(3), np.zeros(3), 1.0, 1.0
 
@@ -257,6 +261,21 @@ class Staged(Shadow, Generic[S]):
         if isinstance(action, Wait):
             return "The camera holds still for a moment, and nothing is done."
         return self.describe_action(action)
+
+    def numbers(self, action: Action) -> dict[str, float]:
+        """Return the action's numbers, and then those of the `unseen` fields as they were at the start."""
+        numbers = super().numbers(action)
+        for path, value in errands.flatten(self._first.model_dump(mode="json", include=set(self.unseen))).items():
+            field = type(self._first).model_fields[path.partition(".")[0]]
+            numbers[f"start.{path}"] = get_args(field.annotation).index(value) if isinstance(value, str) else value
+        return numbers
+
+    def depth(self) -> NDArray[np.float32]:
+        layout, viewpoint = SceneLayout(), self._viewpoint(self.current)
+        self.pose_scene(layout, self._transition)
+        self.attach_to_camera(layout, viewpoint)
+        drawn = renderer.ask(Snapshot(self.scene, layout, viewpoint, self._theme).request(form="depth"))
+        return np.frombuffer(drawn, np.float32).reshape(HEIGHT, WIDTH)
 
     def camera(self) -> Camera | None:
         return self._viewpoint(self.current).camera

@@ -1,0 +1,1 @@
+"""`dualexam data export`: episodes for training, in the format of WebDataset."""
