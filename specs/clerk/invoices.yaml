@@ -7,27 +7,27 @@ initial: {job: invoices}
 levels:
   1:
     cases: 1
-    initial: {items: 2, choices: 14, changes: 2, route: [1, 22]}
-    budget: {steps: 30}
+    initial: {items: 2, choices: 16, changes: 2, route: [1, 22]}
+    budget: {steps: 28}
   2:
     cases: 2
-    initial: {items: 3, choices: 36, changes: 3, route: [22, 27]}
-    budget: {steps: 31}
+    initial: {items: 4, choices: 50, changes: 3, route: [26, 31]}
+    budget: {steps: 34}
   3:
     cases: 4
-    initial: {items: 4, choices: 60, changes: 3, route: [27, 33]}
-    budget: {steps: 36}
+    initial: {items: 5, choices: 84, changes: 4, route: [34, 38]}
+    budget: {steps: 40}
   4:
     cases: 4
-    initial: {items: 5, choices: 80, changes: 4, route: [34, 40]}
-    budget: {steps: 42}
+    initial: {items: 6, choices: 104, changes: 3, route: [38, 41]}
+    budget: {steps: 43}
   5:
     cases: 4
-    initial: {items: 6, choices: 100, changes: 3, route: [39, 43]}
+    initial: {items: 7, choices: 120, changes: 3, route: [41, 44]}
     budget: {steps: 45}
   6:
-    initial: {items: 7, choices: 112, changes: 3, route: [42, 44]}
-    budget: {steps: 45}
+    initial: {items: 8, choices: 128, changes: 3, route: [46, 49]}
+    budget: {steps: 50}
 instruction: Do the job above, submit nothing else, and then finish.
 goals:
   - {id: done-exactly, at_end: "state.done == state.wanted"}

@@ -7,26 +7,26 @@ initial: {job: travel}
 levels:
   1:
     cases: 2
-    initial: {items: 1, choices: 24, changes: 3}
-    budget: {steps: 28}
+    initial: {items: 2, choices: 36, changes: 3}
+    budget: {steps: 26}
   2:
     cases: 2
-    initial: {items: 3, choices: 64, changes: 6, search: 200}
-    budget: {steps: 24}
+    initial: {items: 4, choices: 96, changes: 8, search: 600}
+    budget: {steps: 23}
   3:
     cases: 4
-    initial: {items: 4, choices: 108, changes: 10, search: 800}
-    budget: {steps: 22}
+    initial: {items: 5, choices: 132, changes: 14, search: 1800}
+    budget: {steps: 21}
   4:
     cases: 3
-    initial: {items: 5, choices: 132, changes: 14, search: 1500}
+    initial: {items: 6, choices: 148, changes: 18, search: 3000}
     budget: {steps: 21}
   5:
     cases: 4
-    initial: {items: 6, choices: 144, changes: 18, search: 2200}
-    budget: {steps: 21}
+    initial: {items: 7, choices: 164, changes: 22, search: 4800}
+    budget: {steps: 20}
   6:
-    initial: {items: 7, choices: 144, changes: 24, search: 3000}
+    initial: {items: 8, choices: 176, changes: 26, search: 7000}
     budget: {steps: 20}
 instruction: Do the job above, submit nothing else, and then finish.
 goals:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..._shared.jobs import Carton, Entry, Job, Place, Plan, Reading, Trip, names, shelve
 from ..._shared.jobs.generation import MARKS
 
-_WIDTH = 760
+_WIDTH = 960
 
 
 @dataclass(frozen=True)

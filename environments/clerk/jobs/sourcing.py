@@ -153,7 +153,7 @@ class Sourcing(Job):
     def _model(self, rng: Random, key: int, traits: tuple[str, ...]) -> Model:
         size = rng.uniform(0.7, 1.3)
         ports, base = round(self.dials.choices * size), round(300 * size * rng.uniform(0.92, 1.08))
-        sockets = ["powered"] * ports + rng.choices(["plain", "plain", "fibre"], k=rng.randint(2, 2 + ports // 2))
+        sockets = ["powered"] * ports + rng.choices(["plain", "plain", "fibre"], k=rng.randint(2, 2 + ports // 3))
         rng.shuffle(sockets)
         variants = []
         for letter in "ABC":
