@@ -62,3 +62,16 @@ for name, shown in (
             PIL.Image.fromarray(decode(pictures[index])).resize((416, 240)), (416 * (place % 2), 240 * (place // 2))
         )
     picture.save(FOLDER / f"{case.spec.environment}.jpg", quality=82, optimize=True)
+for (width, height), across, moments in (
+    ((416, 234), 2, (("sourcing", 6), ("invoices", 25), ("travel", 2), ("basket", 2))),
+    ((208, 434), 4, (("cover", 0), ("calls", 1), ("restock", 2), ("rooms", 3))),
+):
+    picture = PIL.Image.new("RGB", (832, height * 4 // across))
+    for place, (job, steps) in enumerate(moments):
+        (case,) = dualexam.list_cases("agent", case=f"{'clerk' if across == 2 else 'workphone'}/{job}/level-3/01")
+        with case.start() as screen:
+            for action in itertools.islice(screen.play_oracle("player"), steps):
+                screen.apply({"player": action})
+            shot = PIL.Image.fromarray(decode(screen.observe("player")[-1])).resize((width, height))
+        picture.paste(shot, (width * (place % across), height * (place // across)))
+    picture.save(FOLDER / f"{case.spec.environment}.jpg", quality=82, optimize=True)

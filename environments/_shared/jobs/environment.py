@@ -37,10 +37,11 @@ class JobScreen(LiveScreen):
         if not request.is_page:
             return HttpResponse(status=404)
         if (place := self.pages.places.get(f"https://{request.host}{request.path}")) is None:
-            place = next(tab for tab in self.job.tabs if self.pages.host(tab) == request.host.lower())
-        elif request.method == "POST":
+            home = next(tab for tab in self.job.tabs if self.pages.host(tab) == request.host.lower())
+            return HttpResponse.redirect(self.pages.url(*home))
+        if request.method == "POST":
             return HttpResponse.redirect(self.pages.url(*self._submit(place, request.body)))
-        elif (target := self.job.follow(place)) != place:
+        if (target := self.job.follow(place)) != place:
             return HttpResponse.redirect(self.pages.url(*target))
         self._place = place
         return HttpResponse(self.pages.page(place, self._sent), headers={"Cache-Control": "no-store"})
