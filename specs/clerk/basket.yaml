@@ -26,7 +26,7 @@ levels:
     initial: {items: 11, choices: 6, changes: 22}
     budget: {steps: 30}
   6:
-    initial: {items: 11, choices: 7, changes: 24}
+    initial: {items: 11, choices: 7, changes: 24, search: 400000}
     budget: {steps: 33}
 instruction: Do the job above, submit nothing else, and then finish.
 goals:
