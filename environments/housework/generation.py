@@ -64,7 +64,7 @@ def _random_day(initial: Initial, rng: random.Random) -> Day | None:
     broken = (initial.unreliable,) if initial.unreliable and rng.random() < 2 / 3 else ()
     errands = [errand_for(thing, job, to, broken) for job, own in enumerate(wanted) for thing, to in own]
     planner = Planner(errands, [rng.randint(1, 4) for _ in wanted], initial.power, initial.unreliable)
-    plan = planner.best_plan(rng)
+    plan = planner.best_plan(initial.effort, rng)
     dues = [math.floor(round(minute * (1 + initial.slack), 6)) for minute in planner.finish_times(plan) or ()]
     by_deadline = sorted(range(len(dues)), key=dues.__getitem__)
     plodding = planner.one_at_a_time(by_deadline)

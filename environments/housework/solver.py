@@ -13,7 +13,6 @@ from ..chores.types import HouseholdItem
 from . import rules
 from .rules import CAPACITY, CYCLES, START, walk_minutes
 
-_TRIES_PER_OPERATION = 1300
 _START_THRESHOLD = 12.0
 """By how many minutes for each job a change may worsen the plan at first. It falls to 0 as the search goes on."""
 
@@ -86,11 +85,11 @@ class Planner:
         numbers = [number for job in jobs for number, errand in enumerate(self.errands) if errand.job == job]
         return Plan([number for number in numbers for _ in self.errands[number].routes[0]], [0] * len(self.errands))
 
-    def best_plan(self, rng: random.Random) -> Plan:
-        """Return the quickest plan that a fixed number of random changes finds."""
+    def best_plan(self, effort: int, rng: random.Random) -> Plan:
+        """Return the quickest plan that is found by `effort` random changes for each operation."""
         plan = best = self.one_at_a_time(range(len(self.weights)))
         cost = least = self._cost(plan) or 0
-        tries = _TRIES_PER_OPERATION * len(plan.order)
+        tries = effort * len(plan.order)
         for tried in range(tries):
             changed = self._changed(plan, rng)
             threshold = _START_THRESHOLD * sum(self.weights) * (1 - tried / tries) ** 2 * rng.random() ** 2

@@ -46,6 +46,7 @@ class Initial(Frozen):
     slack: float = Field(
         default=0.5, ge=0, le=2, description="The share by which each deadline is later than in the solver's plan."
     )
+    effort: int = Field(default=1300, ge=1, le=100_000, description="The changes that the solver tries per step.")
     power: int = Field(default=3, ge=1, le=3, description="How many machines can run at once.")
     unreliable: Literal["dryer", "dishwasher"] | None = Field(
         default=None, description="A machine that is broken in two homes out of three."

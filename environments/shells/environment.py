@@ -15,7 +15,7 @@ from .generation import generate_tasks
 from .rendering import TableCamera
 from .solver import Search, first_fit, search_size
 
-_MIN_THING_PIXELS, _MIN_BEAD_PIXELS, _MIN_ORNAMENT_PIXELS = 180, 70, 250
+_MIN_THING_PIXELS, _MIN_BEAD_PIXELS, _MIN_ORNAMENT_PIXELS = 180, 35, 250
 _WORDING = read_yaml(Path(__file__).with_name("wording.yaml")).data
 
 
@@ -46,14 +46,16 @@ class Shells(ShuffledClips):
 
     def rules(self, seat: str) -> str:
         initial = self.initial
+        amounts = {"fewest": initial.fewest, "most": initial.fewest + initial.kinds - 1, "kinds": initial.kinds}
+        amounts |= {"cells": initial.cells}
         moves = dict.fromkeys(_WORDING["moves"].get(move, _WORDING["moves"]["slide"]) for move in initial.moves)
         return rules_beside(
             __file__,
             places=initial.places,
-            things=Template(_WORDING["things"][initial.things]).substitute(most=initial.kinds - 1),
+            things=Template(_WORDING["things"][initial.things]).substitute(amounts),
             last=_WORDING["last"][initial.glimpses - 1],
-            moves=" ".join(moves),
-            camera=_WORDING["camera"][initial.orbit > 0],
+            moves=Template(" ".join(moves)).substitute(degrees=f"{360 / initial.kinds:g}"),
+            camera=_WORDING["camera"][2 if initial.handheld else initial.orbit > 0],
         )
 
     def difficulty(self) -> float:
@@ -65,13 +67,15 @@ class Shells(ShuffledClips):
         count = len(list(Search(self.tasks, self.initial.kinds).orderings()))
         reasons = [f"{count} orders fit the clips"] * (count != 1)
         for letter, step in self.clips.items():
-            wanted: list[dict[str, int]] = [dict.fromkeys(self._camera.ornaments, _MIN_ORNAMENT_PIXELS), {}, {}, {}]
+            moved = range(4 if self.initial.handheld else 1)
+            wanted = [
+                dict.fromkeys(self._camera.ornaments if n in moved else (), _MIN_ORNAMENT_PIXELS) for n in range(4)
+            ]
             for frame, glimpse in ((0, step.before), (3, step.after)):
-                if glimpse and (body := self._camera.body_of(glimpse)):
-                    are_beads = self.initial.things == "beads"
-                    wanted[frame][body] = _MIN_BEAD_PIXELS * glimpse.content if are_beads else _MIN_THING_PIXELS
-            if step.move.bead:
-                wanted[1] = wanted[2] = {"rolling bead": _MIN_BEAD_PIXELS}
+                least = _MIN_BEAD_PIXELS if self.initial.things == "beads" else _MIN_THING_PIXELS
+                wanted[frame] |= dict.fromkeys(self._camera.bodies_of(glimpse) if glimpse else (), least)
+            for frame in (1, 2) if step.move.bead else ():
+                wanted[frame]["rolling bead"] = _MIN_BEAD_PIXELS
             for snapshot, bodies in zip(self.frames(letter), wanted, strict=True):
                 visible = snapshot.visible() if bodies else {}
                 shown = {body: visible[body].pixels if body in visible else 0 for body in bodies}

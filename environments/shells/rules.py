@@ -46,8 +46,8 @@ def after(contents: Contents, move: Move, kinds: int) -> Contents | None:
     changed = list(contents)
     for source, target in move.slides:
         changed[target] = contents[source]
-    for place, quarters in move.turns:
-        changed[place] = (contents[place] + quarters) % kinds
+    for place, notches in move.turns:
+        changed[place] = (contents[place] + notches) % kinds
     if move.bead:
         source, target = move.bead
         if not contents[source] or contents[target] == kinds - 1:

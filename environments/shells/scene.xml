@@ -41,15 +41,16 @@
 {% call part("ring at " ~ place) %}<geom type="mesh" mesh="{{ hoop(0.046, 0.013) }}" pos="0 0 0.015" material="glossy" group="1"/>{% endcall %}
 {% call part("cross at " ~ place) %}{% for turn in (0, 90) %}{{ painted("box", (0, 0, 0.012), (0.06, 0.013, 0.01), turn) }}{% endfor %}{% endcall %}
 {% call part("bar at " ~ place) %}{{ painted("box", (0, 0, 0.014), (0.062, 0.014, 0.012), 45) }}{% endcall %}
-{% elif data.things == "beads" %}{% for count in range(1, 5) %}{% call part("beads " ~ count ~ " at " ~ place) %}
-  {% for bead in range(count) %}{% set angle, reach = 0.4 + 2 * np.pi * bead / count, 0.045 * (count > 1) %}{{ painted("sphere", (reach * np.cos(angle), reach * np.sin(angle), 0.023), (0.021,)) }}{% endfor %}
+{% elif data.things == "tiles" %}{% for tile in data.tiles %}{% call part("tile " ~ loop.index0 ~ " at " ~ place) %}
+  {% for x, y in tile %}<geom type="box" pos="{{ x }} {{ y }} 0.004" size="{{ data.square / 2 - 0.0008 }} {{ data.square / 2 - 0.0008 }} 0.002" rgba="0.1 0.14 0.3 1"/>{% endfor %}
 {% endcall %}{% endfor %}
+{% elif data.things == "beads" %}{% for bead in range(data.beads) %}{% call part("bead " ~ bead ~ " at " ~ place) %}<geom type="sphere" pos="0 0 0.016" size="0.014" rgba="0.6 0.06 0.1 1" material="glossy"/>{% endcall %}{% endfor %}
 {% elif data.things == "pointers" %}{% call part("pointer at " ~ place) %}
   {{ painted("box", (-0.01, 0, 0.007), (0.056, 0.011, 0.005)) }}{% for side in (-1, 1) %}{{ painted("box", (0.036, side * 0.018, 0.007), (0.034, 0.009, 0.005), -side * 42) }}{% endfor %}
 {% endcall %}{% endif %}
 {% endfor %}
 
-{% call part("rolling bead") %}{{ painted("sphere", (0, 0, 0.021), (0.021,)) }}{% endcall %}
+{% call part("rolling bead") %}<geom type="sphere" pos="0 0 0.018" size="0.018" rgba="1 0.3 0.3 1" material="glowing"/>{% endcall %}
 {% for number in (0, 1) %}{% call part("crank " ~ number) %}
   <geom type="capsule" fromto="0 0 0.108 0.115 0 0.108" size="0.011" rgba="0.98 0.5 0.08 1" material="glossy"/><geom type="sphere" pos="0.115 0 0.11" size="0.02" rgba="0.98 0.5 0.08 1" material="glossy"/>
 {% endcall %}{% endfor %}

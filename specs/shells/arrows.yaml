@@ -9,21 +9,21 @@ initial:
 levels:
   1:
     cases: 2
-    initial: {places: 5, kinds: 4, clips: 6, glimpses: 2, orbit: 0, search: [7, 14]}
+    initial: {places: 6, kinds: 4, clips: 8, glimpses: 2, orbit: 60, search: [10, 16]}
   2:
     cases: 2
-    initial: {places: 6, kinds: 4, clips: 8, glimpses: 2, orbit: 60, search: [15, 30]}
+    initial: {places: 8, kinds: 4, clips: 9, glimpses: 1, orbit: 180, landmarks: 2, search: [17, 24]}
   3:
     cases: 4
-    initial: {places: 7, kinds: 4, clips: 9, glimpses: 1, orbit: 180, search: [40, 90]}
+    initial: {places: 8, kinds: 8, clips: 10, glimpses: 1, orbit: 180, landmarks: 2, search: [25, 34]}
   4:
     cases: 5
-    initial: {places: 8, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 2, search: [110, 250]}
+    initial: {places: 8, kinds: 12, clips: 10, glimpses: 1, orbit: 180, landmarks: 1, search: [35, 50]}
   5:
     cases: 4
-    initial: {places: 8, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 1, search: [300, 700]}
+    initial: {places: 8, kinds: 16, clips: 11, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [51, 90]}
   6:
-    initial: {places: 8, kinds: 4, clips: 12, glimpses: 1, orbit: 180, landmarks: 1, search: [800, 4000]}
+    initial: {places: 8, kinds: 16, clips: 12, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [91, 4000]}
 instruction: Assign every clip to its task, and put each task's clips in order.
 budget: {steps: 1}
 goals:

@@ -9,21 +9,21 @@ initial:
 levels:
   1:
     cases: 1
-    initial: {places: 5, kinds: 5, clips: 6, glimpses: 2, orbit: 0, search: [7, 14]}
+    initial: {places: 6, kinds: 5, clips: 8, glimpses: 2, orbit: 60, search: [10, 18]}
   2:
     cases: 3
-    initial: {places: 6, kinds: 5, clips: 8, glimpses: 2, orbit: 60, search: [15, 30]}
+    initial: {fewest: 2, places: 8, kinds: 4, clips: 9, glimpses: 1, orbit: 180, landmarks: 2, search: [19, 34]}
   3:
     cases: 5
-    initial: {places: 7, kinds: 5, clips: 9, glimpses: 1, orbit: 180, search: [40, 90]}
+    initial: {fewest: 4, places: 8, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 2, search: [35, 60]}
   4:
     cases: 4
-    initial: {places: 8, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 2, search: [110, 250]}
+    initial: {fewest: 6, places: 8, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 1, search: [61, 110]}
   5:
     cases: 4
-    initial: {places: 8, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 1, search: [300, 700]}
+    initial: {fewest: 7, places: 8, kinds: 4, clips: 11, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [111, 240]}
   6:
-    initial: {places: 8, kinds: 4, clips: 12, glimpses: 1, orbit: 180, landmarks: 1, search: [800, 4000]}
+    initial: {fewest: 9, places: 8, kinds: 4, clips: 12, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [241, 4000]}
 instruction: Assign every clip to its task, and put each task's clips in order.
 budget: {steps: 1}
 goals:

@@ -9,21 +9,21 @@ initial:
 levels:
   1:
     cases: 2
-    initial: {places: 6, kinds: 5, clips: 6, glimpses: 2, orbit: 0, search: [7, 14]}
+    initial: {places: 6, kinds: 5, clips: 8, glimpses: 2, orbit: 60, search: [12, 30]}
   2:
     cases: 3
-    initial: {places: 6, kinds: 5, clips: 8, glimpses: 2, orbit: 60, search: [15, 30]}
+    initial: {places: 9, kinds: 4, clips: 9, glimpses: 1, orbit: 180, landmarks: 2, search: [40, 90]}
   3:
     cases: 4
-    initial: {places: 9, kinds: 5, clips: 9, glimpses: 1, orbit: 180, search: [40, 90]}
+    initial: {things: tiles, cells: 5, places: 9, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 2, search: [100, 200]}
   4:
     cases: 4
-    initial: {places: 9, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 2, search: [110, 250]}
+    initial: {things: tiles, cells: 6, places: 9, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 1, search: [210, 400]}
   5:
     cases: 4
-    initial: {places: 9, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 1, search: [300, 700]}
+    initial: {things: tiles, cells: 7, places: 9, kinds: 4, clips: 11, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [420, 900]}
   6:
-    initial: {places: 9, kinds: 4, clips: 12, glimpses: 1, orbit: 180, landmarks: 1, search: [800, 4000]}
+    initial: {things: tiles, cells: 7, places: 9, kinds: 4, clips: 12, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [950, 4000]}
 instruction: Assign every clip to its task, and put each task's clips in order.
 budget: {steps: 1}
 goals:

@@ -65,7 +65,7 @@ def test_the_solver_finds_the_quickest_plan_for_two_towels():
 
 
 def test_the_oracles_plan_passes_and_the_same_plan_too_late_does_not():
-    (case,) = api.list_cases("agent", case="housework/broken-dryer/level-4/01")
+    (case,) = api.list_cases("agent", case="housework/broken-dryer/level-2/01")
     actions = list(case.start().play_oracle("player"))
     on_time, late = (
         grade_readings(play_in_memory(case, fixed_play([*first, *actions])), Readings())
