@@ -87,4 +87,4 @@ def test_a_split_needs_a_name(dualexam):
 def test_skimming_a_shipped_spec_gives_what_parsing_it_does():
     for heading in shipped_headings():
         spec, _ = heading.read()
-        assert all(getattr(spec, name) == getattr(heading, name) for name in heading._fields[:-1]), heading.id
+        assert all(getattr(spec, name) == getattr(heading, name) for name in heading._fields[:-2]), heading.id

@@ -83,13 +83,13 @@ class Duel(Game):
         attempts = climb(
             fresh, lambda start: cls.changed(rng, start) or fresh(), partial(cls._rated, settings), settings.bits
         )
-        return nearest(attempts, settings.bits, cls.effort)
+        return nearest(attempts, settings.bits, cls.effort * settings.effort)
 
     @classmethod
     def _rated(cls, settings: DuelInitial, start: Position) -> tuple[Self | None, int]:
         """Return the game if few first moves win it, none of them too soon, and the work that this took."""
         game, luck, moves = cls(start), 0.0, 0
-        game._allowance = allowance = cls.effort // 3
+        game._allowance = allowance = cls.effort * settings.effort // 3
         with suppress(_TooLargeError):
             game.set_target()
             if game.is_winning(start) and 3 * len(game._winning(start)) <= len(game.plausible(start)):

@@ -33,6 +33,7 @@ class Initial(Frozen):
     game: Literal["blackout", "clobber", "crates", "dominoes", "four", "lock", "puppets", "reversi", "tumblers"] = (
         "crates"
     )
+    effort: int = Field(default=1, ge=1, le=20, description="How many times as long the search for a case may take.")
 
 
 class Room(Initial):
@@ -105,7 +106,7 @@ class LockInitial(Initial):
 
     wheels: int = Field(default=4, ge=4, le=6)
     digits: int = Field(default=6, ge=5, le=6)
-    codes: int = Field(default=5, ge=4, le=14, description="The number of codes that fit the earlier tests.")
+    codes: int = Field(default=5, ge=4, le=18, description="The number of codes that fit the earlier tests.")
     bits: int = Field(default=3, ge=1, le=16, description="About one test in 2 to this power tells them all apart.")
 
 
@@ -127,7 +128,7 @@ class DuelInitial(Initial):
 class ReversiInitial(DuelInitial):
     """The settings of a Reversi ending."""
 
-    squares: int = Field(default=6, ge=5, le=13, description="The number of empty squares at the start.")
+    squares: int = Field(default=6, ge=5, le=16, description="The number of empty squares at the start.")
 
 
 class FourInitial(DuelInitial):

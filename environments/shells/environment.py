@@ -67,16 +67,16 @@ class Shells(ShuffledClips):
         count = len(list(Search(self.tasks, self.initial.kinds).orderings()))
         reasons = [f"{count} orders fit the clips"] * (count != 1)
         for letter, step in self.clips.items():
-            moved = range(4 if self.initial.handheld else 1)
-            wanted = [
-                dict.fromkeys(self._camera.ornaments if n in moved else (), _MIN_ORNAMENT_PIXELS) for n in range(4)
-            ]
-            for frame, glimpse in ((0, step.before), (3, step.after)):
+            frames = self.frames(letter)
+            wanted = [dict[str, int]() for _ in frames]
+            for bodies in wanted if self.initial.handheld else wanted[:1]:
+                bodies |= dict.fromkeys(self._camera.ornaments, _MIN_ORNAMENT_PIXELS)
+            for frame, glimpse in ((0, step.before), (-1, step.after)):
                 least = _MIN_BEAD_PIXELS if self.initial.things == "beads" else _MIN_THING_PIXELS
                 wanted[frame] |= dict.fromkeys(self._camera.bodies_of(glimpse) if glimpse else (), least)
             for frame in (1, 2) if step.move.bead else ():
                 wanted[frame]["rolling bead"] = _MIN_BEAD_PIXELS
-            for snapshot, bodies in zip(self.frames(letter), wanted, strict=True):
+            for snapshot, bodies in zip(frames, wanted, strict=True):
                 visible = snapshot.visible() if bodies else {}
                 shown = {body: visible[body].pixels if body in visible else 0 for body in bodies}
                 reasons += [f"clip {letter} shows `{k}` in {shown[k]} pixels" for k in bodies if shown[k] < bodies[k]]

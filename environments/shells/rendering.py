@@ -59,20 +59,20 @@ class TableCamera:
         return self._snapshot(title, layout, self._yaw(3, title), _STILL_FOVY)
 
     def clip(self, title: str, step: FilmedMove) -> list[Snapshot]:
-        """Return the four frames of a clip: a glimpse, two moments of the move, and the covers at rest."""
+        """Return the frames of a clip: a glimpse, two moments of the move, and the second glimpse if there is one."""
         middle = (self._moving(step.move, half) for half in (0, 1))
-        layouts = self._resting(step.before, title), *middle, self._resting(step.after, f"{title}, after")
+        layouts = [self._resting(step.before, title), *middle]
+        layouts += [self._resting(step.after, f"{title}, after")] if step.after else []
         yaw, sway = self._yaw(self._initial.orbit + 3, title), _HANDHELD_DEGREES * self._initial.handheld
         return [
             self._snapshot(title, layout, yaw + self._yaw(sway, title, frame), _CLIP_FOVY)
             for frame, layout in enumerate(layouts)
         ]
 
-    def _resting(self, glimpse: Glimpse | None, title: str) -> SceneLayout:
+    def _resting(self, glimpse: Glimpse, title: str) -> SceneLayout:
         layout = self._table()
-        self._pose_covers(layout, self._places, lifted=glimpse.place if glimpse else None)
-        if glimpse:
-            self._pose_thing(layout, glimpse, title)
+        self._pose_covers(layout, self._places, lifted=glimpse.place)
+        self._pose_thing(layout, glimpse, title)
         return layout
 
     def _moving(self, move: Move, half: int) -> SceneLayout:

@@ -25,14 +25,14 @@ class Initial(Frozen):
     kinds: int = Field(default=4, ge=2, le=16, description="How many different things a cover can hide.")
     cells: int = Field(default=5, ge=4, le=7, description="The number of squares in a tile.")
     fewest: int = Field(default=0, ge=0, le=10, description="The fewest beads under a cover.")
-    clips: int = Field(default=6, ge=4, le=12, description="The number of clips of both tasks together.")
+    clips: int = Field(default=6, ge=4, le=18, description="The number of clips of both tasks together.")
     glimpses: Literal[1, 2] = Field(default=2, description="A cover is lifted before each move, or after it too.")
     same_start: bool = False
     orbit: int = Field(default=0, ge=0, le=180, description="The most degrees by which a camera stands to one side.")
     handheld: bool = Field(default=False, description="Whether the camera also moves from each frame to the next.")
     landmarks: int = Field(default=4, ge=1, le=4, description="How many corners of the table have an ornament.")
     search: tuple[int, int] = Field(
-        default=(0, 100_000), description="The fewest and the most partial orders that fit the glimpses."
+        default=(0, 2_000_000), description="The fewest and the most partial orders that fit the glimpses."
     )
 
     @model_validator(mode="after")

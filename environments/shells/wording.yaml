@@ -15,7 +15,7 @@ moves:
   turn: >-
     A crank turns the arrow under a cover by $degrees degrees, the way that the crank itself turns from the second frame
     to the third. Where the crank points says nothing of where the arrow does.
-last: ["", ", and one cover is lifted again"]
+last: ["", "In the last, the move is over, and one cover is lifted again. "]
 camera:
   - The camera hardly moved.
   - Each clip was filmed from a place of its own around the table.

@@ -5,11 +5,11 @@ environment: parlour
 initial: {game: lock, digits: 6}
 levels:
   1: {cases: 1, initial: {wheels: 4, codes: 6, bits: 4}, budget: {steps: 4}}
-  2: {cases: 1, initial: {wheels: 5, codes: 8, bits: 8}, budget: {steps: 4}}
-  3: {cases: 1, initial: {wheels: 5, codes: 10, bits: 11}, budget: {steps: 4}}
-  4: {cases: 1, initial: {wheels: 6, codes: 11, bits: 12}, budget: {steps: 4}}
-  5: {cases: 1, initial: {wheels: 6, codes: 12, bits: 13}, budget: {steps: 4}}
-  6: {initial: {wheels: 6, codes: 14, bits: 15}, budget: {steps: 4}}
+  2: {cases: 1, initial: {wheels: 5, codes: 9, bits: 9}, budget: {steps: 4}}
+  3: {cases: 1, initial: {wheels: 6, codes: 14, bits: 13}, budget: {steps: 4}}
+  4: {cases: 1, initial: {wheels: 6, codes: 15, bits: 14, effort: 2}, budget: {steps: 4}}
+  5: {cases: 1, initial: {wheels: 6, codes: 16, bits: 15, effort: 4}, budget: {steps: 4}}
+  6: {initial: {wheels: 6, codes: 17, bits: 16, effort: 4}, budget: {steps: 4}}
 instruction: Open the lock.
 goals:
   - {id: won, at_end: "state.outcome == 'won'"}

@@ -5,11 +5,11 @@ environment: parlour
 initial: {game: reversi}
 levels:
   1: {initial: {squares: 6, bits: 3}, budget: {steps: 6}}
-  2: {cases: 1, initial: {squares: 8, bits: 5}, budget: {steps: 8}}
-  3: {cases: 1, initial: {squares: 10, bits: 7}, budget: {steps: 10}}
-  4: {cases: 2, initial: {squares: 11, bits: 8}, budget: {steps: 11}}
-  5: {cases: 1, initial: {squares: 11, bits: 10}, budget: {steps: 12}}
-  6: {initial: {squares: 12, bits: 13}, budget: {steps: 13}}
+  2: {cases: 1, initial: {squares: 9, bits: 6}, budget: {steps: 9}}
+  3: {cases: 1, initial: {squares: 12, bits: 10, effort: 2}, budget: {steps: 13}}
+  4: {cases: 2, initial: {squares: 13, bits: 12, effort: 3}, budget: {steps: 14}}
+  5: {cases: 1, initial: {squares: 14, bits: 14, effort: 5}, budget: {steps: 15}}
+  6: {initial: {squares: 15, bits: 17, effort: 9}, budget: {steps: 16}}
 instruction: End the game with at least as many black discs as the panel asks for.
 goals:
   - {id: won, at_end: "state.outcome == 'won'"}

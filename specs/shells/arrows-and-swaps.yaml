@@ -9,21 +9,21 @@ initial:
 levels:
   1:
     cases: 2
-    initial: {places: 6, kinds: 4, clips: 8, glimpses: 2, orbit: 60, search: [10, 16]}
+    initial: {places: 6, kinds: 4, clips: 8, glimpses: 2, orbit: 60, search: [12, 30]}
   2:
     cases: 3
-    initial: {places: 9, kinds: 4, clips: 9, glimpses: 1, orbit: 180, landmarks: 2, search: [17, 24]}
+    initial: {places: 9, kinds: 4, clips: 11, glimpses: 1, orbit: 180, landmarks: 2, search: [200, 900]}
   3:
     cases: 4
-    initial: {places: 9, kinds: 8, clips: 10, glimpses: 1, orbit: 180, landmarks: 2, search: [25, 34]}
+    initial: {places: 9, kinds: 4, clips: 13, glimpses: 1, orbit: 180, landmarks: 2, search: [2500, 9000]}
   4:
     cases: 4
-    initial: {places: 9, kinds: 12, clips: 10, glimpses: 1, orbit: 180, landmarks: 1, search: [35, 50]}
+    initial: {places: 9, kinds: 4, clips: 14, glimpses: 1, orbit: 180, landmarks: 1, search: [10000, 30000]}
   5:
     cases: 4
-    initial: {places: 9, kinds: 16, clips: 11, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [51, 90]}
+    initial: {places: 9, kinds: 4, clips: 15, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [32000, 120000]}
   6:
-    initial: {places: 9, kinds: 16, clips: 12, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [91, 4000]}
+    initial: {places: 9, kinds: 4, clips: 16, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [130000, 2000000]}
 instruction: Assign every clip to its task, and put each task's clips in order.
 budget: {steps: 1}
 goals:

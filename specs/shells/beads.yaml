@@ -9,21 +9,21 @@ initial:
 levels:
   1:
     cases: 1
-    initial: {places: 6, kinds: 5, clips: 8, glimpses: 2, orbit: 60, search: [10, 18]}
+    initial: {places: 6, kinds: 5, clips: 8, glimpses: 2, orbit: 60, search: [10, 30]}
   2:
     cases: 3
-    initial: {fewest: 2, places: 8, kinds: 4, clips: 9, glimpses: 1, orbit: 180, landmarks: 2, search: [19, 34]}
+    initial: {fewest: 2, places: 8, kinds: 3, clips: 12, glimpses: 1, orbit: 180, landmarks: 2, search: [200, 900]}
   3:
     cases: 5
-    initial: {fewest: 4, places: 8, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 2, search: [35, 60]}
+    initial: {fewest: 4, places: 8, kinds: 3, clips: 14, glimpses: 1, orbit: 180, landmarks: 2, search: [2500, 9000]}
   4:
     cases: 4
-    initial: {fewest: 6, places: 8, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 1, search: [61, 110]}
+    initial: {fewest: 6, places: 8, kinds: 3, clips: 15, glimpses: 1, orbit: 180, landmarks: 1, search: [9500, 30000]}
   5:
     cases: 4
-    initial: {fewest: 7, places: 8, kinds: 4, clips: 11, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [111, 240]}
+    initial: {fewest: 6, places: 8, kinds: 3, clips: 16, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [31000, 120000]}
   6:
-    initial: {fewest: 9, places: 8, kinds: 4, clips: 12, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [241, 4000]}
+    initial: {fewest: 7, places: 8, kinds: 3, clips: 17, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [130000, 2000000]}
 instruction: Assign every clip to its task, and put each task's clips in order.
 budget: {steps: 1}
 goals:

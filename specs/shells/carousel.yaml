@@ -13,18 +13,18 @@ levels:
     initial: {places: 6, kinds: 5, clips: 8, glimpses: 2, orbit: 60, search: [12, 30]}
   2:
     cases: 2
-    initial: {places: 8, kinds: 4, clips: 9, glimpses: 1, orbit: 180, landmarks: 2, search: [40, 90]}
+    initial: {places: 8, kinds: 4, clips: 11, glimpses: 1, orbit: 180, landmarks: 2, search: [200, 900]}
   3:
     cases: 4
-    initial: {things: tiles, cells: 5, places: 8, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 2, search: [100, 200]}
+    initial: {things: tiles, cells: 5, places: 8, kinds: 4, clips: 13, glimpses: 1, orbit: 180, landmarks: 2, search: [2500, 9000]}
   4:
     cases: 5
-    initial: {things: tiles, cells: 6, places: 8, kinds: 4, clips: 10, glimpses: 1, orbit: 180, landmarks: 1, search: [210, 400]}
+    initial: {things: tiles, cells: 6, places: 8, kinds: 4, clips: 14, glimpses: 1, orbit: 180, landmarks: 1, search: [10000, 30000]}
   5:
     cases: 4
-    initial: {things: tiles, cells: 7, places: 8, kinds: 4, clips: 11, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [420, 900]}
+    initial: {things: tiles, cells: 6, places: 8, kinds: 4, clips: 15, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [32000, 120000]}
   6:
-    initial: {things: tiles, cells: 7, places: 8, kinds: 4, clips: 12, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [950, 4000]}
+    initial: {things: tiles, cells: 6, places: 8, kinds: 4, clips: 16, glimpses: 1, orbit: 180, landmarks: 1, handheld: true, search: [130000, 2000000]}
 instruction: Assign every clip to its task, and put each task's clips in order.
 budget: {steps: 1}
 goals:

@@ -45,10 +45,10 @@ def test_trying_every_order_finds_only_the_true_one(family):
     assert fitting == [tuple(map(tuple, shells.orders))]
 
 
-def test_a_clip_at_rest_hides_which_move_it_had():
-    shells = start("shells/medley/level-5/01")
+def test_the_first_frame_of_a_clip_hides_which_move_it_had():
+    shells = start("shells/medley/level-2/01")
     frames = [shells.frames(letter) for letter in shells.letters]
-    assert all(each[-1].layout == frames[0][-1].layout for each in frames)
+    assert len({str([each[0].layout.bodies[f"cover {n}"]["pos"][:2] for n in range(9)]) for each in frames}) == 1
     assert len({str(each[1].layout) + str(each[2].layout) for each in frames}) > len(frames) / 2
 
 

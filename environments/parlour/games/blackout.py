@@ -98,7 +98,7 @@ class Blackout(Puzzle[int]):
             partial(cls._rated, settings),
             settings.detour,
         )
-        return nearest(attempts, settings.detour, _EFFORT)
+        return nearest(attempts, settings.detour, _EFFORT * settings.effort)
 
     @classmethod
     def _rated(cls, settings: BlackoutInitial, cellar: Cellar) -> tuple[Self | None, int]:

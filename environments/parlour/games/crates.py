@@ -122,7 +122,7 @@ class Crates(Puzzle[Position]):
         attempts = climb(
             lambda: _random_depot(rng, settings), lambda depot: depot.changed(rng), cls._hardest_start, settings.detour
         )
-        return nearest(attempts, settings.detour, _EFFORT)
+        return nearest(attempts, settings.detour, _EFFORT * settings.effort)
 
     @classmethod
     def _hardest_start(cls, depot: Depot) -> tuple[Self | None, int]:
@@ -135,7 +135,7 @@ class Crates(Puzzle[Position]):
             is_scattered = 2 * np.bitwise_count((1 << crates).sum(axis=1) & mask_of(depot.pads)) <= count
             detours = np.where(is_scattered, search.depth - depot.obvious_pushes(crates), -1)
             best = max(best, (int(detours.max()), search.depth, int(detours.argmax())))
-            if best[0] >= depot.settings.detour or search.visited > _MAX_POSITIONS:
+            if best[0] >= depot.settings.detour or search.visited > _MAX_POSITIONS * depot.settings.effort:
                 break
         work, (detour, depth, index) = search.visited + _WORK_PER_LAYER * search.depth, best
         if detour < 0:
