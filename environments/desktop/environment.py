@@ -1,5 +1,6 @@
 """The desktop environment."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -12,33 +13,34 @@ from .session import DesktopSession
 from .solver import DesktopSolver
 from .state import StateReader
 from .tasks import TASKS
+from .tasks.base import DesktopTask
 
 _MAX_EVIDENCE_FILES = 30
 """The most files that are kept as evidence."""
 
 
-class Desktop(Screen):
-    """Real programs on a virtual display. The agent is graded on the files that they save."""
+class Programs(Screen):
+    """The running programs and the plays, for any task. A subclass draws the task and reads the state."""
 
-    version = 1
     needs = ("desktop",)
     replay = "same_machine"
     has_tree = True
-    Initial, State = types.Initial, types.State
-    initial: types.Initial
     _session: DesktopSession | None = None
 
     @classmethod
     def missing(cls) -> list[str]:
         return system.missing()
 
+    @abstractmethod
+    def draw_task(self) -> DesktopTask:
+        """Draw the task of a new episode."""
+
     def begin(self) -> None:
         """Draw the task. The programs start only when they are first looked at or used."""
         self.close()
-        task = TASKS[self.initial.task](TaskRandom(int(self.np_random.integers(1 << 32)), self.initial.task))
+        task = self.draw_task()
         own = {path: content.encode() for path, content in words().own_files.items()}
         self.task = replace(task, files={**own, **task.files})
-        self._state_reader = StateReader(self.task)
         self._done: list[Action] = []
 
     def session(self, *, accessible: bool = False) -> DesktopSession:
@@ -63,9 +65,6 @@ class Desktop(Screen):
 
     def tree(self) -> Sequence[Element]:
         return self.session(accessible=True).tree()
-
-    def state(self) -> types.State:
-        return self._state_reader.state(self.session().files() if self._done else None)
 
     def files(self) -> Mapping[str, bytes]:
         found = self.session().files() if self._done else {}
@@ -95,3 +94,21 @@ class Desktop(Screen):
             yield from solver.open(self.task.book)
             yield Type(text="oops\n")
             yield from solver.save()
+
+
+class Desktop(Programs):
+    """Real programs on a virtual display. The agent is graded on the files that they save."""
+
+    version = 1
+    Initial, State = types.Initial, types.State
+    initial: types.Initial
+
+    def draw_task(self) -> DesktopTask:
+        return TASKS[self.initial.task](TaskRandom(int(self.np_random.integers(1 << 32)), self.initial.task))
+
+    def begin(self) -> None:
+        super().begin()
+        self._state_reader = StateReader(self.task)
+
+    def state(self) -> types.State:
+        return self._state_reader.state(self.session().files() if self._done else None)

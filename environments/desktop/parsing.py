@@ -78,6 +78,30 @@ def cells(data: bytes) -> dict[CellKey, str]:
         return {}
 
 
+def make_up(data: bytes) -> tuple[dict[CellKey, str], dict[CellKey, str]]:
+    """Return the formulas of a workbook, and its number formats other than General, or none if it is malformed."""
+    import openpyxl
+
+    warnings.filterwarnings("ignore", module="openpyxl")
+    formulas: dict[CellKey, str] = {}
+    formats: dict[CellKey, str] = {}
+    try:
+        book = openpyxl.load_workbook(_repacked(data), read_only=True, keep_links=False)
+        for sheet in book.worksheets[:_MAX_SHEETS]:
+            rows = [row for row in islice(sheet.iter_rows(1, _MAX_ROWS, 1, _MAX_COLUMNS), _MAX_ROWS) if row[0].value]
+            headings = [cell_text(cell.value) for row in rows[:1] for cell in row]
+            for row in rows[1:]:
+                first = cell_text(row[0].value)
+                for heading, cell in reversed(list(zip(headings, row, strict=False))):
+                    if heading and cell.data_type == "f":
+                        formulas[sheet.title[:40], first, heading] = str(cell.value)
+                    if heading and cell.number_format not in (None, "General"):
+                        formats[sheet.title[:40], first, heading] = cell.number_format
+    except Exception:  # A malformed workbook can raise nearly anything.
+        return {}, {}
+    return formulas, formats
+
+
 def _repacked(data: bytes) -> io.BytesIO:
     """Return an uncompressed copy of a zip archive.
 
