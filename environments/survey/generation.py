@@ -13,7 +13,7 @@ from ..tour.home import HEADINGS, Room, routes_from
 from . import furniture, tubes
 from .errands import Errand, errands_for, needs_close_call
 from .furniture import Arrangement
-from .rules import BODIES, GATE_CALLS, MARGIN_SHARES, SPREAD, Limit, Way
+from .rules import BODIES, MARGIN_SHARES, MESH, SPREAD, Limit, Way
 from .tubes import Tube
 from .types import BodyName, Initial
 
@@ -159,7 +159,7 @@ def _tightened(ways: list[Way], initial: Initial, rng: Rng) -> list[Way]:
     gated = set(rng.permutation(doorways)[: round(initial.gates * len(doorways))])
 
     def redrawn(index: int) -> Way:
-        return _gated(ways[index], rng) if index in gated else _limited(ways[index], initial.margin, rng)
+        return (_gated if index in gated else _limited)(ways[index], initial.margin, rng)
 
     ways = [way if way.climbs else redrawn(index) for index, way in enumerate(ways)]
     best = hardness(ways)
@@ -182,12 +182,16 @@ def _limited(way: Way, margin: float, rng: Rng) -> Way:
             return limited
 
 
-def _gated(way: Way, rng: Rng) -> Way:
-    """Return a doorway with a gate whose gap is a close call for some body."""
+def _gated(way: Way, margin: float, rng: Rng) -> Way:
+    """Return a doorway with a gate whose gap is a close call for some body, and no nearer than `margin` to any."""
+    bodies = list(BODIES.values())
     while True:
-        along, out = int(rng.integers(3, 11) * rng.choice((-1, 1))), int(rng.integers(3, 9))
-        gated = way.model_copy(update={"gate": (along, out)})
-        if GATE_CALLS[0] <= min(map(gated.clearance, BODIES.values())) <= GATE_CALLS[1]:
+        gap = bodies[rng.integers(len(bodies))].width + margin * rng.uniform(1, SPREAD) * rng.choice((-1, 1))
+        angle = math.radians(rng.uniform(25, 50))
+        along, out = np.round(gap / MESH * np.array([math.cos(angle) * rng.choice((-1, 1)), math.sin(angle)]), 2)
+        shift = tuple(rng.uniform(-0.5, 0.5, 2).round(2).tolist())
+        gated = way.model_copy(update={"gate": (float(along), float(out)), "shift": shift})
+        if all(gated.clearance(each) >= margin for each in bodies):
             return gated
 
 

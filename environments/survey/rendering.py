@@ -34,7 +34,7 @@ _MIN_CLARITY = 8.0
 """The least clarity that is fair, in pixels."""
 _MIN_SQUARE_PIXELS = 8
 """The least length of each side of a square of the mat, at the foot of a post."""
-_MIN_PIECE_PIXELS, _MIN_MARGIN_PIXELS = 500, 6
+_MIN_PIECE_PIXELS, _MIN_MARGIN_PIXELS = 500, 2
 """The area that each piece of furniture must cover, and the length that a close call must span in its close-up."""
 
 
@@ -144,17 +144,17 @@ def _tube_in(building: Building, index: int) -> Array:
     return np.asarray(corners(building.tubes[index]) + np.array([*room.centre, room.base]))
 
 
-def _railings(gate: tuple[int, int]) -> list[list[float]]:
+def _railings(gate: tuple[float, float], shift: tuple[float, float]) -> list[list[float]]:
     """Return a gate's line from one post's foot round to the other's, as points to the right, out and up."""
     hand = math.copysign(1, gate[0])
-    x, y = -hand * _INNER_POST[0], _INNER_POST[1]
+    x, y = round(MESH * shift[0] - hand * _INNER_POST[0], 3), round(MESH * shift[1] + _INNER_POST[1], 3)
     far_x, far_y = round(x + MESH * gate[0], 3), round(y + MESH * gate[1], 3)
     rail = [(x, y), (-hand * _PEN, y), (-hand * _PEN, 0), (hand * _PEN, 0), (hand * _PEN, far_y), (far_x, far_y)]
     return [[x, y, 0], *([*point, _RAIL] for point in rail), [far_x, far_y, 0]]
 
 
-def _gate_at(building: Building, way: Way, gate: tuple[int, int]) -> Array:
-    return np.array([_beside(building, way, way.rooms[0], *point) for point in _railings(gate)])
+def _gate_at(building: Building, way: Way, gate: tuple[float, float]) -> Array:
+    return np.array([_beside(building, way, way.rooms[0], *point) for point in _railings(gate, way.shift)])
 
 
 def _is_inside(point: tuple[int, int]) -> bool:
@@ -278,7 +278,7 @@ def _template_data(building: Building) -> JsonValue:
     ways: list[JsonValue] = [
         {
             "opening": way.opening,
-            "railings": [[*point] for point in _railings(way.gate)] if way.gate else None,
+            "railings": [[*point] for point in _railings(way.gate, way.shift)] if way.gate else None,
             **{str(name): size for name, size in way.measures.items()},
         }
         for way in building.ways

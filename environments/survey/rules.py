@@ -20,9 +20,7 @@ MARGIN_SHARES: dict[Limit, float] = {"width": 1.0, "height": 1.0, "step": 0.7}
 SPREAD = 1.3
 """A limit that is made for a body lies between one margin and this many margins from the body's own."""
 MESH = 0.1
-"""The side of a square of the mat on which a gate stands. Its posts stand on corners, so that its gap is exact."""
-GATE_CALLS = (0.015, 0.06)
-"""The least difference between a gate's gap and any body's width, and the most that is still a close call."""
+"""The side of a square of the mat on which a gate stands."""
 _DOORWAY = (1.3, 2.05)
 
 
@@ -33,8 +31,10 @@ class Way(Passage):
     """The one measure that may stop a body."""
     size: float = 0.0
     """The value of that measure."""
-    gate: tuple[int, int] | None = None
+    gate: tuple[float, float] | None = None
     """The squares from a gate's inner post to its outer one: to the right along the wall, and out from the wall."""
+    shift: tuple[float, float] = (0.0, 0.0)
+    """The squares by which a gate's inner post stands off a corner of the mat, in the same directions."""
     offset: float = 0.0
     """How far the passage lies to the right of the middle of its wall, as seen from the first room."""
 
@@ -69,4 +69,4 @@ class Way(Passage):
 
     def is_close_call(self, body: Body, margin: float) -> bool:
         """Return whether a body only just passes, or only just does not."""
-        return self.clearance(body) <= (GATE_CALLS[1] if self.gate else SPREAD * margin + 0.002)
+        return self.clearance(body) <= SPREAD * margin + 0.002

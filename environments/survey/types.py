@@ -36,7 +36,7 @@ class Initial(Frozen):
     """Whether every wall has the same shut door, so that a room's photo shows nothing of its passages."""
     take: int = Field(default=1, ge=1)
     """The most passages that the photographer walks through in a row, before the photos jump elsewhere."""
-    margin: float = Field(default=0.06, ge=0.04, le=0.09)
+    margin: float = Field(default=0.06, ge=0.014, le=0.07)
     """The least distance between a passage's width or height and any body's, in metres."""
     gates: float = Field(default=0, ge=0, le=1)
     """The share of doorways that have a gate, whose gap runs at a slant, in place of a limit of their own."""

@@ -9,31 +9,31 @@ levels:
     cases: 12
     initial: {floors: 2, rooms: 4, loops: 1,
       landmark: furniture, parts: 4, layouts: 8, differences: 2, paints: 6, shut_doors: false, take: 8,
-      gates: 0, margin: 0.07, slant: 10}
+      gates: 0, margin: 0.06, slant: 10}
   2:
     cases: 12
     initial: {floors: 2, rooms: 6, loops: 2,
       landmark: furniture, parts: 5, layouts: 2, differences: 2, paints: 2, shut_doors: false, take: 2,
-      gates: 0.3, margin: 0.055, slant: 30}
+      gates: 0.5, margin: 0.035, slant: 30}
   3:
     cases: 24
     initial: {floors: 2, rooms: 7, loops: 2,
       landmark: tube, parts: 14, layouts: 4, differences: 2, paints: 1, shut_doors: true, take: 3,
-      gates: 0.6, margin: 0.05, slant: 35}
+      gates: 0.8, margin: 0.018, slant: 35}
   4:
     cases: 24
     initial: {floors: 2, rooms: 8, loops: 3,
       landmark: tube, parts: 17, layouts: 2, differences: 2, paints: 1, shut_doors: true, take: 2,
-      gates: 0.8, margin: 0.045, slant: 40}
+      gates: 0.8, margin: 0.016, slant: 40}
   5:
     cases: 24
     initial: {floors: 2, rooms: 10, loops: 3,
       landmark: tube, parts: 20, layouts: 1, differences: 2, paints: 1, shut_doors: true, take: 1,
-      gates: 0.9, margin: 0.045, slant: 40}
+      gates: 0.9, margin: 0.015, slant: 40}
   6:
     initial: {floors: 2, rooms: 12, loops: 4,
       landmark: tube, parts: 20, layouts: 1, differences: 1, paints: 1, shut_doors: true, take: 1,
-      gates: 1, margin: 0.045, slant: 40}
+      gates: 1, margin: 0.014, slant: 40}
 instruction: >-
   Give each of the four bodies a route from its start to its goal, or an empty list if it has none. A route lists the
   passages in order, each with the side from which the body enters it: ["7A", "12B"] goes through passage 7 from side A

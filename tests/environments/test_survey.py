@@ -81,7 +81,7 @@ def test_a_caption_joins_two_photos_only_if_they_show_one_room(hard):
     assert all(room[one] == room[other] for one, other in joined)
 
 
-def test_the_posts_of_a_gate_are_drawn_a_whole_number_of_squares_apart(hard):
+def test_the_posts_of_a_gate_are_drawn_as_far_apart_as_the_rules_hold(hard):
     pairs = zip(hard.building.ways, rendering.photos_of(hard.building), strict=True)
     way, photo = next((way, photos.close_up) for way, photos in pairs if way.gate)
     pixels = photo.pixels().astype(int)
@@ -95,10 +95,11 @@ def test_the_posts_of_a_gate_are_drawn_a_whole_number_of_squares_apart(hard):
     for foot in (inner, outer):
         red, green, _ = colour(np.add(foot, (0, 0, 0.1)))
         assert red > 2 * green
-        around = [np.add(foot, (x, y, 0.004)) for x in (-0.1, 0.1) for y in (-0.1, 0.1)]
-        corners = np.mean([colour(point) for point in around])
-        middles = np.mean([colour((point + foot) / 2) for point in around])
-        assert corners < middles - 20
+    corner = rendering._gate_at(hard.building, way.model_copy(update={"shift": (0, 0)}), way.gate)[0]
+    around = [np.add(corner, (x, y, 0.004)) for x in (-0.1, 0.1) for y in (-0.1, 0.1)]
+    corners = np.mean([colour(point) for point in around])
+    middles = np.mean([colour((point + corner) / 2) for point in around])
+    assert corners < middles - 20
 
 
 def test_the_check_of_fairness_notices_a_bend_that_is_hidden(hard, monkeypatch):
