@@ -75,3 +75,11 @@ for (width, height), across, moments in (
             shot = PIL.Image.fromarray(decode(screen.observe("player")[-1])).resize((width, height))
         picture.paste(shot, (width * (place % across), height * (place // across)))
     picture.save(FOLDER / f"{case.spec.environment}.jpg", quality=82, optimize=True)
+picture = PIL.Image.new("RGB", (832, 468))
+for place, (job, steps) in enumerate((("receivables", 14), ("expenses", 7), ("repricing", 3), ("payroll", 5))):
+    with dualexam.list_cases("agent", case=f"office/{job}/level-3/01")[0].start() as office:
+        for action in itertools.islice(office.play_oracle("player"), steps):
+            office.apply({"player": action})
+        shot = PIL.Image.fromarray(decode(office.observe("player")[-1])).resize((416, 234))
+    picture.paste(shot, (416 * (place % 2), 234 * (place // 2)))
+picture.save(FOLDER / "office.jpg", quality=82, optimize=True)
