@@ -18,7 +18,7 @@ from .report.cases import describe_left_out, export_case
 from .report.comparison import Comparison, compare_runs
 from .report.estimate import RunEstimate, estimate_run
 from .report.score_table import read_scores
-from .report.summary import Report, ranked, reportable, summarise
+from .report.summary import Report, ranked, reportable, summarise, summary_of
 from .runtime import resume as resuming
 from .runtime.gradings import correct_run, rescore_run
 from .runtime.plan import Request, make_plans
@@ -140,8 +140,9 @@ def run_request(request: Request, results: Path | str, url: str | None, watcher:
         waiting = [loader.load(plan, allow_partial=request.allow_partial) for plan in plans]
         opened = loader.enter_context(Store(results, url))
         while waiting:
+            cases = waiting[0].plan.cases
             run_id, stop = start_run(opened, waiting.pop(0), watcher)  # Each model is freed after its run.
-            finished.append(_result(opened, run_id, stop))
+            finished.append(_result(opened, run_id, stop, cases))
             if stop and stop.code in ("interrupted", "store_failed"):
                 break
 
@@ -361,9 +362,12 @@ def export_inputs(cases: Sequence[Case], folder: Path | str) -> list[Path]:
     return folders
 
 
-def _result(store: Store, run_id: str, stop: Stop | None) -> RunResult:
-    """Summarise a run. The result has the reason for a stop even if that could not be written to the store."""
-    result = summarise(store, store.run(run_id))
+def _result(store: Store, run_id: str, stop: Stop | None, cases: Sequence[Case] = ()) -> RunResult:
+    """Summarise a run. Its `cases` are read from the store unless they are given.
+
+    The result has the reason for a stop even if that could not be written to the store.
+    """
+    result = summary_of(store, store.run(run_id), cases or store.cases(run_id), store.each_episode(run_id))
     if stop and result.status == "stopped":
         return result.model_copy(update={"reason": stop.reason, "reason_code": stop.code})
     return result

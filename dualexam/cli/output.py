@@ -39,7 +39,7 @@ def show_report(report: "Report", as_json: bool, *, failures: bool = True, every
     from ..report import terminal
 
     if as_json:
-        show_json(**report.model_dump(mode="json"))
+        print(report.model_dump_json(indent=2, ensure_ascii=True))
     else:
         show(terminal.render(report, failures=failures, most=None if every_line else terminal.MOST_LINES))
 

@@ -55,13 +55,16 @@ class _Display(logging.Handler):
         status = self._status(progress)
         if self._bars:
             self._bars.update(self._task, completed=len(progress.grades), status=status)
-        for number, (key, grade) in enumerate(progress.grades[self._shown :], self._shown + 1):
+        lines = []
+        for number, grade in enumerate(progress.grades[self._shown :], self._shown + 1):
             result = wording.score(grade.score) if grade.outcome == "scored" else f"{grade.outcome}: {grade.reason}"
-            name = f"{key.case} {key.variant}" if key.variant else key.case
+            name = f"{grade.case} {grade.variant}" if grade.variant else grade.case
             if not self._bars:
-                self._print(f"{progress.name} {number}/{progress.total} {name} {result} | {status}")
+                lines.append(wording.inert(f"{progress.name} {number}/{progress.total} {name} {result} | {status}\n"))
             elif grade.outcome != "scored":
                 self._print(f"{name} is {result}", "yellow")
+        if lines:
+            print("".join(lines), end="", file=sys.stderr, flush=True)
         self._shown = len(progress.grades)
 
     def _start(self, progress: Progress) -> None:

@@ -1,12 +1,12 @@
 """Summarises a run's gradings as its results, and ranks runs against each other."""
 
 import logging
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from statistics import fmean, stdev
 
-from ..core import Case, Exam, GradedRun
+from ..core import Case, Exam, Grade, GradedRun
 from ..core.base import JsonObject
 from ..core.exam import exam_named
 from ..core.plugins import exam_entries
@@ -26,7 +26,7 @@ from ..core.results import (
     categories_of,
     index_result,
 )
-from ..core.runs import Archive, Launch, RunInfo, Spent, StoredEpisode, StoredRun, Unconfirmed
+from ..core.runs import Archive, EpisodeKey, Launch, RunInfo, Spent, StoredEpisode, StoredRun, Unconfirmed
 from ..loading.config import controls_for
 from ..stats import indices
 from ..stats.indices import has_enough_scores, pass_k, ranks
@@ -44,7 +44,7 @@ class Report(Results):
 
 def summarise(store: Archive, run: StoredRun) -> RunResult:
     """Return a run's results, from the cases and episodes that are stored for it."""
-    return summary_of(store, run, store.cases(run.id), iter(store.episodes(run.id)))
+    return summary_of(store, run, store.cases(run.id), store.episodes(run.id))
 
 
 def reportable(runs: Iterable[StoredRun]) -> list[StoredRun]:
@@ -58,9 +58,13 @@ def reportable(runs: Iterable[StoredRun]) -> list[StoredRun]:
 def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: Iterable[StoredEpisode]) -> RunResult:
     """Return a run's results from these cases and episodes, whose grades may differ from the stored ones."""
     info, spent, launches = run.info, store.spent(run.id), store.launches(run.id)
-    stored = deque(sorted(graded, key=lambda each: each.order))
-    relevant_graders = graders_of(stored, info.exam)
-    graders, episodes = {each.grader for each in stored if each.grader}, list(_drained(stored))
+    episodes, one_of_each = list[EpisodeResult](), dict[tuple[str, bool], StoredEpisode]()
+    for stored in graded:  # They are read only once, since a large run's whole grades would not fit in memory.
+        if stored.grade:
+            episodes.append(_episode_result(stored.key, stored.grade))
+            one_of_each[stored.grader or "", stored.grade.score is None] = stored
+    episodes.sort(key=lambda each: (each.case, each.variant or "", each.repeat))
+    graders = {grader for grader, _ in one_of_each if grader}
     by_case: dict[str, list[EpisodeResult]] = {case.id: [] for case in cases}
     for episode in episodes:
         if episode.variant is None:  # Variants are compared with their case; they do not stand for it.
@@ -88,7 +92,7 @@ def summary_of(store: Archive, run: StoredRun, cases: Sequence[Case], graded: It
         reason=run.reason,
         reason_code=launches[-1].stop_code if launches else None,
         group=info.group,
-        graders=relevant_graders,
+        graders=graders_of(one_of_each.values(), info.exam),
         tags=info.tags,
         inventory=InventoryRef(**info.inventory.model_dump(exclude={"counts"})),
         coverage=Coverage(
@@ -203,18 +207,15 @@ def _usage(spent: Spent, launches: Sequence[Launch], *, is_running: bool) -> Run
     return RunUsage(**counted, estimated=estimated, estimated_total_usd=total)
 
 
-def _drained(stored: deque[StoredEpisode]) -> Iterator[EpisodeResult]:
-    """Yield results one by one, freeing each episode to limit memory."""
-    while stored:
-        if grade := (each := stored.popleft()).grade:
-            yield EpisodeResult(
-                id=each.key.id,
-                **each.key.model_dump(include={"case", "variant", "repeat", "attempt"}),
-                **grade.model_dump(exclude={"checks", "steps", "failures"}),
-                failed=tuple(grade.failed),
-                rewards=tuple(step.reward for step in grade.steps),
-                first_failure=grade.failures[0] if grade.failures else None,
-            )
+def _episode_result(key: EpisodeKey, grade: Grade) -> EpisodeResult:
+    return EpisodeResult(
+        id=key.id,
+        **key.model_dump(include={"case", "variant", "repeat", "attempt"}),
+        **grade.model_dump(exclude={"checks", "steps", "failures"}),
+        failed=tuple(grade.failed),
+        rewards=tuple(step.reward for step in grade.steps),
+        first_failure=grade.failures[0] if grade.failures else None,
+    )
 
 
 def _name_of(model: JsonObject, info: RunInfo) -> str:

@@ -102,7 +102,9 @@ def resume_stored_run(store: Store, run: str, changes: Changes, watcher: Watcher
         store.relaunch(run, launch)
         new_attempts = {key: void_attempt(store, key, by_id[key.case]) for key in damaged}
         runner = Runner(store, run, loaded, watcher)
-        runner.progress.grades += [(key, grade) for key, grade in done.items() if grade and key not in new_attempts]
+        for key, grade in done.items():
+            if grade and key not in new_attempts:
+                runner.progress.add(key, grade)
         return runner.finish(Job(new_attempts.get(key, key), by_id[key.case], has_begun=key in left) for key in keys)
 
 

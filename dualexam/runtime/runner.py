@@ -43,6 +43,16 @@ class Stop(NamedTuple):
     code: StopCode
 
 
+class Graded(NamedTuple):
+    """What a display of progress needs of one episode. A large run could not keep every whole grade in memory."""
+
+    case: str
+    variant: str | None
+    outcome: str
+    score: float | None
+    reason: str | None
+
+
 @dataclass
 class Progress:
     """How far a run has come, as a `Watcher` is shown it."""
@@ -51,16 +61,20 @@ class Progress:
     name: str
     total: int
     budget: Budget
-    grades: list[tuple[EpisodeKey, Grade]] = field(default_factory=list)
+    grades: list[Graded] = field(default_factory=list)
     """The grades in the order in which they came, starting with those from before a resume."""
     _seen: int = 0
     _scored: int = 0
     _sum: float = 0.0
 
+    def add(self, key: EpisodeKey, grade: Grade) -> None:
+        """Count an episode as graded."""
+        self.grades.append(Graded(key.case, key.variant, grade.outcome, grade.score, grade.reason))
+
     @property
     def score(self) -> float | None:
         """The mean score so far, without variants, or None if no episode has a score."""
-        new = [grade.score for key, grade in self.grades[self._seen :] if grade.score is not None and not key.variant]
+        new = [each.score for each in self.grades[self._seen :] if each.score is not None and not each.variant]
         self._seen, self._scored, self._sum = len(self.grades), self._scored + len(new), self._sum + sum(new)
         return self._sum / self._scored if self._scored else None
 
@@ -209,7 +223,11 @@ class Runner:
                     if not active:
                         break
                     with suppress(Empty):
-                        if (future := self._done.get(timeout=_POLL_S)) in active:
+                        ended = [
+                            self._done.get(timeout=_POLL_S),
+                            *(self._done.get() for _ in range(self._done.qsize())),
+                        ]
+                        for future in filter(active.__contains__, ended):
                             self._collect(active.pop(future), future)
                     if time.monotonic() > self._last_hang_check + _POLL_S:
                         self._abandon_hung()
@@ -244,7 +262,7 @@ class Runner:
         except Exception as error:
             self._budget.stop(f"{job.case.id} could not be recorded: {describe(error)}")
         else:
-            self.progress.grades.append((job.key, grade))
+            self.progress.add(job.key, grade)
             self._check_context_window(job, grade)
         job.episode = None
 

@@ -160,14 +160,15 @@ class EpisodeStore:
 
     def episodes(self, run: str, case: str | None = None) -> list[StoredEpisode]:
         """Return the latest attempt at each episode of a run, or of one of its cases, with its latest grading."""
+        return list(self.each_episode(run, case))
+
+    def each_episode(self, run: str, case: str | None = None) -> Iterator[StoredEpisode]:
+        """Yield the same episodes one by one, and keep none of them in memory."""
         graded = self.queries.last_gradings(run, case)
-        latest = {(key.case, key.variant, key.repeat): key for key in self.queries.attempts(run, case)}
-        return [
-            StoredEpisode(key=key, grade=self._load(Grade, last[1]), grader=last[0])
-            if (last := graded.get(key.id))
-            else StoredEpisode(key=key, grade=None, grader=None)
-            for key in latest.values()
-        ]
+        latest = deque({(key.case, key.variant, key.repeat): key for key in self.queries.attempts(run, case)}.values())
+        while latest:
+            grader, payload = graded.pop((key := latest.popleft()).id, (None, None))
+            yield StoredEpisode(key=key, grade=None if payload is None else self._load(Grade, payload), grader=grader)
 
     def spent(self, run: str, episode: str | None = None) -> Spent:
         """Return the totals of a run's calls over all attempts, even abandoned ones, or those of one episode."""

@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, cast
@@ -20,6 +21,8 @@ from .tables import CaseRow, EpisodeRow, GradingRow, LaunchRow, RunRow
 
 BLOBS_VARIABLE = "DUALEXAM_BLOBS"
 _FILE = "dualexam.db"
+_CASES_AT_ONCE = 1000
+"""How many cases are inserted in one statement, which limits the memory that a large dataset needs."""
 _READER_WAIT_S = 0.5
 """How long to wait for a run's lock, which a reader may be testing."""
 
@@ -82,7 +85,9 @@ class Store(EpisodeStore):
                 self._sign_blobs()
                 row = {"id": run, "created": now(), "status": "running", "info": self._dump(info)}
                 insert(connection, RunRow, row)
-                insert(connection, CaseRow, *(self._case_row(run, *each) for each in enumerate(cases)))
+                rows = (self._case_row(run, *each) for each in enumerate(cases))
+                while batch := list(islice(rows, _CASES_AT_ONCE)):
+                    insert(connection, CaseRow, *batch)
                 insert(connection, LaunchRow, {"run_id": run, "payload": self._dump(launch)})
             yield run
 
