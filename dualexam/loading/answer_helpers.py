@@ -55,7 +55,7 @@ def choice(reply: str) -> str:
     for text in (answer, last_line):
         letters = {(bracketed or bare).upper() for bracketed, bare in _LETTER.findall(text)}
         if len(letters) == 1:
-            return letters.pop()
+            return str(letters.pop())
     if answer == last_line and (leading := _LEADING_LETTER.match(answer)) and leading[1] in letters:
         return leading[1]
     raise ValueError(f"{reply[:80]!r} {NO_ANSWER} single letter of a choice")

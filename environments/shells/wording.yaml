@@ -6,10 +6,12 @@ things:
     one flat tile of $cells squares each. The tiles come in $kinds shapes, among which are mirror images. A tile may
     lie at another angle each time that it is seen, but it is never turned over
   beads: from $fewest to $most beads each, which roll about on their mat
-  pointers: one arrow each. It points in one of $kinds evenly spaced directions, four of which face the table's sides
+  pointers: >-
+    one arrow each. It points in one of $kinds evenly spaced directions, four of which face the table's sides, and
+    keeps its direction when its cover slides
 moves:
   slide: >-
-    Covers slide from mat to mat, and take along what is under them. An arrow keeps its direction. A sliding cover is nearer to
+    Covers slide from mat to mat, and take along what is under them. A sliding cover is nearer to
     the mat that it left in the second frame, and to the mat that it reaches in the third.
   give: A bead rolls from under one cover to under another. It is beside the first in the second frame.
   turn: >-

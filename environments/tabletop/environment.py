@@ -59,8 +59,8 @@ class Tabletop(Staged[State]):
 
     def numbers(self, action: Action) -> dict[str, float]:
         after = self.outcome(self.current, action)
-        taken = None if isinstance(after, str) else action
-        step = replace(self._transition, before=self.current, action=taken, after=after if taken else self.current)
+        taken, reached = (None, self.current) if isinstance(after, str) else (action, after)
+        step = replace(self._transition, before=self.current, action=taken, after=reached)
         return super().numbers(action) | rendering.gripper_targets(step)
 
     def say(self, path: str, value: JsonValue) -> str:

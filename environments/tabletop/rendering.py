@@ -66,7 +66,7 @@ def gripper_targets(transition: Transition[State]) -> dict[str, float]:
     A gripper that has nothing to do at one of them is at rest there.
     """
     before, after, action = transition.before, transition.after, transition.action
-    numbers = {}
+    numbers: dict[str, float] = {}
     for side in SIDES:
         first = second = _rest_position(transition, side)
         shut = [bool(held_by(state, side)) for state in (before, after)]

@@ -267,7 +267,9 @@ class Staged(Shadow, Generic[S]):
         numbers = super().numbers(action)
         for path, value in errands.flatten(self._first.model_dump(mode="json", include=set(self.unseen))).items():
             field = type(self._first).model_fields[path.partition(".")[0]]
-            numbers[f"start.{path}"] = get_args(field.annotation).index(value) if isinstance(value, str) else value
+            number = get_args(field.annotation).index(value) if isinstance(value, str) else value
+            assert isinstance(number, int | float), path
+            numbers[f"start.{path}"] = number
         return numbers
 
     def depth(self) -> NDArray[np.float32]:
