@@ -14,11 +14,10 @@ from ..core import Frozen, InputError
 from ..report import terminal, wording
 from ..report.wording import counted, plain
 from ..stats import agreement
-from .sample import BLIND, KEY, PREFIX, SHEET, Drawn, Key, Label, read_labels, read_part
+from .sample import BLIND, CONSENSUS, GRADER, KEY, PREFIX, SHEET, Drawn, Key, Label, read_labels, read_part
 
 Labels = Mapping[str, Label]
 """One rater's labels, by item."""
-GRADER, CONSENSUS = "grader", "consensus"
 
 
 class Coefficient(Frozen):

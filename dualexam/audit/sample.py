@@ -1,12 +1,17 @@
 """Samples checks for people to label blind, and reads and writes their files of labels."""
 
+import csv
+import io
 import itertools
+import json
 import random
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar, get_args
 
+from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from ..core import Case, Frozen, Image, InputError, Record, Verdict
@@ -23,6 +28,7 @@ from ..report.as_graded import AsGraded
 from ..report.boards import graders_of, rescore_note
 from ..report.documents import csv_text
 from ..report.score_table import read_sheet
+from ..report.wording import inert
 from .bundle import MOST_TEXT_BYTES, Writer, writing
 
 M = TypeVar("M", bound=BaseModel)
@@ -36,6 +42,11 @@ _LABEL_SPELLINGS: dict[str, Label] = {
     **dict.fromkeys(("unknown", "unsure", "?"), "ambiguous"),
 }
 """The label that each accepted spelling stands for."""
+
+GRADER, CONSENSUS = "grader", "consensus"
+"""The names of the raters who are not people. No labeller may take them."""
+_FORMULA = r"'*\s*[-=+@]"
+"""The start of a note that is stored after an apostrophe, so that a spreadsheet does not run it as a formula."""
 
 KEY, BLIND, ITEMS, SHEET = "key.json", "blind", "items.json", "labels.csv"
 _FACT_STATEMENTS = {
@@ -128,17 +139,49 @@ def read_labels(path: Path, items: Collection[str]) -> dict[str, Labelled]:
             raise InputError(f"the sample has no item {item!r}", code="bad_table", file=path, line=row.line)
         if word not in _LABEL_SPELLINGS:
             raise InputError(unknown("label", word, LABELS), code="bad_table", file=path, line=row.line)
-        if labels.setdefault(item, Labelled(_LABEL_SPELLINGS[word], row.cells["note"])).label != _LABEL_SPELLINGS[word]:
+        labelled = Labelled(_LABEL_SPELLINGS[word], _as_typed(row.cells["note"]))
+        if labels.setdefault(item, labelled).label != labelled.label:
             raise InputError(f"{item} has another label further up", code="bad_table", file=path, line=row.line)
     return labels
 
 
-def write_labels(path: Path, labels: Mapping[str, Labelled]) -> None:
-    """Replace a labeller's file in one step, so that it is never left half written."""
-    part = path.with_name(f".{path.name}.part")
-    rows = ([item, *labelled] for item, labelled in sorted(labels.items()))
-    part.write_text(csv_text([["item", "label", "note"], *rows]), encoding="utf-8")
-    part.replace(path)
+def read_notes(path: Path) -> dict[str, str]:
+    """Return the notes in a labeller's table by item, including those on items that have no label yet."""
+    rows = read_sheet(path, ("item", "label"), optional=("note",), most_bytes=MOST_TEXT_BYTES)
+    return {row.cells["item"].lower(): _as_typed(row.cells["note"]) for row in rows if row.cells["note"]}
+
+
+def save_label(path: Path, item: str, label: Label | None, note: str | None) -> None:
+    """Set an item's label, its note or both in a labeller's table. None leaves that cell as it is.
+
+    The table keeps its other rows and columns, its separator and its encoding. It is replaced in one step and under a
+    lock, so that it is never half written, and two viewers that save at once lose nothing.
+    """
+    changes: dict[str, str] = {"label": label} if label else {}
+    if note is not None:
+        changes["note"] = inert(f"'{note}" if re.match(_FORMULA, note) else note)
+    with FileLock(path.with_name(f".{path.name}.lock")):
+        data = path.read_bytes() if path.exists() else b"item,label,note\n"
+        encoding = json.detect_encoding(data)
+        text = data.decode(encoding)
+        delimiter, rows, top = _table_in(text, path)
+        names = [cell.strip().lower() for cell in rows[top]]
+        if changes.get("note") and "note" not in names:
+            rows[top].append("note")
+            names.append("note")
+        column = names.index("item")
+        own = [row for row in rows[top + 1 :] if row[column:] and row[column].strip().lower() == item]
+        if not own:
+            own.append([*[""] * column, item])
+            rows += own
+        for row in own:
+            row += [""] * (len(names) - len(row))
+            for name in changes.keys() & names:
+                row[names.index(name)] = changes[name]
+        buffer, part = io.StringIO(), path.with_name(f".{path.name}.part")
+        csv.writer(buffer, delimiter=delimiter, lineterminator="\r\n" if "\r\n" in text else "\n").writerows(rows)
+        part.write_bytes(buffer.getvalue().encode(encoding))
+        part.replace(path)
 
 
 def can_be_sampled(run: StoredRun) -> bool:
@@ -188,6 +231,21 @@ def read_part(kind: type[M], path: Path) -> M:
         return kind.model_validate_json(read_text(path, MOST_TEXT_BYTES))
     except ValidationError as error:
         raise InputError(f"is damaged: {describe(error)}", file=path) from None
+
+
+def _as_typed(note: str) -> str:
+    """Return a stored note without the apostrophe that protects it in a spreadsheet."""
+    return note[1:] if re.match(f"'{_FORMULA}", note) else note
+
+
+def _table_in(text: str, path: Path) -> tuple[str, list[list[str]], int]:
+    """Return the separator of a labeller's table, all its rows as they are, and the index of its header."""
+    for delimiter in ",;\t|":
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t"))
+        for index, row in enumerate(rows):
+            if {"item", "label"} <= {cell.strip().lower() for cell in row}:
+                return delimiter, rows, index
+    raise InputError("found no header with the columns item, label", code="bad_table", file=path, line=1)
 
 
 def _units(archive: Archive, sources: list[_Source], rng: random.Random) -> Iterator[_Unit]:

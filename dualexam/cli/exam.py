@@ -67,7 +67,7 @@ def run_exam(request: "Request", shared: RunOptions) -> int:
         return 0
     with watching() as watcher:
         report = run_request(request, shared.results, shared.store, watcher)
-    show_report(report, shared.as_json)
+    show_report(report, shared.as_json, source=(shared.results, shared.store))
     if not shared.as_json:
         _say_how_to_see_pictures(report, shared)
     return 0 if report.ok else 1

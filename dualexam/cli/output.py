@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -34,10 +35,26 @@ def show_json(**fields: object) -> None:
     print()
 
 
-def show_report(report: "Report", as_json: bool, *, failures: bool = True, every_line: bool = False) -> None:
-    """Print a report as JSON or as tables. `failures` lists the failures, and `every_line` lifts the limit on them."""
+def show_report(
+    report: "Report",
+    as_json: bool,
+    *,
+    failures: bool = True,
+    every_line: bool = False,
+    source: tuple[Path, str | None] | None = None,
+) -> None:
+    """Print a report as JSON or as tables. `failures` lists the failures, and `every_line` lifts the limit on them.
+
+    `source` is the results folder and the store's URL, from which failed checks are explained.
+    """
     from ..report import terminal
 
+    if source and failures and not as_json and any(each.failed for run in report.runs for each in run.episodes):
+        from ..report.transcript import with_explanations
+        from ..store import Store
+
+        with Store(*source, create=False) as store:
+            report = with_explanations(report, store)
     if as_json:
         print(report.model_dump_json(indent=2, ensure_ascii=True))
     else:

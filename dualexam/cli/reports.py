@@ -15,8 +15,8 @@ from .output import show, show_json, show_report
 
 if TYPE_CHECKING:
     from ..core import Record
-    from ..core.base import JsonObject
     from ..core.runs import RunInfo, StoredEpisode
+    from ..grading.trace import Trace
     from ..report.outlines import Gallery
     from ..report.summary import Report
     from ..store import Store
@@ -57,7 +57,9 @@ def report(
     elif trend:
         show([*trends.render(followed), *(wording.plain(note, "dim") for note in loaded.notes)])
     else:
-        show_report(loaded, as_json=False, failures=bool(runs) or every_line, every_line=every_line)
+        show_report(
+            loaded, as_json=False, failures=bool(runs) or every_line, every_line=every_line, source=(results, store)
+        )
     return 0
 
 
@@ -85,7 +87,7 @@ class _Loaded:
 
     episode: "StoredEpisode"
     record: "Record"
-    findings: "JsonObject | None"
+    trace: "Trace | None"
     pictures: Sequence[Path]
 
 
@@ -123,7 +125,7 @@ def transcript(
         if as_json:
             show_json(episodes=[_as_json(opened, each, has_pictures=frames is not None) for each in loaded])
             return 0
-    parts = [part for each in loaded for part in render(_title(each), each.record, each.episode.grade, each.findings)]
+    parts = [part for each in loaded for part in render(_title(each), each.record, each.episode.grade, each.trace)]
     if note := rescore_note(stored.id, graders_of(episodes, stored.info.exam), stored.info.exam):
         parts.append(plain(note, "yellow"))
     if frames:
@@ -187,7 +189,7 @@ def _galleries(report: "Report", results: Path, url: str | None) -> list["Galler
 
 
 def _load(store: "Store", info: "RunInfo", episode: "StoredEpisode", record: "Record", folder: Path | None) -> _Loaded:
-    """Gather an episode's findings, and write its failing frames and illustration if there is a folder for them."""
+    """Gather an episode's readings, and write its failing frames and illustration if there is a folder for them."""
     from ..core import InputError, InvalidError
     from ..grading.files import needs_findings
     from ..report.as_graded import AsGraded
@@ -195,6 +197,9 @@ def _load(store: "Store", info: "RunInfo", episode: "StoredEpisode", record: "Re
 
     needs_readings = folder is not None and episode.grade is not None and not stores_failures(episode.grade)
     trace = AsGraded(store, info, episode).trace(record) if needs_readings or needs_findings(record.case.spec) else None
+    if trace is None and episode.grade and episode.grade.failed and record.case.spec.checks:
+        with suppress(InvalidError):  # Without its readings, a failed check still says what was wanted.
+            trace = AsGraded(store, info, episode).trace(record)
     pictures = []
     if folder:
         from ..report.outlines import write_failing_frames, write_illustration
@@ -205,7 +210,7 @@ def _load(store: "Store", info: "RunInfo", episode: "StoredEpisode", record: "Re
                 pictures.append(write_illustration(illustration, episode.key, folder))
         except InvalidError as error:
             raise InputError(f"the store is not whole: {error}", code="bad_store") from None
-    return _Loaded(episode, record, trace.readings.findings if trace else None, pictures)
+    return _Loaded(episode, record, trace, pictures)
 
 
 def _title(loaded: _Loaded) -> str:
@@ -223,8 +228,8 @@ def _as_json(store: "Store", loaded: _Loaded, *, has_pictures: bool) -> dict[str
         "events": [event.model_dump(mode="json") for event in loaded.record.events],
         "gradings": [grading.model_dump(mode="json") for grading in store.gradings(key)],
     }
-    if loaded.findings is not None:
-        fields["findings"] = loaded.findings
+    if loaded.trace and loaded.trace.readings.findings is not None:
+        fields["findings"] = loaded.trace.readings.findings
     if has_pictures:
         fields["pictures"] = [str(path) for path in loaded.pictures]
     return fields

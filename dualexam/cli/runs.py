@@ -78,7 +78,7 @@ def resume(
     changes = Changes(config, concurrency, spending, Distribution.given(workers, gpus, cluster))
     with watching() as watcher:
         report = resume_run(run, changes, results, store, watcher)
-    show_report(report, as_json)
+    show_report(report, as_json, source=(results, store))
     return 0 if report.ok else 1
 
 
@@ -100,7 +100,7 @@ def rescore(
 
     with watching():
         report = api.rescore(run, spec=spec or (), results=results, store=store)
-    show_report(report, as_json)
+    show_report(report, as_json, source=(results, store))
     return 0 if report.ok and not any(map(needs_rescoring, report.runs)) else 1
 
 

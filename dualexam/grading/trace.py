@@ -94,6 +94,10 @@ class Trace:
                 return None
             raise
 
+    def value_of(self, source: str, step: int) -> Any:
+        """Return an expression's value at a step, or None if it is unreadable. It may raise `ConditionError`."""
+        return self._value(source, step)
+
     def progress(self, source: str, step: int) -> Any:
         """Return a goal's partial credit.
 

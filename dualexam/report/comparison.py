@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Literal
+from typing import Literal, Protocol
 
 from pydantic import Field
 from rich.console import RenderableType
@@ -13,10 +13,9 @@ from rich.text import Text
 from ..core import Case, Frozen, InputError
 from ..core.exam import exam_named
 from ..core.results import categories_of
-from ..core.runs import StoredRun
+from ..core.runs import StoredEpisode, StoredRun
 from ..stats import indices
 from ..stats.intervals import holm, paired
-from ..store import Store
 from .boards import INDICES, check_comparable, graders_of, rescore_note
 from .terminal import MOST_LINES, new_table
 from .wording import counted, plain
@@ -64,6 +63,16 @@ class Comparison(Frozen):
     """The warnings to show if the runs were all graded by another grader version than the installed one."""
 
 
+class Source(Protocol):
+    """What a comparison reads of a store, or of the runs that the viewer holds in memory."""
+
+    def cases(self, run: str) -> list[Case]:
+        """Return the cases that a run planned."""
+
+    def episodes(self, run: str) -> list[StoredEpisode]:
+        """Return the latest attempt at each episode of a run."""
+
+
 @dataclass(frozen=True)
 class _Side:
     """One run of a comparison, with its mean score and success on each case."""
@@ -76,7 +85,7 @@ class _Side:
     graders: tuple[str, ...]
 
 
-def compare_runs(store: Store, runs: Sequence[StoredRun]) -> Comparison:
+def compare_runs(store: Source, runs: Sequence[StoredRun]) -> Comparison:
     """Compare every pair of runs, with Holm's correction for the number of comparisons.
 
     Raises `InputError` unless there are two or more different runs of one exam, group and grader version, and each pair
@@ -121,7 +130,7 @@ def render(comparison: Comparison) -> Iterator[RenderableType]:
     yield from (plain(note, "yellow") for note in comparison.notes)
 
 
-def _side(store: Store, run: StoredRun) -> _Side:
+def _side(store: Source, run: StoredRun) -> _Side:
     cases = {case.hash: case for case in store.cases(run.id)}
     hashes = {case.id: case_hash for case_hash, case in cases.items()}
     results: dict[str, list[tuple[float, bool]]] = {}

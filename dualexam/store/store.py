@@ -192,6 +192,10 @@ class Store(EpisodeStore):
         """Return all runs, oldest first."""
         return [self._stored(row) for row in self._all(select(RunRow).order_by(col(RunRow.created)))]
 
+    def run_ids(self) -> list[str]:
+        """Return the ids of all runs, oldest first, even of those that are damaged."""
+        return self._all(select(RunRow.id).order_by(col(RunRow.created)))
+
     def run(self, name: str) -> StoredRun:
         """Return a run by its id, a unique prefix of it, or `latest`.
 

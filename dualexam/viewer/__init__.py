@@ -10,7 +10,6 @@ from starlette.applications import Starlette
 from ..audit.bundle import Bundle, BundleFiles
 from ..audit.sample import BLIND, ITEMS
 from ..core import InputError, InvalidError
-from ..core.runs import Archive
 from ..store import Store
 from .catalogue import Catalogue
 from .labelling import labelling_app
@@ -21,7 +20,8 @@ from .pages import results_app
 def opened(path: Path | None, results: Path, url: str | None, most_gigabytes: float) -> Iterator[Starlette]:
     """Yield the app for what `path` holds, or for the store in `results` if there is no path.
 
-    Raises `InputError` if it cannot be opened.
+    A store that does not exist yet is shown as empty, until its first run starts. Raises `InputError` if the
+    store or the path cannot be opened.
     """
     path = path and path.expanduser()
     for folder in (path, path / BLIND) if path else ():
@@ -29,16 +29,17 @@ def opened(path: Path | None, results: Path, url: str | None, most_gigabytes: fl
             yield labelling_app(folder)
             return
     with ExitStack() as stack:
-        archive: Archive
-        if path is None or (path / "dualexam.db").is_file():
-            archive, source = stack.enter_context(Store(path or results, url, create=False)), ""
-        else:
-            archive = Bundle(stack.enter_context(closing(BundleFiles(path, most_gigabytes))))
-            source = f"{path.resolve().name}: an audit bundle, shown as it is. To check it: dualexam audit verify"
-        try:
-            catalogue = Catalogue(archive)
-        except InvalidError as error:
-            raise InputError(str(error), code="bad_bundle", file=path) from None
-        if isinstance(archive, Store):
+        if path is None or (path / "dualexam.db").is_file() or (path.is_dir() and not any(path.iterdir())):
+            home = path or results
+            catalogue, source = Catalogue(lambda: stack.enter_context(Store(home, url, create=False))), ""
             stack.enter_context(catalogue.refreshing())
+        else:
+            bundle = Bundle(stack.enter_context(closing(BundleFiles(path, most_gigabytes))))
+            source = f"{path.resolve().name}: an audit bundle, shown as it is. To check it: dualexam audit verify"
+            try:
+                catalogue = Catalogue(lambda: bundle)
+            except InvalidError as error:
+                raise InputError(str(error), code="bad_bundle", file=path) from None
+            if catalogue.problems and not catalogue.runs:
+                raise InputError(next(iter(catalogue.problems.values())), code="bad_bundle", file=path)
         yield results_app(catalogue, source, Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dualexam-"))))

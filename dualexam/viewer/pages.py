@@ -1,8 +1,10 @@
-"""The pages on runs: the leaderboard, a run's episodes, and one episode step by step."""
+"""The pages on runs: the leaderboard, a run's episodes, two runs side by side, and one episode step by step."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from pydantic import JsonValue
@@ -12,19 +14,25 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from ..audit.bundle import Bundle
 from ..audit.layout import origin_of
-from ..core import Case, Grade, Image, Record, Verdict
+from ..core import Case, Grade, Image, InputError, Record, Verdict
+from ..core.errors import describe
 from ..core.exam import exam_named
 from ..core.grade import FrameReading, JudgeAnswer, StepGrade
 from ..core.record import Briefed, Event, Failed, Generated, Move, Observed, Ordered, Replied, Stepped, shot_of
+from ..core.results import RunResult
 from ..core.runs import EpisodeKey, StoredEpisode
 from ..grading.facts import Timeline, verdict_changes
 from ..grading.trace import Trace
 from ..report.as_graded import AsGraded
-from ..report.boards import boards, citations, footnotes, graders_of, rescore_notes
+from ..report.boards import Board, board_key, boards, citations, footnotes, graders_of, rescore_notes
+from ..report.comparison import compare_runs
+from ..report.documents import templates
 from ..report.outlines import FailingFrame, failing_frames, stores_failures
-from ..report.transcript import state_changes
-from .catalogue import Catalogue, Filter, ListedRun
+from ..report.transcript import explanations, state_changes
+from ..report.wording import counted
+from .catalogue import FACETS, Catalogue, Filter, ListedRun
 from .pictures import Pictures
 from .server import application, link, page, whole_number
 
@@ -34,6 +42,17 @@ Points = list[tuple[float, float]]
 _EPISODES_PER_PAGE = 100
 _GRID_ROWS = 8
 """The number of runs that the grid of models and steps shows at a time."""
+_EXAMPLES = 3
+"""The number of episodes that are linked for each type of failure."""
+_MOST_NAMES = 4
+"""The most cases, specs or categories that are named for one board."""
+_ORDERS: dict[str, Callable[[RunResult], tuple[float, str]]] = {
+    "name": lambda run: (0, run.config.casefold()),
+    "newest": lambda run: (0, run.provenance.created if run.provenance else ""),
+    "success": lambda run: (-run.metrics.get("success", -1), ""),
+    "cost": lambda run: (float("inf") if run.usage.usd is None else run.usage.usd, ""),
+}
+"""The orders in which a board's runs can be listed, besides that of their ranks."""
 
 
 @dataclass
@@ -61,6 +80,16 @@ class Step:
     failing_in_clip: list[FailingFrame] = field(default_factory=list)
     votes: dict[str, list[JudgeAnswer]] = field(default_factory=dict)
     """The judges' answers to each question."""
+
+
+@dataclass(frozen=True)
+class ShownBoard:
+    """A board of the front page, with the words that name its cases."""
+
+    board: Board
+    anchor: str
+    cases: str
+    html: str
 
 
 @dataclass(frozen=True)
@@ -106,9 +135,10 @@ def steps_of(record: Record, grade: Grade | None, trace: Trace | None, verdicts:
 
 def results_app(catalogue: Catalogue, source: str, scratch: Path) -> Starlette:
     """Return the app that shows runs. `source` is a note on where they come from, and `scratch` caches media."""
-    pages = _Pages(catalogue, Pictures(catalogue.archive, scratch))
+    pages = _Pages(catalogue, Pictures(catalogue, scratch))
     routes = [
         Route("/", pages.leaderboard),
+        Route("/compare", pages.comparison),
         Route("/runs/{run}", pages.run),
         Route("/runs/{run}/cases/{case:path}", pages.episode),
         Route("/runs/{run}/media/{episode}/{step:int}/{kind}", pages.media),
@@ -130,21 +160,49 @@ class _Pages:
     """The request handlers of the app that shows runs."""
 
     def __init__(self, catalogue: Catalogue, pictures: Pictures) -> None:
-        self._catalogue, self._archive, self._pictures = catalogue, catalogue.archive, pictures
+        self._catalogue, self._pictures = catalogue, pictures
 
     def leaderboard(self, request: Request) -> Response:
-        """Show every leaderboard, starting with the one that has the newest run."""
-        report = self._catalogue.report
-        order = {run.id: place for place, run in enumerate(report.runs)}
-        newest_first = sorted(boards(report.runs), key=lambda board: -max(order[run.id] for run in board.runs))
-        return page(request, "leaderboard", boards=newest_first, pairings=report.pairings, notes=footnotes(report.runs))
+        """Show an index of the boards and then each board, starting with the one that has the newest run."""
+        catalogue, query = self._catalogue, request.query_params
+        waiting, report, runs = len(catalogue.waiting), catalogue.report, catalogue.runs
+        order, words = {run.id: place for place, run in enumerate(report.runs)}, query.get("q", "").casefold().split()
+        found = [run for run in report.runs if run.id in runs and _has_words(runs[run.id], words)]
+        shown, problems = [], dict(catalogue.problems)
+        for board in sorted(boards(found), key=lambda board: -max(order[run.id] for run in board.runs)):
+            try:
+                shown.append(_shown(board, runs, query.get("sort", "")))
+            except Exception:  # Each run is then shown by itself, so that only the one at fault is left out.
+                for run in board.runs:
+                    try:
+                        shown.append(_shown(boards([run])[0], runs, ""))
+                    except Exception as error:
+                        problems[run.id] = describe(error)
+        archive = None if catalogue.absence else catalogue.archive
+        return page(
+            request,
+            "leaderboard",
+            boards=shown,
+            total=len(report.runs),
+            query=query,
+            orders=_ORDERS,
+            waiting=waiting,
+            problems=problems,
+            absence=catalogue.absence,
+            left_out=archive.index.left_out if isinstance(archive, Bundle) else None,
+            pairings=report.pairings,
+            notes=footnotes([run for each in shown for run in each.board.runs]),
+        )
 
     def run(self, request: Request) -> Response:
-        """Show a run's results, and one page of its filtered episodes."""
+        """Show a run's results, its failures by type, and one page of its filtered episodes."""
         run, chosen = self._catalogue.named(request.path_params["run"]), Filter.of(request.query_params)
-        episodes = chosen.episodes(run)
-        pages = max(1, -(-len(episodes) // _EPISODES_PER_PAGE))
-        number = min(max(whole_number(request, "page", 1), 1), pages)
+        episodes, options = chosen.episodes(run), chosen.options(run)
+        number, pages, within = _paging(request, len(episodes))
+        failure_types = [
+            (name, count, Filter(chosen.chosen | {"type": name}).episodes(run)[:_EXAMPLES])
+            for name, count in Counter(options["type"]).most_common()
+        ]
         return page(
             request,
             "run",
@@ -153,9 +211,45 @@ class _Pages:
             citations=list(citations([run.result])),
             origin=origin_of(run.stored.info),
             chosen=chosen.chosen,
-            options=chosen.options(run),
-            episodes=episodes[(number - 1) * _EPISODES_PER_PAGE : number * _EPISODES_PER_PAGE],
+            facets=FACETS,
+            options=options,
+            failure_types=failure_types,
+            labels=run.labels,
+            has_faults=bool(run.facets["fault"]),
+            episodes=episodes[within],
             count=len(episodes),
+            number=number,
+            pages=pages,
+            address=address,
+        )
+
+    def comparison(self, request: Request) -> Response:
+        """Show two runs side by side, with the cases that flipped. By default they are the newest two of a board."""
+        catalogue, query = self._catalogue, request.query_params
+        first = catalogue.named(query.get("a") or "latest")
+        runs = [each.result for each in reversed(catalogue.runs.values())]
+        others = [run for run in runs if run.id != first.stored.id and run.exam == first.result.exam]
+        others.sort(key=lambda run: board_key(run) != board_key(first.result))
+        name = query.get("b") or next((run.id for run in others), None)
+        second, pair, problem = catalogue.named(name) if name else None, None, "there is no other run of this exam"
+        if second:
+            try:
+                (pair,) = compare_runs(catalogue, [first.stored, second.stored]).pairs
+            except InputError as error:
+                problem = error.message
+        flipped = sorted(pair.flipped if pair else (), key=lambda flip: flip.successes[0] < flip.successes[1])
+        number, pages, within = _paging(request, len(flipped))
+        return page(
+            request,
+            "comparison",
+            runs=runs,
+            first=first,
+            second=second,
+            pair=pair,
+            problem=problem,
+            better=sum(flip.successes[0] > flip.successes[1] for flip in flipped),
+            flipped=flipped[within],
+            example=_example,
             number=number,
             pages=pages,
             address=address,
@@ -170,16 +264,18 @@ class _Pages:
         if episode is None:
             raise HTTPException(404, f"Run {run.stored.id} has no such episode of {request.path_params['case']}.")
         key, case, grade = episode.key, run.cases[episode.key.case], episode.grade
-        record = self._archive.record(key, case)
-        graded = AsGraded(self._archive, run.stored.info, episode)
+        record, graded = self._opened(run, episode)
         trace = graded.trace(record)
         verdicts = graded.verdicts(trace)
         steps = steps_of(record, grade, trace, verdicts)
         failed_steps = [each.step for each in grade.failed] + [each.step for each in grade.failures] if grade else []
+        labels = run.labels.get(key.id, {})
+        failed_steps += [int(step) for name, step in labels.items() if name.endswith("_at") and step.isdecimal()]
         first_failure = min(filter(None, failed_steps), default=None)
         among = chosen.episodes(run)
-        place = next((index for index, each in enumerate(among) if each is episode), None)
-        peers, skipped = list(self._peers(run, case)) if record.frames else [], whole_number(request, "skip", 0)
+        same = (index for index, each in enumerate(among) if (each.key.case, each.key.repeat) == (key.case, key.repeat))
+        place = next(same, None)
+        peers, skipped = list(self._peers(run, episode)) if record.frames else [], whole_number(request, "skip", 0)
         return page(
             request,
             "episode",
@@ -189,7 +285,8 @@ class _Pages:
             episode=episode,
             variants=[each for each in own if each.key.repeat == key.repeat],
             record=record,
-            labels=next((each.labels for each in run.result.episodes if each.id == key.id), {}),
+            labels=labels,
+            explanations=explanations(record.case, grade, trace),
             readings=trace.readings if trace else None,
             illustration=graded.illustration(record),
             briefed=next(iter(record.of(Briefed)), None),
@@ -204,7 +301,7 @@ class _Pages:
             chosen=chosen.chosen,
             previous=among[place - 1] if place else None,
             following=among[place + 1] if place is not None and place + 1 < len(among) else None,
-            grid=[self._row(*peer, beside=episode) for peer in peers[skipped:][:_GRID_ROWS]],
+            grid=list(self._rows(peers[skipped:][:_GRID_ROWS], beside=episode)),
             more=max(len(peers) - skipped - _GRID_ROWS, 0),
             skip=skipped + _GRID_ROWS,
             address=address,
@@ -233,24 +330,94 @@ class _Pages:
             raise HTTPException(404)
         return self._pictures.blob(sha256, small="small" in request.query_params)
 
-    def _peers(self, run: ListedRun, case: Case) -> Iterator[tuple[ListedRun, StoredEpisode]]:
-        """Yield the runs that took exactly this case: this run, then the others from the newest, with controls last."""
+    def _opened(self, run: ListedRun, episode: StoredEpisode) -> tuple[Record, AsGraded]:
+        """Return an episode's record and its grading. Raises `InputError` if its run has just been deleted."""
+        archive = self._catalogue.archive
+        record = archive.record(episode.key, run.cases[episode.key.case])
+        if not record.events:
+            raise InputError(f"run {run.stored.id} no longer holds this episode")
+        return record, AsGraded(archive, run.stored.info, episode)
+
+    def _peers(self, run: ListedRun, episode: StoredEpisode) -> Iterator[tuple[ListedRun, StoredEpisode]]:
+        """Yield an episode, and its like in each other run of exactly this case, from the newest, with controls last.
+
+        A run that does not have the same variant gives its original.
+        """
+        key = episode.key
+        yield run, episode
         others = [each for each in reversed(self._catalogue.runs.values()) if each.stored.id != run.stored.id]
-        for each in (run, *sorted(others, key=lambda each: each.result.control)):
-            if case.id in each.by_case and each.cases[case.id].hash == case.hash:
-                yield each, each.by_case[case.id][0]
+        for other in sorted(others, key=lambda each: each.result.control):
+            if key.case in other.by_case and other.cases[key.case].hash == run.cases[key.case].hash:
+                own = other.by_case[key.case]
+                alike = [each for each in own if each.key.variant == key.variant] or own[:1]
+                yield other, next((each for each in alike if each.key.repeat == key.repeat), alike[0])
+
+    def _rows(self, peers: Sequence[tuple[ListedRun, StoredEpisode]], beside: StoredEpisode) -> Iterator[GridRow]:
+        """Yield the rows of the grid. An episode that cannot be read has a row with no frames."""
+        for run, episode in peers:
+            try:
+                yield self._row(run, episode, beside)
+            except Exception:
+                yield GridRow(run, episode, [], set(), is_comparable=True)
 
     def _row(self, run: ListedRun, episode: StoredEpisode, beside: StoredEpisode) -> GridRow:
-        record, grade = self._archive.record(episode.key, run.cases[episode.key.case]), episode.grade
+        (record, graded), grade = self._opened(run, episode), episode.grade
         if len(graders_of([episode, beside], run.stored.info.exam)) > 1:
             return GridRow(run, episode, record.frames, set(), is_comparable=False)
-        graded = AsGraded(self._archive, run.stored.info, episode)
         trace = None if grade and grade.steps else graded.trace(record)
         lines = graded.verdicts(trace).values()
         failing = {step for line in lines for step, verdict in line.items() if verdict in ("fail", "unknown")}
         if (grade and stores_failures(grade)) or not record.case.spec.script:
             failing |= {frame.step for frame in failing_frames(grade, trace)}
+        if grade and not record.case.spec.checks:  # The exam's own checks have no timelines.
+            failing |= {each.step for each in grade.failed if each.step}
         return GridRow(run, episode, record.frames, failing, is_comparable=True)
+
+
+def _paging(request: Request, count: int) -> tuple[int, int, slice]:
+    """Return the page of a list that is asked for, the number of pages, and the part of the list on that page."""
+    pages = max(1, -(-count // _EPISODES_PER_PAGE))
+    number = min(max(whole_number(request, "page", 1), 1), pages)
+    return number, pages, slice((number - 1) * _EPISODES_PER_PAGE, number * _EPISODES_PER_PAGE)
+
+
+def _has_words(run: ListedRun, words: Sequence[str]) -> bool:
+    """Return whether each word of a search is in a run's name, id, exam, models, tags, categories or cases."""
+    if not words:
+        return True
+    result = run.result
+    tags = (f"{key}={value}" for key, value in result.tags.items())
+    named = [result.config, result.id, result.exam, exam_named(result.exam).title, result.status, *result.models]
+    text = " ".join([*named, *tags, *run.facets["category"], *run.cases]).casefold()
+    return all(word in text for word in words)
+
+
+def _shown(board: Board, runs: Mapping[str, ListedRun], order: str) -> ShownBoard:
+    """Render a board, with its runs in one of `_ORDERS` or else by rank."""
+    first = board.runs[0]
+    if order in _ORDERS:
+        parts = board.ranked, board.unranked, board.controls
+        board = Board(*(sorted(part, key=_ORDERS[order], reverse=order == "newest") for part in parts))
+    cases = _case_names(runs[first.id].cases)
+    html = templates().get_template("viewer/board.html").render(board=board, cases=cases, link=link)
+    return ShownBoard(board, f"board-{min(run.id for run in board.runs)}", cases, html)
+
+
+def _case_names(cases: Mapping[str, Case]) -> str:
+    """Name some cases: by their ids if they are few, or else by their specs, or else by their categories."""
+    if len(cases) <= _MOST_NAMES:
+        return ", ".join(cases)
+    counts = Counter(case.spec.id for case in cases.values())
+    if len(counts) > _MOST_NAMES:
+        counts = Counter(case.spec.category for case in cases.values())
+    named = ", ".join(f"{name} ({counted(count, 'case')})" for name, count in islice(counts.items(), _MOST_NAMES))
+    return f"{named} and {len(counts) - _MOST_NAMES} more" if len(counts) > _MOST_NAMES else named
+
+
+def _example(run: ListedRun, case: str) -> StoredEpisode:
+    """Return the episode that stands for a run on a case: its first repeat that failed, or else its first."""
+    own = [each for each in run.by_case[case] if each.key.variant is None and each.grade]
+    return next((each for each in own if each.grade and each.grade.success is False), own[0])
 
 
 def _add_event(event: Event, step: Step) -> None:

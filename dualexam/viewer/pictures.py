@@ -19,6 +19,7 @@ from ..media.images import OTHER, file_type
 from ..report.as_graded import AsGraded
 from ..report.outlines import generated_frame
 from ..runtime.replay import stored_true_frames, true_clip, true_frames, why_it_cannot_replay
+from .catalogue import Catalogue
 
 _THUMBNAIL_WIDTH = 320
 _MAX_CACHED_EPISODES = 8
@@ -28,17 +29,25 @@ _CACHE_HEADERS = {"Cache-Control": "private, max-age=86400"}
 class Pictures:
     """Answers the requests for the media of an archive, with a temporary folder as its cache."""
 
-    def __init__(self, archive: Archive, folder: Path) -> None:
-        self._archive, self._folder = archive, folder
+    def __init__(self, catalogue: Catalogue, folder: Path) -> None:
+        self._catalogue, self._folder = catalogue, folder
         self._render_lock = threading.Lock()  # Simulators are not thread-safe.
         self._true_frames: dict[tuple[str, int], list[Image | None]] = {}
+
+    @property
+    def _archive(self) -> Archive:
+        return self._catalogue.archive
 
     def why_no_truth(self, key: EpisodeKey, record: Record) -> str | None:
         """Return the reason why an episode's true frames cannot be shown, or None if they can."""
         if stored_true_frames(record):
             return None
-        if isinstance(self._archive, Bundle):
-            return None if self._archive.trace(key).truth else "the bundle does not hold it"
+        if isinstance(archive := self._archive, Bundle):
+            if archive.trace(key).truth:
+                return None
+            if record.frames:
+                return "the bundle does not hold it"
+            return "a bundle holds only what a model was shown. The viewer can draw the rest from the original store"
         return why_it_cannot_replay(record.case)
 
     def why_no_true_clips(self, case: Case) -> str | None:

@@ -133,5 +133,5 @@ def _static(request: Request) -> Response:
 
 def _error(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return page(request, "error", error.status_code, message=error.detail)
+        return page(request, "error", error.status_code, message=error.detail, is_waiting=error.status_code == 503)
     return page(request, "error", 404 if isinstance(error, InputError | CallError) else 500, message=describe(error))

@@ -386,7 +386,7 @@ def test_a_file_that_an_agent_left_is_only_ever_downloaded(site):
 
 
 def test_bad_input_is_refused(site, dualexam):
-    assert "there are no runs" in dualexam("view").err
+    Path("notes.txt").touch()
     assert "not an audit bundle" in dualexam("view", ".").err
     busy = dualexam("view", site.results, "--port", site.url.rpartition(":")[2])
     assert busy.status == 2

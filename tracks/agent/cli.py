@@ -98,7 +98,7 @@ def serve(
     with watching() as watcher:
         report = run_request(request, results, store, watcher)
     with redirect_stdout(sys.stderr if port is None else sys.stdout):
-        show_report(report, as_json)
+        show_report(report, as_json, source=(results, store))
     return 0 if report.ok else 1
 
 
