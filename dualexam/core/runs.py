@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol, Self, TypeVar
 
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
@@ -180,6 +181,9 @@ class StoredRun(Frozen):
     info: RunInfo
 
 
+_recent_digest = lru_cache(maxsize=1024)(digest)
+
+
 class EpisodeKey(Frozen):
     """What identifies one attempt at an episode."""
 
@@ -198,7 +202,7 @@ class EpisodeKey(Frozen):
     @property
     def id(self) -> str:
         """The id under which the attempt is stored."""
-        return digest(self.run, self.case, self.variant, self.repeat, self.attempt)[:16]
+        return _recent_digest(self.run, self.case, self.variant, self.repeat, self.attempt)[:16]
 
 
 class Grading(Frozen):

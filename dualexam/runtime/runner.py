@@ -29,6 +29,8 @@ SHUTDOWN_TIMEOUT_S = 5.0
 """The seconds that an interrupted run waits for the replies that it has paid for."""
 _POLL_S = 0.2
 """The seconds between checks for a hung episode."""
+_BUSY_FLUSH_S = 2.0
+"""The seconds between saves of the calls in flight, while episodes end quickly. A rise in them is saved at once."""
 _FIRST_CASES = 5
 """If this many episodes at the start of a run all overflow the context, the window is too small and the run stops."""
 
@@ -175,7 +177,7 @@ class Runner:
         )
         self._threads = DaemonThreads()
         self._active, self._done = dict[Future[Grade], Job](), SimpleQueue[Future[Grade]]()
-        self._last_hang_check = time.monotonic()
+        self._last_hang_check = self._last_flush = time.monotonic()
         self._watcher = watcher or (lambda progress: None)
         self._exit_deadline = float("inf")
         self.progress = Progress(run, plan.name, 0, self._budget)
@@ -222,15 +224,18 @@ class Runner:
                     self._watcher(self.progress)
                     if not active:
                         break
+                    ended = []
                     with suppress(Empty):
                         ended = [
                             self._done.get(timeout=_POLL_S),
                             *(self._done.get() for _ in range(self._done.qsize())),
                         ]
-                        for future in filter(active.__contains__, ended):
-                            self._collect(active.pop(future), future)
+                    for future in filter(active.__contains__, ended):
+                        self._collect(active.pop(future), future)
                     if time.monotonic() > self._last_hang_check + _POLL_S:
                         self._abandon_hung()
+                    if not ended or time.monotonic() > self._last_flush + _BUSY_FLUSH_S:
+                        self._last_flush = time.monotonic()
                         self._budget.flush()
         finally:
             for job in active.values():
