@@ -27,12 +27,12 @@ def read_for_checks(record: Record, context: ReaderContext) -> Readings:
     spec, panel = record.case.spec, context.panel
     kinds = {spec.evidence_for(check) for check in spec.checks}
     left = record.ended.files if record.ended and "files" in kinds else {}
-    work = Work(case=record.case.hash, files=left)
+    work = Work(case=record.case.hash, files=left) if needs_findings(spec) else None
     readings = replace(
         read_with_probes(record, context) if "probes" in kinds else Readings(),
         files={name: context.read(FileReader(), File(name=name, blob=blob)) for name, blob in left.items()},
         rubric=panel.rubric if panel else None,
-        findings=context.read(Examiner(record.case), work).value if needs_findings(spec) else None,
+        findings=context.read(Examiner(record.case), work).value if work else None,
     )
     if spec.judged and spec.is_generated:
         return with_answers(readings, record, questions(record, panel.rubric) if panel else (), context)
