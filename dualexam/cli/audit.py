@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from . import options as o
-from .output import show, show_json
+from .output import show, show_json, watching
 
 app = Typer(help="Export and verify evidence, and measure the graders.", rich_markup_mode=None)
 _SPECS_HELP = "For --replay: your copy of a spec whose environment is a Python file. That file is run."
@@ -28,7 +28,6 @@ def export(
     from .. import api
     from ..audit.findings import left_out_lines
     from ..report.wording import counted, plain
-    from .progress import watching
 
     with watching():
         done = api.export_audit(*runs, out=out, licence=licence, results=results, store=store)
@@ -63,7 +62,6 @@ def verify(
     """Check a bundle's hashes, grades and indices, from the bundle alone."""
     from .. import api
     from ..audit.findings import render
-    from .progress import watching
 
     with watching():
         found = api.verify_audit(path, digest=digest, replay=replay, spec=spec or (), most_gigabytes=most_gigabytes)

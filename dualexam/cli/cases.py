@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from . import options as o
 from .options import AnyTrackOptions, with_option_groups
-from .output import console, show, show_json
+from .output import console, show, show_json, watching
 
 if TYPE_CHECKING:
     from ..core import Case
@@ -134,7 +134,6 @@ def prepare(
     """
     from ..loading.config import ROLES
     from ..runtime.prepare import prepare
-    from .progress import watching
 
     cases = chosen.cases()
     names = [(role, name) for role, own in zip(ROLES, (agent, generator, judge), strict=True) for name in own or ()]

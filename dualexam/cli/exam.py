@@ -10,7 +10,7 @@ import typer
 
 from . import options as o
 from .options import CaseOptions, with_option_groups
-from .output import show, show_json, show_report
+from .output import show, show_json, show_report, watching
 
 if TYPE_CHECKING:
     from ..loading.selection import Selection
@@ -55,7 +55,6 @@ def run_exam(request: "Request", shared: RunOptions) -> int:
     """Run a request, or only estimate it in a dry run. Show the result, and return the exit status."""
     from ..api import estimate_request, run_request
     from ..report.estimate import render_estimates
-    from .progress import watching
 
     if shared.dry_run:
         with watching():

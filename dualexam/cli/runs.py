@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from . import options as o
-from .output import show, show_json, show_report
+from .output import show, show_json, show_report, watching
 
 
 def runs(
@@ -72,7 +72,6 @@ def resume(
     from ..api import resume_run
     from ..loading.config import Distribution, Spending
     from ..runtime.resume import Changes
-    from .progress import watching
 
     spending = Spending(budget_usd, budget_tokens, base_url)
     changes = Changes(config, concurrency, spending, Distribution.given(workers, gpus, cluster))
@@ -96,7 +95,6 @@ def rescore(
     """
     from .. import api
     from ..report.boards import needs_rescoring
-    from .progress import watching
 
     with watching():
         report = api.rescore(run, spec=spec or (), results=results, store=store)

@@ -1,10 +1,16 @@
-"""Shows a case for `dualexam cases show`, and exports it in the layout that the `folder` generator reads."""
+"""Shows a case for `dualexam cases show`, and exports it in the layout that the `folder` generator reads.
 
+Every export goes through `write_files`, which never replaces a file that the user made or changed.
+"""
+
+import hashlib
 import itertools
 import json
 import os
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +22,9 @@ from rich.table import Table
 
 from ..core import PLAYER, Case, Cue, Frozen, Image, InputError, Tool, View
 from ..core.actions import tool_for
-from ..core.base import JsonObject
+from ..core.base import JsonObject, digest, hash_of
 from ..core.exam import exam_named
+from ..core.plugins import cache_folder
 from ..core.record import Briefed
 from ..media import images
 from ..media.images import as_png
@@ -27,12 +34,12 @@ from ..providers.generators.inputs import action_words, script_prompt
 from ..runtime.driver import named_play, play_in_memory
 from ..runtime.episode import Episode
 from ..runtime.script import as_input_errors, rehearse, script_of, start_shadow
-from .outputs import is_ours, would_change, write_files
 from .wording import plain
 
 BOXES = "boxes.png"
 _OBJECT_COLOUR, _ZONE_COLOUR, _RULER_COLOUR = "#ff00c8", "#0090ff", "#000000"
 _SHOWN_WIDTH = 1024
+_writing = threading.Lock()
 
 
 class CaseSheet(Frozen):
@@ -159,6 +166,42 @@ def with_boxes(view: View) -> Image:
         for place, anchor in (((at * scale, 0), "ma"), ((0, at * scale), "lm")):
             pen.text(place, str(at), _RULER_COLOUR, font, anchor, stroke_width=2, stroke_fill="white")
     return images.encode(np.asarray(picture))
+
+
+def is_ours(path: Path) -> bool:
+    """Return whether dualexam wrote this file, and nobody has changed it since."""
+    with suppress(OSError):
+        return _receipt(path).read_text(encoding="ascii") == hash_of(path)
+    return False
+
+
+def would_change(path: Path, data: bytes) -> bool:
+    """Return whether the file exists and has other contents than `data`."""
+    return path.exists() and (path.stat().st_size != len(data) or path.read_bytes() != data)
+
+
+def write_files(files: Mapping[Path, bytes]) -> None:
+    """Write all of the files. Raises `InputError`, before writing any, if one would replace a file of the user's."""
+    try:
+        with _writing:
+            due = {path: data for path, data in files.items() if not path.exists() or would_change(path, data)}
+            if theirs := [path for path in due if path.is_symlink() or (path.exists() and not is_ours(path))]:
+                message = "would be overwritten, so nothing was written. Choose another folder, or move the file"
+                raise InputError(message, code="file_exists", file=theirs[0])
+            for path, data in due.items():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+                with suppress(OSError):
+                    _receipt(path).parent.mkdir(parents=True, exist_ok=True)
+                    _receipt(path).write_text(hashlib.sha256(data).hexdigest(), encoding="ascii")
+    except OSError as error:
+        raise InputError(f"cannot write to {error.filename}: {error.strerror}", code="bad_folder") from None
+
+
+def _receipt(path: Path) -> Path:
+    """Return where the cache keeps the hash of what was last written there. Without it, a file counts as the user's."""
+    name = digest("written", str(path.resolve()))
+    return cache_folder() / name[:2] / name
 
 
 def _check_no_other_frames(case: Case, root: Path, files: Mapping[Path, bytes], truth: bool) -> None:

@@ -25,7 +25,7 @@ from ..grading.trace import Trace
 from ..media import images
 from . import wording
 from .as_graded import AsGraded
-from .outputs import write_files
+from .cases import write_files
 
 _MOST_NAMED = 4
 """A frame with more failures than this labels each with its number alone, so that the labels do not hide it."""

@@ -20,7 +20,7 @@ from dualexam.media.images import file_type
 from dualexam.providers.agents.json_actions import described, with_call
 from dualexam.providers.budget import Budget
 from dualexam.providers.context import UNFOLDED_LIMITS, as_sent
-from dualexam.report.outputs import write_files
+from dualexam.report.cases import write_files
 from dualexam.runtime.episode import AbandonedError
 from dualexam.runtime.executor import EpisodeExecutor, Job, callers_for
 from dualexam.runtime.models import LoadedPlan

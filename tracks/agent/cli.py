@@ -12,7 +12,7 @@ from typer import Argument, BadParameter, Option
 from dualexam.cli import options as o
 from dualexam.cli.exam import RunOptions, run_exam
 from dualexam.cli.options import CaseOptions, with_option_groups
-from dualexam.cli.output import show, show_json, show_report
+from dualexam.cli.output import show, show_json, show_report, watching
 
 if TYPE_CHECKING:
     from dualexam.core import Conversation
@@ -87,7 +87,6 @@ def serve(
 ) -> int:
     """Offer the agent track's cases, one after another, as MCP tools."""
     from dualexam.api import run_request
-    from dualexam.cli.progress import watching
     from dualexam.loading.config import read_config
     from dualexam.runtime.plan import Request
 

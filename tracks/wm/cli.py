@@ -8,7 +8,7 @@ from typer import BadParameter, Option
 from dualexam.cli import options as o
 from dualexam.cli.exam import RunOptions, export_inputs_of, run_exam
 from dualexam.cli.options import with_option_groups
-from dualexam.cli.output import show, show_json
+from dualexam.cli.output import show, show_json, watching
 
 _FRAMES_HELP = (
     "Right frames, and as many wrong ones, for each scenario. By default 100, or 20 for a judge or for clips."
@@ -56,7 +56,6 @@ def graders(
     as_json: o.AsJson = False,
 ) -> int:
     """Measure the probes, or a judge, against the simulator's truth."""
-    from dualexam.cli.progress import watching
     from dualexam.loading.config import Spending
     from dualexam.loading.selection import Selection
 
@@ -97,7 +96,6 @@ def data_export(
     as_json: o.AsJson = False,
 ) -> int:
     """Write episodes with their clips, actions and true states, at seeds that no exam has."""
-    from dualexam.cli.progress import watching
     from dualexam.loading.selection import Selection
     from dualexam.store import Store
 

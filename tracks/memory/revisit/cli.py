@@ -9,6 +9,7 @@ from typer import BadParameter, Option
 from dualexam.cli import options as o
 from dualexam.cli.exam import RunOptions, export_inputs_of, run_exam
 from dualexam.cli.options import with_option_groups
+from dualexam.cli.output import watching
 
 _VIDEOS_HELP = "Score videos that you have: one, a folder of them, or <PATH>/<trajectory>/0001.mp4."
 _POSES_HELP = (
@@ -59,8 +60,6 @@ def revisit(
     options = {"revisit": {key: value for key, value in chosen.items() if value}}
     request = shared.request(selection, names, options=options)
     if videos:
-        from dualexam.cli.progress import watching
-
         from .videos import for_videos
 
         with watching():

@@ -21,7 +21,7 @@ from dualexam.grading.trace import value_at
 from dualexam.loading.selection import Selection, select
 from dualexam.media.images import as_png
 from dualexam.providers.caller import ModelCaller, ask_agent
-from dualexam.report.outputs import write_files
+from dualexam.report.cases import write_files
 from dualexam.runtime.script import as_input_errors
 
 from .sets import SetName
