@@ -216,6 +216,8 @@ class Filter:
             counts = {value: count for value, ids in values.items() if (count := len(ids & within))}
             if name in self.chosen:
                 counts.setdefault(self.chosen[name], 0)
+            if name == "variant":
+                counts.setdefault(ORIGINAL, 0)
             options[name] = dict(sorted(counts.items()))
         return options
 

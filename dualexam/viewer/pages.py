@@ -153,7 +153,7 @@ def address(key: EpisodeKey, **query: object) -> str:
     It names the case and the repeat, so that it stays valid after a new attempt and in a bundle.
     """
     repeat = key.repeat if key.repeat > 1 else None
-    return link(f"/runs/{key.run}/cases/{key.case}", repeat=repeat, variant=key.variant, **query)
+    return link(f"/runs/{key.run}/cases/{key.case}", repeat=repeat, **query | {"variant": key.variant})
 
 
 class _Pages:
@@ -273,6 +273,9 @@ class _Pages:
         failed_steps += [int(step) for name, step in labels.items() if name.endswith("_at") and step.isdecimal()]
         first_failure = min(filter(None, failed_steps), default=None)
         among = chosen.episodes(run)
+        if key.variant and not any(each is episode for each in among):  # It was reached from its original.
+            chosen = Filter({name: value for name, value in chosen.chosen.items() if name != "variant"})
+            among = chosen.episodes(run)
         same = (index for index, each in enumerate(among) if (each.key.case, each.key.repeat) == (key.case, key.repeat))
         place = next(same, None)
         peers, skipped = list(self._peers(run, episode)) if record.frames else [], whole_number(request, "skip", 0)

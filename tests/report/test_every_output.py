@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+import postgres
 import pytest
+import sqlalchemy as sa
 from panorama import view
-from starlette.testclient import TestClient
+from sqlmodel import SQLModel
+from viewing import open_every_page
 
 from dualexam.media import images
-from dualexam.viewer import opened
+from dualexam.store import Store
 
 pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
 
@@ -28,8 +31,24 @@ EXAMS = {
 }
 
 
+@pytest.fixture(scope="module")
+def postgresql():
+    with postgres.running() as url:
+        yield url
+
+
+def copy_results_to(url):
+    """Replace the rows of a database with those of the SQLite store. The two share their blobs."""
+    with Store() as source, Store(url=url) as target, target.database.writing() as writing:
+        for table in reversed(SQLModel.metadata.sorted_tables):
+            writing.execute(sa.delete(table))
+        for table in SQLModel.metadata.sorted_tables:
+            if rows := source.database.rows(sa.select(table)):
+                writing.execute(sa.insert(table), [row._asdict() for row in rows])
+
+
 @pytest.mark.parametrize("exam", EXAMS)
-def test_every_output_of_a_run_with_repeats_and_of_one_with_no_score(dualexam, write, exam):
+def test_every_output_of_a_run_with_repeats_and_of_one_with_no_score(dualexam, write, postgresql, exam):
     command, flag, control = EXAMS[exam]
     broken = f"{write('broken.py', BROKEN)}:Broken"
     if exam == "revisit":  # The shipped cases are long.
@@ -50,7 +69,8 @@ def test_every_output_of_a_run_with_repeats_and_of_one_with_no_score(dualexam, w
         assert dualexam(*arguments).status == 0, arguments
     assert dualexam("compare", *runs, "--json").json["error"]["code"] == "not_comparable"
     case = scored["episodes"][0]["case"]
-    with opened(None, Path("results"), None, 1) as app:
-        client = TestClient(app, "http://127.0.0.1")
-        for path in ("/", *(f"/runs/{run}{rest}" for run in runs for rest in ("", f"/cases/{case}"))):
-            assert client.get(path).status_code == 200, path
+    pages = open_every_page()
+    assert pages >= {"/", "/compare", *(f"/runs/{run}{rest}" for run in runs for rest in ("", f"/cases/{case}"))}
+    assert open_every_page("bundle.zip") == pages
+    copy_results_to(postgresql)
+    assert open_every_page(url=postgresql) == pages

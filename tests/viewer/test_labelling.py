@@ -2,6 +2,7 @@ import csv
 import json
 import shutil
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import PIL.Image
@@ -10,6 +11,7 @@ from PIL.PngImagePlugin import PngInfo
 from statsmodels.stats.inter_rater import cohens_kappa, to_table
 
 import dualexam as api
+from dualexam.audit.sample import read_labels, save_label
 
 FLAGS = Path(__file__).parents[1] / "fixtures/specs/short-flags.yaml"
 pytestmark = [pytest.mark.xdist_group("labelling"), pytest.mark.usefixtures("reuse_frame_readings")]
@@ -137,3 +139,10 @@ def test_agent_runs_have_nothing_to_label(dualexam):
     assert done.status == 2
     assert "need no labels" in done.err
     assert not Path("sample").exists()
+
+
+def test_labels_that_are_saved_at_once_are_all_kept_with_their_notes_as_typed():
+    notes = {f"c{number:03d}": note for number, note in enumerate(["-1", "'=A1", "'tis", 'a "b", c'] * 3)}
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda item: save_label(Path("labels-ann.csv"), item, "pass", notes[item]), notes))
+    assert read_labels(Path("labels-ann.csv"), notes) == {item: ("pass", note) for item, note in notes.items()}

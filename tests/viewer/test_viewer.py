@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shutil
+import sqlite3
 import threading
 from http.client import HTTPConnection
 from pathlib import Path
@@ -15,10 +16,11 @@ import pytest
 import roughen
 from loopback import KEY, Answer, Server, error, players
 from playwright.sync_api import expect, sync_playwright
-from viewing import TOKEN, viewing
+from viewing import TOKEN, serving, viewing
 
 import dualexam as api
 from dualexam import cli
+from dualexam.viewer import catalogue
 
 SPECS = Path(__file__).parents[1] / "fixtures/specs"
 FLAGS, CASE = SPECS / "short-flags.yaml", "minesweeper/short-flags/01"
@@ -400,3 +402,280 @@ def test_only_someone_who_has_the_printed_address_can_open_it(site, browser):
         page = context.new_page()
         assert page.goto(f"{site.url}/?token={TOKEN}").status == 200
         assert page.goto(f"{site.url}/runs/{site.agent.id}").status == 200
+
+
+@pytest.fixture
+def quick(page, monkeypatch):
+    """The viewer looks for changes, and its pages ask for them, ten times as often as usual."""
+    monkeypatch.setattr(catalogue, "_REFRESH_INTERVAL_S", 0.1)
+    page.add_init_script("const wait = setTimeout; window.setTimeout = (then, ms) => wait(then, ms / 10);")
+
+
+@pytest.fixture(scope="module")
+def pilot(tmp_path_factory):
+    results = tmp_path_factory.mktemp("pilot")
+    command = ["pilot", "--scenario", "minesweeper", "--limit", "1", "--results", str(results), "--agent"]
+    cli.run([*command, "erring", "--generator", "reference", "--matched"])
+    cli.run([*command, "noop", "--generator", "frozen"])
+    matched, alone = api.load_report(results=results).runs
+    with serving(results=results) as url:
+        yield SimpleNamespace(url=url, results=results, matched=matched, alone=alone)
+
+
+@pytest.fixture
+def sample(site, dualexam):
+    dualexam("audit", "sample", site.forgetful.id, "--size", 3, "--results", site.results)
+    return Path("sample/blind")
+
+
+def count_with(*agents, limit=2):
+    return api.run("agent", list(agents), spec=SPECS / "counter.yaml", limit=limit).runs
+
+
+def change_store(statement, *values, results="results"):
+    with sqlite3.connect(Path(results, "dualexam.db")) as database:
+        database.execute(statement, values)
+    database.close()
+
+
+def test_a_bundle_says_which_runs_it_left_out_and_why_a_control_has_no_screenshots(page):
+    left_out, kept = count_with("noop")[0], count_with("noop")[0]
+    api.export_audit(kept.id, out="b.zip")
+    with serving("b.zip") as url:
+        page.goto(url)
+        expect(page.locator("#left-out tbody tr")).to_contain_text([left_out.id])
+        page.goto(f"{url}/runs/{kept.id}/cases/counter/exact/01")
+        expect(page.locator("#no-screenshots")).to_contain_text("a bundle holds only what a model was shown")
+
+
+@pytest.mark.usefixtures("quick")
+def test_an_empty_folder_opens_and_its_runs_come_and_go(page, dualexam):
+    with serving() as url:
+        page.goto(url)
+        expect(page.locator("main")).to_contain_text("There are no runs in")
+        assert not Path("results").exists()
+        deleted, kept = count_with("noop", "oracle")
+        expect(page.locator(".board .id")).to_have_text([kept.id, deleted.id])
+        assert dualexam("runs", "--delete", deleted.id).status == 0
+        assert fetch(url, f"/runs/{deleted.id}/cases/counter/exact/01")[0] == 404
+        expect(page.locator(".board .id")).to_have_text([kept.id])
+
+
+@pytest.mark.parametrize(
+    "damage", ["UPDATE run SET info = '{}' WHERE id = ?", "UPDATE run_case SET payload = '{}' WHERE run_id = ?"]
+)
+def test_a_damaged_run_is_named_and_hides_no_other(page, damage):
+    damaged, kept = count_with("noop", "oracle")
+    change_store(damage, damaged.id)
+    with serving() as url:
+        page.goto(url)
+        expect(page.locator(".notice")).to_contain_text(f"Run {damaged.id} cannot be shown")
+        expect(page.locator(".board .id")).to_have_text([kept.id])
+        assert fetch(url, f"/runs/{damaged.id}")[0] == 404
+
+
+def test_a_large_store_opens_before_it_is_read_and_a_page_waits_for_its_run(page, monkeypatch):
+    (run,), may_read, read = count_with("noop"), threading.Event(), catalogue.summary_of
+    monkeypatch.setattr(catalogue, "_EPISODES_AT_START", 1)
+    monkeypatch.setattr(catalogue.gc, "freeze", lambda: None)
+    monkeypatch.setattr(catalogue, "summary_of", lambda *given: may_read.wait(30) and read(*given))
+    with serving() as url:
+        page.goto(url)
+        expect(page.locator("#waiting")).to_contain_text("Reading 1 more run")
+        page.goto(f"{url}/runs/{run.id}")
+        expect(page.locator("h1")).to_have_text("One moment")
+        may_read.set()
+        expect(page.locator("#count")).to_have_text("2 episodes")
+
+
+@pytest.mark.usefixtures("quick")
+def test_a_live_page_updates_and_keeps_the_focus_the_selection_and_what_was_typed(page):
+    count_with("noop")
+    with serving() as url:
+        page.goto(url)
+        page.get_by_label("Search").fill("half typed")
+        count_with("random")
+        expect(page.locator(".board .id")).to_have_count(2)
+        expect(page.get_by_label("Search")).to_be_focused()
+        expect(page.get_by_label("Search")).to_have_value("half typed")
+        page.get_by_role("link", name="noop").focus()
+        page.evaluate("getSelection().selectAllChildren(document.activeElement)")
+        count_with("oracle")
+        expect(page.locator(".board tbody a").first).to_have_text("oracle")
+        expect(page.get_by_role("link", name="noop")).to_be_focused()
+        assert page.evaluate("String(getSelection())") == "noop"
+
+
+@pytest.mark.usefixtures("quick")
+def test_a_pilot_episode_that_is_watched_live_gets_its_fault_when_the_matched_runs_end(page, pilot):
+    shutil.copytree(pilot.results, "results")
+    run, replay = pilot.matched, next(each.id for each in pilot.matched.episodes if each.variant == "replay")
+    change_store("CREATE TABLE later AS SELECT * FROM grading WHERE episode_id = ?", replay)
+    change_store("DELETE FROM grading WHERE episode_id = ?", replay)
+    change_store("UPDATE run SET status = 'running'")
+    with serving() as url:
+        page.goto(f"{url}/runs/{run.id}/cases/{run.episodes[0].case}")
+        expect(page.locator("h1 .score")).to_have_text("0.0")
+        expect(page.locator("header.episode")).not_to_contain_text("fault")
+        change_store("INSERT INTO grading SELECT * FROM later")
+        expect(page.locator("header.episode")).to_contain_text("fault: agent")
+
+
+def test_a_pilot_run_lists_whose_fault_and_opens_at_the_step_that_went_wrong(page, pilot):
+    coupled = pilot.matched.episodes[0]
+    page.goto(f"{pilot.url}/runs/{pilot.matched.id}")
+    expect(page.locator("#count")).to_have_text("1 episode")
+    expect(page.locator("#matched")).to_have_count(0)
+    page.get_by_label("Whose fault").select_option("agent")
+    expect(page).to_have_url(re.compile("fault=agent"))
+    expect(page.locator(".episodes .fault")).to_have_text(["agent"])
+    page.locator(".episodes a").click()
+    expect(step(page)).to_have_id(f"step-{coupled.labels['agent_went_wrong_at']}")
+    page.locator(".variants a", has_text="oracle").click()
+    expect(page.locator(".models tbody th a").first).to_have_attribute("href", re.compile(r"\?variant=oracle$"))
+    for path in ("", f"/cases/{coupled.case}"):
+        page.goto(f"{pilot.url}/runs/{pilot.alone.id}{path}")
+        expect(page.locator("#matched")).to_contain_text("--matched")
+
+
+def test_the_front_page_is_short_and_fits_a_laptop(page, pilot):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(pilot.url)
+    expect(page.locator(".cases").first).to_have_text(f"Cases: {pilot.matched.episodes[0].case}")
+    expect(page.locator(".curves:visible")).to_have_count(0)
+    assert page.locator(".scroll:has(.board)").evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
+
+
+def test_the_front_page_has_an_index_a_search_and_sorting(site, page):
+    page.goto(site.url)
+    page.locator("#index tr", has_text=CASE).first.get_by_role("link").click()
+    expect(page.locator("section:target")).to_contain_text("forgetful")
+    page.get_by_label("Search").fill(f"SHORT-flags {site.late.id}")
+    page.keyboard.press("Enter")
+    expect(page.locator(".board .id")).to_have_text([site.late.id])
+    runs = count_with("noop", "oracle", "random")
+    with serving() as url:
+        page.goto(url)
+        for order, expected in (("name", runs), ("newest", runs[::-1])):
+            page.get_by_label("Sort by").select_option(order)
+            expect(page).to_have_url(f"{url}/?sort={order}")
+            expect(page.locator(".board .id")).to_have_text([run.id for run in expected])
+
+
+def test_two_runs_stand_side_by_side_with_the_cases_that_flipped(page):
+    noop, _ = count_with("noop", "oracle")
+    with serving() as url:
+        page.goto(f"{url}/runs/{noop.id}")
+        page.get_by_text("Compare with another run").click()
+        expect(page.locator(".sides tbody tr").first).to_contain_text("-100.0")
+        expect(page.locator("#count")).to_have_text("A succeeded more often on 0 cases, and B on 2 cases.")
+        page.locator(".flipped a", has_text="failed").first.click()
+        expect(page).to_have_url(f"{url}/runs/{noop.id}/cases/counter/exact/01")
+        page.goto(f"{url}/compare?a={noop.id}&b={noop.id}")
+        expect(page.locator(".notice")).to_contain_text("different runs")
+
+
+def test_failures_are_grouped_by_type_and_lead_to_an_example_that_is_explained(site, page):
+    page.goto(f"{site.url}/runs/{site.agent.id}")
+    expect(page.locator("#failure-types tr")).to_have_text([re.compile(r"broken constraint\s+1 episode")])
+    page.get_by_text("example 1").click()
+    broke = next(each.step for each in site.agent.episodes[0].failed if each.check == "not-over")
+    why = page.locator("#why li", has_text="not-over")
+    expect(why).to_contain_text("Wanted at no step, that state.total > state.target.")
+    expect(why).to_contain_text(f"Found: at step {broke}, state.total was {3 * broke - 3}, state.target was ")
+
+
+def test_filters_count_under_each_other_take_a_glob_and_stay_in_the_breadcrumb(site, page):
+    page.goto(f"{site.url}/runs/{site.agent.id}?outcome=failed")
+    expect(page.locator('[name="ending"] option')).to_have_text(["any", "step_limit (1)"])
+    page.get_by_label("Case").fill("counter/*")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("case=counter"))
+    page.locator(".episodes a").click()
+    page.locator("nav a", has_text="model").click()
+    expect(page.get_by_label("Case")).to_have_value("counter/*")
+    expect(page.locator("#count")).to_have_text("1 episode")
+
+
+def test_a_change_that_is_shown_but_earns_less_is_not_green(site, page):
+    page.goto(f"{site.url}/runs/{site.forgetful.id}/cases/{CASE}")
+    row, result = page.locator('[data-check="effect"]'), site.forgetful.episodes[0]
+    expect(row.locator(".partial")).to_have_attribute("data-step", "5")
+    expect(row.locator(".outcome")).to_contain_text(f"the effect is {result.metrics['effect']:.0%}")
+
+
+def test_the_frame_that_fails_a_memory_check_is_marked(page, dualexam):
+    run = dualexam("memory", "reveal", "--generator", "frozen", "--limit", 1, "--json").run
+    episode = run["episodes"][0]
+    first = episode["failed"][0]
+    with serving() as url:
+        page.goto(f"{url}/runs/{run['id']}/cases/{episode['case']}?step={first['step']}")
+        expect(step(page).locator(".failing figcaption")).to_contain_text(f"{first['check']}: {first['verdict']}")
+        expect(page.locator(f'[data-check="{first["check"]}"] button.{first["verdict"]}')).to_have_count(1)
+        marked = {int(each.get_attribute("data-step")) for each in page.locator(".models .fail a").all()}
+        assert marked >= {each["step"] for each in episode["failed"]}
+
+
+def test_a_screenshot_says_that_it_is_being_drawn_and_why_it_could_not_be(site, page):
+    held = []
+    page.route("**/true.png", lambda route: held.append(route))
+    oracle = next(run for run in api.load_report(results=site.results).runs if run.config == "oracle")
+    page.goto(f"{site.url}/runs/{oracle.id}/cases/counter/exact/01", wait_until="domcontentloaded")
+    frame = step(page).locator(".frame[aria-busy]").first
+    assert "Drawing the screenshot" in frame.evaluate("frame => getComputedStyle(frame, '::after').content")
+    refusal = {"status": 404, "content_type": "text/html", "body": "<main><p>It crashed.</p></main>"}
+    page.route("**/true.png", lambda route: route.fulfill(**refusal))
+    for route in held:
+        route.fulfill(**refusal)
+    expect(step(page).locator(".absent").first).to_have_text("It crashed.")
+
+
+def test_the_timeline_shows_several_steps_on_a_phone(site, page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto(f"{site.url}/runs/{site.agent.id}/cases/{site.agent.episodes[0].case}")
+    uncovered = """cells => cells.filter(cell => {
+        cell.closest(".scroll").scrollIntoView();
+        const box = cell.getBoundingClientRect();
+        return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === cell;
+    }).length"""
+    assert page.locator('[data-check="not-over"] button').evaluate_all(uncovered) >= 6
+
+
+def test_labelling_keeps_notes_skips_and_the_rest_of_a_spreadsheet(page, sample, dualexam):
+    sheet = sample / "labels-José.csv"
+    before = '\ufeffMy round 1\r\nItem;mine;label;note\r\nc001;x;;"two\nlines"\r\nc002;y;;\r\nc003;z;;look again\r\n'
+    sheet.write_bytes(before.encode())
+    with serving(sample) as url:
+        page.goto(url)
+        page.get_by_label("Your name").fill("Grader")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("choose another")
+        page.get_by_label("Your name").fill("José")
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="next").click()
+        expect(page.locator("h1")).to_have_text("c002")
+        page.locator(".choice.pass").click()
+        expect(page.locator("h1")).to_have_text("c003")
+        expect(page.get_by_label("note")).to_have_value("look again")
+        page.get_by_role("link", name="previous").click()
+        expect(page.locator("h1")).to_have_text("c002")
+        page.get_by_label("note").fill("- blurred")
+        page.keyboard.press("Tab")
+        expect(page.locator("#saved")).to_have_text("The note is saved.")
+        page.reload()
+        expect(page.get_by_label("note")).to_have_value("- blurred")
+    assert sheet.read_bytes().decode() == before.replace("c002;y;;", "c002;y;pass;'- blurred")
+    assert dualexam("audit", "agreement", "--json").json["labelled"] == {"José": 1}
+
+
+def test_two_labellers_at_two_viewers_lose_nothing_of_a_shared_file(browser, sample):
+    with serving(sample) as one, serving(sample) as two, browser.new_context() as context:
+        first, second = context.new_page(), context.new_page()
+        first.goto(f"{one}/label/team?item=c001")
+        second.goto(f"{two}/label/team?item=c001")
+        first.get_by_label("note").fill("too dark")
+        first.keyboard.press("Tab")
+        expect(first.locator("#saved")).to_have_text("The note is saved.")
+        second.locator(".choice.fail").click()
+        expect(second.locator("h1")).to_have_text("c002")
+    assert (sample / "labels-team.csv").read_text() == "item,label,note\nc001,fail,too dark\n"
