@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DEMO_LOG := .venv/demo.log
 # Without bytecode, every process that a test starts would compile the whole package again.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint system-packages
 
 demo: .venv/base.stamp
-	$(BIN)/dualexam agent --category minesweeper --agent oracle --agent random --agent noop
-	$(BIN)/dualexam wm --scenario minesweeper
+	@echo "Running built-in controls on Minesweeper. The full output goes to $(DEMO_LOG)."
+	@{ $(BIN)/dualexam agent --category minesweeper --agent oracle --agent random && \
+	   $(BIN)/dualexam wm --scenario minesweeper --case '*/0[12]' --generator reference --generator forgetful; \
+	} > $(DEMO_LOG) 2>&1 || { cat $(DEMO_LOG); exit 1; }
+	@$(BIN)/dualexam report oracle random reference forgetful --brief
+	@echo "Next, see each episode in a browser: $(BIN)/dualexam view"
 
 test: system-packages lint .venv/roc/bin/rocrate-validator
 	$(BIN)/pytest -q -n 2 --dist loadgroup

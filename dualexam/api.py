@@ -18,7 +18,7 @@ from .report.cases import describe_left_out, export_case
 from .report.comparison import Comparison, compare_runs
 from .report.estimate import RunEstimate, estimate_run
 from .report.score_table import read_scores
-from .report.summary import Report, ranked, reportable, summarise, summary_of
+from .report.summary import Report, one_run_named, ranked, reportable, runs_named, summarise, summary_of
 from .runtime import resume as resuming
 from .runtime.gradings import correct_run, rescore_run
 from .runtime.plan import Request, make_plans
@@ -149,7 +149,7 @@ def run_request(request: Request, results: Path | str, url: str | None, watcher:
         def of_other_exams() -> list[RunResult]:
             return [summarise(opened, each) for each in reportable(opened.runs()) if each.info.exam != finished[0].exam]
 
-        return ranked(finished, of_other_exams)
+        return ranked(finished, of_other_exams).stored_in(results, url)
 
 
 def estimate_request(request: Request, results: Path | str, url: str | None) -> list[RunEstimate]:
@@ -179,7 +179,7 @@ def resume(
     """Finish a run that stopped, as `dualexam resume` does.
 
     Args:
-        run: The run's id, a unique prefix of it, or `latest`.
+        run: The run's id, a unique prefix of it, `latest`, its config's name or a tag.
         config: The config to use, in place of the run's own file as it now stands. Only settings that cannot change a
             score may differ.
         concurrency: The number of episodes that are played at a time.
@@ -208,13 +208,13 @@ def resume_run(
 ) -> Report:
     """Resume the run that `name` stands for with these changes, and return its report."""
     with Store(results, url, create=False) as opened:
-        run_id = opened.run(name).id
+        run_id = one_run_named(opened, name).id
         opened.check_writable()
         try:
             stop = resuming.resume_stored_run(opened, run_id, changes, watcher)
         except StoreError as error:
             stop = Stop(str(error), error.stop_code)
-        return ranked([_result(opened, run_id, stop)])
+        return ranked([_result(opened, run_id, stop)]).stored_in(results, url)
 
 
 def rescore(
@@ -225,19 +225,19 @@ def rescore(
     A case is replayed if its record lacks what the grader needs. One that cannot be replayed keeps its grading.
 
     Args:
-        run: The run's id, a unique prefix of it, or `latest`.
+        run: The run's id, a unique prefix of it, `latest`, its config's name or a tag.
         spec: Corrected copies of the run's specs to grade it against. Only how its cases are graded may differ.
         results: The folder in which runs are kept.
         store: The URL of a database to use instead of SQLite in that folder.
     """
     with Store(results, store, create=False) as opened:
-        run_id = opened.run(run).id
+        run_id = one_run_named(opened, run).id
         opened.check_writable()
         if corrected := _as_sequence(spec, str | Path):
             correct_run(opened, run_id, [Path(each) for each in corrected])
         else:
             rescore_run(opened, run_id)
-        return ranked([_result(opened, run_id, None)])
+        return ranked([_result(opened, run_id, None)]).stored_in(results, store)
 
 
 def load_report(
@@ -246,8 +246,8 @@ def load_report(
     """Return a report that ranks stored runs, as `dualexam report` does.
 
     Args:
-        runs: The runs, each as an id, a unique prefix or `latest`. If neither these nor `scores` are given, every run
-            is reported.
+        runs: The runs, each as an id, a unique prefix, `latest`, a config's name or a tag. If neither these nor
+            `scores` are given, every run is reported.
         scores: A file of category scores that were measured elsewhere. Its rows are indexed and ranked too.
         results: The folder in which runs are kept.
         store: The URL of a database to use instead of SQLite in that folder.
@@ -255,21 +255,24 @@ def load_report(
     listed = [] if scores is None else read_scores(Path(scores))
     if runs or scores is None:
         with Store(results, store, create=False) as opened:
-            stored = {each.id: each for each in map(opened.run, runs)}.values() if runs else reportable(opened.runs())
+            named = {each.id: each for name in runs for each in runs_named(opened, name)}
+            stored = named.values() if runs else reportable(opened.runs())
             listed = [summarise(opened, each) for each in stored] + listed
-    return ranked(listed)
+    return ranked(listed).stored_in(results, store)
 
 
 def compare(*runs: str, results: Path | str = "results", store: str | None = None) -> Comparison:
     """Return the paired differences between each two of the runs, on the cases that both scored.
 
+    The result can be indexed and iterated as its `pairs`.
+
     Args:
-        runs: The runs, each as an id, a unique prefix or `latest`.
+        runs: The runs, each as an id, a unique prefix, `latest`, a config's name or a tag.
         results: The folder in which runs are kept.
         store: The URL of a database to use instead of SQLite in that folder.
     """
     with Store(results, store, create=False) as opened:
-        return compare_runs(opened, [opened.run(name) for name in runs])
+        return compare_runs(opened, [each for name in runs for each in runs_named(opened, name)])
 
 
 def export_audit(
@@ -278,7 +281,7 @@ def export_audit(
     """Write runs and all their evidence to an audit bundle. The result holds the digest to publish.
 
     Args:
-        runs: The runs, each as an id, a unique prefix or `latest`.
+        runs: The runs, each as an id, a unique prefix, `latest`, a config's name or a tag.
         out: The new folder or zip file to write.
         licence: The URL of the bundle's licence.
         results: The folder in which runs are kept.
@@ -287,7 +290,7 @@ def export_audit(
     from .audit.export import export_runs
 
     with Store(results, store, create=False) as opened:
-        return export_runs(opened, runs, Path(out), licence)
+        return export_runs(opened, [each.id for name in runs for each in runs_named(opened, name)], Path(out), licence)
 
 
 def verify_audit(

@@ -53,3 +53,32 @@ def coverage(target, mean, correlation, graded, exams, against=None, seed=0):
         intervals.append(paired(gaps, indices.category_weights(first, weighting)).interval)
     low, high = np.array(intervals).T
     return float(np.mean((low <= truth) & (truth <= high))), float(np.mean(high - low))
+
+
+def fresh_seeds_coverage(target, mean, correlation, graded, exams, per_world=1, seed=0):
+    """The share of fresh-seed intervals that hold the true score of one fixed exam, and their mean width.
+
+    Each task keeps its own mean. With `per_world`, that many cases in a row share one world, and so one score.
+    """
+    rng, (track, only, weighting) = np.random.default_rng(seed), TARGETS[target]
+    declared, size = inventory(track), 1 / correlation - 1
+    counts = {name: count for name, count in declared.counts.items() if only in (None, name)}
+    means = {name: rng.beta(mean * size, (1 - mean) * size, CLUSTERS[track][name]) for name in counts}
+
+    def index(score_worlds):
+        categories = []
+        for name, count in counts.items():
+            tasks = len(means[name])
+            task, world = np.arange(count) % tasks, np.arange(count) // tasks // per_world
+            scores = 100.0 * score_worlds(np.tile(means[name].clip(1e-9, 1 - 1e-9), (world[-1] + 1, 1)))[world, task]
+            clusters = [f"{t}#{w}" if per_world > 1 else f"{t}" for t, w in zip(task, world, strict=True)]
+            planned = zip(clusters, scores[:, None].tolist(), strict=True)
+            categories.append(indices.category_from(declared.domain_of(name), name, count, planned))
+        return indices.weighted_index(categories, weighting)
+
+    def drawn(chance):
+        return rng.beta(2 * chance, 2 * (1 - chance)) if graded else rng.random(chance.shape) < chance
+
+    truth = index(lambda chance: chance).value
+    low, high = np.array([index(drawn).fresh_seeds for _ in range(exams)]).T
+    return float(np.mean((low <= truth) & (truth <= high))), float(np.mean(high - low))

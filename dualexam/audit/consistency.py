@@ -86,6 +86,7 @@ def figures_due(report: Report, entries: dict[str, Sequence[layout.Entry]]) -> d
     for board in boards(report.runs):
         for run in board.runs:
             beside = {f"{name} interval": wording.interval(index) for name, index in run.indices.items()}
+            beside |= {f"{name} fresh seeds": wording.fresh_seeds(index) for name, index in run.indices.items()}
             beside |= {f"{name} rank": board.rank(run, name) for name in board.indices}
             beside |= {"coverage": wording.coverage(run), "cost": wording.cost(run.usage)}
             beside |= {name: wording.share(run.metrics.get(name)) for name in ("success", *board.factors)}

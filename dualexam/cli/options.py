@@ -25,6 +25,7 @@ Results = Annotated[Path, Option("--results", metavar="DIR", help="Where runs ar
 StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A database to use instead of SQLite in DIR.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON alone on stdout.")]
 Run = Annotated[str, Argument(metavar="RUN", help="An id, a unique prefix, or latest.")]
+NamedRun = Annotated[str, Argument(metavar="RUN", help="An id, a prefix, latest, a config's name, or a tag KEY=VALUE.")]
 
 Configs = Annotated[list[str] | None, Option("--config", metavar="FILE", help="A config, or a shipped example's name.")]
 OwnConfig = Annotated[str | None, Option(metavar="FILE", help="For its name, screen, tags and episode_budget.")]

@@ -3,12 +3,12 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from . import options as o
 from .output import show, show_json, show_report
@@ -24,12 +24,22 @@ if TYPE_CHECKING:
 
 _FRAMES_HELP = "Also write each generated frame that has failures, with the failures outlined, and any illustration."
 _PICTURES_HELP = "In HTML, embed each episode's illustration, if its exam draws one and its split is public."
+_FIGURES_HELP = "Write figures as PDF and SVG, with tables.tex and methods.tex, to this folder."
+_FILMSTRIP_HELP = "With --figures, also draw these cases' frames across the runs, with failures outlined."
+_GATE_HELP = "Given BASE and NEW, exit with 1 if NEW is significantly worse."
+_MARGIN_HELP = "With --fail-on-regression, the points by which NEW may be worse. By default, 0."
+_Format = Literal["table", "json", "csv", "md", "html", "latex", "methods", "parquet"]
 
 
 def report(
     runs: Annotated[list[str] | None, Argument(metavar="[RUN]...", help="By default, every run.")] = None,
     scores: Annotated[Path | None, Option(metavar="FILE", help="Index a table of category scores.")] = None,
-    form: Annotated[Literal["table", "json", "csv", "md", "html"], Option("--format")] = "table",
+    form: Annotated[_Format, Option("--format")] = "table",
+    episodes: Annotated[bool, Option("--episodes", help="Give a row for each episode: CSV, Parquet or JSON.")] = False,
+    steps: Annotated[bool, Option("--steps", help="Give a row for each step: CSV, Parquet or JSON.")] = False,
+    figures: Annotated[Path | None, Option(metavar="DIR", help=_FIGURES_HELP)] = None,
+    filmstrip: Annotated[list[str] | None, Option(metavar="GLOB", help=_FILMSTRIP_HELP)] = None,
+    brief: Annotated[bool, Option("--brief", help="Show only the indices, and one failure of each run.")] = False,
     trend: Annotated[str | None, Option(metavar="TAG", help="Follow the score across the values of a tag.")] = None,
     every_line: Annotated[bool, Option("--all", help="List every episode's first failure.")] = False,
     pictures: Annotated[bool, Option("--pictures/--no-pictures", help=_PICTURES_HELP)] = True,
@@ -39,21 +49,34 @@ def report(
 ) -> int:
     """Show runs side by side, with indices, ranks and coverage."""
     from ..api import load_report
-    from ..report import trends, wording
+    from ..report import terminal, trends, wording
 
+    form = "json" if as_json else form
+    chosen = {"--episodes": episodes, "--steps": steps, "--figures": figures, "--brief": brief, "--trend": trend}
+    _check_flags([flag for flag, given in chosen.items() if given], form, has_filmstrip=bool(filmstrip))
     loaded = load_report(*runs or (), scores=scores, results=results, store=store)
     followed = trends.trends(loaded, trend) if trend else []
-    if as_json or form == "json":
+    if episodes or steps:
+        _print_rows(loaded, form, steps, results, store)
+    elif figures:
+        _write_figures(loaded, figures, filmstrip or (), form == "json", results, store)
+    elif brief:
+        show(terminal.render_brief(loaded))
+    elif form == "json":
         plotted = {"trends": [each.model_dump(mode="json") for each in followed]} if trend else {}
         show_json(**loaded.model_dump(mode="json"), **plotted)
     elif form == "html":
         from ..report.documents import as_html
 
         print(as_html(loaded, followed, _galleries(loaded, results, store) if pictures else ()), end="")
-    elif form != "table":
-        from ..report.documents import as_csv, as_markdown
+    elif form == "methods":
+        from ..report.documents import as_methods
 
-        print({"csv": as_csv, "md": as_markdown}[form](loaded, followed), end="")
+        print(as_methods(loaded), end="")
+    elif form != "table":
+        from ..report.documents import as_csv, as_latex, as_markdown
+
+        print({"csv": as_csv, "md": as_markdown, "latex": as_latex}[form](loaded, followed), end="")
     elif trend:
         show([*trends.render(followed), *(wording.plain(note, "dim") for note in loaded.notes)])
     else:
@@ -65,20 +88,28 @@ def report(
 
 def compare(
     runs: Annotated[list[str], Argument(metavar="RUN RUN...")],
+    fail_on_regression: Annotated[bool, Option("--fail-on-regression", help=_GATE_HELP)] = False,
+    margin: Annotated[float | None, Option(metavar="POINTS", help=_MARGIN_HELP)] = None,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.AsJson = False,
 ) -> int:
     """Give paired differences between runs, and the cases that flipped."""
     from .. import api
-    from ..report.comparison import render
+    from ..report.comparison import regression, render
+    from ..report.wording import plain
 
+    if margin is not None and not (fail_on_regression and 0 <= margin <= 100):
+        raise BadParameter("it takes points from 0 to 100, and needs --fail-on-regression", param_hint="--margin")
     comparison = api.compare(*runs, results=results, store=store)
+    if fail_on_regression and len(comparison) > 1:
+        raise BadParameter("it takes exactly two runs, BASE and NEW", param_hint="--fail-on-regression")
+    verdict = regression(comparison[0], margin or 0.0) if fail_on_regression else None
     if as_json:
-        show_json(**comparison.model_dump(mode="json"))
+        show_json(**comparison.model_dump(mode="json"), **({"regression": verdict.model_dump()} if verdict else {}))
     else:
-        show(render(comparison))
-    return 0
+        show([*render(comparison), *([plain(verdict.reason, "bold")] if verdict else [])])
+    return 1 if verdict and verdict.found else 0
 
 
 @dataclass(frozen=True)
@@ -92,7 +123,7 @@ class _Loaded:
 
 
 def transcript(
-    run: o.Run,
+    run: o.NamedRun,
     case: o.Cases = None,
     frames: Annotated[Path | None, Option(metavar="DIR", help=_FRAMES_HELP)] = None,
     results: o.Results = o.RESULTS,
@@ -104,12 +135,13 @@ def transcript(
     from ..core.exam import exam_named
     from ..loading.selection import matching
     from ..report.boards import graders_of, rescore_note
+    from ..report.summary import one_run_named
     from ..report.transcript import render
     from ..report.wording import plain
     from ..store import Store
 
     with Store(results, store, create=False) as opened:
-        stored = opened.run(run)
+        stored = one_run_named(opened, run)
         if frames and exam_named(stored.info.exam).world != "generator":
             raise InputError(
                 f"--frames writes generated frames, and run {stored.id} of the {stored.info.track} track has none"
@@ -168,6 +200,63 @@ def view(
     with ExitStack() as stack, opened(path, results, store, most_gigabytes) as app, suppress(KeyboardInterrupt):
         serve(app, port, announce)
     return 0
+
+
+def _check_flags(flags: Sequence[str], form: str, *, has_filmstrip: bool) -> None:
+    """Refuse a combination of the report's flags of which one would have no effect."""
+    of_rows = ("table", "csv", "parquet", "json")
+    formats = {"--episodes": of_rows, "--steps": of_rows, "--figures": ("table", "json"), "--brief": ("table",)}
+    if len(flags) > 1:
+        raise BadParameter(f"it cannot be given with {flags[1]}", param_hint=flags[0])
+    if has_filmstrip and "--figures" not in flags:
+        raise BadParameter("it needs --figures DIR", param_hint="--filmstrip")
+    if flags and form not in formats.get(flags[0], (form,)):
+        raise BadParameter(f"it cannot be given with --format {form}", param_hint=flags[0])
+    if form == "parquet" and not {"--episodes", "--steps"} & set(flags):
+        raise BadParameter("parquet needs --episodes or --steps", param_hint="--format")
+    if form == "parquet" and sys.stdout.isatty():
+        raise BadParameter("Parquet is not text. Send it to a file with `> FILE`", param_hint="--format")
+
+
+def _print_rows(report: "Report", form: str, of_steps: bool, results: Path, url: str | None) -> None:
+    from ..report import rows
+    from ..report.documents import csv_text
+    from ..store import Store
+
+    kind = rows.StepRow if of_steps else rows.EpisodeRow
+    with Store(results, url, create=False) as store:
+        columns = rows.columns_of(kind, (rows.step_rows if of_steps else rows.episode_rows)(store, report.runs))
+    lines = zip(*(each.values for each in columns), strict=True)
+    names = [each.name for each in columns]
+    if form == "parquet":
+        sys.stdout.buffer.write(rows.as_parquet(columns))
+    elif form == "json":
+        show_json(**{"steps" if of_steps else "episodes": [dict(zip(names, line, strict=True)) for line in lines]})
+    else:
+        print(csv_text([names, *lines]), end="")
+
+
+def _write_figures(
+    report: "Report", folder: Path, filmstrips: Sequence[str], as_json: bool, results: Path, url: str | None
+) -> None:
+    from ..report.cases import write_files
+    from ..report.documents import as_latex, as_methods
+    from ..report.figures import draw_figures
+    from ..report.wording import plain
+    from ..store import Store
+
+    has_runs = any(run.provenance for run in report.runs)
+    with Store(results, url, create=False) if has_runs else nullcontext() as store:
+        drawn = draw_figures(report, store, filmstrips)
+    texts = {"tables.tex": as_latex(report), "methods.tex": as_methods(report, latex=True)}
+    named = drawn.files | {name: text.encode() for name, text in texts.items()}
+    files = {folder.expanduser() / name: data for name, data in named.items()}
+    write_files(files)
+    if as_json:
+        show_json(files=[str(path) for path in files], left_out=drawn.left_out)
+    else:
+        left_out = (plain(f"There is no figure {name}, because {why}.", "dim") for name, why in drawn.left_out.items())
+        show([*(plain(f"Wrote {path}") for path in files), *left_out])
 
 
 def _galleries(report: "Report", results: Path, url: str | None) -> list["Gallery"]:

@@ -52,6 +52,8 @@ class IndexResult(Frozen):
     bounds: tuple[float, float]
     """The values that the index would have if every planned case without a score had scored 0, and 100."""
     rank: int | None = None
+    fresh_seeds: tuple[float, float] | None = None
+    """The 95% interval for the same tasks with fresh seeds. `low` to `high` is for other tasks of this kind."""
 
 
 class CategoryResult(Frozen):
@@ -332,4 +334,4 @@ def categories_of(info: RunInfo, cases: Sequence[Case], scores: Scores) -> list[
 def index_result(index: indices.Index) -> IndexResult:
     """Convert an index to the form in which it is reported."""
     low, high = index.interval or (None, None)
-    return IndexResult(value=index.value, low=low, high=high, bounds=index.bounds)
+    return IndexResult(value=index.value, low=low, high=high, bounds=index.bounds, fresh_seeds=index.fresh_seeds)

@@ -29,6 +29,11 @@ class _IndexHeadings(dict[str, str]):
         return index.replace("_", " ").replace("nmr", "NMR")
 
 
+INTERVALS_NOTE = (
+    "[ ] is a 95% interval for other tasks of this kind, so a few tasks give a wide one even at a perfect score. "
+    "The one marked 'fresh seeds' is for these same tasks."
+)
+
 INDICES = _IndexHeadings(overall="Overall", case_weighted="case-weighted", equal_domain="equal-domain")
 
 
@@ -188,7 +193,7 @@ def footnotes(runs: Sequence[RunResult]) -> Iterator[str]:
     if suites := {run.inventory.suite for run in runs if run.group != SCORE_TABLE_GROUP}:
         whose = "These cases" if "custom" not in suites else "The cases of an inventory"
         warning = f" {whose} are dualexam's own: no score is comparable with a paper's."
-        yield f"[ ] is a 95% interval.{warning if suites != {'custom'} else ''}"
+        yield f"{INTERVALS_NOTE}{warning if suites != {'custom'} else ''}"
     if any(run.group == SCORE_TABLE_GROUP for run in runs):
         yield "Rows of a score table were measured elsewhere, and are not comparable with dualexam's runs."
 

@@ -1,6 +1,7 @@
-"""Compares runs in pairs, on the cases that both runs of a pair scored."""
+"""Compares runs in pairs, on the cases that both runs of a pair scored, and says what a planned run could detect."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -17,8 +18,11 @@ from ..core.runs import StoredEpisode, StoredRun
 from ..stats import indices
 from ..stats.intervals import holm, paired
 from .boards import INDICES, check_comparable, graders_of, rescore_note
-from .terminal import MOST_LINES, new_table
+from .terminal import MOST_LINES, as_plain_text, new_table
 from .wording import counted, plain
+
+DISAGREEMENT, CORRELATION = 0.25, 0.3
+"""What planning assumes: the share of cases that only one of two runs passes, and the correlation within a cluster."""
 
 
 class Difference(Frozen):
@@ -49,18 +53,41 @@ class RunPair(Frozen):
     """The number of cases that both runs scored."""
     left_out: int
     """The number of cases that either run planned, but that were not scored by both."""
+    unscored: int = 0
+    """The number of cases that the first run scored, and that the second planned but has no score for."""
     indices: dict[str, Difference]
     categories: dict[str, Difference]
     flipped: tuple[Flip, ...]
 
 
 class Comparison(Frozen):
-    """The result of `dualexam compare`."""
+    """The result of `dualexam compare`. It can be indexed and iterated as its `pairs`, and printed as its tables."""
 
     format: Literal[1] = 1
     pairs: tuple[RunPair, ...]
     notes: tuple[str, ...] = Field(default=(), exclude_if=lambda notes: not notes)
     """The warnings to show if the runs were all graded by another grader version than the installed one."""
+
+    def __iter__(self) -> Iterator[RunPair]:  # type: ignore[override]
+        return iter(self.pairs)
+
+    def __getitem__(self, position: int) -> RunPair:
+        return self.pairs[position]
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def __str__(self) -> str:
+        return as_plain_text(render(self))
+
+
+class Regression(Frozen):
+    """Whether the second run of a pair is worse than the first, with the reason as a sentence."""
+
+    found: bool
+    index: str
+    margin: float
+    reason: str
 
 
 class Source(Protocol):
@@ -103,6 +130,49 @@ def compare_runs(store: Source, runs: Sequence[StoredRun]) -> Comparison:
     _apply_holm([(pair.categories, name) for pair in pairs for name in pair.categories])
     notes = (rescore_note(side.run.id, side.graders, exam) for side in sides)
     return Comparison(pairs=tuple(pairs), notes=tuple(filter(None, notes)))
+
+
+def regression(pair: RunPair, margin: float) -> Regression:
+    """Decide whether the second run is significantly worse than the first, by more than `margin` points.
+
+    The exam's first index decides. A second run that lacks too many scores to be ranked fails too, since it may have
+    lost just the cases that got worse. Raises `InputError` if the cases give no interval.
+    """
+    name, gap = next(iter(pair.indices.items()), ("overall", None))
+    base, new = (f"{config} ({run})" for config, run in zip(pair.configs, pair.runs, strict=True))
+    if not indices.has_enough_scores(pair.cases + pair.unscored, pair.cases):
+        reason = f"Regression: {new} has no score for {counted(pair.unscored, 'case')} that {base} scored."
+        return Regression(found=True, index=name, margin=margin, reason=reason)
+    if gap is None or gap.low is None:
+        why = "these cases are one cluster. Run more specs" if gap else "this exam's indices have no paired difference"
+        raise InputError(f"a regression cannot be tested, because {why}", code="not_comparable")
+    verdict, place = ("Regression", "lies") if gap.low > margin else ("No regression was shown", "does not lie")
+    reason = (
+        f"{verdict}: {base} minus {new} is {gap.value:+.1f} [{gap.low:+.1f}, {gap.high:+.1f}] ({INDICES[name]}), "
+        f"and the interval {place} wholly above the margin of {margin:g}."
+    )
+    return Regression(found=gap.low > margin, index=name, margin=margin, reason=reason)
+
+
+def detectable_difference(categories: Sequence[indices.Category], weighting: indices.Weighting) -> float | None:
+    """Return the difference in points that `compare` finds 80% of the time, on cases in clusters of these sizes.
+
+    It assumes `DISAGREEMENT` and `CORRELATION`. Return None if not even a difference of 100 would be found so often.
+    """
+    from scipy.special import stdtrit
+
+    weights = indices.category_weights(categories, weighting)
+    variance = squares = 0.0
+    for category, weight in zip(categories, weights, strict=True):
+        for cluster in category.clusters:
+            share = weight / sum(weights) * len(cluster) / sum(map(len, category.clusters))
+            variance += share**2 * DISAGREEMENT * (CORRELATION + (1 - CORRELATION) / len(cluster))
+            squares += share**2
+    if not 0 < squares < 1 - 1e-9:
+        return None
+    freedom = 1 / squares - 1
+    points = 100 * float(stdtrit(freedom, 0.975) + stdtrit(freedom, 0.8)) * math.sqrt(variance + squares**2)
+    return points if points <= 100 else None
 
 
 def render(comparison: Comparison) -> Iterator[RenderableType]:
@@ -153,6 +223,7 @@ def _pair(first: _Side, second: _Side) -> RunPair:
         configs=(info.name, second.run.info.name),
         cases=len(both),
         left_out=len(first.cases.keys() | second.cases.keys()) - len(both),
+        unscored=len(first.scores.keys() & second.cases.keys()) - len(both),
         indices={name: _difference(categories, name) for name in exam_named(info.exam).weightings},
         categories={category.name: _difference([category], "overall") for category in categories},
         flipped=tuple(

@@ -1,8 +1,12 @@
-"""Writes leaderboards as CSV, Markdown and HTML. Names from a user or a model are escaped, so they stay text."""
+"""Writes leaderboards as CSV, Markdown, HTML and LaTeX, and says in a paragraph how they were measured.
+
+Names from a user or a model are escaped, so they stay text.
+"""
 
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -12,7 +16,7 @@ import jinja2
 
 from ..core.exam import exam_named
 from ..core.plugins import ExamEntry, exam_entries
-from ..core.results import RunResult
+from ..core.results import IndexResult, RunResult
 from . import wording
 from .boards import (
     FACTORS,
@@ -33,6 +37,28 @@ from .trends import Trend
 
 if TYPE_CHECKING:
     from .outlines import Gallery
+
+_INTERVALS_CAPTION = "Brackets give 95% intervals for other tasks of this kind, and for these tasks with fresh seeds."
+_LATEX_SIGNS = {
+    **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+    **{sign: f"{{{sign}}}" for sign in "[]*"},  # After the end of a row, these would be read as its options.
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "`": r"\`{}",
+    "\u00d7": r"$\times$",
+}
+_LATEX_LETTERS = re.compile(
+    "[ -~\u00df\u00e6\u00c6\u00f8\u00d8\u0153\u0152\u0142\u0141\u2013\u2014\u2018\u2019\u201c\u201d]"
+)
+"""The characters that LaTeX's default fonts have, besides accented letters."""
+_LATEX_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
+)
 
 
 def as_csv(report: Report, trends: Sequence[Trend] = ()) -> str:
@@ -58,7 +84,7 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
         blocks.append(f"## {board.title}: {_escaped(board.about)}")
         header = ["config", *(cell for name in board.indices for cell in (INDICES[name], "rank"))]
         header += [*board.factors.values(), "scored"]
-        header += [] if board.is_score_table else ["success", "endings", "cost"]
+        header += [] if board.is_score_table else ["success", "endings", "cost", "fresh seeds"]
         for title, runs in (("", board.ranked), ("Not ranked", board.unranked), ("Controls", board.controls)):
             if runs:
                 if title:
@@ -92,6 +118,27 @@ def as_html(report: Report, trends: Sequence[Trend] = (), galleries: Sequence["G
     return page_of("leaderboard.html", report, trends=trends, galleries=galleries)
 
 
+def as_latex(report: Report, trends: Sequence[Trend] = ()) -> str:
+    """Return a report and its trends as LaTeX tables, which need the packages booktabs and graphicx."""
+    tables = []
+    for board in boards(report.runs):
+        tables.append(_latex_board(board))
+        categories = None if board.is_score_table else category_table(board.runs)
+        tables += [_latex_text_table(each, board.title) for each in (categories, *tables_of(board.runs)) if each]
+    tables += [_latex_text_table(rows_of(table)) for table in report.pairings]
+    for trend in trends:
+        header = [_latex(cell) for cell in ("config", trend.tag, INDICES[trend.index], "scored")]
+        rows = [[_latex(p.config), _latex(p.value), _latex_index(p.index), _latex(p.coverage)] for p in trend.points]
+        tables.append(_latex_table(f"{trend.title}, by {trend.tag}.", header, [rows], left=1))
+    return "\n".join([r"% The preamble needs \usepackage{booktabs,graphicx}.", *tables])
+
+
+def as_methods(report: Report, *, latex: bool = False) -> str:
+    """Return a paragraph for each leaderboard, which says how its scores were measured. It is plain text or LaTeX."""
+    paragraphs = (" ".join(_methods(board)) for board in boards(report.runs))
+    return "\n\n".join(map(_latex if latex else wording.inert, paragraphs)) + "\n"
+
+
 def page_of(template: str, report: Report, **values: object) -> str:
     """Render a template with a report's boards, pairings and notes, and with any further `values`."""
     return (
@@ -120,6 +167,104 @@ def templates() -> jinja2.Environment:
     return loaded
 
 
+def _methods(board: Board) -> Iterator[str]:
+    runs = board.runs
+    if board.is_score_table:
+        yield f"The scores of {_listed(run.config for run in runs)} were measured elsewhere, and only averaged here."
+        return
+    known = [run.provenance for run in runs if run.provenance]
+    releases = _listed(launch.versions.get("dualexam", "") for each in known for launch in each.launches)
+    yield f"We evaluated {_listed(map(_described, runs))} with dualexam {releases} ({board.title})."
+    yield f"The runs took {board.about}; the hash of these cases is {runs[0].inventory.hash[:12]}."
+    repeats = sorted({each.repeats for each in known})
+    yield (
+        "Each case was run once." if repeats == [1] else f"Scores are means over {_listed(map(str, repeats))} repeats."
+    )
+    if graders := _listed(grader for run in runs for grader in run.graders):
+        yield f"Episodes were scored from 0 to 100 by version {graders} of the grader."
+    judges = (judge for each in known for judge in (each.judge, *each.other_judges) if judge)
+    if names := _listed(str(judge.get("model") or judge["provider"]) for judge in judges):
+        yield f"The judging was done by {names}, whose error is not measured here."
+    yield from citations(runs)
+    yield (
+        "Brackets give 95% Wilson intervals at an effective sample size. The main one treats related cases as one "
+        "cluster, and is for other tasks of this kind; the one for fresh seeds holds the tasks fixed."
+    )
+    if lacking := [run for run in runs if run.coverage.scored < run.coverage.planned]:
+        counts = (f"{run.coverage.planned - run.coverage.scored:,} for {run.config}" for run in lacking)
+        yield f"Cases without a score were left out, and not counted as zero: {_listed(counts)}."
+    yield from dict.fromkeys(note for run in runs for note in run.notes)
+
+
+def _described(run: RunResult) -> str:
+    """Return a run's config with its models, as they were asked for and as their servers named them."""
+    if run.control:
+        return f"the control {run.config}"
+    models = _listed(name for name in (*run.models, *(run.provenance.served if run.provenance else ())))
+    return run.config if models == run.config else f"{run.config} ({models})"
+
+
+def _listed(names: Iterable[str]) -> str:
+    """Join the different names as a sentence lists them: `a, b and c`."""
+    *others, last = list(dict.fromkeys(filter(None, names))) or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _latex_board(board: Board) -> str:
+    first, is_run = board.indices[0], not board.is_score_table
+    header = ["config", "rank", INDICES[first], *(["fresh seeds"] if is_run else [])]
+    header += [*(INDICES[name] for name in board.indices[1:]), *board.factors.values(), "scored"]
+    header += ["success", "cost"] if is_run else []
+
+    def cells(run: RunResult) -> list[str]:
+        main, *others = (_latex_index(run.indices[name]) for name in board.indices)
+        fresh = [rf"{{\scriptsize {wording.fresh_seeds(run.indices[first])}}}"] if is_run else []
+        words = [*(wording.share(run.metrics.get(name)) for name in board.factors), wording.coverage(run)]
+        words += [wording.share(run.metrics.get("success")), wording.cost(run.usage)] if is_run else []
+        name = _latex(f"{run.config} (control)" if run.control else run.config)
+        return [name, board.rank(run, first), main, *fresh, *others, *map(_latex, words)]
+
+    sections = [[cells(run) for run in runs] for runs in (board.ranked, board.unranked, board.controls) if runs]
+    note = _INTERVALS_CAPTION if is_run else ""
+    return _latex_table(f"{board.title}: {board.about}. {note}", [*map(_latex, header)], sections, left=1)
+
+
+def _latex_index(index: IndexResult) -> str:
+    value = rf"\textbf{{{wording.score(index.value)}}}" if index.rank == 1 else wording.score(index.value)
+    return value if index.low is None else rf"{value} {{\scriptsize {wording.interval(index)}}}"
+
+
+def _latex_text_table(table: TextTable, exam: str = "") -> str:
+    caption = f"{exam}: {table.title}. {table.note}" if exam else f"{table.title}. {table.note}"
+    rows = [[*map(_latex, row)] for row in table.rows]
+    left = 2 if table.header[0] in ("config", "domain") else 1
+    return _latex_table(caption, [*map(_latex, table.header)], [rows], left)
+
+
+def _latex_table(caption: str, header: Sequence[str], sections: Sequence[Sequence[Sequence[str]]], left: int) -> str:
+    """Return a floating table, with a rule between its sections. The cells are LaTeX, and the caption is text."""
+    blocks = ("".join(f"{' & '.join(row)} \\\\\n" for row in rows) for rows in ([header], *sections))
+    columns = "l" * left + "r" * (len(header) - left)
+    body = "\\midrule\n".join(blocks)
+    return templates().get_template("table.tex.txt").render(caption=_latex(caption), columns=columns, body=body)
+
+
+def _latex(text: str) -> str:
+    """Escape text for LaTeX, so that it prints as it is written and no command in it runs."""
+    tidy = unicodedata.normalize("NFC", " ".join(wording.inert(text).split()))
+    return re.sub(r"([-',])(?=\1)", r"\1{}", "".join(map(_latex_character, tidy)))
+
+
+def _latex_character(character: str) -> str:
+    if character in _LATEX_SIGNS or _LATEX_LETTERS.match(character):
+        return _LATEX_SIGNS.get(character, character)
+    letter, *marks = unicodedata.normalize("NFD", character)
+    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _LATEX_ACCENTS:
+        return f"\\{_LATEX_ACCENTS[marks[0]]}{{{letter}}}"
+    # pdfLaTeX stops at a character that it lacks, so it gets the code point. XeLaTeX and LuaLaTeX get the character.
+    return rf"\ifdefined\Umathcode {character}\else(U+{ord(character):04X})\fi{{}}"
+
+
 def _csv_row(run: RunResult, board: Board) -> dict[str, object]:
     row: dict[str, object] = {
         "run": run.id,
@@ -130,6 +275,7 @@ def _csv_row(run: RunResult, board: Board) -> dict[str, object]:
     for name, index in run.indices.items():
         row |= {name: index.value, f"{name}_low": index.low, f"{name}_high": index.high, f"{name}_rank": index.rank}
         row |= {f"{name}_worst": index.bounds[0], f"{name}_best": index.bounds[1]}
+        row[f"{name}_fresh_seeds_low"], row[f"{name}_fresh_seeds_high"] = index.fresh_seeds or (None, None)
     groups = {
         "cases": dict(run.coverage),
         "metric": dict.fromkeys(board.factors) | run.metrics,
@@ -166,6 +312,7 @@ def _cells(run: RunResult, board: Board) -> Iterator[str]:
             wording.share(run.metrics.get("success")),
             wording.tally(run.endings),
             wording.cost(run.usage),
+            wording.fresh_seeds(run.indices[board.indices[0]]),
         )
 
 

@@ -23,7 +23,9 @@ from ..runtime.models import check_prices, survey
 from ..runtime.plan import Plan
 from ..runtime.script import as_input_errors, script_of
 from ..runtime.world import World
+from ..stats.indices import category_from
 from ..store import Store
+from .comparison import DISAGREEMENT, detectable_difference
 from .terminal import new_table
 from .wording import counted, dollars, plain
 
@@ -65,6 +67,10 @@ class RunEstimate(Frozen):
     budget_usd: float | None
     basis: str
     missing: tuple[str, ...]
+    clusters: int
+    """The number of groups of related cases, on which the width of an interval mostly depends."""
+    detectable_difference: float | None
+    """The points by which two such runs must differ for `compare` to find it 80% of the time, if any will do."""
 
 
 class _Cost(NamedTuple):
@@ -175,6 +181,8 @@ def estimate_run(plan: Plan, store: Store | None) -> RunEstimate:
         budget_usd=plan.config.budget.usd,
         basis=basis,
         missing=(*sorted(set(lacking.values())), *obstacles),
+        clusters=len({case.cluster for case in cases}),
+        detectable_difference=_detectable(plan, cases),
     )
 
 
@@ -200,12 +208,32 @@ def render_estimates(estimates: Sequence[RunEstimate]) -> Iterator[RenderableTyp
             yield plain(
                 f"  That {verb} over the budget of {dollars(each.budget_usd)}, so the run may stop early.", "yellow"
             )
+        yield plain(f"  {_power_in_words(each)}")
         if each.left_out:
             yield plain(
                 f"  These figures leave out {counted(len(each.left_out), 'case')} that cannot run here.", "yellow"
             )
         yield from (plain(f"  missing: {missing}", "yellow") for missing in each.missing)
     yield "Nothing was run."
+
+
+def _detectable(plan: Plan, cases: Sequence[Case]) -> float | None:
+    categories = [
+        category_from(within[0].domain, name, count, [(case.cluster, [0.0]) for case in within])
+        for name, count in plan.inventory.counts.items()
+        if (within := [case for case in cases if case.spec.category == name])
+    ]
+    return detectable_difference(categories, next(iter(plan.exam.weightings), "overall"))
+
+
+def _power_in_words(estimate: RunEstimate) -> str:
+    clusters = f"With {counted(estimate.clusters, 'cluster')} of related cases"
+    if estimate.detectable_difference is None:
+        return f"{clusters}, `compare` could not reliably tell this run from any other. Take more specs for that."
+    return (
+        f"{clusters}, `compare` would detect a difference of about {estimate.detectable_difference:.0f} points "
+        f"(80% power, if two models disagree on {DISAGREEMENT:.0%} of cases)."
+    )
 
 
 def _build_and_check(plan: Plan, cases: Sequence[Case]) -> tuple[Any, list[str]]:

@@ -3,11 +3,18 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from statistics import fmean, stdev
+from typing import TYPE_CHECKING, Self
 
-from ..core import Case, Exam, Grade, GradedRun
+from pydantic import PrivateAttr
+
+from ..core import Case, Exam, Grade, GradedRun, InputError
 from ..core.base import JsonObject
+from ..core.errors import unknown
 from ..core.exam import exam_named
 from ..core.plugins import exam_entries
 from ..core.results import (
@@ -30,16 +37,83 @@ from ..core.runs import Archive, EpisodeKey, Launch, RunInfo, Spent, StoredEpiso
 from ..loading.config import controls_for
 from ..stats import indices
 from ..stats.indices import has_enough_scores, pass_k, ranks
+from ..store import Store
 from .boards import board_key, by_exam, citations, graders_of, rescore_notes
+from .rows import EpisodeRow, StepRow, as_dataframe, episode_rows, step_rows
 from .terminal import as_text
 from .wording import counted
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """The store that a report's runs are in. It takes no part in comparing reports."""
+
+    results: Path | None = field(default=None, compare=False)
+    url: str | None = field(default=None, compare=False, repr=False)
 
 
 class Report(Results):
     """The results of some runs. Printing it gives the tables that the command line shows."""
 
+    _origin: _Origin = PrivateAttr(default=_Origin())
+
     def __str__(self) -> str:
         return as_text(self)
+
+    def stored_in(self, results: Path | str, url: str | None = None) -> Self:
+        """Return a copy that reads its episodes and steps from this results folder, or from the database at `url`."""
+        copy = self.model_copy()
+        copy._origin = _Origin(Path(results).expanduser().resolve(), url)
+        return copy
+
+    def episodes_dataframe(self) -> "pandas.DataFrame":
+        """Return one row for each graded episode. Raises `InputError` if pandas or the store is missing."""
+        with self._open() as store:
+            return as_dataframe(EpisodeRow, episode_rows(store, self.runs))
+
+    def steps_dataframe(self) -> "pandas.DataFrame":
+        """Return one row for each step of those episodes. Raises `InputError` if pandas or the store is missing."""
+        with self._open() as store:
+            return as_dataframe(StepRow, step_rows(store, self.runs))
+
+    def _open(self) -> Store:
+        if self._origin.results is None:
+            raise InputError("this report does not know its store. Call `stored_in(results)` on it", code="no_runs")
+        return Store(self._origin.results, self._origin.url, create=False)
+
+
+def runs_named(store: Store, name: str) -> list[StoredRun]:
+    """Return the runs that a name stands for. Raises `InputError` if there are none.
+
+    An id, a unique prefix of one, or `latest` stands for one run, and a config's name for its newest run. A tag such as
+    `step=100` stands for the newest run of each config that has it. Commas join a config and tags: `gpt,step=100`.
+    """
+    ids = store.run_ids()
+    if name == "latest" or name in ids:
+        return [store.run(name)]
+    runs = []
+    for run_id in ids:
+        with suppress(InputError):  # A damaged run does not keep the others from being named.
+            runs.append(store.run(run_id))
+    if newest := {run.info.name: run for run in runs if name in _labels(run) or {*name.split(",")} <= _labels(run)}:
+        return list(newest.values())
+    if name and any(run_id.startswith(name) for run_id in ids):
+        return [store.run(name)]
+    known = [*ids, *(label for run in runs for label in _labels(run)), "latest"] if ids else []
+    raise InputError(unknown("run", name, known), code="unknown_run")
+
+
+def one_run_named(store: Store, name: str) -> StoredRun:
+    """Return the run that a name stands for, as in `runs_named`. Raises `InputError` unless there is exactly one."""
+    first, *others = runs_named(store, name)
+    if others:
+        configs = ", ".join(run.info.name for run in (first, *others))
+        message = f"several configs have the tag {name}: {configs}. Name one, as in {first.info.name},{name}"
+        raise InputError(message, code="unknown_run")
+    return first
 
 
 def summarise(store: Archive, run: StoredRun) -> RunResult:
@@ -184,6 +258,10 @@ def ranked(runs: Iterable[RunResult], others: Callable[[], Iterable[RunResult]] 
         pairings=tuple(tables),
         notes=(*rescore_notes(listed), *citations(listed)),
     )
+
+
+def _labels(run: StoredRun) -> set[str]:
+    return {run.info.name, *(f"{key}={value}" for key, value in run.info.tags.items())}
 
 
 @cache

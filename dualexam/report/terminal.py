@@ -1,7 +1,8 @@
 """Shows a report in a terminal: first what went wrong in each run, and then the runs side by side."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -14,6 +15,7 @@ from ..core.spec import OWN_METRICS
 from . import wording
 from .boards import (
     INDICES,
+    INTERVALS_NOTE,
     SCORE_TABLE_GROUP,
     Board,
     TextTable,
@@ -43,8 +45,13 @@ def new_table(*headers: str, left: int = 1) -> Table:
 
 def as_text(report: Results) -> str:
     """Return a report's tables and notes as plain text, without its failures."""
+    return as_plain_text(render(report, failures=False))
+
+
+def as_plain_text(parts: Iterable[RenderableType]) -> str:
+    """Return text and tables as a wide terminal without colours shows them."""
     buffer = io.StringIO()
-    Console(file=buffer, width=160).print(*render(report, failures=False), sep="\n")
+    Console(file=buffer, width=160).print(*parts, sep="\n")
     return buffer.getvalue()
 
 
@@ -53,6 +60,20 @@ def render(report: Results, *, failures: bool = True, most: int | None = MOST_LI
     for run in report.runs if failures else ():
         yield from _failures(run, most)
     yield from (*tables(report), *_notes(report.runs))
+
+
+def render_brief(report: Results) -> Iterator[RenderableType]:
+    """Yield each leaderboard's indices and one failure of each run, with the warnings that apply to them."""
+    for board in boards(report.runs):
+        yield from (Text.assemble((board.title, "bold"), plain(f": {board.about}")), _indices(board))
+        for run in board.runs:
+            problems = ((each, wording.first_problem(each)) for each in run.episodes if not each.variant)
+            for episode, problem in islice(((each, problem) for each, problem in problems if problem), 1):
+                yield plain(f"{run.config} in {episode.case}: {problem}")
+        yield ""
+    yield from (plain(note, "yellow") for note in rescore_notes(report.runs))
+    if any(run.group != SCORE_TABLE_GROUP for run in report.runs):
+        yield plain(INTERVALS_NOTE, "dim")
 
 
 def tables(report: Results) -> Iterator[RenderableType]:
@@ -93,10 +114,12 @@ def _name(run: RunResult) -> Text:
 
 
 def _indices(board: Board) -> Table:
-    table = new_table("config", *(part for name in board.indices for part in (INDICES[name], "rank")), "scored")
+    headers = [part for name in board.indices for part in (INDICES[name], "rank")]
+    table = new_table("config", *headers, "scored", *([] if board.is_score_table else ["fresh seeds"]))
     for run in board.runs:
         cells = (cell for name in board.indices for cell in (_index(run.indices[name]), board.rank(run, name)))
-        table.add_row(_name(run), *cells, coverage(run))
+        fresh = [] if board.is_score_table else [Text(wording.fresh_seeds(run.indices[board.indices[0]]), "dim")]
+        table.add_row(_name(run), *cells, coverage(run), *fresh)
     return table
 
 

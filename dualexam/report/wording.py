@@ -55,6 +55,11 @@ def interval(estimate: IndexResult | CategoryResult) -> str:
     return "" if estimate.low is None else f"[{estimate.low:.1f}, {estimate.high:.1f}]"
 
 
+def fresh_seeds(index: IndexResult) -> str:
+    """Format an index's interval for the same tasks with fresh seeds. Return an empty string if it has none."""
+    return "" if index.fresh_seeds is None else "[{:.1f}, {:.1f}]".format(*index.fresh_seeds)
+
+
 def cell(figure: str | Figure) -> str:
     """Format a table's cell with any interval and count, such as `31.6 [12.0, 58.4] (19)`."""
     if isinstance(figure, str):

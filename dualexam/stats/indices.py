@@ -6,10 +6,11 @@ Scores run from 0 to 100. A missing score is None, and never 0.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from statistics import fmean
 from typing import Literal
 
-from .intervals import cluster_interval
+from .intervals import Clusters, cluster_interval
 
 Weighting = Literal["case_weighted", "equal_domain", "overall"]
 """How an index weights categories: by their cases, by their cases within domains of equal weight, or all equally."""
@@ -31,6 +32,8 @@ class Category:
     """The scores that it would have if every planned episode without a score had scored 0, and 100."""
     clusters: tuple[tuple[float, ...], ...] = ()
     """The scores of its cases by cluster, if they are known."""
+    tasks: Sequence[Clusters] = ()
+    """The same scores by task, and within a task by the independent draws that fresh seeds would replace."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,19 @@ class Index:
 
     value: float | None
     interval: tuple[float, float] | None
+    """The interval for tasks of this kind."""
     bounds: tuple[float, float]
+    fresh_seeds: tuple[float, float] | None = None
+    """The interval for these same tasks with fresh seeds."""
 
 
 def category_from(
     domain: str, name: str, cases: int, planned: Iterable[tuple[str, Sequence[float | None]]]
 ) -> Category:
-    """Build a category from each planned case's cluster and the scores of its repeats. Repeats are averaged first."""
+    """Build a category from each planned case's cluster and the scores of its repeats. Repeats are averaged first.
+
+    A cluster named `TASK#N` is one draw of a task. Any other cluster is a task, and each of its cases is a draw.
+    """
     clusters: dict[str, list[float]] = {}
     worst, best = [], []
     for cluster, repeats in planned:
@@ -53,9 +62,14 @@ def category_from(
             clusters.setdefault(cluster, []).append(fmean(scored))
         worst.append(fmean(0.0 if score is None else score for score in repeats))
         best.append(fmean(100.0 if score is None else score for score in repeats))
+    draws: dict[str, list[Sequence[float]]] = {}
+    for cluster, own in clusters.items():
+        draws.setdefault(cluster.partition("#")[0], []).extend([own] if "#" in cluster else zip(own))
+    # A task with one draw says nothing of its own variance, so then the category is taken as a single task.
+    tasks = [*draws.values()] if all(len(own) > 1 for own in draws.values()) else [[*chain(*draws.values())]]
     scores = [score for cluster in clusters.values() for score in cluster]
     mean = fmean(scores) if scores else None
-    return Category(domain, name, cases, mean, (fmean(worst), fmean(best)), tuple(map(tuple, clusters.values())))
+    return Category(domain, name, cases, mean, (fmean(worst), fmean(best)), tuple(map(tuple, clusters.values())), tasks)
 
 
 def category_weights(categories: Sequence[Category], weighting: Weighting) -> list[float]:
@@ -78,9 +92,11 @@ def weighted_index(categories: Sequence[Category], weighting: Weighting) -> Inde
         return Index(None, None, (worst, best))
     shares = category_weights(scored, weighting)
     value = _mean([each.score or 0.0 for each in scored], shares)
-    has_cases = all(each.clusters for each in scored)
-    interval = cluster_interval([each.clusters for each in scored], shares) if has_cases else None
-    return Index(value, interval, (worst, best))
+    interval = cluster_interval([each.clusters for each in scored], shares) if all(e.clusters for e in scored) else None
+    per_case = [(e, share / sum(map(len, e.clusters))) for e, share in zip(scored, shares, strict=True) if e.tasks]
+    sizes = [share * sum(map(len, task)) for each, share in per_case for task in each.tasks]
+    fresh_seeds = cluster_interval([task for each in scored for task in each.tasks], sizes) if sizes else None
+    return Index(value, interval, (worst, best), fresh_seeds)
 
 
 def has_enough_scores(planned: int, scored: int) -> bool:

@@ -3,12 +3,13 @@ import itertools
 import numpy as np
 import pytest
 from scipy import stats
-from simulation import TARGETS, coverage
+from simulation import TARGETS, coverage, fresh_seeds_coverage
 from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from dualexam.stats.indices import pass_k
+from dualexam.report.comparison import detectable_difference
+from dualexam.stats.indices import category_from, pass_k, weighted_index
 from dualexam.stats.intervals import cluster_interval, holm, paired, weighted_mean, wilson
 
 
@@ -61,3 +62,36 @@ def test_intervals_hold_the_truth_in_simulated_exams(target, setting):
 
 def test_the_agent_index_is_at_most_11_points_wide():
     assert coverage("agent, case-weighted", 0.3, 0.3, False, exams=200)[1] <= 11
+
+
+@pytest.mark.parametrize("target", ["world-model Overall", "mathematics (15 cases)", "one scenario (50 cases)"])
+@pytest.mark.parametrize("setting", [(0.3, 0.3, False), (0.02, 0.8, False), (0.5, 0.3, True)])
+def test_the_interval_for_fresh_seeds_holds_the_true_score_of_a_fixed_exam(target, setting):
+    assert fresh_seeds_coverage(target, *setting, exams=400)[0] >= 0.93
+
+
+def test_cases_that_share_a_world_count_as_one_draw():
+    assert fresh_seeds_coverage("one scenario (50 cases)", 0.5, 0.05, False, exams=400, per_world=5)[0] >= 0.93
+
+
+def test_a_perfect_score_is_bounded_by_its_tasks_for_the_kind_and_by_its_cases_for_fresh_seeds():
+    perfect = category_from("games", "mines", 25, [(f"task-{case % 5}", [100.0]) for case in range(25)])
+    index = weighted_index([perfect], "overall")
+    assert index.interval[0] == pytest.approx(100 * proportion_confint(5, 5, method="wilson")[0])
+    assert index.fresh_seeds[0] == pytest.approx(100 * proportion_confint(25, 25, method="wilson")[0])
+
+
+def test_differences_between_tasks_do_not_widen_the_interval_for_fresh_seeds():
+    split = category_from("games", "mines", 200, [(f"task-{case % 4}", [100.0 * (case % 2)]) for case in range(200)])
+    low, high = weighted_index([split], "overall").fresh_seeds
+    assert 48 < low < 50 < high < 52
+
+
+def test_the_detectable_difference_is_found_about_four_times_in_five():
+    rng, (clusters, size) = np.random.default_rng(0), (30, 8)
+    planned = category_from("d", "c", 240, [(str(case % clusters), [0.0]) for case in range(clusters * size)])
+    gap = detectable_difference([planned], "overall")
+    gaps = gap + 50 * (
+        0.3**0.5 * rng.normal(size=(500, clusters, 1)) + 0.7**0.5 * rng.normal(size=(500, clusters, size))
+    )
+    assert np.mean([paired([each], [1]).p < 0.05 for each in gaps.tolist()]) == pytest.approx(0.8, abs=0.07)
