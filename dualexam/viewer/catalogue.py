@@ -25,7 +25,7 @@ from ..store.store import NoRunsError
 log = logging.getLogger(__name__)
 _REFRESH_INTERVAL_S = 1.0
 _EPISODES_AT_START = 500
-"""The most episodes of a store that are read before the viewer starts. The others are read in the background."""
+"""A store with more episodes than this is read in the background, after the viewer has started."""
 
 ORIGINAL = "original"
 """The value of the facet `variant` for an episode that is not a variant. A list shows only these by default."""
@@ -62,7 +62,7 @@ class Catalogue:
     """The results of all runs in a store or a bundle. A run that cannot be read never hides the others."""
 
     def __init__(self, connect: Callable[[], Store | Bundle]) -> None:
-        """Read the newest runs. `connect` opens the archive, or raises `NoRunsError` until it exists."""
+        """Read a bundle or a small store. `connect` opens the archive, or raises `NoRunsError` until it exists."""
         self._connect = cache(connect)
         self.runs: dict[str, ListedRun] = {}
         """The runs by id, oldest first. A refresh replaces this dictionary, and never changes it in place."""
@@ -75,7 +75,7 @@ class Catalogue:
         """The words that say where no store was found, while there is none."""
         self._ids: list[str] = []
         self._wanted: str | None = None
-        self._refresh(most_episodes=_EPISODES_AT_START)
+        self._refresh(only_if_small=True)
 
     @property
     def archive(self) -> Store | Bundle:
@@ -126,7 +126,7 @@ class Catalogue:
         finally:
             stop.set()
 
-    def _refresh(self, most_episodes: float = float("inf")) -> None:
+    def _refresh(self, *, only_if_small: bool = False) -> None:
         """Read the runs that are new or have changed, from the newest, and forget those that were deleted."""
         try:
             archive = self.archive
@@ -144,13 +144,11 @@ class Catalogue:
         self._ids, self.absence = ids, ""
         if len(runs) < len(self.runs):
             self._publish(runs, problems)
+        if only_if_small and sum(counts[0] for counts in revisions.values()) > _EPISODES_AT_START:
+            stale = []
         while stale:
             run = self._wanted if self._wanted in stale else stale[-1]
             stale.remove(run)
-            size = revisions.get(run, (0,))[0]
-            if size > most_episodes:
-                continue
-            most_episodes -= size
             try:
                 runs[run] = _listed(archive, stored[run], revisions.get(run), runs.get(run))
             except Exception as error:
@@ -158,7 +156,7 @@ class Catalogue:
                 runs.pop(run, None)
             self._publish(runs, problems)
             self.waiting = tuple(each for each in self.waiting if each != run)
-            if size > _EPISODES_AT_START and run in runs and stored[run].status != "running":
+            if run in runs and len(runs[run].episodes) > _EPISODES_AT_START and stored[run].status != "running":
                 gc.freeze()  # Searching all of these for garbage would hold up a page for a second.
         self.problems = problems
 
