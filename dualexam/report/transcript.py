@@ -1,7 +1,7 @@
 """Shows one episode's record as a transcript for a person to read, and says in words why its checks failed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple, TypeVar
@@ -29,13 +29,13 @@ from ..core.record import (
     Revised,
     Stepped,
 )
-from ..core.results import Results, RunResult
-from ..core.runs import Archive
+from ..core.results import EpisodeResult, Results, RunResult
 from ..core.spec import Check, tokenize
 from ..grading.trace import Trace, steps_asked
 from ..loading.condition_paths import typed_paths
 from ..loading.conditions import VARIABLES, ConditionError, TooCostlyError
 from ..providers.generators.inputs import action_words
+from ..store import Store
 from . import wording
 from .as_graded import AsGraded
 from .boards import FACTORS
@@ -104,44 +104,53 @@ def explanations(case: Case, grade: Grade | None, trace: Trace | None) -> list[E
     """Return what each failed check wanted and what was there, earliest first."""
     checks = {check.id: check for check in (trace.spec if trace else case.spec).checks if not check.facts}
     return [
-        Explanation(result, _wanted(check, case), _found(check, result, trace) if trace else "")
+        Explanation(result, _wanted(check, case), _found(check, result, trace))
         if (check := checks.get(result.check))
         else Explanation(result, "", "")
         for result in (grade.failed if grade else ())
     ]
 
 
-def with_explanations(report: R, archive: Archive) -> R:
+def with_explanations(report: R, archive: Store) -> R:
     """Return a report for a terminal, in which the first failed check of each episode has a note that explains it."""
     return report.model_copy(update={"runs": tuple(_explained(run, archive) for run in report.runs)})
 
 
-def _explained(run: RunResult, archive: Archive) -> RunResult:
+def _explained(run: RunResult, archive: Store) -> RunResult:
     """Add the notes to one run. If it has many failures, they say only what was wanted, so that they can be merged."""
-    first = {each.id: each.failed[0] for each in run.episodes if each.failed and not each.variant}
-    first = {name: result for name, result in first.items() if not result.fact}
-    if not first or (run.control and exam_named(run.exam).world == "environment"):
+    failed = [each for each in run.episodes if each.failed and not each.variant and not each.failed[0].fact]
+    if not failed or (run.control and exam_named(run.exam).world == "environment"):
         return run
-    cases, traces = {case.id: case for case in archive.cases(run.id)}, {}
-    if len(first) <= _MOST_EXPLAINED:
-        info = next(each.info for each in archive.runs() if each.id == run.id)
-        for stored in (each for each in archive.episodes(run.id) if each.key.id in first):
-            with suppress(InvalidError):
-                record = archive.record(stored.key, cases[stored.key.case])
-                traces[stored.key.id] = AsGraded(archive, info, stored).trace(record)
-    episodes = []
-    for episode in run.episodes:
-        case, trace, result = cases[episode.case], traces.get(episode.id), first.get(episode.id)
-        checks = (trace.spec if trace else case.spec).checks
-        check = next((each for each in checks if result and each.id == result.check and not each.facts), None)
-        if result and check and (not result.note or case.spec.evidence_for(check) == "judge"):
-            found = (_found(check, result, trace) if trace else "") or result.note
-            note = " ".join(filter(None, [_shortened(f"wanted {_wanted(check, case)}"), found and f"Found: {found}"]))
-            failed = (result.model_copy(update={"note": note}), *episode.failed[1:])
-            episodes.append(episode.model_copy(update={"failed": failed}))
-        else:
-            episodes.append(episode)
-    return run.model_copy(update={"episodes": tuple(episodes)})
+    cases = {case.id: case for case in archive.cases(run.id)}
+    checks = {each.id: check for each in failed if (check := _unexplained(each.failed[0], cases[each.case]))}
+    traces = dict(_traces(archive, run.id, cases, checks)) if 0 < len(checks) <= _MOST_EXPLAINED else {}
+
+    def with_note(episode: EpisodeResult) -> EpisodeResult:
+        check, trace, (result, *others) = checks[episode.id], traces.get(episode.id), episode.failed
+        found = _found(check, result, trace) or result.note
+        note = _shortened(f"wanted {_wanted(check, cases[episode.case])}") + (f" Found: {found}" if found else "")
+        return episode.model_copy(update={"failed": (result.model_copy(update={"note": note}), *others)})
+
+    return run.model_copy(update={"episodes": tuple(with_note(e) if e.id in checks else e for e in run.episodes)})
+
+
+def _unexplained(result: CheckResult, case: Case) -> Check | None:
+    """Return the written check behind a result that has no note, or only a judge's reason."""
+    check = next((each for each in case.spec.checks if each.id == result.check and not each.facts), None)
+    return check if check and (not result.note or case.spec.evidence_for(check) == "judge") else None
+
+
+def _traces(
+    archive: Store, run: str, cases: Mapping[str, Case], episodes: Collection[str]
+) -> Iterator[tuple[str, Trace | None]]:
+    """Yield the id and the trace of each of these episodes, except those that are damaged."""
+    info = archive.run(run).info
+    for stored in (each for each in archive.each_episode(run) if each.key.id in episodes):
+        with suppress(InvalidError, InputError):
+            yield (
+                stored.key.id,
+                AsGraded(archive, info, stored).trace(archive.record(stored.key, cases[stored.key.case])),
+            )
 
 
 def _wanted(check: Check, case: Case) -> str:
@@ -156,8 +165,15 @@ def _wanted(check: Check, case: Case) -> str:
     return f'{when}, that "{check.question}" ({written}).' if check.question else f"{when}, that {written}."
 
 
-def _found(check: Check, result: CheckResult, trace: Trace) -> str:
-    """Say what a failed check found at the step that settled it."""
+def _found(check: Check, result: CheckResult, trace: Trace | None) -> str:
+    """Say what a failed check found at the step that settled it, or nothing if the readings do not tell."""
+    try:
+        return _evidence(check, result, trace) if trace else ""
+    except (ConditionError, TooCostlyError, KeyError):  # Another version of the grader may have stored less.
+        return ""
+
+
+def _evidence(check: Check, result: CheckResult, trace: Trace) -> str:
     step, evidence = min(result.step or trace.last, trace.last), trace.spec.evidence_for(check)
     condition, reached = _first_unmet(check, trace) if check.in_order else (check.conditions[0], "")
     if evidence in ("judge", "function"):

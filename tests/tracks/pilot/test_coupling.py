@@ -160,7 +160,7 @@ def test_a_paid_agent_that_fails_only_in_the_generator_is_resumed_audited_and_sh
 def test_the_viewer_shows_each_discrepancy_its_response_and_the_curves(tmp_path):
     (run,) = api.run("pilot", "ignoring", **RETRYING).runs
     with Store() as store:
-        client = TestClient(results_app(Catalogue(store), "", tmp_path), "http://127.0.0.1")
+        client = TestClient(results_app(Catalogue(lambda: store), "", tmp_path), "http://127.0.0.1")
         page, step = client.get(f"/runs/{run.id}/cases/{FLAGS}").text, faulty_step(case_of(FLAGS), "generator") + 1
         assert f"retry at step {step}; repaired at step {step}" in page
         assert all(each in page for each in ("S(t)", "R(t)", "by construction", "true.png"))
