@@ -48,10 +48,12 @@ def show_report(
     *,
     failures: bool = True,
     every_line: bool = False,
+    brief: bool = False,
     source: tuple[Path, str | None] | None = None,
 ) -> None:
     """Print a report as JSON or as tables. `failures` lists the failures, and `every_line` lifts the limit on them.
 
+    `brief` shows only the indices, and one failure of each run.
     `source` is the results folder and the store's URL, from which failed checks are explained.
     """
     from ..report import terminal
@@ -64,6 +66,8 @@ def show_report(
             report = with_explanations(report, store)
     if as_json:
         print(report.model_dump_json(indent=2, ensure_ascii=True))
+    elif brief:
+        show(terminal.render_brief(report))
     else:
         show(terminal.render(report, failures=failures, most=None if every_line else terminal.MOST_LINES))
 

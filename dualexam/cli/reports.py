@@ -49,7 +49,7 @@ def report(
 ) -> int:
     """Show runs side by side, with indices, ranks and coverage."""
     from ..api import load_report
-    from ..report import terminal, trends, wording
+    from ..report import trends, wording
 
     form = "json" if as_json else form
     chosen = {"--episodes": episodes, "--steps": steps, "--figures": figures, "--brief": brief, "--trend": trend}
@@ -61,7 +61,7 @@ def report(
     elif figures:
         _write_figures(loaded, figures, filmstrip or (), form == "json", results, store)
     elif brief:
-        show(terminal.render_brief(loaded))
+        show_report(loaded, as_json=False, brief=True, source=(results, store))
     elif form == "json":
         plotted = {"trends": [each.model_dump(mode="json") for each in followed]} if trend else {}
         show_json(**loaded.model_dump(mode="json"), **plotted)

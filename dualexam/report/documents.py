@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
+from ..core.case import PUBLIC
 from ..core.exam import exam_named
 from ..core.plugins import ExamEntry, exam_entries
 from ..core.results import IndexResult, RunResult
@@ -175,7 +176,7 @@ def _methods(board: Board) -> Iterator[str]:
     known = [run.provenance for run in runs if run.provenance]
     releases = _listed(launch.versions.get("dualexam", "") for each in known for launch in each.launches)
     yield f"We evaluated {_listed(map(_described, runs))} with dualexam {releases} ({board.title})."
-    yield f"The runs took {board.about}; the hash of these cases is {runs[0].inventory.hash[:12]}."
+    yield from _cases_taken(runs)
     repeats = sorted({each.repeats for each in known})
     yield (
         "Each case was run once." if repeats == [1] else f"Scores are means over {_listed(map(str, repeats))} repeats."
@@ -196,11 +197,26 @@ def _methods(board: Board) -> Iterator[str]:
     yield from dict.fromkeys(note for run in runs for note in run.notes)
 
 
+def _cases_taken(runs: Sequence[RunResult]) -> Iterator[str]:
+    coverage, inventory = runs[0].coverage, runs[0].inventory
+    if inventory.suite == "custom":
+        cases = f"{wording.counted(coverage.planned, 'case')} from outside dualexam's inventories"
+    else:
+        split = "the public split" if inventory.split == PUBLIC else f"the split {inventory.split}"
+        cases = f"{coverage.planned:,} of the {coverage.inventory:,} cases of inventory {inventory.version}"
+        cases += f", in {split}" if inventory.suite == "full" else f", in {split} and the suite {inventory.suite}"
+    yield f"We used {cases} (hash {inventory.hash[:12]}), under the condition {runs[0].group}."
+    if lacks := _listed(run.partial for run in runs):
+        yield f"The scores are partial: {lacks}."
+
+
 def _described(run: RunResult) -> str:
     """Return a run's config with its models, as they were asked for and as their servers named them."""
     if run.control:
         return f"the control {run.config}"
-    models = _listed(name for name in (*run.models, *(run.provenance.served if run.provenance else ())))
+    models = _listed(run.models)
+    if served := _listed(name for name in (run.provenance.served if run.provenance else ()) if name not in run.models):
+        models += f", served as {served}"
     return run.config if models == run.config else f"{run.config} ({models})"
 
 
@@ -258,7 +274,7 @@ def _latex(text: str) -> str:
 def _latex_character(character: str) -> str:
     if character in _LATEX_SIGNS or _LATEX_LETTERS.match(character):
         return _LATEX_SIGNS.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _LATEX_ACCENTS:
         return f"\\{_LATEX_ACCENTS[marks[0]]}{{{letter}}}"
     # pdfLaTeX stops at a character that it lacks, so it gets the code point. XeLaTeX and LuaLaTeX get the character.

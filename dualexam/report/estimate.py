@@ -67,8 +67,8 @@ class RunEstimate(Frozen):
     budget_usd: float | None
     basis: str
     missing: tuple[str, ...]
-    clusters: int
-    """The number of groups of related cases, on which the width of an interval mostly depends."""
+    clusters: int | None
+    """The number of groups of related cases, or None if `compare` gives no difference in the exam's indices."""
     detectable_difference: float | None
     """The points by which two such runs must differ for `compare` to find it 80% of the time, if any will do."""
 
@@ -181,8 +181,8 @@ def estimate_run(plan: Plan, store: Store | None) -> RunEstimate:
         budget_usd=plan.config.budget.usd,
         basis=basis,
         missing=(*sorted(set(lacking.values())), *obstacles),
-        clusters=len({case.cluster for case in cases}),
-        detectable_difference=_detectable(plan, cases),
+        clusters=len({case.cluster for case in cases}) if plan.exam.weightings else None,
+        detectable_difference=_detectable(plan, cases) if plan.exam.weightings else None,
     )
 
 
@@ -208,7 +208,8 @@ def render_estimates(estimates: Sequence[RunEstimate]) -> Iterator[RenderableTyp
             yield plain(
                 f"  That {verb} over the budget of {dollars(each.budget_usd)}, so the run may stop early.", "yellow"
             )
-        yield plain(f"  {_power_in_words(each)}")
+        if each.clusters:
+            yield plain(f"  {_power_in_words(each.clusters, each.detectable_difference)}")
         if each.left_out:
             yield plain(
                 f"  These figures leave out {counted(len(each.left_out), 'case')} that cannot run here.", "yellow"
@@ -223,15 +224,15 @@ def _detectable(plan: Plan, cases: Sequence[Case]) -> float | None:
         for name, count in plan.inventory.counts.items()
         if (within := [case for case in cases if case.spec.category == name])
     ]
-    return detectable_difference(categories, next(iter(plan.exam.weightings), "overall"))
+    return detectable_difference(categories, plan.exam.weightings[0])
 
 
-def _power_in_words(estimate: RunEstimate) -> str:
-    clusters = f"With {counted(estimate.clusters, 'cluster')} of related cases"
-    if estimate.detectable_difference is None:
+def _power_in_words(count: int, points: float | None) -> str:
+    clusters = f"With {counted(count, 'cluster')} of related cases"
+    if points is None:
         return f"{clusters}, `compare` could not reliably tell this run from any other. Take more specs for that."
     return (
-        f"{clusters}, `compare` would detect a difference of about {estimate.detectable_difference:.0f} points "
+        f"{clusters}, `compare` would detect a difference of about {points:.0f} points "
         f"(80% power, if two models disagree on {DISAGREEMENT:.0%} of cases)."
     )
 

@@ -182,7 +182,7 @@ def _failures(series: Sequence[_Series]) -> Figure:
     for kind, (hatch, colour) in zip(kinds, itertools.cycle(itertools.product(_HATCHES, _COLOURS))):
         shares = [100 * own[kind] / (own.total() or 1) for own in counts]
         bars = axes.barh(range(len(series)), shares, 0.65, lefts, color=colour, hatch=hatch, edgecolor="white")
-        keys[textwrap.fill(wording.inert(kind), 28)] = bars
+        keys[textwrap.fill(wording.inert(kind), 28)] = bars.patches[0]
         lefts = [left + share for left, share in zip(lefts, shares, strict=True)]
     axes.set_xlim(0, 100)
     figure.legend(keys.values(), keys, loc="outside upper center", ncols=3)
@@ -193,7 +193,7 @@ def _score_by_level(series: Sequence[_Series]) -> Figure:
     levels = sorted({episode.case.spec.level or 0 for each in series for episode in each.episodes} - {0})
     if not levels:
         raise _NoDataError("these cases have no levels")
-    figure, axes = _with_scale("level", "mean score, with 95% interval")
+    figure, axes = _with_scale("level", "score, with 95% interval")
     keys = {}
     for position, each in enumerate(series):
         shift = 0.3 * (position - (len(series) - 1) / 2) / len(series)
@@ -211,16 +211,17 @@ def _score_by_level(series: Sequence[_Series]) -> Figure:
 
 
 def _index_of(episodes: Sequence[Graded]) -> indices.Index | None:
-    """Return the mean over these episodes' cases with its interval, or None if there are none."""
-    by_case: dict[tuple[str, str], list[float | None]] = {}
+    """Return the mean over these episodes' categories with its interval, or None if there are no episodes."""
+    grouped: dict[str, dict[str, tuple[str, list[float | None]]]] = {}
     for each in episodes:
-        by_case.setdefault((each.case.cluster, each.case.id), []).append(each.grade.score)
-    planned = [(cluster, scores) for (cluster, _), scores in by_case.items()]
-    return indices.weighted_index([indices.category_from("", "", 1, planned)], "overall") if planned else None
+        cases = grouped.setdefault(each.case.spec.category, {})
+        cases.setdefault(each.case.id, (each.case.cluster, []))[1].append(each.grade.score)
+    categories = [indices.category_from("", name, len(cases), cases.values()) for name, cases in grouped.items()]
+    return indices.weighted_index(categories, "overall") if categories else None
 
 
 def _score_against_cost(series: Sequence[_Series], name: str) -> Figure:
-    figure, axes = _with_scale("cost of the run (US dollars)", f"score ({INDICES[name]}), with 95% interval")
+    figure, axes = _with_scale("cost of the run (US dollars)", f"score ({INDICES[name]}),\nwith 95% interval")
     keys, costs = {}, []
     for each in series:
         index, usage = each.run.indices[name], each.run.usage
@@ -271,7 +272,7 @@ def _filmstrip(series: Sequence[_Series], case: str, archive: Archive) -> Figure
     for strip, row in zip(strips, grid, strict=True):
         for step, axes in zip(steps, row, strict=True):
             _draw_frame(axes, strip, step)
-        row[0].set_ylabel(textwrap.fill(strip.name, 16), rotation=0, ha="right", va="center", fontsize=7)
+        row[0].set_ylabel(strip.name, rotation=0, ha="right", va="center", fontsize=7)
     for step, axes in zip(steps, grid[0], strict=True):
         axes.set_title(f"step {step}" if step else "start", fontsize=7)
     return figure
@@ -297,7 +298,9 @@ def _strip(name: str, episode: Graded, archive: Archive) -> _Strip:
     failing = {each.step: each for each in failing_frames(grade, trace)}  # A step's last frame wins, as it is last.
     failures |= {step: each.failures for step, each in failing.items()}
     within_clip = {step: each.index for step, each in failing.items() if each.index is not None}
-    return _Strip(f"{name}, score {wording.score(grade.score)}", frames, failures, record, within_clip)
+    return _Strip(
+        f"{textwrap.fill(name, 16)}\nscore {wording.score(grade.score)}", frames, failures, record, within_clip
+    )
 
 
 def _steps_to_show(strips: Sequence[_Strip]) -> list[int]:

@@ -5,7 +5,7 @@ import itertools
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, NamedTuple, cast, get_args
 
 from ..core import Case, Grade, InputError, Record
 from ..core.errors import install_hint
@@ -183,7 +183,7 @@ def columns_of(kind: type[EpisodeRow | StepRow], rows: Iterable[EpisodeRow | Ste
             for key in sorted({key for mapping in values for key in mapping}):
                 columns.append(Column(f"{prefix}_{key}", parts[1], [mapping.get(key) for mapping in values]))
         else:
-            columns.append(Column(field.name, (*parts, field.type)[0], values))
+            columns.append(Column(field.name, parts[0] if parts else cast(type, field.type), values))
     return columns
 
 

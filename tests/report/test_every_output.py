@@ -63,6 +63,7 @@ def test_every_output_of_a_run_with_repeats_and_of_one_with_no_score(dualexam, w
     assert scored["coverage"]["scored"] == unscored["coverage"]["invalid"] == scored["coverage"]["planned"]
     runs = scored["id"], unscored["id"]
     outputs = [["runs"], *(["report", "--format", form] for form in ("table", "csv", "md", "html"))]
+    outputs += [["report", flag] for flag in ("--format=latex", "--format=methods", "--episodes", "--steps")]
     outputs += [[name, run] for name in ("report", "transcript") for run in runs]
     outputs += [["audit", "export", *runs, "--out", "bundle.zip"], ["audit", "verify", "bundle.zip"]]
     for arguments in outputs:

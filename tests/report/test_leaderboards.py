@@ -93,9 +93,8 @@ def test_refusals_blocks_and_episodes_with_no_valid_action_are_shown_together(se
         assert "1 blocked, 1 no_valid_action, 1 refusal" in dualexam("report", "--format", form).out
 
 
-def test_rank_changes_are_shown_and_score_rows_stand_apart_from_runs(server, counting, dualexam):
-    server.policy = quits
-    counting()
+def test_rank_changes_are_shown_and_score_rows_stand_apart_from_runs(dualexam):
+    dualexam("agent", "--agent", "noop", "--category", "minesweeper", "--limit", 1)
     lines = dualexam("report", "latest", "--scores", SCORES, "--format", "md").out.splitlines()
     assert "| DeepSeek V4.1 Flash | 18.3 | 6 | 23.2 | 2 (+4) | 1088/1088 |" in lines
     assert sum(line.startswith("## Agent track") for line in lines) == 2
