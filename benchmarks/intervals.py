@@ -13,7 +13,7 @@ SETTINGS = list(itertools.product((0.01, 0.05, 0.3, 0.5), (0.05, 0.3, 0.8), (Fal
 
 if "--fresh-seeds" in sys.argv:
     print(f"{'':26}lowest coverage; width at a score of 30 and a correlation of 0.3")
-    for target in TARGETS:
+    for target in list(TARGETS)[2:]:  # The whole agent exam takes several minutes more.
         found = {setting: fresh_seeds_coverage(target, *setting, EXAMS // 2) for setting in SETTINGS}
         print(f"{target:26}{min(found.values())[0]:8.1%}{found[0.3, 0.3, False][1]:8.1f}", flush=True)
     sys.exit()

@@ -34,7 +34,7 @@ def test_a_run_prints_the_json_of_the_contract(dualexam):
         "full": False,
     }
     assert list(run["indices"]) == ["case_weighted", "equal_domain"]
-    assert set(run["indices"]["equal_domain"]) == {"value", "low", "high", "bounds", "rank"}
+    assert set(run["indices"]["equal_domain"]) == {"value", "low", "high", "bounds", "rank", "fresh_seeds"}
     assert run["categories"][0].items() >= {"domain": "digital", "category": "games", "cases": 51, "scored": 1}.items()
     assert run["usage"].keys() >= {"calls", "input_tokens", "output_tokens", "usd"}
     (episode,) = run["episodes"]
