@@ -3,6 +3,7 @@
 import hashlib
 import re
 import socket
+import threading
 from collections.abc import Callable, Sequence
 from urllib.parse import quote, urlencode
 
@@ -98,8 +99,15 @@ def serve(app: ASGIApp, port: int | None, on_ready: Callable[[str], None]) -> No
     with _listener(port) as listener:
         token = new_token()
         on_ready(f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}")
+        threading.Thread(target=_compile_templates, daemon=True).start()
         options = {"log_level": "warning", "lifespan": "off", "ws": "none", "timeout_graceful_shutdown": 1}
         uvicorn.Server(uvicorn.Config(TokenRequired(app, token), **options)).run([listener])  # type: ignore[arg-type]
+
+
+def _compile_templates() -> None:
+    """Compile the largest templates before they are asked for, so that a first visit is as quick as a later one."""
+    for name in ("leaderboard", "run", "episode", "agent_step", "drawn_step", "comparison"):
+        templates().get_template(f"viewer/{name}.html")
 
 
 def _refusal(headers: Headers, method: str) -> str | None:
