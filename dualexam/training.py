@@ -86,7 +86,7 @@ class Grader:
             case = select_one(Selection(cases=[case], split=split))
         elif split is not None:
             case = case.model_copy(update={"split": split})
-        if case.spec.exam != "wm" or case.spec.judged:
+        if case.spec.is_played or case.spec.judged or case.spec.track != case.spec.exam:
             raise InputError(f"{case.id} is not a world-model case that the probes grade")
         _check_runs_here(case)
         played = play_in_memory(case, generator=control_generator(case, "frozen"))
@@ -145,7 +145,9 @@ class SpecEnv(gymnasium.Env[Any, Any]):
         """
         if isinstance(cases, str) or not cases:
             named = [cases] if isinstance(cases, str) else []
-            cases = select(Selection("pilot" if generator else "agent", cases=named, specs=[spec] if spec else []))
+            found = select(Selection(cases=named, specs=[spec] if spec else []))
+            cases = [each for each in found if each.spec.is_played and each.spec.is_generated == bool(generator)]
+            cases = cases or found
         self._cases, self._generator = [cases] if isinstance(cases, Case) else list(cases), generator
         for case in {case.spec.id: case for case in self._cases}.values():
             if not case.spec.is_played or case.spec.judged or len(case.environment.seats) > 1:

@@ -279,6 +279,8 @@ class Shadow(Environment):
 
     Seen: ClassVar[type[BaseModel]]
     """The part of `State` that probes read. It is the type of `state` in a world-model spec."""
+    numbers_show_state: ClassVar[bool] = False
+    """Whether `numbers` depends on the true state. If so, an agent's actions reach a generator only as words."""
 
     @abstractmethod
     def frame(self) -> Image:

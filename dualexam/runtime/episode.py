@@ -320,6 +320,7 @@ class Episode:
         if action is None or isinstance(action, Finish):
             return cue, None
         intent = self._shadow.intent(action)
+        cue = cue.model_copy(update={"numbers": {}}) if self._shadow.numbers_show_state else cue
         return with_prompt(cue, intent.say, self._premise, self.prompt_style), intent
 
     def _is_idle(self, cue: Cue | None) -> bool:

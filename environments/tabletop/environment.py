@@ -25,6 +25,7 @@ class Tabletop(Staged[State]):
     Initial, State, Seen = types.Initial, types.State, types.Seen
     action_sets = {"default": (Move, PickUp, PutDown, Nest, HandOver, SwapRoles, LookAway, LookBack, Wait)}
     unseen = ("working",)
+    numbers_show_state = True
     scene = Path(__file__).with_name("scene.xml")
     here, away = rendering.HERE, rendering.AWAY
     away_description = "another bench"

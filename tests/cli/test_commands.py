@@ -50,7 +50,8 @@ def test_cases_come_in_one_order_that_interleaves_categories_and_limit_takes_the
         ]
 
     cases = listed()
-    assert set(cases[0]) == {"id", "spec", "track", "domain", "category", "environment", "cluster", "hash"}
+    naming = {"id", "spec", "track", "domain", "category", "environment", "cluster", "hash"}
+    assert set(cases[0]) == naming | {"level", "step_budget", "oracle_steps"}
     assert [case["category"] for case in cases[:6]] == [cases[0]["category"], cases[1]["category"]] * 3
     assert cases[0]["category"] != cases[1]["category"]
     assert listed("--limit", 4) == cases[:4]

@@ -27,8 +27,12 @@ def rows(environment):
     return re.findall("." * environment.initial.width, text)
 
 
-# The checker has `tour` and `reel` film four worlds each, which takes over a minute. `cases check` runs it on them.
-@pytest.mark.parametrize("name", [name for name in registered("environment") if name not in ("tour", "reel")])
+# `cases check` runs the checker on these too. The first take over a minute to make its worlds, and the others cannot
+# start without a benchmark's or a task's own spec.
+SLOW, WITHOUT_CASES = ("tour", "reel", "survey", "shells", "crafter"), ("arc", "reasoning-gym", "harbor")
+
+
+@pytest.mark.parametrize("name", [name for name in registered("environment") if name not in SLOW + WITHOUT_CASES])
 @pytest.mark.filterwarnings("error")
 def test_a_registered_environment_passes_gymnasiums_checker(name):
     kind = registered("environment")[name].load()

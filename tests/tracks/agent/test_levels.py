@@ -160,7 +160,7 @@ def test_names_take_the_first_inventory_unless_only_the_second_has_them():
         (("--suite", "basic", "--case", "reel/trays/01"), 1, "full"),
         (("--case", "shells/beads/level-1/01"), 2, "full"),
         (("--level", 1, "--case", "shells/beads/*/01"), 2, "level 1"),
-        (("--case", "shells/beads/level-6/01"), 2, "level 6"),
+        (("--case", "dealings/council/level-6/01"), 2, "level 6"),
         (("--case", "shells/beads/level-1/01", "--case", "reel/trays/01"), 1, "custom"),
     ],
 )
