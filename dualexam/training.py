@@ -294,7 +294,7 @@ def _drawn(given: ArrayLike, cue: Cue) -> Generation:
         return Generation(clip=images.encode_uncompressed(pixels.reshape(pixels.shape[-3:])))
     from .media import video
 
-    return Generation(clip=video.encode(pixels, len(pixels) / cue.seconds, crf=0), ends=(len(pixels) - 1,))
+    return Generation(clip=video.encode(pixels, len(pixels) / cue.seconds, exact=True), ends=(len(pixels) - 1,))
 
 
 def _every_action(case: Case) -> list[JsonObject] | None:

@@ -57,7 +57,7 @@ def test_the_grader_takes_clips_and_floats_and_changes_no_pixel():
     assert grader([each / 255 for each in clips]).score == 100
     clips[2][1] = 255 - clips[2][1]
     assert "continuity" in {each.type for each in grader(clips).failures}
-    (decoded,) = video.pixels_between(video.encode(clips[2], 2, crf=0), 1, 1)
+    (decoded,) = video.pixels_between(video.encode(clips[2], 2, exact=True), 1, 1)
     assert (decoded == clips[2][1]).all()
 
 

@@ -48,16 +48,16 @@ def read_clip(path: Path, *, temporary: bool = False) -> Clip:
     return Clip.of_file(path, media_type, temporary=temporary)
 
 
-def encode(frames: Iterable[Pixels], fps: float, crf: int = 12) -> Clip:
-    """Return the frames as an H.264 clip. The default `crf` is close to lossless, and 0 keeps every pixel."""
+def encode(frames: Iterable[Pixels], fps: float, crf: int = 12, *, exact: bool = False) -> Clip:
+    """Return the frames as an H.264 clip. The default `crf` is close to lossless, and `exact` keeps every pixel."""
     buffer = io.BytesIO()
     remaining = iter(frames)
     first = next(remaining)
     with av.open(buffer, "w", format="mp4") as container:
-        stream = container.add_stream("libx264" if crf else "libx264rgb", rate=Fraction(fps).limit_denominator(1001))
-        stream.options = {"crf": str(crf), "preset": "veryfast" if crf else "ultrafast"}
+        stream = container.add_stream("libx264rgb" if exact else "libx264", rate=Fraction(fps).limit_denominator(1001))
+        stream.options = {"crf": "0", "preset": "ultrafast"} if exact else {"crf": str(crf), "preset": "veryfast"}
         stream.height, stream.width = first.shape[:2]
-        stream.pix_fmt = "rgb24" if not crf else "yuv444p" if stream.height % 2 or stream.width % 2 else "yuv420p"
+        stream.pix_fmt = "rgb24" if exact else "yuv444p" if stream.height % 2 or stream.width % 2 else "yuv420p"
         for pixels in itertools.chain([first], remaining):
             images.check_finite(pixels)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24")))

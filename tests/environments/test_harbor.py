@@ -129,7 +129,7 @@ def test_the_oracle_scores_100_and_noop_0(containers, task, dualexam):
     assert outcomes(noop) == {"harbor/greet/01": 0, "harbor/our-lab/apart/01": 0}
     assert "by Our.Lab" in " ".join(oracle["notes"])
     assert dualexam("audit", "export", oracle["id"], "--out", "bundle").status == 0
-    assert dualexam("audit", "verify", "bundle").status == 0
+    assert (verified := dualexam("audit", "verify", "bundle")).status == 0, verified.out
 
 
 def test_a_model_sees_no_test_and_cannot_reward_itself(containers, task, dualexam, server, write):

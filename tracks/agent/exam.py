@@ -90,7 +90,7 @@ class AgentExam(Exam):
             tables.append(tries_table(run))
         notes = [f'{run.info.name} had this system prompt: "{options.system_prompt}"'] if options.system_prompt else []
         specs = {case.spec.id: case.spec for case in run.cases}.values()
-        notes += dict.fromkeys(spec.credit for spec in specs if spec.credit)
+        notes += sorted({spec.credit for spec in specs if spec.credit})
         names = {spec.benchmark for spec in specs}
         if len(names) == 1 and (name := names.pop()) and name in registered("benchmark"):
             tables.insert(0, official := benchmark_named(name).official(run))

@@ -52,7 +52,8 @@ def next_try(attempts: CaseAttempts) -> Iterator[EpisodeKey]:
 
 def briefings_for(driver: Driver) -> dict[str, str]:
     """Return each seat's system prompt. In a further try, first ask the agent for any notes that are not stored."""
-    number = int((driver.key.variant or "try-1").removeprefix("try-"))
+    kind, _, written_number = (driver.key.variant or "").partition("-")
+    number = int(written_number) if kind == "try" else 1
     system_prompt = AgentOptions.of(driver.info.options).system_prompt if driver.info.options else None
     if number > 1:
         earlier = driver.attempts().record(variant_of(number - 1))
