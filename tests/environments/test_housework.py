@@ -61,7 +61,9 @@ def test_a_job_whose_thing_is_taken_away_again_is_not_done():
 def test_the_solver_finds_the_quickest_plan_for_two_towels():
     towels = [thing(tag, "towel", "dirty") for tag in (1, 2)]
     planner = Planner([errand_for(each, 0, "hall cabinet", ()) for each in towels], [1], 3, None)
-    assert planner.finish_times(planner.best_plan(1300, random.Random(0))) == [2 + 3 + 2 + 16 + 2 + 1 + 2 + 12 + 2 + 3 + 2]
+    assert planner.finish_times(planner.best_plan(1300, random.Random(0))) == [
+        2 + 3 + 2 + 16 + 2 + 1 + 2 + 12 + 2 + 3 + 2
+    ]
 
 
 def test_the_oracles_plan_passes_and_the_same_plan_too_late_does_not():

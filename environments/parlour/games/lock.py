@@ -66,7 +66,9 @@ class Lock(Game):
     @classmethod
     def candidates(cls, rng: np.random.Generator, settings: LockInitial) -> Iterator[Self]:
         counts = (max(settings.codes - attempt // _TRIES_PER_COUNT, 4) for attempt in itertools.count())
-        return nearest((cls._attempt(rng, settings, count) for count in counts), settings.bits, _EFFORT * settings.effort)
+        return nearest(
+            (cls._attempt(rng, settings, count) for count in counts), settings.bits, _EFFORT * settings.effort
+        )
 
     @classmethod
     def _attempt(cls, rng: np.random.Generator, settings: LockInitial, count: int) -> tuple[Self | None, int]:
