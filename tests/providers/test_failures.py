@@ -64,6 +64,7 @@ def test_a_200_that_is_no_answer_is_retried_and_then_invalid(server, counting, p
         "high": None,
         "bounds": [0, 100],
         "rank": None,
+        "fresh_seeds": None,
     }
 
 
