@@ -63,7 +63,7 @@ def show_report(
         from ..store import Store
 
         with Store(*source, create=False) as store:
-            report = with_explanations(report, store)
+            report = with_explanations(report, store, of_control_agents=brief)
     if as_json:
         print(report.model_dump_json(indent=2, ensure_ascii=True))
     elif brief:

@@ -111,15 +111,20 @@ def explanations(case: Case, grade: Grade | None, trace: Trace | None) -> list[E
     ]
 
 
-def with_explanations(report: R, archive: Store) -> R:
+def with_explanations(report: R, archive: Store, *, of_control_agents: bool = False) -> R:
     """Return a report for a terminal, in which the first failed check of each episode has a note that explains it."""
-    return report.model_copy(update={"runs": tuple(_explained(run, archive) for run in report.runs)})
+
+    def is_wanted(run: RunResult) -> bool:
+        return of_control_agents or not run.control or exam_named(run.exam).world != "environment"
+
+    runs = tuple(_explained(run, archive) if is_wanted(run) else run for run in report.runs)
+    return report.model_copy(update={"runs": runs})
 
 
 def _explained(run: RunResult, archive: Store) -> RunResult:
     """Add the notes to one run. If it has many failures, they say only what was wanted, so that they can be merged."""
     failed = [each for each in run.episodes if each.failed and not each.variant and not each.failed[0].fact]
-    if not failed or (run.control and exam_named(run.exam).world == "environment"):
+    if not failed:
         return run
     cases = {case.id: case for case in archive.cases(run.id)}
     checks = {each.id: check for each in failed if (check := _unexplained(each.failed[0], cases[each.case]))}
