@@ -224,12 +224,7 @@ class Runner:
                     self._watcher(self.progress)
                     if not active:
                         break
-                    ended = []
-                    with suppress(Empty):
-                        ended = [
-                            self._done.get(timeout=_POLL_S),
-                            *(self._done.get() for _ in range(self._done.qsize())),
-                        ]
+                    ended = self._wait_for_ended()
                     for future in filter(active.__contains__, ended):
                         self._collect(active.pop(future), future)
                     if time.monotonic() > self._last_hang_check + _POLL_S:
@@ -242,6 +237,13 @@ class Runner:
                 self._budget.interrupt()
                 if job.episode:
                     job.episode.abandon()
+
+    def _wait_for_ended(self) -> list[Future[Grade]]:
+        """Wait briefly for a job to end, and return all that have ended."""
+        try:
+            return [self._done.get(timeout=_POLL_S), *(self._done.get() for _ in range(self._done.qsize()))]
+        except Empty:
+            return []
 
     def _start(self, work: Callable[..., Grade], job: Job, *more: object) -> None:
         future = self._threads.submit(work, job, *more)

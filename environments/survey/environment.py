@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-import yaml
 
 from dualexam.core import Action, Environment, Observation
+from dualexam.loading.yaml_file import read_yaml
 
 from .._shared.briefing import rules_beside
 from .._shared.scenes import render_clip, renderer
@@ -20,6 +20,7 @@ from .rules import BODIES, MARGIN_SHARES, MESH, Way
 from .types import Answer, BodyName, Routes
 
 _FPS = 1.0
+_WORDING = read_yaml(Path(__file__).with_name("wording.yaml")).data
 
 
 class Survey(Environment):
@@ -67,11 +68,10 @@ class Survey(Environment):
 
     def rules(self, seat: str) -> str:
         initial = self.initial
-        wording = yaml.safe_load(Path(__file__).with_name("wording.yaml").read_text(encoding="utf-8"))
         return rules_beside(
             __file__,
-            landmark=wording[initial.landmark],
-            doors=wording["shut doors" if initial.shut_doors else "open doors"],
+            landmark=_WORDING[initial.landmark],
+            doors=_WORDING["shut doors" if initial.shut_doors else "open doors"],
             mesh=MESH,
             tile=rendering.TILE,
             band=rendering.BAND,
