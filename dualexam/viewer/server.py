@@ -1,6 +1,7 @@
 """What the viewer's two apps share: the server, its guard against other sites, templates, static files and errors."""
 
 import hashlib
+import logging
 import re
 import socket
 import threading
@@ -101,7 +102,10 @@ def serve(app: ASGIApp, port: int | None, on_ready: Callable[[str], None]) -> No
         on_ready(f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}")
         threading.Thread(target=_compile_templates, daemon=True).start()
         options = {"log_level": "warning", "lifespan": "off", "ws": "none", "timeout_graceful_shutdown": 1}
-        uvicorn.Server(uvicorn.Config(TokenRequired(app, token), **options)).run([listener])  # type: ignore[arg-type]
+        server = uvicorn.Server(uvicorn.Config(TokenRequired(app, token), **options))  # type: ignore[arg-type]
+        # An interrupt cuts off the pictures that are still being drawn, which is no error to report.
+        logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
+        server.run([listener])
 
 
 def _compile_templates() -> None:

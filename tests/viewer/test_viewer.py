@@ -507,6 +507,23 @@ def test_a_live_page_updates_and_keeps_the_focus_the_selection_and_what_was_type
 
 
 @pytest.mark.usefixtures("quick")
+def test_a_row_that_climbs_a_live_board_keeps_the_focus_and_the_selection(page):
+    count_with("noop", "oracle", "random")
+    change_store("CREATE TABLE later AS SELECT * FROM grading")
+    change_store("DELETE FROM grading")
+    with serving() as url:
+        page.goto(url)
+        names = page.locator(".board tbody a")
+        expect(names.first).not_to_have_text("oracle")
+        page.get_by_role("link", name="oracle").focus()
+        page.evaluate("getSelection().selectAllChildren(document.activeElement)")
+        change_store("INSERT INTO grading SELECT * FROM later")
+        expect(names.first).to_have_text("oracle")
+        expect(names.first).to_be_focused()
+        assert page.evaluate("String(getSelection())") == "oracle"
+
+
+@pytest.mark.usefixtures("quick")
 def test_a_pilot_episode_that_is_watched_live_gets_its_fault_when_the_matched_runs_end(page, pilot):
     shutil.copytree(pilot.results, "results")
     run, replay = pilot.matched, next(each.id for each in pilot.matched.episodes if each.variant == "replay")

@@ -129,6 +129,28 @@ function removed(node) {
   return next;
 }
 
+// A row that changes its place is made anew, so a position in it is remembered by the row's name and the path within it.
+function bookmark(node, offset) {
+  const row = (node?.closest ? node : node?.parentElement)?.closest("[data-row]");
+  const path = [];
+  for (let at = node; row && at !== row; at = at.parentNode) path.unshift([...at.parentNode.childNodes].indexOf(at));
+  return () => {
+    if (!node || node.isConnected) return [node, offset];
+    const now = row && all("[data-row]").find((each) => identity(each) === identity(row));
+    const found = path.reduce((at, index) => at?.childNodes[index], now);
+    return [found?.textContent === node.textContent ? found : null, offset];
+  };
+}
+
+function keepingSelection(change) {
+  const selection = getSelection();
+  const { anchorNode, anchorOffset, focusNode, focusOffset } = selection;
+  const marks = [bookmark(anchorNode, anchorOffset), bookmark(focusNode, focusOffset)];
+  change();
+  const [start, end] = marks.map((mark) => mark());
+  if (start[0] && end[0] && (start[0] !== anchorNode || end[0] !== focusNode)) selection.setBaseAndExtent(...start, ...end);
+}
+
 let tag = "";
 async function update() {
   if (document.hidden) return;
@@ -140,8 +162,10 @@ async function update() {
   const [step, count, focused] = [shownStep(), all(".step").length, document.activeElement];
   const follows = step === count - 1;
   if (!response.ok) fresh.toggleAttribute("data-live", true); // The page shows why, and the run may come back.
-  patch(document.querySelector("main"), fresh);
-  if (!focused.isConnected) all("a").find((each) => each.href === focused.href)?.focus({ preventScroll: true });
+  keepingSelection(() => {
+    patch(document.querySelector("main"), fresh);
+    if (!focused.isConnected) all("a").find((each) => each.href === focused.href)?.focus({ preventScroll: true });
+  });
   const moves = follows && all(".step").length > count;
   showStep(moves ? Infinity : step, { remember: new URL(location).searchParams.has("step"), scroll: moves });
   markLoading();
