@@ -148,7 +148,7 @@ def test_the_rubric_changes_only_with_its_version():
 
 
 def test_the_docs_take_a_photo_to_a_report_and_a_run_keeps_its_rubric(server, dualexam, write):
-    page = (ROOT / "docs/judges.md").read_text()
+    page = (ROOT / "docs/how-to/judges.md").read_text()
     write("kitchen.yaml", re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
     Path("kitchen.jpg").write_bytes((ROOT / "docs/minesweeper.png").read_bytes())
     server.policy = lambda asked: error(500)

@@ -129,7 +129,7 @@ def test_parquet_holds_the_steps_of_a_world_model(capsysbinary):
 
 def test_the_mlflow_example_logs_scores_and_episodes_offline(many_specs):
     api.run("agent", ["oracle", "noop"], spec=many_specs)
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/reports.md").read_text(), re.DOTALL)
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/how-to/reports.md").read_text(), re.DOTALL)
     read_back = 'print(mlflow.search_runs().set_index("tags.mlflow.runName")["metrics.case_weighted"].to_json())'
     offline = os.environ | {"MLFLOW_DISABLE_TELEMETRY": "true", "DO_NOT_TRACK": "true"}
     done = subprocess.run([sys.executable, "-c", example + read_back], env=offline, capture_output=True, text=True)

@@ -2,7 +2,7 @@
 
 It is written by hand, instead of using Playwright, to keep web episodes cheap. With it, a step with a screenshot and a
 tree takes about a quarter of the CPU time of the same step in BrowserGym, which uses Playwright, and over nine tenths
-of that time is Chromium's own (see docs/figures.md). Playwright is also bound to the thread that starts
+of that time is Chromium's own (see docs/explanation/figures.md). Playwright is also bound to the thread that starts
 it, while here each episode drives its page from its own thread.
 
 One reader thread only routes the incoming messages. Each page's own thread does everything else, so pages never wait

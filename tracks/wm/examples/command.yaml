@@ -1,4 +1,4 @@
-# Your own script, in its own environment. docs/generators.md has the protocol and a whole script.
+# Your own script, in its own environment. docs/how-to/generators.md has the protocol and a whole script.
 name: mine
 generator:
   provider: command
