@@ -109,7 +109,7 @@ class Grader:
         session = GenerationSession(_Rollout([_drawn(*each) for each in zip(frames, self.steps, strict=True)]), 0)
         while len(record.frames) < len(record.steps):
             record.add(session.next(record, lambda error: None, lambda ordered: None))
-        grade = _grade_so_far(record, self._context)
+        grade = grade_so_far(record, self._context)
         rewards = tuple(each.reward for each in grade.steps)
         return Graded(grade.score or 0.0, rewards, tuple(grade.failed), grade.failures)
 
@@ -150,11 +150,7 @@ class SpecEnv(gymnasium.Env[Any, Any]):
             cases = cases or found
         self._cases, self._generator = [cases] if isinstance(cases, Case) else list(cases), generator
         for case in {case.spec.id: case for case in self._cases}.values():
-            if not case.spec.is_played or case.spec.judged or len(case.environment.seats) > 1:
-                raise InputError(f"{case.id} is not a case for one agent that needs no judge")
-            if case.spec.is_generated != (generator is not None):
-                raise InputError("the pilot's cases need a `generator`, and no others take one")
-            _check_runs_here(case)
+            self._check(case)
         self._open, self._context = ExitStack(), ReaderContext(_RecentReadings())
         self.actions = list(actions) if actions is not None else _every_action(self._cases[0])
         """The actions that the numbers of a `Discrete` space stand for, or None if actions are text."""
@@ -170,10 +166,7 @@ class SpecEnv(gymnasium.Env[Any, Any]):
         """Begin a new case, or the one in `options["case"]`."""
         super().reset(seed=seed)
         self.close()
-        case = self._cases[self.np_random.integers(len(self._cases))]
-        if case.environment.has_seeds:
-            case = training_case(case, int(self.np_random.integers(2**62)), case.index)
-        case = (options or {}).get("case", case)
+        case = (options or {}).get("case", self._draw_case())
         session = GenerationSession(self._generator, case.seed) if self._generator else None
         self._episode, self._score = self._open.enter_context(Episode(case, session=session)), 0.0
         self._episode.begin()
@@ -186,7 +179,7 @@ class SpecEnv(gymnasium.Env[Any, Any]):
         observation, info = self._observe()
         ended, spec = episode.record.ended, episode.case.spec
         if ended or all(spec.evidence_for(check) != "files" for check in spec.checks):
-            self._score = _grade_so_far(episode.record, self._context).score or 0.0
+            self._score = grade_so_far(episode.record, self._context).score or 0.0
         is_cut = ended is not None and ended.ending.endswith("_limit")
         info |= {"score": self._score}
         return observation, (self._score - before) / 100, ended is not None and not is_cut, is_cut, info
@@ -194,6 +187,19 @@ class SpecEnv(gymnasium.Env[Any, Any]):
     def close(self) -> None:
         """Close the case that is under way."""
         self._open.close()
+
+    def _check(self, case: Case) -> None:
+        if not case.spec.is_played or case.spec.judged or len(case.environment.seats) > 1:
+            raise InputError(f"{case.id} is not a case for one agent that needs no judge")
+        if case.spec.is_generated != (self._generator is not None):
+            raise InputError("the pilot's cases need a `generator`, and no others take one")
+        _check_runs_here(case)
+
+    def _draw_case(self) -> Case:
+        case = self._cases[self.np_random.integers(len(self._cases))]
+        if case.environment.has_seeds:
+            return training_case(case, int(self.np_random.integers(2**62)), case.index)
+        return case
 
     def _choice(self, action: Any) -> Choice:
         if isinstance(action, Action | dict):
@@ -266,7 +272,7 @@ def _check_runs_here(case: Case) -> None:
         raise InputError(f"{case.id} cannot start here: {'; '.join(lacking)}", code="missing_dependency")
 
 
-def _grade_so_far(record: Record, context: ReaderContext) -> Grade:
+def grade_so_far(record: Record, context: ReaderContext) -> Grade:
     """Return the grade of a record as if it ended here. Raises `InvalidError` if it can have no score."""
     if not record.ended:
         record = Record(record.case, [*record.events, Ended(step=len(record.steps) - 1, ending="finished")])

@@ -93,9 +93,9 @@ def as_markdown(report: Report, trends: Sequence[Trend] = ()) -> str:
                 blocks.append(_table(header, (list(_cells(run, board)) for run in runs)))
         blocks += [_escaped(f"{run.config}: {remark}.") for run in board.runs for remark in wording.remarks(run)]
         if not board.is_score_table and (categories := category_table(board.runs)):
-            blocks += _blocks(categories)
-        blocks += [block for each in tables_of(board.runs) for block in _blocks(each)]
-    blocks += [block for table in report.pairings for block in _blocks(rows_of(table))]
+            blocks += markdown_blocks(categories)
+        blocks += [block for each in tables_of(board.runs) for block in markdown_blocks(each)]
+    blocks += [block for table in report.pairings for block in markdown_blocks(rows_of(table))]
     for trend in trends:
         rows = (
             [
@@ -312,7 +312,8 @@ def _escape_formula(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _blocks(rows: TextTable) -> Iterator[str]:
+def markdown_blocks(rows: TextTable) -> Iterator[str]:
+    """Return the heading, the table and any note, each as a block of Markdown."""
     return filter(None, [f"### {_escaped(rows.title)}", _table(rows.header, rows.rows), _escaped(rows.note)])
 
 

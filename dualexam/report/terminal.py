@@ -87,9 +87,9 @@ def tables(report: Results) -> Iterator[RenderableType]:
             if board.exam.world == "environment" and (metrics := _metrics(board.runs)).rows:
                 yield from (metrics, "")
             for each in tables_of(board.runs):
-                yield from _rows(each)
+                yield from titled_table(each)
     for table in report.pairings:
-        yield from _rows(rows_of(table))
+        yield from titled_table(rows_of(table))
 
 
 def coverage(run: RunResult) -> Text:
@@ -104,7 +104,8 @@ def _table(rows: TextTable, left: int) -> Table:
     return table
 
 
-def _rows(rows: TextTable) -> Iterator[RenderableType]:
+def titled_table(rows: TextTable) -> Iterator[RenderableType]:
+    """Yield a table between its title and its note."""
     yield from (plain(rows.title, "bold"), _table(rows, left=2 if rows.header[0] == "config" else 1))
     yield plain(f"{rows.note}\n" if rows.note else "", "dim")
 

@@ -1,0 +1,1 @@
+"""Test whether an agent and a world model improve each other."""
