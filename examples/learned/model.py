@@ -1,131 +1,132 @@
-"""A small learned world model of Minesweeper, and the generator that plugs it in. train.py makes its weights."""
+"""A small world model of the meadow. From a frame and a move it draws every pixel of the next frame."""
 
 import hashlib
-import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, Self
 
 import numpy as np
-import PIL.Image
 import torch
-from numpy.typing import NDArray
+from meadow import DIRECTIONS, TILE
+from networks import FRAME_SHAPE, Encoder, WeightsSettings, from_bytes, from_file, seeded, to_bytes
+from pydantic import PositiveInt
 from torch import Tensor, nn
-from torch.nn.functional import gelu, pixel_shuffle
+from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss, one_hot, pixel_shuffle, relu, smooth_l1_loss
 
-from dualexam.core import Abilities, Cue, Frozen, Generation, Image, InputError, Settings, Start, UnsupportedError
+from dualexam.core import Abilities, Cue, Generation, Image, Start, UnsupportedError
+from dualexam.media import images
+from dualexam.tracks.coevolve.learners import Trajectory
 
-Pixels = NDArray[np.uint8]
-WEIGHTS = Path(__file__).with_name("weights.pt")
-WINDOW = 144
-"""The side of the square around the pointer that the network sees and redraws. The rest of a frame is carried over."""
-_PATCH = 6
-
-
-class Pointer(Frozen):
-    x: int
-    y: int
-    button: Literal["left", "right"]
-
-    @classmethod
-    def of(cls, controls: Mapping[str, object]) -> Self:
-        if "pointer" not in controls:
-            raise UnsupportedError("this model takes clicks, and the step has no pointer")
-        return cls.model_validate(controls["pointer"])
-
-    def window(self, frame: Pixels) -> Pixels:
-        """A view: writing to it changes the frame."""
-        left, top = self.x - WINDOW // 2, self.y - WINDOW // 2
-        if not (0 <= left <= frame.shape[1] - WINDOW and 0 <= top <= frame.shape[0] - WINDOW):
-            raise UnsupportedError(f"this model takes no click within {WINDOW // 2} pixels of the frame's edge")
-        return frame[top : top + WINDOW, left : left + WINDOW]
+WEIGHTS = Path(__file__).with_name("model.pt")
+_WIDTH = 32
+_BATCH = 16
 
 
 class Network(nn.Module):  # type: ignore[misc]  # mypy skips torch.
-    """A U-Net that is told the button at its narrowest. For each pixel it gives a colour, and how much of it to use."""
+    """Predicts the next frame, the reward and whether the episode ends. No pixel is copied from the frame before."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.down = nn.ModuleList(
-            [nn.Conv2d(3, 32, _PATCH, _PATCH), nn.Conv2d(32, 48, 4, 2, 1), nn.Conv2d(48, 64, 4, 2, 1)]
-        )
-        narrow = (64, WINDOW // _PATCH // 4, WINDOW // _PATCH // 4)
-        size = int(np.prod(narrow))
-        self.summary = nn.Sequential(nn.Flatten(), nn.Linear(size, 128), nn.LayerNorm(128))
-        self.button = nn.Embedding(2, 128)
-        self.plan = nn.Sequential(nn.Linear(128, 128), nn.GELU(), nn.Linear(128, size), nn.Unflatten(1, narrow))
-        self.up = nn.ModuleList([nn.ConvTranspose2d(64, 48, 4, 2, 1), nn.ConvTranspose2d(48, 32, 4, 2, 1)])
-        self.paint = nn.Sequential(nn.Conv2d(32, 64, 3, 1, 1), nn.GELU(), nn.Conv2d(64, 4 * _PATCH**2, 1))
+        self.encoder = Encoder(_WIDTH)
+        self.move = nn.Linear(len(DIRECTIONS), 4 * _WIDTH)
+        self.gather = nn.Conv2d(_WIDTH, 2 * _WIDTH, 3, padding=1)
+        self.mix = nn.Sequential(nn.Conv2d(3 * _WIDTH, 2 * _WIDTH, 1), nn.ReLU())
+        self.paint = nn.Conv2d(2 * _WIDTH, 3 * TILE**2, 1)
+        self.backdrop = nn.Parameter(torch.zeros(3, *FRAME_SHAPE[:2]))
+        self.outcome = nn.Sequential(nn.Linear(4 * _WIDTH, _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, 2))
 
-    def forward(self, before: Tensor, is_right_click: Tensor) -> tuple[Tensor, Tensor]:
-        """The next windows, and the logits of how much each pixel was painted over."""
-        levels = [before]
-        for layer in self.down:
-            levels.append(gelu(layer(levels[-1])))
-        features = self.plan(self.summary(levels[-1]) + self.button(is_right_click.long()))
-        for layer in self.up:
-            features = gelu(layer(features + levels.pop()))
-        colour, cover = pixel_shuffle(self.paint(features + levels.pop()), _PATCH).split([3, 1], dim=1)
-        return before + cover.sigmoid() * (colour - before), cover
+    def forward(self, frames: Tensor, directions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the next frames, the rewards, and the logits of the episodes' ends."""
+        own = self.encoder(frames)
+        gain, shift = self.move(one_hot(directions, len(DIRECTIONS)).float())[..., None, None].chunk(2, 1)
+        features = self.mix(torch.cat([own, relu(self.gather(own) * (1 + gain) + shift)], 1))
+        rewards, ends = self.outcome(torch.cat([features.amax((2, 3)), features.mean((2, 3))], 1)).unbind(1)
+        return pixel_shuffle(self.paint(features), TILE) / 4 + 0.5 + self.backdrop, rewards, ends
 
 
-def to_tensor(windows: Pixels) -> Tensor:
-    """Channels first, from -2 to 2."""
-    return torch.from_numpy(windows).permute(0, 3, 1, 2) / 63.75 - 2
-
-
-def to_pixels(windows: Tensor) -> Pixels:
-    return np.asarray(((windows + 2) * 63.75).round().clamp(0, 255).permute(0, 2, 3, 1), np.uint8)
-
-
-def decode(image: Image) -> Pixels:
-    return np.array(PIL.Image.open(io.BytesIO(image.read())).convert("RGB"))
-
-
-class LearnedSettings(Settings):
-    free = True
-    parallel = False
+class LearnedSettings(WeightsSettings):
+    """The settings of the world model."""
 
     model: str = str(WEIGHTS)
-
-    def resolved(self, beside: Path) -> Self:
-        return self.model_copy(update={"model": str((beside / Path(self.model).expanduser()).resolve())})
+    updates: PositiveInt = 1000
+    """The number of batches on which it is trained each time that it learns."""
 
 
 class Learned:
-    Settings = LearnedSettings
-    abilities = Abilities(modality="image", inputs=frozenset({"pointer"}))
+    """The world model as a generator that can update itself."""
 
-    def __init__(self, settings: LearnedSettings) -> None:
-        self._weights, self._network = Path(settings.model), Network().eval()
+    Settings = LearnedSettings
+    abilities = Abilities(modality="image", inputs=frozenset({"numbers"}))
+
+    def __init__(self, settings: LearnedSettings, seed: int = 0) -> None:
+        with seeded(seed):
+            self._settings, self._network = settings, Network()
 
     def prepare(self, cases: Sequence[str]) -> dict[str, str]:
-        if not self._weights.is_file():
-            command = f"python {Path(__file__).with_name('train.py')} --out {self._weights}"
-            raise InputError(f"there is no file {self._weights}. To train it, run: {command}", code="missing_file")
-        data = self._weights.read_bytes()
-        try:
-            self._network.load_state_dict(torch.load(io.BytesIO(data), weights_only=True))
-        except Exception as error:
-            raise InputError(f"{self._weights} holds no weights from train.py", code="bad_model") from error
-        return {"weights": hashlib.sha256(data).hexdigest()}
+        return {"weights": hashlib.sha256(from_file(self._network, Path(self._settings.model))).hexdigest()}
 
     def open(self, start: Start) -> "Rollout":
         return Rollout(self._network, start.earlier[-1][1] if start.earlier else start.frame)
 
+    def save(self) -> bytes:
+        return to_bytes(self._network)
+
+    def load(self, weights: bytes) -> None:
+        from_bytes(self._network, weights)
+
+    def learn_from(self, trajectories: Sequence[Trajectory], seed: int) -> None:
+        """Train the network to predict one step ahead."""
+        steps = [
+            (each.frames[n], int(cue.numbers["direction"]), each.frames[n + 1], each.rewards[n], _ends_at(each, n))
+            for each in trajectories
+            for n, cue in enumerate(each.cues)
+            if cue.numbers
+        ]
+        if not steps:
+            return
+        before, directions, after, rewards, ends = (
+            torch.from_numpy(np.array(each)) for each in zip(*steps, strict=True)
+        )
+        before, after, rewards, ends = _to_tensor(before), _to_tensor(after), rewards.float(), ends.float()
+        optimiser = torch.optim.AdamW(self._network.parameters(), betas=(0.9, 0.98), fused=True)
+        schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, self._rate)
+        with seeded(seed):
+            for batch in torch.randint(len(steps), (self._settings.updates, _BATCH)):
+                drawn, reward, end = self._network(before[batch], directions[batch])
+                loss = 20 * smooth_l1_loss(drawn, after[batch], beta=0.1)
+                loss += 0.1 * (
+                    mse_loss(reward, rewards[batch]) * 4 + binary_cross_entropy_with_logits(end, ends[batch])
+                )
+                optimiser.zero_grad()
+                loss.backward()
+                optimiser.step()
+                schedule.step()
+
+    def _rate(self, update: int) -> float:
+        """Return the factor on the learning rate, which rises briefly and then falls to 0."""
+        return 5 * min((update + 1) / 30, 1 - update / self._settings.updates)
+
 
 class Rollout:
-    """Remembers nothing but the last frame that it drew."""
+    """One episode of the world model. It remembers nothing but the last frame that it drew."""
 
     def __init__(self, network: Network, frame: Image) -> None:
-        self._network, self._frame = network, decode(frame)
+        self._network, self._frame = network, np.array(images.decode(frame))
 
     def generate(self, cues: Sequence[Cue]) -> Generation:
-        pointer = Pointer.of(cues[0].controls)
-        window = pointer.window(self._frame)
+        if self._frame.shape != FRAME_SHAPE or "direction" not in cues[0].numbers:
+            raise UnsupportedError("this model draws only the meadow")
+        frames = _to_tensor(torch.from_numpy(self._frame[None]))
         with torch.inference_mode():
-            drawn, _ = self._network(to_tensor(window[None]), torch.tensor([pointer.button == "right"]))
-        window[:] = to_pixels(drawn)[0]
-        picture, png = PIL.Image.fromarray(self._frame), io.BytesIO()
-        picture.save(png, "PNG", compress_level=2)
-        return Generation(clip=Image.of(png.getvalue(), "image/png", width=picture.width, height=picture.height))
+            drawn, reward, end = self._network(frames, torch.tensor([int(cues[0].numbers["direction"])]))
+        self._frame = (drawn[0] * 255).round().clamp(0, 255).byte().permute(1, 2, 0).contiguous().numpy()
+        notes = {"reward": reward.item(), "terminated": end.item() > 0}
+        return Generation(clip=images.encode(self._frame), notes=notes)
+
+
+def _ends_at(trajectory: Trajectory, step: int) -> bool:
+    return trajectory.terminated and step == len(trajectory.cues) - 1
+
+
+def _to_tensor(frames: Tensor) -> Tensor:
+    """Return frames of uint8 with their channels first, from 0 to 1."""
+    return frames.permute(0, 3, 1, 2) / 255

@@ -75,6 +75,20 @@ class Point(Frozen):
     """The id of the stored run of each track."""
 
 
+class Checkpoint:
+    """A model with the weights of one round, as a run takes it."""
+
+    def __init__(self, model: object, weights: str) -> None:
+        self._model, self._weights = model, weights
+
+    def prepare(self, cases: Sequence[str]) -> dict[str, str]:
+        """Report the weights' hash. The model's own `prepare` would load its starting weights again."""
+        return {"weights": self._weights}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._model, name)
+
+
 class _Played(Frozen):
     episodes: str
     """The SHA-256 of the episodes."""
@@ -218,7 +232,7 @@ class _Replicate:
         """Have models take a track's test as an ordinary stored run. The first of them is the one under test."""
 
         def task() -> _Tested:
-            tested, *partner = (self._loaded(role, each) for role, each in weights.items())
+            tested, *partner = (Checkpoint(self._loaded(role, each), each) for role, each in weights.items())
             request = Request(
                 Selection(track, given=self._tests[track]),
                 names=[tested],

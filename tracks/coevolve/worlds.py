@@ -10,6 +10,7 @@ import numpy as np
 
 from dualexam.core import (
     PLAYER,
+    Action,
     Agent,
     Case,
     Conversation,
@@ -137,7 +138,7 @@ def _steps_of(agent: Agent, episode: Episode, exploration: float) -> Iterator[No
     random_actions = random_play(case.seed)(case, episode.environment, PLAYER)
     while episode.due:
         observation = episode.observe(PLAYER)
-        if rng.random() < exploration and (action := next(random_actions, None)):
+        if rng.random() < exploration and isinstance(action := next(random_actions, None), Action):
             arguments = action.to_json()
             call = ToolCall(name=str(arguments.pop("name")), arguments=json.dumps(arguments), id=f"step-{episode.step}")
             reply = Reply(calls=(call,))
