@@ -14,6 +14,18 @@ from dualexam.core import Cue
 from dualexam.tracks.coevolve.learners import Trajectory
 
 
+def read_dataset(folder: Path) -> list[Trajectory]:
+    """Return the episodes of an export. Raises `ValueError` unless it has some, and all are of the meadow."""
+    if not (shards := sorted(map(str, folder.glob("*.tar")))):
+        raise ValueError(f"{folder} has no shards. Write them with `dualexam data export`")
+    trajectories = []
+    for sample in webdataset.WebDataset(shards, shardshuffle=False).decode("rgb8"):
+        if (scenario := sample["json"]["scenario"]) != "meadow":
+            raise ValueError(f"these models learn only the meadow, and {folder} has episodes of {scenario}")
+        trajectories.append(trajectory_of(sample))
+    return trajectories
+
+
 def trajectory_of(sample: dict[str, Any]) -> Trajectory:
     """Return a sample of the dataset as an episode. Its rewards follow from its true states, as a score does."""
     steps, states = sample["json"]["steps"], sample["json"]["states"]
@@ -37,12 +49,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     if options.updates < 1 or not 0 <= options.seed < 2**32:
         parser.error("--updates must be at least 1, and --seed from 0 to 4294967295")
-    if not (shards := sorted(map(str, options.data.glob("*.tar")))):
-        parser.error(f"{options.data} has no shards. Write them with `dualexam data export`")
-    samples = list(webdataset.WebDataset(shards, shardshuffle=False).decode("rgb8"))
-    if others := {each["json"]["scenario"] for each in samples} - {"meadow"}:
-        parser.error(f"these models learn only the meadow, and {options.data} has episodes of {min(others)}")
-    trajectories = [trajectory_of(each) for each in samples]
+    try:
+        trajectories = read_dataset(options.data)
+    except ValueError as error:
+        parser.error(str(error))
     print(f"Read {len(trajectories)} episodes with {sum(len(each.actions) for each in trajectories)} steps.")
 
     options.out.mkdir(parents=True, exist_ok=True)

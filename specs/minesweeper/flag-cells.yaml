@@ -1,4 +1,4 @@
-# Outside the 150 cases: it needs no simulator, and the learned example can draw it.
+# Outside the 150 cases: it needs no simulator.
 id: minesweeper/flag-cells
 track: pilot
 category: minesweeper
