@@ -102,6 +102,9 @@ class SingleTurn(Environment):
     reference: str | None = None
     """A right reply, if the row has one."""
 
+    def start(self, seed: int | None) -> None:
+        super().start(None)  # Nothing here is random, and seeding would be slow for a large dataset.
+
     def begin(self) -> None:
         pass
 

@@ -190,6 +190,15 @@ def failure(status: int, body: object, headers: Mapping[str, str] | None = None)
     return RejectedError(message)
 
 
+def failure_in(response: Any) -> CallError:
+    """Return the error for a failed response of the HTTP library, whose body may be JSON or text."""
+    try:
+        body = response.json()
+    except ValueError:
+        body = response.text.strip()
+    return failure(response.status_code, body, response.headers)
+
+
 def blocked(usage: Usage | None, reason: str | None = None) -> BlockedError:
     """Return the error for a call that the provider's content filter blocked, with what the call used."""
     error = BlockedError(f"blocked by the provider's content filter{f' ({reason})' if reason else ''}")

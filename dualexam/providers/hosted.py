@@ -1,6 +1,7 @@
-"""What hosted models share: their settings and key, and an HTTP client built on the official SDKs.
+"""What hosted models share: their settings and key, and their HTTP clients.
 
-The SDKs' own retries are off. A response is limited in size, and is closed when its call is abandoned.
+A provider that has an official SDK is called through it, with its own retries off. A response is limited in
+size, and is closed when its call is abandoned.
 """
 
 import importlib
@@ -9,21 +10,24 @@ import os
 import re
 import socket
 import threading
+import uuid
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from contextvars import ContextVar
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
 from urllib.parse import urlsplit
 
+from pybase64 import b64encode
 from pydantic import Field, PositiveFloat, field_validator
 from pydantic_core import to_json
 
-from ..core import InputError, InvalidError, Settings, secrets
+from ..core import Image, InputError, InvalidError, Settings, secrets
 from ..core.base import JsonObject
-from .errors import JsonBody, parse_body, translate_errors
+from .errors import JsonBody, failure_in, parse_body, translate_errors, translate_http_errors
 
 T = TypeVar("T")
 
@@ -33,6 +37,8 @@ MAX_RESPONSE_BYTES = 300_000_000
 """The largest response after decompression. Half a minute of 4K video takes about a third of it."""
 _current_connections: ContextVar["Connections | None"] = ContextVar("connections", default=None)
 
+_CONNECT_TIMEOUT_S = 10.0
+_PICTURE_MARK = uuid.uuid4().hex
 _CLIENT_CLASSES = {"openai": "OpenAI", "anthropic": "Anthropic"}
 _TELEMETRY_PREFIX = "x-stainless-"
 """The prefix of headers that describe this machine. They are half of a request's headers, and no server needs them."""
@@ -100,6 +106,13 @@ class HostedSettings(Settings):
         return key
 
 
+class DataUrl:
+    """An image in the body of a request, which a client's `post` sends as a `data:` URL."""
+
+    def __init__(self, image: Image) -> None:
+        self.image = image
+
+
 class Connections:
     """The responses that one call has begun to receive."""
 
@@ -152,8 +165,6 @@ EVENT_HOOKS: dict[str, list[Callable[[Any], None]]] = {"response": [_on_response
 class Connection(Protocol):
     """What a chat agent needs of a provider's client."""
 
-    api: Any
-
     def post(self, path: str, body: JsonBody, /) -> JsonBody:
         """Send a request, and return the JSON of its response."""
 
@@ -171,7 +182,7 @@ class Client:
             api_key=key,
             base_url=settings.base_url,
             max_retries=0,
-            timeout=self.sdk.Timeout(settings.timeout, connect=10.0),
+            timeout=self.sdk.Timeout(settings.timeout, connect=_CONNECT_TIMEOUT_S),
             http_client=self._new_pool(),
         )
         self._idle, self._root = [self.api], str(self.api.base_url).rstrip("/")
@@ -194,7 +205,7 @@ class Client:
             api = self.api.with_options(http_client=self._new_pool())
         try:
             response = api.post(
-                self._root + path, content=to_json(body), cast_to=httpx2.Response, options=self._options
+                self._root + path, content=_serialised(body), cast_to=httpx2.Response, options=self._options
             )
         finally:
             self._idle.append(api)
@@ -209,6 +220,51 @@ class Client:
     def translate_errors(self) -> AbstractContextManager[None]:
         """Return a context that turns the SDK's exceptions into `CallError`s."""
         return translate_errors(self.sdk)
+
+
+class PlainClient:
+    """A client for the servers that imitate OpenAI's API, and have no SDK of their own.
+
+    OpenAI's SDK would double the CPU time of a call, and send them the user's OpenAI organisation and project.
+    """
+
+    def __init__(self, settings: HostedSettings) -> None:
+        import httpx2
+
+        headers = {"authorization": f"Bearer {settings.key()}", "content-type": "application/json"}
+        self._headers = httpx2.Headers(headers | {"accept-encoding": "gzip", "user-agent": "dualexam"})
+        self._address = cache(lambda path: httpx2.URL(str(settings.base_url).rstrip("/") + path))
+        self._timeouts = httpx2.Timeout(settings.timeout, connect=_CONNECT_TIMEOUT_S).as_dict()
+        self._tls: Any = _LazyTlsContext()
+        self._idle = [self._new_pool()]
+
+    def post(self, path: str, body: JsonBody) -> JsonBody:
+        """Send a request with JSON both ways, and return the response."""
+        import httpx2
+
+        try:
+            pool = self._idle.pop()
+        except IndexError:
+            pool = self._new_pool()
+        options: dict[str, Any] = {"headers": self._headers, "extensions": {"timeout": self._timeouts}}
+        try:
+            response = pool.send(httpx2.Request("POST", self._address(path), content=_serialised(body), **options))
+        finally:
+            self._idle.append(pool)
+        if not response.is_success:
+            raise failure_in(response)
+        return parse_body(response.content)
+
+    def _new_pool(self) -> Any:
+        import httpx2
+
+        pool = httpx2.Client(verify=self._tls, event_hooks=EVENT_HOOKS, follow_redirects=True)
+        weakref.finalize(self, pool.close)
+        return pool
+
+    def translate_errors(self) -> AbstractContextManager[None]:
+        """Return a context that turns the HTTP library's exceptions into `CallError`s."""
+        return translate_http_errors()
 
 
 class _LazyTlsContext:
@@ -238,6 +294,22 @@ def merged(body: JsonBody, extra: JsonBody) -> JsonBody:
         name: merged(body[name], value) if isinstance(value, dict) and isinstance(body.get(name), dict) else value
         for name, value in extra.items()
     }
+
+
+def _serialised(body: JsonBody) -> bytes:
+    """Return a request's JSON.
+
+    The pictures are put in afterwards, since it takes longer to search them for characters to escape than to send them.
+    """
+    images: list[Image] = []
+
+    def opening(url: DataUrl) -> str:
+        images.append(url.image)
+        return f"data:{url.image.media_type};base64,{_PICTURE_MARK}"
+
+    first, *rest = to_json(body, fallback=opening).split(_PICTURE_MARK.encode())
+    pairs = ((b64encode(image.read()), text) for image, text in zip(images, rest, strict=True))
+    return b"".join([first, *chain.from_iterable(pairs)])
 
 
 def _limited_bytes(reference: Callable[[], Any], *arguments: Any, **keywords: Any) -> Iterator[bytes]:

@@ -52,7 +52,12 @@ _OPEN_WEIGHTS = ("gpt-oss", "gemma")
 
 def count_at(counts: object, *paths: str) -> int:
     """Return the first positive count at one of these dotted paths, or 0 if there is none."""
-    return next((round(number) for path in paths if 0 < (number := _number_at(counts, path)) < _MAX_COUNT), 0)
+    if not isinstance(counts, dict):
+        return 0
+    for path in paths:
+        if path.partition(".")[0] in counts and 0 < (number := _number_at(counts, path)) < _MAX_COUNT:
+            return round(number)
+    return 0
 
 
 def openai_usage(counts: object, tier: object = None) -> Usage | None:
@@ -120,6 +125,8 @@ class Prices:
             return cost + price.call + usage.video_seconds * price.second
         if self._settings.free:
             return 0.0
+        if self._listing is None:
+            return None
         plain = usage.model_copy(update={"cached_tokens": 0, "cache_write_tokens": 0})
         if (exact := self._cost(plain)) is not None:
             return exact

@@ -8,7 +8,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_v
 from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, Usage
 from ..context import Context
 from ..errors import BrokenOffError, JsonBody, parse_body
-from ..hosted import drop_none, merged
+from ..hosted import Client, drop_none, merged
 from ..pricing import count_at
 from .chat import NOT_RUN, ChatAgent, ChatSettings, encoded, exchanges
 
@@ -57,6 +57,7 @@ class AnthropicAgent(ChatAgent[AnthropicSettings]):
 
     Settings = AnthropicSettings
     sdk = "anthropic"
+    client: Client
 
     def request(self, conversation: Conversation) -> JsonBody:
         messages: list[JsonBody] = []

@@ -111,8 +111,3 @@ def exchanges(conversation: Conversation) -> Iterator[tuple[tuple[ToolCall, ...]
 def encoded(image: Image) -> str:
     """Return an image's bytes in base64."""
     return b64encode_as_string(image.read())
-
-
-def data_url(image: Image) -> str:
-    """Return an image as a `data:` URL."""
-    return f"data:{image.media_type};base64,{encoded(image)}"

@@ -8,9 +8,9 @@ from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool,
 from ...core.base import digest
 from ..context import Context
 from ..errors import BrokenOffError, JsonBody, blocked
-from ..hosted import drop_none, merged
+from ..hosted import DataUrl, drop_none, merged
 from ..pricing import openai_usage
-from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges
+from .chat import NOT_RUN, ChatAgent, ChatSettings, exchanges
 from .json_actions import openai_format
 
 
@@ -66,7 +66,7 @@ class OpenAIAgent(ChatAgent[OpenAISettings]):
         return [
             {"type": "input_text", "text": part.text}
             if isinstance(part, Text)
-            else {"type": "input_image", "image_url": data_url(part), "detail": self.settings.detail}
+            else {"type": "input_image", "image_url": DataUrl(part), "detail": self.settings.detail}
             for part in observation
             if isinstance(part, Text | Image)
         ]

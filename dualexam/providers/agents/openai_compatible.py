@@ -10,9 +10,9 @@ from pydantic import Field
 from ...core import Conversation, Ending, Image, Observation, Reply, Text, Tool, ToolCall, TransientError
 from ...core.actions import parse_arguments
 from ..errors import BrokenOffError, JsonBody, RejectedError, blocked, failure
-from ..hosted import drop_none
+from ..hosted import DataUrl, PlainClient, drop_none
 from ..pricing import openai_usage, stated_cost
-from .chat import NOT_RUN, ChatAgent, ChatSettings, data_url, exchanges
+from .chat import NOT_RUN, ChatAgent, ChatSettings, exchanges
 from .json_actions import openai_format
 
 _ENDINGS: dict[str, Ending] = {"length": "output_limit", "model_length": "context_overflow"}
@@ -38,11 +38,13 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
     """An agent that calls any server which offers Chat Completions."""
 
     Settings = CompatibleSettings
-    sdk = "openai"
 
     def __init__(self, settings: CompatibleSettings) -> None:
         super().__init__(settings)
         self._needs_bridge = _MISTRAL.search(settings.model) is not None
+
+    def connect(self) -> PlainClient:
+        return PlainClient(self.settings)
 
     def request(self, conversation: Conversation) -> JsonBody:
         messages: list[object] = [{"role": "system", "content": conversation.briefing}] if conversation.briefing else []
@@ -138,7 +140,7 @@ def _content(observation: Observation) -> str | list[JsonBody]:
     return [
         {"type": "text", "text": part.text}
         if isinstance(part, Text)
-        else {"type": "image_url", "image_url": {"url": data_url(part)}}
+        else {"type": "image_url", "image_url": {"url": DataUrl(part)}}
         for part in observation
         if isinstance(part, Text | Image)
     ]

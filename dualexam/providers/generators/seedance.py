@@ -6,8 +6,8 @@ from urllib.parse import quote
 from pydantic import Field, PositiveInt
 
 from ...core import TransientError, Usage
-from ..agents.chat import data_url
-from ..errors import JsonBody, failure, parse_body, translate_http_errors
+from ..agents.chat import encoded
+from ..errors import JsonBody, failure, failure_in, parse_body, translate_http_errors
 from ..hosted import EVENT_HOOKS, drop_none, merged
 from ..pricing import count_at
 from .hosted_video import HostedVideo, VideoRequest, VideoResult, VideoSettings, as_ended_job
@@ -50,7 +50,8 @@ class SeedanceGenerator(HostedVideo[SeedanceSettings]):
 
     def order(self, request: VideoRequest) -> str | None:
         settings = self.settings
-        image = {"type": "image_url", "image_url": {"url": data_url(request.frame)}, "role": "first_frame"}
+        url = f"data:{request.frame.media_type};base64,{encoded(request.frame)}"
+        image = {"type": "image_url", "image_url": {"url": url}, "role": "first_frame"}
         body = drop_none(
             model=settings.model,
             content=[{"type": "text", "text": request.prompt}, image],
@@ -86,13 +87,9 @@ class SeedanceGenerator(HostedVideo[SeedanceSettings]):
 
     def _send(self, method: str, url: str, body: JsonBody | None = None) -> bytes:
         response = self._http.request(method, url, json=body, headers={"Authorization": f"Bearer {self._key}"})
-        if response.status_code == 200:
-            return response.content
-        try:
-            fault = response.json()
-        except ValueError:
-            fault = response.text[:200]
-        raise failure(response.status_code, fault, response.headers)
+        if response.status_code != 200:
+            raise failure_in(response)
+        return response.content
 
     def _download(self, url: str) -> bytes:
         """Download a video. Its address is signed, so no error message may include it."""
