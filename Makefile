@@ -4,7 +4,7 @@ DEMO_LOG := .venv/demo.log
 # Without bytecode, every process that a test starts would compile the whole package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint system-packages
+.PHONY: demo docs test lint system-packages
 
 demo: .venv/base.stamp
 	@echo "Running built-in controls on Minesweeper. The full output goes to $(DEMO_LOG)."
@@ -16,6 +16,10 @@ demo: .venv/base.stamp
 
 test: system-packages lint .venv/roc/bin/rocrate-validator
 	$(BIN)/pytest -q -n 2 --dist loadgroup
+
+docs: .venv/docs.stamp
+	$(BIN)/mkdocs build --strict
+	@echo "Open build/site/index.html, or run $(BIN)/mkdocs serve to have search too."
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
@@ -31,6 +35,10 @@ $(BIN)/pip:
 
 .venv/base.stamp: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet -e .
+	touch $@
+
+.venv/docs.stamp: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[docs]"
 	touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
