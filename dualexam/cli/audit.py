@@ -12,12 +12,12 @@ from .output import show, show_json, watching
 
 app = Typer(help="Export and verify evidence, and measure the graders.", rich_markup_mode=None)
 _SPECS_HELP = "For --replay: your copy of a spec whose environment is a Python file. That file is run."
-_LABELS_HELP = "One for each labeller. By default, DIR/blind/labels*.csv."
+_LABELS_HELP = "Each labeller's file. The default is DIR/blind/labels*.csv."
 
 
 @app.command()
 def export(
-    runs: Annotated[list[str], Argument(metavar="RUN...")],
+    runs: Annotated[list[str], Argument(metavar="RUN...", help="The runs to export.")],
     out: Annotated[Path, Option(metavar="PATH", help="A new folder, or a file that ends in .zip.")],
     licence: Annotated[str | None, Option("--license", metavar="URL", help="The bundle's licence.")] = None,
     results: o.Results = o.RESULTS,
@@ -74,10 +74,12 @@ def verify(
 
 @app.command()
 def sample(
-    runs: Annotated[list[str] | None, Argument(metavar="[RUN]...", help="By default, all but the controls.")] = None,
-    out: Annotated[Path, Option(metavar="DIR", help="A new folder.")] = Path("sample"),
-    size: Annotated[int, Option("--size", metavar="N", min=1, help="How many checks.")] = 100,
-    seed: Annotated[int, Option(metavar="N")] = 0,
+    runs: Annotated[
+        list[str] | None, Argument(metavar="[RUN]...", help="The runs to draw from. By default, all but the controls.")
+    ] = None,
+    out: Annotated[Path, Option(metavar="DIR", help="A new folder for the sample.")] = Path("sample"),
+    size: Annotated[int, Option("--size", metavar="N", min=1, help="The number of checks to draw.")] = 100,
+    seed: Annotated[int, Option(metavar="N", help="Another seed draws another sample.")] = 0,
     results: o.Results = o.RESULTS,
     store: o.StoreUrl = None,
     as_json: o.AsJson = False,
@@ -106,7 +108,7 @@ def sample(
 
 @app.command()
 def agreement(
-    folder: Annotated[Path, Argument(metavar="[DIR]", help="A sample.")] = Path("sample"),
+    folder: Annotated[Path, Argument(metavar="[DIR]", help="The folder of the sample.")] = Path("sample"),
     labels: Annotated[list[Path] | None, Argument(metavar="[CSV]...", help=_LABELS_HELP)] = None,
     adjudicated: Annotated[Path | None, Option(metavar="CSV", help="Labels that settle disagreements.")] = None,
     results: o.Results = o.RESULTS,

@@ -59,7 +59,7 @@ def list_(
 
 @app.command("show")
 def show_(
-    name: Annotated[str, Argument(metavar="CASE")],
+    name: Annotated[str, Argument(metavar="CASE", help="The id of the case.")],
     frames: Annotated[Path | None, Option(metavar="DIR", help="Write the true frames and states there.")] = None,
     track: o.TrackOption = None,
     spec: o.Specs = None,

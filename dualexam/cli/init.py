@@ -20,7 +20,9 @@ _ZONE_HELP = "With --photo: a place, as goal=LEFT,TOP,WIDTH,HEIGHT or walls=MASK
 
 
 def init(
-    example: Annotated[str, Argument(help="Such as gpt, claude, gemini, gpt-image, veo or diffusers.")] = "gpt",
+    example: Annotated[
+        str, Argument(help="The example to write, such as gpt, claude, gemini, veo or diffusers.")
+    ] = "gpt",
     photo: Annotated[Path | None, Option(metavar="FILE", help=_PHOTO_HELP)] = None,
     objects: Annotated[list[str] | None, Option("--object", metavar="NAME=BOX", help=_OBJECT_HELP)] = None,
     zones: Annotated[list[str] | None, Option("--zone", metavar="NAME=BOX", help=_ZONE_HELP)] = None,

@@ -17,45 +17,52 @@ T = TypeVar("T")
 
 RESULTS = Path("results")
 MOST_GIGABYTES = 100.0
-_SUITE_HELP = "full, or quick for a small budget. Agents also have hard and basic."
+_SUITE_HELP = "The part of the inventory to take: full, or quick for a small budget. Agents also have hard and basic."
 _BENCHMARK_HELP = "A known benchmark, in place of the shipped cases. `dualexam benchmarks` lists them."
-_SPLIT_HELP = "Draw new cases of the same shape from this private seed."
+_SPLIT_HELP = "Draw new cases of the same kind, with seeds that come from this private name."
+_RUN_HELP = "A run's id or a prefix of it, latest, a config's name, or a tag KEY=VALUE."
+_CONFIG_HELP = "A config file, or the file name of a shipped example. Each config is one run."
+_OWN_CONFIG_HELP = "A config that gives the run its name, screen, tags and episode_budget."
+_CASE_HELP = "Take the cases whose ids match, such as 'minesweeper/flags/*'. A spec's id stands for all its cases."
+_SPEC_HELP = "Use your own spec, a Harbor task, or a folder of them, in place of the shipped specs."
+_LIMIT_HELP = "Take only the first N cases, in a fixed order that mixes the categories."
+_URL_HELP = "The server of the hosted model under test, or else of the hosted agent or judge beside it."
+_PARTIAL_HELP = "Mark the cases that this machine cannot run as unsupported, and run the others."
 
-Results = Annotated[Path, Option("--results", metavar="DIR", help="Where runs are kept.")]
-StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A database to use instead of SQLite in DIR.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON alone on stdout.")]
-Run = Annotated[str, Argument(metavar="RUN", help="An id, a unique prefix, or latest.")]
-NamedRun = Annotated[str, Argument(metavar="RUN", help="An id, a prefix, latest, a config's name, or a tag KEY=VALUE.")]
+Results = Annotated[Path, Option("--results", metavar="DIR", help="The folder in which runs are kept.")]
+StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A database to use in place of SQLite.")]
+AsJson = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
+Run = Annotated[str, Argument(metavar="RUN", help=_RUN_HELP)]
 
-Configs = Annotated[list[str] | None, Option("--config", metavar="FILE", help="A config, or a shipped example's name.")]
-OwnConfig = Annotated[str | None, Option(metavar="FILE", help="For its name, screen, tags and episode_budget.")]
-Judges = Annotated[list[str] | None, Option("--judge", metavar="NAME", help="provider:model. Several judges vote.")]
-TrackOption = Annotated[str | None, Option("--track", metavar="NAME", help="A track or an exam. By default, all.")]
+Configs = Annotated[list[str] | None, Option("--config", metavar="FILE", help=_CONFIG_HELP)]
+OwnConfig = Annotated[str | None, Option(metavar="FILE", help=_OWN_CONFIG_HELP)]
+Judges = Annotated[list[str] | None, Option("--judge", metavar="NAME", help="A judge, as provider:model.")]
+TrackOption = Annotated[str | None, Option("--track", metavar="NAME", help="Take only this track or exam.")]
 Categories = Annotated[list[str] | None, Option("--category", metavar="NAME", help="A category or an environment.")]
 Scenarios = Annotated[list[str] | None, Option("--scenario", metavar="NAME", help="A scenario or an environment.")]
 Suite = Annotated[str | None, Option("--suite", metavar="NAME", help=_SUITE_HELP)]
-Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Case ids, such as 'minesweeper/flags/*'.")]
-Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help="Your own spec or task, or a folder.")]
-Limit = Annotated[int | None, Option("--limit", metavar="N", min=1, help="Take the first N cases.")]
+Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help=_CASE_HELP)]
+Specs = Annotated[list[Path] | None, Option("--spec", metavar="PATH", help=_SPEC_HELP)]
+Limit = Annotated[int | None, Option("--limit", metavar="N", min=1, help=_LIMIT_HELP)]
 Level = Annotated[int | None, Option("--level", metavar="N", min=1, help="Take every family at this level.")]
 BenchmarkOption = Annotated[str | None, Option("--benchmark", metavar="NAME", help=_BENCHMARK_HELP)]
 Split = Annotated[str | None, Option("--split", metavar="NAME", help=_SPLIT_HELP)]
-RepeatsOption = Annotated[int | None, Option("--repeats", metavar="K", min=1, help="Episodes per case.")]
-Concurrency = Annotated[int | None, Option("--concurrency", metavar="N", min=1, help="Episodes at a time.")]
+RepeatsOption = Annotated[int | None, Option("--repeats", metavar="K", min=1, help="Play each case K times.")]
+Concurrency = Annotated[int | None, Option("--concurrency", metavar="N", min=1, help="Play N episodes at a time.")]
 Workers = Annotated[int | None, Option("--workers", metavar="N", min=0, help="Play in N processes on this machine.")]
 Gpus = Annotated[str | None, Option("--gpus", metavar="LIST", help="Play in one process for each device, such as 0-7.")]
 Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 Tags = Annotated[list[str] | None, Option("--tag", metavar="KEY=VALUE", help="A label to store with the run.")]
-BudgetUsd = Annotated[float | None, Option("--budget-usd", metavar="DOLLARS", help="A cap for each whole run.")]
-BudgetTokens = Annotated[int | None, Option("--budget-tokens", metavar="N", help="A cap for each whole run.")]
-BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="The address of the hosted model's server.")]
-AllowPartial = Annotated[bool, Option("--allow-partial", help="Leave out cases that this machine cannot run.")]
-DryRun = Annotated[bool, Option("--dry-run", help="Show cases, calls, cost and what is missing; call nothing.")]
-MostGigabytes = Annotated[float, Option("--max-gb", metavar="N", min=0, help="The most that a bundle may hold.")]
+BudgetUsd = Annotated[float | None, Option("--budget-usd", metavar="DOLLARS", help="Cap the cost of each run.")]
+BudgetTokens = Annotated[int | None, Option("--budget-tokens", metavar="N", help="Cap the tokens of each run.")]
+BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help=_URL_HELP)]
+AllowPartial = Annotated[bool, Option("--allow-partial", help=_PARTIAL_HELP)]
+DryRun = Annotated[bool, Option("--dry-run", help="Estimate the calls and the cost, without calling a model.")]
+MostGigabytes = Annotated[float, Option("--max-gb", metavar="N", min=0, help="Refuse a bundle of over N gigabytes.")]
 
-_AGENT_HELP = "provider:model, my_file.py:MyClass, replay:FILE, or a control: oracle, noop, random."
+_AGENT_HELP = "The agent, as provider:model, my_file.py:MyClass, replay:FILE, or the control oracle, noop or random."
 _GENERATOR_HELP = (
-    "provider:model, folder:DIR, command:LINE, my_file.py:MyClass, or a control such as reference or frozen."
+    "The generator, as provider:model, folder:DIR, command:LINE, my_file.py:MyClass, or a control such as frozen."
 )
 _EXPORT_HELP = "Write each case's first frame and prompts, and run nothing."
 Agents = Annotated[list[str] | None, Option("--agent", metavar="NAME", help=_AGENT_HELP)]

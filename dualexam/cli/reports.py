@@ -32,9 +32,11 @@ _Format = Literal["table", "json", "csv", "md", "html", "latex", "methods", "par
 
 
 def report(
-    runs: Annotated[list[str] | None, Argument(metavar="[RUN]...", help="By default, every run.")] = None,
+    runs: Annotated[
+        list[str] | None, Argument(metavar="[RUN]...", help="The runs to show. By default, all are shown.")
+    ] = None,
     scores: Annotated[Path | None, Option(metavar="FILE", help="Index a table of category scores.")] = None,
-    form: Annotated[_Format, Option("--format")] = "table",
+    form: Annotated[_Format, Option("--format", help="The format of the output.")] = "table",
     episodes: Annotated[bool, Option("--episodes", help="Give a row for each episode: CSV, Parquet or JSON.")] = False,
     steps: Annotated[bool, Option("--steps", help="Give a row for each step: CSV, Parquet or JSON.")] = False,
     figures: Annotated[Path | None, Option(metavar="DIR", help=_FIGURES_HELP)] = None,
@@ -87,7 +89,7 @@ def report(
 
 
 def compare(
-    runs: Annotated[list[str], Argument(metavar="RUN RUN...")],
+    runs: Annotated[list[str], Argument(metavar="RUN RUN...", help="Two or more runs to compare.")],
     fail_on_regression: Annotated[bool, Option("--fail-on-regression", help=_GATE_HELP)] = False,
     margin: Annotated[float | None, Option(metavar="POINTS", help=_MARGIN_HELP)] = None,
     results: o.Results = o.RESULTS,
@@ -123,7 +125,7 @@ class _Loaded:
 
 
 def transcript(
-    run: o.NamedRun,
+    run: o.Run,
     case: o.Cases = None,
     frames: Annotated[Path | None, Option(metavar="DIR", help=_FRAMES_HELP)] = None,
     results: o.Results = o.RESULTS,
@@ -169,7 +171,10 @@ def transcript(
 
 def view(
     path: Annotated[Path | None, Argument(metavar="[PATH]", help="An audit bundle, or a sample to label.")] = None,
-    port: Annotated[int | None, Option(min=0, max=65535, metavar="N", help="By default, a free one from 8720.")] = None,
+    port: Annotated[
+        int | None,
+        Option(min=0, max=65535, metavar="N", help="The port. By default, it is the first free one from 8720."),
+    ] = None,
     browse: Annotated[bool, Option("--open/--no-open", help="Open it in a browser, if there is a screen.")] = True,
     most_gigabytes: o.MostGigabytes = o.MOST_GIGABYTES,
     results: o.Results = o.RESULTS,

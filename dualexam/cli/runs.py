@@ -53,7 +53,9 @@ def runs(
 
 def resume(
     run: o.Run,
-    config: Annotated[str | None, Option(metavar="FILE", help="By default, the run's own config as it now is.")] = None,
+    config: Annotated[
+        str | None, Option(metavar="FILE", help="A config to use in place of the run's own file.")
+    ] = None,
     concurrency: o.Concurrency = None,
     workers: o.Workers = None,
     gpus: o.Gpus = None,

@@ -98,10 +98,13 @@ class CameraMove(Frozen):
     """Metres and degrees, at an even pace. Directions are level, and as the camera faces when the step begins."""
 
     forward: float = 0.0
+    """The metres to move forward. Moves are level, in the direction that the camera faces when the step begins."""
     right: float = 0.0
+    """The metres to move to the right."""
     up: float = 0.0
-    yaw: float = Field(default=0.0, ge=-3600, le=3600, description="To the right.")
-    pitch: float = Field(default=0.0, ge=-180, le=180, description="Upward.")
+    """The metres to rise."""
+    yaw: float = Field(default=0.0, ge=-3600, le=3600, description="The degrees to turn to the right.")
+    pitch: float = Field(default=0.0, ge=-180, le=180, description="The degrees to tilt upward.")
 
 
 class CameraPath(Frozen):

@@ -224,11 +224,17 @@ class Price(Frozen):
     """In dollars per million tokens, per call, and per second of video made."""
 
     input: NonNegativeFloat = 0.0
+    """Dollars per million input tokens."""
     output: NonNegativeFloat = 0.0
+    """Dollars per million output tokens."""
     cached_input: NonNegativeFloat | None = None
+    """Dollars per million input tokens that were read from the prompt cache."""
     cache_write: NonNegativeFloat | None = None
+    """Dollars per million input tokens that were written to the prompt cache."""
     call: NonNegativeFloat = 0.0
+    """Dollars per call."""
     second: NonNegativeFloat = 0.0
+    """Dollars per second of generated video."""
 
 
 class Settings(Frozen):
@@ -246,10 +252,12 @@ class Settings(Frozen):
     """The form of `price` that an error message asks for when the model has no price."""
 
     provider: str
+    """The name of a provider or a control, or `my_file.py:MyClass`."""
     model: str = ""
-    timeout: PositiveFloat | None = Field(default=3600.0, description="Seconds to wait for one call.")
-    retries: int = Field(default=5, ge=0, le=20, description="Further tries after a call fails.")
-    price: Price | None = Field(default=None, description="Replaces the built-in price.")
+    """The provider's name for the model."""
+    timeout: PositiveFloat | None = Field(default=3600.0, description="The seconds to wait for one call.")
+    retries: int = Field(default=5, ge=0, le=20, description="The number of retries after a call fails.")
+    price: Price | None = Field(default=None, description="The price, in place of the built-in one.")
 
     @property
     def ranked_apart_as(self) -> str | None:

@@ -31,8 +31,8 @@ Status = Literal["running", "stopped", "finished"]
 class RunBudget(Frozen):
     """The caps of a whole run."""
 
-    usd: PositiveFloat | None = Field(default=None, description="Dollars for the whole run.")
-    tokens: PositiveInt | None = Field(default=None, description="Input and output tokens for the whole run.")
+    usd: PositiveFloat | None = Field(default=None, description="The most dollars that the run may spend.")
+    tokens: PositiveInt | None = Field(default=None, description="The most input and output tokens in the run.")
 
 
 class Estimate(Frozen):

@@ -20,12 +20,14 @@ class Viewing(Frozen):
     """How an agent is shown screens, and how it points at them."""
 
     observation: Literal["screenshot", "tree", "both"] = Field(
-        default="screenshot", description="`tree` is the accessibility tree, as text."
+        default="screenshot", description="What the agent sees. `tree` is the accessibility tree, as text."
     )
+    """Runs with different values are ranked apart."""
     coordinates: Literal["pixels", "thousandths"] = Field(
-        default="pixels", description="Pixels of the image that is sent, or 0 to 1000 across and down."
+        default="pixels", description="Points are in pixels of the image that is sent, or from 0 to 1000 each way."
     )
-    side: PositiveInt | None = Field(default=None, description="Larger screenshots are shrunk to this.")
+    side: PositiveInt | None = Field(default=None, description="The longest side of a screenshot, in pixels.")
+    """Larger screenshots are shrunk. The agent's `context.image_side` applies if it is smaller."""
 
 
 class Element(Frozen):

@@ -56,30 +56,42 @@ Condition = Annotated[str, AfterValidator(with_plain_spaces)]
 # A condition, with the step at which or by which it must hold.
 class Timed(Frozen):
     step: PositiveInt
+    """The number of the step."""
     holds: str
+    """The condition."""
 
 
 class Check(Frozen):
     """A goal or a constraint, in exactly one time form. Under a judge its conditions are questions; otherwise, CEL."""
 
     id: Name
+    """The check's name in reports."""
     at_end: Condition | None = None
+    """A condition that must hold after the last step."""
     always: Condition | None = None
+    """A condition that must hold after every step. Only a constraint can use it."""
     ever: Condition | None = None
+    """A condition that must hold after at least one step."""
     never: Condition | None = None
+    """A condition that must hold after no step. Only a constraint can use it."""
     at_step: Timed | None = None
+    """A condition that must hold after one given step."""
     by_step: Timed | None = None
+    """A condition that must hold after some step, up to a given one."""
     in_order: tuple[Condition, ...] | None = Field(default=None, min_length=2)
+    """Conditions that must each hold at a later step than the one before."""
     facts: Literal["change", "stay"] | None = Field(
-        default=None, description="For short: the facts that a step changes must change; the others must stay."
+        default=None, description="For world models: the facts that a step changes must `change`, or the others `stay`."
     )
     progress: Condition | None = Field(
-        default=None, description="A number from 0 to 1 that gives a goal partial credit."
+        default=None, description="An expression from 0 to 1 that gives a goal partial credit."
     )
     weight: PositiveFloat = 1.0
+    """The goal's weight in a graded score."""
     evidence: EvidenceKind | None = None
+    """What this check is graded on, in place of the spec's `evidence`."""
     kind: CheckKind | None = Field(default=None, description="What a world-model check tests, for `audit graders`.")
-    question: str | None = Field(default=None, description="The condition in words, for a judge that stands in.")
+    question: str | None = Field(default=None, description="The condition as a question, for `--evidence judge`.")
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -110,19 +122,23 @@ class EpisodeLimits(Frozen):
     """Limits on one episode. Time spent waiting for a provider does not count."""
 
     steps: PositiveInt = 100
+    """The most turns in one episode."""
     tokens: PositiveInt | None = None
+    """The most tokens in one episode."""
     seconds: PositiveFloat | None = None
+    """The most seconds for one episode, not counting the time spent waiting for a provider."""
 
 
 # One step of a script that is written out in the spec.
 class ScriptStep(Frozen):
-    action: JsonObject | None = Field(default=None, description="Such as {name: flag, cell: C4}.")
-    prompt: str | None = Field(default=None, description="Replaces the environment's words for the action.")
+    action: JsonObject | None = Field(default=None, description="An action, such as {name: flag, cell: C4}.")
+    prompt: str | None = Field(default=None, description="The prompt, in place of the environment's own words.")
     seconds: PositiveFloat = Field(default=2.0, le=MAX_STEP_SECONDS)
+    """The length of the step."""
     camera: CameraMove | None = Field(
         default=None,
         exclude_if=lambda move: move is None,
-        description="On a photo: the step moves the camera, and does nothing else. Such as {yaw: -40}.",
+        description="On a photo, a camera move such as {yaw: -40}. The step then does nothing else.",
     )
 
     @model_validator(mode="after")
@@ -136,11 +152,14 @@ class Recipe(Frozen):
     """A script that the environment writes for each seed."""
 
     recipe: str
+    """The name of one of the environment's recipes, which writes a script for each seed."""
     steps: PositiveInt = Field(le=MAX_SCRIPT_STEPS)
+    """The number of steps."""
     up_to: PositiveInt | None = Field(
         default=None, le=MAX_SCRIPT_STEPS, description="Each case draws its length from `steps` to this."
     )
     seconds: PositiveFloat = Field(default=2.0, le=MAX_STEP_SECONDS)
+    """The length of each step."""
 
     @model_validator(mode="after")
     def _is_a_range(self) -> Self:
@@ -161,8 +180,11 @@ class Dataset(Frozen):
     """A table with one case in each row."""
 
     file: str = Field(description="A JSONL, JSON, CSV, TSV or Parquet file, relative to the spec.")
+    """`dataset: FILE` is short for this."""
     cluster: str | None = Field(default=None, description="The column whose value related rows share.")
+    """Each such group then counts once in intervals. By default, every row is its own cluster."""
     attachments: tuple[str, ...] = Field(default=(), description="The columns that name pictures or videos to show.")
+    """A cell holds one or more paths, relative to the file, or in Parquet a picture's bytes."""
     reference: str = Field(default="answer", description="The column with a right reply, which the oracle gives.")
 
     @model_validator(mode="before")
@@ -182,15 +204,18 @@ class Spec(Frozen):
     """A family of cases. An exam that needs further keys subclasses it, and names the subclass in `Exam.spec_type`."""
 
     id: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*(/[a-z0-9][a-z0-9_-]*)*$", max_length=120)
+    """The spec's name. Its cases are named `<id>/01`, `<id>/02` and so on."""
     track: Name
-    category: Name = Field(description="An agent category, or a world-model scenario.")
-    cluster: str | None = Field(default=None, description="Related cases share one. By default, the spec's id.")
+    """The track that takes these cases, such as `agent`, `wm`, `pilot` or `memory`."""
+    category: Name = Field(description="An agent category, a world-model scenario, or a name of your own.")
+    cluster: str | None = Field(default=None, description="A name that related specs share. The default is the id.")
     per_cluster: PositiveInt | None = Field(
         default=None,
         exclude_if=lambda count: count is None,
-        description="So many cases in a row share a world, such as a home, and are a cluster of their own.",
+        description="The number of cases in a row that share a world, such as a home, and form a cluster.",
     )
     cases: int = Field(default=1, ge=1, le=MAX_ROWS)
+    """The number of cases."""
     dataset: Dataset | None = Field(
         default=None,
         exclude_if=lambda dataset: dataset is None,
@@ -201,41 +226,53 @@ class Spec(Frozen):
         exclude_if=lambda levels: not levels,
         description="The family's levels of difficulty, from 1 up. They take the place of `cases`.",
     )
+    """Each number maps to what that level changes. All levels form one cluster, unless `per_cluster` is set."""
     level: PositiveInt | None = Field(
         default=None, exclude_if=lambda level: level is None, description="The level of a spec that has only one."
     )
 
-    environment: str | None = Field(default=None, description="A registered name, or my_file.py:MyClass.")
+    environment: str | None = Field(default=None, description="An environment's name, or `my_file.py:MyClass`.")
     initial: JsonObject = {}
+    """The environment's settings."""
     photo: str | None = Field(default=None, description="The first frame of a spec with no environment.")
     objects: dict[RegionName, PhotoBox] = Field(
         default={},
         exclude_if=lambda objects: not objects,
-        description="With a photo and `evidence: probes`: what may move, each as [left, top, width, height].",
+        description="With a photo and `evidence: probes`, the box of each thing that may move.",
     )
+    """A box is [left, top, width, height] in the photo's pixels, and should fit its object closely."""
     zones: dict[RegionName, PhotoBox | str] = Field(
         default={},
         exclude_if=lambda zones: not zones,
-        description="Where objects may go: each a box, or the file of a mask in which the zone is white.",
+        description="The places that objects may reach. Each is a box, or a mask file in which the zone is white.",
     )
 
     instruction: str = Field(default="", description="The agent's task, or the words that follow each prompt's action.")
     actions: str = Field(default="default", description="One of the environment's action sets.")
-    allowed: tuple[str, ...] | None = Field(default=None, description="By default, the whole set.")
+    allowed: tuple[str, ...] | None = Field(default=None, description="The actions of that set that may be used.")
+    """By default, all of them may be. `finish` is always allowed."""
     budget: EpisodeLimits = EpisodeLimits()
+    """The limits on one episode."""
     script: Recipe | tuple[ScriptStep, ...] | None = None
+    """The fixed steps that a generator must draw."""
 
-    goals: tuple[Check, ...] = Field(default=(), description="At least one, unless the exam does the scoring.")
+    goals: tuple[Check, ...] = Field(default=(), description="The checks that say what must be achieved.")
+    """At least one is required, except in the memory suites."""
     constraints: tuple[Check, ...] = ()
+    """The checks that say what must not be harmed."""
     scoring: Literal["strict", "graded"] | None = Field(
-        default=None, description="By default, graded if any goal has a progress or a weight."
+        default=None, description="The default is `graded` if any goal has `progress` or `weight`, and else `strict`."
     )
     metrics: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=64)], Condition] = Field(
         default={},
         exclude_if=lambda metrics: not metrics,
-        description="Numbers to report beside an agent's score, each worked out after the last step.",
+        description="Expressions whose values are reported beside an agent's score, by name.",
     )
-    evidence: EvidenceKind | None = Field(default=None, description="By default: state, probes, or for a photo, judge.")
+    """They are evaluated after the last step, and may also read `met` and `broken`, which list the goals that passed
+    and the constraints that failed. A value of `null` is left out of the mean.
+    """
+    evidence: EvidenceKind | None = Field(default=None, description="What the checks are graded on.")
+    """The default is `state` for agents, `probes` for generators, and `judge` for a photo."""
 
     oracle: str = Field(default="oracle", description="The environment's play that solves these cases.")
     shortcuts: tuple[str, ...] = Field(default=(), description="Tempting plays that must earn almost nothing.")

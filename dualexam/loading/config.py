@@ -46,8 +46,11 @@ class EpisodeBudget(Frozen):
     """Replaces the limits in each spec, which makes the cases different ones."""
 
     steps: PositiveInt | None = None
+    """The most turns in one episode."""
     tokens: PositiveInt | None = None
+    """The most tokens in one episode."""
     seconds: PositiveFloat | None = None
+    """The most seconds for one episode, not counting the time spent waiting for a provider."""
 
 
 def _devices(written: object) -> object:
@@ -67,8 +70,8 @@ Devices = Annotated[tuple[NonNegativeInt, ...], BeforeValidator(_devices, json_s
 class Distribution(Frozen):
     """Where episodes are played. By default, they are played in this process."""
 
-    workers: int = Field(default=0, ge=0, le=1024, description="Processes on this machine.")
-    gpus: Devices = Field(default=(), description="One process for each of these devices, such as 0-7.")
+    workers: int = Field(default=0, ge=0, le=1024, description="The number of worker processes on this machine.")
+    gpus: Devices = Field(default=(), description="The devices that get one process each, such as 0-7.")
     cluster: str | None = Field(default=None, min_length=1, description="The address of a Dask scheduler.")
 
     @model_validator(mode="after")
@@ -117,18 +120,24 @@ class Config(Distribution):
 
     name: str | None = Field(default=None, description="The run's name in reports.")
     agent: JsonObject | str | None = None
+    """The model that acts, as a mapping of its settings or as `provider:model`."""
     generator: JsonObject | str | None = None
+    """The image or video model, in the same form as `agent`."""
     judge: JsonObject | str | Annotated[list[JsonObject | str], Field(min_length=1)] | None = Field(
-        default=None, description="One judge, or a list of those that vote."
+        default=None, description="One judge, or a list of judges that vote."
     )
-    evidence: Literal["judge"] | None = Field(default=None, description="Has the judge grade in place of the probes.")
-    concurrency: int = Field(default=DEFAULT_CONCURRENCY, ge=1, le=4096, description="Episodes at a time.")
-    needs: tuple[str, ...] = Field(default=(), description="The marks of the cluster's workers that take this run.")
-    repeats: int = Field(default=1, ge=1, le=1000, description="Episodes per case.")
+    evidence: Literal["judge"] | None = Field(default=None, description="Let the judge grade in place of the probes.")
+    concurrency: int = Field(default=DEFAULT_CONCURRENCY, ge=1, le=4096, description="The most episodes at a time.")
+    needs: tuple[str, ...] = Field(default=(), description="The marks that a cluster's worker needs for this run.")
+    repeats: int = Field(default=1, ge=1, le=1000, description="The number of episodes for each case.")
     budget: RunBudget = RunBudget()
+    """The caps on the cost of the whole run."""
     episode_budget: EpisodeBudget = EpisodeBudget()
+    """Limits that replace those of each spec. The run is then ranked only with runs that have the same limits."""
     screen: Viewing = Viewing()
+    """How an agent is shown screens."""
     tags: dict[str, str | int | float] = {}
+    """Labels to store with the run, by which you can later name it or follow a trend."""
 
     @property
     def options(self) -> dict[str, Any]:

@@ -49,7 +49,11 @@ _NAMED_STATUSES = {
 class GoogleApiSettings(HostedSettings):
     """The settings of any model that Google hosts."""
 
-    api_version: str = Field(default="v1", pattern=r"^v\w+$", description="Models in preview may need a beta.")
+    api_version: str = Field(
+        default="v1",
+        pattern=r"^v\w+$",
+        description="The version of the API. A model in preview may need `v1beta`, or `v1beta1` on Vertex AI.",
+    )
 
 
 class GeminiSettings(GoogleApiSettings):

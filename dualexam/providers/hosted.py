@@ -53,8 +53,9 @@ class HostedSettings(Settings):
     model: str = Field(min_length=1)
     timeout: PositiveFloat | None = 600.0
     base_url: str | None = None
+    """The address of the server."""
     api_key_env: str | None = Field(default=None, description="The environment variable that holds the key.")
-    extra_body: JsonObject = Field(default={}, description="Added to every request as it is.")
+    extra_body: JsonObject = Field(default={}, description="Further fields to add to every request.")
 
     @field_validator("base_url")
     @classmethod

@@ -24,7 +24,7 @@ class ReplaySettings(Settings):
 
     free = True
 
-    model: str = Field(min_length=1, description="A JSONL, JSON, CSV or Parquet file.")
+    model: str = Field(min_length=1, description="The file of answers: JSONL, JSON, CSV or Parquet.")
     timeout: None = None
 
     @property

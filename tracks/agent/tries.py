@@ -22,7 +22,9 @@ _MAX_NOTE_CHARS = 20_000
 class AgentOptions(ExamOptions):
     """The agent exam's own keys in a config."""
 
-    tries: int = Field(default=1, ge=1, le=20, description="Tries at each case, each with notes from the one before.")
+    tries: int = Field(
+        default=1, ge=1, le=20, description="The number of tries at each case. The agent keeps notes between them."
+    )
     system_prompt: str | None = Field(
         default=None, min_length=1, description="Text that goes before each case's briefing, in the system prompt."
     )

@@ -27,7 +27,9 @@ class Revision(Frozen):
 
     candidates: int = Field(default=5, ge=1, le=100, description="How often each arm draws the last shot again.")
     arms: tuple[Arm, ...] = Field(default=ARMS, min_length=1)
+    """The ways of prompting to compare."""
     selectors: tuple[Selector, ...] = Field(default=SELECTORS, min_length=1)
+    """The ways of choosing which shot to keep."""
 
     @field_validator("arms", "selectors")
     @classmethod
@@ -43,6 +45,7 @@ class RevisionOptions(ExamOptions):
     """The keys in a config that reveal and persist both take."""
 
     revise: Revision | None = None
+    """The settings for drawing the last shot again with revised prompts."""
 
 
 class TaskSpec(Spec):

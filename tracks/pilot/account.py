@@ -74,7 +74,9 @@ class Account(Frozen):
 class PilotOptions(ExamOptions):
     """The pilot's own keys in a config."""
 
-    matched: bool = Field(default=False, description="Also plays the runs that tell whose fault a failure was.")
+    matched: bool = Field(
+        default=False, description="Whether to also play the runs that show whose fault a failure was."
+    )
 
 
 def consistency(steps: Steps) -> float | None:

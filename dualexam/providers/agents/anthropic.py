@@ -29,9 +29,13 @@ class AnthropicSettings(ChatSettings):
     api_key_env: str | None = "ANTHROPIC_API_KEY"
     timeout: PositiveFloat | None = 1800.0
     max_tokens: PositiveInt = 64_000
-    thinking: Literal["adaptive", "disabled"] | None = Field(default=None, description="By default, the model's own.")
+    thinking: Literal["adaptive", "disabled"] | None = Field(
+        default=None, description="The kind of thinking. By default, it is the model's own."
+    )
     cache: Literal["5m", "1h", "off"] = Field(default="5m", description="How long the prompt stays cached.")
-    stream: bool | None = Field(default=None, description="By default, on if `max_tokens` is too large to do without.")
+    stream: bool | None = Field(
+        default=None, description="Whether to stream. By default, it does if `max_tokens` requires it."
+    )
     context: Context = Context(images=100, tokens=160_000, megabytes=28, image_side=2000)
 
     @field_validator("base_url")

@@ -36,12 +36,13 @@ _OBSERVE = Tool(
 class HarnessSettings(mcp_server.OutsideSettings):
     """The settings of a user's own agent harness, which is run as a command."""
 
-    model: str = Field(min_length=1, description="The command line, quoted as for a shell, which does not run it.")
-    env: dict[str, str | int] = Field(default={}, description="Added to the environment.")
-    log: str | None = Field(default=None, description="A file that gets all that it prints.")
-    patience: PositiveFloat = Field(default=3600.0, description="Seconds to wait for one action.")
+    model: str = Field(min_length=1, description="The command line. It is split as a shell would split it.")
+    env: dict[str, str | int] = Field(default={}, description="Variables to add to the harness's environment.")
+    log: str | None = Field(default=None, description="A file that gets everything that the harness prints.")
+    patience: PositiveFloat = Field(default=3600.0, description="The seconds to wait for one action.")
     isolate: bool | None = Field(
-        default=None, description="Hides the answers from it. By default, if bubblewrap works."
+        default=None,
+        description="Whether to hide the answers from the harness. By default, they are hidden if bubblewrap works.",
     )
 
     @property

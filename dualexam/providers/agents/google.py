@@ -26,7 +26,9 @@ class GoogleSettings(google.GeminiSettings, ChatSettings):
     """The settings of a chat model on the Gemini API."""
 
     temperature: float | None = Field(default=None, ge=0)
+    """The sampling temperature."""
     top_p: float | None = Field(default=None, ge=0, le=1)
+    """The threshold for nucleus sampling."""
     context: Context = Context(images=500, tokens=200_000, megabytes=18)
 
 

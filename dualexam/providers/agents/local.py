@@ -51,14 +51,25 @@ class LocalSettings(Settings):
     timeout: PositiveFloat | None = None
     model: str = Field(min_length=1, description="A folder, or a name on the Hugging Face Hub.")
     device: str = Field(default="auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
+    """The device, such as `cpu`, `cuda:1` or `mps`."""
     dtype: Literal["auto", "float32", "float16", "bfloat16"] = "auto"
-    actions: Literal["auto", "tools", "json"] = Field(default="auto", description="Tool calls, or JSON in text.")
-    max_tokens: PositiveInt = Field(default=1024, description="The cap on one reply, reasoning included.")
+    """The precision. `auto` is `float32` on a CPU, and half precision elsewhere."""
+    actions: Literal["auto", "tools", "json"] = Field(
+        default="auto", description="Whether the model acts by tool calls, or by JSON in its text."
+    )
+    """`auto` uses tool calls if the tokenizer declares how to parse them."""
+    max_tokens: PositiveInt = Field(default=1024, description="The most tokens in one reply, including reasoning.")
     temperature: float = Field(default=0.0, ge=0)
+    """The sampling temperature. Above 0, the seed is derived from the conversation and is stored."""
     top_p: float | None = Field(default=None, gt=0, le=1)
-    split_images: bool = Field(default=False, description="Lets a model that can do so see each image in tiles.")
-    template_options: JsonObject = Field(default={}, description="For the chat template, such as enable_thinking.")
+    """The threshold for nucleus sampling."""
+    split_images: bool = Field(default=False, description="Whether a model such as SmolVLM sees each image in tiles.")
+    """Tiles show small details, but take over ten times as long."""
+    template_options: JsonObject = Field(
+        default={}, description="Options for the chat template, such as `enable_thinking`."
+    )
     context: Context = Context(images=16, megabytes=200)
+    """The limits on one request. `tokens` is lowered to what the model's window allows."""
 
     @model_validator(mode="before")
     @classmethod

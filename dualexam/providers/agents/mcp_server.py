@@ -82,6 +82,7 @@ class OutsideSettings(Settings):
 
     timeout: None = None
     context: Context = UNFOLDED_LIMITS
+    """Only `image_side` and `clip_fps` matter, because the harness keeps its own conversation."""
 
     @model_validator(mode="before")
     @classmethod

@@ -21,8 +21,11 @@ class OpenAISettings(ChatSettings):
 
     api_key_env: str | None = "OPENAI_API_KEY"
     temperature: float | None = Field(default=None, ge=0)
+    """The sampling temperature."""
     top_p: float | None = Field(default=None, ge=0, le=1)
+    """The threshold for nucleus sampling."""
     detail: Literal["auto", "low", "high", "original"] = "auto"
+    """The detail at which the model sees images."""
     context: Context = Context(images=500, tokens=200_000, megabytes=200)
 
 

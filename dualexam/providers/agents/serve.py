@@ -34,7 +34,12 @@ _ACT = Tool(
 class ServeSettings(mcp_server.OutsideSettings):
     """The settings of the MCP server that an outside agent connects to."""
 
-    port: int | None = Field(default=None, ge=0, le=65535, description="For HTTP; 0 takes a free one. Otherwise stdio.")
+    port: int | None = Field(
+        default=None,
+        ge=0,
+        le=65535,
+        description="The port for HTTP, or 0 for a free one. Without it, standard input and output are used.",
+    )
 
     @property
     def ranked_apart_as(self) -> str:

@@ -39,24 +39,31 @@ class CommandSettings(Settings):
 
     free = True
 
-    model: str = Field(min_length=1, description="The command line, quoted as for a shell, which does not run it.")
-    cwd: str = Field(default=".", description="Its working folder. By default, the config's.")
-    env: dict[str, str | int] = Field(default={}, description="Added to the environment.")
+    model: str = Field(min_length=1, description="The command line. It is split as a shell would split it.")
+    cwd: str = Field(default=".", description="The program's working folder, relative to the config.")
+    env: dict[str, str | int] = Field(default={}, description="Variables to add to the program's environment.")
     weights: tuple[str, ...] = Field(default=(), description="Files or folders whose hashes identify the model.")
-    log: str | None = Field(default=None, description="A file that gets all that it prints.")
-    retries: int = Field(default=2, ge=0, le=20, description="Further tries after a crash or a timeout.")
+    """`resume` refuses other weights."""
+    log: str | None = Field(default=None, description="A file that gets everything that the program prints.")
+    retries: int = Field(default=2, ge=0, le=20, description="The number of retries after a crash or a timeout.")
     gpus: tuple[NonNegativeInt | str, ...] = Field(
-        default=(), description="One copy runs for each, with it as CUDA_VISIBLE_DEVICES. By default there is one copy."
+        default=(), description="The devices. One copy runs for each, with that value in CUDA_VISIBLE_DEVICES."
     )
 
     modality: Literal["image", "video"] = "image"
+    """Whether the program draws images or videos."""
     span: Literal["step", "script"] = "step"
+    """Whether a video model gets one step in each call, or the whole script."""
     inputs: tuple[Literal["text", "keys", "poses", "numbers"], ...] = Field(default=("text",), min_length=1)
+    """The forms in which the model can take an action."""
     state: Literal["none", "kept", "restorable"] = Field(
-        default="none", description="Whether it remembers an episode, and can rebuild that from the earlier frames."
+        default="none",
+        description="`kept` if it remembers an episode, and `restorable` if it can also rebuild that from `earlier`.",
     )
-    clip_seconds: PositiveFloat | None = Field(default=None, description="Its longest clip.")
-    fps: PositiveFloat | None = Field(default=None, description="By default the format's, or 16.")
+    clip_seconds: PositiveFloat | None = Field(default=None, description="The length of the model's longest clip.")
+    fps: PositiveFloat | None = Field(
+        default=None, description="The frame rate. By default, it is the format's, or 16."
+    )
     format: str | None = Field(default=None, description=f"How it takes a camera: {', '.join(FORMATS)}.")
 
     @field_validator("model")

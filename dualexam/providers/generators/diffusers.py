@@ -55,16 +55,26 @@ class DiffusersSettings(Settings):
 
     timeout: PositiveFloat | None = None
     model: str = Field(min_length=1, description="A folder, or a name on the Hugging Face Hub.")
-    pipeline: str | None = Field(default=None, description="A pipeline class. By default, the model's own.")
+    pipeline: str | None = Field(default=None, description="A pipeline class, in place of the model's own.")
+    """For example, `LTXImageToVideoPipeline` runs weights that were saved as text-to-video."""
     device: str = Field(default="auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
+    """The device, such as `cpu`, `cuda:1` or `mps`."""
     dtype: Literal["auto", "float32", "float16", "bfloat16"] = "auto"
-    offload: bool = Field(default=False, description="Keeps idle parts of the model off the GPU.")
+    """The precision. `auto` is `float32` on a CPU, and half precision elsewhere."""
+    offload: bool = Field(default=False, description="Whether to keep idle parts of the model off the GPU.")
     width: PositiveInt | None = None
+    """The width to which frames are resized. For video, it is rounded to a size that the model takes."""
     height: PositiveInt | None = None
-    fps: PositiveFloat | None = Field(default=None, description="A video model's rate. By default its own, or 16.")
-    shorten_prompts: bool = Field(default=False, description="Drops the instruction's end if a prompt is too long.")
-    clip_seconds: PositiveFloat | None = Field(default=None, description="A video model's longest clip.")
-    options: JsonObject = Field(default={}, description="Keywords of the call, such as num_inference_steps.")
+    """The height to which frames are resized, in the same way."""
+    fps: PositiveFloat | None = Field(
+        default=None, description="A video model's frame rate. By default, it is its own, or 16."
+    )
+    shorten_prompts: bool = Field(
+        default=False, description="Whether to drop the end of the instruction if a prompt is too long."
+    )
+    """Such a run is ranked apart, in the group `short-prompts`."""
+    clip_seconds: PositiveFloat | None = Field(default=None, description="The length of a video model's longest clip.")
+    options: JsonObject = Field(default={}, description="Further keywords for the call, such as `num_inference_steps`.")
 
     @model_validator(mode="after")
     def _both_sides(self) -> Self:

@@ -25,9 +25,11 @@ class FolderSettings(Settings):
 
     free = True
 
-    model: str = Field(min_length=1, description="The folder; or for a single case, its video.")
+    model: str = Field(min_length=1, description="The folder. For a single case, it may be the video itself.")
     files: dict[str, str] = Field(
-        default={}, exclude_if=lambda files: not files, description="By case id: a whole video that lies elsewhere."
+        default={},
+        exclude_if=lambda files: not files,
+        description="The paths of whole videos that lie elsewhere, by case id.",
     )
 
     def resolved(self, beside: Path) -> Self:

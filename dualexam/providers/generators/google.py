@@ -22,9 +22,13 @@ _RATIOS = ("1:1", "2:3", "3:2", "3:4", "4:3", "4:5", "5:4", "9:16", "16:9", "21:
 class GoogleImageSettings(google.GeminiSettings):
     """The settings of an image model on the Gemini API."""
 
-    size: Literal["512", "1K", "2K", "4K", "8K"] | None = Field(default=None, description="By default, the model's.")
-    history: History = Field(default="last", description="The frames that it gets.")
-    send_seed: bool = Field(default=True, description="Turn it off for a model that refuses a seed.")
+    size: Literal["512", "1K", "2K", "4K", "8K"] | None = Field(
+        default=None, description="The size of the image. By default, it is the model's own."
+    )
+    history: History = Field(
+        default="last", description="The earlier frames that each edit gets. `all` is the first and the last 13."
+    )
+    send_seed: bool = Field(default=True, description="Whether to send a seed. Some models refuse one.")
 
     @field_validator("size", mode="before")
     @classmethod

@@ -36,10 +36,13 @@ class VideoSettings(HostedSettings):
     tokens_per_second: ClassVar[dict[str, int]] = {}
     """The approximate tokens in a second of video, by resolution. Estimates and reservations use it."""
 
-    timeout: PositiveFloat | None = Field(default=3600.0, description="Seconds to wait for one job.")
+    timeout: PositiveFloat | None = Field(default=3600.0, description="The seconds to wait for one job.")
     resolution: str = "720p"
-    durations: tuple[PositiveInt, ...] = Field(min_length=1, description="The seconds that the model offers.")
-    send_seed: bool = Field(default=True, description="Turn it off for a model that refuses a seed.")
+    """The resolution to order."""
+    durations: tuple[PositiveInt, ...] = Field(
+        min_length=1, description="The lengths in seconds that the model offers."
+    )
+    send_seed: bool = Field(default=True, description="Whether to send a seed. Some models refuse one.")
 
     def duration(self, seconds: float) -> int:
         """Return the offered duration that is nearest to `seconds`. A tie goes to the longer one."""

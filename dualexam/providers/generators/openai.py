@@ -28,8 +28,13 @@ class OpenAIImageSettings(HostedSettings):
 
     api_key_env: str | None = "OPENAI_API_KEY"
     quality: Literal["low", "medium", "high", "xhigh", "max"] = "medium"
-    size: str | None = Field(default=None, description="Such as 1280x720. By default, nearest to the first frame's.")
-    history: History = Field(default="last", description="The frames that it gets.")
+    """The quality to order."""
+    size: str | None = Field(
+        default=None, description="A size such as 1280x720. By default, it is nearest to the first frame's."
+    )
+    history: History = Field(
+        default="last", description="The earlier frames that each edit gets. `all` is the first and the last 15."
+    )
 
     @field_validator("size")
     @classmethod

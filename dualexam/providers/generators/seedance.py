@@ -27,7 +27,9 @@ class SeedanceSettings(VideoSettings):
     api_key_env: str | None = "ARK_API_KEY"
     resolution: Literal["480p", "720p", "1080p", "4k"] = "720p"
     durations: tuple[PositiveInt, ...] = Field(default=tuple(range(4, 31)), min_length=1)
-    adaptive_ratio: bool = Field(default=True, description="Turn it off for a model that must be told the ratio.")
+    adaptive_ratio: bool = Field(
+        default=True, description="Whether the model chooses the aspect ratio. Some models must be told it."
+    )
 
 
 class SeedanceGenerator(HostedVideo[SeedanceSettings]):

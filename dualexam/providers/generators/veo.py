@@ -24,11 +24,17 @@ class VeoSettings(VideoSettings, google.GoogleApiSettings):
     price_form = "`price: {second: N}` in dollars per second of video"
 
     api_key_env: str | None = Field(default=None, description="A variable that holds an access token.")
-    project: str | None = Field(default=None, pattern=r"^[\w.:-]+$", description="Or GOOGLE_CLOUD_PROJECT.")
+    project: str | None = Field(
+        default=None,
+        pattern=r"^[\w.:-]+$",
+        description="The Google Cloud project. The default is GOOGLE_CLOUD_PROJECT.",
+    )
     location: str = Field(default="us-central1", pattern=r"^[a-z0-9-]+$")
+    """The Google Cloud region."""
     resolution: Literal["720p", "1080p", "4k"] = "720p"
     durations: tuple[PositiveInt, ...] = Field(default=(4, 6, 8), min_length=1)
     enhance_prompt: bool | None = Field(default=None, description="Whether the service may rewrite the prompt.")
+    """Veo 3 always does, and does not return what it wrote."""
 
     @field_validator("price")
     @classmethod

@@ -34,9 +34,9 @@ def loops_in(steps: int) -> list[Loop]:
 class PersistBlock(Frozen):
     """A spec's `persist`. With an environment it is empty."""
 
-    subject: Words | None = Field(default=None, description="On a photo: what must leave the view and come back.")
-    target: Words | None = Field(default=None, description="On a photo: what it should show when it is back.")
-    event: Words | None = Field(default=None, description="On a photo: what goes on, such as `the onion is chopped`.")
+    subject: Words | None = Field(default=None, description="On a photo, what must leave the view and come back.")
+    target: Words | None = Field(default=None, description="On a photo, what the subject should show when it is back.")
+    event: Words | None = Field(default=None, description="On a photo, what continues, such as `the onion is chopped`.")
 
     @property
     def task(self) -> Task | None:

@@ -13,14 +13,18 @@ from ..last_shot import RevisionOptions, TaskSpec
 class RevealOptions(RevisionOptions):
     """The keys in a config that the delayed-reveal suite takes."""
 
-    one_take: bool = Field(default=False, description="Has the generator make the three shots as one clip.")
-    second_judge: JsonObject | str | None = Field(default=None, description="Rereads the last frames, with no vote.")
+    one_take: bool = Field(default=False, description="Whether the generator makes the three shots as one clip.")
+    second_judge: JsonObject | str | None = Field(
+        default=None, description="A judge that rereads the last frames, and has no vote."
+    )
 
 
 class RevealBlock(Frozen):
     """A spec's `reveal`. With an environment it is empty."""
 
-    task: Task | None = Field(default=None, description="On a photo: what the last shot does, and its answer.")
+    task: Task | None = Field(
+        default=None, description="On a photo, what the last shot does and shows. With an environment, leave it out."
+    )
 
     def fault(self, spec: Spec, environment: type[Environment]) -> str | None:
         """Return why the block does not fit the rest of its spec, or None if it does."""

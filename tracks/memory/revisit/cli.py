@@ -31,8 +31,19 @@ def revisit(
     videos: Annotated[Path | None, Option(metavar="PATH", help=_VIDEOS_HELP)] = None,
     poses: Annotated[list[Path] | None, Option(metavar="FILE", help=_POSES_HELP)] = None,
     convention: Annotated[ConventionOption | None, Option(help=_CONVENTION_HELP)] = None,
-    fov: Annotated[float | None, Option(metavar="DEGREES", min=5, max=170, help="Across the videos' frames.")] = None,
-    depth: Annotated[float | None, Option(metavar="N", min=0.001, help="To what is near, in the poses' units.")] = None,
+    fov: Annotated[
+        float | None,
+        Option(
+            metavar="DEGREES",
+            min=5,
+            max=170,
+            help="The videos' horizontal field of view. The default is the poses' lens, or else 70.",
+        ),
+    ] = None,
+    depth: Annotated[
+        float | None,
+        Option(metavar="N", min=0.001, help="The distance to the nearest quarter of the view, in the poses' units."),
+    ] = None,
     moving: Annotated[list[str] | None, Option(metavar=_MOVING_FORM, help=_MOVING_HELP)] = None,
     metrics: Annotated[Literal["light", "full"] | None, Option(help="The metric set. By default light.")] = None,
     weights: Annotated[list[str] | None, Option(metavar="NETWORK=SOURCE", help=_WEIGHTS_HELP)] = None,

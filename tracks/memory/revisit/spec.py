@@ -79,16 +79,16 @@ class RevisitBlock(Frozen):
 
     depth: PositiveFloat | None = Field(
         default=None,
-        description="How far off the nearest quarter of the view is. Without it, distances are not checked.",
+        description="The distance to the nearest quarter of the view. Without it, distances are not checked.",
     )
     moving: dict[RegionName, PhotoBox] = Field(
         default={},
         exclude_if=lambda moving: not moving,
-        description="What is asked to move, each as [left, top, width, height] in the first frame.",
+        description="The things that are asked to move, each as [left, top, width, height] in the first frame.",
     )
     camera: CameraPath | None = Field(
         default=None,
-        description="For a video that was made elsewhere: its poses. With only one, the path is estimated.",
+        description="The poses of a video that was made elsewhere. `--videos` sets it.",
     )
     directions_only: SkipJsonSchema[bool] = Field(default=False, exclude_if=lambda only: not only)
     """Whether those poses come from keys and a mouse, which give no distance and no angle."""
@@ -112,13 +112,18 @@ class RevisitBlock(Frozen):
 class MetricOptions(Frozen):
     """A config's `revisit`."""
 
-    metrics: MetricSet = Field(default="light", description="Scores of the two sets are never pooled.")
-    weights: dict[Network, str] = Field(default={}, description="A name on the Hugging Face Hub, or a folder.")
+    metrics: MetricSet = Field(
+        default="light", description="The set of metrics. Scores of the two sets are never pooled."
+    )
+    weights: dict[Network, str] = Field(
+        default={}, description="For each network, a name on the Hugging Face Hub or a folder."
+    )
     without: tuple[str, ...] = Field(default=(), description="Metrics to leave out. They are reported as missing.")
     sample: PositiveInt | None = Field(
-        default=None, description="Pairs of each type for all but PSNR and SSIM. By default 16 in light, all in full."
+        default=None, description="The number of pairs of each type in the published NMR, except for PSNR and SSIM."
     )
-    device: str = Field(default="auto", description="Such as cpu, cuda:1 or mps.")
+    """By default, `light` takes 16 pairs and `full` takes all."""
+    device: str = Field(default="auto", description="The device for the networks, such as cpu, cuda:1 or mps.")
     loaded: SkipJsonSchema[dict[Network, str]] = {}
     """The hash of each network's weights. This and `missing` are found out when a run is prepared."""
     missing: SkipJsonSchema[dict[str, str]] = {}
@@ -142,6 +147,7 @@ class RevisitOptions(ExamOptions):
     """The keys in a config that the revisit suite takes."""
 
     revisit: MetricOptions = MetricOptions()
+    """The metrics and their networks."""
 
 
 class RevisitSpec(Spec):
