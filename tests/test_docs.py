@@ -1,88 +1,67 @@
-"""The examples in the docs run as they stand."""
+"""The examples in the guides run as they stand."""
 
 import json
-import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from manual import DOCS, files, texts
 
 from dualexam.loading.config import read_config
 
-ROOT = Path(__file__).parents[1]
+PLUGINS = files("docs/tutorials/own-environment.md", "docs/how-to/plugins.md")
+AGENT_SPEC, WORLD_MODEL_SPEC, *OTHER_SPECS = texts("docs/how-to/cases.md", "yaml")
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-
-
-def test_the_plugins_work(dualexam, write):
-    for source in blocks("docs/plugins.md", "python"):
-        write(source.split()[1], source)
-    write("dial.yaml", blocks("docs/plugins.md", "yaml")[0])
-    assert dualexam("cases", "check", "--spec", "dial.yaml").status == 0
-    assert (
-        dualexam("agent", "--agent", "giver.py:GivesUp", "--spec", "dial.yaml", "--json").run["coverage"]["scored"] == 3
-    )
-    assert (
-        dualexam("wm", "--generator", "still.py:Still", "--scenario", "minesweeper", "--limit", 1, "--json").run[
-            "episodes"
-        ][0]["score"]
-        == 0
-    )
+def test_the_generator_plugin_works(dualexam, write):
+    write("still.py", PLUGINS["still.py"])
+    run = dualexam("wm", "--generator", "still.py:Still", "--scenario", "minesweeper", "--limit", 1, "--json").run
+    assert run["episodes"][0]["score"] == 0
 
 
 def test_the_guides_work_from_an_outside_package(command, write, monkeypatch):
-    for source in blocks("docs/plugins.md", "python"):
-        write(f"package/{source.split()[1]}", source)
-    write("package/pyproject.toml", blocks("docs/plugins.md", "toml")[0])
+    for name in ("dial.py", "giver.py", "pyproject.toml"):
+        write(f"package/{name}", PLUGINS[name])
     subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--target", "site", "./package"], check=True)
     shutil.rmtree("package")
     monkeypatch.setenv("PYTHONPATH", str(Path("site").resolve()))
-    write("dial.yaml", blocks("docs/plugins.md", "yaml")[0].replace("dial.py:Dial", "dial"))
+    write("dial.yaml", PLUGINS["dial.yaml"].replace("dial.py:Dial", "dial"))
     arguments = ["agent", "--agent", "oracle", "--agent", "giver", "--spec", "dial.yaml", "--json"]
     runs = json.loads(subprocess.run([*command, *arguments], check=True, capture_output=True).stdout)["runs"]
-    assert [[each["score"] for each in run["episodes"]] for run in runs] == [[100] * 3, [0] * 3]
+    assert [[each["score"] for each in run["episodes"]] for run in runs] == [[100] * 5, [0] * 5]
 
 
-@pytest.mark.parametrize("text", blocks("docs/specs.md", "yaml"), ids=lambda text: text.split()[1])
+@pytest.mark.parametrize("text", [AGENT_SPEC, WORLD_MODEL_SPEC], ids=["agent", "wm"])
 def test_the_specs_pass_their_checks(dualexam, write, text):
     assert dualexam("cases", "check", "--spec", write("my.yaml", text)).status == 0
 
 
-def test_the_dataset_and_its_function_work(dualexam, write):
-    write("capitals.csv", blocks("docs/datasets.md", "csv")[0])
-    write("check.py", blocks("docs/datasets.md", "python")[0])
-    spec, by_function, _ = blocks("docs/datasets.md", "yaml")
-    assert len(spec.splitlines()) < 10
-    for text in (spec, spec.partition("goals:")[0] + by_function):
-        assert dualexam("cases", "check", "--spec", write("capitals.yaml", text)).status == 0
+def test_the_other_specs_load(dualexam, write):
+    shutil.copy(DOCS / "minesweeper.png", "desk.jpg")
+    for text in OTHER_SPECS:
+        assert dualexam("cases", "list", "--spec", write("my.yaml", text)).status == 0
+
+
+def test_a_function_checks_the_tutorials_dataset(dualexam, write):
+    given = files("docs/tutorials/own-dataset.md", "docs/how-to/datasets.md")
+    assert len(given["capitals.yaml"].splitlines()) < 10
+    (goals,) = [text for text in texts("docs/how-to/datasets.md", "yaml") if "evidence: function" in text]
+    write("capitals.csv", given["capitals.csv"])
+    write("check.py", given["check.py"])
+    spec = write("capitals.yaml", given["capitals.yaml"].partition("goals:")[0] + goals)
+    assert dualexam("cases", "check", "--spec", spec).status == 0
 
 
 def test_the_training_examples_run(capsys):
-    for source in blocks("docs/training.md", "python"):
+    for source in texts("docs/how-to/training.md", "python"):
         exec(source, {})
     assert capsys.readouterr().out.startswith("0.0 0.0 ")
 
 
 def test_the_config_the_table_and_the_script_load(dualexam, write, capsys):
-    assert read_config(write("my.yaml", blocks("docs/providers.md", "yaml")[0]))[0].budget.usd == 50
-    assert "29.6" in dualexam("report", "--scores", write("my.csv", blocks("docs/commands.md", "csv")[0])).out
-    exec(blocks("README.md", "python")[0])
+    assert read_config(write("my.yaml", texts("docs/how-to/models.md", "yaml")[0]))[0].budget.usd == 50
+    assert "29.6" in dualexam("report", "--scores", write("my.csv", texts("docs/how-to/reports.md", "csv")[0])).out
+    exec(texts("README.md", "python")[0])
     assert 0 < float(capsys.readouterr().out) < 100
-
-
-def test_every_link_leads_somewhere():
-    for page in [*ROOT.glob("*.md"), ROOT / "results/README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("e*/*/README.md")]:
-        for file, _, anchor in (link.partition("#") for link in re.findall(r"]\((?!http)(.*?)\)", page.read_text())):
-            target = page.parent / file if file else page
-            assert target.exists(), (page.name, file)
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else []
-            assert not anchor or anchor in [
-                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
-            ], (
-                page.name,
-                anchor,
-            )

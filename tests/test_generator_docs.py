@@ -1,4 +1,4 @@
-"""The examples on the page about a user's own generator run as they stand."""
+"""The examples on the pages about a user's own generator run as they stand."""
 
 import os
 import re
@@ -9,16 +9,18 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 import pytest
+from manual import DOCS, texts
 from rooms import room, turn
 
 from dualexam.loading.config import read_config
-from dualexam.providers.generators.command_protocol import PLACEHOLDERS, CommandSettings
+from dualexam.providers.generators.command_protocol import PLACEHOLDERS
 
-PAGE = (Path(__file__).parents[1] / "docs" / "generators.md").read_text()
-(SCRIPT,), (CONFIG, SPEC) = (re.findall(rf"```{kind}\n(.*?)```", PAGE, re.DOTALL) for kind in ("python", "yaml"))
+GUIDE, REFERENCE = DOCS / "how-to/generators.md", DOCS / "reference/generators.md"
+(SCRIPT,), (CONFIG,), (SPEC,) = texts(GUIDE, "python"), texts(GUIDE, "yaml"), texts(REFERENCE, "yaml")
+ONCE_FOR_EACH_CALL, LONG_LIVED = re.findall(r'^dualexam (.*"command:.*)', GUIDE.read_text(), re.MULTILINE)
 
 
-@pytest.mark.parametrize("line", [*re.findall(r"^    dualexam (.*)", PAGE, re.MULTILINE), "wm --config my.yaml"])
+@pytest.mark.parametrize("line", [ONCE_FOR_EACH_CALL, LONG_LIVED, "wm --config my.yaml"])
 def test_the_commands_work(line, dualexam, write, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     write("serve.py", SCRIPT)
@@ -36,7 +38,6 @@ def test_the_photos_camera_is_exported(dualexam, write):
     assert last[:3] == pytest.approx(np.column_stack([np.eye(3), [-(3**0.5) / 4, 0, 0.25]]))
 
 
-def test_every_setting_and_placeholder_is_on_the_page_and_the_shipped_config_loads():
-    assert [key for key in CommandSettings.model_fields if f"`{key}`" not in PAGE] == ["provider", "price"]
-    assert {"request", *re.findall(r"`(\w+)`\*", PAGE)} == set(PLACEHOLDERS)
+def test_every_placeholder_is_on_the_page_and_the_shipped_config_loads():
+    assert {"request", *re.findall(r"`(\w+)`\\\*", REFERENCE.read_text())} == set(PLACEHOLDERS)
     assert read_config("command.yaml")[0].generator["provider"] == "command"

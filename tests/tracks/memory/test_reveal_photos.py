@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from loopback import Answer, error
+from manual import texts
 
 from dualexam.media import images
 
-TIN, ONION = re.findall(r"```yaml\n(.*?)```", (Path(__file__).parents[3] / "docs/memory.md").read_text(), re.DOTALL)
+_, TIN, ONION, _ = texts("docs/how-to/memory.md", "yaml")
 KEY_TIN = (
     TIN.replace("a coin", "a thing").replace("a key", "a coin").replace("a thing", "a key").replace("/coin", "/key")
 )
