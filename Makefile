@@ -17,8 +17,9 @@ demo: .venv/base.stamp
 test: system-packages lint .venv/roc/bin/rocrate-validator
 	$(BIN)/pytest -q -n 2 --dist loadgroup
 
+# The variable hides the theme's notice about its successor, which says nothing about this site.
 docs: .venv/docs.stamp
-	$(BIN)/mkdocs build --strict
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 	@echo "Open build/site/index.html, or run $(BIN)/mkdocs serve to have search too."
 
 lint: .venv/dev.stamp
