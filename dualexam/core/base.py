@@ -33,6 +33,7 @@ Ending = Literal[
 """How an episode ended."""
 
 JsonObject = dict[str, JsonValue]
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 
 
 class Frozen(BaseModel):
@@ -57,8 +58,7 @@ class WithReasonCode(Frozen):
 
 def digest(*values: object) -> str:
     """Return the SHA-256 of some JSON values. The order of their keys does not matter."""
-    canonical = json.dumps(values, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(canonical.encode()).hexdigest()
+    return hashlib.sha256(_CANONICAL.encode(values).encode()).hexdigest()
 
 
 def seed_from(*values: object) -> int:

@@ -153,7 +153,7 @@ class ModelCaller:
 
     def _with_cost(self, ticket: CallAttempt, answer: Answer) -> Answer:
         usage = self.settle_answer(ticket, answer.usage, reply_tokens(answer) if isinstance(answer, Reply) else 0)
-        return answer if usage is None else answer.model_copy(update={"usage": usage})
+        return answer if usage is None or usage is answer.usage else answer.model_copy(update={"usage": usage})
 
     def settle_answer(self, ticket: CallAttempt, usage: Usage | None, written: int) -> Usage | None:
         """Settle an attempt that was answered with about `written` tokens, and return its usage with the cost."""

@@ -92,7 +92,9 @@ def fit(conversation: Conversation, limits: Context) -> tuple[Conversation, int]
     if kept and not _fits(conversation, kept, observation, limits):
         folded = len(turns)
         kept, observation = _fold(turns, latest, folded, limits)
-    return conversation.model_copy(update={"turns": tuple(kept), "observation": observation}), folded
+    if (tuple(kept), observation) != (conversation.turns, conversation.observation):
+        conversation = conversation.model_copy(update={"turns": tuple(kept), "observation": observation})
+    return conversation, folded
 
 
 def as_sent(observation: Observation, limits: Context) -> Observation:

@@ -53,6 +53,7 @@ _BROKEN_CALL = re.compile(
 _MAYBE_BILLED_STATUSES = (200, 408, 499, 502, 504, 520, 524)
 """The statuses that may arrive after the model has already done the work."""
 _BAD_IMAGE = re.compile(r"invalid_image|invalid_base64_image|image_too_large|image_parse_error")
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
 
 class ContextOverflowError(InvalidError):
@@ -140,7 +141,7 @@ def parse_body(content: bytes, *, unless: str | None = None) -> JsonBody:
     """
     try:
         # Replace text that cannot be encoded and numbers that are not finite. They could not be stored or sent back.
-        body = json.loads(content, parse_constant=lambda _: None)
+        body = _DECODER.decode(content.decode("utf-8-sig", "surrogatepass"))
         if b"\\ud" in content or b"\\uD" in content:
             body = json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
     except (ValueError, RecursionError):

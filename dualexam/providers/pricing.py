@@ -99,7 +99,7 @@ class Prices:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
-    @property
+    @cached_property
     def source(self) -> str | None:
         """The source of the prices, or None if there is none."""
         if self._settings.price:
@@ -116,7 +116,8 @@ class Prices:
         """Return `usage` with its cost. A call that reported no tokens has a known cost only if tokens cost nothing."""
         if usage is not None and usage.usd is not None:
             return usage
-        return (usage or Usage()).model_copy(update={"usd": self._cost(usage)})
+        counted, usd = usage or Usage(), self._cost(usage)
+        return counted if usd is None else counted.model_copy(update={"usd": usd})
 
     def upper_estimate(self, usage: Usage) -> float | None:
         """Return a cost on the high side for counts that are guessed, or that cannot be priced exactly."""

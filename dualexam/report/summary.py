@@ -307,7 +307,7 @@ def _metrics(cases: Sequence[Case], by_case: dict[str, list[EpisodeResult]]) -> 
     for case in cases:
         scored = [{"success": float(bool(e.success)), **e.metrics} for e in by_case[case.id] if e.outcome == "scored"]
         for name in dict.fromkeys(name for metrics in scored for name in metrics):
-            means.setdefault(name, []).append(fmean(metrics[name] for metrics in scored if name in metrics))
+            means.setdefault(name, []).append(fmean([metrics[name] for metrics in scored if name in metrics]))
     return {name: fmean(values) for name, values in means.items()}
 
 

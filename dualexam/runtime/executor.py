@@ -51,7 +51,7 @@ class EpisodeExecutor:
     ) -> None:
         """Take one caller for each of the plan's models. `unrunnable` says by case id what this machine lacks."""
         self._store, self._loaded, self._info, self._unrunnable = store, loaded, info, unrunnable
-        self._exam, self._generator_caller = loaded.plan.exam, callers[0]
+        self._exam, self._generator_caller, self._viewing = loaded.plan.exam, callers[0], info.viewing
         self._judges = list(zip(loaded.judges, callers[1:], strict=False))
         self._agent_caller = callers[-1] if loaded.plan.agent else callers[0]
 
@@ -97,7 +97,7 @@ class EpisodeExecutor:
             past=past.events,
             # A control agent costs nothing to play again, and its plays cannot be resumed midway.
             atomic=session is None and agent is None,
-            viewing=self._info.viewing,
+            viewing=self._viewing,
             replying=session is None and agent is not None,
         )
         ask, attempts = partial(ask_agent, self._agent_caller, cast(Agent, agent)), partial(self._attempts, job)
@@ -123,14 +123,13 @@ class EpisodeExecutor:
 
     def _session(self, job: Job) -> GenerationSession | None:
         """Return the session of the generator that answers an episode, if one does."""
-        seed, style = seed_from(job.case.seed, job.key.variant, job.key.repeat), self._info.prompts
-        if control := self._exam.generator_for(job.key, job.case):
-            return GenerationSession(control, seed, prompt_style=style)
-        if self._loaded.generator is None:
+        control = self._exam.generator_for(job.key, job.case)
+        if (generator := control or self._loaded.generator) is None:
             return None
-        return GenerationSession(
-            self._loaded.generator, seed, self._generator_caller, self._loaded.session_slots, style
-        )
+        seed, style = seed_from(job.case.seed, job.key.variant, job.key.repeat), self._info.prompts
+        if control:
+            return GenerationSession(control, seed, prompt_style=style)
+        return GenerationSession(generator, seed, self._generator_caller, self._loaded.session_slots, style)
 
     def _attempts(self, job: Job) -> CaseAttempts:
         own = self._store.episodes(job.key.run, job.case.id)

@@ -60,8 +60,8 @@ def category_from(
     for cluster, repeats in planned:
         if scored := [score for score in repeats if score is not None]:
             clusters.setdefault(cluster, []).append(fmean(scored))
-        worst.append(fmean(0.0 if score is None else score for score in repeats))
-        best.append(fmean(100.0 if score is None else score for score in repeats))
+        worst.append(fmean([0.0 if score is None else score for score in repeats]))
+        best.append(fmean([100.0 if score is None else score for score in repeats]))
     draws: dict[str, list[Sequence[float]]] = {}
     for cluster, own in clusters.items():
         draws.setdefault(cluster.partition("#")[0], []).extend([own] if "#" in cluster else zip(own))

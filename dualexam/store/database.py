@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
@@ -23,6 +22,7 @@ from .tables import EpisodeRow, EventRow, GradingRow
 
 HEAD = "0001"
 """The latest revision of the tables."""
+_ROWS_AT_ONCE = 1000
 
 RowValues = Mapping[type[EpisodeRow | EventRow | GradingRow], Sequence[dict[str, Any]]]
 """The rows to insert, by table."""
@@ -68,8 +68,6 @@ class Database:
         except ImportError:
             message = f"PostgreSQL needs psycopg. {install_hint('cluster')}"
             raise InputError(message, code="missing_dependency") from None
-        # Insert many rows in one statement, since the database driver lets other threads run after each statement.
-        self.engine.dialect.use_insertmanyvalues_wo_returning = True
         if self.file:
             sa.event.listen(self.engine, "connect", _tune_sqlite)
             sa.event.listen(self.engine, "handle_error", self._explain_damage)
@@ -229,8 +227,17 @@ def write_errors() -> Iterator[None]:
 
 
 def insert(connection: sa.Connection, table: type[SQLModel], *rows: dict[str, Any]) -> None:
-    """Insert rows into a table."""
-    connection.execute(_insertion(table), list(rows))
+    """Insert rows that have the same columns into a table.
+
+    Many rows share a statement, since the driver lets other threads run after each one. The statement is written here,
+    because SQLAlchemy takes longer to build it than the database takes to run it.
+    """
+    columns, mark = tuple(rows[0]), "?" if connection.dialect.name == "sqlite" else "%s"
+    names, marks = ", ".join(f'"{name}"' for name in columns), f"({', '.join([mark] * len(columns))})"
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        batch = rows[start : start + _ROWS_AT_ONCE]
+        statement = f'INSERT INTO "{table.__tablename__}" ({names}) VALUES {", ".join([marks] * len(batch))}'
+        connection.exec_driver_sql(statement, tuple([row[name] for row in batch for name in columns]))
 
 
 def _upgrade_tables(connection: sa.Connection) -> None:
@@ -270,11 +277,6 @@ def _is_locked(path: Path) -> bool:
     except OSError as error:
         return isinstance(error, BlockingIOError)
     return False
-
-
-@cache
-def _insertion(table: type[SQLModel]) -> sa.Insert:
-    return sa.insert(table)
 
 
 def _tune_sqlite(connection: Any, record: object) -> None:

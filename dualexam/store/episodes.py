@@ -1,9 +1,9 @@
 """Stores and loads what belongs to episodes: events, readings and gradings, with their blobs."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import sqlalchemy as sa
@@ -23,6 +23,8 @@ M = TypeVar("M", bound=BaseModel)
 MAX_HELD_BLOBS = 32
 """How many observed images and clips an episode keeps in memory. By default, a request to a model has no more."""
 
+_SAME_NAMES = ("variant", "repeat", "attempt", "shared_steps")
+"""The fields of an `EpisodeKey` whose columns have the same names."""
 _EPISODES = sa.select(*sa.inspect(EpisodeRow).columns)  # Bare rows load several times faster than models.
 _OF_EPISODE = col(EventRow.episode_id) == sa.bindparam("episode")
 _COUNT = sa.select(func.count()).where(_OF_EPISODE)
@@ -195,13 +197,11 @@ class EpisodeStore:
 
     def keep_blobs(self, value: BaseModel) -> str:
         """Store the value's blobs, which repairs any that were damaged, and return its JSON."""
-        blobs = _Collector()
+        blobs = _Collector(self.blobs)
         text = value.model_dump_json(context=blobs)
-        with write_errors():
-            for sha256, read in blobs.items():
-                self.blobs.put(sha256, read)
-            for sha256, opener in blobs.streams.items():
-                self.blobs.put_stream(sha256, opener)
+        for write in blobs.values():
+            with write_errors():
+                write()
         return text
 
     def _load(self, kind: type[M], payload: str) -> M:
@@ -218,7 +218,8 @@ def usage_columns(event: Event) -> dict[str, Any]:
         usage, model = answer.usage, answer.model and printable(secrets.scrub(answer.model))
     elif isinstance(event, Failed):
         usage = event.usage
-    return {name: getattr(usage, name, None) for name in ("input_tokens", "output_tokens", "usd")} | {"model": model}
+    inputs, outputs, usd = (usage.input_tokens, usage.output_tokens, usage.usd) if usage else (None, None, None)
+    return {"input_tokens": inputs, "output_tokens": outputs, "usd": usd, "model": model}
 
 
 def _within(run: str, case: str | None = None) -> list[sa.ColumnElement[bool]]:
@@ -227,11 +228,11 @@ def _within(run: str, case: str | None = None) -> list[sa.ColumnElement[bool]]:
 
 def _row(key: EpisodeKey) -> dict[str, Any]:
     names = {"id": key.id, "run_id": key.run, "case_id": key.case, "parent_id": key.parent}
-    return names | key.model_dump(exclude={"run", "case", "parent"})
+    return names | {name: getattr(key, name) for name in _SAME_NAMES}
 
 
 def _key(row: Any) -> EpisodeKey:
-    rest = {name: getattr(row, name) for name in ("variant", "repeat", "attempt", "shared_steps")}
+    rest = {name: getattr(row, name) for name in _SAME_NAMES}
     return EpisodeKey(run=row.run_id, case=row.case_id, parent=row.parent_id, **rest)
 
 
@@ -262,20 +263,20 @@ class _Journal:
             self._held.popleft().leave_to(self._store.blobs)
 
 
-class _Collector(dict[str, Any]):
-    """A `BlobStore` that only notes blobs.
+class _Collector(dict[str, Callable[[], None]]):
+    """A `BlobStore` that only notes, by hash, how to write each blob to another store.
 
     They are written after the dump, since pydantic would wrap a disk's error.
     """
 
-    def __init__(self) -> None:
-        self.streams: dict[str, Any] = {}
+    def __init__(self, blobs: Blobs) -> None:
+        self._blobs = blobs
 
     def put(self, sha256: str, read: Any) -> None:
-        self[sha256] = read
+        self[sha256] = partial(self._blobs.put, sha256, read)
 
     def put_stream(self, sha256: str, opener: Any) -> None:
-        self.streams[sha256] = opener
+        self[sha256] = partial(self._blobs.put_stream, sha256, opener)
 
 
 @contextmanager

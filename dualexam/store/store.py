@@ -25,6 +25,8 @@ _CASES_AT_ONCE = 1000
 """How many cases are inserted in one statement, which limits the memory that a large dataset needs."""
 _READER_WAIT_S = 0.5
 """How long to wait for a run's lock, which a reader may be testing."""
+_LATEST_LAUNCH = sa.select(func.max(LaunchRow.id)).where(col(LaunchRow.run_id) == sa.bindparam("run"))
+_UPDATE_LAUNCH = sa.update(LaunchRow).where(col(LaunchRow.id) == _LATEST_LAUNCH.scalar_subquery())
 
 
 class NoRunsError(InputError):
@@ -177,11 +179,8 @@ class Store(EpisodeStore):
 
     def update_launch(self, run: str, launch: Launch) -> None:
         """Replace the run's latest launch."""
-        latest = sa.select(func.max(LaunchRow.id)).where(col(LaunchRow.run_id) == run).scalar_subquery()
         with self.database.writing() as connection:
-            connection.execute(
-                sa.update(LaunchRow).where(col(LaunchRow.id) == latest).values(payload=self._dump(launch))
-            )
+            connection.execute(_UPDATE_LAUNCH, {"run": run, "payload": self._dump(launch)})
 
     def set_status(self, run: str, status: Status, reason: str | None = None) -> None:
         """Set a run's status, with the reason if it has stopped."""

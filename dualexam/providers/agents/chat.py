@@ -80,7 +80,7 @@ class ChatAgent(ABC, Generic[S]):
             reply = Reply(text=f"(The server could not parse this reply. {describe(error)})")
         check_not_truncated(sent, reply)
         reply = with_form_as_call(reply, form) if form else json_actions.with_call(reply) if as_text else reply
-        return reply.model_copy(update={"folded": folded})
+        return reply.model_copy(update={"folded": folded}) if folded else reply
 
     def with_extras(self, body: JsonBody) -> JsonBody:
         """Return the request with `extra_body` added."""

@@ -78,8 +78,8 @@ class CompatibleAgent(ChatAgent[CompatibleSettings]):
     def send(self, body: JsonBody) -> Reply:
         response = self._post(body)
         usage = openai_usage(response.get("usage"), response.get("service_tier"))
-        if usage and not self.settings.price:
-            usage = usage.model_copy(update={"usd": stated_cost(response.get("usage"))})
+        if usage and not self.settings.price and (usd := stated_cost(response.get("usage"))):
+            usage = usage.model_copy(update={"usd": usd})
         choice = response["choices"][0]
         reason = choice.get("finish_reason")
         if reason == "content_filter":
