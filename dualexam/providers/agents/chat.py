@@ -23,10 +23,15 @@ NOT_RUN = "Not run. See the last result."
 class ChatSettings(HostedSettings):
     """The settings that all hosted chat models share."""
 
-    actions: Literal["tools", "json"] = Field(default="tools", description="Native tool calls, or JSON in text.")
-    max_tokens: PositiveInt | None = Field(default=None, description="The cap on one reply, reasoning included.")
-    effort: str | None = Field(default=None, description="Reasoning effort, such as low or high.")
+    actions: Literal["tools", "json"] = Field(
+        default="tools", description="Whether the model acts by tool calls, or by JSON in its text."
+    )
+    max_tokens: PositiveInt | None = Field(
+        default=None, description="The most tokens in one reply, including reasoning."
+    )
+    effort: str | None = Field(default=None, description="The reasoning effort, such as low or high.")
     context: Context = Context()
+    """The limits on one request."""
 
     @model_validator(mode="before")
     @classmethod

@@ -30,8 +30,11 @@ class CompatibleSettings(ChatSettings):
 
     base_url: str
     temperature: float | None = Field(default=None, ge=0)
+    """The sampling temperature."""
     top_p: float | None = Field(default=None, ge=0, le=1)
+    """The threshold for nucleus sampling."""
     max_tokens_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    """The name under which the server expects `max_tokens`."""
 
 
 class CompatibleAgent(ChatAgent[CompatibleSettings]):
