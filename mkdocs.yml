@@ -47,7 +47,8 @@ plugins:
             members_order: source
             show_root_full_path: false
             show_root_heading: true
-            show_signature_annotations: false
+            show_signature_annotations: true
+            show_if_no_docstring: true
             show_source: false
             show_labels: false
 

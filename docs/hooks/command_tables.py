@@ -31,7 +31,7 @@ class Parameter(NamedTuple):
 
 def commands() -> str:
     """Return a table of all commands, the options that they share, and then a section for each command."""
-    found = dict(_leaves(typer.main.get_command(_app()), ()))
+    found = dict(sorted(_leaves(typer.main.get_command(_app()), ())))
     parameters = {name: list(_parameters(name, command)) for name, command in found.items()}
     uses = Counter(each for listed in parameters.values() for each in listed if each.name.startswith("--"))
     shared = [each for each, count in uses.items() if count >= SHARED_FROM]

@@ -30,8 +30,8 @@ LINK = re.compile(r"(?<=\]\()(?!\w+:)([^)#\s]+)")
 def on_config(config: MkDocsConfig) -> None:
     """List the environments in the navigation."""
     _outside_files.cache_clear()
-    pages = sorted(path for path in _outside_files().values() if path.startswith(ENVIRONMENT_PAGES))
-    _fill_section(config.nav, pages)
+    pages = [path for path in _outside_files().values() if path.startswith(ENVIRONMENT_PAGES)]
+    _fill_section(config.nav, sorted(pages, key=lambda path: path.removesuffix(".md")))
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
