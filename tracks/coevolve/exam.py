@@ -34,7 +34,9 @@ class Design(Frozen):
     specs: tuple[str, ...] = Field(default=(), description="Your own specs, or folders of them, beside the config.")
     cases: tuple[str, ...] = Field(default=(), description="Globs over case ids.")
     rounds: PositiveInt = 3
+    """The number of rounds of learning."""
     seeds: tuple[NonNegativeInt, ...] = Field(default=(1, 2, 3, 4, 5), min_length=1)
+    """The seeds with which the whole experiment is repeated."""
     real_steps: PositiveInt = Field(description="The steps that an arm takes in the environment in each round.")
     imagined_steps: PositiveInt = Field(description="The steps that an agent takes in its generator in each round.")
     exploration: float = Field(default=0.3, ge=0, le=1, description="The share of real steps with a random action.")
