@@ -81,7 +81,7 @@ def _app() -> typer.Typer:
             )
         groups[group].command(name)(command)
     on_runs = runs.resume, runs.rescore, reports.report, reports.compare, runs.runs, reports.transcript, reports.view
-    for own in (*on_runs, cases.prepare, init.init, doctor.doctor):
+    for own in (*on_runs, cases.prepare, init.init, doctor.doctor, doctor.install):
         app.command()(own)
     for name in sorted(groups.keys() - {""}):
         app.add_typer(groups[name], name=name)

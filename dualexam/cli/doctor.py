@@ -1,15 +1,27 @@
-"""The command `dualexam doctor`, which reports what this machine can run."""
+"""The commands that say what this machine can run, and get the rest: `dualexam doctor` and `dualexam install`."""
 
 import os
 import platform
+import re
+import shlex
 import shutil
-from collections.abc import Iterator
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from importlib.metadata import metadata, requires
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+import typer
 
 from . import options as o
+from .options import AnyTrackOptions, CaseOptions, with_option_groups
 from .output import show, show_json
+
+_EXTRA_COMMAND = re.compile(r"\bdualexam install ([\w-]+)")
+_APT_COMMAND = re.compile(r"\bapt(?:-get)? install(?: --[\w-]+)*((?: [a-z0-9][\w+-]*(?:\.\w+)*)+)")
+"""The two commands that `install` carries out, where an environment's `missing` names them."""
 
 
 class Diagnostic(NamedTuple):
@@ -36,6 +48,70 @@ def doctor(results: o.Results = o.RESULTS, store: o.StoreUrl = None, as_json: o.
         table.add_row(name, plain(status, {"ok": "green", "missing": "yellow", "broken": "red"}[status]), plain(detail))
     show([table])
     return 0
+
+
+@with_option_groups
+def install(
+    extras: Annotated[list[str] | None, typer.Argument(help="Extras to install, such as sim or reports.")] = None,
+    *,
+    chosen: AnyTrackOptions,
+    yes: Annotated[bool, typer.Option("--yes", help="Run the commands without asking.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the commands.")] = False,
+) -> int:
+    """Install extras by name, or all that the selected cases need.
+
+    Python packages go into the environment that dualexam runs in. On Debian, system packages are installed too.
+    """
+    from ..core import InputError
+
+    has_selection = chosen != AnyTrackOptions(selecting=CaseOptions())
+    if not (extras or has_selection):
+        raise InputError("name an extra, such as sim, or select cases, as with --suite quick")
+    kinds = {case.environment for case in chosen.cases()} if has_selection else set()
+    lacking = sorted({problem for kind in kinds for problem in kind.missing()})
+    commands = install_commands(extras or (), lacking)
+    for command in commands:
+        print(shlex.join(command))
+    for problem in lacking:
+        if not (_EXTRA_COMMAND.search(problem) or (_APT_COMMAND.search(problem) and shutil.which("apt-get"))):
+            print(f"This must be mended by hand: {problem}")
+    if not (commands or lacking):
+        print("This machine has all that these cases need.")
+    if commands and not dry_run:
+        if not yes:
+            typer.confirm("Run these commands?", abort=True)
+        return int(any(subprocess.run(command).returncode for command in commands))
+    return int(bool(lacking) and not commands)
+
+
+def install_commands(extras: Iterable[str], lacking: Iterable[str]) -> list[list[str]]:
+    """Return the commands that install some extras, and what the messages of `missing` methods ask for."""
+    messages, commands = "\n".join(lacking), []
+    if wanted := {*extras, *_EXTRA_COMMAND.findall(messages)}:
+        # An environment that uv made has no pip.
+        pip = (
+            [sys.executable, "-m", "pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "-p", sys.prefix]
+        )
+        commands.append([*pip, *sorted({each for extra in wanted for each in _requirements_of(extra)})])
+    if (packages := set("".join(_APT_COMMAND.findall(messages)).split())) and shutil.which("apt-get"):
+        apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
+        commands += [[*apt, "update"], [*apt, "install", "-y", "--no-install-recommends", *sorted(packages)]]
+    return commands
+
+
+def _requirements_of(extra: str) -> Iterator[str]:
+    """Yield the packages of an extra. Asking pip for dualexam itself could fetch a stranger's package of that name."""
+    from ..core import InputError
+    from ..core.errors import unknown
+
+    if extra not in (known := metadata("dualexam").get_all("Provides-Extra", [])):
+        raise InputError(unknown("extra", extra, known), code="unknown_name")
+    for line in requires("dualexam") or ():
+        requirement, _, marker = line.partition("; ")
+        if marker == f'extra == "{extra}"' and (own := re.fullmatch(r"dualexam\[(.+)\]", requirement)):
+            yield from (each for name in own[1].split(",") for each in _requirements_of(name))
+        elif marker == f'extra == "{extra}"':
+            yield requirement
 
 
 def _store(results: Path, url: str | None) -> Diagnostic:

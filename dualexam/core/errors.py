@@ -172,7 +172,7 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
 
 def install_hint(extra: str) -> str:
     """Return the sentence that tells a user how to install an extra."""
-    return f'In a clone of dualexam, run: pip install ".[{extra}]"'
+    return f"To get it, run: dualexam install {extra}"
 
 
 def misspelt(kind: str, name: str, known: Collection[str]) -> str | None:

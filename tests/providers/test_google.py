@@ -124,8 +124,8 @@ def test_a_missing_sdk_gives_the_command_that_installs_it(server, dualexam, coun
     monkeypatch.setattr(importlib.util, "find_spec", lambda name, *rest: None if "genai" in name else find(name, *rest))
     done = counting(provider="google")
     assert done.status == 2
-    assert 'pip install ".[google]"' in done.json["error"]["message"]
+    assert "dualexam install google" in done.json["error"]["message"]
     monkeypatch.setenv("ARK_API_KEY", "a-very-secret-value")
     found = {check["name"]: check for check in dualexam("doctor", "--json").json["checks"]}
-    assert all(".[google]" in found[name]["detail"] for name in ("google", "google-video", "veo"))
+    assert all("install google" in found[name]["detail"] for name in ("google", "google-video", "veo"))
     assert found["seedance"]["status"] == "ok"

@@ -224,7 +224,7 @@ def test_a_missing_library_names_its_extra(dualexam, spec, monkeypatch):
     monkeypatch.delitem(sys.modules, "dualexam.report.figures", raising=False)
     for name in ("matplotlib", "pandas", "pyarrow"):
         monkeypatch.setitem(sys.modules, name, None)
-    assert 'pip install ".[reports]"' in dualexam("report", "--figures", "paper").err
-    assert 'pip install ".[parquet]"' in dualexam("report", "--steps", "--format", "parquet").err
+    assert "dualexam install reports" in dualexam("report", "--figures", "paper").err
+    assert "dualexam install parquet" in dualexam("report", "--steps", "--format", "parquet").err
     with pytest.raises(api.InputError, match=r"\[reports\]"):
         report.episodes_dataframe()

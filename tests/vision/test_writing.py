@@ -69,5 +69,5 @@ def test_noise_and_a_region_out_of_the_frame_are_unreadable():
 def test_without_the_weights_it_says_what_to_install(monkeypatch):
     monkeypatch.setattr(writing, "_WEIGHTS", "models/absent.onnx")
     writing._recogniser.cache_clear()
-    with pytest.raises(InputError, match=r'pip install "\.\[web\]"'):
+    with pytest.raises(InputError, match="dualexam install web"):
         read(drawn("a new line"))

@@ -28,11 +28,10 @@ _MAX_CHILDREN = 8
 @cache
 def missing() -> list[str]:
     """Return what this machine lacks for rendering, each with the command that installs it."""
-    if not importlib.util.find_spec("mujoco"):
-        return [f"MuJoCo is missing. {install_hint('sim')}"]
+    lacking = [] if importlib.util.find_spec("mujoco") else [f"MuJoCo is missing. {install_hint('sim')}"]
     if sys.platform == "linux" and "MUJOCO_GL" not in os.environ and not ctypes.util.find_library("EGL"):
-        return ["EGL is missing. On Debian or Ubuntu, run: apt-get install libegl1 libopengl0 libgl1-mesa-dri"]
-    return []
+        lacking.append("EGL is missing. On Debian or Ubuntu, run: apt-get install libegl1 libopengl0 libgl1-mesa-dri")
+    return lacking
 
 
 @lru_cache(maxsize=400)
