@@ -6,7 +6,6 @@ a solution in `content`. The solution reads only the agent's files, and is not t
 """
 
 import importlib
-import json
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -14,44 +13,33 @@ from typing import cast
 
 import numpy as np
 
-from dualexam.core import Action, Frozen, InputError
+from dualexam.core import Action
 
-from .._shared.workbench import TASK_FILE, Run, Workbench, Write
+from .._shared.workbench import TASK_FILE, Run, Write
+from ..workflow.results import GradedOnResults
 from ..workflow.types import CONTENT as WORKFLOW_CONTENT
-from ..workflow.types import RESULTS_FILE, Findings, Problem
+from ..workflow.types import Problem
 from .types import Initial, Study
 
 CONTENT = Path(__file__).with_name("content")
 
 
-class Analysis(Workbench):
+class Analysis(GradedOnResults):
     """A workbench that holds raw records with defects, and is graded on the result files."""
 
-    Initial, Findings = Initial, Findings
+    Initial = Initial
 
     def make_files(self) -> Mapping[str, str]:
-        task, outputs = self.initial.task, self.initial.outputs
+        task = self.initial.task
         self.defects = tuple(self.np_random.permutation(study(task).DEFECTS)[: self.initial.defects].tolist())
         self.problem = _problem(task, int(self.np_random.integers(2**31)), self.defects)
-        if unknown := outputs.keys() - self.problem.answers.keys():
-            raise InputError(f"{task} has no output {min(unknown)!r}: {', '.join(self.problem.answers)}")
-        wanted = "\n".join(output.line(name) for name, output in outputs.items())
+        wanted = self.wanted_outputs()
         text = f"{_read(CONTENT / f'{task}.txt')}\n{_read(CONTENT / 'results.txt')}\n{wanted}\n"
         return {TASK_FILE: text, **self.problem.files}
 
     def difficulty(self) -> float:
         """Return the number of corrections without which the solution misses a tolerance."""
         return float(len(self.defects))
-
-    def is_examined(self, path: str) -> bool:
-        return any(path == output.file(name) for name, output in self.initial.outputs.items())
-
-    def examine(self, files: Mapping[str, bytes]) -> Frozen:
-        outputs, answers = self.initial.outputs.items(), self.problem.answers
-        return Findings(errors={name: round(output.error(name, files, answers[name]), 6) for name, output in outputs})
-
-    def random_attempt(self, rng: np.random.Generator) -> Action:
-        return Write(path=RESULTS_FILE, text=json.dumps({name: rng.lognormal() for name in self.initial.outputs}))
 
     def play_oracle(self, seat: str) -> Iterator[Action]:
         """Write the reference solution and run it."""

@@ -6,7 +6,6 @@ Each `slip("name")` in it marks a tempting mistake, and becomes a play of that n
 """
 
 import importlib
-import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache, partialmethod
@@ -14,17 +13,18 @@ from pathlib import Path
 
 import numpy as np
 
-from dualexam.core import Action, Environment, Frozen, InputError
+from dualexam.core import Action, Environment
 from dualexam.core.base import JsonObject
 
-from .._shared.workbench import TASK_FILE, Run, Workbench, Write
-from .types import CONTENT, RESULTS_FILE, TASKS, Findings, Initial, Problem
+from .._shared.workbench import TASK_FILE, Run, Write
+from .results import GradedOnResults
+from .types import CONTENT, RESULTS_FILE, TASKS, Initial, Problem
 
 
-class Workflow(Workbench):
+class Workflow(GradedOnResults):
     """A workbench that holds a specification and data, and is graded on the result files."""
 
-    Initial, Findings = Initial, Findings
+    Initial = Initial
 
     @classmethod
     def for_spec(cls, initial: JsonObject, beside: Path) -> type[Environment]:
@@ -32,23 +32,11 @@ class Workflow(Workbench):
 
     def make_files(self) -> Mapping[str, str]:
         self.problem = _problem(self.initial.task, int(self.np_random.integers(2**31)))
-        if unknown := self.initial.outputs.keys() - self.problem.answers.keys():
-            raise InputError(f"{self.initial.task} has no output {min(unknown)!r}: {', '.join(self.problem.answers)}")
-        wanted = "\n".join(output.line(name) for name, output in self.initial.outputs.items())
+        wanted = self.wanted_outputs()
         heading = (
             f"## Results\n\nLeave them in your home folder. `{RESULTS_FILE}` is one JSON object. All must be right."
         )
         return {TASK_FILE: f"{_content(self.initial.task, 'txt')}\n{heading}\n\n{wanted}\n", **self.problem.files}
-
-    def is_examined(self, path: str) -> bool:
-        return any(path == output.file(name) for name, output in self.initial.outputs.items())
-
-    def examine(self, files: Mapping[str, bytes]) -> Frozen:
-        outputs, answers = self.initial.outputs.items(), self.problem.answers
-        return Findings(errors={name: round(output.error(name, files, answers[name]), 6) for name, output in outputs})
-
-    def random_attempt(self, rng: np.random.Generator) -> Action:
-        return Write(path=RESULTS_FILE, text=json.dumps({name: rng.lognormal() for name in self.initial.outputs}))
 
     def play_oracle(self, seat: str, slip: str = "") -> Iterator[Action]:
         """Write the reference solution and run it. With `slip`, it makes the mistake of that name."""
