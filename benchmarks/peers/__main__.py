@@ -13,7 +13,7 @@ from statistics import median
 
 import browsing
 import footage
-from work import AT_A_TIME, HERE, Work, by_dualexam, by_inspect, measured, peer
+from work import AT_A_TIME, HERE, Work, by_a_bare_client, by_dualexam, by_inspect, measured, peer
 
 import dualexam
 
@@ -26,6 +26,7 @@ def compare(what: str, ours: float, theirs: float) -> None:
 
 def text() -> None:
     compare("1,000 text episodes of 5 calls", by_dualexam(TEXT).cpu, by_inspect(TEXT).cpu)
+    print(f"  the same requests through a bare HTTP client: {by_a_bare_client(TEXT).cpu:.3g} s", flush=True)
 
 
 def dataset() -> None:
@@ -42,7 +43,9 @@ def images() -> None:
         size = picture.write_bytes(screen.screenshot().read())
         work = Work(episodes=200, calls=10, picture=picture)
         ours, theirs, shown = by_dualexam(work), by_inspect(work), size * work.episodes * work.calls
+        bare = by_a_bare_client(work)
     compare(f"200 episodes of 10 calls, each with a new PNG of {size // 1000} kB", ours.cpu, theirs.cpu)
+    print(f"  the same requests through a bare HTTP client: {bare.cpu:.3g} s")
     print(f"  bytes written: {ours.written / shown:.2f} times the images, against {theirs.written / shown:.2f}")
 
 

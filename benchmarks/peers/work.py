@@ -110,3 +110,9 @@ def by_inspect(work: Work) -> Cost:
         command += ["--model", "openai-api/mock/mock", "--max-connections", str(AT_A_TIME)]
         command += ["--no-log-realtime", "--display", "none", "--log-dir", scratch]
         return measured(command, HERE, MOCK_BASE_URL=url, MOCK_API_KEY="none", XDG_DATA_HOME=str(scratch), **variables)
+
+
+def by_a_bare_client(work: Work) -> Cost:
+    with served(work) as (url, scratch, variables):
+        command = [sys.executable, HERE / "bare.py", url, str(work.episodes), str(work.calls)]
+        return measured(command, scratch, **variables)
