@@ -14,7 +14,10 @@ demo: .venv/base.stamp
 	@$(BIN)/dualexam report oracle random reference forgetful --brief
 	@echo "Next, see each episode in a browser: $(BIN)/dualexam view"
 
-test: system-packages lint .venv/roc/bin/rocrate-validator
+# The system's packages are installed while Python's are, once Python has all that it needs for that.
+test:
+	PYTHON=$(PYTHON) sh .ci/system-packages python
+	$(MAKE) --no-print-directory -j 2 lint system-packages .venv/roc/bin/rocrate-validator
 	$(BIN)/pytest -q -n 2 --dist loadgroup
 
 # The variable hides the theme's notice about its successor, which says nothing about this site.
@@ -42,11 +45,12 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[docs]"
 	touch $@
 
+# Most of these packages' modules are never imported, so they are compiled only when they are.
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet -c constraints.txt -e ".[dev]"
+	$(BIN)/pip install --quiet --no-compile -c constraints.txt -e ".[dev]"
 	touch $@
 
 # The validator needs an older rich, so it has an environment of its own. That rocrate ships the RO-Crate 1.1 context.
 .venv/roc/bin/rocrate-validator: | $(BIN)/pip
 	$(PYTHON) -m venv .venv/roc
-	.venv/roc/bin/pip install --quiet "roc-validator~=0.13.0" "rocrate==0.13.0"
+	.venv/roc/bin/pip install --quiet --no-compile "roc-validator~=0.13.0" "rocrate==0.13.0"
