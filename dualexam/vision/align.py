@@ -20,6 +20,9 @@ _MAX_CORNER_ERROR = 3.0
 """The distance that a corner may lie from where the fitted warp puts it, in pixels at the working size."""
 _GOOD_QUALITY = 0.7
 """A fit of this quality ends the search."""
+_FAIR_QUALITY = 0.5
+"""So does a fit of this quality, once a search has led to it a second time. Large things hide much of some scenes."""
+_SAME_WARP = 0.012
 _MIN_QUALITY = 0.27
 """If no fit reaches this quality, the scene is lost."""
 _MIN_TRACKED_STRUCTURE = 0.3
@@ -169,11 +172,11 @@ class Scenery:
         for guess, is_searched in self._guesses(grey, before):
             found = self._refined(grey, guess, is_searched)
             followed = found if guess is before else followed
+            is_confirmed = is_searched and found and best and np.abs(found.warp - best.warp).max() < _SAME_WARP
             if found and (best is None or _placement_score(found) > _placement_score(best)):
                 best = found
-            if best and (
-                _placement_score(best) >= _GOOD_QUALITY or (guess is before and best.quality > 0.9 * guess.quality)
-            ):
+            enough = _FAIR_QUALITY if is_confirmed else _GOOD_QUALITY
+            if best and (_placement_score(best) >= enough or (guess is before and best.quality > 0.9 * guess.quality)):
                 break
         # A large move needs a better fit, because one of the many large moves will fit a little by chance.
         if best and best.quality >= _MIN_QUALITY + 0.5 * max(best.drift - MAX_DRIFT / 2, 0):

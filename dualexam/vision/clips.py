@@ -15,8 +15,8 @@ from ..media.images import Pixels
 from .align import Aligned, shrink
 from .colours import painted_in
 from .comparison import SceneComparison, square, union
-from .continuity import MIN_FRAMES_PER_STEP, is_cut
-from .explanation import changed_patches, scenery_finding
+from .continuity import MIN_FRAMES_PER_STEP, PassingChange, PassingChanges, is_cut
+from .explanation import changed_patches, findings_in, scenery_finding
 from .following import Follower, ObjectFollower, ThingFollower
 from .identity import other_pose
 from .layers import Layers, layers_of
@@ -41,6 +41,12 @@ _MIN_FAULT_NEAR_MOTION = 0.06
 _MAX_GLITCH_S = 0.1
 """The seconds for which an object must look wrong before the clip's facts say so."""
 _THUMBNAIL = (64, 36)
+_SAMPLE_INTERVAL_S = 0.12
+"""The least time between two frames that are searched for passing changes."""
+_MAX_SAMPLES = 64
+"""The most frames that are kept for that search. A longer clip is sampled more thinly."""
+_MAX_SECOND_LOOKS = 3
+"""The most frames of a clip that are read as a still is, because they show a passing change."""
 
 
 class Frame(NamedTuple):
@@ -73,6 +79,9 @@ class _ClipScan:
         self._moments: list[tuple[float, Moment]] = []
         self._is_intact = True
         self._warps: dict[int, tuple[float, ...]] = {}
+        self._samples: list[tuple[Frame, Aligned]] = []
+        """Frames from all through the clip, each with its key frame."""
+        self._sample_interval = _SAMPLE_INTERVAL_S
 
     def read(self, frames: Iterator[Frame], follows: Pixels) -> ClipReading:
         """Return the reading of these frames, which continue from the picture `follows`."""
@@ -81,6 +90,7 @@ class _ClipScan:
         if self._follower and (start := self._scenery.align(follows)):
             # Date it early enough that the seam between two clips never counts as a sudden move.
             self._follow(Frame(first.number, first.time - 0.2, follows), start)
+            self._samples.append((Frame(first.number, first.time - 0.2, follows), start))
         last = at_key = _thumbnail(first.pixels)
         key_time = -np.inf
         for frame, following in itertools.pairwise(itertools.chain([first], frames, [None])):
@@ -109,8 +119,56 @@ class _ClipScan:
                 followed = frame.time
             if self._objects and followed == frame.time:
                 self._note_moment(frame, self._objects)
+            if not self._objects:
+                self._sample(frame, key, is_last=following is None)
             last = thumbnail
-        return self._reading(list(self._follower.breaks()) if self._follower else [])
+        if not (breaks := list(self._follower.breaks()) if self._follower else []):
+            self._check_passing_changes()
+        return self._reading(breaks)
+
+    def _sample(self, frame: Frame, key: Aligned, *, is_last: bool) -> None:
+        if len(self._samples) >= _MAX_SAMPLES:
+            self._samples, self._sample_interval = self._samples[::2], 2 * self._sample_interval
+        if is_last or not self._samples or frame.time - self._samples[-1][0].time >= self._sample_interval:
+            self._samples.append((frame, key))
+
+    def _check_passing_changes(self) -> None:
+        """Read the frames that show a passing change as a still is read, and keep what is found in that change."""
+        if len(self._samples) < 4:
+            return
+        size = [side // 2 for side in self._scenery.size]
+        pictures = [key.align_other(frame.pixels, *size) for frame, key in self._samples]
+        keys = dict.fromkeys(key for _, key in self._samples)
+        in_view = np.all([key.placement.in_view(*size) for key in keys], axis=0)
+        changes = list(PassingChanges(self._before, self._layers).find(pictures, in_view))
+        for _ in range(_MAX_SECOND_LOOKS):
+            if not changes:
+                return
+            largest = max(changes, key=lambda each: cv2.countNonZero(each.mask))
+            frame, key = self._samples[largest.picture]
+            placement = self._scenery.place(frame.pixels, key.placement) or key.placement
+            aligned = Aligned(frame.pixels, self._scenery, placement)
+            painted = painted_in(aligned.pixels, self._layers.view, aligned.colour_noise)
+            shown = [each for each in changes if each.picture == largest.picture]
+            for finding in findings_in(aligned, painted, self._layers):
+                if any(self._is_finding_of(each, finding) for each in shown):
+                    self._warps[frame.number] = aligned.placement.stored_warp
+                    self._add(_for_a_while(finding), frame)
+            changes = [each for each in changes if not any((each.mask & done.mask).any() for done in shown)]
+
+    def _is_finding_of(self, change: PassingChange, finding: Finding) -> bool:
+        """Return whether a finding is about a passing change, and not about something that is under way."""
+        corners = [(np.array(region) * change.mask.shape[::-1]).astype(np.int32) for region in finding.regions]
+        region = cv2.fillPoly(np.zeros_like(change.mask), corners, [255])
+        if finding.tiles and not change.is_apart:
+            return False
+        return cv2.countNonZero(region & change.mask) > 0.4 * cv2.countNonZero(region)
+
+    def _add(self, finding: Finding, frame: Frame) -> None:
+        """Keep a finding, unless it repeats earlier ones."""
+        tiles, notes = {tile for each in self._findings for tile in each.tiles}, {each.note for each in self._findings}
+        if set(finding.tiles) - tiles if finding.tiles else finding.note not in notes:
+            self._findings.append(finding.model_copy(update={"frame": frame.number}))
 
     def _follow(self, frame: Frame, key: Aligned) -> None:
         self._warps[frame.number] = key.placement.stored_warp
@@ -134,8 +192,8 @@ class _ClipScan:
             self._is_intact, found = bool(facts[INTACT]), [each for each in found if each.tiles]
         else:
             found = self._unexplained_patches(aligned)
-        known = {tile for each in self._findings for tile in each.tiles}
-        self._findings += [each.model_copy(update={"frame": frame.number}) for each in found if set(each.tiles) - known]
+        for finding in found:
+            self._add(finding, frame)
 
     def _unexplained_patches(self, aligned: Aligned) -> list[Finding]:
         """Find the patches that are not scenery, a moving thing, or a hand with what it holds."""
@@ -193,6 +251,12 @@ def _is_visitor(patch: Pixels, comparison: SceneComparison) -> bool:
     area, (_, _, width, height) = cv2.countNonZero(patch), cv2.boundingRect(patch)
     is_detailed = (edges[cv2.erode(patch, square(7)) > 0] > 24).sum() > 0.25 * area
     return bool(patch[rim].any() and not (is_detailed and area > 0.72 * width * height))
+
+
+def _for_a_while(finding: Finding) -> Finding:
+    """Return a still's finding as one of a clip's middle. A thing that is missing there has broken continuity."""
+    kind = "continuity" if finding.type == "missing object" else finding.type
+    return finding.model_copy(update={"type": kind, "note": f"for a while, {finding.note}", "paths": ()})
 
 
 def _cut_at(frame: Frame) -> Finding:

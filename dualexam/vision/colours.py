@@ -178,8 +178,15 @@ def filled(polygons: tuple[Polygon, ...], height: int, width: int, scale: float 
 
 def is_in_view(polygons: Iterable[Polygon], frame: Aligned) -> bool:
     """Return whether most of each polygon is in the frame."""
-    shares = (cv2.mean(frame.in_view.view(np.uint8), filled((each,), *frame.in_view.shape))[0] for each in polygons)
-    return all(share >= _MIN_SHARE_IN_VIEW for share in shares)
+    return all(mean_in(each, frame.in_view.view(np.uint8)) >= _MIN_SHARE_IN_VIEW for each in polygons)
+
+
+def mean_in(polygon: Polygon, mask: Pixels) -> float:
+    """Return the mean of a mask inside a polygon, or 0 if the polygon lies outside it."""
+    inside = filled((polygon,), *mask.shape)
+    left, top, width, height = cv2.boundingRect(np.maximum(np.array(polygon, np.int32), 0))
+    window = window_of(left, top, width, height, margin=1)
+    return cv2.mean(mask[window], inside[window])[0] if inside[window].size else 0.0
 
 
 def painted_in(pixels: "Pixels", view: View, noise: float = 0.0, *, blur: float = 0.8) -> "Painted":

@@ -66,10 +66,11 @@ class SceneComparison:
     @cached_property
     def change(self) -> Pixels:
         """The network's confidence that each cell shows a change, from 0 to 1."""
-        features = self.features()
-        rows, columns = (side // 2 for side in features.shape[1:])
+        planes = self._planes()
+        rows, columns = (side // 2 for side in planes[0].shape)
         # Pad to a multiple of 8, because the network halves its input three times.
-        padded = np.pad(features, [(0, 0), (0, -2 * rows % 8), (0, -2 * columns % 8)])
+        padded = np.zeros((len(planes), 2 * rows + -2 * rows % 8, 2 * columns + -2 * columns % 8), np.float32)
+        np.stack(planes, out=padded[:, : 2 * rows, : 2 * columns])
         with _network_lock:
             _network().setInput(padded[None])
             confidence = _network().forward()[0, 0, :rows, :columns]
@@ -77,6 +78,9 @@ class SceneComparison:
 
     def features(self) -> Pixels:
         """Return the network's input: planes at half the working size."""
+        return np.stack(self._planes())
+
+    def _planes(self) -> list[Pixels]:
         layers = self._layers
         shown, flowed, true, backdrop = map(_halved, (self.shown, self._flowed, self.true, self.backdrop))
         is_static = (self.checked & ~layers.is_thing & ~layers.free)[::6, ::6] > 0
@@ -92,7 +96,7 @@ class SceneComparison:
         planes += [cv2.resize(each, planes[0].shape[::-1]) / np.float32(12) for each in _misfits(self.shown, self.true)]
         planes.append(1 - cv2.blur(_halved(self.comparable), (25, 25), borderType=cv2.BORDER_CONSTANT) / 255)
         levels = noise[0] / 10, noise[1:].mean() / 5, float(layers.reference.backdrop is not None)
-        return np.stack([*planes, *(np.full_like(planes[0], level) for level in levels)])
+        return [*planes, *(np.full_like(planes[0], level) for level in levels)]
 
     def shows_backdrop(self, patch: Pixels) -> bool:
         """Return whether the frame shows bare scenery in most of a patch, lit or in shadow."""
@@ -128,11 +132,8 @@ def beyond(picture: Pixels, other: Pixels) -> Pixels:
     )
 
 
-def outlines_of(mask: "Pixels") -> tuple[Outline, ...]:
+def outlines_of(mask: Pixels) -> tuple[Outline, ...]:
     """Return simple polygons around the largest patches of a mask."""
-    import cv2
-    import numpy as np
-
     contours, _ = cv2.findContours(
         cv2.dilate(mask, np.ones((5, 5), np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )
@@ -144,10 +145,8 @@ def outlines_of(mask: "Pixels") -> tuple[Outline, ...]:
     )
 
 
-def tiles_of(mask: "Pixels") -> tuple[int, ...]:
+def tiles_of(mask: Pixels) -> tuple[int, ...]:
     """Return the tiles of the grid that a mask touches."""
-    import numpy as np
-
     rows, columns = np.nonzero(mask)
     across, down = TILES
     return tuple(np.unique(rows * down // mask.shape[0] * across + columns * across // mask.shape[1]).tolist())

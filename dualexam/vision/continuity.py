@@ -1,7 +1,8 @@
 """The rules of continuity, which say how a thing may get from one end of a clip to the other.
 
 Any speed and any path are allowed. A thing may not vanish, double or jump. If the prompt names a mover, a thing may not
-move unless something moves it. The picture may not fade from its first state to its last.
+move unless something moves it. The picture may not fade from its first state to its last. Away from all that moves,
+nothing may show that is in neither the first frame nor the last.
 """
 
 import itertools
@@ -15,7 +16,10 @@ import numpy as np
 
 from ..core.grade import Finding
 from ..media.images import Pixels
-from .comparison import beyond, outlines_of, square
+from .align import relief
+from .colours import painted_in
+from .comparison import beyond, outlines_of, square, union
+from .layers import Layers
 
 MIN_FRAMES_PER_STEP = 6
 """A clip with fewer frames than this for a step is too coarse to show a path, so none is required."""
@@ -23,10 +27,22 @@ _SMOOTH_GAP_S = 0.14
 """Frames that are less than this many seconds apart show even a fast thing on its way."""
 _JUMP_SIZES = 2.0
 """A thing that moves this many times its size in one frame, and is slow before and after, has jumped."""
+_REST_SIZES = 0.3
+"""A thing that moves less than this many times its size from one frame to the next is at rest."""
 _MAX_GLITCH_S = 0.07
 """The seconds for which a thing may be misread before it counts as gone or doubled."""
 _CHANGE_THRESHOLD = 30
 """A pixel that differs by more than this, out of 255, shows something else."""
+_PASSING_THRESHOLD = 16
+"""A pixel that lies this far outside what the first and the last frame show there is part of a passing change."""
+_MIN_PASSING_SHARE = 0.0012
+"""A passing change of less than this share of the frame is ignored."""
+_MIN_CONFINED_SHARE = 0.85
+"""A passing change belongs to a resting thing if this share of it lies on or beside that thing."""
+_MIN_SPOILT_SHARE = 0.3
+"""Such a change must also be this large, as a share of the thing's area."""
+_RESTING_MARGIN = 13
+_MIN_CORNERS = 12
 Centre = tuple[float, float]
 
 
@@ -79,7 +95,9 @@ class Path:
         moves = [math.dist(one.centres[0], two.centres[0]) for one, two in itertools.pairwise(placed)]
         gaps = [two.time - one.time for one, two in itertools.pairwise(placed)]
         usual = float(np.median([two.time - one.time for one, two in itertools.pairwise(self.seen)]))
-        is_never_under_way = len(placed) == len(self.seen) > MIN_FRAMES_PER_STEP and not self._under_way(placed)
+        is_always_seen = len(placed) == len(self.seen) > MIN_FRAMES_PER_STEP
+        is_never_under_way = is_always_seen and not self._under_way(placed)
+        only_leaps = is_always_seen and self._only_leaps(moves)
         for number, (move, gap) in enumerate(zip(moves, gaps, strict=True)):
             around = max(moves[max(number - 1, 0) : number] + moves[number + 1 : number + 2], default=0.0)
             # The thing may not have been found in some of the frames between.
@@ -87,13 +105,21 @@ class Path:
             is_sudden = (
                 gap < min(_SMOOTH_GAP_S, 2.5 * usual) and move / frames > _JUMP_SIZES * self.size and move > 3 * around
             )
+            is_sudden |= only_leaps and move > _JUMP_SIZES * self.size
             if is_sudden or (is_never_under_way and move > 1.5 * self.size and move > 0.7 * self._distance(placed)):
                 yield self._finding(
                     "jumps", placed[number + 1], placed[number].centres[0], placed[number + 1].centres[0]
                 )
 
+    def _only_leaps(self, moves: Sequence[float]) -> bool:
+        """Return whether it rests in one place after another, and no frame shows it between them."""
+        leaps = [number for number, move in enumerate(moves) if move > _REST_SIZES * self.size]
+        is_far = all(moves[number] > _JUMP_SIZES * self.size for number in leaps)
+        return len(leaps) > 1 and is_far and all(two - one > 1 for one, two in itertools.pairwise(leaps))
+
     def _moves_untouched(self, placed: Sequence[Seen]) -> Iterator[Finding]:
-        under_way = self._under_way(placed) if self.needs_mover and self._distance(placed) > 1.5 * self.size else []
+        reach = max(math.dist(placed[0].centres[0], each.centres[0]) for each in placed)
+        under_way = self._under_way(placed) if self.needs_mover and reach > 1.2 * self.size else []
         alone = [each for each in under_way if not each.is_touched]
         if len(alone) >= max(2, 0.6 * len(under_way)):
             middle = alone[len(alone) // 2]
@@ -140,6 +166,96 @@ def fade_in(pictures: Sequence[Pixels], indices: Sequence[int], where: Pixels) -
         frame = indices[1 + next((number for number, share in enumerate(shares) if share > 0.5), len(shares))]
     note = "the picture fades from one state to the next" if is_fade else "the change is made at once, with no motion"
     return Finding(type="continuity", note=note, regions=outlines_of(is_changed), frame=frame)
+
+
+class PassingChange(NamedTuple):
+    """A patch that shows for a while in a clip, and that nothing which moves accounts for."""
+
+    picture: int
+    """The index of a picture that has it."""
+    mask: Pixels
+    is_apart: bool
+    """Whether it is clear of all that may move. If not, it lies on a resting thing, and counts only against that."""
+
+
+class PassingChanges:
+    """Finds what a clip shows in its middle and at neither end. Pictures are aligned, and at half the working size.
+
+    A clip is compared with itself, so the generator's own style, light and parallax make no difference.
+    """
+
+    def __init__(self, before: Layers, after: Layers) -> None:
+        self._view, kinds, shape = after.view, [*before.kinds, *after.kinds], after.is_thing.shape
+        worn = {kind.paint for kind in kinds if kind.thing.is_mover and kind.paint}
+        restless, resting = [], []
+        for kind in kinds:
+            thing = kind.thing
+            # People never sit quite still, and their limbs are things of their own.
+            is_limb = bool(worn) and (kind.paint is None or kind.paint in worn)
+            may_move = thing.name not in after.reference.still or thing.is_mover or thing.is_instant or thing.roams
+            (restless if may_move or is_limb else resting).append(kind)
+        self._paints = {kind.paint for kind in restless if kind.paint}
+        self._restless = union(shape, [*(kind.mask for kind in restless), after.free, after.unchecked])[::2, ::2].copy()
+        self._has_visitor = after.reference.has_visitor
+        self._resting = [
+            (cv2.dilate(kind.mask[::2, ::2].copy(), square(_RESTING_MARGIN)), kind.area / len(kind.labels) / 4)
+            for kind in resting
+        ]
+        """The surroundings of each kind of resting thing, with the area of one such thing."""
+
+    def find(self, pictures: Sequence[Pixels], in_view: Pixels) -> Iterator[PassingChange]:
+        """Yield the changes that last for two pictures or more. `in_view` marks what all the pictures show."""
+        first, *middle, last = _steadied(pictures)
+        lowest, highest = cv2.erode(cv2.min(first, last), square(3)), cv2.dilate(cv2.max(first, last), square(3))
+        inner = cv2.erode(in_view.view(np.uint8) * 255, square(3), borderValue=0)
+        rim = cv2.dilate(cv2.bitwise_not(inner), square(3))
+        earlier: list[PassingChange] = []
+        for index, picture in enumerate(middle, 1):
+            excess = cv2.max(cv2.subtract(picture, highest), cv2.subtract(lowest, picture))
+            is_passing = cv2.subtract(inner, cv2.inRange(excess, np.zeros(3), np.full(3, _PASSING_THRESHOLD, float)))
+            now = list(self._unexplained(index, picture, is_passing, rim))
+            for change in now:
+                shared = max((cv2.countNonZero(change.mask & each.mask) for each in earlier), default=0)
+                if shared > 0.3 * cv2.countNonZero(change.mask):
+                    yield change
+            earlier = now
+
+    def _unexplained(self, index: int, picture: Pixels, is_passing: Pixels, rim: Pixels) -> Iterator[PassingChange]:
+        """Yield the patches that do not reach in from the rim, and that no moving thing is part of."""
+        count, labels = cv2.connectedComponents(cv2.dilate(is_passing, square(5)))
+        where = np.nonzero(is_passing)
+
+        def areas(mask: Pixels) -> Pixels:
+            return np.bincount(labels[where][mask[where] > 0], minlength=count)
+
+        sizes = areas(is_passing)
+        # A sleeve may be as grey as the wall, so that the hand seems to come from nowhere.
+        is_apart = (areas(cv2.dilate(self._restless, square(5)) | rim) == 0) & (not self._has_visitor)
+        is_confined = np.zeros(count, bool)
+        for around, area in self._resting:
+            is_confined |= areas(around) > np.maximum(_MIN_CONFINED_SHARE * sizes, _MIN_SPOILT_SHARE * area)
+        is_confined &= areas(self._restless) < 0.25 * sizes
+        is_suspect = (sizes >= _MIN_PASSING_SHARE * labels.size) & (is_apart | is_confined)
+        if is_suspect.any():
+            painted = painted_in(picture, self._view, blur=0)
+            is_suspect &= areas(union(labels.shape, map(painted.mask, self._paints))) < 0.05 * sizes
+        for label in np.flatnonzero(is_suspect):
+            yield PassingChange(index, (labels == label).view(np.uint8) * 255, bool(is_apart[label]))
+
+
+def _steadied(pictures: Sequence[Pixels]) -> Iterator[Pixels]:
+    """Yield the pictures laid over the first one, since the camera may have moved a little since each was aligned."""
+    yield pictures[0]
+    first = relief(cv2.cvtColor(pictures[0], cv2.COLOR_RGB2GRAY))
+    corners = cv2.goodFeaturesToTrack(first, 50, 0.02, 9)
+    for picture in pictures[1:]:
+        warp = None
+        if corners is not None and len(corners) >= _MIN_CORNERS:
+            edges = relief(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
+            moved, _, _ = cv2.calcOpticalFlowPyrLK(first, edges, corners, corners.copy(), None, None, (9, 9), 1)
+            warp, _ = cv2.estimateAffine2D(moved, corners, ransacReprojThreshold=1.0, maxIters=50)
+        size = picture.shape[1::-1]
+        yield picture if warp is None else cv2.warpAffine(picture, warp, size, borderMode=cv2.BORDER_REPLICATE)
 
 
 def is_cut(before: Pixels, after: Pixels) -> bool:

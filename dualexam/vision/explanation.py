@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from ..core import Count, Zones
+from ..core import Colour, Count, Zones
 from ..core.grade import FailureType, Finding
 from ..core.probes import corners
 from ..media.images import Pixels
@@ -34,6 +34,8 @@ _DOUBTFUL_WEIGHT = 0.25
 """The weight of a change where a mover stood, and at the rim, which a move of the camera may have uncovered."""
 _MIN_FREE_FAULT = 0.025
 """In a free region, only a patch of this share of the frame is a fault."""
+_MIN_STRAY_TINT = 30
+"""A stray patch of a probe's colour differs from the true frame by this much on average, in Cr or Cb."""
 _WATERMARK = (0.17, 0.09)
 """Services stamp their mark within this width and height of a corner, as shares of the frame."""
 
@@ -50,6 +52,8 @@ def findings_in(aligned: Aligned, painted: Painted, layers: Layers) -> list[Find
         poses = (other_pose(kind, comparison, patches) for kind in layers.kinds if kind.thing.is_mover)
         excused = union(layers.is_thing.shape, [_read_by_probes(painted, layers), *poses])
         patches = changed_patches(comparison, aligned, layers, smallest, excused)
+    known, strays = union(layers.is_thing.shape, patches), _stray_paint(comparison, painted, layers, smallest)
+    patches += [each for each in strays if not (each & known).any() and not _is_watermark(each, aligned)]
     changed = union(layers.is_thing.shape, patches)
     least = _CONFIDENT_SHARE * smallest * changed.size
     counted = np.zeros_like(changed)
@@ -111,6 +115,29 @@ def _thing_finding(kind: ThingKind, failure: FailureType, region: Pixels, layers
     return Finding(type=failure, note=note, regions=outlines_of(region), paths=paths)
 
 
+def _stray_paint(comparison: SceneComparison, painted: Painted, layers: Layers, smallest: float) -> Iterator[Pixels]:
+    """Yield the patches of a probe's colour that are one too many, and that no probe reads.
+
+    The network may take such a twin for the thing in another pose. But then the colour would not cover more in all.
+    """
+    least = 0.8 * smallest * layers.is_thing.size
+    for colour in layers.view.paints if layers.view.is_bare else ():
+        shown, true = _small_mask(painted, colour, layers), layers.painted.mask(colour)
+        if (surplus := _count(shown) - _count(true)) < 0.6 * least:
+            continue
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(shown & comparison.checked)
+        is_allowed = cv2.dilate(true, square(5)) | layers.free
+        for label in (each for each in range(1, count) if least <= stats[each, cv2.CC_STAT_AREA] <= surplus / 0.6):
+            patch = (labels == label).view(np.uint8) * 255
+            is_new = max(cv2.mean(cv2.absdiff(comparison.shown, comparison.true), patch)[1:]) > _MIN_STRAY_TINT
+            if is_new and not (patch & is_allowed).any() and not (patch & _read_by_probes(painted, layers)).any():
+                yield patch
+
+
+def _small_mask(painted: Painted, colour: Colour, layers: Layers) -> Pixels:
+    return cv2.resize(painted.mask(colour), layers.scenery.size, interpolation=cv2.INTER_NEAREST)
+
+
 def _read_by_probes(painted: Painted, layers: Layers) -> Pixels:
     """Return the patches of colour that probes read as facts. If one should not be there, a fact is already wrong."""
     return union(layers.is_thing.shape, _patches_read(painted, layers))
@@ -119,7 +146,7 @@ def _read_by_probes(painted: Painted, layers: Layers) -> Pixels:
 def _patches_read(painted: Painted, layers: Layers) -> Iterator[Pixels]:
     scale, view = layers.scenery.scale, layers.view
     for colour in view.paints:
-        mask = cv2.resize(painted.mask(colour), layers.scenery.size, interpolation=cv2.INTER_NEAREST)
+        mask = _small_mask(painted, colour, layers)
         count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
         areas, is_read = stats[:, cv2.CC_STAT_AREA] / scale**2, np.zeros(count, bool)
         for probe in (each for each in view.probes if count > 1 and colour in each.sought):

@@ -130,12 +130,22 @@ class _Followed:
     """The area of one such thing, in the follower's pixels."""
     fewest: int
     most: int
-    true_places: Pixels
-    """A mask of where the things truly are at the start and at the end of the step."""
+    at_start: int
+    """The number of these things at the start of the step."""
+    places: Pixels
+    """A mask of where the things truly are at both ends of the step, and where the first frame has them."""
     seen: list[Seen] = field(default_factory=list)
     last: list[Patch] = field(default_factory=list)
     """The patches in the latest frame in which none of the things was missing."""
     rested: bool = True
+
+    def note_first_places(self, found: list[Patch]) -> None:
+        """Take the likeliest patches of the first frame for the things. A generator need not have their true places."""
+        likeliest = sorted(
+            found, key=lambda blob: (not self.places[blob.window(1)].any(), abs(math.log(blob.area / self.area)))
+        )
+        for blob in likeliest[: self.at_start]:
+            self.places[blob.window(_PLACE_MARGIN)] = 255
 
 
 class _Bystander:
@@ -229,7 +239,9 @@ class ThingFollower:
         counts = len(earlier[0].labels), len(kind.labels)
         area = max(earlier[0].painted_area / counts[0], kind.painted_area / counts[1]) / 4
         places = cv2.dilate(np.maximum(earlier[0].mask, kind.mask)[::2, ::2].copy(), square(7))
-        return _Followed(kind, area, min(counts), max(counts), places) if area >= _MIN_FOLLOWED_AREA else None
+        return (
+            _Followed(kind, area, min(counts), max(counts), counts[0], places) if area >= _MIN_FOLLOWED_AREA else None
+        )
 
     def _seen(self, followed: _Followed, painted: Painted, seen: Seen) -> Seen:
         """Return `seen` with where the things are in the latest frame, and whether one is gone, doubled or touched."""
@@ -239,6 +251,8 @@ class ThingFollower:
             cv2.morphologyEx(mask, cv2.MORPH_CLOSE, square(3)),
             max(_MIN_PIECE_SHARE * followed.area / 2, _MIN_PIECE_AREA),
         )
+        if len(self._pictures) == 1:
+            followed.note_first_places(found)
         found = [blob for blob in found if not self._was_there_before(blob, followed)]
         whole = [blob for blob in found if blob.area >= _MIN_WHOLE_SHARE * followed.area]
         apart = [
@@ -276,7 +290,7 @@ class ThingFollower:
     def _was_there_before(self, blob: Patch, followed: _Followed) -> bool:
         """Return whether a patch of a thing's colour belongs to something else that has not changed, such as a lamp."""
         window = blob.window(1)
-        if followed.true_places[window].any() or len(self._pictures) == 1:
+        if followed.places[window].any():
             return False
         return bool(
             (beyond(self._pictures[-1][window], self._pictures[0][window]).max(2) > _CHANGE_THRESHOLD).mean()

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from ..core import Colour
-from ..media.images import Pixels
+from ..media.images import Pixels, resize
 from .align import Aligned
 from .colours import Painted, PaintedThings, blobs, window_of
 from .comparison import SceneComparison, beyond, square, union
@@ -52,6 +52,22 @@ _SMALL_AREA = 1000
 """Blur rounds the outline of a thing that has fewer pixels than this."""
 _SMALL_AREA_TOLERANCE = 0.04
 """The extra tolerance that the outline of such a small thing gets."""
+_DISC_FIT = 0.955
+"""An outline that an ellipse fits this well is a disc. Blur does not round any other thing as much."""
+_THIN_SHARE = 0.22
+"""A part that is thinner than this share of a thing's size, such as a handle, is not part of its body."""
+_MAX_CONVEX_DENTS = 0.06
+"""A body counts as convex if its dents have less than this share of its area."""
+_MIN_DENTS = 0.055
+"""A convex body has melted only if its dents have this share of its area."""
+_MIN_SECOND_DENT = 0.012
+_MIN_NEW_DENTS = 0.04
+"""They must also exceed the dents of the true outline by this share."""
+_MAX_DENTED_IOU = 0.82
+_MIN_DENTED_AREA_SHARE = 0.8
+"""A patch with less than this share of the thing's true area may owe its dents to something in front of it."""
+_BARE = (0.5, 1.4, 14)
+"""Bare scenery keeps between these two shares of its brightness, and is within the third value in Cr and Cb."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +138,22 @@ class Silhouette:
         low, high = np.sort(values)[[len(values) // 10, -len(values) // 10]]
         return float((high - low) / (high + low) * 2)
 
+    def dents(self, is_open: Pixels) -> list[float]:
+        """Return the dents in its body, as shares of its area and largest first. Only `is_open` pixels count."""
+        side = round(_THIN_SHARE * np.sqrt(self.area)) | 1
+        brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
+        body = cv2.morphologyEx(self._solid, cv2.MORPH_OPEN, brush, borderValue=[0])
+        if not body.any():
+            return [1.0]
+        hull = cv2.fillConvexPoly(np.zeros_like(body), cv2.convexHull(cv2.findNonZero(body)), [255])
+        gaps = cv2.morphologyEx(cv2.subtract(hull, self._solid), cv2.MORPH_OPEN, square(2))
+        count, labels = cv2.connectedComponents(gaps)
+        # The pixels next to the outline mix its colour with what lies behind it, so they say nothing.
+        is_clear = cv2.dilate(self._solid, square(3)) == 0
+        dents = (labels == label for label in range(1, count))
+        open_dents = (dent for dent in dents if (dent & is_clear & is_open).sum() > 0.6 * (dent & is_clear).sum())
+        return sorted((float(dent.sum() / self.area) for dent in open_dents), reverse=True)
+
     @cached_property
     def peak(self) -> float:
         """The median of its strongest channel."""
@@ -165,7 +197,8 @@ def changed_shapes(aligned: Aligned, painted: Painted, layers: Layers) -> Iterat
             shown = Silhouette(_largest(mask[window]), aligned.pixels[window])
             if blob.area > 1.8 * max(each.area for each in true) or not aligned.in_view[window].all():
                 continue
-            if any(shown.is_like(each, saturation=aligned.tone.saturation) for each in true):
+            is_like = any(shown.is_like(each, saturation=aligned.tone.saturation) for each in true)
+            if is_like and not (_is_disc(shown, true) or _has_melted(shown, window, true, sharing, layers)):
                 continue
             if max(cv2.mean(cv2.absdiff(shown.pixels, layers.pixels[window]), shown.mask)) < _UNCHANGED:
                 continue  # It was cut out together with something that it touches, as it would be in the true frame.
@@ -197,7 +230,48 @@ def other_pose(
     return places if kept < 0.8 and 0.65 < shown < 1.8 else np.zeros_like(places)
 
 
-@lru_cache(maxsize=64)
+def _is_disc(shown: Silhouette, true: Sequence[Silhouette]) -> bool:
+    """Return whether a patch is a plain disc, and the thing is not round."""
+    if shown.area < _SMALL_AREA or shown.primitives[0] < _DISC_FIT:
+        return False
+    return all(each.primitives[0] < shown.primitives[0] - _PRIMITIVE_MARGIN for each in true)
+
+
+def _has_melted(
+    shown: Silhouette,
+    window: tuple[slice, slice],
+    true: Sequence[Silhouette],
+    kinds: Sequence[ThingKind],
+    layers: Layers,
+) -> bool:
+    """Return whether a convex thing shows bare scenery through dents on several sides.
+
+    A convex body has a convex outline in every pose, so only something in front of it can explain a dent.
+    """
+    if any(kind.thing.roams for kind in kinds) or shown.area < _SMALL_AREA:
+        return False
+    is_smaller = shown.area < _MIN_DENTED_AREA_SHARE * max(each.area for each in true)
+    if is_smaller or max(shown.overlap(each) for each in true) > _MAX_DENTED_IOU:
+        return False
+    backdrop = resize(layers.backdrop, *layers.pixels.shape[1::-1])[window]
+    ours, theirs = (cv2.cvtColor(each, cv2.COLOR_RGB2YCrCb) for each in (shown.pixels, backdrop))
+    (darkest, lightest, tint), light = _BARE, (ours[..., 0] + 10.0) / (theirs[..., 0] + 10.0)
+    dents = shown.dents((darkest < light) & (light < lightest) & (beyond(ours, theirs)[..., 1:].max(2) < tint))
+    if len(dents) < 2 or sum(dents) < _MIN_DENTS or dents[1] < _MIN_SECOND_DENT:
+        return False
+    true_dents = max(_true_dents(layers, label) for kind in kinds for label in kind.labels)
+    return true_dents < min(_MAX_CONVEX_DENTS, sum(dents) - _MIN_NEW_DENTS)
+
+
+def _true_dents(layers: Layers, label: int) -> float:
+    """Return the share of a thing's area that its dents have in the true frame, where no other thing hides it."""
+    own = (layers.segments == label).view(np.uint8) * 255
+    window = window_of(*cv2.boundingRect(own), margin=4)
+    outline = Silhouette(_largest(own[window]), layers.pixels[window])
+    return sum(outline.dents(layers.segments[window] == 0))
+
+
+@lru_cache(maxsize=16)
 def _true_outlines(layers: Layers, paint: Colour, labels: tuple[int, ...]) -> list[Silhouette]:
     """Cut things out of the true frame by their colour, in the same way as from a generated frame.
 
@@ -220,8 +294,8 @@ def _true_outlines(layers: Layers, paint: Colour, labels: tuple[int, ...]) -> li
 
 
 def _closed_gaps(mask: Pixels, gap: int = 5) -> Pixels:
-    padded = cv2.morphologyEx(np.pad(mask, gap), cv2.MORPH_CLOSE, square(gap))
-    return padded[gap:-gap, gap:-gap]
+    padded = cv2.copyMakeBorder(mask, gap, gap, gap, gap, cv2.BORDER_CONSTANT)
+    return cv2.morphologyEx(padded, cv2.MORPH_CLOSE, square(gap))[gap:-gap, gap:-gap]
 
 
 def _largest(mask: Pixels) -> Pixels:

@@ -70,15 +70,20 @@ class Layers:
         return self.scenery.mask_of(self.view.free)
 
     @cached_property
+    def painted(self) -> Painted:
+        """The true frame at the working size, as the probes see its colours."""
+        return Painted(self.true, blur=0)
+
+    @cached_property
     def kinds(self) -> list[ThingKind]:
         """The kinds of thing that are large enough to be looked for."""
-        counts, painted = np.bincount(self._small_segments.ravel(), minlength=256), Painted(self.true, blur=0)
+        counts = np.bincount(self._small_segments.ravel(), minlength=256)
         labels: dict[Thing, list[int]] = {}
         for label, thing in enumerate(self.reference.things, 1):
             if counts[label] >= _MIN_PIXELS:
                 labels.setdefault(thing, []).append(label)
         by_paint = {
-            colour: np.bincount(self._small_segments[painted.mask(colour) > 0], minlength=256)
+            colour: np.bincount(self._small_segments[self.painted.mask(colour) > 0], minlength=256)
             for colour in (self.view.paints if labels else ())
         }
         kinds = []

@@ -15,7 +15,7 @@ from ..core.probes import Polygon
 from ..core.record import Shot
 from ..media.images import Pixels
 from .align import Aligned
-from .colours import Painted, Patch, blobs, filled, is_in_view
+from .colours import Painted, Patch, blobs, filled, is_in_view, mean_in
 
 _MIN_PIECE_SHARE = 0.06
 """A blob with less than this share of an object's area is a speck."""
@@ -106,7 +106,7 @@ def read_swatch(probe: Swatch, frame: Aligned, painted: Painted) -> str | None:
     if not is_in_view([probe.region], frame):
         return None
     region = filled((probe.region,), *frame.in_view.shape)
-    shares = {label: cv2.mean(painted.mask(colour), region)[0] / 255 for label, colour in probe.colours.items()}
+    shares = {label: mean_in(probe.region, painted.mask(colour)) / 255 for label, colour in probe.colours.items()}
     best, second = [*sorted(shares.values(), reverse=True), 0.0][:2]
     if best >= 0.6 * probe.share:  # Specks do not add up to a colour.
         label, area = max(shares, key=shares.__getitem__), cv2.countNonZero(region)

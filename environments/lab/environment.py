@@ -49,7 +49,9 @@ class Lab(Staged[State]):
     scene = Path(__file__).with_name("scene.xml")
     here, away = rendering.HERE, rendering.AWAY
     away_description = "the far side of the laboratory"
-    object_traits = ObjectTraits(jointed=["?"], has_visitor=True, names={"?": "cylinder {}", "water": "water bottle"})
+    object_traits = ObjectTraits(
+        jointed=["?"], posed_whole=["?"], has_visitor=True, names={"?": "cylinder {}", "water": "water bottle"}
+    )
     camera_distance = 1.2
     initial: types.Initial
 

@@ -42,7 +42,12 @@ class Plant(Staged[State]):
     scene = Path(__file__).with_name("scene.xml")
     here, away = rendering.HERE, rendering.AWAY
     away_description = "the side of the hall"
-    object_traits = ObjectTraits(jointed=["water *", "lamp *"], instant=["lamp *"])
+    object_traits = ObjectTraits(
+        jointed=["water *", "lamp *"],
+        posed_whole=["water *"],
+        instant=["lamp *"],
+        names={"lever *": "lever", "needle *": "needle"},
+    )
     camera_distance = 6.0
     initial: types.Initial
 

@@ -20,6 +20,8 @@ class ObjectTraits:
     """
 
     jointed: Sequence[str] = ()
+    posed_whole: Sequence[str] = ()
+    """The jointed objects that have no part which moves by itself, such as a glass whose look depends on its filling."""
     instant: Sequence[str] = ()
     roaming: Sequence[str] = ()
     movers: Sequence[str] = ()
@@ -53,7 +55,7 @@ class ObjectTraits:
         moved = [thing for body, thing in things.items() if any(pose.get(body) != poses[0].get(body) for pose in poses)]
         # The layout does not say which parts belong to a jointed thing, so any movement may be that thing's.
         if any(not thing.is_instant for thing in moved) or any(each.joints != layouts[0].joints for each in layouts):
-            moved += [thing for thing in things.values() if thing.is_jointed]
+            moved += [each for body, each in things.items() if each.is_jointed and not _matches(body, self.posed_whole)]
         return tuple(sorted({thing.name for thing in things.values()} - {thing.name for thing in moved}))
 
     def _name(self, body: str, rgba: Sequence[float] | None) -> str:
