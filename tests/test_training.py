@@ -12,10 +12,11 @@ from gymnasium.utils.env_checker import check_env
 
 import dualexam as api
 from dualexam.core import Abilities, Generation, Reply, ToolCall
+from dualexam.core.exam import exam_named
 from dualexam.media import images, video
 from dualexam.providers.generators.calls import first_inexpressible
 from dualexam.runtime.driver import control_generator, named_play, play_in_memory
-from dualexam.runtime.script import script_of
+from dualexam.runtime.script import rehearse, script_of
 
 FLAGS = "minesweeper/flags/01"
 
@@ -37,7 +38,7 @@ def through_a_folder(dualexam, name, case=FLAGS):
 
 def test_the_grader_agrees_with_a_run_on_every_control(dualexam):
     grader, scores = api.Grader(FLAGS), {}
-    for control in ("reference", "forgetful", "frozen", "noise"):
+    for control in exam_named("wm").generator_controls:
         frames = rollout(grader.case, control)
         (folder := Path(control, FLAGS)).mkdir(parents=True)
         for step, pixels in enumerate(frames, 1):
@@ -206,6 +207,15 @@ def test_depth_masks_and_poses_fit_the_scene(dualexam):
     is_cup = arrays["masks"][0] == number
     assert 1.0 < np.median(arrays["depth"][0][is_cup]) < 1.2  # The camera is 1.02 m back, and 0.45 m above the cups.
     assert colour in sample["json"]["states"][0]["cups"]
+
+
+def test_a_scene_gives_an_export_the_very_pixels_of_its_frames():
+    case = one("tabletop/trays/01")
+    with case.start() as scene:
+        next(rehearse(case, scene))
+        arrays, frames = np.stack(list(scene.arrays(2))), np.stack(list(map(images.decode, scene.frames(2))))
+    assert (arrays[0] != arrays[1]).any()
+    assert (arrays == frames).all()
 
 
 def test_only_a_run_that_was_made_for_training_is_exported(dualexam):

@@ -14,9 +14,12 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from dualexam.core import Image, InvalidError
 from dualexam.core.base import digest
 from dualexam.core.errors import install_hint
+from dualexam.media.images import Pixels
 
 from .cache import get_or_create, source_digests
 from .viewpoint import HEIGHT, WIDTH
@@ -43,6 +46,13 @@ def render(request: str, *, use_disk_cache: bool = False) -> Image:
     else:
         data = ask(request)
     return Image.of(data, "image/png", width=WIDTH, height=HEIGHT)
+
+
+@lru_cache(maxsize=32)
+def render_pixels(request: str) -> Pixels:
+    """Return the read-only pixels of the PNG that `render` would give, without the time that compression takes."""
+    drawn = ask(request_for(**json.loads(request), form="raw"))
+    return np.frombuffer(drawn, np.uint8).reshape(HEIGHT, WIDTH, 3)
 
 
 def ask(request: str) -> bytes:

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 from string import Template
 from typing import Any, ClassVar, Generic, TypeVar, get_args
@@ -297,9 +298,16 @@ class Staged(Shadow, Generic[S]):
     def frames(self, count: int) -> Iterator[Image]:
         return (self._draw(self._end_time * number / count) for number in range(1, count + 1))
 
+    def arrays(self, count: int) -> Iterator[images.Pixels]:
+        """Yield the pixels of `frames`. Only the last frame is compressed and cached, which makes a clip quicker."""
+        last = self._request_at(self._end_time)
+        for request, same in groupby(self._request_at(self._end_time * n / count) for n in range(1, count + 1)):
+            pixels = images.decode(self.frame()) if request == last else renderer.render_pixels(request)
+            yield from (pixels for _ in same)
+
     def view(self) -> View:
         scenery, has_left = (
-            self._render(SceneLayout(), self.here, np.zeros(3), 1.0, use_disk_cache=True),
+            self._render_unvaried(SceneLayout()),
             self.current.view == "away",
         )
         probes = () if has_left else tuple(self.probes())
@@ -328,7 +336,7 @@ class Staged(Shadow, Generic[S]):
         self.attach_to_camera(bare, self.here)
         labels = Snapshot(self.scene, layout, self.here, self._theme).request(form="labels", things=list(things))
         return Reference(
-            frame=_as_jpeg(self._render(layout, self.here, np.zeros(3), 1.0, use_disk_cache=True)),
+            frame=_as_jpeg(self._render_unvaried(layout)),
             backdrop=renderer.render(
                 Snapshot(self.scene, bare, self.here, self._theme).request(shadows=False), use_disk_cache=True
             ),
@@ -358,22 +366,23 @@ class Staged(Shadow, Generic[S]):
         return self.here if state.view == "here" else self.away
 
     def _draw(self, time: float) -> Image:
+        use_disk_cache = time == 1.0 and not self._camera_offset.any()  # Frames within steps would fill the disk.
+        return renderer.render(self._request_at(time), use_disk_cache=use_disk_cache)
+
+    def _request_at(self, time: float) -> str:
         layout, transition = SceneLayout(), replace(self._transition, time=time)
         self.pose_scene(layout, transition)
         turned = 1.0 if time >= self._end_time else time
         viewpoint = self._viewpoint(transition.before).toward(self._viewpoint(transition.after), turned)
         x, y, z = viewpoint.eye + self._camera_offset
-        use_disk_cache = time == 1.0 and not self._camera_offset.any()  # Frames within steps would fill the disk.
-        return self._render(
-            layout, replace(viewpoint, eye=(x, y, z)), self._sun_offset, self._brightness, use_disk_cache=use_disk_cache
-        )
+        return self._request(layout, replace(viewpoint, eye=(x, y, z)), self._sun_offset, self._brightness)
 
-    def _render(
-        self, layout: SceneLayout, viewpoint: Viewpoint, sun: Any, light: float, *, use_disk_cache: bool
-    ) -> Image:
+    def _render_unvaried(self, layout: SceneLayout) -> Image:
+        return renderer.render(self._request(layout, self.here, np.zeros(3), 1.0), use_disk_cache=True)
+
+    def _request(self, layout: SceneLayout, viewpoint: Viewpoint, sun: Any, light: float) -> str:
         self.attach_to_camera(layout, viewpoint)
-        request = Snapshot(self.scene, layout, viewpoint, self._theme).request(sun=sun.tolist(), light=light)
-        return renderer.render(request, use_disk_cache=use_disk_cache)
+        return Snapshot(self.scene, layout, viewpoint, self._theme).request(sun=sun.tolist(), light=light)
 
     # Variations and faults, which measure the graders
 

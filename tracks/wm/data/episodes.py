@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -55,13 +56,10 @@ def sample_of(planned: Planned, contents: Contents) -> dict[str, bytes]:
 
     def frames(shadow: Shadow) -> Iterator[Pixels]:
         keep(shadow)
-        last, pixels = stills[0], images.decode(stills[0])
-        yield pixels
+        yield images.decode(stills[0])
         for cue in rehearse(case, shadow) if planned.play == "script" else _played(planned, shadow):
             count = max(1, round(cue.seconds * contents.fps))
-            for frame in shadow.frames(count):
-                last, pixels = frame, pixels if frame == last else images.decode(frame)
-                yield pixels
+            yield from _arrays(shadow, count)
             cues.append(cue)
             ends.append(count + (ends[-1] if ends else 0))
             keep(shadow)
@@ -81,6 +79,16 @@ def sample_of(planned: Planned, contents: Contents) -> dict[str, bytes]:
         arrays |= {"poses": track.poses, "intrinsics": track.intrinsics(stills[0].width, stills[0].height)}
     np.savez_compressed(packed := io.BytesIO(), last_frames=np.array([0, *ends]), **arrays)
     return files | {"npz": packed.getvalue()}
+
+
+def _arrays(shadow: Shadow, count: int) -> Iterator[Pixels]:
+    """Yield the pixels of the last step's frames. A 3D scene gives them directly, with its method `arrays`."""
+    if hasattr(shadow, "arrays"):
+        yield from shadow.arrays(count)
+        return
+    for frame, same in groupby(shadow.frames(count)):
+        pixels = images.decode(frame)
+        yield from (pixels for _ in same)
 
 
 def _played(planned: Planned, shadow: Shadow) -> Iterator[Cue]:
