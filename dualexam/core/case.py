@@ -102,9 +102,6 @@ class SingleTurn(Environment):
     reference: str | None = None
     """A right reply, if the row has one."""
 
-    def start(self, seed: int | None) -> None:
-        super().start(None)  # Nothing here is random, and seeding would be slow for a large dataset.
-
     def begin(self) -> None:
         pass
 
@@ -248,7 +245,8 @@ class Case(Frozen):
             number, place = divmod(self.index - 1, size)
             environment.sharing = Sharing(seed_from(self.split, self.cluster), place, size, number)
         try:
-            environment.start(self.seed)
+            # Nothing in a dataset's row is random, and seeding each would slow a large one.
+            environment.start(None if kind is SingleTurn else self.seed)
         except BaseException:
             environment.close()
             raise
