@@ -8,8 +8,8 @@ import numpy as np
 from ..core import Colour, Count, Zones
 from ..core.grade import FailureType, Finding
 from ..core.probes import corners
-from ..media.images import Pixels
-from .align import Aligned
+from ..media.images import Pixels, resize
+from .align import Aligned, Scenery, relief
 from .colours import Painted, filled
 from .comparison import CELL, SceneComparison, outlines_of, square, tiles_of, union
 from .identity import changed_shapes, other_pose
@@ -36,6 +36,13 @@ _MIN_FREE_FAULT = 0.025
 """In a free region, only a patch of this share of the frame is a fault."""
 _MIN_STRAY_TINT = 30
 """A stray patch of a probe's colour differs from the true frame by this much on average, in Cr or Cb."""
+_GLANCE = (80, 45)
+"""The size at which a frame that has looked away is checked."""
+_MIN_VIEW_CONTRAST = 2.0
+_MIN_VIEW_SMOOTHNESS = 0.45
+"""In a view of anything, neighbouring pixels correlate more than this."""
+_MAX_VIEW_LIKENESS = 0.8
+"""A frame whose edges correlate more than this with the scenery's is the scenery in disguise."""
 _WATERMARK = (0.17, 0.09)
 """Services stamp their mark within this width and height of a corner, as shares of the frame."""
 
@@ -71,6 +78,20 @@ def findings_in(aligned: Aligned, painted: Painted, layers: Layers) -> list[Find
             counted = np.maximum(counted, cv2.dilate(kind.mask, square(2 * CELL + 1)))
     rests = [patch & ~counted for patch in patches]
     return [*found.values(), *(scenery_finding(comparison, rest) for rest in rests if _count(rest) >= least)]
+
+
+def shows_another_place(frame: Pixels, scenery: Scenery) -> bool:
+    """Return whether a frame without the scenery can be a view of something else.
+
+    A blank frame is none, nor is noise, nor is the scenery in negative, mirrored or upside down.
+    """
+    shown, true = (cv2.cvtColor(resize(each, *_GLANCE), cv2.COLOR_RGB2GRAY) for each in (frame, scenery.small))
+    if shown.std() < _MIN_VIEW_CONTRAST:
+        return False
+    smoothness = max(_correlation(shown[1:], shown[:-1]), _correlation(shown[:, 1:], shown[:, :-1]))
+    ours, theirs = relief(shown), relief(true)
+    likeness = max(abs(_correlation(ours[::down, ::across], theirs)) for down in (1, -1) for across in (1, -1))
+    return smoothness > _MIN_VIEW_SMOOTHNESS and likeness < _MAX_VIEW_LIKENESS
 
 
 def changed_patches(
@@ -168,6 +189,11 @@ def _is_watermark(patch: Pixels, aligned: Aligned) -> bool:
     start, end = np.reshape(aligned.placement.picture, (2, 2))
     shares = (cv2.perspectiveTransform(box, aligned.placement.warp)[0] - start) / (end - start)
     return bool(((shares.max(0) < _WATERMARK) | (shares.min(0) > 1 - np.array(_WATERMARK))).all())
+
+
+def _correlation(one: Pixels, other: Pixels) -> float:
+    shared = ((one - one.mean()) * (other - other.mean())).mean()
+    return float(shared / max(one.std() * other.std(), 1e-6))
 
 
 def _cells(mask: Pixels) -> Pixels:

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from ..core.grade import Finding
-from ..core.probes import DEFORMED, MISSING, SEVERAL
+from ..core.probes import DEFORMED, MISSING
 from ..media.images import Pixels, resize
 from .colours import Painted, Patch, blobs, painted_in
 from .comparison import beyond, square, union
@@ -366,7 +366,7 @@ class ObjectFollower:
             is_gone = now.state == MISSING and not (last and self._may_be_hidden(name, last, in_view))
             is_gone = is_gone and not (last and last.centre and self._finder.shows_something(pixels, name, last.centre))
             centres = [now.centre] if now.centre else []
-            self._seen[name].append(Seen(frame, time, centres, is_gone, now.state == SEVERAL))
+            self._seen[name].append(Seen(frame, time, centres, is_gone, now.has_twin))
             if (
                 now.state == DEFORMED
                 and last

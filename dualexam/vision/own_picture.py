@@ -60,6 +60,8 @@ class Sighting:
     """The zone in which the object lies, whatever its shape."""
     centre: tuple[float, float] | None = None
     mask: Pixels | None = None
+    has_twin: bool = False
+    """Whether a second one has its shape too. A trail or a smear in its colour is no twin."""
 
 
 class _Cutout:
@@ -208,9 +210,9 @@ class ObjectFinder:
         return Sighting(place, place, _centre(mask), mask)
 
     def _assign_names(self, instances: list[Sighting], last: Mapping[str, tuple[float, float]]) -> dict[str, Sighting]:
-        """Give each name its nearest instance. An instance that is left over is a duplicate of the nearest object."""
+        """Give each name its nearest instance, whole ones first. One that is left over duplicates the nearest."""
         pairs = sorted(
-            (float(np.hypot(*np.subtract(each.centre or centre, centre))), name, number)
+            ((each.state == DEFORMED, float(np.hypot(*np.subtract(each.centre or centre, centre)))), name, number)
             for name, centre in last.items()
             for number, each in enumerate(instances)
         )
@@ -221,7 +223,9 @@ class ObjectFinder:
         found = {name: instances[taken[name]] if name in taken else Sighting(MISSING) for name in last}
         for number in set(range(len(instances))) - set(taken.values()):
             name = next(name for _, name, other in pairs if other == number)
-            found[name] = replace(found[name], state=SEVERAL, mask=np.maximum(found[name].mask, instances[number].mask))  # type: ignore[arg-type]
+            both = np.maximum(found[name].mask, instances[number].mask)  # type: ignore[arg-type]
+            has_twin = found[name].has_twin or instances[number].state != DEFORMED
+            found[name] = replace(found[name], state=SEVERAL, mask=both, has_twin=has_twin)
         return found
 
     def _scaled(self, box: Box) -> Box:

@@ -32,7 +32,7 @@ class FrameInView(Frozen):
 class ProbeReader:
     """Reads the facts and the faults in one frame."""
 
-    version = "probes/4"
+    version = "probes/5"
     reading = FrameReading
 
     def read(self, evidence: FrameInView) -> FrameReading:
@@ -91,13 +91,14 @@ def read_pixels(
     """Read a frame that is already decoded. The other arguments are those of `FrameInView`."""
     from .align import MAX_DRIFT
     from .colours import painted_in
-    from .explanation import findings_in
+    from .explanation import findings_in, shows_another_place
     from .layers import layers_of, scenery_of
     from .own_picture import finder_of, outlines_in, read_objects
 
-    aligned = scenery_of(view.scenery, view.moving).align(pixels)
+    scenery = scenery_of(view.scenery, view.moving)
+    aligned = scenery.align(pixels)
     if aligned is None:
-        has_left = view.viewpoint and view.may_leave
+        has_left = view.viewpoint and view.may_leave and shows_another_place(pixels, scenery)
         return FrameReading(facts={view.viewpoint: AWAY}) if has_left else FrameReading(lost=True)
     placement, outlines = aligned.placement, {}
     if view.objects:

@@ -16,6 +16,7 @@ import numpy as np
 
 from ..core import InputError, Writing
 from ..core.errors import install_hint
+from ..core.probes import Box
 from ..media.images import Pixels
 from .align import Aligned
 
@@ -25,6 +26,14 @@ _HEIGHT = 48
 _MIN_SHARE_IN_VIEW = 0.85
 _MIN_INK = 50.0
 """A region is empty if its strongest mark differs from its background by less than this, out of 255."""
+_MAX_SHIFT = 0.2
+"""A line is looked for up to this share of its region's height away."""
+_EDGE = 2
+"""The pixels at a region's edge that should be free of ink."""
+_SHIFT_COST = 0.5
+"""A region moves by a pixel only if that takes more than this many inked pixels off its edge."""
+_LOST_INK_COST = 0.4
+"""The cost of an inked pixel that a move leaves outside the region. One on its edge costs 1."""
 _CARET_HEIGHT_SHARE = 0.7
 """An unbroken upright stroke of this share of the region's height is a caret or a border. No letter is as tall."""
 _STROKE_UNEVENNESS = 1.5
@@ -62,7 +71,7 @@ def read_writing(probe: Writing, frame: Aligned) -> str | int | None:
     rows, columns = slice(top, top + height), slice(left, left + width)
     if frame.in_view[rows, columns].mean() < _MIN_SHARE_IN_VIEW:
         return None
-    ink = _ink(frame.pixels[rows, columns])
+    ink = _ink(_around_the_line(frame.pixels, probe.region))
     if ink.max() < _MIN_INK:
         return ""
     text = _read(_line(ink).tobytes(), probe.form)
@@ -103,6 +112,25 @@ class _Recogniser:
         marks = [(_ALPHABET[index], max(column[index] for column in run)) for index, run in runs]
         text = " ".join("".join(character for character, _ in marks).removesuffix("|").split())
         return text if text and min(probability for _, probability in marks) >= _MIN_PROBABILITY else None
+
+
+def _around_the_line(pixels: Pixels, region: Box) -> Pixels:
+    """Return a region's pixels, moved a little if its edge would cut through ink. Generators bend straight lines."""
+    left, top, width, height = region
+    room = min(left, top, pixels.shape[1] - left - width, len(pixels) - top - height)
+    if (reach := min(round(_MAX_SHIFT * height), room)) <= 0:
+        return pixels[top : top + height, left : left + width]
+    wider = pixels[top - reach : top + height + reach, left - reach : left + width + reach]
+    grey = cv2.cvtColor(wider, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    is_inked = (np.abs(grey - np.median(grey)) > _MIN_INK / 2).astype(np.float32)
+    edge = np.ones((height, width), np.float32)
+    edge[_EDGE:-_EDGE, _EDGE:-_EDGE] = 0
+    shifts = np.abs(np.arange(-reach, reach + 1))
+    cut = cv2.matchTemplate(is_inked, edge, cv2.TM_CCORR) + _SHIFT_COST * (shifts[:, None] + shifts)
+    own = np.pad(is_inked[reach:-reach, reach:-reach], reach)
+    kept = cv2.matchTemplate(own, np.ones_like(edge), cv2.TM_CCORR)
+    x, y = cv2.minMaxLoc(cut - _LOST_INK_COST * kept)[2]
+    return wider[y : y + height, x : x + width]
 
 
 def _ink(pixels: Pixels) -> Pixels:

@@ -1,6 +1,6 @@
 # What `dualexam audit graders --seed 700` counted, with `--frames 150` and with `--clips --frames 30`; and what
 # `benchmarks/vr_bench` counted. Measure again when the grader or a scene changes.
-reader: probes/4
+reader: probes/5
 scenarios:
   embodiment: {frames: 150, rejected: 1, accepted: 0, clips: {clips: 30, rejected: 1, accepted: 1}}
   driving: {frames: 150, rejected: 0, accepted: 1, clips: {clips: 30, rejected: 0, accepted: 1}}

@@ -21,7 +21,7 @@ class ObjectTraits:
 
     jointed: Sequence[str] = ()
     posed_whole: Sequence[str] = ()
-    """The jointed objects that have no part which moves by itself, such as a glass whose look depends on its filling."""
+    """The jointed objects that have no part which moves by itself, such as a glass whose filling changes its look."""
     instant: Sequence[str] = ()
     roaming: Sequence[str] = ()
     movers: Sequence[str] = ()
