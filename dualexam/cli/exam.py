@@ -1,7 +1,7 @@
 """What the commands that run an exam share: their options, running it, a dry run, and exporting its inputs."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,9 +13,14 @@ from .options import CaseOptions, with_option_groups
 from .output import show, show_json, show_report, watching
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
+
     from ..loading.selection import Selection
+    from ..report.estimate import RunEstimate
     from ..report.summary import Report
     from ..runtime.plan import Request
+
+_CASES_LISTED = 60
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +59,6 @@ class RunOptions:
 def run_exam(request: "Request", shared: RunOptions) -> int:
     """Run a request, or only estimate it in a dry run. Show the result, and return the exit status."""
     from ..api import estimate_request, run_request
-    from ..report.estimate import render_estimates
 
     if shared.dry_run:
         with watching():
@@ -62,7 +66,7 @@ def run_exam(request: "Request", shared: RunOptions) -> int:
         if shared.as_json:
             show_json(runs=[], plans=[each.model_dump(mode="json") for each in estimates])
         else:
-            show(render_estimates(estimates))
+            show(_render_estimates(estimates))
         return 0
     with watching() as watcher:
         report = run_request(request, shared.results, shared.store, watcher)
@@ -147,3 +151,62 @@ def _tags(given: list[str] | None) -> dict[str, str]:
     if not all(key and equals for key, equals, _ in pairs):
         raise typer.BadParameter("expected KEY=VALUE", param_hint="--tag")
     return {key: value for key, _, value in pairs}
+
+
+def _render_estimates(estimates: Sequence["RunEstimate"]) -> Iterator["RenderableType"]:
+    """Yield the cases, calls and cost of each run of a dry run, for a terminal."""
+    from ..report.terminal import new_table
+    from ..report.wording import counted, dollars, plain
+
+    for cases in dict.fromkeys(each.cases for each in estimates):
+        table = new_table("spec", "cases", left=2)
+        numbers: dict[str, list[str]] = {}
+        for spec, _, number in (case.rpartition("/") for case in sorted(cases)):
+            numbers.setdefault(spec, []).append(number)
+        for spec, own in numbers.items():
+            table.add_row(spec, " ".join(own) if len(own) <= _CASES_LISTED else counted(len(own), "case"))
+        yield from (table, "")
+    for each in estimates:
+        calls = f"about {counted(each.calls, 'call')} (at most {each.most_calls:,})"
+        yield plain(f"{each.config}: {counted(len(each.cases), 'case')}, {counted(each.episodes, 'episode')}", "bold")
+        if each.most_calls:
+            yield from (plain(f"  {calls}, {_cost_in_words(each)}"), plain(f"  This rests on {each.basis}."))
+        else:
+            yield plain("  no calls, no cost")
+        if each.usd_range and each.budget_usd and each.usd_range[1] > each.budget_usd:
+            verb = "is" if each.usd and each.usd > each.budget_usd else "may be"
+            yield plain(
+                f"  That {verb} over the budget of {dollars(each.budget_usd)}, so the run may stop early.", "yellow"
+            )
+        if each.clusters:
+            yield plain(f"  {_power_in_words(each.clusters, each.detectable_difference)}")
+        if each.left_out:
+            yield plain(
+                f"  These figures leave out {counted(len(each.left_out), 'case')} that cannot run here.", "yellow"
+            )
+        yield from (plain(f"  missing: {missing}", "yellow") for missing in each.missing)
+    yield "Nothing was run."
+
+
+def _power_in_words(count: int, points: float | None) -> str:
+    from ..report.comparison import DISAGREEMENT
+    from ..report.wording import counted
+
+    clusters = f"With {counted(count, 'cluster')} of related cases"
+    if points is None:
+        return f"{clusters}, `compare` could not reliably tell this run from any other. Take more specs for that."
+    return (
+        f"{clusters}, `compare` would detect a difference of about {points:.0f} points "
+        f"(80% power, if two models disagree on {DISAGREEMENT:.0%} of cases)."
+    )
+
+
+def _cost_in_words(estimate: "RunEstimate") -> str:
+    from ..report.wording import dollars
+
+    if estimate.usd is None or estimate.usd_range is None:
+        return "cost unknown: the model has no price"
+    low, high = estimate.usd_range
+    return f"about {dollars(estimate.usd)}" + (
+        f", in a range of {dollars(low)} to {dollars(high)}" if low < high else ""
+    )

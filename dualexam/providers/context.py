@@ -145,10 +145,12 @@ def with_upright_images(conversation: Conversation) -> Conversation:
 def estimate_tokens(parts: Sequence[Part]) -> int:
     """Estimate the tokens of text and images, on the high side of what the providers document."""
     text = sum(len(part.text) for part in parts if part.type == "text") / _CHARACTERS_PER_TOKEN
-    images = (part for part in parts if part.type == "image")
-    return math.ceil(text) + sum(
-        math.ceil(each.width / _IMAGE_PATCH_PIXELS) * math.ceil(each.height / _IMAGE_PATCH_PIXELS) for each in images
-    )
+    return math.ceil(text) + sum(image_tokens(part.width, part.height) for part in parts if part.type == "image")
+
+
+def image_tokens(width: int, height: int) -> int:
+    """Estimate the tokens of an image of this size."""
+    return math.ceil(width / _IMAGE_PATCH_PIXELS) * math.ceil(height / _IMAGE_PATCH_PIXELS)
 
 
 def check_overflow(message: str, max_tokens: int | None, *, is_first_call: bool) -> None:

@@ -1,22 +1,23 @@
-"""Estimates the calls and the cost of a plan without calling anything, and prints that for a dry run."""
+"""Estimates the calls and the cost of a plan without calling anything, for a dry run."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from rich.console import RenderableType
-
-from ..core import Case, Frozen, InputError, Record, Text, UnsupportedError, Usage, secrets
+from ..core import Case, Clip, Frozen, Image, InputError, Record, Screen, Text, UnsupportedError, Usage, secrets
 from ..core.base import JsonObject
-from ..core.plugins import running_plugin
+from ..core.case import PUBLIC
+from ..core.plugins import exam_entry, running_plugin
 from ..core.record import Briefed
 from ..core.runs import Spent
+from ..core.screen import Viewing
 from ..grading.judge import current_rubric, for_a_judge, questions
 from ..grading.trace import steps_asked
 from ..loading.config import Model
-from ..providers.context import REPLY_TOKENS, Context, as_sent, estimate_tokens
+from ..providers.context import REPLY_TOKENS, UNFOLDED_LIMITS, Context, as_sent, estimate_tokens, image_tokens
 from ..providers.pricing import Prices
 from ..runtime.driver import control_generator, named_play, play_in_memory, random_play
 from ..runtime.models import check_prices, survey
@@ -25,17 +26,16 @@ from ..runtime.script import as_input_errors, script_of
 from ..runtime.world import World
 from ..stats.indices import category_from
 from ..store import Store
-from .comparison import DISAGREEMENT, detectable_difference
-from .terminal import new_table
-from .wording import counted, dollars, plain
+from .comparison import detectable_difference
 
+CASE_SIZES = "case_sizes.txt"
+"""The file in an exam's folder that `benchmarks/case_sizes.py` writes."""
 _GENERATOR_CALL = Usage(input_tokens=1300, image_tokens=1200, output_tokens=1500)
 """A guess at the tokens that one generator call uses."""
 _FRAME_TOKENS = 1200
 _OBSERVATION_TOKENS = 600
 """A guess at the tokens of an observation, in an environment that is not played for the estimate."""
 _ROWS_SAMPLED = 30
-_CASES_LISTED = 60
 _TURNS_SEEN = 5
 """A guess at the number of turns in a request to an agent that works with a generator."""
 _LONG_REPLY_TOKENS = 4000
@@ -113,32 +113,90 @@ class _Measured:
         return f"{len(self.episodes):,} scored episodes of run {', '.join(self.runs)}"
 
 
+class Shown(NamedTuple):
+    """One picture or clip in an observation."""
+
+    width: int
+    height: int
+    frames: int
+    """The number of its frames that are sent. For a clip that is sampled, that is at one frame a second."""
+    is_sampled: bool
+
+
+class CaseSize(Frozen):
+    """What an agent's cost in a case depends on, whatever the model."""
+
+    calls: int
+    """The number of calls that the oracle's play would take, or else random play."""
+    briefing: int
+    """The tokens of the system prompt."""
+    text: int
+    """The tokens of the text in the first observation."""
+    shown: tuple[Shown, ...] = ()
+
+    def observation_tokens(self, limits: Context, screen_side: int | None) -> int:
+        """Return the tokens of the first observation, as it is sent to a model with these limits."""
+        clips = sum(each.is_sampled for each in self.shown)
+        room = limits.images - sum(each.frames for each in self.shown if not each.is_sampled)
+        tokens, side = self.text, min(filter(None, (limits.image_side, screen_side, math.inf)))
+        for width, height, frames, is_sampled in self.shown:
+            sent = min(math.ceil(frames * limits.clip_fps), max(1, room // clips)) if is_sampled else frames
+            scale = min(1.0, side / max(width, height))
+            tokens += sent * image_tokens(round(width * scale), round(height * scale))
+        return tokens
+
+
+def measured_size(case: Case, viewing: Viewing) -> CaseSize:
+    """Start a case and play it, to find its size. A case that cannot be shown in this way has a size of 0."""
+    if steps := case.environment.likely_steps:
+        briefing = estimate_tokens([Text(text=case.instruction)]) + _OBSERVATION_TOKENS
+        return CaseSize(calls=min(steps, case.spec.budget.steps), briefing=briefing, text=_OBSERVATION_TOKENS)
+    with as_input_errors(case):
+        try:
+            world = World(case, viewing)
+        except UnsupportedError:
+            return CaseSize(calls=0, briefing=0, text=0)
+        with world.environment as environment:
+            first = world.observe(seat := environment.seats[0])
+            sent = [(part, as_sent((part,), UNFOLDED_LIMITS)) for part in first]
+            calls, told = 1, world.rules(seat) + case.instruction
+        if not environment.plain_reply:
+            record = play_in_memory(case, named_play() if environment.has_oracle else random_play(case.seed))
+            calls, told = sum(len(each.moves) for each in record.steps), record.of(Briefed)[0].briefings[seat]
+    shown = [
+        Shown(images[0].width, images[0].height, len(images), isinstance(part, Clip) and not part.whole)
+        for part, parts in sent
+        if (images := [each for each in parts if isinstance(each, Image)])
+    ]
+    text = estimate_tokens([each for _, parts in sent for each in parts if isinstance(each, Text)])
+    return CaseSize(calls=calls, briefing=estimate_tokens([Text(text=told)]), text=text, shown=tuple(shown))
+
+
+def size_key(case: Case) -> str:
+    """Return the name under which the size of a case's spec is recorded. It changes when the spec does."""
+    return f"{case.spec.id} {case.model_copy(update={'index': 1, 'split': PUBLIC}).hash[:12]}"
+
+
+@cache
+def recorded_sizes(exam: str) -> dict[str, CaseSize]:
+    """Return the size of one case of each of an exam's shipped specs. Playing them would take minutes."""
+    path = exam_entry(exam).folder / CASE_SIZES
+    lines = path.read_text(encoding="utf-8").splitlines() if path.is_file() else []
+    return {key: CaseSize.model_validate_json(size) for key, size in (line.split(": ", 1) for line in lines)}
+
+
 class _RequestGrowth:
-    """A model of how the requests of one case grow, measured on the oracle's play, or else on random play."""
+    """A model of how the requests of one case grow."""
 
     def __init__(self, case: Case, plan: Plan) -> None:
         self._limits: Context = getattr(plan.model.settings, "context", Context())
         self._prices, self._seats = Prices(plan.model.settings), len(case.environment.seats)
         self._verdict_prices = [Prices(judge.settings) for judge in plan.judges] * len(case.spec.conditions_on("judge"))
-        self.oracle_calls = self._observation = self._briefing = 0
-        if steps := case.environment.likely_steps:
-            self.oracle_calls, self._observation = min(steps, case.spec.budget.steps), _OBSERVATION_TOKENS
-            self._briefing = estimate_tokens([Text(text=case.instruction)]) + _OBSERVATION_TOKENS
-            return
-        with as_input_errors(case):
-            try:
-                world = World(case, plan.config.screen)
-            except UnsupportedError:
-                return
-            with world.environment as environment:
-                self._observation = estimate_tokens(as_sent(world.observe(environment.seats[0]), self._limits))
-                if environment.plain_reply:
-                    told = estimate_tokens([Text(text=world.rules(environment.seats[0]) + case.instruction)])
-                    self.oracle_calls, self._briefing = 1, told
-                    return
-            record = play_in_memory(case, named_play() if case.environment.has_oracle else random_play(case.seed))
-        self._briefing = estimate_tokens([Text(text=next(iter(record.of(Briefed)[0].briefings.values())))])
-        self.oracle_calls = sum(len(stepped.moves) for stepped in record.steps)
+        viewing = plan.config.screen if issubclass(case.environment, Screen) else Viewing()
+        recorded = recorded_sizes(case.spec.exam).get(size_key(case)) if viewing.observation == "screenshot" else None
+        size = recorded or measured_size(case, viewing)
+        self.oracle_calls, self._briefing = size.calls, size.briefing
+        self._observation = size.observation_tokens(self._limits, viewing.side)
 
     def cost_with_judges(self, calls: int, reply: int) -> float | None:
         """Return `cost`, with that of the judges' verdicts on the answer."""
@@ -186,38 +244,6 @@ def estimate_run(plan: Plan, store: Store | None) -> RunEstimate:
     )
 
 
-def render_estimates(estimates: Sequence[RunEstimate]) -> Iterator[RenderableType]:
-    """Yield the cases, calls and cost of each run of a dry run, for a terminal."""
-    for cases in dict.fromkeys(each.cases for each in estimates):
-        table = new_table("spec", "cases", left=2)
-        numbers: dict[str, list[str]] = {}
-        for spec, _, number in (case.rpartition("/") for case in sorted(cases)):
-            numbers.setdefault(spec, []).append(number)
-        for spec, own in numbers.items():
-            table.add_row(spec, " ".join(own) if len(own) <= _CASES_LISTED else counted(len(own), "case"))
-        yield from (table, "")
-    for each in estimates:
-        calls = f"about {counted(each.calls, 'call')} (at most {each.most_calls:,})"
-        yield plain(f"{each.config}: {counted(len(each.cases), 'case')}, {counted(each.episodes, 'episode')}", "bold")
-        if each.most_calls:
-            yield from (plain(f"  {calls}, {_cost_in_words(each)}"), plain(f"  This rests on {each.basis}."))
-        else:
-            yield plain("  no calls, no cost")
-        if each.usd_range and each.budget_usd and each.usd_range[1] > each.budget_usd:
-            verb = "is" if each.usd and each.usd > each.budget_usd else "may be"
-            yield plain(
-                f"  That {verb} over the budget of {dollars(each.budget_usd)}, so the run may stop early.", "yellow"
-            )
-        if each.clusters:
-            yield plain(f"  {_power_in_words(each.clusters, each.detectable_difference)}")
-        if each.left_out:
-            yield plain(
-                f"  These figures leave out {counted(len(each.left_out), 'case')} that cannot run here.", "yellow"
-            )
-        yield from (plain(f"  missing: {missing}", "yellow") for missing in each.missing)
-    yield "Nothing was run."
-
-
 def _detectable(plan: Plan, cases: Sequence[Case]) -> float | None:
     categories = [
         category_from(within[0].domain, name, count, [(case.cluster, [0.0]) for case in within])
@@ -225,16 +251,6 @@ def _detectable(plan: Plan, cases: Sequence[Case]) -> float | None:
         if (within := [case for case in cases if case.spec.category == name])
     ]
     return detectable_difference(categories, plan.exam.weightings[0])
-
-
-def _power_in_words(count: int, points: float | None) -> str:
-    clusters = f"With {counted(count, 'cluster')} of related cases"
-    if points is None:
-        return f"{clusters}, `compare` could not reliably tell this run from any other. Take more specs for that."
-    return (
-        f"{clusters}, `compare` would detect a difference of about {points:.0f} points "
-        f"(80% power, if two models disagree on {DISAGREEMENT:.0%} of cases)."
-    )
 
 
 def _build_and_check(plan: Plan, cases: Sequence[Case]) -> tuple[Any, list[str]]:
@@ -424,12 +440,3 @@ def _total(costs: Sequence[float | None]) -> float | None:
 
 def _mean(costs: Sequence[float | None]) -> float | None:
     return (total := _total(costs)) and total / len(costs)
-
-
-def _cost_in_words(estimate: RunEstimate) -> str:
-    if estimate.usd is None or estimate.usd_range is None:
-        return "cost unknown: the model has no price"
-    low, high = estimate.usd_range
-    return f"about {dollars(estimate.usd)}" + (
-        f", in a range of {dollars(low)} to {dollars(high)}" if low < high else ""
-    )

@@ -131,6 +131,7 @@ class _Handler(BaseHTTPRequestHandler):
         except (RefusedError, KeyError, ValueError) as refusal:
             server.refused.append(repr(refusal))
             return error(400, str(refusal), type="invalid_request_error")
+        asked.headers = str(self.headers)
         server.asked.append(asked)
         answer = server.policy(asked)
         if isinstance(answer, Raw):

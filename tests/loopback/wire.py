@@ -19,6 +19,7 @@ class Asked:
     images: list = field(default_factory=list)
     form: dict | None = None
     """The schema that the answer must fit, if structured output was asked for."""
+    headers: str = ""
 
     @property
     def last_text(self):

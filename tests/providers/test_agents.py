@@ -38,6 +38,14 @@ def test_a_number_of_over_64_bits_goes_back_to_the_model_as_it_came(server, coun
     assert server.asked[-1].body["messages"][1]["content"][-1]["input"] == {"amount": 10**30}
 
 
+@pytest.mark.parametrize(("provider", "is_sent"), [("openai", True), ("openai-compatible", False)])
+def test_only_openai_is_told_the_users_openai_organisation(server, counting, monkeypatch, provider, is_sent):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-of-the-user")
+    server.policy = players.counter
+    counting(provider=provider, limit=1)
+    assert {"org-of-the-user" in asked.headers for asked in server.asked} == {is_sent}
+
+
 def test_anthropic_can_stream(server, counting):
     server.policy = players.counter
     done = counting(provider="anthropic", model={"stream": True})
