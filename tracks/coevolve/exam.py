@@ -33,9 +33,11 @@ class Design(Frozen):
 
     specs: tuple[str, ...] = Field(default=(), description="Your own specs, or folders of them, beside the config.")
     cases: tuple[str, ...] = Field(default=(), description="Globs over case ids.")
-    rounds: PositiveInt = 3
+    rounds: PositiveInt = Field(default=3, description="The number of times that each arm learns and is tested.")
     """The number of rounds of learning."""
-    seeds: tuple[NonNegativeInt, ...] = Field(default=(1, 2, 3, 4, 5), min_length=1)
+    seeds: tuple[NonNegativeInt, ...] = Field(
+        default=(1, 2, 3, 4, 5), min_length=1, description="The experiment is repeated for each of these."
+    )
     """The seeds with which the whole experiment is repeated."""
     real_steps: PositiveInt = Field(description="The steps that an arm takes in the environment in each round.")
     imagined_steps: PositiveInt = Field(description="The steps that an agent takes in its generator in each round.")
