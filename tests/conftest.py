@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import sys
@@ -17,6 +18,7 @@ from dualexam.providers import caller
 from dualexam.providers.generators import calls as orders
 from dualexam.vision.reader import ProbeReader
 
+gc.set_threshold(30_000, 20, 20)  # As the program does. With torch imported, one full collection takes half a second.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 pytest_plugins = ["bundles"]

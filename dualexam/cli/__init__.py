@@ -29,7 +29,7 @@ def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit status."""
     as_json = "--json" in arguments or "--format=json" in arguments or "--format json" in " ".join(arguments)
     try:
-        return _app()(list(arguments) or ["--help"], prog_name="dualexam", standalone_mode=False) or 0
+        return _command()(list(arguments) or ["--help"], prog_name="dualexam", standalone_mode=False) or 0
     except typer.TyperException as error:
         return fail("usage", error.format_message().replace("Value error, ", ""), as_json=as_json)
     except (typer.Abort, KeyboardInterrupt):
@@ -67,6 +67,11 @@ def main() -> NoReturn:
 
 
 @cache
+def _command() -> Callable[..., int | None]:
+    """Return the command line, ready to call. Calling the app itself would build it again each time."""
+    return typer.main.get_command(_app())
+
+
 def _app() -> typer.Typer:
     """Return the whole command line: the commands of the installed exams, and then the engine's own."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
