@@ -216,7 +216,7 @@ def _type_of(view: View, path: str, true: Any, seen: Any, *, is_asked: bool) -> 
         return "missing object" if seen == probe.absent else "added object"
     if isinstance(probe, Count) and seen is not UNREADABLE:
         return "added object" if seen > true else "missing object"
-    if isinstance(probe, Glyphs | Zones) and seen is UNREADABLE:
+    if isinstance(probe, Glyphs | Zones | Count) and seen is UNREADABLE:
         return "identity"
     return "unrequested change" if probe else "lost scene"
 

@@ -1,11 +1,11 @@
 """Explains every part of a frame as scenery, as a thing that belongs there, or as a fault."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
 
-from ..core import Colour, Count, Zones
+from ..core import Colour, Count, View, Zones
 from ..core.grade import FailureType, Finding
 from ..core.probes import corners
 from ..media.images import Pixels, resize
@@ -78,6 +78,16 @@ def findings_in(aligned: Aligned, painted: Painted, layers: Layers) -> list[Find
             counted = np.maximum(counted, cv2.dilate(kind.mask, square(2 * CELL + 1)))
     rests = [patch & ~counted for patch in patches]
     return [*found.values(), *(scenery_finding(comparison, rest) for rest in rests if _count(rest) >= least)]
+
+
+def spoilt_counts(view: View, findings: Iterable[Finding]) -> Iterator[str]:
+    """Yield the path of each count that includes a thing which has lost its identity. A red blob is not a fish."""
+    size = view.scenery.width, view.scenery.height
+    for finding in (each for each in findings if each.type == "identity"):
+        for probe in (each for each in view.probes if isinstance(each, Count) and each.path in finding.paths):
+            centres = ((np.mean(region, axis=0) * size).tolist() for region in finding.regions)
+            if any(cv2.pointPolygonTest(np.array(probe.region, np.int32), each, False) >= 0 for each in centres):
+                yield probe.path
 
 
 def shows_another_place(frame: Pixels, scenery: Scenery) -> bool:

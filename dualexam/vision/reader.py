@@ -91,7 +91,7 @@ def read_pixels(
     """Read a frame that is already decoded. The other arguments are those of `FrameInView`."""
     from .align import MAX_DRIFT
     from .colours import painted_in
-    from .explanation import findings_in, shows_another_place
+    from .explanation import findings_in, shows_another_place, spoilt_counts
     from .layers import layers_of, scenery_of
     from .own_picture import finder_of, outlines_in, read_objects
 
@@ -111,6 +111,8 @@ def read_pixels(
         facts = {path: value for path, value in _facts(view, shot, aligned, painted) if value is not None}
         is_explained = reference and not view.may_leave
         findings = findings_in(aligned, painted, layers_of(view, reference)) if is_explained else []
+        for path in spoilt_counts(view, findings):
+            facts.pop(path, None)
     if view.viewpoint:
         facts[view.viewpoint] = AWAY if placement.drift > MAX_DRIFT else HERE
     warp = placement.stored_warp
