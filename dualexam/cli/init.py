@@ -45,7 +45,8 @@ def init(
         schema, own = "config", {}
     own[target] = f"# yaml-language-server: $schema={_SCHEMAS}/{schema}.schema.json\n{text}".encode()
     if existing := next((path for path in own if path.exists()), None):
-        raise InputError("is already here, and was left as it is", code="file_exists", file=existing)
+        problem = "is already here, and was left as it is. Edit it, or delete it and run this command again"
+        raise InputError(problem, code="file_exists", file=existing)
     files = {
         _SCHEMAS / "config.schema.json": json.dumps(config_schema(), indent=2).encode(),
         _SCHEMAS / "spec.schema.json": json.dumps(spec_schema(), indent=2).encode(),
@@ -118,6 +119,10 @@ def draft_spec(source: Path, objects: Sequence[str], zones: Sequence[str], promp
     places = dict(map(_region, zones)) or {"goal": [6 * across, 3 * down, across, down]}
     if masked := [each for each, box in boxes.items() if isinstance(box, str)]:
         raise InputError(f"--object {masked[0]} needs four whole numbers: LEFT,TOP,WIDTH,HEIGHT")
+    for each, box in (*boxes.items(), *places.items()):
+        if isinstance(box, list) and (box[0] + box[2] > picture.width or box[1] + box[3] > picture.height):
+            size = f"{picture.width} × {picture.height}"
+            raise InputError(f"the box of {each} does not fit the picture of {size}. A box is LEFT,TOP,WIDTH,HEIGHT")
     first, goal, whole = next(iter(boxes)), next(iter(places)), [*places, ELSEWHERE]
     text = Template(Path(__file__).with_name("photo-spec.txt").read_text("utf-8")).substitute(
         name=name,

@@ -101,6 +101,8 @@ def rescore(
     with watching():
         report = api.rescore(run, spec=spec or (), results=results, store=store)
     show_report(report, as_json, source=(results, store))
+    if not (spec or as_json) and any(each.inventory.suite == "custom" for each in report.runs):
+        print("The run was graded against its own stored copy of each spec. To use a corrected one, add --spec FILE.")
     return 0 if report.ok and not any(map(needs_rescoring, report.runs)) else 1
 
 

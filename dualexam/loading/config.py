@@ -308,8 +308,8 @@ def resolve(role: Role, data: JsonObject | str, document: Document, *index: int,
             shape = ControlSettings
         else:
             message = unknown("provider", provider, [*controls_for(role), *registered(group)])
-            forms = "" if "Did you" in message else " A name is provider:model, or my_file.py:MyClass."
-            raise InputError(message + forms, code="unknown_name")
+            forms = "A name is provider:model, my_file.py:MyClass or, for frames that you already have, folder:DIR"
+            raise InputError(message if "Did you" in message else f"{forms}; {message}", code="unknown_name")
     if base_url and "base_url" in shape.model_fields:
         data = data | {"base_url": base_url}
     settings = document.parse(shape, data, role, *index)

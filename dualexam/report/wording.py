@@ -85,11 +85,12 @@ def tally(counts: Mapping[str, int]) -> str:
 def remarks(run: RunResult) -> Iterator[str]:
     """Yield phrases on a run's unplayed episodes, estimated cost, agreement between graders, and repeats."""
     if run.did_not_play:
-        yield f"episodes that the model did not play: {tally(run.did_not_play)}"
+        yield f"episodes that were refused or blocked, or had no valid action: {tally(run.did_not_play)}"
     if estimated := run.usage.estimated:
         amount = counted(estimated.tokens, "token") if not estimated.usd else dollars(estimated.usd)
         calls = counted(estimated.calls, "call")
-        yield f"an estimate of {amount} is counted for {calls} that may have been billed and gave no exact cost"
+        lacking = "may have been billed and gave no exact cost" if estimated.usd else "reported no count of tokens"
+        yield f"an estimate of {amount} is counted for {calls} that {lacking}"
     if both := run.both_graders:
         kappa = "" if both.kappa is None else f"; kappa {both.kappa:z.2f} [{both.low:z.2f}, {both.high:z.2f}]"
         agreed = f"agree with the judge on {share(both.agreement)} of {counted(both.verdicts, 'verdict')}"

@@ -245,6 +245,7 @@ def test_a_corrected_spec_adds_a_grading_that_says_so(quiz, ask, server, dualexa
     quiz()
     server.policy = lambda asked: Answer(text="The answer is 4.")
     assert scores(ask()) == [0, 0, 0]
+    assert "add --spec FILE" in dualexam("rescore", "latest").out
     assert "left as it is" in dualexam("rescore", "latest", "--spec", "quiz.yaml").err
     goals = [{"id": "right", "at_end": "same_text(answer, row.answer)"}]
     refused = dualexam("rescore", "latest", "--spec", quiz(goals=goals, instruction="Quick: {{ row.question }}"))

@@ -105,6 +105,14 @@ def test_a_wrong_clip_fails_with_the_type_of_its_fault(name):
     assert [each for each in episode.failed if each.type == kind and words in each.note], episode.failed
 
 
+def test_a_streak_in_the_balls_colour_is_not_a_second_ball():
+    def draw(share):
+        picture = with_ball(along(share))
+        return cv2.line(picture, (80, 190), (80, 300), RED, 8) if 0.3 < share < 0.6 else picture
+
+    assert "continuity" not in {each.type for each in play(draw).failed}
+
+
 def test_a_still_is_graded_too_and_a_ball_that_became_a_bar_has_lost_its_identity():
     folder = Path("frames/maze/one/01")
     folder.mkdir(parents=True)
@@ -116,6 +124,7 @@ def test_a_still_is_graded_too_and_a_ball_that_became_a_bar_has_lost_its_identit
 
 def test_init_drafts_a_spec_that_passes_its_check_and_whose_boxes_are_drawn(dualexam):
     boxes = ["--object", "ball=59,59,42,42", "--zone", "goal=256,256,64,64"]
+    assert "does not fit" in dualexam("init", "--photo", "start.png", "--object", "ball=300,60,350,110").err
     assert dualexam("init", "--photo", "start.png", *boxes, "--prompt", 'It rolls: "fast"').status == 0
     assert dualexam("cases", "check", "--spec", "start.yaml").status == 0
     shown = dualexam("cases", "show", "own/start/01", "--spec", "start.yaml", "--frames", "boxes")
