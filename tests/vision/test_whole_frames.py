@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import cv2
 import numpy as np
 import pytest
 
@@ -9,10 +10,11 @@ import dualexam as api
 from dualexam.grading.trace import value_at
 from dualexam.media import images, video
 from dualexam.runtime.script import rehearse, start_shadow
-from dualexam.tracks.wm.grader_audit import clip_faults, picture_faults
+from dualexam.tracks.wm.grader_audit import clip_faults, picture_faults, third_picture_faults
 from dualexam.tracks.wm.grader_audit.drift import Drift, real_drifts
 from dualexam.tracks.wm.grader_audit.scenes import LayeredClip, LayeredFrame, differing
 from dualexam.vision.clips import Frame, read_frames
+from dualexam.vision.continuity import Path, Seen
 from dualexam.vision.reader import read_pixels
 
 pytestmark = pytest.mark.xdist_group("whole-frames")
@@ -88,6 +90,26 @@ def test_a_painted_fault_is_found_with_its_type_and_outlined_where_it_is(fault, 
     assert (middle <= corners.max(0)).all()
 
 
+def test_a_cup_that_has_melted_in_its_place_has_lost_its_identity():
+    scene = first_move()[0].after
+    spoilt = third_picture_faults.FAULTS["melted-thing"](scene, np.random.default_rng(0))
+    assert [each.type for each in read(spoilt).findings] == ["identity"]
+
+
+@pytest.mark.parametrize("view", ["noise", "blank", "negative", "upside down", "another place"])
+def test_a_step_that_looks_away_must_show_another_place(view):
+    scene = first_move()[0].after
+    frames = {
+        "noise": np.random.default_rng(0).integers(0, 256, scene.pixels.shape, np.uint8),
+        "blank": np.full_like(scene.pixels, 128),
+        "negative": 255 - scene.empty,
+        "upside down": scene.empty[::-1].copy(),
+        "another place": scene.other_pixels(),
+    }
+    reading = read_pixels(frames[view], scene.view.model_copy(update={"may_leave": True, "probes": ()}))
+    assert reading.lost == (view != "another place")
+
+
 def test_a_mark_in_a_corner_is_a_watermark_and_the_same_mark_elsewhere_is_added():
     corner, middle = (first_move()[0].after.pixels.copy() for _ in range(2))
     corner[448:472, 740:820] = middle[360:384, 380:460] = 255
@@ -121,6 +143,62 @@ def test_a_clip_that_ends_rightly_but_breaks_on_its_way_fails_continuity(fault, 
     finding = read_clip(next(filter(None, spoilt))).findings[0]
     assert finding.type == "continuity"
     assert words in finding.note
+
+
+def test_a_small_thing_that_shows_only_in_the_middle_of_a_clip_is_added():
+    frames = [each.copy() for each in first_move()[0].frames]
+    for frame in frames[3:5]:
+        cv2.circle(frame, (416, 430), 24, (20, 20, 20), -1)
+    (finding,) = read_clip(frames).findings
+    assert finding.type == "added object"
+    assert finding.frame in (3, 4)
+
+
+def test_a_cup_that_rests_away_from_the_arm_and_melts_for_a_while_has_lost_its_identity():
+    footage, _ = first_move()
+    is_calm = ~np.any([differing(frame, footage.after.pixels) for frame in footage.frames], axis=0)
+    room = cv2.distanceTransform(is_calm.view(np.uint8), cv2.DIST_L2, 3)
+    cups = (mask for thing, mask in footage.after.things if thing.name.endswith("cup"))
+    furthest = max(cups, key=lambda mask: room[mask].min())
+    melted, area = third_picture_faults.melt(footage.after, furthest, np.random.default_rng(0))
+    frames = [np.where(area[..., None] & (3 <= n <= 5), melted, frame) for n, frame in enumerate(footage.frames)]
+    assert [each.type for each in read_clip(frames).findings] == ["identity"]
+
+
+@pytest.mark.parametrize(
+    ("places", "notes"),
+    [([0, 0, 0, 40, 40, 40, 0, 0], ["the cup jumps"]), ([0, 0, 20, 40, 40, 20, 0, 0], [])],
+    ids=["hops", "travels"],
+)
+def test_a_thing_that_leaves_and_comes_back_must_be_seen_on_its_way(places, notes):
+    seen = [Seen(number, number / 4, [(x + 20, 20)]) for number, x in enumerate(places)]
+    assert [each.note for each in Path("cup", 10, (40, 80), seen).breaks()] == notes
+
+
+@cache
+def pond():
+    """Return the first step of a case in the pond, and a true frame in which the animals are in other places."""
+    (case,) = api.list_cases(case="pond/stocking/01")
+    with start_shadow(case) as world:
+        next(rehearse(case, world))
+        scene = LayeredFrame(world.view(), world.reference(), world.frame)
+        world.vary(np.random.default_rng(0))
+        return scene, images.decode(world.frame())
+
+
+def test_animals_that_rest_in_other_places_than_the_true_ones_do_not_vanish():
+    scene, elsewhere = pond()
+    ends = scene.view, scene.reference
+    assert read_frames((Frame(n, n / 8, elsewhere) for n in range(4)), elsewhere, ends, ends).findings == ()
+
+
+def test_a_pasted_blob_is_not_counted_as_a_fish():
+    scene, _ = pond()
+    is_water = cv2.erode(scene.is_fixed.view(np.uint8), np.ones((61, 61), np.uint8))[150:260, 250:600]
+    y, x = np.argwhere(is_water)[0].tolist()
+    pasted = cv2.rectangle(scene.pixels.copy(), (x + 238, y + 138, 25, 25), (225, 30, 30), -1)
+    assert "counts.fish" in read_pixels(scene.pixels, scene.view, scene.reference).facts
+    assert "counts.fish" not in read_pixels(pasted, scene.view, scene.reference).facts
 
 
 @pytest.mark.parametrize(("case", "step"), [("house/drawers/04", 2), ("house/return/08", 10)])

@@ -53,6 +53,14 @@ def test_an_empty_box_reads_empty_and_a_caret_is_no_letter(text, caret):
     assert read(drawn(text, caret=caret)) == text
 
 
+@pytest.mark.parametrize("shift", [(0, 12), (-16, 0)], ids=["down", "left"])
+def test_a_line_that_has_drifted_onto_its_regions_edge_is_read_whole(shift):
+    padded = np.pad(drawn("green yoga mat"), ((20, 20), (20, 20), (0, 0)), "edge")
+    moved = np.roll(padded, shift, (1, 0))
+    frame = SimpleNamespace(pixels=moved, in_view=np.ones(moved.shape[:2], bool))
+    assert writing.read_writing(Writing(path="x", region=(30, 26, 340, 48)), frame) == "green yoga mat"
+
+
 def test_a_space_that_the_recogniser_doubts_is_kept_only_at_a_wide_gap():
     line, beliefs = np.ones((48, 80), np.float32), np.tile([0.9, 0.1, 0.0], (10, 1))
     line[:, [*range(10), *range(18, 30), *range(50, 80)]] = -1
