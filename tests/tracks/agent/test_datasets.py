@@ -245,7 +245,6 @@ def test_a_corrected_spec_adds_a_grading_that_says_so(quiz, ask, server, dualexa
     quiz()
     server.policy = lambda asked: Answer(text="The answer is 4.")
     assert scores(ask()) == [0, 0, 0]
-    assert "add --spec FILE" in dualexam("rescore", "latest").out
     assert "left as it is" in dualexam("rescore", "latest", "--spec", "quiz.yaml").err
     goals = [{"id": "right", "at_end": "same_text(answer, row.answer)"}]
     refused = dualexam("rescore", "latest", "--spec", quiz(goals=goals, instruction="Quick: {{ row.question }}"))
@@ -264,6 +263,7 @@ def test_a_corrected_spec_adds_a_grading_that_says_so(quiz, ask, server, dualexa
     assert [each["grade"]["score"] for each in entry["attempts"][0]["gradings"]] == [0, 100]
     assert entry["case"]["corrects"]["row"]["values"]["answer"] == "2.5"
     assert ask().run["inventory"]["hash"] == corrected.run["inventory"]["hash"]
+    assert "add --spec FILE" in dualexam("rescore", "latest").out
 
 
 def test_recorded_answers_are_graded_and_ranked_apart(quiz, write, dualexam):
