@@ -140,7 +140,8 @@ class _ClipScan:
         pictures = [key.align_other(frame.pixels, *size) for frame, key in self._samples]
         keys = dict.fromkeys(key for _, key in self._samples)
         in_view = np.all([key.placement.in_view(*size) for key in keys], axis=0)
-        changes = list(PassingChanges(self._before, self._layers).find(pictures, in_view))
+        passing = PassingChanges(self._before, self._layers)
+        changes = list(passing.find(pictures, in_view))
         for _ in range(_MAX_SECOND_LOOKS):
             if not changes:
                 return
@@ -150,7 +151,7 @@ class _ClipScan:
             aligned = Aligned(frame.pixels, self._scenery, placement)
             painted = painted_in(aligned.pixels, self._layers.view, aligned.colour_noise)
             shown = [each for each in changes if each.picture == largest.picture]
-            for finding in findings_in(aligned, painted, self._layers):
+            for finding in findings_in(aligned, painted, self._layers, passing.moving):
                 if any(self._is_finding_of(each, finding) for each in shown):
                     self._warps[frame.number] = aligned.placement.stored_warp
                     self._add(_for_a_while(finding), frame)
@@ -162,6 +163,8 @@ class _ClipScan:
         region = cv2.fillPoly(np.zeros_like(change.mask), corners, [255])
         if finding.tiles and not change.is_apart:
             return False
+        if self._layers.reference.has_visitor and not change.is_bare:
+            return False  # A sleeve in front of a thing changes its look too.
         return cv2.countNonZero(region & change.mask) > 0.4 * cv2.countNonZero(region)
 
     def _add(self, finding: Finding, frame: Frame) -> None:

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from ..core.grade import Finding
-from ..media.images import Pixels
+from ..media.images import Pixels, resize
 from .align import relief
 from .colours import painted_in
 from .comparison import beyond, outlines_of, square, union
@@ -41,6 +41,8 @@ _MIN_CONFINED_SHARE = 0.85
 """A passing change belongs to a resting thing if this share of it lies on or beside that thing."""
 _MIN_SPOILT_SHARE = 0.3
 """Such a change must also be this large, as a share of the thing's area."""
+_MAX_COVERED_SHARE = 0.15
+"""A passing change shows bare scenery if less than this share of it shows anything else."""
 _RESTING_MARGIN = 13
 _MIN_CORNERS = 12
 Centre = tuple[float, float]
@@ -176,6 +178,8 @@ class PassingChange(NamedTuple):
     mask: Pixels
     is_apart: bool
     """Whether it is clear of all that may move. If not, it lies on a resting thing, and counts only against that."""
+    is_bare: bool
+    """Whether it shows the scenery behind a thing, and not something that has come in front."""
 
 
 class PassingChanges:
@@ -194,9 +198,12 @@ class PassingChanges:
             is_limb = bool(worn) and (kind.paint is None or kind.paint in worn)
             may_move = thing.name not in after.reference.still or thing.is_mover or thing.is_instant or thing.roams
             (restless if may_move or is_limb else resting).append(kind)
+        self.moving = {kind.thing.name for kind in restless}
+        """The names of the things that may move in this step."""
         self._paints = {kind.paint for kind in restless if kind.paint}
         self._restless = union(shape, [*(kind.mask for kind in restless), after.free, after.unchecked])[::2, ::2].copy()
         self._has_visitor = after.reference.has_visitor
+        self._backdrop = resize(after.backdrop, *self._restless.shape[::-1])
         self._resting = [
             (cv2.dilate(kind.mask[::2, ::2].copy(), square(_RESTING_MARGIN)), kind.area / len(kind.labels) / 4)
             for kind in resting
@@ -240,7 +247,9 @@ class PassingChanges:
             painted = painted_in(picture, self._view, blur=0)
             is_suspect &= areas(union(labels.shape, map(painted.mask, self._paints))) < 0.05 * sizes
         for label in np.flatnonzero(is_suspect):
-            yield PassingChange(index, (labels == label).view(np.uint8) * 255, bool(is_apart[label]))
+            mask = (labels == label).view(np.uint8) * 255
+            covered = beyond(picture, self._backdrop).max(2)[(mask & is_passing) > 0] > _CHANGE_THRESHOLD
+            yield PassingChange(index, mask, bool(is_apart[label]), bool(covered.mean() < _MAX_COVERED_SHARE))
 
 
 def _steadied(pictures: Sequence[Pixels]) -> Iterator[Pixels]:

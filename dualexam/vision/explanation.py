@@ -1,6 +1,6 @@
 """Explains every part of a frame as scenery, as a thing that belongs there, or as a fault."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import cv2
 import numpy as np
@@ -47,8 +47,11 @@ _WATERMARK = (0.17, 0.09)
 """Services stamp their mark within this width and height of a corner, as shares of the frame."""
 
 
-def findings_in(aligned: Aligned, painted: Painted, layers: Layers) -> list[Finding]:
-    """Return what a frame shows wrongly besides its facts: lost identities, added objects and changed scenery."""
+def findings_in(aligned: Aligned, painted: Painted, layers: Layers, moving: Collection[str] = ()) -> list[Finding]:
+    """Return what a frame shows wrongly besides its facts: lost identities, added objects and changed scenery.
+
+    Nothing is reported of the things that `moving` names, since they may be anywhere on their way.
+    """
     comparison = SceneComparison(aligned, layers)
     found = {
         kind.thing.name: _thing_finding(kind, "identity", mask, layers)
@@ -77,7 +80,8 @@ def findings_in(aligned: Aligned, painted: Painted, layers: Layers) -> list[Find
         if kind.thing.name in found:
             counted = np.maximum(counted, cv2.dilate(kind.mask, square(2 * CELL + 1)))
     rests = [patch & ~counted for patch in patches]
-    return [*found.values(), *(scenery_finding(comparison, rest) for rest in rests if _count(rest) >= least)]
+    of_things = [finding for name, finding in found.items() if name not in moving]
+    return [*of_things, *(scenery_finding(comparison, rest) for rest in rests if _count(rest) >= least)]
 
 
 def spoilt_counts(view: View, findings: Iterable[Finding]) -> Iterator[str]:
