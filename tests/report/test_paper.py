@@ -226,5 +226,5 @@ def test_a_missing_library_names_its_extra(dualexam, spec, monkeypatch):
         monkeypatch.setitem(sys.modules, name, None)
     assert "dualexam install reports" in dualexam("report", "--figures", "paper").err
     assert "dualexam install parquet" in dualexam("report", "--steps", "--format", "parquet").err
-    with pytest.raises(api.InputError, match=r"\[reports\]"):
+    with pytest.raises(api.InputError, match="install reports"):
         report.episodes_dataframe()
