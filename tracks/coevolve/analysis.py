@@ -173,9 +173,8 @@ def _correlation(points: Sequence[Point], predictor: Callable[[Scores], float]) 
 def _differences(findings: Findings) -> Table:
     rows: dict[str, list[str | Figure]] = {}
     for each in findings.differences:
-        rows.setdefault(f"{each.arm} minus {each.against}", []).extend(
-            [each.difference, Figure(value=each.p, digits=3)]
-        )
+        p = "<0.001" if each.p is not None and each.p < 0.001 else Figure(value=each.p, digits=3)
+        rows.setdefault(f"{each.arm} minus {each.against}", []).extend([each.difference, p])
     return Table(
         title=f"Paired differences after round {findings.rounds}",
         columns=("arms", *(column for key in _COMPARED for column in (MEASURES[key].title.lower(), "p"))),
