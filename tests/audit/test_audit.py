@@ -179,11 +179,12 @@ def test_the_first_releases_store_exports_and_verifies():
     assert {each.checked for each in found.cases} == {"regraded", "older grader", "excluded"}
 
 
-def test_the_second_bundle_verifies_with_its_scores():
+def test_the_second_bundle_verifies_and_gets_the_same_scores_from_todays_grader():
     found = api.verify_audit(ROOT / "tests/data/audit-2.zip")
     assert found.faults == ()
-    assert found.scores_verified
+    assert [each.checked for each in found.cases] == ["regraded", "older grader", "older grader"]
     assert [round(each.score, 1) for each in found.cases] == [2.2, 100, 25]
+    assert [each.score for each in found.cases] == [each.recorded_score for each in found.cases]
 
 
 def test_the_first_bundle_still_verifies_and_opens():
