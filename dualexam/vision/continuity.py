@@ -19,7 +19,7 @@ from ..media.images import Pixels, resize
 from .align import relief
 from .colours import painted_in
 from .comparison import beyond, outlines_of, square, union
-from .layers import Layers
+from .layers import Layers, ThingKind
 
 MIN_FRAMES_PER_STEP = 6
 """A clip with fewer frames than this for a step is too coarse to show a path, so none is required."""
@@ -191,7 +191,7 @@ class PassingChanges:
     def __init__(self, before: Layers, after: Layers) -> None:
         self._view, kinds, shape = after.view, [*before.kinds, *after.kinds], after.is_thing.shape
         worn = {kind.paint for kind in kinds if kind.thing.is_mover and kind.paint}
-        restless, resting = [], []
+        restless, resting = list[ThingKind](), list[ThingKind]()
         for kind in kinds:
             thing = kind.thing
             # People never sit quite still, and their limbs are things of their own.
@@ -222,7 +222,7 @@ class PassingChanges:
             is_passing = cv2.subtract(inner, cv2.inRange(excess, np.zeros(3), np.full(3, _PASSING_THRESHOLD, float)))
             now = list(self._unexplained(index, picture, is_passing, rim))
             for change in now:
-                shared = max((cv2.countNonZero(change.mask & each.mask) for each in earlier), default=0)
+                shared = max((np.count_nonzero(change.mask & each.mask) for each in earlier), default=0)
                 if shared > 0.3 * cv2.countNonZero(change.mask):
                     yield change
             earlier = now

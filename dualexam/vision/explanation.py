@@ -160,7 +160,7 @@ def _stray_paint(comparison: SceneComparison, painted: Painted, layers: Layers, 
         shown, true = _small_mask(painted, colour, layers), layers.painted.mask(colour)
         if (surplus := _count(shown) - _count(true)) < 0.6 * least:
             continue
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(shown & comparison.checked)
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.bitwise_and(shown, comparison.checked))
         is_allowed = cv2.dilate(true, square(5)) | layers.free
         for label in (each for each in range(1, count) if least <= stats[each, cv2.CC_STAT_AREA] <= surplus / 0.6):
             patch = (labels == label).view(np.uint8) * 255
