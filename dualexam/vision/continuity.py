@@ -43,6 +43,9 @@ _MIN_SPOILT_SHARE = 0.3
 """Such a change must also be this large, as a share of the thing's area."""
 _MAX_COVERED_SHARE = 0.15
 """A passing change shows bare scenery if less than this share of it shows anything else."""
+_DEEPEST_SHADOW, _MAX_SHADOW_TINT = 1.0, 0.2
+"""The most by which a shadow changes the logarithm of a channel, and by which that differs between the channels."""
+_MIN_SHADED_SHARE = 0.7
 _RESTING_MARGIN = 13
 _MIN_CORNERS = 12
 Centre = tuple[float, float]
@@ -220,7 +223,8 @@ class PassingChanges:
         for index, picture in enumerate(middle, 1):
             excess = cv2.max(cv2.subtract(picture, highest), cv2.subtract(lowest, picture))
             is_passing = cv2.subtract(inner, cv2.inRange(excess, np.zeros(3), np.full(3, _PASSING_THRESHOLD, float)))
-            now = list(self._unexplained(index, picture, is_passing, rim))
+            found = self._unexplained(index, picture, is_passing, rim)
+            now = [each for each in found if not (each.is_apart and _is_shadow(picture, first, each.mask & is_passing))]
             for change in now:
                 shared = max((np.count_nonzero(change.mask & each.mask) for each in earlier), default=0)
                 if shared > 0.3 * cv2.countNonZero(change.mask):
@@ -250,6 +254,13 @@ class PassingChanges:
             mask = (labels == label).view(np.uint8) * 255
             covered = beyond(picture, self._backdrop).max(2)[(mask & is_passing) > 0] > _CHANGE_THRESHOLD
             yield PassingChange(index, mask, bool(is_apart[label]), bool(covered.mean() < _MAX_COVERED_SHARE))
+
+
+def _is_shadow(picture: Pixels, first: Pixels, mask: Pixels) -> bool:
+    """Return whether a patch only has less or more light on it. A moving thing's shadow may fall far from it."""
+    ratios = np.log((picture[mask > 0] + 1.0) / (first[mask > 0] + 1.0))
+    is_shaded = (np.abs(ratios).max(axis=1) < _DEEPEST_SHADOW) & (np.ptp(ratios, axis=1) < _MAX_SHADOW_TINT)
+    return bool(is_shaded.mean() > _MIN_SHADED_SHARE)
 
 
 def _steadied(pictures: Sequence[Pixels]) -> Iterator[Pixels]:

@@ -154,6 +154,13 @@ def test_a_small_thing_that_shows_only_in_the_middle_of_a_clip_is_added():
     assert finding.frame in (3, 4)
 
 
+def test_a_shadow_that_passes_far_from_the_arm_is_not_added():
+    frames = [each.copy() for each in first_move()[0].frames]
+    for frame in frames[3:5]:
+        frame[405:455, 380:450] = frame[405:455, 380:450] * 0.55
+    assert not read_clip(frames).findings
+
+
 def test_a_cup_that_rests_away_from_the_arm_and_melts_for_a_while_has_lost_its_identity():
     footage, _ = first_move()
     is_calm = ~np.any([differing(frame, footage.after.pixels) for frame in footage.frames], axis=0)
