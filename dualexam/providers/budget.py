@@ -273,8 +273,6 @@ class Meter:
         if self._is_free:
             return paid, None
         tokens = 0 if counted and counted.output_tokens else written
-        if not tokens and counted and (paid.usd is not None or not self._prices.source):
-            return paid, None
         usd = (self._prices.upper_estimate(Usage(output_tokens=tokens)) or 0.0) - (
             self._prices.upper_estimate(Usage()) or 0.0
         )
