@@ -28,7 +28,7 @@ from ..core.runs import Estimate
 from .budget import Budget, Meter
 from .context import UNFOLDED_LIMITS, likely_usage, reply_tokens, with_upright_images
 from .errors import CallTimeoutError, FirstPromptTooLongError, PromptCutError, RejectedError
-from .hosted import Connections
+from .hosted import within
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -134,21 +134,22 @@ class ModelCaller:
         """Wait between two polls of a job. Raises `StopRunError` at once if the run is interrupted."""
         self._budget.wait(seconds)
 
-    def timed(self, send: Callable[[], T]) -> T:
+    def timed(self, send: Callable[[], T], *, keeps_deadline: bool = False) -> T:
         """Return the result of `send`. At the timeout, close its connections and raise `CallTimeoutError`.
 
-        An SDK's own timeout applies to each read, so a server that sends bytes slowly would never trigger it.
+        It runs in another thread, which is abandoned at the timeout. `keeps_deadline` says that it waits only for a
+        client with `EVENT_HOOKS`, and so needs no such thread.
         """
         timeout = self.settings.timeout
         if timeout is None:
             return send()
-        connections = Connections()
-        future = self._threads.submit(connections.watching, send)
+        if keeps_deadline:
+            return within(timeout, send)
+        future = self._threads.submit(within, timeout, send)
         try:
             future.exception(timeout)  # This waits without raising what `send` raised, such as its own timeout.
         except TimeoutError:
-            connections.hang_up()
-            raise CallTimeoutError(f"no answer within {timeout:g} s") from None
+            raise CallTimeoutError.after(timeout) from None
         return future.result()
 
     def _with_cost(self, ticket: CallAttempt, answer: Answer) -> Answer:
@@ -226,9 +227,9 @@ def ask_agent(
             raise error
         return reply
 
-    return caller.call(
-        send, on_failure, likely_usage(conversation, getattr(caller.settings, "context", UNFOLDED_LIMITS))
-    )
+    guess = likely_usage(conversation, getattr(caller.settings, "context", UNFOLDED_LIMITS))
+    keeps_deadline = getattr(agent, "keeps_deadline", False)
+    return caller.retry(lambda ticket: caller.timed(send, keeps_deadline=keeps_deadline), on_failure, guess)
 
 
 class Throttle:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from types import ModuleType
-from typing import Any
+from typing import Any, Self
 
 from ..core import CallError, InvalidError, StopRunError, TransientError, UnsupportedError, Usage
 from ..core.errors import BlockedError
@@ -90,6 +90,11 @@ class BrokenOffError(TransientError):
 
 class CallTimeoutError(BrokenOffError):
     """No answer came in time."""
+
+    @classmethod
+    def after(cls, seconds: float) -> Self:
+        """Return the error for a call that used up its whole timeout."""
+        return cls(f"no answer within {seconds:g} s")
 
 
 class RejectedError(StopRunError):

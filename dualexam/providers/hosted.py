@@ -1,24 +1,23 @@
 """What hosted models share: their settings and key, and their HTTP clients.
 
 A provider that has an official SDK is called through it, with its own retries off. A response is limited in
-size, and is closed when its call is abandoned.
+size, and is closed when its call runs out of time.
 """
 
 import importlib
 import json
 import os
 import re
-import socket
-import threading
+import time
 import uuid
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache, cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 from urllib.parse import urlsplit
 
 from pybase64 import b64encode
@@ -27,7 +26,7 @@ from pydantic_core import to_json
 
 from ..core import Image, InputError, InvalidError, Settings, secrets
 from ..core.base import JsonObject
-from .errors import JsonBody, failure_in, parse_body, translate_errors, translate_http_errors
+from .errors import CallTimeoutError, JsonBody, failure_in, parse_body, translate_errors, translate_http_errors
 
 T = TypeVar("T")
 
@@ -35,7 +34,9 @@ _KEY_FIELD = re.compile(r'"(api[-_]?key|x-api-key|authorization|access[-_]token|
 
 MAX_RESPONSE_BYTES = 300_000_000
 """The largest response after decompression. Half a minute of 4K video takes about a third of it."""
-_current_connections: ContextVar["Connections | None"] = ContextVar("connections", default=None)
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+_BYTES_PER_WRITE = 1 << 19
+"""How much of a request is sent between two looks at the deadline."""
 
 _CONNECT_TIMEOUT_S = 10.0
 _PICTURE_MARK = uuid.uuid4().hex
@@ -83,6 +84,11 @@ class HostedSettings(Settings):
             raise ValueError("settings are stored with the run, so they must hold no key. Name it in `api_key_env`")
         return body
 
+    @property
+    def connect_timeout(self) -> float:
+        """The seconds in which the server must accept a connection."""
+        return min(_CONNECT_TIMEOUT_S, self.timeout or _CONNECT_TIMEOUT_S)
+
     def resolved(self, beside: Path) -> Self:
         url = self.base_url or os.environ.get(self.url_variable or "") or None
         try:
@@ -114,53 +120,76 @@ class DataUrl:
         self.image = image
 
 
-class Connections:
-    """The responses that one call has begun to receive."""
+def within(seconds: float, send: Callable[[], T]) -> T:
+    """Run `send` in this thread. Clients with `EVENT_HOOKS` hang up once `seconds` have passed in all.
 
-    def __init__(self) -> None:
-        self._responses: list[Any] = []
-        self._is_hung_up = False
-        self._lock = threading.Lock()
+    A client's own timeout applies to each read, so a server that sends bytes slowly would never trigger it.
+    """
+    token = _deadline.set(deadline := time.monotonic() + seconds)
+    try:
+        return send()
+    except CallTimeoutError:
+        if time.monotonic() < deadline:
+            raise
+        raise CallTimeoutError.after(seconds) from None
+    finally:
+        _deadline.reset(token)
 
-    def watching(self, send: Callable[[], T]) -> T:
-        """Run `send` in this thread, and note each response that a client with `EVENT_HOOKS` gets meanwhile."""
-        token = _current_connections.set(self)
-        try:
-            return send()
-        finally:
-            _current_connections.reset(token)
 
-    def add(self, response: Any) -> None:
-        """Track a response. If the call has already been abandoned, close its connection at once."""
-        with self._lock:
-            self._responses.append(response)
-        if self._is_hung_up:
-            self.hang_up()
+def _time_left(timeout: float | None) -> float | None:
+    """Return a read's or a write's timeout, cut to the deadline of the call. Raises if the deadline has passed."""
+    if (deadline := _deadline.get()) is None:
+        return timeout
+    if (left := deadline - time.monotonic()) <= 0:
+        import httpx2
 
-    def hang_up(self) -> None:
-        """Close the connections, so that the server stops working on the call. Any thread may call this.
+        raise httpx2.ReadTimeout("the deadline has passed")
+    return min(left, timeout or left)
 
-        If the server has sent nothing yet, the client's read timeout closes the connection. That timeout is as long as
-        the call's.
-        """
-        with self._lock:
-            self._is_hung_up = True
-            for response in (each for each in self._responses if not each.is_closed):
-                # Shut down the raw socket and bypass TLS, because another thread is reading through it.
-                with suppress(OSError):
-                    connection = response.extensions["network_stream"].get_extra_info("socket")
-                    socket.socket.shutdown(connection, socket.SHUT_RDWR)
+
+def _hold_to_deadlines(event: str, details: dict[str, Any]) -> None:
+    """Make each connection that is opened keep the deadline of whichever call uses it."""
+    if not event.endswith(("connect_tcp.complete", "start_tls.complete")):
+        return
+    stream = details["return_value"]
+    read, write = stream.read, stream.write
+
+    def write_in_time(buffer: bytes, timeout: float | None = None) -> None:
+        for start in range(0, len(buffer), _BYTES_PER_WRITE):
+            write(memoryview(buffer)[start : start + _BYTES_PER_WRITE], _time_left(timeout))
+
+    stream.read, stream.write = lambda max_bytes, timeout=None: read(max_bytes, _time_left(timeout)), write_in_time
+
+
+def _on_request(request: Any) -> None:
+    request.extensions["trace"] = _hold_to_deadlines
 
 
 def _on_response(response: Any) -> None:
-    if connections := _current_connections.get():
-        connections.add(response)
     # The reference is weak, because a reference cycle would keep the body in memory.
     response.iter_bytes = partial(_limited_bytes, weakref.ref(response))
 
 
-EVENT_HOOKS: dict[str, list[Callable[[Any], None]]] = {"response": [_on_response]}
+EVENT_HOOKS: dict[str, list[Callable[[Any], None]]] = {"request": [_on_request], "response": [_on_response]}
 """The `event_hooks` that every HTTP client which calls a model must have."""
+
+
+class _Spares(Generic[T]):
+    """Lends each call in flight a client of its own, because a shared one polls all its connections at each request."""
+
+    def __init__(self, first: T) -> None:
+        self._idle = [first]
+
+    @contextmanager
+    def lend(self, another: Callable[[], T]) -> Iterator[T]:
+        try:
+            client = self._idle.pop()
+        except IndexError:
+            client = another()
+        try:
+            yield client
+        finally:
+            self._idle.append(client)
 
 
 class Connection(Protocol):
@@ -183,10 +212,10 @@ class Client:
             api_key=key,
             base_url=settings.base_url,
             max_retries=0,
-            timeout=self.sdk.Timeout(settings.timeout, connect=_CONNECT_TIMEOUT_S),
+            timeout=self.sdk.Timeout(settings.timeout, connect=settings.connect_timeout),
             http_client=self._new_pool(),
         )
-        self._idle, self._root = [self.api], str(self.api.base_url).rstrip("/")
+        self._spares, self._root = _Spares(self.api), str(self.api.base_url).rstrip("/")
         headers = (*self.api.default_headers, f"{_TELEMETRY_PREFIX}retry-count", f"{_TELEMETRY_PREFIX}read-timeout")
         self._options = {
             "headers": {name: self.sdk.omit for name in headers if name.lower().startswith(_TELEMETRY_PREFIX)}
@@ -199,17 +228,10 @@ class Client:
         """
         import httpx2
 
-        try:
-            api = self._idle.pop()
-        except IndexError:
-            # Each call in flight gets its own pool, because a shared pool polls all its connections at each request.
-            api = self.api.with_options(http_client=self._new_pool())
-        try:
+        with self._spares.lend(lambda: self.api.with_options(http_client=self._new_pool())) as api:
             response = api.post(
                 self._root + path, content=_serialised(body), cast_to=httpx2.Response, options=self._options
             )
-        finally:
-            self._idle.append(api)
         return parse_body(response.content)
 
     def _new_pool(self) -> Any:
@@ -235,23 +257,17 @@ class PlainClient:
         headers = {"authorization": f"Bearer {settings.key()}", "content-type": "application/json"}
         self._headers = httpx2.Headers(headers | {"accept-encoding": "gzip", "user-agent": "dualexam"})
         self._address = cache(lambda path: httpx2.URL(str(settings.base_url).rstrip("/") + path))
-        self._timeouts = httpx2.Timeout(settings.timeout, connect=_CONNECT_TIMEOUT_S).as_dict()
+        self._timeouts = httpx2.Timeout(settings.timeout, connect=settings.connect_timeout).as_dict()
         self._tls: Any = _LazyTlsContext()
-        self._idle = [self._new_pool()]
+        self._spares = _Spares(self._new_pool())
 
     def post(self, path: str, body: JsonBody) -> JsonBody:
         """Send a request with JSON both ways, and return the response."""
         import httpx2
 
-        try:
-            pool = self._idle.pop()
-        except IndexError:
-            pool = self._new_pool()
         options: dict[str, Any] = {"headers": self._headers, "extensions": {"timeout": self._timeouts}}
-        try:
+        with self._spares.lend(self._new_pool) as pool:
             response = pool.send(httpx2.Request("POST", self._address(path), content=_serialised(body), **options))
-        finally:
-            self._idle.append(pool)
         if not response.is_success:
             raise failure_in(response)
         return parse_body(response.content)

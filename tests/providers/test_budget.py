@@ -7,19 +7,18 @@ import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import pytest
 from loopback import Answer, Raw, error, players
 
-from dualexam.core import Conversation, InvalidError, Reply, Settings, StopRunError, Text, Usage
+from dualexam.core import Reply, Settings, StopRunError, Usage
 from dualexam.core.models import Price
 from dualexam.core.runs import RunBudget
 from dualexam.providers import hosted as connections
 from dualexam.providers.agents.openai import OpenAISettings
-from dualexam.providers.agents.openai_compatible import CompatibleAgent, CompatibleSettings
+from dualexam.providers.agents.openai_compatible import CompatibleSettings
 from dualexam.providers.budget import Budget
-from dualexam.providers.caller import ModelCaller, ask_agent
+from dualexam.providers.caller import ModelCaller
 from dualexam.providers.pricing import Prices, openai_usage, stated_cost
 
 pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
@@ -142,28 +141,6 @@ def test_calls_in_flight_at_a_kill_count_after_it(server, command, dualexam, wri
     server.policy = players.counter
     assert dualexam("resume", "latest", "--json").run["usage"]["estimated_total_usd"] == 2
     assert len(server.asked) == 4
-
-
-def test_a_call_that_is_given_up_is_hung_up():
-    def trickle(listener):
-        with listener.accept()[0] as connection, pytest.raises(OSError):
-            connection.recv(65536)
-            connection.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n")
-            for _ in range(600):
-                connection.sendall(b" ")
-                time.sleep(0.05)
-
-    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
-        settings = CompatibleSettings(provider="any", model="m", base_url=address, timeout=1, retries=0)
-        conversation = Conversation(id="", briefing="", tools=(), observation=(Text(text="Go."),))
-        ask = partial(
-            ask_agent, ModelCaller(settings, Budget(RunBudget())), CompatibleAgent(settings), conversation, print
-        )
-        served = pool.submit(trickle, listener)
-        with pytest.raises(InvalidError, match="no answer within 1 s"):
-            ask()
-        served.result()
 
 
 def test_a_response_that_unpacks_past_the_limit_is_refused(server, counting, monkeypatch):

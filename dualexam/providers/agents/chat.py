@@ -11,7 +11,7 @@ from ...core import Conversation, Image, Observation, Reply, Tool, ToolCall, Usa
 from ...core.errors import describe
 from ..context import Context, check_not_truncated, check_overflow, fit, with_context_defaults
 from ..errors import BrokenCallError, ContextOverflowError, JsonBody
-from ..hosted import Client, Connection, HostedSettings
+from ..hosted import Client, Connection, HostedSettings, PlainClient
 from ..pricing import count_at
 from . import json_actions
 from .json_actions import answer_form, with_form_as_call, without_form
@@ -59,6 +59,8 @@ class ChatAgent(ABC, Generic[S]):
     def __init__(self, settings: S) -> None:
         self.settings = settings
         self.client = self.connect()
+        self.keeps_deadline = isinstance(self.client, Client | PlainClient)
+        """Whether a reply waits for nothing but its server. Other clients may also wait for credentials."""
 
     def connect(self) -> Connection:
         """Return the provider's client."""
