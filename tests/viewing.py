@@ -9,15 +9,18 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import uvicorn
 from starlette.testclient import TestClient
 
+import dualexam as api
 from dualexam.viewer import opened
 
 TOKEN = "a-token-for-the-tests"
+SIGNED_IN = {"Authorization": f"Bearer {TOKEN}"}
 
 
 @contextmanager
@@ -70,3 +73,20 @@ def open_every_page(path=None, url=None):
                 pages.add(address.path)
                 due += map(html.unescape, re.findall(r'(?:href|src)="(/[^"]*)"', response.text))
     return pages
+
+
+def step(page):
+    return page.locator(".step:visible")
+
+
+def fetch(url, path, method="GET", **headers):
+    connection = HTTPConnection(url.removeprefix("http://"))
+    connection.request(
+        method, path, headers={name.replace("_", "-"): value for name, value in (SIGNED_IN | headers).items()}
+    )
+    response = connection.getresponse()
+    return response.status, response.read(), response.headers
+
+
+def count_with(*agents, limit=2):
+    return api.run("agent", list(agents), spec=Path(__file__).parent / "fixtures/specs/counter.yaml", limit=limit).runs

@@ -125,7 +125,7 @@ class _Loaded:
 
 
 def transcript(
-    run: o.Run,
+    run: o.Run = "latest",
     case: o.Cases = None,
     frames: Annotated[Path | None, Option(metavar="DIR", help=_FRAMES_HELP)] = None,
     results: o.Results = o.RESULTS,

@@ -69,7 +69,7 @@ def test_the_edges_are_on_the_screen_and_what_is_beyond_is_refused(
 ):
     server.policy = lambda asked: act(asked, "click", x=point[0], y=point[1])
     pressing({"coordinates": coordinates, "side": 640}, "--limit", 1, edits=[("steps: 4", "steps: 1")])
-    (episode,) = dualexam("transcript", "latest", "--json").json["episodes"]
+    (episode,) = dualexam("transcript", "--json").json["episodes"]
     last = [event for event in episode["events"] if event["kind"] == "stepped"][-1]
     assert last["state"]["points"] == landed
     assert bool(last["moves"]["player"]["refused"]) == (not landed)
