@@ -19,7 +19,7 @@ import av
 import numpy as np
 import PIL.Image
 
-from ..core import Clip, Image
+from ..core import Clip, Image, Shadow
 from ..core.record import Shot
 from . import containers, images
 from .containers import animation_frames
@@ -30,6 +30,8 @@ _SELF_CONTAINED = {"format_whitelist": "mov,matroska,avi,mpegts,h264,hevc", "pro
 """The options that keep FFmpeg in one file. It goes by content, and would follow a playlist to files and addresses."""
 _NO_HUGE_FRAME = {"max_pixels": str(containers.MAX_FRAME_PIXELS + 1_000_000)}
 """FFmpeg's own limit. It decodes a frame as it opens a file, and a later frame may be larger than the header says."""
+_QUICK = {"qp": "10", "preset": "ultrafast", "coder": "cabac", "threads": "1"}
+"""The options of x264 for a quick clip. Episodes already run in parallel, so more threads would only use more CPU."""
 _HELD_FRAME_RATIO = 1.6
 """A frame that lasts over this many times as long as the shortest is a held frame, and stands for several."""
 _MAX_EXPANDED_FRAMES = 5000
@@ -48,14 +50,18 @@ def read_clip(path: Path, *, temporary: bool = False) -> Clip:
     return Clip.of_file(path, media_type, temporary=temporary)
 
 
-def encode(frames: Iterable[Pixels], fps: float, crf: int = 12, *, exact: bool = False) -> Clip:
-    """Return the frames as an H.264 clip. The default `crf` is close to lossless, and `exact` keeps every pixel."""
+def encode(frames: Iterable[Pixels], fps: float, crf: int = 12, *, exact: bool = False, quick: bool = False) -> Clip:
+    """Return the frames as an H.264 clip. The default `crf` is close to lossless, and `exact` keeps every pixel.
+
+    A `quick` clip ignores `crf`. It is closer still to lossless, takes half the time, and is about half as large again.
+    """
     buffer = io.BytesIO()
     remaining = iter(frames)
     first = next(remaining)
     with av.open(buffer, "w", format="mp4") as container:
         stream = container.add_stream("libx264rgb" if exact else "libx264", rate=Fraction(fps).limit_denominator(1001))
-        stream.options = {"crf": "0", "preset": "ultrafast"} if exact else {"crf": str(crf), "preset": "veryfast"}
+        lossy = _QUICK if quick else {"crf": str(crf), "preset": "veryfast"}
+        stream.options = {"crf": "0", "preset": "ultrafast"} if exact else dict(lossy)
         stream.height, stream.width = first.shape[:2]
         stream.pix_fmt = "rgb24" if exact else "yuv444p" if stream.height % 2 or stream.width % 2 else "yuv420p"
         for pixels in itertools.chain([first], remaining):
@@ -63,6 +69,16 @@ def encode(frames: Iterable[Pixels], fps: float, crf: int = 12, *, exact: bool =
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24")))
         container.mux(stream.encode())
     return Clip.of(buffer.getvalue(), "video/mp4")
+
+
+def true_pixels(shadow: Shadow, count: int) -> Iterator[Pixels]:
+    """Yield the pixels of `shadow.frames(count)`. A shadow that has a method `arrays` gives them without a PNG."""
+    if hasattr(shadow, "arrays"):
+        yield from shadow.arrays(count)
+        return
+    for frame, same in itertools.groupby(shadow.frames(count)):
+        pixels = images.decode(frame)
+        yield from (pixels for _ in same)
 
 
 def timestamps(clip: Clip) -> list[float]:

@@ -6,10 +6,10 @@
 
 {{ f.daylight((-20, -22, 40), (3, -2, 0), 0.45, 50) }}
 {% for turn in (0, -90, 180) %}{% call f.place((0, 0, 0), turn) %}
-<geom pos="0 150 50" euler="90 0 0" size="160 70 0.1" rgba="{{ ("0.39 0.49 0.62", "0.45 0.52 0.61", "0.46 0.5 0.57")[theme] }} 1" material="glowing"/>
+<geom group="2" pos="0 150 50" euler="90 0 0" size="160 70 0.1" rgba="{{ ("0.39 0.49 0.62", "0.45 0.52 0.61", "0.46 0.5 0.57")[theme] }} 1" material="glowing"/>
 {% for cloud in range(7) %}<geom pos="{{ v(32 * cloud - 105, 110, 26 + 22 * chance('cloud', turn, cloud)) }}" size="{{ 7 + 7 * chance('wide', turn, cloud) }} 6 1.2" rgba="1 1 1 1" material="glowing"/>{% endfor %}
 {% endcall %}{% endfor %}
-<geom type="plane" size="80 80 8" material="{{ surface('voxels', GROUND, metres=8, count=8, strength=0.07, rim=0.95) }}"/>
+<geom type="plane" group="2" size="80 80 8" material="{{ surface('voxels', GROUND, metres=8, count=8, strength=0.07, rim=0.95) }}"/>
 
 {# A heap of cubes from its lowest corner, with the faces that can be seen: -y, -x, +x and the top. #}
 {% macro heap(low, size, side, top=none, strength=0.1) %}{% set half = np.divide(size, 2) %}

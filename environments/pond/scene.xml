@@ -3,8 +3,8 @@
 
 {{ f.daylight((-2.5, -2.5, 6), (0, 0, 0), 0.5, 32) }}
 <light type="directional" dir="0.7 -0.3 -0.6" diffuse="0.15 0.15 0.14"/>
-<geom type="plane" pos="0 0 -0.012" size="16 16 1" material="{{ surface('grit', GRASS, metres=1.6, strength=0.1) }}"/>
-<geom pos="0 0.22 -0.005" size="1.52 0.84 0.005" material="{{ surface('mottled', WATER, gloss=0.5, strength=0.03) }}"/>
+<geom group="2" pos="0 0.22 -0.005" size="1.52 0.84 0.005" material="{{ surface('mottled', WATER, gloss=0.5, strength=0.03) }}"/>
+<geom type="plane" group="2" pos="0 0 -0.012" size="16 16 1" material="{{ surface('grit', GRASS, metres=1.6, strength=0.1) }}"/>
 <geom pos="0 -0.93 0.02" size="1.66 0.3 0.035" material="{{ surface('tiles', (0.74, 0.71, 0.66), metres=1.25, count=4) }}"/>
 
 {% macro stone(x, y, seed, size=1) %}

@@ -6,7 +6,7 @@
 
 {{ f.daylight((14, -22, 70), (0, 25, 0), 0.5, 60) }}
 {% set sky = surface("sky", (0.68, 0.77, 0.86), glow=0.35) %}
-{{ f.face((0, 210, 60), 260, 70, sky) }}{% call f.place((0, 0, 0), -90) %}{{ f.face((0, 210, 60), 260, 70, sky) }}{% endcall %}
+{{ f.face((0, 210, 60), 260, 70, sky, group=2) }}{% call f.place((0, 0, 0), -90) %}{{ f.face((0, 210, 60), 260, 70, sky, group=2) }}{% endcall %}
 
 {# The dashboard, with the instruments before the driver. #}
 {% set leather = surface("grit", TRIM, solid=true, strength=0.04, glow=0.15) %}
@@ -58,7 +58,7 @@
 {# A street that repeats every 48 metres, with a yellow kerb on its left. #}
 <body name="street" mocap="true">
   {% for x, half, z, material in ((0, 3.9, 0, surface("grit", s.ASPHALT, metres=8)), (-7.5, 3.5, 0.12, surface("tiles", s.PAVING, metres=6)), (7.4, 3.5, 0.12, surface("tiles", s.PAVING, metres=6)), (0, 200, -0.1, surface("grit", s.GRASS, metres=12))) %}
-  <geom pos="{{ x }} 120 {{ z - 0.1 }}" size="{{ half }} 140 0.1" material="{{ material }}"/>
+  <geom pos="{{ x }} 120 {{ z - 0.1 }}" size="{{ half }} 140 0.1" material="{{ material }}" group="{{ 0 if z > 0 else 2 }}"/>
   {% endfor %}
   {% for block in range(5) %}{{ f.block((-4, 48 * block + 12, 0.19), (0.14, 24, 0.19), (0.98, 0.85, 0.05)) }}{% endfor %}
   {{ s.marking(3.55, 120, 0.07, 140) }}

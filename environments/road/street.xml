@@ -7,7 +7,7 @@
 {% set ASPHALT = ((0.38, 0.38, 0.39), (0.45, 0.44, 0.43), (0.33, 0.34, 0.36))[theme] %}
 {% set PAVING = ((0.74, 0.73, 0.7), (0.76, 0.69, 0.63), (0.68, 0.69, 0.7))[theme] %}
 
-{% macro ground(at, half, material, grid=8) %}<geom type="plane" pos="{{ v(at) }}" size="{{ v(half, grid) }}" material="{{ material }}"/>{% endmacro %}
+{% macro ground(at, half, material, grid=8) %}<geom type="plane" group="2" pos="{{ v(at) }}" size="{{ v(half, grid) }}" material="{{ material }}"/>{% endmacro %}
 
 {% macro marking(x, y, across, along) %}<geom type="plane" pos="{{ x }} {{ y }} 0.03" size="{{ across }} {{ along }} 100" rgba="{{ v(WHITE, 1) }}"/>{% endmacro %}
 

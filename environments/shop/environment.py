@@ -10,14 +10,16 @@ from pydantic import JsonValue
 
 from dualexam.core import PLAYER, Action, Image, Intent, Observation, Reference, Shadow, View
 from dualexam.core.base import JsonObject
+from dualexam.media import images
 
 from .._shared import browser
 from .._shared.browser import InputEvent, Tab
 from .._shared.intents import read_intents
 from . import faults, scripts, types, wording
 from .generation import draw_errand, draw_first_page, draw_store, pick
-from .inputs import POINTER_START, frames_between, inputs_for, last_click
+from .inputs import POINTER_START, inputs_for, last_click
 from .probes import view_of
+from .rendering import frames_between, pixels_of
 from .scripts import EDITS, StepKind, shuffled_rounds
 from .types import (
     MAX_QUANTITY,
@@ -125,8 +127,13 @@ class Shop(Shadow):
         return self._tab.screenshot(self._look)
 
     def frames(self, count: int) -> Iterator[Image]:
-        yield from frames_between(self._before, self._inputs, self._pointer, self._look, count)
+        yield from map(images.encode, frames_between(self._before, self._inputs, self._pointer, self._look, count))
         yield self.frame()
+
+    def arrays(self, count: int) -> Iterator[images.Pixels]:
+        """Yield the pixels of `frames`, without the time that compression takes."""
+        yield from frames_between(self._before, self._inputs, self._pointer, self._look, count)
+        yield pixels_of(self.frame())
 
     def view(self) -> View:
         return view_of(self._first.screenshot({}), self.page.view == "away")

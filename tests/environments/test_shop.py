@@ -22,6 +22,7 @@ from dualexam.environments.shop import Shop
 from dualexam.environments.shop.inputs import inputs_for
 from dualexam.environments.shop.types import Add, Initial, Remove, Scroll, Search, SetFilter, SetPerClick
 from dualexam.grading.trace import value_at
+from dualexam.media import images
 from dualexam.runtime.script import rehearse
 from dualexam.tracks.wm.grader_audit.augmentation import Augmentation
 from dualexam.vision.reader import FrameInView, ProbeReader
@@ -163,6 +164,17 @@ def test_a_clip_shows_the_text_as_it_is_typed():
     read = ProbeReader().read(FrameInView(frame=midway, view=environment.view())).facts
     assert read["query"] in ("tea", "teap", "teapo")
     assert read["heading"] != "teapot"
+
+
+def test_a_frame_that_is_put_together_is_what_the_browser_would_draw():
+    environment = shop()
+    before, inputs = Tab.in_state(environment.store.site, environment.page.model_dump()), inputs_for(Search(text="tea"))
+    take(environment, Search(text="tea"))
+    typed = before.after(*inputs[:3]).screenshot({"pointer": [inputs[0].x, inputs[0].y]})
+    assert np.abs(list(environment.arrays(4))[2].astype(int) - images.decode(typed)).max() <= 2
+    scrolled = Tab.in_state(before.site, environment.page.model_dump() | {"scroll": 360}).screenshot({})
+    take(environment, Scroll(to="bottom"))
+    assert np.array_equal(next(environment.arrays(2)), images.decode(scrolled))
 
 
 def test_a_picture_does_not_depend_on_what_the_browser_showed_before():

@@ -29,6 +29,15 @@ def test_steps_share_a_clip_by_their_seconds_with_or_without_the_start_frame(cou
     assert video.step_ends(ramp(count), seconds) == ends
 
 
+def test_a_quick_clip_loses_no_more_than_the_default_one():
+    noise = images.resize(np.random.default_rng(0).integers(0, 256, (24, 48), np.uint8), 192, 96)
+    frames = [np.dstack([np.roll(noise, shift, axis=1)] * 3) for shift in range(8)]
+    default, quick = (list(video.pixels_between(video.encode(frames, 8, quick=each), 0, 7)) for each in (False, True))
+    assert (
+        np.abs(np.subtract(quick, frames, dtype=int)).mean() <= np.abs(np.subtract(default, frames, dtype=int)).mean()
+    )
+
+
 def test_frames_are_sampled_from_first_to_last_within_a_limit():
     sampled = video.sample(ramp(49), fps=1, most=10)
     assert [time for time, _ in sampled] == [0, 1, 2, 3]

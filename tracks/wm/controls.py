@@ -15,6 +15,8 @@ MEMORY = 4
 """The number of steps that `forgetful` remembers."""
 _FPS = 8
 GENERATORS = ("reference", "frozen", "forgetful", "noise")
+_WITHOUT_WORLD = ("frozen", "noise")
+"""The controls that draw without an environment."""
 
 
 class ControlGenerator:
@@ -33,7 +35,7 @@ class ControlGenerator:
     def open(self, start: Start) -> "ControlSession":
         """Begin an episode. Raises `UnsupportedError` if the control needs an environment, and the case has none."""
         case = self._cases[start.case]
-        if case.photo and self._name not in ("frozen", "noise"):
+        if case.photo and self._name not in _WITHOUT_WORLD:
             raise UnsupportedError(f"{self._name} needs an environment, and this case starts from a photo")
         return self._session(self._name, case, start, self.abilities.modality == "video")
 
@@ -49,12 +51,15 @@ class ControlSession:
     def generate(self, cues: Sequence[Cue]) -> Generation:
         """Draw the next step, as a still or as a clip."""
         self._cues.append(cues[0])
-        frames = self._frames(max(1, round(cues[0].seconds * _FPS)) if self._is_video else 1)
         if not self._is_video:
-            return Generation(clip=frames[0])
+            return Generation(clip=self._frames(1)[0])
         from dualexam.media import video
 
-        return Generation(clip=video.encode(map(images.decode, frames), _FPS), ends=(len(frames) - 1,))
+        count = max(1, round(cues[0].seconds * _FPS))
+        if self._name in _WITHOUT_WORLD:
+            return Generation(clip=video.encode(map(images.decode, self._frames(count)), _FPS), ends=(count - 1,))
+        clip = video.encode(video.true_pixels(self._caught_up(), count), _FPS, quick=True)
+        return Generation(clip=clip, ends=(count - 1,))
 
     def _frames(self, count: int) -> list[Image]:
         first = self._start.frame
@@ -64,6 +69,10 @@ class ControlSession:
             rng = np.random.default_rng(seed_from(self._start.seed, len(self._cues)))
             shape = (max(first.height // 8, 16), max(first.width // 8, 16), 3)  # At full size, noise fills a disk.
             return [images.encode(rng.integers(0, 256, shape, dtype=np.uint8)) for _ in range(count)]
+        return list(self._caught_up().frames(count))
+
+    def _caught_up(self) -> Shadow:
+        """Return the environment, after it has taken the steps that this control remembers."""
         if self._name == "forgetful":
             self.close()
         if self._world is None:
@@ -72,7 +81,7 @@ class ControlSession:
         for cue in self._cues[self._taken :]:
             self.take(self._world, cue)
         self._taken = len(self._cues)
-        return list(self._world.frames(count))
+        return self._world
 
     def take(self, world: Shadow, cue: Cue) -> None:
         """Apply a step's action to the environment. A subclass overrides this to inject a fault."""

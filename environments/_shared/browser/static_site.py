@@ -1,6 +1,7 @@
 """Static sites, the input events that can be sent to them, and the Playwright page that shows them."""
 
 import base64
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from mimetypes import guess_type
@@ -72,7 +73,6 @@ def as_controls(inputs: Sequence[InputEvent]) -> JsonObject:
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Route
 
-_SHOW = "([state, look]) => site.show(JSON.parse(state), JSON.parse(look))"
 _FONTS = "Promise.all([...document.fonts].map(font => font.load())).then(() => {})"
 
 
@@ -98,19 +98,37 @@ class PlaywrightPage:
 
     def perform(self, state: str, inputs: Sequence[InputEvent]) -> JsonValue:
         """Put the page in `state`, send it the input events, and return the state that it reaches."""
-        self._page.evaluate(_SHOW, [state, "null"])
+        self._show(state, "null")
         for each in inputs:
-            if isinstance(each, MouseClick):
-                self._page.mouse.click(each.x, each.y)
-            else:
-                self._page.keyboard.press(each.key)
-        reached: JsonValue = self._page.evaluate("site.read()")
+            self._send(each)
+        return self._evaluate("site.read()")
+
+    def trace(self, state: str, inputs: Sequence[InputEvent]) -> list[JsonValue]:
+        """Do the same as `perform`, and return the state after each of the input events."""
+        self._show(state, "null")
+        reached = []
+        for each in inputs:
+            self._send(each)
+            reached.append(self._evaluate("site.read()"))
         return reached
 
     def screenshot(self, state: str, look: str) -> bytes:
         """Put the page in `state`, drawn as `look` asks, and return a PNG of it. Both arguments are JSON."""
-        self._page.evaluate(_SHOW, [state, look])
+        self._show(state, look)
         return base64.b64decode(self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"])
+
+    def _show(self, state: str, look: str) -> None:
+        self._evaluate(f"site.show(JSON.parse({json.dumps(state)}), JSON.parse({json.dumps(look)}))")
+
+    def _send(self, event: InputEvent) -> None:
+        if isinstance(event, MouseClick):
+            self._page.mouse.click(event.x, event.y)
+        else:
+            self._page.keyboard.press(event.key)
+
+    def _evaluate(self, expression: str) -> JsonValue:
+        value: JsonValue = self._page.evaluate(expression)
+        return value
 
     def _serve(self, route: "Route") -> None:
         url = route.request.url

@@ -29,6 +29,10 @@ class Tab:
         """Return the tab that results when the page's own scripts handle these input events."""
         return _after(self, inputs) if inputs else self
 
+    def through(self, *inputs: InputEvent) -> tuple["Tab", ...]:
+        """Return the tab after each of these input events. This is quicker than `after` for each in turn."""
+        return _through(self, inputs) if len(inputs) > 1 else tuple(map(self.after, inputs))
+
     def screenshot(self, look: JsonValue = None) -> Image:
         """Return a picture of the page. `look` is passed to the page's `site.show`."""
         return _screenshot(self, _canonical(look))
@@ -41,6 +45,12 @@ def _canonical(value: JsonValue) -> str:
 @lru_cache(maxsize=8192)
 def _after(tab: Tab, inputs: tuple[InputEvent, ...]) -> Tab:
     return Tab.in_state(tab.site, chromium.use(tab.site, lambda window: window.perform(tab.state, inputs)))
+
+
+@lru_cache(maxsize=256)
+def _through(tab: Tab, inputs: tuple[InputEvent, ...]) -> tuple[Tab, ...]:
+    states = chromium.use(tab.site, lambda window: window.trace(tab.state, inputs))
+    return tuple(Tab.in_state(tab.site, state) for state in states)
 
 
 @lru_cache(maxsize=256)

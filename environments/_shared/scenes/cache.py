@@ -51,6 +51,7 @@ def get_or_create(key: str, make: Callable[[], bytes]) -> bytes:
                 with suppress(OSError):
                     os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))  # Many disks do not record reads.
                 return stored[32:]
+        max_bytes = _max_bytes()
         data, temporary = make(), path.with_name(uuid.uuid4().hex)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -59,7 +60,7 @@ def get_or_create(key: str, make: Callable[[], bytes]) -> bytes:
         except OSError:
             with suppress(OSError):
                 temporary.unlink()
-        _limit.record_write(len(data))
+        _limit.record_write(len(data), max_bytes)
         return data
 
 
@@ -73,9 +74,8 @@ class _SizeLimit:
         self._written = math.inf
         self._pruning = threading.Lock()
 
-    def record_write(self, size: int) -> None:
+    def record_write(self, size: int, max_bytes: float) -> None:
         """Count a write of `size` bytes, and prune the cache if that is due."""
-        max_bytes = _max_bytes()
         with self._pruning:
             self._written += size
             if self._written > max_bytes / 20:

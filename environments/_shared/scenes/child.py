@@ -6,57 +6,78 @@ It reads one request per line of stdin, answers on stdout, and ends when stdin c
 import json
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import mujoco
 import numpy as np
+from OpenGL import GL
 
+from dualexam.core.base import digest
 from dualexam.core.errors import describe
+from dualexam.core.probes import Box
 from dualexam.media.images import Pixels, encode
 
+from .cache import get_or_create, source_digests
+from .layout import Array
+from .picture import Picture
+from .regions import Regions, depth_ranges, has_regions
 from .scene import build
 from .viewpoint import HEIGHT, WIDTH
 
 _POSED = ("geom_pos", "geom_quat", "geom_size", "geom_rgba", "geom_matid", "body_pos", "body_quat")
 """The arrays of the model that a layout may change. They are restored before each request."""
 _LIT = ("light_diffuse", "light_pos")
-_PAINTED, _ABSENT = 1, 5
-"""The MuJoCo geom groups for geoms that take their body's paint, and for geoms that are not drawn."""
+_PAINTED, _BACKDROP, _ABSENT = 1, 2, 5
+"""The MuJoCo geom groups for geoms that take their body's paint, for the backdrop, and for geoms that are not drawn.
+
+The backdrop is a floor, a wall or a sky with nothing behind it. To save time, it casts no shadow and is drawn last.
+"""
+
+
+class _Drawing(NamedTuple):
+    """A picture with everything that it was drawn from, so that the next one can start from it."""
+
+    setting: list[Any]
+    """The size, the camera and the lights, which must all be the same in the next picture."""
+    geoms: Array
+    """A row of numbers for each geom, which fix how it looks."""
+    regions: Regions
+    picture: Picture
 
 
 class CompiledScene:
     """A scene that has been compiled into a MuJoCo model, and that can be posed and rendered many times."""
 
     def __init__(self, file: str, theme: int, data: str) -> None:
-        self._model = model = mujoco.MjModel.from_xml_string(*build(Path(file), theme, json.loads(data)))
+        self._model = model = _model_of(Path(file), theme, json.loads(data))
         model.geom_sameframe[:] = model.body_sameframe[:] = 0  # Otherwise a geom cannot move within its body.
         self._data, self._scene = mujoco.MjData(model), mujoco.MjvScene(model, model.ngeom + 10)
         self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
+        _drop_shadow_stencil(self._context)
         self._built = {name: getattr(model, name).copy() for name in (*_POSED, *_LIT, "geom_group")}
         self._camera = mujoco.MjvCamera()
         self._camera.type, self._camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, 0
+        self._last: _Drawing | None = None
 
     def answer(self, request: dict[str, Any]) -> bytes:
         """Render one request, and return the result in the request's `form`."""
         self._prepare(request)
-        form = request.get("form", "png")
+        form, (width, height) = request.get("form", "png"), request.get("size", (WIDTH, HEIGHT))
         for flag in (mujoco.mjtRndFlag.mjRND_SEGMENT, mujoco.mjtRndFlag.mjRND_IDCOLOR):
             self._scene.flags[int(flag)] = form in ("segments", "labels")
-        self._scene.flags[int(mujoco.mjtRndFlag.mjRND_SHADOW)] = request.get("shadows", form in ("png", "raw"))
-        pixels, nearness = self._draw(*request.get("size", (WIDTH, HEIGHT)))
+        picture = self._draw((width, height), form in ("png", "raw") and request.get("shadows", True))
         if form == "depth":
-            limits = self._model.vis.map
-            near, far = (each * self._model.stat.extent for each in (limits.znear, limits.zfar))
-            return bytes((near * far / (near + nearness * (far - near))).astype(np.float32).tobytes())
+            return self._in_metres(picture.nearness).astype(np.float32).tobytes()
         if form == "segments":
-            return json.dumps(self._visible_areas(pixels)).encode()
+            return json.dumps(self._visible_areas(picture.colours)).encode()
         if form == "labels":
-            return encode(self._labels(pixels, request["things"])).read()
-        pixels = _postprocess(pixels, nearness)
-        return pixels.tobytes() if form == "raw" else encode(pixels).read()
+            return encode(self._labels(picture.colours, request["things"])).read()
+        return picture.finished().tobytes() if form == "raw" else encode(picture.finished()).read()
 
     def _prepare(self, request: dict[str, Any]) -> None:
         """Reset the model, and then apply the request's layout, light and camera."""
@@ -71,19 +92,67 @@ class CompiledScene:
         mujoco.mju_mat2Quat(model.cam_quat[0], (np.reshape(request["axes"], (3, 3)) * (1, -1, -1)).ravel())
         for update in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_camlight):
             update(model, data)
-        mujoco.mjv_updateScene(
-            model, data, mujoco.MjvOption(), None, self._camera, mujoco.mjtCatBit.mjCAT_ALL, self._scene
-        )
 
-    def _draw(self, width: int, height: int) -> tuple[Pixels, Pixels]:
-        """Render the scene, and return its colours and its depth map, in which nearer pixels have larger values."""
-        window, pixels = mujoco.MjrRect(0, 0, width, height), np.empty((height, width, 3), np.uint8)
-        depth = np.empty((height, width), np.float32)
-        self._context.readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
+    def _draw(self, size: tuple[int, int], has_shadows: bool) -> Picture:
+        """Render the posed scene, leaving out the geoms that cannot affect the picture.
+
+        A picture with shadows is slow to draw. So it starts from the last one, if that had the same camera and lights,
+        and only the parts that may differ are drawn again. The pixels are the same either way.
+        """
+        model, data, whole = self._model, self._data, [(0, 0, *size)]
+        if not has_regions(model):
+            return self._paint(Picture(*size), whole, has_shadows)
+        drawn = model.geom_group <= _BACKDROP
+        regions = Regions(model, data, size, drawn, (model.geom_group < _BACKDROP) & has_shadows)
+        sources = (data.cam_xpos, data.cam_xmat, model.cam_fovy, data.light_xpos, data.light_xdir, model.light_diffuse)
+        setting = [size, has_shadows, *(each.tolist() for each in sources)]
+        looks = (data.geom_xpos, data.geom_xmat, model.geom_size, model.geom_rgba, model.geom_matid, drawn)
+        geoms, last = np.column_stack(looks), self._last
+        if last and last.setting == setting:
+            picture, changed = last.picture, (geoms != last.geoms).any(axis=1)
+            boxes = regions.changes(last.regions, self._in_metres(depth_ranges(picture.nearness)), changed)
+        else:
+            picture, boxes = Picture(*size), whole
+        if has_shadows:
+            self._last = None  # If drawing fails, the picture is left half changed.
+        if boxes:
+            model.geom_group[~regions.touching(boxes)] = _ABSENT
+            self._paint(picture, boxes, has_shadows)
+        if has_shadows:
+            self._last = _Drawing(setting, geoms, regions, picture)
+        return picture
+
+    def _paint(self, picture: Picture, boxes: list[Box], has_shadows: bool) -> Picture:
+        """Have OpenGL draw these boxes of a picture, and return the picture."""
+        model, data, scene, size = self._model, self._data, self._scene, picture.size
+        shown, everything = mujoco.MjvOption(), mujoco.mjtCatBit.mjCAT_ALL
+        shown.geomgroup[_BACKDROP] = False
+        mujoco.mjv_updateScene(model, data, shown, None, self._camera, everything, scene)
+        shown.geomgroup[:], shown.sitegroup[:], first = np.arange(len(shown.geomgroup)) == _BACKDROP, 0, scene.ngeom
+        mujoco.mjv_addGeoms(model, data, shown, mujoco.MjvPerturb(), everything, scene)
+        for geom in scene.geoms[first : scene.ngeom]:
+            geom.category = int(mujoco.mjtCatBit.mjCAT_DECOR)  # MuJoCo's decorations cast no shadows.
+        scene.flags[int(mujoco.mjtRndFlag.mjRND_SHADOW)] = has_shadows
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
-        mujoco.mjr_render(window, self._scene, self._context)
-        mujoco.mjr_readPixels(pixels, depth, window, self._context)
-        return cv2.flip(pixels, 0), cv2.flip(depth, 0)
+        with _only_within(boxes, size):
+            mujoco.mjr_render(mujoco.MjrRect(0, 0, *size), scene, self._context)
+        for box in boxes:
+            picture.replace(box, *self._read(_from_below(box, size)))
+        return picture
+
+    def _in_metres(self, nearness: Array) -> Array:
+        """Return the distances along the camera's axis for the values of a depth map."""
+        limits = self._model.vis.map
+        near, far = (each * self._model.stat.extent for each in (limits.znear, limits.zfar))
+        return np.asarray(near * far / (near + nearness * (far - near)))
+
+    def _read(self, box: Box) -> tuple[Pixels, Pixels]:
+        """Return the colours and the depth map of a box of OpenGL's buffer. Nearer pixels have larger values."""
+        *_, width, height = box
+        pixels, depth = np.empty((height, width, 3), np.uint8), np.empty((height, width), np.float32)
+        self._context.readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
+        mujoco.mjr_readPixels(pixels, depth, mujoco.MjrRect(*box), self._context)
+        return pixels[::-1], depth[::-1]
 
     def _visible_areas(self, colours: Pixels) -> dict[str, list[int]]:
         """Return the pixel count and bounding box of each visible body.
@@ -148,14 +217,57 @@ class CompiledScene:
             mujoco.mju_quatZ2Vec(geom.quat, end - start)
 
 
-def _postprocess(pixels: Pixels, nearness: Pixels) -> Pixels:
-    """Darken what lies just behind an object, to imitate ambient occlusion, and smooth jagged edges."""
-    nearness = nearness + 1e-5
-    behind = cv2.blur(cv2.blur(nearness, (9, 9)), (9, 9)) / nearness - 1
-    gap = cv2.blur(cv2.dilate(nearness, np.ones((17, 17), np.uint8)), (5, 5)) / nearness - 1
-    shade = 1 - 0.3 * np.clip(behind * 90, 0, 1) * np.clip(1 - gap * 7, 0, 1)
-    shaded = cv2.multiply(pixels, cv2.merge([shade] * 3), dtype=cv2.CV_8U)
-    return cv2.GaussianBlur(shaded, (3, 3), 0.55)
+def _model_of(file: Path, theme: int, data: Any) -> Any:
+    """Compile a scene. One that takes no data serves many cases, so it is kept on disk, with its slow textures."""
+    if data is not None:
+        return mujoco.MjModel.from_xml_string(*build(file, theme, data))
+
+    def compiled() -> bytes:
+        model = mujoco.MjModel.from_xml_string(*build(file, theme))
+        mujoco.mj_saveModel(model, None, saved := np.empty(mujoco.mj_sizeModel(model), np.uint8))
+        return saved.tobytes()
+
+    stored = get_or_create(digest(source_digests(file), theme, "model"), compiled)
+    return mujoco.MjModel.from_binary_path("scene.mjb", {"scene.mjb": stored})
+
+
+def _drop_shadow_stencil(context: Any) -> None:
+    """Remove the unused stencil bits of the shadow map, which slow every write. The depths keep their 24 bits."""
+    GL.glBindTexture(GL.GL_TEXTURE_2D, context.shadowTex)
+    if GL.glGetTexLevelParameteriv(GL.GL_TEXTURE_2D, 0, GL.GL_TEXTURE_INTERNAL_FORMAT) == GL.GL_DEPTH24_STENCIL8:
+        side, given = context.shadowSize, (GL.GL_DEPTH_COMPONENT, GL.GL_UNSIGNED_INT, None)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_DEPTH_COMPONENT24, side, side, 0, *given)
+    GL.glBindTexture(GL.GL_TEXTURE_2D, 0)
+
+
+def _from_below(box: Box, size: tuple[int, int]) -> Box:
+    """Return a box of a picture in OpenGL's coordinates, which count rows from the bottom."""
+    left, top, width, height = box
+    return left, size[1] - top - height, width, height
+
+
+@contextmanager
+def _only_within(boxes: list[Box], size: tuple[int, int]) -> Iterator[None]:
+    """Let OpenGL draw only within these boxes of a picture. This takes a stencil, since MuJoCo resets the scissor."""
+    if boxes == [(0, 0, *size)]:
+        yield
+        return
+    GL.glClearStencil(0)
+    GL.glClear(GL.GL_STENCIL_BUFFER_BIT)
+    GL.glClearStencil(1)
+    GL.glEnable(GL.GL_SCISSOR_TEST)
+    for box in boxes:
+        GL.glScissor(*_from_below(box, size))
+        GL.glClear(GL.GL_STENCIL_BUFFER_BIT)
+    GL.glDisable(GL.GL_SCISSOR_TEST)
+    GL.glEnable(GL.GL_STENCIL_TEST)
+    GL.glStencilFunc(GL.GL_EQUAL, 1, 0xFF)
+    GL.glStencilMask(0)  # A stencil that cannot change is tested before a pixel is shaded.
+    try:
+        yield
+    finally:
+        GL.glDisable(GL.GL_STENCIL_TEST)
+        GL.glStencilMask(0xFF)
 
 
 def main() -> None:

@@ -13,7 +13,7 @@
 {% macro timber(at, half, tone=WOOD) %}<geom pos="{{ v(at) }}" size="{{ v(half) }}" material="{{ surface('wood', tone, solid=true) }}"/>{% endmacro %}
 
 {# An upright face that shows a whole material, such as a picture or a sign. #}
-{% macro face(at, half_width, half_height, material) %}<geom pos="{{ v(at) }}" euler="90 0 0" size="{{ half_width }} {{ half_height }} 0.002" material="{{ material }}"/>{% endmacro %}
+{% macro face(at, half_width, half_height, material, group=0) %}<geom group="{{ group }}" pos="{{ v(at) }}" euler="90 0 0" size="{{ half_width }} {{ half_height }} 0.002" material="{{ material }}"/>{% endmacro %}
 
 {% macro sign(at, half_width, half_height, text, tone=(0.95, 0.95, 0.92), ink=(0.1, 0.1, 0.12)) %}
 {{ face(at, half_width, half_height, surface("sign", tone, text=text, aspect=half_width / half_height, ink=ink, glow=0.15)) }}
@@ -26,14 +26,14 @@
 <light type="directional" dir="-0.6 0.5 -0.5" diffuse="0.14 0.15 0.17"/>
 {% endmacro %}
 
-{# Floor, ceiling and four walls, from two opposite corners of the floor. The light must be inside it. #}
+{# Floor, ceiling and four walls, from two opposite corners of the floor. The light must be inside it, and they are the backdrop (group 2). #}
 {% macro room(low, high, floor, wall, height=2.7) %}
 {% set x, y, across, along = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (high[0] - low[0]) / 2, (high[1] - low[1]) / 2 %}
-<geom type="plane" pos="{{ x }} {{ y }} 0" size="{{ across }} {{ along }} 1" material="{{ floor }}"/>
-<geom type="plane" pos="{{ x }} {{ y }} {{ height }}" euler="180 0 0" size="{{ across }} {{ along }} 1" material="glowing" rgba="0.7 0.69 0.67 1"/>
+<geom type="plane" group="2" pos="{{ x }} {{ y }} 0" size="{{ across }} {{ along }} 1" material="{{ floor }}"/>
+<geom type="plane" group="2" pos="{{ x }} {{ y }} {{ height }}" euler="180 0 0" size="{{ across }} {{ along }} 1" material="glowing" rgba="0.7 0.69 0.67 1"/>
 {% for at, turn, half in (((x, high[1], 0), 0, across), ((high[0], y, 0), -90, along), ((low[0], y, 0), 90, along), ((x, low[1], 0), 180, across)) %}
 {% call place(at, turn) %}
-  <geom type="plane" pos="0 0 {{ height / 2 }}" euler="90 0 0" size="{{ half }} {{ height / 2 }} 1" material="{{ wall }}"/>
+  <geom type="plane" group="2" pos="0 0 {{ height / 2 }}" euler="90 0 0" size="{{ half }} {{ height / 2 }} 1" material="{{ wall }}"/>
   {{ block((0, -0.008, 0.05), (half, 0.008, 0.05), (0.92, 0.91, 0.88)) }}
 {% endcall %}
 {% endfor %}

@@ -48,9 +48,19 @@ function draw() {
   scrollTo(0, state.scroll);
 }
 
+function searchBoxCopy({text, left, top}) {
+  const copy = element("query").cloneNode();
+  copy.value = text;
+  Object.assign(copy.style, {left: `${left}px`, top: `${top}px`});
+  return copy;
+}
+
 function drawLook() {
   document.body.style.cssText = Object.entries(look.text ?? {}).map(([name, value]) => `--${name}: ${value}`).join(";");
   element("pointer").style.cssText = look.pointer ? `left: ${look.pointer[0]}px; top: ${look.pointer[1]}px` : "display: none";
+  element("swatch").style.display = look.swatch ? "" : "none";
+  element("sheet").hidden = !look.sheet;
+  element("sheet").replaceChildren(...(look.sheet ?? []).map(searchBoxCopy));
   element("caret").hidden = !look.caret;
   if (look.caret) {
     const pen = new OffscreenCanvas(1, 1).getContext("2d"), style = getComputedStyle(element("query"));
@@ -118,6 +128,8 @@ window.site = {
     getSelection().removeAllRanges();
     draw();
     drawLook();
-    element(state.focus)?.focus({preventScroll: true});
+    const focused = look.sheet ? element("sheet").children[look.selected] : element(state.focus);
+    focused?.focus({preventScroll: true});
+    focused?.setSelectionRange?.(look.selected ? 0 : focused.value.length, focused.value.length);
   },
 };

@@ -3,7 +3,6 @@
 import io
 import json
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -59,13 +58,13 @@ def sample_of(planned: Planned, contents: Contents) -> dict[str, bytes]:
         yield images.decode(stills[0])
         for cue in rehearse(case, shadow) if planned.play == "script" else _played(planned, shadow):
             count = max(1, round(cue.seconds * contents.fps))
-            yield from _arrays(shadow, count)
+            yield from video.true_pixels(shadow, count)
             cues.append(cue)
             ends.append(count + (ends[-1] if ends else 0))
             keep(shadow)
 
     with as_input_errors(case), start_shadow(case) as shadow:
-        clip, has_camera = video.encode(frames(shadow), contents.fps), shadow.camera() is not None
+        clip, has_camera = video.encode(frames(shadow), contents.fps, quick=True), shadow.camera() is not None
     about = {"spec": case.spec.id, "scenario": case.spec.category, "split": case.split, "number": case.index}
     about |= {"seed": case.seed, "fps": contents.fps, "instruction": case.spec.instruction, "states": states}
     about["steps"] = [_step(cue, end) for cue, end in zip(cues, ends, strict=True)]
@@ -79,16 +78,6 @@ def sample_of(planned: Planned, contents: Contents) -> dict[str, bytes]:
         arrays |= {"poses": track.poses, "intrinsics": track.intrinsics(stills[0].width, stills[0].height)}
     np.savez_compressed(packed := io.BytesIO(), last_frames=np.array([0, *ends]), **arrays)
     return files | {"npz": packed.getvalue()}
-
-
-def _arrays(shadow: Shadow, count: int) -> Iterator[Pixels]:
-    """Yield the pixels of the last step's frames. A 3D scene gives them directly, with its method `arrays`."""
-    if hasattr(shadow, "arrays"):
-        yield from shadow.arrays(count)
-        return
-    for frame, same in groupby(shadow.frames(count)):
-        pixels = images.decode(frame)
-        yield from (pixels for _ in same)
 
 
 def _played(planned: Planned, shadow: Shadow) -> Iterator[Cue]:
