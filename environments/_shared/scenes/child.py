@@ -20,7 +20,7 @@ from OpenGL import GL
 from dualexam.core.base import digest
 from dualexam.core.errors import describe
 from dualexam.core.probes import Box
-from dualexam.media.images import Pixels, encode
+from dualexam.media.images import Pixels
 
 from .cache import get_or_create, source_digests
 from .layout import Array
@@ -76,8 +76,9 @@ class CompiledScene:
         if form == "segments":
             return json.dumps(self._visible_areas(picture.colours)).encode()
         if form == "labels":
-            return encode(self._labels(picture.colours, request["things"])).read()
-        return picture.finished().tobytes() if form == "raw" else encode(picture.finished()).read()
+            return _png(self._labels(picture.colours, request["things"]), cv2.IMWRITE_PNG_FILTER_SUB)
+        pixels = picture.finished()
+        return pixels.tobytes() if form == "raw" else _png(pixels, cv2.IMWRITE_PNG_FILTER_PAETH)
 
     def _prepare(self, request: dict[str, Any]) -> None:
         """Reset the model, and then apply the request's layout, light and camera."""
@@ -155,11 +156,8 @@ class CompiledScene:
         return pixels[::-1], depth[::-1]
 
     def _visible_areas(self, colours: Pixels) -> dict[str, list[int]]:
-        """Return the pixel count and bounding box of each visible body.
-
-        In `colours`, each geom has the colour that encodes its number, counted from 1.
-        """
-        numbers, model = colours.astype(np.int32) @ (1, 256, 65536), self._model
+        """Return the pixel count and bounding box of each visible body."""
+        numbers, model = _geom_numbers(colours), self._model
         owners = np.zeros(self._scene.ngeom + 1, np.int32)
         for number in np.flatnonzero(np.bincount(numbers.ravel())[1:]):
             body = model.geom_bodyid[self._scene.geoms[number].objid]
@@ -172,7 +170,7 @@ class CompiledScene:
 
     def _labels(self, colours: Pixels, things: list[str]) -> Pixels:
         """Label each pixel with the outermost of these bodies or geoms that it shows, from 1, or else with 0."""
-        numbers, model = colours.astype(np.int32) @ (1, 256, 65536), self._model
+        numbers, model = _geom_numbers(colours), self._model
         labels = np.zeros(self._scene.ngeom + 1, np.uint8)
         for number in np.flatnonzero(np.bincount(numbers.ravel())[1:]):
             geom = model.geom(self._scene.geoms[number].objid)
@@ -181,7 +179,7 @@ class CompiledScene:
                 names.insert(0, model.body(body).name)
                 body = model.body_parentid[body]
             labels[number + 1] = next((things.index(name) + 1 for name in names if name in things), 0)
-        return np.dstack([labels[numbers]] * 3)
+        return cv2.cvtColor(labels.take(numbers), cv2.COLOR_GRAY2RGB)
 
     def _pose(self, layout: dict[str, Any]) -> None:
         model, data = self._model, self._data
@@ -229,6 +227,17 @@ def _model_of(file: Path, theme: int, data: Any) -> Any:
 
     stored = get_or_create(digest(source_digests(file), theme, "model"), compiled)
     return mujoco.MjModel.from_binary_path("scene.mjb", {"scene.mjb": stored})
+
+
+def _geom_numbers(colours: Pixels) -> Array:
+    """Return the number of the geom in each pixel, counted from 1, in a picture whose colours encode those numbers."""
+    return np.asarray(cv2.cvtColor(colours, cv2.COLOR_RGB2RGBA).view("<u4")[..., 0] & 0xFFFFFF, np.intp)
+
+
+def _png(pixels: Pixels, row_filter: int) -> bytes:
+    """Return a render as a PNG. Run lengths compress a render as well as zlib's search does, in half the time."""
+    options = [cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_RLE, cv2.IMWRITE_PNG_FILTER, row_filter]
+    return cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), options)[1].tobytes()
 
 
 def _drop_shadow_stencil(context: Any) -> None:
