@@ -3,61 +3,39 @@ track: agent
 category: navigation
 environment: survey
 per_cluster: 6
-initial: {setting: depot}
+initial: {setting: depot, margin: 0.05, slant: 20}
 levels:
-  1:
-    cases: 12
-    initial: {floors: 1, rooms: 9, loops: 3,
-      landmark: furniture, parts: 4, layouts: 8, differences: 2, paints: 6, shut_doors: false, take: 8,
-      gates: 0, margin: 0.06, slant: 10}
-  2:
-    cases: 12
-    initial: {floors: 1, rooms: 11, loops: 4,
-      landmark: furniture, parts: 5, layouts: 2, differences: 2, paints: 2, shut_doors: false, take: 2,
-      gates: 0.5, margin: 0.035, slant: 30}
-  3:
-    cases: 24
-    initial: {floors: 1, rooms: 14, loops: 5,
-      landmark: tube, parts: 14, layouts: 4, differences: 2, paints: 1, shut_doors: true, take: 3,
-      gates: 0.8, margin: 0.018, slant: 35}
-  4:
-    cases: 24
-    initial: {floors: 1, rooms: 16, loops: 6,
-      landmark: tube, parts: 17, layouts: 2, differences: 2, paints: 1, shut_doors: true, take: 2,
-      gates: 0.8, margin: 0.016, slant: 40}
-  5:
-    cases: 24
-    initial: {floors: 1, rooms: 19, loops: 8,
-      landmark: tube, parts: 20, layouts: 1, differences: 2, paints: 1, shut_doors: true, take: 1,
-      gates: 0.9, margin: 0.015, slant: 40}
-  6:
-    initial: {floors: 1, rooms: 24, loops: 9,
-      landmark: tube, parts: 20, layouts: 1, differences: 1, paints: 1, shut_doors: true, take: 1,
-      gates: 1, margin: 0.014, slant: 40}
+  1: {cases: 12, initial: {size: [15, 9], rooms: 6, loops: 2, margin: 0.06, slant: 10}}
+  2: {cases: 12, initial: {size: [22, 13], rooms: 8, loops: 3}}
+  3: {cases: 24, initial: {size: [29, 17], rooms: 10, loops: 4}}
+  4: {cases: 24, initial: {size: [38, 22], rooms: 13, loops: 5}}
+  5: {cases: 24, initial: {size: [46, 26], rooms: 16, loops: 6}}
+  6: {initial: {size: [56, 30], rooms: 23, loops: 6}}
 instruction: >-
-  Give each of the four bodies a route from its start to its goal, or an empty list if it has none. A route lists the
-  passages in order, each with the side from which the body enters it: ["7A", "12B"] goes through passage 7 from side A
-  to side B, and then through passage 12 from side B to side A. Any route that the body can take is right.
+  Give each of the four bodies a route from its start to its goal, or an empty list if it has none. A route lists, in
+  order, the numbers of all the doorways that the body goes through. Any route that the body can take is right.
 budget: {steps: 1}
 goals:
   - id: decisions
     at_end: "state.reachable.all(body, (size(answer[body]) > 0) == state.reachable[body])"
   - id: routes-join
     at_end: >-
-      state.reachable.all(body, cel.bind(route, answer[body], size(route) == 0 || (route.all(side, side in state.room)
-        && route.map(side, state.room[side]) + [state.goal[body]]
-        == [state.start[body]] + route.map(side, state.beyond[side]))))
+      state.reachable.all(body, answer[body].all(way, string(way) in state.joins) && cel.bind(stops,
+        [[state.start[body]]] + answer[body].map(way, state.joins[string(way)]) + [[state.goal[body]]],
+        lists.range(size(answer[body])).all(i,
+          [0, 1].exists(side, stops[i + 1][side] in stops[i] && stops[i + 1][1 - side] in stops[i + 2]))))
   - id: bodies-fit
-    at_end: "state.reachable.all(body, answer[body].all(side, side in state.passable[body]))"
+    at_end: "state.reachable.all(body, answer[body].all(way, way in state.passable[body]))"
 metrics:
   feasibility_errors: >-
     answer == null ? 4 : size(state.reachable.filter(body, (size(answer[body]) > 0) != state.reachable[body]))
   broken_routes: >-
     answer == null ? null :
-    size(state.reachable.filter(body, cel.bind(route, answer[body], size(route) > 0 && !(route.all(side, side in state.room)
-      && route.map(side, state.room[side]) + [state.goal[body]]
-      == [state.start[body]] + route.map(side, state.beyond[side])))))
+    size(state.reachable.filter(body, !(answer[body].all(way, string(way) in state.joins) && cel.bind(stops,
+      [[state.start[body]]] + answer[body].map(way, state.joins[string(way)]) + [[state.goal[body]]],
+      lists.range(size(answer[body])).all(i,
+        [0, 1].exists(side, stops[i + 1][side] in stops[i] && stops[i + 1][1 - side] in stops[i + 2]))))))
   impassable_edges: >-
     answer == null ? null :
-    size(state.reachable.map(body, answer[body].filter(side, !(side in state.passable[body]))).flatten())
+    size(state.reachable.map(body, answer[body].filter(way, !(way in state.passable[body]))).flatten())
 shortcuts: [nobody, shortest, cautious, hopeful]
