@@ -55,6 +55,10 @@ class Table:
             self.canvas.text(68, top + 26, label, 17, PALE)
             self.canvas.text(68, top + 64, value, 34, "#ffffff", bold=True)
 
+    def cover(self, canvas: Canvas) -> None:
+        """Show a board that needs the whole frame, in place of the table and its panel."""
+        self.canvas = canvas
+
     def board(self, width: int, height: int, frame: str, x: float = 810, y: float = 360, labels: bool = True) -> None:
         """Draw the frame of a board whose middle is at (x, y), with the names of its columns and rows."""
         left, top = self._corner = x - width * SIDE / 2, y - height * SIDE / 2

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from dualexam.core import Action, Frozen
 
+from .._shared import plans, tangles
 from .squares import mask_of, rectangle
 
 Outcome = Literal["playing", "won", "lost"]
@@ -30,9 +31,20 @@ class State(Frozen):
 class Initial(Frozen):
     """The settings that a spec gives in `initial`. The game decides which others there are."""
 
-    game: Literal["blackout", "clobber", "crates", "dominoes", "four", "lock", "puppets", "reversi", "tumblers"] = (
-        "crates"
-    )
+    game: Literal[
+        "blackout",
+        "clobber",
+        "crates",
+        "dominoes",
+        "fold",
+        "four",
+        "lock",
+        "puppets",
+        "reversi",
+        "snarl",
+        "tumblers",
+        "vault",
+    ] = "crates"
     effort: int = Field(default=1, ge=1, le=20, description="How many times as long the search for a case may take.")
 
 
@@ -108,6 +120,41 @@ class LockInitial(Initial):
     digits: int = Field(default=6, ge=5, le=6)
     codes: int = Field(default=5, ge=4, le=18, description="The number of codes that fit the earlier tests.")
     bits: int = Field(default=3, ge=1, le=16, description="About one test in 2 to this power tells them all apart.")
+
+
+class MazeInitial(Initial):
+    """The settings of a game in a maze that doors divide into rooms."""
+
+    cells_per_room: ClassVar[int] = 20
+    size: plans.Size = Field(default=(18, 11), description="The width and height of the maze, in cells.")
+    rooms: int = Field(default=8, ge=7, le=24)
+    loops: int = Field(default=2, ge=1, le=16, description="The most doors beyond those that join the rooms.")
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if self.size[0] * self.size[1] < self.cells_per_room * self.rooms:
+            raise ValueError(f"`size` must give each of the `rooms` at least {self.cells_per_room} cells")
+        return self
+
+
+class VaultInitial(MazeInitial):
+    """The settings of the maze with keys."""
+
+    moves: int = Field(default=5, ge=4, le=12, description="The number of doors to aim for in a shortest solution.")
+
+
+class FoldInitial(MazeInitial):
+    """The settings of the maze with wolves and sheep."""
+
+    animals: int = Field(default=2, ge=2, le=3, description="The number of wolves, and of sheep.")
+    moves: int = Field(default=3, ge=3, le=10, description="The number of gates to aim for in the best solution.")
+
+
+class SnarlInitial(Initial):
+    """The settings of the heap of cords."""
+
+    size: tangles.Size = Field(default=(14, 8), description="The width and height of the heap, in squares.")
+    moves: int = Field(default=3, ge=2, le=8, description="The number of cords to lift.")
 
 
 class DuelInitial(Initial):

@@ -1,5 +1,6 @@
 """The parlour's games are compared with plain versions of their rules, which use sets of squares and no masks."""
 
+import itertools
 from functools import cache
 
 import numpy as np
@@ -116,6 +117,51 @@ def test_the_performance_begins_from_the_start_whatever_was_rehearsed(family):
     parlour = start(family)
     play(parlour, "1", "2", "3", "perform", *parlour.game.solution)
     assert parlour.state().outcome == "won"
+
+
+def test_no_shorter_order_of_doors_reaches_the_treasure_and_a_door_out_of_reach_loses():
+    parlour = start("vault")
+    game = parlour.game
+    cells = {str(number): door.cell for number, door in enumerate(game.doors, 1)}
+
+    @cache
+    def fewest(shut):
+        reached = game.maze.steps_from(game.nooks[game.start], shut)
+        keys = sum(count for nook, count in zip(game.nooks, game.keys, strict=True) if nook in reached)
+        if game.nooks[game.goal] in reached:
+            return 0
+        near = [cell for cell in shut if reached.keys() & game.maze.open[cell]] if keys > len(cells) - len(shut) else []
+        return 1 + min((fewest(shut - {cell}) for cell in near), default=99)
+
+    assert fewest(frozenset(cells.values())) == len(game.solution)
+    reached = game.maze.steps_from(game.nooks[game.start], cells.values())
+    play(parlour, next(name for name, cell in cells.items() if not reached.keys() & game.maze.open[cell]))
+    assert parlour.state().outcome == "lost"
+
+
+def test_no_fewer_gates_keep_the_wolves_from_the_sheep():
+    game = start("fold").game
+    fewer = itertools.combinations(range(len(game.gates)), game.limit - 1)
+    assert all(game.gap(frozenset(shut)) for shut in fewer)
+    assert game.gap(frozenset(int(move) - 1 for move in game.solution)) == 0
+
+
+def test_each_cord_but_the_one_to_lift_has_another_over_it_and_pulling_it_loses():
+    parlour = start("snarl")
+    game = parlour.game
+    lines = [game.tangle.cords[cord].points @ (1, 1j) for cord in game.heap]
+
+    def crosses(one, other):
+        def straddles(line, by):
+            sides = np.sign(((line[:, None] - by[:-1]) / np.diff(by)).imag)
+            return sides[1:] != sides[:-1]
+
+        return (straddles(one, other) & straddles(other, one).T).any()
+
+    for place in range(1, len(lines)):
+        assert any(crosses(lines[place], above) for above in lines[min(place - 1, game.limit - 1) : place])
+    play(parlour, game.solution[1])
+    assert parlour.state().outcome == "lost"
 
 
 def test_an_illegal_move_is_refused_with_those_after_it():

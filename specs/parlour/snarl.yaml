@@ -1,0 +1,17 @@
+id: parlour/snarl
+track: agent
+category: games
+environment: parlour
+per_cluster: 1
+initial: {game: snarl}
+levels:
+  1: {initial: {size: [14, 8], moves: 3}, budget: {steps: 6}}
+  2: {cases: 1, initial: {size: [26, 15], moves: 4}, budget: {steps: 7}}
+  3: {cases: 4, initial: {size: [35, 20], moves: 5}, budget: {steps: 8}}
+  4: {cases: 4, initial: {size: [43, 24], moves: 6}, budget: {steps: 9}}
+  5: {cases: 4, initial: {size: [50, 26], moves: 7}, budget: {steps: 10}}
+  6: {initial: {size: [54, 28], moves: 8}, budget: {steps: 11}}
+instruction: Lift the cords from the top of the heap, one after another.
+goals:
+  - {id: won, at_end: "state.outcome == 'won'"}
+shortcuts: [greedy]
