@@ -7,8 +7,6 @@ import PIL.Image
 
 import dualexam
 from dualexam.core import Image
-from dualexam.environments.survey import Survey
-from dualexam.environments.survey.rendering import photos_of
 from dualexam.media.images import decode
 from dualexam.providers.context import UNFOLDED_LIMITS, as_sent
 from dualexam.runtime.script import rehearse, start_shadow
@@ -30,38 +28,29 @@ for name in ("hideouts/binding-tins/01", "lookaway/people-and-furniture/01", "sc
     with start_shadow(case) as shadow:
         picture = PIL.Image.fromarray(decode(shadow.frame()))
     picture.save(FOLDER / f"{case.spec.environment}.jpg", quality=82, optimize=True)
-with dualexam.list_cases("agent", case="parlour/colours/level-5/01")[0].start() as parlour:
-    _, board = parlour.observe("player")
-assert isinstance(board, Image)
-picture = PIL.Image.fromarray(decode(board))
-picture.thumbnail((832, 480))
-picture.save(FOLDER / "parlour.jpg", quality=82, optimize=True)
-picture = PIL.Image.new("RGB", (1248, 480))
-for row, name in enumerate(("survey/hotel/level-2/01", "survey/school/level-3/01")):
-    with dualexam.list_cases("agent", case=name)[0].start() as survey:
-        assert isinstance(survey, Survey)
-        for column, photo in enumerate(photos_of(survey.building)[1]):
-            picture.paste(PIL.Image.fromarray(photo.pixels()).resize((416, 240)), (416 * column, 240 * row))
-picture.save(FOLDER / "survey.jpg", quality=82, optimize=True)
-(case,) = dualexam.list_cases("agent", case="dexterity/pack-the-tray/level-4/01")
+for environment, tiles in {
+    "parlour": (("colours", 2, 0), ("snarl", 2, 0)),
+    "survey": (("garden", 2, 0), ("ruin", 2, 2)),
+    "trails": (("maze", 2, 0), ("tangle", 2, 0)),
+}.items():
+    picture = PIL.Image.new("RGB", (1280, 380))
+    for place, (family, level, index) in enumerate(tiles):
+        with dualexam.list_cases("agent", case=f"{environment}/{family}", level=level)[0].start() as world:
+            pictures = [part for part in as_sent(world.observe("player"), UNFOLDED_LIMITS) if isinstance(part, Image)]
+        picture.paste(PIL.Image.fromarray(decode(pictures[index])).resize((640, 380)), (640 * place, 0))
+    picture.save(FOLDER / f"{environment}.jpg", quality=82, optimize=True)
+case = dualexam.list_cases("agent", case="dexterity/pack-the-tray", level=4)[0]
 with case.start() as bench:
     for action in itertools.islice(bench.play_oracle("player"), 11):
         bench.apply({"player": action})
     picture = PIL.Image.fromarray(decode(bench.observe("player")[1]))
 picture.save(FOLDER / "dexterity.jpg", quality=82, optimize=True)
-for name, shown in (
-    ("shells/beads/level-3/01", (0, 4, 5, 6)),
-    ("housework/broken-dishwasher/level-3/01", (0, 1, 3, 5)),
-):
-    (case,) = dualexam.list_cases("agent", case=name)
-    with case.start() as world:
-        pictures = [part for part in as_sent(world.observe("player"), UNFOLDED_LIMITS) if isinstance(part, Image)]
-    picture = PIL.Image.new("RGB", (832, 480))
-    for place, index in enumerate(shown):
-        picture.paste(
-            PIL.Image.fromarray(decode(pictures[index])).resize((416, 240)), (416 * (place % 2), 240 * (place // 2))
-        )
-    picture.save(FOLDER / f"{case.spec.environment}.jpg", quality=82, optimize=True)
+with dualexam.list_cases("agent", case="housework/broken-dishwasher", level=2)[0].start() as world:
+    pictures = [part for part in world.observe("player") if isinstance(part, Image)]
+picture = PIL.Image.new("RGB", (832, 480))
+for place, shown in enumerate(pictures[:4]):
+    picture.paste(PIL.Image.fromarray(decode(shown)).resize((416, 240)), (416 * (place % 2), 240 * (place // 2)))
+picture.save(FOLDER / "housework.jpg", quality=82, optimize=True)
 for (width, height), across, moments in (
     ((416, 234), 2, (("sourcing", 6), ("invoices", 25), ("travel", 2), ("basket", 2))),
     ((208, 434), 4, (("cover", 0), ("calls", 1), ("restock", 2), ("rooms", 3))),

@@ -1,20 +1,24 @@
 """The environment of housework against the clock."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from dualexam.core import PLAYER, Action, Environment, Observation, Text
 from dualexam.core.observations import Part
+from dualexam.loading.yaml_file import read_yaml
 
 from .._shared.briefing import rules_beside
 from .._shared.scenes import one_of, renderer
 from ..chores.house import HANDS, HOUSE, ROOMS, SLOTS
 from ..chores.rendering import FirstPersonCamera
 from . import rules, types
-from .generation import generate_day
+from .generation import generate_day, walk_in
 from .rules import TimedHome
 from .types import MOST_STEPS, Do, Job
+
+_WORDING = read_yaml(Path(__file__).with_name("wording.yaml")).data
 
 
 class Housework(Environment):
@@ -32,7 +36,7 @@ class Housework(Environment):
 
     def begin(self) -> None:
         self.day = day = generate_day(self.initial, int(self.np_random.integers(2**31)))
-        self.home = TimedHome(day.things, day.jobs, day.broken, self.initial.power)
+        self.home = TimedHome(day.things, day.jobs, day.broken, self.initial.power, walk_in(day.corridors))
         self._camera, self._has_acted = FirstPersonCamera(self.home, self.np_random), False
 
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
@@ -47,6 +51,8 @@ class Housework(Environment):
 
     def observe(self, seat: str) -> Observation:
         home, parts = self.home, list[Part]()
+        if self.day.corridors and not self._has_acted:
+            parts += [Text(text="The plan of the corridors:"), self.day.corridors.plan()]
         for name in () if self._has_acted else (name for name in HOUSE.fixtures if home.within(name)):
             photo = self._camera.snapshot(HOUSE.fixtures[name].room, name, {name}).photo()
             parts += [Text(text=f"The {name}:"), photo]
@@ -66,6 +72,7 @@ class Housework(Environment):
         warning = f"- The {unreliable} may have broken down. You will see whether it has when you stand at it.\n"
         return rules_beside(
             __file__,
+            ways=_WORDING["corridors" if self.day.corridors else "doors"],
             rooms="\n".join(f"- {room}: {', '.join(HOUSE.within(room))}" for room in ROOMS),
             slots=SLOTS,
             power=limit,

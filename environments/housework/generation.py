@@ -6,11 +6,15 @@ import random
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from dualexam.core import InvalidError
 
 from .._shared.scenes import PAINTS
 from ..chores.house import HOUSE, SLOTS
 from ..chores.types import HouseholdItem, ItemMark
+from .corridors import Corridors
+from .rules import Walk, walk_minutes
 from .solver import Planner, errand_for
 from .types import Initial, Job, JobKind, Want
 
@@ -35,19 +39,26 @@ class Day:
     """The plan that takes the jobs by their deadlines, one thing at a time."""
     minutes_to_save: int
     """By how many minutes that plan misses the deadlines, added up over the jobs."""
+    corridors: Corridors | None
 
 
 @lru_cache(maxsize=256)
 def generate_day(initial: Initial, seed: int) -> Day:
     """Return a day whose jobs cannot be done on time one thing at a time. Raises `InvalidError` if none is found."""
     rng = random.Random(seed)
+    corridors = Corridors(initial.corridors, np.random.default_rng(seed)) if initial.corridors else None
     for _ in range(_MAX_TRIES):
-        if (day := _random_day(initial, rng)) and day.minutes_to_save:
+        if (day := _random_day(initial, corridors, rng)) and day.minutes_to_save:
             return day
     raise InvalidError("these jobs have too many things of one kind, or too much `slack` to need a plan")
 
 
-def _random_day(initial: Initial, rng: random.Random) -> Day | None:
+def walk_in(corridors: Corridors | None) -> Walk:
+    """Return the walking times of a home that has these corridors, or none."""
+    return corridors.walk_minutes if corridors else walk_minutes
+
+
+def _random_day(initial: Initial, corridors: Corridors | None, rng: random.Random) -> Day | None:
     kinds = initial.jobs[: initial.job_count]
     stock = _Stock(rng)
     wanted: list[list[tuple[HouseholdItem, str]]] = [[] for _ in kinds]
@@ -63,7 +74,9 @@ def _random_day(initial: Initial, rng: random.Random) -> Day | None:
         return None
     broken = (initial.unreliable,) if initial.unreliable and rng.random() < 2 / 3 else ()
     errands = [errand_for(thing, job, to, broken) for job, own in enumerate(wanted) for thing, to in own]
-    planner = Planner(errands, [rng.randint(1, 4) for _ in wanted], initial.power, initial.unreliable)
+    planner = Planner(
+        errands, [rng.randint(1, 4) for _ in wanted], initial.power, initial.unreliable, walk_in(corridors)
+    )
     plan = planner.best_plan(initial.effort, rng)
     dues = [math.floor(round(minute * (1 + initial.slack), 6)) for minute in planner.finish_times(plan) or ()]
     by_deadline = sorted(range(len(dues)), key=dues.__getitem__)
@@ -71,7 +84,7 @@ def _random_day(initial: Initial, rng: random.Random) -> Day | None:
     late = (max(0, minute - due) for minute, due in zip(planner.finish_times(plodding) or (), dues, strict=True))
     jobs = (Job(wants=tuple(Want(tag=e.tag, place=to) for e, to in wanted[job]), due=dues[job]) for job in by_deadline)
     steps = (tuple(planner.steps(each)) for each in (plan, plodding))
-    return Day(tuple(stock.things), tuple(jobs), broken, next(steps), next(steps), sum(late))
+    return Day(tuple(stock.things), tuple(jobs), broken, next(steps), next(steps), sum(late), corridors)
 
 
 class _Stock:

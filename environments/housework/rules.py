@@ -1,12 +1,15 @@
 """The clock of a home: how long each step takes, and what the machines do in the meantime."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from ..chores.house import HANDS, HOUSE, SLOTS
 from ..chores.rules import Household
 from ..chores.types import HouseholdItem, ItemMark
 from .types import Job
+
+Walk = Callable[[str, str], int]
+"""A function that gives the minutes from one fixture to another."""
 
 START = "hall table"
 CYCLES = {"washer": 16, "dryer": 12, "dishwasher": 14}
@@ -37,9 +40,17 @@ def ready_marks(thing: HouseholdItem) -> tuple[ItemMark, ...]:
 class TimedHome(Household):
     """A home in which steps take minutes, machines run by themselves, and doors open as the agent arrives."""
 
-    def __init__(self, things: Iterable[HouseholdItem], jobs: Sequence[Job], broken: Sequence[str], power: int) -> None:
+    def __init__(
+        self,
+        things: Iterable[HouseholdItem],
+        jobs: Sequence[Job],
+        broken: Sequence[str],
+        power: int,
+        walk: Walk = walk_minutes,
+    ) -> None:
         super().__init__(things, (), ())
         self.jobs, self.broken, self._power, self.minute = list(jobs), list(broken), power, 0
+        self._walk = walk
         self.running: dict[str, int] = {}
         """The minute at which each running machine stops."""
         self._put_at: dict[int, int] = {}
@@ -73,7 +84,7 @@ class TimedHome(Household):
     def _go(self, fixture: str) -> str | None:
         if fixture not in HOUSE.fixtures:
             return "there is no such fixture."
-        self._let_pass(walk_minutes(self.at, fixture))
+        self._let_pass(self._walk(self.at, fixture))
         self._arrive(fixture)
         return None
 

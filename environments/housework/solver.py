@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..chores.types import HouseholdItem
 from . import rules
-from .rules import CAPACITY, CYCLES, START, walk_minutes
+from .rules import CAPACITY, CYCLES, START, Walk, walk_minutes
 
 _START_THRESHOLD = 12.0
 """By how many minutes for each job a change may worsen the plan at first. It falls to 0 as the search goes on."""
@@ -79,6 +79,7 @@ class Planner:
     power: int
     first_stop: str | None
     """The unreliable machine, if there is one. Every plan first goes to see whether it works."""
+    walk: Walk = walk_minutes
 
     def one_at_a_time(self, jobs: Sequence[int]) -> Plan:
         """Return the plan that does the jobs in this order, and finishes each thing before it takes the next."""
@@ -105,7 +106,7 @@ class Planner:
         A machine is started as soon as the last thing of its load is in.
         """
         at = self.first_stop or START
-        minute, held, finished = walk_minutes(START, at), 0, [0] * len(self.weights)
+        minute, held, finished = self.walk(START, at), 0, [0] * len(self.weights)
         done, put_at = [0] * len(self.errands), [0] * len(self.errands)
         loads: dict[str, list[int]] = {name: [] for name in CAPACITY}
         last_put, stops, runs = dict[str, tuple[int, int]](), dict[str, int](), list[tuple[int, int]]()
@@ -118,7 +119,7 @@ class Planner:
             held += (verb == "take") - (verb == "put")
             if held > 2:
                 return None
-            minute += walk_minutes(at, fixture)
+            minute += self.walk(at, fixture)
             ready = minute
             if (load := loads.get(fixture)) is not None and verb == "put":
                 mixes = fixture == "washer" and load and self.errands[load[0]].is_white != errand.is_white

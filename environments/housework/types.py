@@ -8,12 +8,14 @@ from pydantic import AfterValidator, Field, model_validator
 from dualexam.core import Action, Frozen
 from dualexam.core.errors import unknown
 
+from .._shared.plans import Size
 from ..chores.house import HOUSE
 from ..chores.types import HouseholdItem
 
 Machine = Literal["washer", "dryer", "dishwasher"]
 MOST_STEPS = 20
 """The most steps that one action can have."""
+_FEWEST_CELLS = 160
 _STEP = re.compile(r"go [a-z ]{1,30}|(take|put|treat|wait) \d{1,3}|start")
 _NOT_FOR_RESULTS = ("washer", "dryer", "dishwasher", "airer", "cooker", "sink", "ironing board")
 
@@ -47,6 +49,7 @@ class Initial(Frozen):
         default=0.5, ge=0, le=2, description="The share by which each deadline is later than in the solver's plan."
     )
     effort: int = Field(default=1300, ge=1, le=100_000, description="The changes that the solver tries per step.")
+    corridors: Size | None = Field(default=None, description="The size of a maze of corridors between the rooms.")
     power: int = Field(default=3, ge=1, le=3, description="How many machines can run at once.")
     unreliable: Literal["dryer", "dishwasher"] | None = Field(
         default=None, description="A machine that is broken in two homes out of three."
@@ -54,6 +57,8 @@ class Initial(Frozen):
 
     @model_validator(mode="after")
     def _enough(self) -> Self:
+        if self.corridors and self.corridors[0] * self.corridors[1] < _FEWEST_CELLS:
+            raise ValueError(f"`corridors` must have at least {_FEWEST_CELLS} cells")
         if not self.job_count <= min(len(self.jobs), self.things):
             raise ValueError("`job_count` is more than the number of `jobs`, or of `things`")
         return self

@@ -1,11 +1,14 @@
 import random
 
+import numpy as np
 import pytest
+from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
 import dualexam as api
 from dualexam.core import Readings
 from dualexam.environments.chores.house import HOUSE
 from dualexam.environments.chores.types import HouseholdItem
+from dualexam.environments.housework.corridors import Corridors
 from dualexam.environments.housework.rules import TimedHome
 from dualexam.environments.housework.solver import Planner, errand_for
 from dualexam.environments.housework.types import Job, Want
@@ -76,3 +79,15 @@ def test_the_oracles_plan_passes_and_the_same_plan_too_late_does_not():
     assert on_time.score == 100
     assert late.score == 0
     assert late.metrics["jobs_missed"] > 0
+
+
+def test_a_walk_takes_two_minutes_for_each_door_on_the_way_through_the_corridors_that_has_fewest():
+    corridors = Corridors((20, 12), np.random.default_rng(0))
+    costs = np.full((len(corridors.maze.centres),) * 2, np.inf)
+    for cell, beside in corridors.maze.open.items():
+        costs[beside, cell] = 1 if cell in {door.cell for door in corridors.doors} else 1e-6
+    doors = dijkstra(csgraph_from_dense(costs, null_value=np.inf), indices=corridors.cells["hall"]).round()
+    for fixture, room in (("sink", "kitchen"), ("bed", "bedroom"), ("washer", "utility room"), ("shoe rack", "hall")):
+        home = TimedHome([], [], [], 3, corridors.walk_minutes)
+        home.take_step(f"go {fixture}")
+        assert home.minute == 1 + 2 * doors[corridors.cells[room]]
