@@ -64,7 +64,7 @@
   {{ s.marking(3.55, 120, 0.07, 140) }}
   {% for dash in range(18) %}{{ s.marking(0, 8 * dash, 0.08, 1.7) }}{% endfor %}
   {% for lot in range(12) %}{% for side in (-1, 1) %}
-  {{ s.building(side * (16 + lot % 3), 16 * lot, 6, (9, 15, 9)[(lot + side) % 3], lot % 3 + side + 1, (0, -90 * side)) }}
+  {{ s.building(side * (16 + lot % 3), 16 * lot, 6, (9, 15, 9)[(lot + side) % 3], lot % 3 + side + 1, (0, -90 * side), core_group=2) }}
   {% if lot < 8 and (lot + side) % 3 %}{{ s.tree(side * 8, 16 * lot + 5) }}{% endif %}
   {% endfor %}{% endfor %}
 </body>

@@ -20,10 +20,11 @@
 {% endfor %}
 {% endmacro %}
 
-{# `sides` are those with windows, as turns from the one that faces -y. #}
-{% macro building(x, y, half, height, seed, sides=(0,)) %}{% set tone = WALLS[(seed + theme) % 4] %}
+{# `sides` are those with windows, as turns from the one that faces -y. Where the sun shines only on those, the core
+   needs no shadow of its own, and can be in the backdrop (group 2). #}
+{% macro building(x, y, half, height, seed, sides=(0,), core_group=0) %}{% set tone = WALLS[(seed + theme) % 4] %}
 {% call f.place((x, y, height / 2)) %}
-  {{ f.block((0, 0, 0), (half - 0.03, half - 0.03, height / 2), tone) }}
+  <geom size="{{ v(half - 0.03, half - 0.03, height / 2) }}" rgba="{{ v(tone, 1) }}" group="{{ core_group }}"/>
   <geom pos="0 0 {{ height / 2 }}" size="{{ half + 0.25 }} {{ half + 0.25 }} 0.2" material="{{ surface('tiles', (0.46, 0.44, 0.43), metres=7) }}"/>
   {% for turn in sides %}{% call f.place((0, 0, 0), turn) %}{{ f.face((0, -half, 0), half, height / 2, surface("facade", tone, metres=9)) }}{% endcall %}{% endfor %}
 {% endcall %}

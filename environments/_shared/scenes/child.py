@@ -35,7 +35,7 @@ _LIT = ("light_diffuse", "light_pos")
 _PAINTED, _BACKDROP, _ABSENT = 1, 2, 5
 """The MuJoCo geom groups for geoms that take their body's paint, for the backdrop, and for geoms that are not drawn.
 
-The backdrop is a floor, a wall or a sky with nothing behind it. To save time, it casts no shadow and is drawn last.
+The backdrop shades nothing in view, like a floor or a sky. To save time, it casts no shadow and is drawn last.
 """
 
 

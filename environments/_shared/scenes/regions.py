@@ -103,7 +103,8 @@ class Regions:
         surfaces, is_changed = self._surfaces(depths), np.zeros(depths[0].size, bool)
         for (source, now), (_, before) in zip(self._bounds, earlier._bounds, strict=True):
             swept = np.stack([np.minimum(now[0], before[0]), np.maximum(now[1], before[1])])
-            is_changed |= _overlaps(swept[..., geoms], source.ray_bounds(surfaces)).any(axis=0)
+            rays = source.ray_bounds(surfaces.compress(~is_changed, axis=-1))
+            is_changed[~is_changed] = _overlaps(swept[..., geoms], rays).any(axis=0)
         edges = np.argwhere(np.diff(is_changed.reshape(depths[0].shape), prepend=False, append=False)) * _TILE
         runs, (width, height) = edges.reshape(-1, 4).tolist(), self._size
         return [(left, top, min(right, width) - left, min(_TILE, height - top)) for top, left, _, right in runs]
@@ -133,7 +134,7 @@ def depth_ranges(nearness: Array) -> Array:
 def _overlaps(ours: Array, theirs: Array) -> Array:
     """Return whether each of our bounds overlaps each of theirs in all of its values."""
     overlaps = np.ones((ours.shape[-1], theirs.shape[-1]), bool)
-    for our_low, our_high, their_low, their_high in zip(*ours, *theirs, strict=True):
+    for our_low, our_high, their_low, their_high in zip(*ours, *np.ascontiguousarray(theirs), strict=True):
         overlaps &= our_low[:, None] <= their_high
         overlaps &= our_high[:, None] >= their_low
     return overlaps
