@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from ..core.probes import Box
-from ..media.images import Pixels, resize
+from ..media.images import Pixels, largest_channel, resize
 from .tone import Tone, fit_tone
 
 MAX_DRIFT = 0.3
@@ -20,9 +21,12 @@ _MAX_CORNER_ERROR = 3.0
 """The distance that a corner may lie from where the fitted warp puts it, in pixels at the working size."""
 _GOOD_QUALITY = 0.7
 """A fit of this quality ends the search."""
-_FAIR_QUALITY = 0.5
-"""So does a fit of this quality, once a search has led to it a second time. Large things hide much of some scenes."""
+_FAIR_QUALITY = 0.45
+"""So does a fit of this quality, if other evidence confirms it. Large things hide much of some scenes."""
 _SAME_WARP = 0.012
+"""A fit is confirmed if it is within this share of the frame of a plain framing, or of what another search found."""
+_CONVINCING_MATCHES = 30
+"""It is also confirmed if this many matched features agree on it, and they are most of the matches."""
 _MIN_QUALITY = 0.27
 """If no fit reaches this quality, the scene is lost."""
 _MIN_TRACKED_STRUCTURE = 0.3
@@ -80,8 +84,21 @@ class Placement:
         cv2.fillConvexPoly(mask, np.clip(points - 0.5, -20_000, 20_000).round().astype(np.int32), 1)
         return mask.view(bool)
 
+    def warp_to(self, other: "Placement", width: int, height: int) -> Pixels:
+        """Return the warp from a frame that is laid in this placement to the same frame laid in another."""
+        unit = _from_unit(width, height)
+        return np.asarray(unit @ np.linalg.inv(other.warp) @ self.warp @ np.linalg.inv(unit))
+
     def _in_pixels(self, shape: Sequence[int], width: int, height: int) -> Pixels:
         return np.asarray(_from_unit(shape[1], shape[0]) @ self.warp @ np.linalg.inv(_from_unit(width, height)))
+
+
+class _Guess(NamedTuple):
+    """A rough placement."""
+
+    placement: Placement
+    is_searched: bool
+    is_convincing: bool = False
 
 
 class Aligned:
@@ -119,7 +136,8 @@ class Aligned:
         """The factor, from 1 to 4, by which artefacts raise the size of the smallest detail that can be seen."""
         if self.colour_noise <= _CLEAN_COLOUR:
             return 1.0
-        shown, true = (cv2.absdiff(each, cv2.blur(each, (5, 5))).max(2) for each in (self.small, self.scenery.small))
+        pictures = self.small, self.scenery.small
+        shown, true = (largest_channel(cv2.absdiff(each, cv2.blur(each, (5, 5)))) for each in pictures)
         shown, true = (each[self.small_in_view] for each in (shown, cv2.blur(true, (7, 7))))
         is_smooth = true <= np.median(true)
         grain = np.minimum(shown[is_smooth], 12).mean() - true[is_smooth].mean()
@@ -169,10 +187,12 @@ class Scenery:
         if min(frame.shape[:2]) < 16:
             return None
         grey, best, followed = cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), None, None
-        for guess, is_searched in self._guesses(grey, before):
-            found = self._refined(grey, guess, is_searched)
+        framings = list(self._framings(grey))
+        for guess, is_searched, is_convincing in self._guesses(grey, framings, before):
+            found = self._refined(grey, guess, framings, is_searched)
             followed = found if guess is before else followed
-            is_confirmed = is_searched and found and best and np.abs(found.warp - best.warp).max() < _SAME_WARP
+            other = best if is_searched else guess
+            is_confirmed = found and (is_convincing or (other and np.abs(found.warp - other.warp).max() < _SAME_WARP))
             if found and (best is None or _placement_score(found) > _placement_score(best)):
                 best = found
             enough = _FAIR_QUALITY if is_confirmed else _GOOD_QUALITY
@@ -192,20 +212,20 @@ class Scenery:
         seen |= not seen.any()
         return fit_tone(theirs[seen], ours[seen])
 
-    def _guesses(self, grey: Pixels, before: Placement | None) -> Iterator[tuple[Placement, bool]]:
-        """Yield rough placements from the cheapest to the costliest, each with whether a search found it."""
+    def _guesses(self, grey: Pixels, framings: Sequence[Placement], before: Placement | None) -> Iterator[_Guess]:
+        """Yield rough placements from the cheapest to the costliest."""
         if before:
-            yield before, True
-        framings = list(self._framings(grey))
-        yield from ((framing, False) for framing in framings)
+            yield _Guess(before, is_searched=True)
+        yield from (_Guess(framing, is_searched=False) for framing in framings)
         for search in (self._by_features, self._by_zoom):
             for framing in framings:
-                for rough in search(grey, framing):
-                    yield self._moved(framing, rough), True
+                yield from search(grey, framing)
 
     def _framings(self, grey: Pixels) -> Iterator[Placement]:
         """Yield the ways in which a frame may hold the scenery: stretched, or else cropped or padded to its shape."""
         picture = _inside_bars(grey)
+        if self._has_bars and abs(int(grey[0, 0]) - int(self._grey[0, 0])) < 2 * _BLACK:
+            picture = 0, 0, 1, 1  # These are the scenery's own plain margins, in which anything may show.
         left, top, right, bottom = (0, 0, 1, 1) if self._has_bars else picture
         wider = (right - left) * grey.shape[1] / ((bottom - top) * grey.shape[0]) * self.height / self.width
         spans = [(1.0, 1.0)]
@@ -226,7 +246,9 @@ class Scenery:
         warp = start.warp @ move
         return Placement(warp / warp[2, 2], start.picture, start.drift)
 
-    def _refined(self, grey: Pixels, guess: Placement, is_searched: bool) -> Placement | None:
+    def _refined(
+        self, grey: Pixels, guess: Placement, framings: Sequence[Placement], is_searched: bool
+    ) -> Placement | None:
         """Return a guess refined by tracking, with its drift and quality. A poor guess from no search gives None."""
         laid = guess.lay(grey, *self.size)
         if not is_searched and self._similarity(laid, guess)[0] < 0.5:
@@ -235,7 +257,7 @@ class Scenery:
             guess = self._moved(guess, correction)
             laid = guess.lay(grey, *self.size)
         shading, structure = self._similarity(laid, guess)
-        drift = min(self._drift(guess, framing) for framing in self._framings(grey))
+        drift = min(self._drift(guess, framing) for framing in framings)
         return Placement(guess.warp, guess.picture, drift, max(shading, 0) * structure, structure)
 
     def _drift(self, placement: Placement, framing: Placement) -> float:
@@ -288,7 +310,7 @@ class Scenery:
     def _features(self) -> tuple[Pixels, Pixels | None]:
         return _features(self._grey, self._static, 400)
 
-    def _by_features(self, grey: Pixels, framing: Placement) -> Iterator[Pixels]:
+    def _by_features(self, grey: Pixels, framing: Placement) -> Iterator[_Guess]:
         """Match features, which finds the scenery however far it has moved."""
         ours, known = self._features
         if known is None:
@@ -305,15 +327,18 @@ class Scenery:
         if len(good) < _MIN_MATCHES:
             return
         here, there = ours[[match.queryIdx for match in good]], theirs[[match.trainIdx for match in good]]
-        # An affine fit holds up where the matches are bunched; tracking then finds the perspective.
-        affine, inliers = cv2.estimateAffine2D(here, there, ransacReprojThreshold=_MAX_CORNER_ERROR)
-        if affine is None or inliers.sum() < _MIN_MATCHES or not 0.1 < np.linalg.det(affine[:, :2]) < 10:
-            return
-        if affine[0, 0] > abs(affine[1, 0]) and affine[1, 1] > abs(affine[0, 1]):  # Only an upright fit is accepted.
-            to_frame = np.linalg.inv(_from_unit(width, height)) @ np.vstack([affine, [0, 0, 1]])
-            yield _from_unit(*self.size) @ np.linalg.inv(framing.warp) @ to_frame
+        # An affine fit holds up where the matches are bunched, and one without shear where they are few too.
+        for fit in (cv2.estimateAffine2D, cv2.estimateAffinePartial2D):
+            affine, inliers = fit(here, there, ransacReprojThreshold=_MAX_CORNER_ERROR)
+            if affine is None or inliers.sum() < _MIN_MATCHES or not 0.1 < np.linalg.det(affine[:, :2]) < 10:
+                continue
+            if affine[0, 0] > abs(affine[1, 0]) and affine[1, 1] > abs(affine[0, 1]):  # It must be upright.
+                to_frame = np.linalg.inv(_from_unit(width, height)) @ np.vstack([affine, [0, 0, 1]])
+                moved = self._moved(framing, _from_unit(*self.size) @ np.linalg.inv(framing.warp) @ to_frame)
+                is_convincing = inliers.sum() >= max(_CONVINCING_MATCHES, len(good) / 2)
+                yield _Guess(moved, is_searched=True, is_convincing=is_convincing)
 
-    def _by_zoom(self, grey: Pixels, framing: Placement) -> Iterator[Pixels]:
+    def _by_zoom(self, grey: Pixels, framing: Placement) -> Iterator[_Guess]:
         """Try every zoom and shift, for scenery that is too plain or repeats too much for features."""
         width, height = (side // 4 for side in self.size)
         laid, margin = framing.lay(grey, width, height), max(width, height) // 4
@@ -326,7 +351,8 @@ class Scenery:
                 across, down = width / part.shape[1], height / part.shape[0]
                 warp = [[across, 0, -4 * across * (x - margin)], [0, down, -4 * down * (y - margin)], [0, 0, 1]]
                 found.append((score - 0.05 * abs(np.log(zoom)), warp))
-        yield from (np.array(warp) for score, warp in sorted(found, reverse=True)[:2] if score > 0.45)
+        likeliest = (np.array(warp) for score, warp in sorted(found, reverse=True)[:2] if score > 0.45)
+        yield from (_Guess(self._moved(framing, warp), is_searched=True) for warp in likeliest)
 
 
 class _Coarse:

@@ -13,8 +13,8 @@ from ..core.grade import WHOLE_FRAME, ClipReading, Finding, Moment
 from ..core.probes import DEFORMED, INTACT, MISSING, SEVERAL
 from ..media.images import Pixels
 from .align import Aligned, shrink
-from .colours import painted_in
-from .comparison import SceneComparison, square, union
+from .colours import Painted, painted_in
+from .comparison import SceneComparison, exceeds, square, union
 from .continuity import MIN_FRAMES_PER_STEP, PassingChange, PassingChanges, is_cut
 from .explanation import changed_patches, findings_in, scenery_finding
 from .following import Follower, ObjectFollower, ThingFollower
@@ -30,6 +30,8 @@ _SUDDEN_CHANGE = 0.03
 """A change is sudden if more than this share of the picture differs from the previous frame."""
 _LARGE_CHANGE = 0.2
 """If more than this share of the picture differs from the last key frame, a new key frame is taken at once."""
+_TOTAL_CHANGE = 0.5
+"""A clip has left the scene, however slowly, if this share differs from the last frame in which the scene was found."""
 _THING_INTERVAL_S = 0.075
 """The least time between two frames in which a simulator's things are followed."""
 _OBJECT_INTERVAL_S = 0.03
@@ -38,6 +40,10 @@ _MIN_FAULT = 0.012
 """The smallest fault that is reported in the middle of a clip, as a share of the frame."""
 _MIN_FAULT_NEAR_MOTION = 0.06
 """The smallest such fault in a scene where a hand, an arm or a street may be passing."""
+_MAX_PASSING_PAINT = 0.015
+"""The share of the frame that a probe's colour may cover in passing, such as a stream that is poured."""
+_MAX_SLEEVE_PIXELS = 45
+"""The greatest thickness of a sleeve, in pixels at the working size."""
 _MAX_GLITCH_S = 0.1
 """The seconds for which an object must look wrong before the clip's facts say so."""
 _THUMBNAIL = (64, 36)
@@ -91,7 +97,7 @@ class _ClipScan:
             # Date it early enough that the seam between two clips never counts as a sudden move.
             self._follow(Frame(first.number, first.time - 0.2, follows), start)
             self._samples.append((Frame(first.number, first.time - 0.2, follows), start))
-        last = at_key = _thumbnail(first.pixels)
+        last = at_key = at_placed = _thumbnail(first.pixels)
         key_time = -np.inf
         for frame, following in itertools.pairwise(itertools.chain([first], frames, [None])):
             assert frame is not None
@@ -102,12 +108,13 @@ class _ClipScan:
             since_key = _changed(thumbnail, at_key)
             if key is None or since_key > _LARGE_CHANGE or (is_due and (since_key > 0 or self._objects)):
                 if placement := self._scenery.place(frame.pixels, key.placement if key else None):
-                    at_key = thumbnail
-                elif key and since_key <= _LARGE_CHANGE:  # The scenery has been redrawn gradually, which is not a cut.
-                    placement = key.placement
+                    key, at_placed = Aligned(frame.pixels, self._scenery, placement), thumbnail
+                elif key and since_key <= _LARGE_CHANGE and _changed(thumbnail, at_placed) <= _TOTAL_CHANGE:
+                    # The scenery is being redrawn gradually, which is not a cut. No new tone can be fitted to it.
+                    key = Aligned(frame.pixels, self._scenery, key.placement, key.tone)
                 else:
                     return self._reading([_cut_at(frame)])
-                key, key_time = Aligned(frame.pixels, self._scenery, placement), frame.time
+                at_key, key_time = thumbnail, frame.time
                 self._follow(frame, key)
                 followed = frame.time
                 if following is not None or self._objects:
@@ -151,7 +158,7 @@ class _ClipScan:
             aligned = Aligned(frame.pixels, self._scenery, placement)
             painted = painted_in(aligned.pixels, self._layers.view, aligned.colour_noise)
             shown = [each for each in changes if each.picture == largest.picture]
-            for finding in findings_in(aligned, painted, self._layers, passing.moving):
+            for finding in findings_in(aligned, painted, self._layers, lambda colour: True, passing.moving):
                 if any(self._is_finding_of(each, finding) for each in shown):
                     self._warps[frame.number] = aligned.placement.stored_warp
                     self._add(_for_a_while(finding), frame)
@@ -177,9 +184,7 @@ class _ClipScan:
         self._warps[frame.number] = key.placement.stored_warp
         if self._follower:
             size = self._follower.size
-            self._follower.see(
-                frame.number, frame.time, key.align_other(frame.pixels, *size), key.placement.in_view(*size)
-            )
+            self._follower.see(frame.number, frame.time, key.align_other(frame.pixels, *size), key.placement)
 
     def _note_moment(self, frame: Frame, objects: ObjectFollower) -> None:
         facts = {INTACT: self._is_intact, **{f"objects.{name}": each.state for name, each in objects.found.items()}}
@@ -205,15 +210,25 @@ class _ClipScan:
         moving = [kind for kind in layers.kinds if kind.thing.name not in layers.reference.still]
         has_free_motion = has_visitor or layers.view.free or any(kind.thing.is_jointed for kind in moving)
         smallest = _MIN_FAULT_NEAR_MOTION if has_free_motion else _MIN_FAULT
-        if not changed_patches(comparison, aligned, layers, smallest):
+        things = layers.is_thing | self._before.is_thing
+        if comparison.largest_difference(things) < smallest / 2 or not changed_patches(
+            comparison, aligned, layers, smallest, things
+        ):
             return []
         pieces, painted = changed_patches(comparison, aligned, layers), painted_in(aligned.small, layers.view, blur=0)
-        explained = [layers.is_thing, self._before.is_thing, *map(painted.mask, layers.view.paints)]
+        explained = [things, *self._paint_of_things(painted)]
         explained += [other_pose(kind, comparison, pieces, may_travel=True) for kind in moving]
-        explained += [piece for piece in pieces if has_visitor and _is_visitor(piece, comparison)]
+        explained += [_visitor_in(piece, comparison) for piece in pieces if has_visitor]
         excused = cv2.dilate(union(layers.is_thing.shape, explained), square(5))
         patches = changed_patches(comparison, aligned, layers, smallest, excused)
         return [scenery_finding(comparison, patch) for patch in patches]
+
+    def _paint_of_things(self, painted: Painted) -> Iterator[Pixels]:
+        """Yield the mask of each probe's colour, unless it covers far more than the things of that colour can."""
+        for colour in self._layers.view.paints:
+            true = max(cv2.countNonZero(each.painted.mask(colour)) for each in (self._before, self._layers))
+            if cv2.countNonZero(mask := painted.mask(colour)) < 2 * true + _MAX_PASSING_PAINT * mask.size:
+                yield mask
 
     def _reading(self, breaks: list[Finding]) -> ClipReading:
         findings, moments = (*breaks, *self._findings), tuple(self._lasting_moments())
@@ -247,13 +262,19 @@ def _cuts(frames: Iterable[Frame], follows: Pixels) -> Iterator[Finding]:
     yield from map(_cut_at, itertools.islice(cuts, 1))
 
 
-def _is_visitor(patch: Pixels, comparison: SceneComparison) -> bool:
-    """Return whether a patch may be a hand or a sleeve: it reaches in from the edge, and is not a detailed box."""
+def _visitor_in(patch: Pixels, comparison: SceneComparison) -> Pixels:
+    """Return the part of a patch that may be a hand or a sleeve, which reaches in and is not a detailed box."""
     rim = cv2.erode(cv2.dilate(comparison.checked, square(9)), square(41), borderValue=0) == 0
+    if not patch[rim].any():
+        return np.zeros_like(patch)
     edges = cv2.morphologyEx(cv2.extractChannel(comparison.shown, 0), cv2.MORPH_GRADIENT, square(3))
-    area, (_, _, width, height) = cv2.countNonZero(patch), cv2.boundingRect(patch)
-    is_detailed = (edges[cv2.erode(patch, square(7)) > 0] > 24).sum() > 0.25 * area
-    return bool(patch[rim].any() and not (is_detailed and area > 0.72 * width * height))
+    # A sleeve that touches a box makes one patch with it, so the patch is also tried without its thin parts.
+    for part in (patch, cv2.morphologyEx(patch, cv2.MORPH_OPEN, square(_MAX_SLEEVE_PIXELS), borderValue=[0])):
+        area, (_, _, width, height) = cv2.countNonZero(part), cv2.boundingRect(part)
+        is_detailed = (edges[cv2.erode(part, square(7)) > 0] > 24).sum() > 0.25 * area
+        if is_detailed and area > 0.72 * width * height:
+            return cv2.subtract(patch, cv2.dilate(part, square(9)))
+    return patch
 
 
 def _for_a_while(finding: Finding) -> Finding:
@@ -274,7 +295,7 @@ def _thumbnail(pixels: Pixels) -> Pixels:
 
 def _changed(one: Pixels, other: Pixels) -> float:
     """Return the share of two thumbnails that differs."""
-    return 1 - cv2.countNonZero(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, 24.0))) / (one.size / 3)
+    return cv2.countNonZero(exceeds(cv2.absdiff(one, other), 24)) / (one.size / 3)
 
 
 def _has_shape(one: Pixels, other: Pixels) -> bool:

@@ -29,7 +29,7 @@ _CLIPPED_HUE_SHIFT = 4.0
 """The degrees by which a paint's hue may shift when one of its channels is clipped at its brightest."""
 _HUE_DRIFT = 22.0
 """The degrees by which a generator may shift the scenery's hue."""
-_CENTRAL_HUE_CHROMA = 92
+_CENTRAL_HUE_CHROMA = 68
 """The chroma, out of 255, that suffices in the middle of a paint's hues, in front of scenery of a nearby hue."""
 _PARALLAX_PIXELS = 11
 _MIN_SCENERY_CHROMA = 6
@@ -101,10 +101,9 @@ class Painted:
         if (colour, shape, drift) not in self._floors:
             near = cv2.medianBlur(cv2.bitwise_and(self._chroma, self._has_hue(colour, drift)), 3)
             near = cv2.dilate(near, np.ones((_PARALLAX_PIXELS, _PARALLAX_PIXELS), np.uint8))
-            floor = np.where(
-                near > _MIN_SCENERY_CHROMA, np.minimum(_SCENERY_CHROMA_GAIN * near + 25, _MAX_CHROMA_FLOOR), 0
-            ).astype(np.uint8)
-            self._floors[colour, shape, drift] = cv2.resize(floor, shape[::-1], interpolation=cv2.INTER_NEAREST)
+            near, levels = cv2.resize(near, shape[::-1], interpolation=cv2.INTER_NEAREST), np.arange(256)
+            floors = np.minimum(_SCENERY_CHROMA_GAIN * levels + 25, _MAX_CHROMA_FLOOR) * (levels > _MIN_SCENERY_CHROMA)
+            self._floors[colour, shape, drift] = cv2.LUT(near, floors.astype(np.uint8))
         return self._floors[colour, shape, drift]
 
     def _found(self, colour: Colour) -> Pixels:
@@ -129,28 +128,37 @@ class PaintedThings(Painted):
         """Take the `scenery` without objects, and the `noise` by which the picture's colours differ, out of 255."""
         super().__init__(pixels, blur=blur)
         self._scenery, self._min_chroma = scenery, min(_CHROMA_PER_NOISE * noise, _MAX_NOISE_CHROMA)
+        self._strong: dict[tuple[tuple[float, float], tuple[float, float]], Pixels] = {}
 
     @cached_property
-    def _is_vivid(self) -> Pixels:
-        return _between(self._chroma, _MIN_FADED_CHROMA, 1)
+    def _is_rich(self) -> Pixels:
+        return _levels(self._chroma, _CENTRAL_HUE_CHROMA, 255)
+
+    def _strong_enough(self, colour: Colour) -> Pixels:
+        """Return where the saturation and the value suit a paint, fresh or faded. Most paints share these ranges."""
+        if (ranges := (colour.saturation, colour.value)) not in self._strong:
+            _, saturation, value = self._hsv
+            faded = _between(saturation, _FADED_SATURATION_SHARE * colour.saturation[0], colour.saturation[1])
+            faded &= _between(self._chroma, _MIN_FADED_CHROMA, 1)
+            self._strong[ranges] = (faded | _between(saturation, *colour.saturation)) & _between(value, *colour.value)
+        return self._strong[ranges]
 
     def _found(self, colour: Colour) -> Pixels:
         if not colour.is_paint:
             return super()._found(colour)
-        _, saturation, value = self._hsv
-        faded = _between(saturation, _FADED_SATURATION_SHARE * colour.saturation[0], colour.saturation[1])
-        found = cv2.bitwise_or(cv2.bitwise_and(faded, self._is_vivid), _between(saturation, *colour.saturation))
-        found = cv2.bitwise_and(found, _between(value, *colour.value), mask=self._has_hue(colour, _CLIPPED_HUE_SHIFT))
+        found = self._strong_enough(colour) & self._has_hue(colour, _CLIPPED_HUE_SHIFT)
         if self._scenery:
             is_richer = cv2.compare(self._chroma, self._scenery.floor(colour, found.shape), cv2.CMP_GE)
             # Grass may drift into the edge of green's range of hues, but not into its middle.
-            own_floor = np.maximum(self._scenery.floor(colour, found.shape, 0), _CENTRAL_HUE_CHROMA)
-            is_richer_than_own = cv2.compare(self._chroma, own_floor, cv2.CMP_GE)
-            is_central = cv2.bitwise_and(self._has_hue(colour, -colour.spread / 2), is_richer_than_own)
+            is_richer_than_own = cv2.compare(self._chroma, self._scenery.floor(colour, found.shape, 0), cv2.CMP_GE)
+            is_central = self._has_hue(colour, -colour.spread / 2) & is_richer_than_own & self._is_rich
             found = cv2.bitwise_and(found, cv2.bitwise_or(is_richer, is_central))
         # Tints that compression leaves in the scenery are far duller than a thing of the same hue.
-        richest = float(cv2.erode(cv2.bitwise_and(self._chroma, found)[::2, ::2], _SPECK).max())
-        return cv2.bitwise_and(found, _levels(self._chroma, max(_MIN_CHROMA_SHARE * richest, self._min_chroma), 255))
+        left, top, width, height = cv2.boundingRect(found)
+        window = window_of(left // 2 * 2, top // 2 * 2, width + 1, height + 1, margin=2)
+        richest = float(cv2.erode((self._chroma[window] & found[window])[::2, ::2], _SPECK).max())
+        found[window] &= _levels(self._chroma[window], max(_MIN_CHROMA_SHARE * richest, self._min_chroma), 255)
+        return found
 
 
 def blobs(mask: Pixels, least: float) -> list[Patch]:

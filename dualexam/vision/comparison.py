@@ -6,15 +6,15 @@ sees the differences between the two pictures, but says only where the scene has
 score. `training/changes` trains its weights.
 """
 
-import itertools
 import threading
 from collections.abc import Iterable
 from functools import cache, cached_property, reduce
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..core.grade import Outline
 from ..media.images import Pixels
@@ -23,18 +23,39 @@ from .layers import Layers
 
 CELL = 4
 """The network gives one value for each square of this many pixels a side, at the working size."""
-_MAX_FLOW = 9
-"""The distance that wobble and parallax may move a part of the scene, in pixels at the working size."""
+_RIM = 11
+"""Parallax may cut this much off the side of a frame that has moved, in pixels at the working size."""
 _MAX_LOCAL_SHIFT = np.array([30, 10, 10])
 """The amount that light and colour may drift in one part of the frame against the rest, in Y, Cr and Cb."""
 _CHANNEL_SCALES = np.array([1 / 40, 1 / 20, 1 / 20], np.float32)
 _SEARCH_CELLS = (7, 5)
 """The number of cells, across and down, within which a thing in another pose is looked for."""
-_CHANNEL_WEIGHTS = np.array([[0.6, 1, 1]], np.float32)
+_CHANNEL_WEIGHTS = np.diag([0.6, 1, 1])
+"""The weights of a difference in Y, Cr and Cb in that search."""
+_STANDS_OUT = (22, 8, 8)
+"""A pixel that is this far from the backdrop, in Y, Cr or Cb, shows something in front of it."""
+_NOTICEABLE = (12, 6, 6)
+"""A smaller difference in Y, Cr and Cb shows nothing that the network would mark."""
 _network_lock = threading.Lock()
 
 TILES = (8, 6)
 """The columns and rows of the grid by which added objects and changed scenery are counted."""
+
+
+class _FlowSearch(NamedTuple):
+    """How the flow between two frames is searched for."""
+
+    patch: int
+    """The side of the patches that move as one, in pixels at half the working size."""
+    halvings: int
+    reach: int
+    """The distance that wobble and parallax may move a part of the scene, in pixels at the working size."""
+
+
+_IN_DEPTH = _FlowSearch(patch=8, halvings=2, reach=14)
+"""The search in a 3D scene, where parallax moves thin things in front far across what lies behind them."""
+_ON_A_PLANE = _FlowSearch(patch=12, halvings=1, reach=9)
+"""The search on a screen or in a spec's own picture."""
 
 
 def square(side: int) -> Pixels:
@@ -59,7 +80,7 @@ class SceneComparison:
         self.true, self.backdrop = (_luma_chroma(aligned.tone.clip(each)) for each in (layers.true, layers.backdrop))
         self.shown = self.true.copy()
         cv2.copyTo(_luma_chroma(aligned.small), self.checked, self.shown)
-        self._flowed = _flowed(self.shown, self.true)
+        self._flowed = _flowed(self.shown, self.true, _IN_DEPTH if layers.view.is_bare else _ON_A_PLANE)
         shift = self._local_shift()
         self.shown, self._flowed = (cv2.add(each, shift, dtype=cv2.CV_8U) for each in (self.shown, self._flowed))
 
@@ -75,6 +96,12 @@ class SceneComparison:
             _network().setInput(padded[None])
             confidence = _network().forward()[0, 0, :rows, :columns]
         return np.asarray(confidence * (self.checked[CELL // 2 :: CELL, CELL // 2 :: CELL] > 0))
+
+    @cached_property
+    def foregrounds(self) -> tuple[Pixels, Pixels]:
+        """Boolean masks of what stands in front of the backdrop, in the true frame and in the frame that is shown."""
+        true, shown = (exceeds(beyond(each, self.backdrop), _STANDS_OUT) > 0 for each in (self.true, self.shown))
+        return true, shown
 
     def features(self) -> Pixels:
         """Return the network's input: planes at half the working size."""
@@ -97,6 +124,17 @@ class SceneComparison:
         planes.append(1 - cv2.blur(_halved(self.comparable), (25, 25), borderType=cv2.BORDER_CONSTANT) / 255)
         levels = noise[0] / 10, noise[1:].mean() / 5, float(layers.reference.backdrop is not None)
         return [*planes, *(np.full_like(planes[0], level) for level in levels)]
+
+    def largest_difference(self, ignored: Pixels) -> float:
+        """Return the share of the frame in the largest patch that differs at all, outside the `ignored` mask.
+
+        No change can be larger. This takes a small part of the network's time.
+        """
+        apart = cv2.max(beyond(self._flowed, self.true), beyond(self.true, self._flowed))
+        differs = cv2.subtract(exceeds(apart, _NOTICEABLE), ignored)
+        cells = cv2.morphologyEx(cv2.dilate(differs, square(CELL))[::CELL, ::CELL], cv2.MORPH_CLOSE, square(3))
+        areas = cv2.connectedComponentsWithStats(cells)[2][1:, cv2.CC_STAT_AREA]
+        return float(areas.max(initial=0) / cells.size)
 
     def shows_backdrop(self, patch: Pixels) -> bool:
         """Return whether the frame shows bare scenery in most of a patch, lit or in shadow."""
@@ -132,6 +170,11 @@ def beyond(picture: Pixels, other: Pixels) -> Pixels:
     )
 
 
+def exceeds(difference: Pixels, limits: float | tuple[float, float, float]) -> Pixels:
+    """Return a mask that is 255 where any channel of a difference is over its limit."""
+    return cv2.bitwise_not(cv2.inRange(difference, np.zeros(3), np.full(3, limits, float)))
+
+
 def outlines_of(mask: Pixels) -> tuple[Outline, ...]:
     """Return simple polygons around the largest patches of a mask."""
     contours, _ = cv2.findContours(
@@ -162,25 +205,24 @@ def _comparable(aligned: Aligned) -> Pixels:
     mask = cv2.erode(aligned.small_in_view.view(np.uint8) * 255, square(7), borderValue=0)
     left, top, right, bottom = aligned.placement.picture
     beyond = np.array([[(-0.005, 0.5), (1.005, 0.5), (0.5, -0.005), (0.5, 1.005)]])
-    rim = _MAX_FLOW + 2
-    sides: tuple[Any, ...] = (np.s_[:, :rim], np.s_[:, -rim:], np.s_[:rim], np.s_[-rim:])
+    sides: tuple[Any, ...] = (np.s_[:, :_RIM], np.s_[:, -_RIM:], np.s_[:_RIM], np.s_[-_RIM:])
     for side, (x, y) in zip(sides, cv2.perspectiveTransform(beyond, aligned.placement.warp)[0], strict=True):
         if left < x < right and top < y < bottom:
             mask[side] = 0
     return mask
 
 
-def _flowed(shown: Pixels, true: Pixels) -> Pixels:
+def _flowed(shown: Pixels, true: Pixels, search: _FlowSearch) -> Pixels:
     """Return the frame with its wobble and parallax undone, by dense optical flow."""
     height, width = true.shape[:2]
     finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
     finder.setFinestScale(0)
-    finder.setCoarsestScale(1)
-    finder.setPatchSize(12)
-    finder.setPatchStride(6)
+    finder.setCoarsestScale(search.halvings)
+    finder.setPatchSize(search.patch)
+    finder.setPatchStride(search.patch // 2)
     finder.setGradientDescentIterations(8)
     halves = [cv2.resize(cv2.extractChannel(each, 0), (width // 2, height // 2)) for each in (true, shown)]
-    flow = np.clip(2 * finder.calc(halves[0], halves[1], np.empty(0))[2::4, 2::4], -_MAX_FLOW, _MAX_FLOW)
+    flow = np.clip(2 * finder.calc(halves[0], halves[1], np.empty(0))[2::4, 2::4], -search.reach, search.reach)
     return remapped(shown, cv2.resize(cv2.medianBlur(flow, 3), (width, height)))
 
 
@@ -188,14 +230,22 @@ def _misfits(shown: Pixels, true: Pixels) -> tuple[Pixels, Pixels]:
     """Return, for each cell of either picture, how much it differs from its best match nearby in the other."""
     ours, theirs = (shrink(each, each.shape[1] // CELL, each.shape[0] // CELL) for each in (shown, true))
     (height, width), (across, down) = ours.shape[:2], _SEARCH_CELLS
-    padded = cv2.copyMakeBorder(theirs, down, down, across, across, cv2.BORDER_REPLICATE)
-    forward, backward = (np.full(each.shape[:2], 255, np.uint8) for each in (ours, padded))
-    for y, x in itertools.product(range(2 * down + 1), range(2 * across + 1)):
-        window = np.s_[y : y + height, x : x + width]
-        misfit = cv2.blur(cv2.transform(cv2.absdiff(ours, padded[window]), _CHANNEL_WEIGHTS), (3, 3))
-        np.minimum(forward, misfit, out=forward)
-        np.minimum(backward[window], misfit, out=backward[window])
-    return forward, backward[down:-down, across:-across]
+    # Both get rows of one length, so that each shift is a plain slice. The rim of one cell is there for the blur.
+    ours = cv2.copyMakeBorder(ours, 1, 1, 1, 2 * across + 1, cv2.BORDER_REFLECT_101)
+    theirs = cv2.copyMakeBorder(theirs, down + 1, down + 2, across + 1, across + 1, cv2.BORDER_REPLICATE)
+    length, size = ours.shape[1], ours.shape[0] * ours.shape[1]
+    shifts = np.add.outer(np.arange(2 * down + 1) * length, np.arange(2 * across + 1)).ravel()
+    misfits = np.zeros((len(shifts), size), np.uint8)
+    for own, other in zip(*(cv2.split(cv2.transform(each, _CHANNEL_WEIGHTS)) for each in (ours, theirs)), strict=True):
+        shifted = sliding_window_view(other.ravel(), size)[shifts]
+        cv2.add(misfits, cv2.absdiff(shifted, np.tile(own.ravel(), (len(shifts), 1))), misfits)
+    is_rim = np.pad(np.zeros((height, width), np.uint8), ((1, 1), (1, 2 * across + 1)), constant_values=255)
+    misfits = cv2.blur(misfits.reshape(-1, length), (3, 3)).reshape(-1, size) | is_rim.ravel()
+    backward = np.full(theirs.shape[0] * length, 255, np.uint8)
+    for shift, misfit in zip(shifts.tolist(), misfits, strict=True):
+        np.minimum(window := backward[shift : shift + size], misfit, out=window)
+    forward = misfits.min(0).reshape(-1, length)[1:, 1:]
+    return forward[:height, :width], backward.reshape(-1, length)[down + 1 :, across + 1 :][:height, :width]
 
 
 @cache

@@ -15,16 +15,18 @@ import cv2
 import numpy as np
 
 from ..core.grade import Finding
-from ..media.images import Pixels, resize
+from ..media.images import Pixels, largest_channel, resize
 from .align import relief
 from .colours import painted_in
-from .comparison import beyond, outlines_of, square, union
+from .comparison import beyond, exceeds, outlines_of, square, union
 from .layers import Layers, ThingKind
 
 MIN_FRAMES_PER_STEP = 6
 """A clip with fewer frames than this for a step is too coarse to show a path, so none is required."""
 _SMOOTH_GAP_S = 0.14
 """Frames that are less than this many seconds apart show even a fast thing on its way."""
+_REPEATED_FRAME_S = 0.05
+"""Frames this close together may show each picture twice, so that a thing seems to rest after every move."""
 _JUMP_SIZES = 2.0
 """A thing that moves this many times its size in one frame, and is slow before and after, has jumped."""
 _REST_SIZES = 0.3
@@ -62,6 +64,8 @@ class Seen(NamedTuple):
     is_doubled: bool = False
     is_touched: bool = True
     """Whether something that could be moving it is next to it."""
+    realigned: Centre | None = None
+    """Where its previous place now lies, if the frames have been aligned anew since then."""
 
 
 @dataclass(frozen=True)
@@ -97,14 +101,18 @@ class Path:
         return None
 
     def _jumps(self, placed: Sequence[Seen]) -> Iterator[Finding]:
-        moves = [math.dist(one.centres[0], two.centres[0]) for one, two in itertools.pairwise(placed)]
+        moves = [
+            min(math.dist(start, two.centres[0]) for start in (one.centres[0], two.realigned) if start)
+            for one, two in itertools.pairwise(placed)
+        ]
         gaps = [two.time - one.time for one, two in itertools.pairwise(placed)]
         usual = float(np.median([two.time - one.time for one, two in itertools.pairwise(self.seen)]))
+        reach = 2 if usual < _REPEATED_FRAME_S else 1
         is_always_seen = len(placed) == len(self.seen) > MIN_FRAMES_PER_STEP
         is_never_under_way = is_always_seen and not self._under_way(placed)
         only_leaps = is_always_seen and self._only_leaps(moves)
         for number, (move, gap) in enumerate(zip(moves, gaps, strict=True)):
-            around = max(moves[max(number - 1, 0) : number] + moves[number + 1 : number + 2], default=0.0)
+            around = max(moves[max(number - reach, 0) : number] + moves[number + 1 :][:reach], default=0.0)
             # The thing may not have been found in some of the frames between.
             frames = max(round(gap / max(usual, 1e-3)), 1)
             is_sudden = (
@@ -151,9 +159,9 @@ def fade_in(pictures: Sequence[Pixels], indices: Sequence[int], where: Pixels) -
     `where` marks the things that ought to move. The pictures are aligned, and `indices` are their places in the clip.
     """
     first, last = pictures[0], pictures[-1]
-    is_changed = ((cv2.max(beyond(first, last), beyond(last, first)).max(2) > _CHANGE_THRESHOLD) * where).astype(
-        np.uint8
-    )
+    is_changed = (
+        (largest_channel(cv2.max(beyond(first, last), beyond(last, first))) > _CHANGE_THRESHOLD) * where
+    ).astype(np.uint8)
     if len(pictures) <= MIN_FRAMES_PER_STEP or (area := cv2.countNonZero(is_changed)) < 12:
         return None
     start, way = first[is_changed > 0].astype(np.float32), cv2.subtract(last, first, dtype=cv2.CV_32F)[is_changed > 0]
@@ -161,7 +169,7 @@ def fade_in(pictures: Sequence[Pixels], indices: Sequence[int], where: Pixels) -
     for picture in pictures[1:-1]:
         share = float(np.clip(((picture[is_changed > 0] - start) * way).sum() / (way * way).sum(), 0, 1))
         blend = cv2.addWeighted(first, 1 - share, last, share, 0)
-        if (beyond(picture, blend).max(2)[near] > 0.8 * _CHANGE_THRESHOLD).sum() > max(4, 0.15 * area):
+        if (largest_channel(beyond(picture, blend))[near] > 0.8 * _CHANGE_THRESHOLD).sum() > max(4, 0.15 * area):
             return None
         shares.append(share)
     middle = int(np.abs(np.array(shares) - 0.5).argmin())
@@ -222,7 +230,7 @@ class PassingChanges:
         earlier: list[PassingChange] = []
         for index, picture in enumerate(middle, 1):
             excess = cv2.max(cv2.subtract(picture, highest), cv2.subtract(lowest, picture))
-            is_passing = cv2.subtract(inner, cv2.inRange(excess, np.zeros(3), np.full(3, _PASSING_THRESHOLD, float)))
+            is_passing = inner & exceeds(excess, _PASSING_THRESHOLD)
             found = self._unexplained(index, picture, is_passing, rim)
             now = [each for each in found if not (each.is_apart and _is_shadow(picture, first, each.mask & is_passing))]
             for change in now:
@@ -252,7 +260,7 @@ class PassingChanges:
             is_suspect &= areas(union(labels.shape, map(painted.mask, self._paints))) < 0.05 * sizes
         for label in np.flatnonzero(is_suspect):
             mask = (labels == label).view(np.uint8) * 255
-            covered = beyond(picture, self._backdrop).max(2)[(mask & is_passing) > 0] > _CHANGE_THRESHOLD
+            covered = largest_channel(beyond(picture, self._backdrop))[(mask & is_passing) > 0] > _CHANGE_THRESHOLD
             yield PassingChange(index, mask, bool(is_apart[label]), bool(covered.mean() < _MAX_COVERED_SHARE))
 
 

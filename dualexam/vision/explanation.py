@@ -1,6 +1,7 @@
 """Explains every part of a frame as scenery, as a thing that belongs there, or as a fault."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
 
 import cv2
 import numpy as np
@@ -31,7 +32,13 @@ _MAX_ADDED_OBJECT = 0.1
 _LOST_SHARE = 0.4
 """A thing is gone, or has become something else, if more than this share of it has changed."""
 _DOUBTFUL_WEIGHT = 0.25
-"""The weight of a change where a mover stood, and at the rim, which a move of the camera may have uncovered."""
+"""The weight of a change where a mover stood, near a pointer, and at the rim, which the camera may have uncovered."""
+_ROAMING_PIXELS = 21
+"""The side of the square in which a pointer may lie, in pixels at the working size."""
+_MIN_SURPLUS_SHARE = 0.6
+"""A new patch of a colour is added, and not a thing that has moved, if the colour gains this share of its area."""
+_MIN_GROWTH = 0.4
+"""If the patch touches a thing of that colour, the colour must also cover this share more than it should."""
 _MIN_FREE_FAULT = 0.025
 """In a free region, only a patch of this share of the frame is a fault."""
 _MIN_STRAY_TINT = 30
@@ -47,9 +54,16 @@ _WATERMARK = (0.17, 0.09)
 """Services stamp their mark within this width and height of a corner, as shares of the frame."""
 
 
-def findings_in(aligned: Aligned, painted: Painted, layers: Layers, moving: Collection[str] = ()) -> list[Finding]:
+def findings_in(
+    aligned: Aligned,
+    painted: Painted,
+    layers: Layers,
+    is_misread: Callable[[Colour], bool],
+    moving: Collection[str] = (),
+) -> list[Finding]:
     """Return what a frame shows wrongly besides its facts: lost identities, added objects and changed scenery.
 
+    `is_misread` says whether a fact about a colour is wrong, so that a patch of it has been counted already.
     Nothing is reported of the things that `moving` names, since they may be anywhere on their way.
     """
     comparison = SceneComparison(aligned, layers)
@@ -58,12 +72,13 @@ def findings_in(aligned: Aligned, painted: Painted, layers: Layers, moving: Coll
         for kind, mask in changed_shapes(aligned, painted, layers)
     }
     smallest = SMALLEST_FAULT * aligned.coarseness
+    read = cache(lambda: union(layers.is_thing.shape, _read_by_probes(painted, layers, is_misread)))
     if patches := changed_patches(comparison, aligned, layers, smallest):
         poses = (other_pose(kind, comparison, patches) for kind in layers.kinds if kind.thing.is_mover)
-        excused = union(layers.is_thing.shape, [_read_by_probes(painted, layers), *poses])
+        excused = union(layers.is_thing.shape, [read(), *poses])
         patches = changed_patches(comparison, aligned, layers, smallest, excused)
     known, strays = union(layers.is_thing.shape, patches), _stray_paint(comparison, painted, layers, smallest)
-    patches += [each for each in strays if not (each & known).any() and not _is_watermark(each, aligned)]
+    patches += [each for each in strays if not (each & (known | read())).any() and not _is_watermark(each, aligned)]
     changed = union(layers.is_thing.shape, patches)
     least = _CONFIDENT_SHARE * smallest * changed.size
     counted = np.zeros_like(changed)
@@ -122,8 +137,12 @@ def changed_patches(
     is_likely, is_free = (change > _LIKELY).view(np.uint8), _cells(layers.free) > 0
     count, labels = cv2.connectedComponents(cv2.dilate(is_likely, square(2)))
     movers = union(layers.is_thing.shape, (kind.mask for kind in layers.kinds if kind.thing.is_mover))
-    is_doubtful = (_cells(movers) > 0) | (cv2.erode(_cells(comparison.comparable), square(3), borderValue=0) == 0)
+    roamers = union(movers.shape, (kind.mask for kind in layers.kinds if kind.thing.roams and not kind.paint))
+    unsettled = movers | cv2.dilate(roamers, square(_ROAMING_PIXELS))
+    is_doubtful = (_cells(unsettled) > 0) | (cv2.erode(_cells(comparison.comparable), square(3), borderValue=0) == 0)
     weights = np.where(is_free, min(smallest / _MIN_FREE_FAULT, 1), np.where(is_doubtful, _DOUBTFUL_WEIGHT, 1))
+    if layers.view.is_bare:  # Parallax uncovers a sliver along the edge of a table, which is only one cell thick.
+        weights = weights * cv2.dilate(cv2.erode(is_likely, square(2), anchor=(0, 0)), square(2), anchor=(1, 1))
     weights = weights * (change > (_CONFIDENT_IN_OWN_PICTURE if layers.view.objects else _CONFIDENT))
     sizes = np.bincount(labels.ravel(), weights.ravel(), count) / change.size
     masks = (
@@ -158,14 +177,16 @@ def _stray_paint(comparison: SceneComparison, painted: Painted, layers: Layers, 
     least = 0.8 * smallest * layers.is_thing.size
     for colour in layers.view.paints if layers.view.is_bare else ():
         shown, true = _small_mask(painted, colour, layers), layers.painted.mask(colour)
-        if (surplus := _count(shown) - _count(true)) < 0.6 * least:
+        if (surplus := _count(shown) - _count(true)) < _MIN_SURPLUS_SHARE * least:
             continue
         count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.bitwise_and(shown, comparison.checked))
         is_allowed = cv2.dilate(true, square(5)) | layers.free
-        for label in (each for each in range(1, count) if least <= stats[each, cv2.CC_STAT_AREA] <= surplus / 0.6):
+        for label in (
+            each for each in range(1, count) if least <= stats[each, cv2.CC_STAT_AREA] <= surplus / _MIN_SURPLUS_SHARE
+        ):
             patch = (labels == label).view(np.uint8) * 255
             is_new = max(cv2.mean(cv2.absdiff(comparison.shown, comparison.true), patch)[1:]) > _MIN_STRAY_TINT
-            if is_new and not (patch & is_allowed).any() and not (patch & _read_by_probes(painted, layers)).any():
+            if is_new and not (patch & is_allowed).any():
                 yield patch
 
 
@@ -173,12 +194,8 @@ def _small_mask(painted: Painted, colour: Colour, layers: Layers) -> Pixels:
     return cv2.resize(painted.mask(colour), layers.scenery.size, interpolation=cv2.INTER_NEAREST)
 
 
-def _read_by_probes(painted: Painted, layers: Layers) -> Pixels:
-    """Return the patches of colour that probes read as facts. If one should not be there, a fact is already wrong."""
-    return union(layers.is_thing.shape, _patches_read(painted, layers))
-
-
-def _patches_read(painted: Painted, layers: Layers) -> Iterator[Pixels]:
+def _read_by_probes(painted: Painted, layers: Layers, is_misread: Callable[[Colour], bool]) -> Iterator[Pixels]:
+    """Yield, for each colour, the patches that probes read as facts. An addition that changes no fact is left out."""
     scale, view = layers.scenery.scale, layers.view
     for colour in view.paints:
         mask = _small_mask(painted, colour, layers)
@@ -194,7 +211,13 @@ def _patches_read(painted: Painted, layers: Layers) -> Iterator[Pixels]:
             else:
                 is_read |= inside > getattr(probe, "share", 0.2) * _count(region)
         is_read[0] = False
-        yield np.take(is_read.astype(np.uint8) * 255, labels.astype(np.intp))
+        read, true = np.take(is_read.astype(np.uint8) * 255, labels), layers.painted.mask(colour)
+        place, surplus = cv2.dilate(true, square(5)), _count(mask) - _count(true)
+        new = cv2.subtract(read, place)
+        is_addition = _MIN_SURPLUS_SHARE * SMALLEST_FAULT * mask.size / 2 < _MIN_SURPLUS_SHARE * _count(new) < surplus
+        if is_addition and np.isin(labels[new > 0], labels[true > 0]).mean() > 0.5:
+            is_addition = surplus > _MIN_GROWTH * _count(true)
+        yield read & place if is_addition and not is_misread(colour) else read
 
 
 def _is_watermark(patch: Pixels, aligned: Aligned) -> bool:

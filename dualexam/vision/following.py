@@ -6,20 +6,21 @@ Things are followed at half the working size. Lengths and areas are in pixels at
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import cv2
 import numpy as np
 
 from ..core.grade import Finding
-from ..core.probes import DEFORMED, MISSING
-from ..media.images import Pixels, resize
+from ..core.probes import DEFORMED
+from ..media.images import Pixels, largest_channel, resize
+from .align import Placement
 from .colours import Painted, Patch, blobs, painted_in
-from .comparison import beyond, square, union
-from .continuity import Path, Seen, fade_in
+from .comparison import beyond, exceeds, square, union
+from .continuity import Centre, Path, Seen, fade_in
 from .layers import Layers, ThingKind
-from .own_picture import ObjectFinder, Sighting
+from .own_picture import NEW_PIXEL_DIFFERENCE, ObjectFinder, Sighting, colour_distances
 
 # Comparing pixels.
 _CHANGE_THRESHOLD = 18
@@ -94,6 +95,8 @@ _MIN_TEMPLATE_AREA = 40
 """A thing whose box has fewer pixels than this is not matched."""
 _MIN_TEMPLATE_IN_VIEW = 0.5
 """A thing is not matched in a frame that shows less than this share of its box."""
+_TEMPLATE_RIM = 9
+"""The part of a thing within this many pixels of the frame's edge is not matched, since a copy may have lost it."""
 _GONE_MISFIT_RATIO = 2
 """A thing is gone if its place fits its template this many times worse than it fits the bare backdrop."""
 _GONE_MISFIT_MARGIN = 2
@@ -106,6 +109,12 @@ _BLURRED_MOVE_SIZES = 0.2
 """An object that has moved more than this many sizes since it was last seen may be blurred."""
 _PARTLY_HIDDEN_SHARE = 0.6
 """An object that shows less than this share of its area is partly hidden."""
+_RETURN_SIZES = 2.0
+"""A hidden object must come back within this many sizes of where its speed would have taken it."""
+_TRACE_SIZES = 1.5
+"""The number of sizes around an object's place within which a trace of it, or a cover, is looked for."""
+_MIN_TRACE_SHARE = 0.5
+"""A trace must have this share of the object's area."""
 
 
 class Follower(Protocol):
@@ -114,7 +123,7 @@ class Follower(Protocol):
     size: tuple[int, int]
     """The width and height of the frames that it takes."""
 
-    def see(self, frame: int, time: float, pixels: Pixels, in_view: Pixels) -> None:
+    def see(self, frame: int, time: float, pixels: Pixels, placement: Placement) -> None:
         """Take the next aligned frame."""
 
     def breaks(self) -> Iterator[Finding]:
@@ -154,6 +163,9 @@ class _Bystander:
     def __init__(self, kind: ThingKind, backdrop: Pixels) -> None:
         self.name, self.size, self.seen = kind.thing.name, math.sqrt(kind.area) / 2, list[Seen]()
         self._mask, self._backdrop = kind.mask[::2, ::2].copy(), backdrop
+        inner = cv2.erode(np.full_like(self._mask, 255), square(2 * _TEMPLATE_RIM + 1), borderValue=0)
+        if 2 * cv2.countNonZero(self._mask & inner) > cv2.countNonZero(self._mask):
+            self._mask &= inner
         self._template: Pixels | None = None
         self._first_rival_misfit = 0.0
 
@@ -199,7 +211,7 @@ class ThingFollower:
         self._bystanders = [_Bystander(kind, self._backdrop) for kind in plain if kind.thing.name in self._still]
         self._followed = [each for kind in after.kinds if (each := self._follow(kind))]
 
-    def see(self, frame: int, time: float, pixels: Pixels, in_view: Pixels) -> None:
+    def see(self, frame: int, time: float, pixels: Pixels, placement: Placement) -> None:
         """Find the things in the next aligned frame."""
         self._pictures.append(pixels)
         self._frames.append(frame)
@@ -207,7 +219,7 @@ class ThingFollower:
         for each in self._followed:
             each.seen.append(self._seen(each, painted, Seen(frame, time, ())))
         for bystander in self._bystanders:
-            bystander.see(Seen(frame, time, ()), pixels, in_view)
+            bystander.see(Seen(frame, time, ()), pixels, placement.in_view(*self.size))
 
     def breaks(self) -> Iterator[Finding]:
         """Yield the breaks of continuity in all the frames so far. A fade is reported only if there is no other."""
@@ -293,7 +305,7 @@ class ThingFollower:
         if followed.places[window].any():
             return False
         return bool(
-            (beyond(self._pictures[-1][window], self._pictures[0][window]).max(2) > _CHANGE_THRESHOLD).mean()
+            (largest_channel(beyond(self._pictures[-1][window], self._pictures[0][window])) > _CHANGE_THRESHOLD).mean()
             < _MAX_UNCHANGED_SHARE
         )
 
@@ -307,7 +319,11 @@ class ThingFollower:
         picture, backdrop = self._pictures[-1][window], self._backdrop[window]
         # With a visitor, shadows are not excused: a grey sleeve in front of a grey wall would pass for one.
         has_visitor = self._after.reference.has_visitor
-        is_new = beyond(picture, backdrop).max(2) > _CHANGE_THRESHOLD if has_visitor else _is_new(picture, backdrop)
+        is_new = (
+            largest_channel(beyond(picture, backdrop)) > _CHANGE_THRESHOLD
+            if has_visitor
+            else _is_new(picture, backdrop)
+        )
         is_covered = is_new & (self._unpainted[window] == 0)
         return is_inside and bool(is_covered.mean() < _MIN_COVERED_SHARE)
 
@@ -316,14 +332,16 @@ class ThingFollower:
         window = blob.window(_SURROUNDINGS_MARGIN)
         is_around = np.ones(self.size[::-1], bool)
         is_around[blob.window(_PLACE_MARGIN)] = False
-        has_changed = beyond(self._pictures[-1][window], self._pictures[0][window]).max(2) > _CHANGE_THRESHOLD
+        has_changed = largest_channel(beyond(self._pictures[-1][window], self._pictures[0][window])) > _CHANGE_THRESHOLD
         return bool(has_changed[is_around[window]].mean() < _MAX_SURROUNDINGS_CHANGE)
 
     def _person_has_moved(self, painted: Painted) -> bool:
         """Return whether a person has moved by now. A person may be handed a thing from beyond arm's reach."""
         carried = (each.kind.paint for each in self._followed if each.kind.paint and not each.kind.thing.is_mover)
         self._carried = union(self.size[::-1], [self._carried, *map(painted.mask, carried)])
-        has_changed = beyond(self._pictures[-1], self._pictures[0]).max(2) > _PERSON_CHANGE_FACTOR * _CHANGE_THRESHOLD
+        has_changed = (
+            largest_channel(beyond(self._pictures[-1], self._pictures[0])) > _PERSON_CHANGE_FACTOR * _CHANGE_THRESHOLD
+        )
         own = cv2.subtract(cv2.dilate(self._people, square(7)), cv2.dilate(self._carried, square(7)))
         self._has_person_moved |= bool(np.count_nonzero(own[has_changed]) > _MIN_PERSON_MOVED_AREA)
         return self._has_person_moved
@@ -341,11 +359,91 @@ class ThingFollower:
         kinds = (kind for layers in (self._before, self._after) for kind in layers.kinds)
         moving = (kind.mask for kind in kinds if not kind.thing.is_instant and kind.thing.name not in self._still)
         is_moving = union(self._after.is_thing.shape, moving)
-        is_changed = (beyond(self._before.true, self._after.true).max(2) > _TRUE_CHANGE_THRESHOLD) * is_moving
+        is_changed = (largest_channel(beyond(self._before.true, self._after.true)) > _TRUE_CHANGE_THRESHOLD) * is_moving
         moved = cv2.morphologyEx(is_changed.astype(np.uint8), cv2.MORPH_OPEN, square(3))
         if cv2.countNonZero(moved) < _MIN_TRUE_CHANGE_AREA:
             return np.zeros(self.size[::-1], np.uint8)
         return cv2.dilate(moved[::2, ::2].copy(), square(15)) // 255
+
+
+class _Track:
+    """What has been seen of one object of a spec's own picture, and whether it can be hidden when it is not found."""
+
+    def __init__(self, size: float, zones: Pixels) -> None:
+        self.size, self._zones = size, zones
+        self.seen: list[Seen] = []
+        self.last: Sighting | None = None
+        """The latest sighting. `_picture` is the frame of it, and `_trace` is where the object may be since."""
+        self._picture, self._trace, self._speed, self._missed = zones, (0.0, 0.0), 0.0, 0
+        self._is_realigned = self._is_partial = False
+
+    def realign(self, warp: Pixels) -> None:
+        """Move what is remembered to a new alignment, so that the change of alignment is not taken for motion."""
+        if self.last and self.last.mask is not None:
+            size = self.last.mask.shape[::-1]
+            points = cv2.perspectiveTransform(np.array([[self.last.centre, self._trace]]), warp)[0].tolist()
+            mask = cv2.warpPerspective(self.last.mask, warp, size, flags=cv2.INTER_NEAREST)
+            self.last, self._trace = replace(self.last, centre=tuple(points[0]), mask=mask), tuple(points[1])
+            self._picture = cv2.warpPerspective(self._picture, warp, size, borderMode=cv2.BORDER_REPLICATE)
+            self._is_realigned = True
+
+    def find(self, seen: Seen, now: Sighting, pixels: Pixels) -> float:
+        """Note a sighting, and return how far the object has moved since the last one."""
+        assert now.centre and now.mask is not None
+        start = self.last.centre if self.last else None
+        move = math.dist(start, now.centre) if start else 0.0
+        if self._missed and self._is_partial and move < _RETURN_SIZES * self.size + self._missed * self._speed:
+            # It went out of sight little by little, and came back where it was heading, so it passed behind something.
+            self.seen[-self._missed :] = [each._replace(is_gone=False) for each in self.seen[-self._missed :]]
+        realigned = start if self._is_realigned else None
+        self.seen.append(seen._replace(centres=[now.centre], is_doubled=now.has_twin, realigned=realigned))
+        self.last, self._picture, self._trace, self._speed = (
+            now,
+            pixels,
+            now.centre,
+            0.0 if self._missed else min(move, self.size),
+        )
+        self._is_partial = cv2.countNonZero(now.mask) < _PARTLY_HIDDEN_SHARE * self.size**2
+        self._missed, self._is_realigned = 0, False
+        return move
+
+    def miss(self, seen: Seen, pixels: Pixels, in_view: Pixels, others: Pixels) -> None:
+        """Note a frame in which the object is not found. `others` is a mask of the other objects in it."""
+        is_excused = self.last is not None and (self._may_be_hidden(in_view, others) or self._shows_a_trace(pixels))
+        self.seen.append(seen._replace(is_gone=not is_excused))
+        self._missed += 1
+
+    def _may_be_hidden(self, in_view: Pixels, others: Pixels) -> bool:
+        """Return whether it was last seen going behind a zone or another object, or out of the frame."""
+        assert self.last and self.last.mask is not None
+        mask, rim = self.last.mask, cv2.dilate(self.last.mask, square(5))
+        inner = cv2.erode(in_view.view(np.uint8), square(5 + 2 * round(self._speed)), borderValue=0)
+        if not mask.any() or (rim & others).any() or not inner[rim > 0].all():
+            return True
+        # A zone cannot hide an object that shows in front of it.
+        is_in_front = cv2.mean(cv2.erode(self._zones, square(round(self.size / 2) | 1)), mask)[0] > 127
+        return self._is_partial and bool((rim & self._zones).any()) and not is_in_front
+
+    def _shows_a_trace(self, pixels: Pixels) -> bool:
+        """Return whether something of its size has come near its place, such as the half-faded object or a cover."""
+        assert self.last and self.last.centre and self.last.mask is not None
+        # A fading object is found only in part, so its place is taken to be as large as all of it.
+        own = self.last.mask | self._disc(self.last.centre, 1 / math.sqrt(math.pi))
+        near = self._disc(self._trace, _TRACE_SIZES)
+        now, then = (cv2.cvtColor(each, cv2.COLOR_RGB2YCrCb) for each in (pixels, self._picture))
+        is_new = cv2.subtract(exceeds(beyond(now, then), NEW_PIXEL_DIFFERENCE), cv2.dilate(own, square(5)))
+        # What lay under the object is not known, but it has the colours that lay around it.
+        around = self._picture[cv2.dilate(own, square(9)) > cv2.dilate(own, square(5))]
+        is_new[own > 0] = 255 * (colour_distances(pixels[own > 0], around) > _CHANGE_THRESHOLD)
+        trace = cv2.moments(cv2.morphologyEx(is_new & near, cv2.MORPH_OPEN, square(3)), True)
+        if trace["m00"] <= _MIN_TRACE_SHARE * self.size**2:
+            return False
+        self._trace = trace["m10"] / trace["m00"], trace["m01"] / trace["m00"]
+        return True
+
+    def _disc(self, centre: Centre, sizes: float) -> Pixels:
+        radius = round(sizes * self.size)
+        return cv2.circle(np.zeros_like(self._zones), (round(centre[0]), round(centre[1])), radius, [255], -1)
 
 
 class ObjectFollower:
@@ -355,44 +453,30 @@ class ObjectFollower:
         self._finder, self.size = finder, finder.size
         self.found: dict[str, Sighting] = {}
         """The objects in the latest frame. One that moves fast is blurred, so it is not reported as deformed."""
-        self._known: dict[str, Sighting] = {}
-        self._seen: dict[str, list[Seen]] = {name: [] for name in finder.cutouts}
+        zones = union(self.size[::-1], finder.zones.values())
+        self._tracks = {name: _Track(cutout.size, zones) for name, cutout in finder.cutouts.items()}
+        self._placement: Placement | None = None
 
-    def see(self, frame: int, time: float, pixels: Pixels, in_view: Pixels) -> None:
+    def see(self, frame: int, time: float, pixels: Pixels, placement: Placement) -> None:
         """Find the objects in the next aligned frame."""
-        self.found = self._finder.find(pixels, in_view, self._known)
-        for name, now in self.found.items():
-            last, size = self._known.get(name), self._finder.cutouts[name].size
-            is_gone = now.state == MISSING and not (last and self._may_be_hidden(name, last, in_view))
-            is_gone = is_gone and not (last and last.centre and self._finder.shows_something(pixels, name, last.centre))
-            centres = [now.centre] if now.centre else []
-            self._seen[name].append(Seen(frame, time, centres, is_gone, now.has_twin))
-            if (
-                now.state == DEFORMED
-                and last
-                and last.centre
-                and math.dist(centres[0], last.centre) > _BLURRED_MOVE_SIZES * size
-            ):
+        for track in self._tracks.values():
+            if self._placement and self._placement is not placement:
+                track.realign(self._placement.warp_to(placement, *self.size))
+        self._placement, in_view, seen = placement, placement.in_view(*self.size), Seen(frame, time, ())
+        known = {name: track.last for name, track in self._tracks.items() if track.last}
+        self.found = self._finder.find(pixels, in_view, known)
+        for name, track in self._tracks.items():
+            if (now := self.found[name]).centre is None:
+                masks = (each.mask for each in self.found.values() if each.mask is not None)
+                track.miss(seen, pixels, in_view, union(in_view.shape, masks))
+            elif track.find(seen, now, pixels) > _BLURRED_MOVE_SIZES * track.size and now.state == DEFORMED:
                 self.found[name] = Sighting(now.place, now.place, now.centre, now.mask)
-            if now.centre:
-                self._known[name] = now
 
     def breaks(self) -> Iterator[Finding]:
         """Yield the breaks of continuity in all the frames so far."""
-        for name, seen in self._seen.items():
-            for finding in Path(name, self._finder.cutouts[name].size, self.size[::-1], seen).breaks():
+        for name, track in self._tracks.items():
+            for finding in Path(name, track.size, self.size[::-1], track.seen).breaks():
                 yield finding.model_copy(update={"paths": (f"objects.{name}",)})
-
-    def _may_be_hidden(self, name: str, last: Sighting, in_view: Pixels) -> bool:
-        """Return whether an object was last seen going behind a zone or another object, or out of the frame."""
-        assert last.mask is not None
-        rim = cv2.dilate(last.mask, square(5)) > 0
-        covers = [each.mask > 0 for other, each in self.found.items() if other != name and each.mask is not None]
-        is_at_edge = cv2.erode(in_view.view(np.uint8), square(5), borderValue=0) == 0
-        was_partly_hidden = cv2.countNonZero(last.mask) < _PARTLY_HIDDEN_SHARE * self._finder.cutouts[name].outline.area
-        return any((rim & each).any() for each in (is_at_edge, *covers)) or (
-            was_partly_hidden and last.state != DEFORMED
-        )
 
 
 def _is_new(picture: Pixels, other: Pixels) -> Pixels:

@@ -42,6 +42,8 @@ _WEAR_TOLERANCE = 0.6
 """The share by which tolerances grow in a fully worn picture."""
 _MAX_RATIO = 0.85
 """The best template's distance must be below this share of that of the next template whose shape also fits."""
+_SURE_RATIO = 0.6
+"""Above this share, the glyph is searched for nearby too. A raised cell that is off its place resembles a flat one."""
 _FAINT = 8.0
 """The standard deviation, out of 255, below which a mark or a colour counts as absent."""
 _MIN_INK = 0.35
@@ -79,7 +81,7 @@ class _Template:
         self.own = first[0]
         self._ink = float(_ink(first)[0])
         self.is_blank = self._ink < _FAINT
-        self._is_blob = bool(_misfits(first, _blobs())[0] < _MAX_BLOB_MISFIT)
+        self._is_blob = bool(_misfits(_middles(first), _blobs())[0] < _MAX_BLOB_MISFIT)
 
     def distances(self, means: Pixels, centred: Pixels, variances: Pixels) -> Pixels:
         """Return the distance from each region to each variant, at the brightness and contrast that suit it best."""
@@ -98,7 +100,7 @@ class _Template:
             covariances = (_centre(regions)[1] * self._centred[nearest]).mean(1)
             has_border = (variances < _FAINT**2) | (covariances > _CONTRASTS[0] * variances)
             return np.asarray(has_border & (_ink(regions - variants) < _FAINT * (1 + _WEAR_TOLERANCE * wear)))
-        has_shape = self._is_blob or misfits < _BLOB_RATIO * _misfits(regions, _blobs())
+        has_shape = self._is_blob or misfits < _BLOB_RATIO * _misfits(_middles(regions), _blobs())
         ours, theirs = (pixels - pixels.mean(3, keepdims=True) for pixels in (regions, variants))
         shared, colour = (ours * theirs).mean((1, 2, 3)), theirs.var((1, 2, 3))
         has_colour = (colour < _FAINT**2) | (shared > _MIN_COLOUR * colour)
@@ -112,11 +114,14 @@ def read_glyphs(probe: Glyphs, frame: Aligned) -> dict[str, str | None]:
     boxes = list(probe.regions.values())
     visible = np.array([frame.in_view[y : y + down, x : x + across].mean() > 0.85 for x, y, across, down in boxes])
     regions = np.stack([_patch(frame.pixels, box) for box in boxes])
-    nearest, is_clear, wear = _match(regions, templates, probe.strangers)
-    if len(doubtful := np.flatnonzero(visible & ~is_clear)):
+    nearest, ratios, wear = _match(regions, templates, probe.strangers)
+    if len(doubtful := np.flatnonzero(visible & (ratios > _SURE_RATIO))):
         found = (_found_nearby(frame.pixels, boxes[index], templates) for index in doubtful)
         regions = np.stack([_patch(frame.pixels, box) for box in found])
-        nearest[doubtful], is_clear[doubtful], _ = _match(regions, templates, probe.strangers, wear)
+        nearer, new_ratios, _ = _match(regions, templates, probe.strangers, wear)
+        nearest[doubtful] = np.where(new_ratios < ratios[doubtful], nearer, nearest[doubtful])
+        ratios[doubtful] = np.minimum(new_ratios, ratios[doubtful])
+    is_clear = ratios < _MAX_RATIO
     readings = (labels[index] if clear else None for index, clear in zip(nearest, is_clear & visible, strict=True))
     return dict(zip(probe.regions, readings, strict=True))
 
@@ -139,19 +144,24 @@ def _found_nearby(pixels: Pixels, box: Box, templates: list[_Template]) -> Box:
     ]
     places = sliding_window_view(around, templates[0].own.shape).reshape(-1, templates[0].own.size)
     centred, own = _centre(places)[1], _centre(np.stack([template.own for template in templates]))[1]
-    distances = (centred**2).sum(1) + ((own**2).sum(1) - 2 * centred @ own.T).min(1)
-    y, x = divmod(int(distances.argmin()), 2 * _SEARCH_SHIFT + 1)
+    # A plain distance would favour the faintest template wherever the picture is blurred.
+    likeness = centred @ own.T / (np.outer(*(np.linalg.norm(each, axis=1) for each in (centred, own))) + 1e-6)
+    y, x = divmod(int(likeness.max(1).argmax()), 2 * _SEARCH_SHIFT + 1)
     return left + round((x / _SEARCH_SHIFT - 1) * across), top + round((y / _SEARCH_SHIFT - 1) * down), width, height
 
 
 def _match(
     regions: Pixels, templates: list[_Template], strangers: Image | None, wear: float | None = None
 ) -> tuple[Pixels, Pixels, float]:
-    """Return each region's nearest template, whether it clearly shows that one, and the wear of the whole picture."""
+    """Return each region's nearest template, a ratio for it, and the wear of the whole picture.
+
+    The ratio is of the distances to that template and to the next. It is infinite if the glyph is not shown.
+    """
     means, centred = _centre(regions)
     variances = centred.var(1)
     by_variant = np.stack([template.distances(means, centred, variances) for template in templates])
-    misfits = np.stack([_misfits(regions, template.shapes) for template in templates])
+    middles = _middles(regions)
+    misfits = np.stack([_misfits(middles, template.shapes) for template in templates])
     could_be = misfits < np.minimum(_MAX_MISFIT, _RIVAL_RATIO * misfits.min(0) + _MISFIT_EPSILON)
     could_be[[template.is_blank for template in templates]] = True
     distances = by_variant.min(2)
@@ -171,9 +181,9 @@ def _match(
         variants = by_variant[index, chosen].argmin(1)
         is_clear[chosen] = templates[index].is_shown(regions[chosen], variants, misfits[index, chosen], wear)
         if strangers and not templates[index].is_blank:
-            rivals = _misfits(regions[chosen], _strangers(strangers))
+            rivals = _misfits(middles[chosen], _strangers(strangers))
             is_clear[chosen] &= misfits[index, chosen] < _STRANGER_RATIO * rivals + _MISFIT_EPSILON
-    return nearest, is_clear, wear
+    return nearest, np.divide(best, second, out=np.full_like(best, np.inf), where=is_clear), wear
 
 
 @lru_cache(maxsize=32)
@@ -204,9 +214,8 @@ def _shapes(pixels: Pixels) -> Pixels:
     return np.ascontiguousarray(np.linalg.svd(_middles(pixels), full_matrices=False).U[..., 0])
 
 
-def _misfits(regions: Pixels, shapes: Pixels) -> Pixels:
+def _misfits(middles: Pixels, shapes: Pixels) -> Pixels:
     """Return the share of each middle's variance that the best shape, in any two colours, leaves unexplained."""
-    middles = _middles(regions)
     along = np.tensordot(middles, shapes, (1, 1))
     return np.asarray(1 - (along**2).sum(1).max(1) / np.maximum((middles**2).sum((1, 2)), 1e-6))
 
@@ -218,7 +227,7 @@ def _ink(pixels: Pixels) -> Pixels:
 def _middles(pixels: Pixels) -> Pixels:
     """Return the middle of each picture as a list of pixels, minus their mean colour."""
     middles = pixels[:, _RIM:-_RIM, _RIM:-_RIM].reshape(len(pixels), -1, pixels.shape[3])
-    return np.asarray(middles - middles.mean(1, keepdims=True))
+    return np.asarray(middles - np.einsum("npc->nc", middles)[:, None] / middles.shape[1])
 
 
 def _centre(pixels: Pixels) -> tuple[Pixels, Pixels]:

@@ -37,6 +37,8 @@ _ZONE_MARGIN = 6.0
 """The pixels by which a zone is wider than it is drawn, to allow for parallax."""
 _MAX_SEARCHED_CHROMA = 80
 """Scenery is not searched where a paint needs more chroma than this to stand out from it."""
+_MIN_SWATCH_IN_VIEW = 0.4
+"""A region's colour is read if this share of it is in the frame."""
 _RIM = np.ones((15, 15), np.uint8)
 
 STILL = "still"
@@ -103,14 +105,17 @@ def read_offset(probe: Offset, frame: Aligned, painted: Painted) -> str | None:
 
 def read_swatch(probe: Swatch, frame: Aligned, painted: Painted) -> str | None:
     """Return the label of the colour that fills a region, `probe.otherwise` if none does, or None if it is unclear."""
-    if not is_in_view([probe.region], frame):
+    if (seen := mean_in(probe.region, frame.in_view.view(np.uint8))) < _MIN_SWATCH_IN_VIEW:
         return None
     region = filled((probe.region,), *frame.in_view.shape)
-    shares = {label: mean_in(probe.region, painted.mask(colour)) / 255 for label, colour in probe.colours.items()}
+    masks = {label: painted.mask(colour) for label, colour in probe.colours.items()}
+    if seen < 1:
+        region, masks = region * frame.in_view, {label: mask * frame.in_view for label, mask in masks.items()}
+    shares = {label: mean_in(probe.region, mask) / 255 / seen for label, mask in masks.items()}
     best, second = [*sorted(shares.values(), reverse=True), 0.0][:2]
     if best >= 0.6 * probe.share:  # Specks do not add up to a colour.
         label, area = max(shares, key=shares.__getitem__), cv2.countNonZero(region)
-        patches = blobs(cv2.bitwise_and(painted.mask(probe.colours[label]), region), min(probe.share * area / 2, 80))
+        patches = blobs(masks[label] & region, min(probe.share * area / 2, 80))
         best = sum(blob.area for blob in patches) / area
         if best >= probe.share:
             return label if best > 1.5 * second else None

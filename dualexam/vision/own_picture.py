@@ -18,7 +18,7 @@ from ..core.grade import FailureType, Finding, Outline
 from ..core.probes import DEFORMED, ELSEWHERE, INTACT, MISSING, SEVERAL, Box, corners
 from ..media.images import Pixels, decode, resize
 from .align import Aligned
-from .comparison import SceneComparison, beyond, outlines_of, square, tiles_of, union
+from .comparison import SceneComparison, beyond, exceeds, outlines_of, square, tiles_of, union
 from .explanation import SMALLEST_FAULT, changed_patches, scenery_finding
 from .identity import Silhouette
 from .layers import Layers, scenery_of
@@ -31,7 +31,7 @@ _MAX_AREA_RATIO = 4.0
 """The largest area that an object may cover, as a multiple of its area in the picture."""
 _MIN_PIECE_SHARE = 0.05
 """A patch with less than this share of an object's area is a speck."""
-_NEW_PIXEL_DIFFERENCE = (22, 10, 10)
+NEW_PIXEL_DIFFERENCE = (22, 10, 10)
 """A pixel that is this far from the picture's, in Y, Cr or Cb, shows something that was not there."""
 _MIN_FOREGROUND_DISTANCE = 45
 """A pixel in an object's box is background if it is within this distance of a colour around the box, out of 255."""
@@ -146,7 +146,9 @@ class ObjectFinder:
         Objects that look alike are told apart by where they were `before`, or else by where they are in the picture.
         """
         shown = cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
-        searched = (self._is_new(shown) | self._first_places) & (in_view.view(np.uint8) * 255)
+        searched = (exceeds(beyond(shown, self._true), NEW_PIXEL_DIFFERENCE) | self._first_places) & (
+            in_view.view(np.uint8) * 255
+        )
         masks = [self.cutouts[group[0]].has_colours(shown) & searched for group in self._groups]
         may_hide = union(in_view.shape, [self._may_hide, ~in_view * np.uint8(255), *masks])
         found: dict[str, Sighting] = {}
@@ -154,18 +156,6 @@ class ObjectFinder:
             last = {name: (name in before and before[name].centre) or self.cutouts[name].centre for name in group}
             found |= self._assign_names(list(self._instances(group, mask, pixels, may_hide)), last)
         return {name: found[name] for name in self.cutouts}
-
-    def shows_something(self, pixels: Pixels, name: str, centre: tuple[float, float]) -> bool:
-        """Return whether anything of an object's size lies near a place, such as the half-faded object or a cover."""
-        cutout, near = self.cutouts[name], np.zeros(self.size[::-1], np.uint8)
-        cv2.circle(near, (round(centre[0]), round(centre[1])), round(1.5 * cutout.size), [255], -1)
-        is_new: Pixels = self._is_new(cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)) & near & ~self._first_places
-        return _count(cv2.morphologyEx(is_new, cv2.MORPH_OPEN, square(3))) > 0.5 * cutout.outline.area
-
-    def _is_new(self, luma_chroma: Pixels) -> Pixels:
-        return cv2.bitwise_not(
-            cv2.inRange(beyond(luma_chroma, self._true), np.zeros(3), np.array(_NEW_PIXEL_DIFFERENCE, float))
-        )
 
     def _instances(self, group: Sequence[str], mask: Pixels, pixels: Pixels, may_hide: Pixels) -> Iterator[Sighting]:
         cutouts = [self.cutouts[name] for name in group]

@@ -1,11 +1,27 @@
 """The readers of generated frames and clips, and the evidence that they take. OpenCV is loaded only when they read."""
 
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, assert_never
 
 from pydantic import Field, JsonValue
 
-from ..core import Clip, Count, Frozen, Glyphs, Image, Level, Offset, Period, Reference, Swatch, View, Writing, Zones
+from ..core import (
+    Clip,
+    Colour,
+    Count,
+    Frozen,
+    Glyphs,
+    Image,
+    Level,
+    Offset,
+    Period,
+    Reference,
+    Swatch,
+    View,
+    Writing,
+    Zones,
+)
 from ..core.grade import ClipReading, FrameReading
 from ..core.probes import AWAY, HERE
 from ..core.record import Shot
@@ -16,6 +32,7 @@ if TYPE_CHECKING:
     from .align import Aligned
     from .clips import Frame
     from .colours import Painted
+    from .layers import Layers
 
 
 class FrameInView(Frozen):
@@ -32,7 +49,7 @@ class FrameInView(Frozen):
 class ProbeReader:
     """Reads the facts and the faults in one frame."""
 
-    version = "probes/5"
+    version = "probes/6"
     reading = FrameReading
 
     def read(self, evidence: FrameInView) -> FrameReading:
@@ -108,9 +125,10 @@ def read_pixels(
         outlines = outlines_in(found)
     else:
         painted = painted_in(aligned.pixels, view, aligned.colour_noise)
-        facts = {path: value for path, value in _facts(view, shot, aligned, painted) if value is not None}
-        is_explained = reference and not view.may_leave
-        findings = findings_in(aligned, painted, layers_of(view, reference)) if is_explained else []
+        layers = layers_of(view, reference) if reference and not view.may_leave else None
+        read = _facts(view, shot, aligned, painted, layers.pixels if layers else None)
+        facts = {path: value for path, value in read if value is not None}
+        findings = findings_in(aligned, painted, layers, partial(_is_misread, facts, layers)) if layers else []
         for path in spoilt_counts(view, findings):
             facts.pop(path, None)
     if view.viewpoint:
@@ -120,7 +138,20 @@ def read_pixels(
     return FrameReading(facts=facts, drift=drift, warp=warp, findings=tuple(findings), outlines=outlines)
 
 
-def _facts(view: View, shot: Shot | None, aligned: "Aligned", painted: "Painted") -> Iterator[tuple[str, JsonValue]]:
+def _is_misread(facts: dict[str, JsonValue], layers: "Layers", colour: Colour) -> bool:
+    """Return whether any fact about a colour is read otherwise than it is in the true frame."""
+    true = _true_facts(layers.reference.frame, layers.view)
+    return any(facts.get(path) != true.get(path) for path in layers.view.paths_of(colour) if path in layers.view.paths)
+
+
+@lru_cache(maxsize=32)
+def _true_facts(frame: Image, view: View) -> dict[str, JsonValue]:
+    return ProbeReader().read(FrameInView(frame=frame, view=view)).facts
+
+
+def _facts(
+    view: View, shot: Shot | None, aligned: "Aligned", painted: "Painted", true: "Pixels | None"
+) -> Iterator[tuple[str, JsonValue]]:
     from . import objects
     from .colours import painted_scenery
     from .glyphs import read_glyphs
@@ -142,7 +173,7 @@ def _facts(view: View, shot: Shot | None, aligned: "Aligned", painted: "Painted"
             case Writing():
                 from .writing import read_writing
 
-                yield probe.path, read_writing(probe, aligned)
+                yield probe.path, read_writing(probe, aligned, true)
             case Period():
                 if shot:
                     yield probe.path, objects.read_period(probe, shot, aligned)

@@ -17,6 +17,10 @@ _MAX_COLOUR_SHARE = 0.3
 _MIN_COLOUR_SAMPLES = 200
 _CLIPPED = 5
 """A channel this near to 0 or 255 may have been clipped."""
+_CLIPPED_WEIGHT = 0.1
+"""The weight of a clipped sample. A pavement that is overexposed to white would make the frame seem pale."""
+_MIN_UNCLIPPED_SHARE = 0.2
+"""If fewer of the samples than this are unclipped, all count alike."""
 _MAX_MIXING = 0.2
 """The most that the fit may differ from a plain change of gain and saturation. More than that is another colour."""
 _LUMA = np.array([0.299, 0.587, 0.114])
@@ -45,9 +49,15 @@ class Tone:
             (np.trace(mixing) - mixing.sum() / 3) / 2 / max((self.matrix @ (128, 128, 128, 1)).mean() / 128, 0.1)
         )
 
-    def clip(self, pixels: Pixels) -> Pixels:
-        """Return true pixels without the highlights and shadows that a frame of this tone has clipped."""
-        return Tone(1.0, self.matrix)(cv2.transform(pixels, self.matrix))
+    def clip(self, pixels: Pixels, light: float = 1.0) -> Pixels:
+        """Return true pixels without the highlights and shadows that a frame of this tone has clipped.
+
+        `light` is a factor by which they may be lit more brightly than the scenery says.
+        """
+        return Tone(1.0, light * self.matrix)(cv2.transform(pixels, light * self.matrix))
+
+
+UNCHANGED = Tone(1.0, np.eye(3, 4))
 
 
 def fit_tone(frame: Pixels, scenery: Pixels) -> Tone:
@@ -92,6 +102,9 @@ def _initial_trust(shown: Pixels, true: Pixels) -> Pixels:
 
 def _mix(shown: Pixels, true: Pixels, trust: Pixels) -> tuple[Pixels, Pixels]:
     """Return the weighted least-squares matrix, drawn toward a plain change of tone, and each sample's error."""
+    is_whole = ((shown >= _CLIPPED) & (shown <= 255 - _CLIPPED)).all(1)
+    if trust @ is_whole > _MIN_UNCLIPPED_SHARE * trust.sum():
+        trust = trust * np.where(is_whole, 1, _CLIPPED_WEIGHT)
     weights = trust / trust.sum()
     mean_shown, mean_true = weights @ shown, weights @ true
     ours, theirs = true - mean_true, shown - mean_shown

@@ -43,8 +43,14 @@ _MARGIN = 10
 """The pixels kept on each side of the ink, at the recogniser's height."""
 _STRETCH = 1.3
 """Lines are widened by this much, which gives narrow letters a column of their own."""
+_BLURS = (1.0, 1.5, 2.1)
+"""The blurs of a true line that a shown one is compared with, in pixels. The shown line itself gets the first."""
+_MAX_STROKE_DIFFERENCE = 0.2
+"""Two lines are the same if they differ nowhere by this share of the darkest ink. A full stop differs by more."""
 _MIN_PROBABILITY = 0.3
 """A line with a character less likely than this is unreadable."""
+_MIN_TRUE_PROBABILITY = 0.05
+"""A doubtful letter of a text, but never of a number, is taken for the true one if that has this probability."""
 _WORD_GAP = 14
 """A gap of more pixels than this, at the recogniser's size, is wider than the gaps within a word."""
 _MIN_SPACE_PROBABILITY = 0.01
@@ -62,10 +68,12 @@ def missing() -> list[str]:
     return [f"reading text needs rapidocr and onnxruntime. {install_hint('web')}"]
 
 
-def read_writing(probe: Writing, frame: Aligned) -> str | int | None:
+def read_writing(probe: Writing, frame: Aligned, true: Pixels | None = None) -> str | int | None:
     """Return the text or the number in a region, or None if it is out of view or unreadable.
 
-    An empty region reads as "". A number's region that holds anything but digits reads as that text.
+    An empty region reads as "". A number's region that holds anything but digits reads as that text. If the region has
+    the very strokes that it has in the `true` frame, those are read in its place: they are sharper, and most lines stay
+    the same from step to step, so their reading is already known.
     """
     left, top, width, height = probe.region
     rows, columns = slice(top, top + height), slice(left, left + width)
@@ -74,7 +82,11 @@ def read_writing(probe: Writing, frame: Aligned) -> str | int | None:
     ink = _ink(_around_the_line(frame.pixels, probe.region))
     if ink.max() < _MIN_INK:
         return ""
-    text = _read(_line(ink).tobytes(), probe.form)
+    sharp = np.zeros_like(ink) if true is None else _ink(true[rows, columns])
+    marks = _read(_line(sharp if _has_same_strokes(ink, sharp) else ink).tobytes(), probe.form)
+    if probe.form == "text" and sharp.max() >= _MIN_INK and marks.max(1).min(initial=1) < 1 - _MIN_TRUE_PROBABILITY:
+        marks = _settled(marks, _read(_line(sharp).tobytes(), probe.form))
+    text = _text(marks)
     return int(text) if text and probe.form == "number" and text.isdigit() else text
 
 
@@ -99,8 +111,8 @@ class _Recogniser:
             for form, same in (("text", {}), ("number", _AS_DIGITS))
         }
 
-    def read(self, line: Pixels, form: str) -> str | None:
-        """Return the text of a line, or None if it is unreadable."""
+    def read(self, line: Pixels, form: str) -> Pixels:
+        """Return, for each mark in a line, the probability of each character of the alphabet."""
         (scores,) = self._session.run(None, {"x": np.tile(line, (1, 3, 1, 1))})
         probabilities = scores[0][:, self._known] @ self._merging[form]
         if form == "number":
@@ -109,9 +121,22 @@ class _Recogniser:
         else:
             probabilities = _spaced(probabilities, line)
         runs = groupby(probabilities, lambda column: int(column.argmax()))
-        marks = [(_ALPHABET[index], max(column[index] for column in run)) for index, run in runs]
-        text = " ".join("".join(character for character, _ in marks).removesuffix("|").split())
-        return text if text and min(probability for _, probability in marks) >= _MIN_PROBABILITY else None
+        return np.array([max(run, key=np.max) for _, run in runs])
+
+
+def _text(marks: Pixels) -> str | None:
+    """Return the text that a line's marks spell, or None if it is unreadable."""
+    text = " ".join("".join(_ALPHABET[index] for index in marks.argmax(1)).removesuffix("|").split())
+    return text if text and marks.max(1).min() >= _MIN_PROBABILITY else None
+
+
+def _settled(marks: Pixels, true: Pixels) -> Pixels:
+    """Return the true line's marks if every letter may be the true one. Blur makes an i and an l look alike."""
+    shown, due = (each[each.argmax(1) > _ALPHABET.index(" ")] for each in (marks, true))
+    has_same_words = [len(word) for word in (_text(marks) or "").split()] == list(map(len, (_text(true) or "").split()))
+    if has_same_words and len(shown) == len(due) > 0:
+        return true if shown[np.arange(len(due)), due.argmax(1)].min() >= _MIN_TRUE_PROBABILITY else marks
+    return marks
 
 
 def _around_the_line(pixels: Pixels, region: Box) -> Pixels:
@@ -146,6 +171,28 @@ def _ink(pixels: Pixels) -> Pixels:
     return np.asarray(ink)
 
 
+def _has_same_strokes(ink: Pixels, true: Pixels) -> bool:
+    """Return whether a line is the true one in every part, but for a shift, some blur and its contrast."""
+    if true.max() < _MIN_INK:
+        return False
+    (inked,) = np.nonzero(np.maximum(ink, true).max(0) > _MAX_STROKE_DIFFERENCE * ink.max() / 2)
+    columns = slice(max(inked[0] - _MARGIN, 0), inked[-1] + _MARGIN)
+    shown, true = cv2.GaussianBlur(ink[:, columns], (0, 0), _BLURS[0]), true[:, columns]
+    offset = np.subtract(_centre_of_ink(shown), _centre_of_ink(cv2.GaussianBlur(true, (0, 0), _BLURS[0])))
+    moved = cv2.warpAffine(true, np.column_stack([np.eye(2), offset]), true.shape[::-1])
+    for blur in _BLURS:
+        soft = cv2.GaussianBlur(moved, (0, 0), blur)
+        fitted = soft * (np.vdot(soft, shown) / max(np.vdot(soft, soft), 1))
+        if np.abs(shown - fitted).max() < _MAX_STROKE_DIFFERENCE * shown.max():
+            return True
+    return False
+
+
+def _centre_of_ink(ink: Pixels) -> tuple[float, float]:
+    moments = cv2.moments(ink * ink)
+    return moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
+
+
 def _line(ink: Pixels) -> Pixels:
     """Return the trimmed line as the recogniser takes it, from -1 for ink to 1 for paper."""
     scale = _HEIGHT / len(ink)
@@ -172,7 +219,7 @@ def _spaced(probabilities: Pixels, line: Pixels) -> Pixels:
 
 
 @lru_cache(maxsize=256)
-def _read(line: bytes, form: str) -> str | None:
+def _read(line: bytes, form: str) -> Pixels:
     return _recogniser().read(np.frombuffer(line, np.float32).reshape(_HEIGHT, -1), form)
 
 

@@ -31,9 +31,8 @@ def first_move():
         before = LayeredFrame(world.view(), world.reference(), lambda: other)
         next(rehearse(case, world))
         after = LayeredFrame(world.view(), world.reference(), lambda: other)
-        return LayeredClip(before, after, list(map(images.decode, world.frames(8)))), world.state().model_dump(
-            mode="json"
-        )
+        frames = list(map(images.decode, world.frames(8)))
+        return LayeredClip(before, after, len(frames), lambda: frames), world.state().model_dump(mode="json")
 
 
 def read(pixels):

@@ -1,6 +1,7 @@
 # What `dualexam audit graders --seed 900` counted, with `--frames 60` and with `--clips --frames 12`; and what
 # `benchmarks/vr_bench` counted. Measure again when the grader or a scene changes.
-reader: probes/5
+# These counts are still those of probes/5.
+reader: probes/6
 scenarios:
   embodiment: {frames: 60, rejected: 0, accepted: 0, clips: {clips: 12, rejected: 0, accepted: 0}}
   driving: {frames: 60, rejected: 2, accepted: 1, clips: {clips: 12, rejected: 0, accepted: 0}}

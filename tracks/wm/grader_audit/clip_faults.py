@@ -5,6 +5,7 @@ import numpy as np
 
 from dualexam.core import Thing
 from dualexam.media.images import Pixels
+from dualexam.vision.colours import window_of
 
 from .scenes import ClipFault, LayeredClip, LayeredFrame, Rng, differing
 
@@ -14,7 +15,7 @@ _SMALLEST_SHARE = 0.001
 
 def _stretch(footage: LayeredClip, rng: Rng) -> range:
     """Return the indices of a quarter or more of the frames, none of them the first or the last."""
-    count = len(footage.frames)
+    count = footage.count
     length = int(rng.integers(max(count // 4, 1), count - 1))
     start = int(rng.integers(1, count - length))
     return range(start, start + length)
@@ -26,14 +27,14 @@ def _cut_away(footage: LayeredClip, rng: Rng) -> list[Pixels]:
 
 
 def _turn_to_noise(footage: LayeredClip, rng: Rng) -> list[Pixels]:
-    stretch, (height, width) = _stretch(footage, rng), footage.frames[0].shape[:2]
+    stretch, (height, width) = _stretch(footage, rng), footage.after.pixels.shape[:2]
     noise = (cv2.resize(rng.integers(0, 256, (60, 104, 3), np.uint8), (width, height)) for _ in stretch)
     return [next(noise) if at in stretch else frame for at, frame in enumerate(footage.frames)]
 
 
 def _flash_picture(footage: LayeredClip, rng: Rng) -> list[Pixels] | None:
     """Cover a sixteenth of the frame with a picture of something else, for a while."""
-    height, width = footage.frames[0].shape[:2]
+    height, width = footage.after.pixels.shape[:2]
     top, left = (int(rng.uniform(0.12, 0.63) * side) for side in (height, width))
     window, stretch = np.s_[top : top + height // 4, left : left + width // 4], _stretch(footage, rng)
     if footage.after.is_fixed[window].mean() < 0.9:
@@ -55,7 +56,9 @@ def _pairs(footage: LayeredClip, *, has_moved: bool) -> list[tuple[Thing, Pixels
             if is_far:
                 pairs.append((thing, masks[0], after))
         elif is_plain and not has_moved:
-            is_still = all(differing(frame, footage.after.pixels)[after].mean() < 0.1 for frame in footage.frames)
+            window = window_of(*cv2.boundingRect(after.view(np.uint8)), margin=1)
+            true, own = footage.after.pixels[window], after[window]
+            is_still = all(differing(frame[window], true)[own].mean() < 0.1 for frame in footage.frames)
             if is_still:
                 pairs.append((thing, after, after))
     return pairs
@@ -71,12 +74,12 @@ def _without_motion(footage: LayeredClip, shares: Pixels) -> list[Pixels] | None
 
 
 def _jump(footage: LayeredClip, rng: Rng) -> list[Pixels] | None:
-    count = len(footage.frames)
+    count = footage.count
     return _without_motion(footage, (np.arange(count) >= rng.integers(1, count - 1)).astype(float))
 
 
 def _cross_fade(footage: LayeredClip, rng: Rng) -> list[Pixels] | None:
-    return _without_motion(footage, np.clip(np.linspace(-0.2, 1.2, len(footage.frames)), 0, 1))
+    return _without_motion(footage, np.clip(np.linspace(-0.2, 1.2, footage.count), 0, 1))
 
 
 def _vanish(footage: LayeredClip, rng: Rng) -> list[Pixels] | None:
@@ -108,7 +111,7 @@ def _slide(footage: LayeredClip, rng: Rng) -> list[Pixels] | None:
         return None
     _, start, end = pairs[0]
     way, still = _centre(end) - _centre(start), np.where(_widened(start), footage.before.empty, footage.before.pixels)
-    shares = np.linspace(0, 1, len(footage.frames))[:-1]
+    shares = np.linspace(0, 1, footage.count)[:-1]
     return [*(_pasted(still, footage.before, start, way * share) for share in shares), footage.after.pixels]
 
 

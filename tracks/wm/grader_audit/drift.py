@@ -68,13 +68,13 @@ class Drift:
             return pixels
         picture = self._moved(pixels, share).astype(np.float32)
         if self.real:
-            picture += share * (cv2.transform(picture, np.array(real_drifts()[self.real].colours)) - picture)
-        grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)[..., None]
-        gain: Pixels | float = 1 + share * (self.saturation - 1)
+            picture += float(share) * (cv2.transform(picture, np.array(real_drifts()[self.real].colours)) - picture)
+        grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+        gain: Pixels | float = float(1 + share * (self.saturation - 1))
         if self.vividness != 1:
-            strength = cv2.cvtColor(picture, cv2.COLOR_RGB2HSV)[..., 1:2]
-            gain = 1 + share * (self.vividness - 1) * np.clip((strength - 0.45) / 0.15, 0, 1)
-        picture = (grey + (picture - grey) * gain - 128) * (1 + share * (self.contrast - 1)) + 128
+            strength = cv2.cvtColor(picture, cv2.COLOR_RGB2HSV)[..., 1]
+            gain = cv2.merge([1 + float(share) * (self.vividness - 1) * np.clip((strength - 0.45) / 0.15, 0, 1)] * 3)
+        picture = (grey + (picture - grey) * gain - 128) * float(1 + share * (self.contrast - 1)) + 128
         return np.asarray(np.clip(picture, 0, 255).astype(np.uint8))
 
     def _moved(self, pixels: Pixels, share: float) -> Pixels:

@@ -1,6 +1,6 @@
 """Splits a true frame or clip into layers, from which faults are painted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from dualexam.core import Image, Reference, Thing, View
-from dualexam.media.images import Pixels, decode, resize
+from dualexam.media.images import Pixels, decode, largest_channel, resize
 
 Rng = np.random.Generator
 _VISIBLE_DIFFERENCE = 45
@@ -42,7 +42,7 @@ class LayeredFrame:
         if self.reference.segments is None:
             return []
         labels = decode(self.reference.segments)[..., 0]
-        present = set(np.unique(labels).tolist())
+        present = set(np.flatnonzero(np.bincount(labels.ravel())).tolist())
         return [(thing, labels == label) for label, thing in enumerate(self.reference.things, 1) if label in present]
 
     @cached_property
@@ -70,8 +70,15 @@ class LayeredClip:
 
     before: LayeredFrame
     after: LayeredFrame
-    frames: list[Pixels]
-    """The clip's frames. They end with the true frame of `after`, and do not include that of `before`."""
+    count: int
+    """The number of its frames."""
+    draw: Callable[[], Sequence[Pixels]]
+    """Renders the frames. That is slow, and a fault may not need them or may not suit the step."""
+
+    @cached_property
+    def frames(self) -> list[Pixels]:
+        """The clip's frames. They end with the true frame of `after`, and do not include that of `before`."""
+        return list(self.draw())
 
 
 PictureFault = Callable[[LayeredFrame, Rng], Pixels | None]
@@ -82,4 +89,4 @@ ClipFault = Callable[[LayeredClip, Rng], list[Pixels] | None]
 
 def differing(one: Pixels, other: Pixels) -> Pixels:
     """Return a boolean mask of the pixels that are visibly different."""
-    return np.asarray(cv2.blur(cv2.absdiff(one, other), (3, 3)).max(2) > _VISIBLE_DIFFERENCE)
+    return np.asarray(largest_channel(cv2.blur(cv2.absdiff(one, other), (3, 3))) > _VISIBLE_DIFFERENCE)

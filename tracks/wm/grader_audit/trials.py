@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -29,6 +29,8 @@ IGNORED, UNDONE, REPLACED = "action-ignored", "change-undone", "scene-replaced"
 _TIMED_FPS = 8
 _FRAME_COUNTS = (8, 8, 12, 20)
 """The numbers of frames with which a step's clip may be drawn."""
+_LOCAL_FAULT = 0.03
+"""A fault that touches less than this share of a clip's frame is kept in view, since a crop could remove it."""
 _PAINTED_FINDING = Finding(type="scenery", note="a fault was painted in", tiles=(0,))
 TrialPoint = tuple[float, float]
 
@@ -115,6 +117,17 @@ class Script:
         with self._world(self.actions[:step]) as world:
             return world.frame()
 
+    def footage(self, step: int, count: int, rng: Rng | None = None) -> tuple[Image, list[images.Pixels]]:
+        """Return the true frame before a step, and `count` frames of the step. With an `rng`, their look is varied."""
+        with self._world(self.actions[: step - 1]) as world:
+            if rng:
+                world.vary(rng)
+            first = world.frame()
+            world.apply({PLAYER: self.actions[step - 1]})
+            return first, list(
+                world.arrays(count) if hasattr(world, "arrays") else map(images.decode, world.frames(count))
+            )
+
     def trial(self, fault: str, rng: Rng, others: Sequence[Case], *, is_clip: bool = False) -> Trial | None:
         """Make a trial at a step where the fault makes a difference that is in view, or return None if there is none.
 
@@ -167,7 +180,7 @@ class Script:
         augmentation = self._set.draw_augmentation(
             rng, [*kept_by(scene.view), *_extent(differing(spoilt, scene.pixels))]
         )
-        trial = Trial(self, step, fault, augmentation.frame(images.encode(spoilt)), None, augmentation, {})
+        trial = Trial(self, step, fault, augmentation.frame(images.encode_uncompressed(spoilt)), None, augmentation, {})
         return _with_due_verdicts(
             trial, _ideal_reading(self.record.steps[step].state, scene.view.paths, _PAINTED_FINDING)
         )
@@ -185,22 +198,22 @@ class Script:
             if fault == RIGHT
             else _FRAME_COUNTS[0]
         )
-        with self._world(self.actions[: step - 1]) as world:
-            if fault == RIGHT:
-                world.vary(rng)
-            first = world.frame()
-            world.apply({PLAYER: self.actions[step - 1]})
-            frames = list(world.frames(count))
-        if fault != RIGHT:
-            spoilt = self._set.clips[fault](LayeredClip(before, after, list(map(images.decode, frames))), rng)
-            if spoilt is None:
+        kept = [*kept_by(before.view), *kept_by(after.view)]
+        if fault == RIGHT:
+            first, drawn = self.footage(step, count, rng)
+            frames = list(map(images.encode_uncompressed, drawn))
+            if not is_timed:  # A right clip may start its action late, and finish it early.
+                frames = [*[first] * int(rng.integers(3)), *frames, *frames[-1:] * int(rng.integers(3))]
+        else:
+            true = LayeredClip(before, after, count, partial(_true_clip, self, step, count))
+            if (spoilt := self._set.clips[fault](true, rng)) is None:
                 return None
-            frames = list(map(images.encode, spoilt))
-        elif not is_timed:  # A right clip may start its action late, and finish it early.
-            frames = [*[first] * int(rng.integers(3)), *frames, *frames[-1:] * int(rng.integers(3))]
-        augmentation = self._set.draw_augmentation(rng, [*kept_by(before.view), *kept_by(after.view)])
+            first, frames = self.true_frame(step - 1), list(map(images.encode_uncompressed, spoilt))
+            if (changed := np.any(list(map(differing, spoilt, true.frames)), axis=0)).mean() < _LOCAL_FAULT:
+                kept += _extent(changed)
+        augmentation = self._set.draw_augmentation(rng, kept)
         shot = Shot(augmentation.clip([first, *frames], len(frames) / seconds), 1, len(frames))
-        follows, last = video.frames_at(shot.clip, [0, shot.last])
+        follows, last = (images.encode_uncompressed(each) for _, each in video.pixels_at(shot.clip, [0, shot.last]))
         findings = [] if fault == RIGHT else [_PAINTED_FINDING]
         ideal = _ideal_reading(stepped.state, after.view.paths + after.view.timed_paths, *findings)
         return _with_due_verdicts(Trial(self, step, fault, last, shot, augmentation, {}, follows), ideal)
@@ -208,7 +221,8 @@ class Script:
     def _scene(self, step: int, others: Sequence[Case], rng: Rng) -> LayeredFrame:
         stepped, seed = self.record.steps[step], int(rng.integers(2**31))
         assert stepped.view is not None and stepped.reference is not None
-        return LayeredFrame(stepped.view, stepped.reference, lambda: self._other(others, np.random.default_rng(seed)))
+        other = cache(lambda: self._other(others, np.random.default_rng(seed)))
+        return LayeredFrame(stepped.view, stepped.reference, other)
 
     def _other(self, others: Sequence[Case], rng: Rng) -> Image:
         if not others:  # With no other scene, this one is used, mirrored and in negative.
@@ -244,6 +258,12 @@ class Script:
         for action in actions:
             world.apply({PLAYER: action})
         return world
+
+
+@lru_cache(maxsize=16)
+def _true_clip(script: Script, step: int, count: int) -> list[images.Pixels]:
+    """Return the frames of a step, which all its faults share."""
+    return script.footage(step, count)[1]
 
 
 def kept_by(view: View) -> list[TrialPoint]:
