@@ -18,6 +18,7 @@ from typing import BinaryIO
 import av
 import numpy as np
 import PIL.Image
+from av.video.reformatter import VideoReformatter
 
 from ..core import Clip, Image, Shadow
 from ..core.record import Shot
@@ -30,7 +31,7 @@ _SELF_CONTAINED = {"format_whitelist": "mov,matroska,avi,mpegts,h264,hevc", "pro
 """The options that keep FFmpeg in one file. It goes by content, and would follow a playlist to files and addresses."""
 _NO_HUGE_FRAME = {"max_pixels": str(containers.MAX_FRAME_PIXELS + 1_000_000)}
 """FFmpeg's own limit. It decodes a frame as it opens a file, and a later frame may be larger than the header says."""
-_QUICK = {"qp": "10", "preset": "ultrafast", "coder": "cabac", "threads": "1"}
+_QUICK = {"qp": "10", "preset": "ultrafast", "threads": "1"}
 """The options of x264 for a quick clip. Episodes already run in parallel, so more threads would only use more CPU."""
 _HELD_FRAME_RATIO = 1.6
 """A frame that lasts over this many times as long as the shortest is a held frame, and stands for several."""
@@ -53,7 +54,7 @@ def read_clip(path: Path, *, temporary: bool = False) -> Clip:
 def encode(frames: Iterable[Pixels], fps: float, crf: int = 12, *, exact: bool = False, quick: bool = False) -> Clip:
     """Return the frames as an H.264 clip. The default `crf` is close to lossless, and `exact` keeps every pixel.
 
-    A `quick` clip ignores `crf`. It is closer still to lossless, takes half the time, and is about half as large again.
+    A `quick` clip ignores `crf`. It is closer still to lossless, takes half the time, and is up to twice as large.
     """
     buffer = io.BytesIO()
     remaining = iter(frames)
@@ -64,9 +65,14 @@ def encode(frames: Iterable[Pixels], fps: float, crf: int = 12, *, exact: bool =
         stream.options = {"crf": "0", "preset": "ultrafast"} if exact else dict(lossy)
         stream.height, stream.width = first.shape[:2]
         stream.pix_fmt = "rgb24" if exact else "yuv444p" if stream.height % 2 or stream.width % 2 else "yuv420p"
-        for pixels in itertools.chain([first], remaining):
-            images.check_finite(pixels)
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24")))
+        converter, last = VideoReformatter(), None
+        for index, pixels in enumerate(itertools.chain([first], remaining)):
+            if pixels is not last or pixels.flags.writeable:  # A frame that is held is converted only once.
+                images.check_finite(last := pixels)
+                frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24")
+                frame = converter.reformat(frame, format=stream.pix_fmt)
+            frame.pts = index
+            container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return Clip.of(buffer.getvalue(), "video/mp4")
 

@@ -76,7 +76,7 @@ class Regions:
         reach = [boxes := _boxes(model, data, halves)]
         self._bounds = [(self._camera, self._camera.bounds(boxes, drawn))]
         floor = boxes[2][:, drawn].min(initial=np.inf)
-        for index in np.flatnonzero(model.light_castshadow):
+        for index in np.flatnonzero(model.light_castshadow).tolist():
             light = _light(data, index)
             source = light.position[:, None, None]
             half_angle = math.radians(min(model.light_cutoff[index] * model.vis.map.shadowscale, 80))
@@ -167,4 +167,4 @@ def _half_sizes(model: Any) -> Array:
         kinds.mjGEOM_PLANE: np.where(size > 0, size, _FAR) * [[1], [1], [0]],
     }
     is_kind = [model.geom_type == int(each) for each in by_kind]
-    return np.abs(np.select(is_kind, list(by_kind.values()), model.geom_aabb[:, 3:].T))
+    return np.asarray(np.abs(np.select(is_kind, list(by_kind.values()), model.geom_aabb[:, 3:].T)))
