@@ -4,6 +4,7 @@ Lengths are in pitches. A cell's area is about one square pitch.
 """
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,12 +19,14 @@ Array = NDArray[Any]
 Border = tuple[int, int]
 """Two cells that touch, with the lower number first. Numbers from the count of cells on lie outside the maze."""
 
-MIN_GAP = 0.56
+_MIN_GAP = 0.56
 """The least distance between the two ends of an opening."""
-MIN_ROOM = 0.45
+_MIN_ROOM = 0.45
 """The least distance from the middle of a roomy cell to its borders. A marker there hides no wall."""
+_MIN_PASSABLE = 0.33
+"""A cell with less room than this is walled in, since it would not look like a way."""
 _MARGIN = 2
-_RELAXATIONS, _SAMPLES = 7, 3
+_RELAXATIONS, _SAMPLES = 9, 3
 """How often each cell is moved to its own middle, and how many samples in each pitch find that middle."""
 _BRANCHING = 0.06
 """How often the digging jumps back to an earlier cell, and so starts a long side passage."""
@@ -45,15 +48,16 @@ class Maze:
     def __init__(self, width: int, height: int, rng: np.random.Generator) -> None:
         self.size = width, height
         self.centres, self.borders = _cells(width, height, rng)
+        self._room = np.zeros(max(map(max, self.borders)) + 1)
+        self._room[: len(self.centres)] = np.inf
+        for border, ends in self.borders.items():
+            for cell in (each for each in border if each < len(self.centres)):
+                self._room[cell] = min(self._room[cell], _distance_to(self.centres[cell], *ends))
         self._beside: dict[int, list[int]] = {cell: [] for cell in range(len(self.centres))}
-        self._room = np.full(len(self.centres), np.inf)
-        for border, (start, end) in self.borders.items():
-            length = float(np.linalg.norm(end - start))
-            for cell, other in (border, border[::-1]):
-                if cell in self._beside:
-                    self._room[cell] = min(self._room[cell], distance_to(self.centres[cell], start, end))
-                    if other in self._beside and length >= MIN_GAP:
-                        self._beside[cell].append(other)
+        for (cell, other), ends in self.borders.items():
+            if math.dist(*ends) >= _MIN_GAP and min(self._room[cell], self._room[other]) >= _MIN_PASSABLE:
+                self._beside[cell].append(other)
+                self._beside[other].append(cell)
         self.open: dict[int, list[int]] = {}
         """The cells to which each cell has an opening. A few cells are walled in, and are not listed."""
         while len(self.open) < len(self.centres) / 2:
@@ -66,7 +70,7 @@ class Maze:
 
     def is_roomy(self, cell: int) -> bool:
         """Return whether a marker fits into a cell."""
-        return bool(self._room[cell] >= MIN_ROOM)
+        return bool(self._room[cell] >= _MIN_ROOM)
 
     def outline(self, cell: int) -> Array:
         """Return the corners of a cell, in order around it."""
@@ -160,7 +164,7 @@ class Maze:
         return None
 
 
-def distance_to(point: Array, start: Array, end: Array) -> float:
+def _distance_to(point: Array, start: Array, end: Array) -> float:
     """Return the distance from a point to a straight wall."""
     along, offset = complex(*(end - start)), complex(*(point - start))
     share = min(max((offset / along).real, 0), 1) if along else 0

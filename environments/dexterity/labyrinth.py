@@ -32,7 +32,7 @@ class Labyrinth(Task):
         sides = itertools.product((0, 90, 180, 270), (-1, 1))
         bays = np.array([turned((half * self.rng.uniform(5.5, 9), _BAYS), yaw) for yaw, half in sides])
         centres = self._on_board(maze.centres)
-        exits = [int(np.linalg.norm(centres - bay, axis=1).argmin()) for bay in bays]
+        exits = [min(maze.open, key=lambda cell: math.dist(centres[cell], bay)) for bay in bays]
         maze.dig(exits, self.rng)
         order = sorted(range(len(bays)), key=lambda bay: -max(maze.steps_from(exits[bay]).values()))
         self.spots = [self._misleading_spot(exits[bay], exits) for bay in order[: self.count]]

@@ -154,7 +154,7 @@ class SnarlInitial(Initial):
     """The settings of the heap of cords."""
 
     size: tangles.Size = Field(default=(14, 8), description="The width and height of the heap, in squares.")
-    moves: int = Field(default=3, ge=2, le=8, description="The number of cords to lift.")
+    moves: int = Field(default=3, ge=2, le=10, description="The number of cords to lift.")
 
 
 class DuelInitial(Initial):

@@ -17,8 +17,8 @@ from .types import STEPS_PER_CLIP, Initial
 
 CLIP_STEPS = 2
 """The number of steps that the bead takes during a clip."""
-_BOARDS, _CHOICES = 12, 150
-"""The most boards that are drawn in search of long trails, and how often the places of the clips are drawn."""
+_BOARDS, _SHIFTS = 6, 900
+"""The most boards that are drawn in search of long trails, and how often a clip is tried at another place."""
 
 
 @dataclass(frozen=True)
@@ -49,19 +49,32 @@ def generate(initial: Initial, seed: int) -> tuple[Board, list[list[int]]]:
     if _steps(board) < STEPS_PER_CLIP * (initial.most_clips + 1):
         raise InvalidError("this `size` gives no trails that are long enough for so many `clips`")
     first = int(rng.integers(initial.clips - initial.most_clips, initial.most_clips + 1))
-    counts = first, initial.clips - first
-    choices = ([_spread(count, _steps(board), rng) for count in counts] for _ in range(_CHOICES))
-    return board, max(choices, key=lambda starts: misleading_links(board.trails, starts))
+    starts = [_spread(count, _steps(board), rng) for count in (first, initial.clips - first)]
+    best = misleading_clips(board.trails, starts)
+    for task, step in rng.integers((0, STEPS_PER_CLIP), (2, _steps(board) - STEPS_PER_CLIP + 1), (_SHIFTS, 2)).tolist():
+        changed = [list(steps) for steps in starts]
+        changed[task][rng.integers(len(changed[task]))] = step
+        changed[task].sort()
+        if np.diff(changed[task]).min() >= STEPS_PER_CLIP and (now := misleading_clips(board.trails, changed)) >= best:
+            starts, best = changed, now
+    return board, starts
 
 
-def misleading_links(trails: Sequence[Array], starts: Sequence[Sequence[int]]) -> int:
-    """Return how often the clip that comes next is not the nearest of those that have not been placed yet."""
-    left, count = np.vstack([trail[list(steps)] for trail, steps in zip(trails, starts, strict=True)]), 0
-    for trail, steps in zip(trails, starts, strict=True):
-        for before in (0, *(step + CLIP_STEPS for step in steps[:-1])):
-            count += bool(np.linalg.norm(left - trail[before], axis=1).round(3).argmin())
-            left = left[1:]
-    return count
+def misleading_clips(trails: Sequence[Array], starts: Sequence[Sequence[int]]) -> int:
+    """Return how many clips have another place in the order that would shorten the journeys, as the crow flies."""
+    links = np.vstack(
+        [
+            (trail @ (1, 1j))[[0, *(step + frame for step in steps for frame in (0, CLIP_STEPS)), -1]].reshape(-1, 2)
+            for trail, steps in zip(trails, starts, strict=True)
+        ]
+    )
+    (leaves, reaches), lengths = links.T, abs(links[:, 1] - links[:, 0])
+    before = np.delete(np.arange(len(links)), np.cumsum([len(steps) + 1 for steps in starts]) - 1)
+    saved = lengths[before] + lengths[before + 1] - abs(leaves[before] - reaches[before + 1])
+    added = abs(leaves - reaches[before, None]) + abs(reaches - leaves[before + 1, None]) - lengths
+    for own in (before, before + 1):
+        added[np.arange(len(before)), own] = np.inf
+    return int((added.min(axis=1).round(3) < saved.round(3)).sum())
 
 
 def _steps(board: Board) -> int:

@@ -10,7 +10,7 @@ levels:
   3: {cases: 21, initial: {size: [41, 23], length: 150, clips: 14}}
   4: {cases: 21, initial: {size: [48, 26], length: 190, clips: 14}}
   5: {cases: 21, initial: {size: [54, 28], length: 225, clips: 14}}
-  6: {initial: {size: [54, 28], length: 260, clips: 14}}
+  6: {initial: {size: [54, 28], length: 270, clips: 14}}
 instruction: Assign every clip to its task, and put each task's clips in order.
 budget: {steps: 1}
 goals:

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 import dualexam as api
 from dualexam.core import InputError
 from dualexam.environments._shared.tangles import Tangle
-from dualexam.environments.trails.generation import misleading_links
+from dualexam.environments.trails.generation import misleading_clips
 from dualexam.media.images import decode
 from dualexam.providers.context import UNFOLDED_LIMITS, as_sent
 
@@ -52,10 +52,11 @@ def test_the_cords_of_a_tangle_pass_through_every_square_twice():
     assert sum(len(cord.stops) - 1 for cord in tangle.cords) == 2 * 20 * 12
 
 
-def test_a_link_misleads_if_another_clip_is_nearer_than_the_next():
-    hairpin = np.array([(x, 0) for x in range(10)] + [(x, 1) for x in reversed(range(10))], float)
-    assert misleading_links([hairpin], [[2, 8]]) == 0
-    assert misleading_links([hairpin], [[8, 17]]) == 1
+def test_a_clip_misleads_if_it_lies_on_the_straight_way_of_the_other_task():
+    straight = np.array([(x, 0) for x in range(20)], float)
+    arch = np.array([(x, 0.5 + 3 * min(x, 19 - x)) for x in range(20)], float)
+    assert misleading_clips([straight, straight + np.array([0, 30])], [[4, 12], [4, 12]]) == 0
+    assert misleading_clips([straight + np.array([0, 26]), arch], [[2, 15], [8]]) == 1
 
 
 def test_settings_that_do_not_fit_are_refused(write):
