@@ -118,7 +118,7 @@ class Playhead:
     """Decodes parts of one clip. It moves forward to a later part without starting again from the beginning."""
 
     def __init__(self, clip: Clip) -> None:
-        self._clip, self._next, self._frames = clip, 0, _decode(clip)
+        self._clip, self._next, self._frames, self._scaler = clip, 0, _decode(clip), VideoReformatter()
 
     def play(self, first: int, last: int, longest: int) -> Iterator[tuple[int, float, Pixels]]:
         """Yield each frame's index, time and upright pixels, both ends included, with no side over `longest`."""
@@ -127,7 +127,7 @@ class Playhead:
         while self._next <= last and (frame := next(self._frames, None)):
             index, self._next = self._next, self._next + 1
             if index >= first:
-                yield index, index / 24 if frame.time is None else frame.time, _pixels(frame, longest)
+                yield index, index / 24 if frame.time is None else frame.time, _pixels(frame, longest, self._scaler)
 
 
 def pixels_at(clip: Clip, indices: Collection[int]) -> Iterator[tuple[int, Pixels]]:
@@ -215,14 +215,17 @@ def _constant_rate_count(times: Sequence[float]) -> int:
     return max(len(times), round(times[-1] / fmean(single)) + 1) if single else len(times)
 
 
-def _pixels(frame: av.VideoFrame, longest: int | None = None) -> Pixels:
-    """Return a frame's pixels: upright, in 8 bits, and with any transparency laid over white."""
+def _pixels(frame: av.VideoFrame, longest: int | None = None, scaler: VideoReformatter | None = None) -> Pixels:
+    """Return a frame's pixels: upright, in 8 bits, and with any transparency laid over white.
+
+    A `scaler` that serves all the frames of a clip saves the time to set one up for each.
+    """
     scale = min(1.0, longest / max(frame.width, frame.height)) if longest else 1.0
     width, height = max(1, round(frame.width * scale)), max(1, round(frame.height * scale))
     if any(component.is_alpha for component in frame.format.components):
         pixels = images.flatten(PIL.Image.fromarray(frame.to_ndarray(format="rgba", width=width, height=height)))
     else:
-        pixels = frame.to_ndarray(format="rgb24", width=width, height=height)
+        pixels = (scaler or VideoReformatter()).reformat(frame, width, height, "rgb24").to_ndarray()
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)))
 
 

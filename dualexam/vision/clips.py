@@ -183,8 +183,7 @@ class _ClipScan:
     def _follow(self, frame: Frame, key: Aligned) -> None:
         self._warps[frame.number] = key.placement.stored_warp
         if self._follower:
-            size = self._follower.size
-            self._follower.see(frame.number, frame.time, key.align_other(frame.pixels, *size), key.placement)
+            self._follower.see(frame.number, frame.time, frame.pixels, key)
 
     def _note_moment(self, frame: Frame, objects: ObjectFollower) -> None:
         facts = {INTACT: self._is_intact, **{f"objects.{name}": each.state for name, each in objects.found.items()}}

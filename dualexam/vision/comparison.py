@@ -16,6 +16,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..core import View
 from ..core.grade import Outline
 from ..media.images import Pixels
 from .align import Aligned, shrink
@@ -54,8 +55,10 @@ class _FlowSearch(NamedTuple):
 
 _IN_DEPTH = _FlowSearch(patch=8, halvings=2, reach=14)
 """The search in a 3D scene, where parallax moves thin things in front far across what lies behind them."""
-_ON_A_PLANE = _FlowSearch(patch=12, halvings=1, reach=9)
-"""The search on a screen or in a spec's own picture."""
+_ON_A_SCREEN = _FlowSearch(patch=8, halvings=1, reach=6)
+"""The search on a screen, which may wobble but has no parallax."""
+_IN_OWN_PICTURE = _FlowSearch(patch=12, halvings=1, reach=9)
+"""The search in a spec's own picture, where a small marker that has moved must not be moved back."""
 
 
 def square(side: int) -> Pixels:
@@ -80,7 +83,7 @@ class SceneComparison:
         self.true, self.backdrop = (_luma_chroma(aligned.tone.clip(each)) for each in (layers.true, layers.backdrop))
         self.shown = self.true.copy()
         cv2.copyTo(_luma_chroma(aligned.small), self.checked, self.shown)
-        self._flowed = _flowed(self.shown, self.true, _IN_DEPTH if layers.view.is_bare else _ON_A_PLANE)
+        self._flowed = _flowed(self.shown, self.true, _search_in(layers.view))
         shift = self._local_shift()
         self.shown, self._flowed = (cv2.add(each, shift, dtype=cv2.CV_8U) for each in (self.shown, self._flowed))
 
@@ -159,7 +162,8 @@ class SceneComparison:
 
 def remapped(pixels: Pixels, moves: Pixels) -> Pixels:
     """Return a picture in which each pixel is taken from the offset, across and down, that `moves` gives for it."""
-    across, down = cv2.split(moves + _grid(*moves.shape[1::-1]))
+    rows, columns = (np.arange(side, dtype=np.float32) for side in moves.shape[:2])
+    across, down = cv2.extractChannel(moves, 0) + columns, cv2.extractChannel(moves, 1) + rows[:, None]
     return cv2.remap(pixels, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
@@ -212,6 +216,12 @@ def _comparable(aligned: Aligned) -> Pixels:
     return mask
 
 
+def _search_in(view: View) -> _FlowSearch:
+    if view.objects:
+        return _IN_OWN_PICTURE
+    return _IN_DEPTH if view.is_bare else _ON_A_SCREEN
+
+
 def _flowed(shown: Pixels, true: Pixels, search: _FlowSearch) -> Pixels:
     """Return the frame with its wobble and parallax undone, by dense optical flow."""
     height, width = true.shape[:2]
@@ -234,23 +244,21 @@ def _misfits(shown: Pixels, true: Pixels) -> tuple[Pixels, Pixels]:
     ours = cv2.copyMakeBorder(ours, 1, 1, 1, 2 * across + 1, cv2.BORDER_REFLECT_101)
     theirs = cv2.copyMakeBorder(theirs, down + 1, down + 2, across + 1, across + 1, cv2.BORDER_REPLICATE)
     length, size = ours.shape[1], ours.shape[0] * ours.shape[1]
-    shifts = np.add.outer(np.arange(2 * down + 1) * length, np.arange(2 * across + 1)).ravel()
-    misfits = np.zeros((len(shifts), size), np.uint8)
-    for own, other in zip(*(cv2.split(cv2.transform(each, _CHANNEL_WEIGHTS)) for each in (ours, theirs)), strict=True):
-        shifted = sliding_window_view(other.ravel(), size)[shifts]
-        cv2.add(misfits, cv2.absdiff(shifted, np.tile(own.ravel(), (len(shifts), 1))), misfits)
-    is_rim = np.pad(np.zeros((height, width), np.uint8), ((1, 1), (1, 2 * across + 1)), constant_values=255)
-    misfits = cv2.blur(misfits.reshape(-1, length), (3, 3)).reshape(-1, size) | is_rim.ravel()
-    backward = np.full(theirs.shape[0] * length, 255, np.uint8)
-    for shift, misfit in zip(shifts.tolist(), misfits, strict=True):
-        np.minimum(window := backward[shift : shift + size], misfit, out=window)
-    forward = misfits.min(0).reshape(-1, length)[1:, 1:]
-    return forward[:height, :width], backward.reshape(-1, length)[down + 1 :, across + 1 :][:height, :width]
-
-
-@cache
-def _grid(width: int, height: int) -> Pixels:
-    return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+    is_rim = np.pad(np.zeros((height, width), np.uint8), ((1, 1), (1, 2 * across + 1)), constant_values=255).ravel()
+    owns = [np.tile(each.ravel(), (2 * across + 1, 1)) for each in cv2.split(cv2.transform(ours, _CHANNEL_WEIGHTS))]
+    others = [sliding_window_view(each.ravel(), size) for each in cv2.split(cv2.transform(theirs, _CHANNEL_WEIGHTS))]
+    forward, backward = np.full(size, 255, np.uint8), np.full(theirs.shape[0] * length, 255, np.uint8)
+    for start in range(0, (2 * down + 1) * length, length):
+        shifts = slice(start, start + 2 * across + 1)
+        apart = reduce(
+            cv2.add, (cv2.absdiff(own, other[shifts].copy()) for own, other in zip(owns, others, strict=True))
+        )
+        misfits = cv2.blur(apart.reshape(-1, length), (3, 3)).reshape(-1, size) | is_rim
+        np.minimum(forward, misfits.min(0), out=forward)
+        for shift, misfit in enumerate(misfits, start):
+            np.minimum(window := backward[shift : shift + size], misfit, out=window)
+    forward, backward = forward.reshape(-1, length)[1:, 1:], backward.reshape(-1, length)[down + 1 :, across + 1 :]
+    return forward[:height, :width], backward[:height, :width]
 
 
 def _luma_chroma(pixels: Pixels) -> Pixels:

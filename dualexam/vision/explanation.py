@@ -25,8 +25,8 @@ _CONFIDENT = 0.88
 """The size of a patch counts only the cells in which the network's confidence is above this."""
 _LIKELY = 0.4
 """A patch extends over the cells in which the network's confidence is above this."""
-_CONFIDENT_IN_OWN_PICTURE = 0.5
-"""The confidence needed in a spec's own picture. It is lower, because only the picture's objects change pose."""
+_CONFIDENT_ON_A_SCREEN, _CONFIDENT_IN_OWN_PICTURE = 0.7, 0.5
+"""The confidence needed where nothing that is compared changes its pose."""
 _MAX_ADDED_OBJECT = 0.1
 """A patch that covers this share of the frame or more is changed scenery, and not an added object."""
 _LOST_SHARE = 0.4
@@ -143,7 +143,9 @@ def changed_patches(
     weights = np.where(is_free, min(smallest / _MIN_FREE_FAULT, 1), np.where(is_doubtful, _DOUBTFUL_WEIGHT, 1))
     if layers.view.is_bare:  # Parallax uncovers a sliver along the edge of a table, which is only one cell thick.
         weights = weights * cv2.dilate(cv2.erode(is_likely, square(2), anchor=(0, 0)), square(2), anchor=(1, 1))
-    weights = weights * (change > (_CONFIDENT_IN_OWN_PICTURE if layers.view.objects else _CONFIDENT))
+        weights = weights * (change > _CONFIDENT)
+    else:
+        weights = weights * (change > (_CONFIDENT_IN_OWN_PICTURE if layers.view.objects else _CONFIDENT_ON_A_SCREEN))
     sizes = np.bincount(labels.ravel(), weights.ravel(), count) / change.size
     masks = (
         is_likely * (labels == label) * np.uint8(255) for label in np.flatnonzero(sizes >= _CONFIDENT_SHARE * smallest)

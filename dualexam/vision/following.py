@@ -5,8 +5,9 @@ Things are followed at half the working size. Lengths and areas are in pixels at
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Protocol
 
 import cv2
@@ -15,8 +16,8 @@ import numpy as np
 from ..core.grade import Finding
 from ..core.probes import DEFORMED
 from ..media.images import Pixels, largest_channel, resize
-from .align import Placement
-from .colours import Painted, Patch, blobs, painted_in
+from .align import Aligned, Placement
+from .colours import Painted, Patch, blobs, painted_in, window_of
 from .comparison import beyond, exceeds, square, union
 from .continuity import Centre, Path, Seen, fade_in
 from .layers import Layers, ThingKind
@@ -94,7 +95,7 @@ _MIN_TRUE_CHANGE_AREA = 60
 _MIN_TEMPLATE_AREA = 40
 """A thing whose box has fewer pixels than this is not matched."""
 _MIN_TEMPLATE_IN_VIEW = 0.5
-"""A thing is not matched in a frame that shows less than this share of its box."""
+"""A thing is not missed in a frame that shows less than this share of its box."""
 _TEMPLATE_RIM = 9
 """The part of a thing within this many pixels of the frame's edge is not matched, since a copy may have lost it."""
 _GONE_MISFIT_RATIO = 2
@@ -103,6 +104,8 @@ _GONE_MISFIT_MARGIN = 2
 """The grey levels by which the fit must be worse still."""
 _DOUBLED_MISFIT_RATIO = 0.6
 """A thing has doubled if its best misfit elsewhere falls below this share of what it was in the first frame."""
+_SUSPECT_MISFIT_RATIO = 0.95
+"""Below this share, that place is matched again at the full working size."""
 
 # Following the objects of a spec's own picture.
 _BLURRED_MOVE_SIZES = 0.2
@@ -120,11 +123,8 @@ _MIN_TRACE_SHARE = 0.5
 class Follower(Protocol):
     """Follows things through the frames of one clip."""
 
-    size: tuple[int, int]
-    """The width and height of the frames that it takes."""
-
-    def see(self, frame: int, time: float, pixels: Pixels, placement: Placement) -> None:
-        """Take the next aligned frame."""
+    def see(self, frame: int, time: float, shown: Pixels, key: Aligned) -> None:
+        """Take the next frame, which is aligned as its key frame is."""
 
     def breaks(self) -> Iterator[Finding]:
         """Yield the breaks of continuity in all the frames so far."""
@@ -160,36 +160,54 @@ class _Followed:
 class _Bystander:
     """A rigid thing that has no paint and should stand still. It is matched against its look in the first frame."""
 
-    def __init__(self, kind: ThingKind, backdrop: Pixels) -> None:
+    def __init__(self, kind: ThingKind, layers: Layers, backdrop: Pixels) -> None:
         self.name, self.size, self.seen = kind.thing.name, math.sqrt(kind.area) / 2, list[Seen]()
-        self._mask, self._backdrop = kind.mask[::2, ::2].copy(), backdrop
-        inner = cv2.erode(np.full_like(self._mask, 255), square(2 * _TEMPLATE_RIM + 1), borderValue=0)
-        if 2 * cv2.countNonZero(self._mask & inner) > cv2.countNonZero(self._mask):
-            self._mask &= inner
+        mask = kind.mask & cv2.erode(np.full_like(kind.mask, 255), square(4 * _TEMPLATE_RIM + 1), borderValue=0)
+        mask = mask if 2 * cv2.countNonZero(mask) > kind.area else kind.mask
+        self._mask, self._backdrop = mask[::2, ::2].copy(), _grey(backdrop)
+        self._box = left, top, width, height = cv2.boundingRect(self._mask)
+        self._window, sharp = (
+            window_of(*self._box, margin=0),
+            np.s_[2 * top : 2 * (top + height), 2 * left : 2 * (left + width)],
+        )
+        self._true = _grey(layers.true)[sharp]
+        """Its true look at the full working size. Only there has a thin thing pixels that are all its own."""
+        self._core = cv2.erode(mask, square(2))[sharp]
         self._template: Pixels | None = None
-        self._first_rival_misfit = 0.0
+        self._first_rival_misfits = 0.0, 0.0
 
-    def see(self, seen: Seen, pixels: Pixels, in_view: Pixels) -> None:
-        """Look for the thing in the next aligned frame."""
-        left, top, width, height = cv2.boundingRect(self._mask)
-        window = np.s_[top : top + height, left : left + width]
-        if width * height < _MIN_TEMPLATE_AREA or in_view[window].mean() < _MIN_TEMPLATE_IN_VIEW:
+    def see(self, seen: Seen, pixels: Pixels, in_view: Pixels, sharp: Callable[[], Pixels]) -> None:
+        """Look for the thing in the next aligned frame. `sharp` returns that frame at the full working size."""
+        (left, top, width, height), window, grey = self._box, self._window, _grey(pixels)
+        if width * height < _MIN_TEMPLATE_AREA or not self._core.any():
             return
-        grey, own = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (self._mask[window] > 0) & in_view[window]
-        is_first, self._template = self._template is None, grey[window] if self._template is None else self._template
-        squares = cv2.matchTemplate(grey, self._template, cv2.TM_SQDIFF, mask=own.view(np.uint8))
-        misfits = np.sqrt(np.maximum(squares, 0) / max(own.sum(), 1))
-        here = np.s_[max(top - height // 2, 0) : top + height // 2, max(left - width // 2, 0) : left + width // 2]
-        bare = cv2.cvtColor(self._backdrop[window], cv2.COLOR_RGB2GRAY)
-        backdrop_misfit = np.sqrt(np.mean((grey[window] - bare.astype(float))[own] ** 2))
-        is_gone = misfits[here].min() > _GONE_MISFIT_RATIO * backdrop_misfit + _GONE_MISFIT_MARGIN
-        misfits[here] = np.inf
+        is_in_view = in_view[window].mean() >= _MIN_TEMPLATE_IN_VIEW
+        own = self._mask[window] * in_view[window] if is_in_view else self._mask[window]
+        if is_first := self._template is None:
+            self._template = grey[window] if is_in_view else resize(self._true, width, height)
+        misfits = _misfits(grey, self._template, own)
+        backdrop_misfit = _misfits(grey[window], self._backdrop[window], own).item()
+        here = misfits[self._place(1)].min()
+        is_gone = is_in_view and here > _GONE_MISFIT_RATIO * backdrop_misfit + _GONE_MISFIT_MARGIN
+        misfits[self._place(1)] = np.inf
         elsewhere, _, (x, y), _ = cv2.minMaxLoc(misfits)
-        self._first_rival_misfit = elsewhere if is_first else self._first_rival_misfit
-        is_doubled = elsewhere < _DOUBLED_MISFIT_RATIO * self._first_rival_misfit
+        if is_first:
+            sharp_misfits = _misfits(_grey(sharp()), self._true, self._core)
+            sharp_misfits[self._place(2)] = np.inf
+            self._first_rival_misfits = elsewhere, sharp_misfits.min()
+        rival, sharp_rival = self._first_rival_misfits
+        is_doubled = elsewhere < _DOUBLED_MISFIT_RATIO * rival
+        if not is_doubled and elsewhere < _SUSPECT_MISFIT_RATIO * rival:
+            around = _grey(sharp())[window_of(2 * x, 2 * y, 2 * width, 2 * height, margin=3)]
+            is_doubled = _misfits(around, self._true, self._core).min() < _DOUBLED_MISFIT_RATIO * sharp_rival
         x, y = (x, y) if is_doubled else (left, top)
         centres = [(x + width / 2, y + height / 2)]
-        self.seen.append(seen._replace(centres=centres, is_gone=bool(is_gone), is_doubled=is_doubled))
+        self.seen.append(seen._replace(centres=centres, is_gone=bool(is_gone), is_doubled=bool(is_doubled)))
+
+    def _place(self, scale: int) -> tuple[slice, slice]:
+        """Return where the corner of its box may be while it stands in its place, at this multiple of the size."""
+        left, top, width, height = (scale * each for each in self._box)
+        return window_of(left - width // 2, top - height // 2, width, height, margin=0)
 
 
 class ThingFollower:
@@ -208,18 +226,19 @@ class ThingFollower:
         self._carried, self._has_person_moved = np.zeros_like(self._people), False
         self._still = after.reference.still
         plain = (kind for kind in after.kinds if not (kind.paint or kind.thing.is_jointed or kind.thing.is_instant))
-        self._bystanders = [_Bystander(kind, self._backdrop) for kind in plain if kind.thing.name in self._still]
+        self._bystanders = [_Bystander(kind, after, self._backdrop) for kind in plain if kind.thing.name in self._still]
         self._followed = [each for kind in after.kinds if (each := self._follow(kind))]
 
-    def see(self, frame: int, time: float, pixels: Pixels, placement: Placement) -> None:
-        """Find the things in the next aligned frame."""
+    def see(self, frame: int, time: float, shown: Pixels, key: Aligned) -> None:
+        """Find the things in the next frame."""
+        pixels, sharp = key.align_other(shown, *self.size), cache(lambda: key.align_other(shown, *key.scenery.size))
         self._pictures.append(pixels)
         self._frames.append(frame)
         painted = painted_in(pixels, self._after.view, blur=0)
         for each in self._followed:
             each.seen.append(self._seen(each, painted, Seen(frame, time, ())))
         for bystander in self._bystanders:
-            bystander.see(Seen(frame, time, ()), pixels, placement.in_view(*self.size))
+            bystander.see(Seen(frame, time, ()), pixels, key.placement.in_view(*self.size), sharp)
 
     def breaks(self) -> Iterator[Finding]:
         """Yield the breaks of continuity in all the frames so far. A fade is reported only if there is no other."""
@@ -457,8 +476,9 @@ class ObjectFollower:
         self._tracks = {name: _Track(cutout.size, zones) for name, cutout in finder.cutouts.items()}
         self._placement: Placement | None = None
 
-    def see(self, frame: int, time: float, pixels: Pixels, placement: Placement) -> None:
-        """Find the objects in the next aligned frame."""
+    def see(self, frame: int, time: float, shown: Pixels, key: Aligned) -> None:
+        """Find the objects in the next frame."""
+        pixels, placement = key.align_other(shown, *self.size), key.placement
         for track in self._tracks.values():
             if self._placement and self._placement is not placement:
                 track.realign(self._placement.warp_to(placement, *self.size))
@@ -479,14 +499,23 @@ class ObjectFollower:
                 yield finding.model_copy(update={"paths": (f"objects.{name}",)})
 
 
+def _misfits(grey: Pixels, template: Pixels, mask: Pixels) -> Pixels:
+    """Return the root mean square difference from a masked template, for each place in a picture."""
+    squares = cv2.matchTemplate(grey, template, cv2.TM_SQDIFF, mask=mask)
+    return np.asarray(np.sqrt(np.maximum(squares, 0) / max(cv2.countNonZero(mask), 1)))
+
+
+def _grey(pixels: Pixels) -> Pixels:
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+
+
 def _is_new(picture: Pixels, other: Pixels) -> Pixels:
     """Return where a picture shows something that the other does not, in light or in shadow."""
     lowest, highest = cv2.erode(other, square(3)).astype(np.float32), cv2.dilate(other, square(3)).astype(np.float32)
-    colour = picture - picture.mean(2, keepdims=True) - (other - other.mean(2, keepdims=True)) * _KEPT_TINT_SHARE
+    tint = cv2.transform(picture - np.float32(_KEPT_TINT_SHARE) * other, np.eye(3) - 1 / 3)
     is_darker = picture < _SHADOW_BRIGHTNESS * lowest - _SHADOW_MARGIN
     is_brighter = picture > _LIT_BRIGHTNESS * highest + _LIT_MARGIN
-    is_beyond = (is_darker | is_brighter).any(2)
-    return np.asarray(is_beyond | (np.abs(colour).max(2) > _MAX_TINT_DIFFERENCE))
+    return largest_channel(is_darker | is_brighter | (np.abs(tint) > _MAX_TINT_DIFFERENCE))
 
 
 def _distance(one: Patch, other: Patch) -> float:

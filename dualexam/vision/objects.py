@@ -109,7 +109,7 @@ def read_swatch(probe: Swatch, frame: Aligned, painted: Painted) -> str | None:
         return None
     region = filled((probe.region,), *frame.in_view.shape)
     masks = {label: painted.mask(colour) for label, colour in probe.colours.items()}
-    if seen < 1:
+    if seen < 0.99:
         region, masks = region * frame.in_view, {label: mask * frame.in_view for label, mask in masks.items()}
     shares = {label: mean_in(probe.region, mask) / 255 / seen for label, mask in masks.items()}
     best, second = [*sorted(shares.values(), reverse=True), 0.0][:2]

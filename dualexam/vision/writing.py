@@ -55,6 +55,7 @@ _WORD_GAP = 14
 """A gap of more pixels than this, at the recogniser's size, is wider than the gaps within a word."""
 _MIN_SPACE_PROBABILITY = 0.01
 _ALPHABET = ["", " ", *string.ascii_lowercase, *string.digits, *string.punctuation]
+_FIRST_LETTER = _ALPHABET.index("a")
 _AS_DIGITS = {"o": "0", "l": "1", "i": "1", "|": "1"}
 """With no word around them, these shapes cannot be told from digits."""
 _NON_DIGIT_WEIGHT = 0.03
@@ -84,7 +85,8 @@ def read_writing(probe: Writing, frame: Aligned, true: Pixels | None = None) -> 
         return ""
     sharp = np.zeros_like(ink) if true is None else _ink(true[rows, columns])
     marks = _read(_line(sharp if _has_same_strokes(ink, sharp) else ink).tobytes(), probe.form)
-    if probe.form == "text" and sharp.max() >= _MIN_INK and marks.max(1).min(initial=1) < 1 - _MIN_TRUE_PROBABILITY:
+    rivals = np.sort(marks[:, _FIRST_LETTER:])[:, -2]
+    if probe.form == "text" and sharp.max() >= _MIN_INK and rivals.max() >= _MIN_TRUE_PROBABILITY:
         marks = _settled(marks, _read(_line(sharp).tobytes(), probe.form))
     text = _text(marks)
     return int(text) if text and probe.form == "number" and text.isdigit() else text
@@ -132,7 +134,7 @@ def _text(marks: Pixels) -> str | None:
 
 def _settled(marks: Pixels, true: Pixels) -> Pixels:
     """Return the true line's marks if every letter may be the true one. Blur makes an i and an l look alike."""
-    shown, due = (each[each.argmax(1) > _ALPHABET.index(" ")] for each in (marks, true))
+    shown, due = (each[each.argmax(1) >= _FIRST_LETTER] for each in (marks, true))
     has_same_words = [len(word) for word in (_text(marks) or "").split()] == list(map(len, (_text(true) or "").split()))
     if has_same_words and len(shown) == len(due) > 0:
         return true if shown[np.arange(len(due)), due.argmax(1)].min() >= _MIN_TRUE_PROBABILITY else marks
@@ -150,6 +152,8 @@ def _around_the_line(pixels: Pixels, region: Box) -> Pixels:
     is_inked = (np.abs(grey - np.median(grey)) > _MIN_INK / 2).astype(np.float32)
     edge = np.ones((height, width), np.float32)
     edge[_EDGE:-_EDGE, _EDGE:-_EDGE] = 0
+    if not np.vdot(is_inked[reach:-reach, reach:-reach], edge):
+        return pixels[top : top + height, left : left + width]
     shifts = np.abs(np.arange(-reach, reach + 1))
     cut = cv2.matchTemplate(is_inked, edge, cv2.TM_CCORR) + _SHIFT_COST * (shifts[:, None] + shifts)
     own = np.pad(is_inked[reach:-reach, reach:-reach], reach)
@@ -174,6 +178,9 @@ def _ink(pixels: Pixels) -> Pixels:
 def _has_same_strokes(ink: Pixels, true: Pixels) -> bool:
     """Return whether a line is the true one in every part, but for a shift, some blur and its contrast."""
     if true.max() < _MIN_INK:
+        return False
+    ours, theirs = (np.flatnonzero(each.max(0) > each.max() / 2) for each in (ink, true))
+    if abs(np.ptp(ours) - np.ptp(theirs)) > 2 * _BLURS[0]:
         return False
     (inked,) = np.nonzero(np.maximum(ink, true).max(0) > _MAX_STROKE_DIFFERENCE * ink.max() / 2)
     columns = slice(max(inked[0] - _MARGIN, 0), inked[-1] + _MARGIN)
