@@ -50,7 +50,7 @@ class TimedHome(Household):
     ) -> None:
         super().__init__(things, (), ())
         self.jobs, self.broken, self._power, self.minute = list(jobs), list(broken), power, 0
-        self._walk = walk
+        self._walk_minutes = walk
         self.running: dict[str, int] = {}
         """The minute at which each running machine stops."""
         self._put_at: dict[int, int] = {}
@@ -84,7 +84,7 @@ class TimedHome(Household):
     def _go(self, fixture: str) -> str | None:
         if fixture not in HOUSE.fixtures:
             return "there is no such fixture."
-        self._let_pass(self._walk(self.at, fixture))
+        self._let_pass(self._walk_minutes(self.at, fixture))
         self._arrive(fixture)
         return None
 
