@@ -223,11 +223,17 @@ class _ClipScan:
         return [scenery_finding(comparison, patch) for patch in patches]
 
     def _paint_of_things(self, painted: Painted) -> Iterator[Pixels]:
-        """Yield the mask of each probe's colour, unless it covers far more than the things of that colour can."""
+        """Yield the mask of each probe's colour, unless it covers far more than the things of that colour can.
+
+        A thing that moves may come near to the camera, and so may anything in a free region.
+        """
+        ends, still = (self._before, self._layers), self._layers.reference.still
+        kinds = (kind for each in ends for kind in each.kinds)
+        moving = {kind.paint for kind in kinds if not kind.thing.is_instant and kind.thing.name not in still}
         for colour in self._layers.view.paints:
-            true = max(cv2.countNonZero(each.painted.mask(colour)) for each in (self._before, self._layers))
-            if cv2.countNonZero(mask := painted.mask(colour)) < 2 * true + _MAX_PASSING_PAINT * mask.size:
-                yield mask
+            mask, true = painted.mask(colour), max(cv2.countNonZero(each.painted.mask(colour)) for each in ends)
+            is_plausible = colour in moving or cv2.countNonZero(mask) < 2 * true + _MAX_PASSING_PAINT * mask.size
+            yield mask if is_plausible else mask & self._layers.free
 
     def _reading(self, breaks: list[Finding]) -> ClipReading:
         findings, moments = (*breaks, *self._findings), tuple(self._lasting_moments())

@@ -146,7 +146,7 @@ class PaintedThings(Painted):
     def _found(self, colour: Colour) -> Pixels:
         if not colour.is_paint:
             return super()._found(colour)
-        found = self._strong_enough(colour) & self._has_hue(colour, _CLIPPED_HUE_SHIFT)
+        found: Pixels = self._strong_enough(colour) & self._has_hue(colour, _CLIPPED_HUE_SHIFT)
         if self._scenery:
             is_richer = cv2.compare(self._chroma, self._scenery.floor(colour, found.shape), cv2.CMP_GE)
             # Grass may drift into the edge of green's range of hues, but not into its middle.

@@ -35,6 +35,9 @@ _CHANNEL_WEIGHTS = np.diag([0.6, 1, 1])
 """The weights of a difference in Y, Cr and Cb in that search."""
 _STANDS_OUT = (22, 8, 8)
 """A pixel that is this far from the backdrop, in Y, Cr or Cb, shows something in front of it."""
+_SAME_COLOUR = (6, 4, 4)
+_MIN_PLAIN_SHARE, _MIN_OPENING = 0.7, 0.12
+"""A patch continues the scenery if one colour covers these shares of it, and of a ring around it."""
 _NOTICEABLE = (12, 6, 6)
 """A smaller difference in Y, Cr and Cb shows nothing that the network would mark."""
 _network_lock = threading.Lock()
@@ -152,6 +155,13 @@ class SceneComparison:
         shown, true = (sum(cv2.mean(each, rim)) for each in edges)
         return bool(shown > 1.1 * true)
 
+    def continues_scenery(self, patch: Pixels) -> bool:
+        """Return whether a patch is plain, in the colour of the scenery beside it, as where a wall has become floor."""
+        colour = np.full_like(self.shown, np.median(self.shown[patch > 0], axis=0))
+        is_alike = exceeds(cv2.absdiff(self.shown, colour), _SAME_COLOUR) == 0
+        ring = cv2.dilate(patch, square(13)) > cv2.dilate(patch, square(7))
+        return bool(is_alike[patch > 0].mean() > _MIN_PLAIN_SHARE and is_alike[ring].sum() > _MIN_OPENING * ring.sum())
+
     def _local_shift(self) -> Pixels:
         """Return what to add to the frame to undo smooth colour drift, from the median over a wide window."""
         apart = cv2.subtract(self.true[4::8, 4::8], self._flowed[4::8, 4::8], dtype=cv2.CV_16S)
@@ -253,7 +263,7 @@ def _misfits(shown: Pixels, true: Pixels) -> tuple[Pixels, Pixels]:
         apart = reduce(
             cv2.add, (cv2.absdiff(own, other[shifts].copy()) for own, other in zip(owns, others, strict=True))
         )
-        misfits = cv2.blur(apart.reshape(-1, length), (3, 3)).reshape(-1, size) | is_rim
+        misfits = np.maximum(cv2.blur(apart.reshape(-1, length), (3, 3)).reshape(-1, size), is_rim)
         np.minimum(forward, misfits.min(0), out=forward)
         for shift, misfit in enumerate(misfits, start):
             np.minimum(window := backward[shift : shift + size], misfit, out=window)

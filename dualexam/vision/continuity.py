@@ -64,8 +64,8 @@ class Seen(NamedTuple):
     is_doubled: bool = False
     is_touched: bool = True
     """Whether something that could be moving it is next to it."""
-    realigned: Centre | None = None
-    """Where its previous place now lies, if the frames have been aligned anew since then."""
+    start: Centre | None = None
+    """Another place that it may have moved from, if its previous centre may mislead, as after a new alignment."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Path:
 
     def _jumps(self, placed: Sequence[Seen]) -> Iterator[Finding]:
         moves = [
-            min(math.dist(start, two.centres[0]) for start in (one.centres[0], two.realigned) if start)
+            min(math.dist(start, two.centres[0]) for start in (one.centres[0], two.start) if start)
             for one, two in itertools.pairwise(placed)
         ]
         gaps = [two.time - one.time for one, two in itertools.pairwise(placed)]

@@ -157,7 +157,7 @@ def changed_patches(
 def scenery_finding(comparison: SceneComparison, patch: Pixels) -> Finding:
     """Return the finding for a patch that nothing explains: an added object, or changed scenery."""
     share, regions, tiles = _count(patch) / patch.size, outlines_of(patch), tiles_of(patch)
-    if share < _MAX_ADDED_OBJECT and comparison.is_outlined_in_frame(patch):
+    if share < _MAX_ADDED_OBJECT and comparison.is_outlined_in_frame(patch) and not comparison.continues_scenery(patch):
         return Finding(
             type="added object", note=f"something new covers {share:.1%} of the frame", regions=regions, tiles=tiles
         )
@@ -213,13 +213,13 @@ def _read_by_probes(painted: Painted, layers: Layers, is_misread: Callable[[Colo
             else:
                 is_read |= inside > getattr(probe, "share", 0.2) * _count(region)
         is_read[0] = False
-        read, true = np.take(is_read.astype(np.uint8) * 255, labels), layers.painted.mask(colour)
+        read, true = np.take(is_read.astype(np.uint8) * 255, labels.astype(np.intp)), layers.painted.mask(colour)
         place, surplus = cv2.dilate(true, square(5)), _count(mask) - _count(true)
         new = cv2.subtract(read, place)
         is_addition = _MIN_SURPLUS_SHARE * SMALLEST_FAULT * mask.size / 2 < _MIN_SURPLUS_SHARE * _count(new) < surplus
         if is_addition and np.isin(labels[new > 0], labels[true > 0]).mean() > 0.5:
             is_addition = surplus > _MIN_GROWTH * _count(true)
-        yield read & place if is_addition and not is_misread(colour) else read
+        yield cv2.bitwise_and(read, place) if is_addition and not is_misread(colour) else read
 
 
 def _is_watermark(patch: Pixels, aligned: Aligned) -> bool:

@@ -414,8 +414,10 @@ class _Track:
         if self._missed and self._is_partial and move < _RETURN_SIZES * self.size + self._missed * self._speed:
             # It went out of sight little by little, and came back where it was heading, so it passed behind something.
             self.seen[-self._missed :] = [each._replace(is_gone=False) for each in self.seen[-self._missed :]]
-        realigned = start if self._is_realigned else None
-        self.seen.append(seen._replace(centres=[now.centre], is_doubled=now.has_twin, realigned=realigned))
+        start = start if self._is_realigned else None
+        if self.last and DEFORMED in (self.last.state, now.state) and np.any(now.mask & self.last.mask):
+            start = now.centre  # Its centre leaps when a trail of its colour joins it or comes off.
+        self.seen.append(seen._replace(centres=[now.centre], is_doubled=now.has_twin, start=start))
         self.last, self._picture, self._trace, self._speed = (
             now,
             pixels,
@@ -447,7 +449,7 @@ class _Track:
         """Return whether something of its size has come near its place, such as the half-faded object or a cover."""
         assert self.last and self.last.centre and self.last.mask is not None
         # A fading object is found only in part, so its place is taken to be as large as all of it.
-        own = self.last.mask | self._disc(self.last.centre, 1 / math.sqrt(math.pi))
+        own: Pixels = self.last.mask | self._disc(self.last.centre, 1 / math.sqrt(math.pi))
         near = self._disc(self._trace, _TRACE_SIZES)
         now, then = (cv2.cvtColor(each, cv2.COLOR_RGB2YCrCb) for each in (pixels, self._picture))
         is_new = cv2.subtract(exceeds(beyond(now, then), NEW_PIXEL_DIFFERENCE), cv2.dilate(own, square(5)))

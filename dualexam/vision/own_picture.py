@@ -116,6 +116,10 @@ class _Cutout:
         fitted[y : y + rows, x : x + columns] = own
         return fitted[rows:-rows, columns:-columns]
 
+    def holds(self, mask: Pixels) -> bool:
+        """Return whether one such object can cover nearly all of a mask."""
+        return _count(mask & cv2.dilate(self.best_fit(mask), square(3))) > 0.9 * _count(mask)
+
 
 class ObjectFinder:
     """Finds the objects of a view in frames. It prepares the objects and zones once."""
@@ -214,6 +218,9 @@ class ObjectFinder:
         for number in set(range(len(instances))) - set(taken.values()):
             name = next(name for _, name, other in pairs if other == number)
             both = np.maximum(found[name].mask, instances[number].mask)  # type: ignore[arg-type]
+            if found[name].state != SEVERAL and self.cutouts[name].holds(both):
+                found[name] = self._sighting(both)  # Something in front has cut it in two.
+                continue
             has_twin = found[name].has_twin or instances[number].state != DEFORMED
             found[name] = replace(found[name], state=SEVERAL, mask=both, has_twin=has_twin)
         return found
@@ -303,7 +310,7 @@ def _pieces(cutout: _Cutout, mask: Pixels) -> list[Pixels]:
     pieces, rest = list[Pixels](), mask
     while _count(rest) > 0.25 * cutout.outline.area and len(pieces) < 8:
         fitted = cutout.best_fit(rest // 2 + mask // 4)
-        if _count(fitted & mask) < 0.85 * cutout.outline.area:
+        if _count(fitted & mask) < 0.85 * cutout.outline.area or _count(fitted & rest) < 0.15 * cutout.outline.area:
             return []
         pieces.append(fitted & mask)
         rest = cv2.subtract(rest, cv2.dilate(fitted, square(3)))

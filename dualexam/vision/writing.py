@@ -189,7 +189,7 @@ def _has_same_strokes(ink: Pixels, true: Pixels) -> bool:
     moved = cv2.warpAffine(true, np.column_stack([np.eye(2), offset]), true.shape[::-1])
     for blur in _BLURS:
         soft = cv2.GaussianBlur(moved, (0, 0), blur)
-        fitted = soft * (np.vdot(soft, shown) / max(np.vdot(soft, soft), 1))
+        fitted = soft * float(np.vdot(soft, shown) / (np.vdot(soft, soft) + 1))
         if np.abs(shown - fitted).max() < _MAX_STROKE_DIFFERENCE * shown.max():
             return True
     return False

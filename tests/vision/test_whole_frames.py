@@ -89,6 +89,19 @@ def test_a_painted_fault_is_found_with_its_type_and_outlined_where_it_is(fault, 
     assert (middle <= corners.max(0)).all()
 
 
+def test_lettering_in_a_cups_colour_that_touches_the_cup_is_added():
+    scene = first_move()[0].after
+    mask = next(mask for thing, mask in scene.things if thing.name == "red cup")
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    colour = np.median(scene.pixels[mask], axis=0).tolist()
+    spoilt = cv2.putText(
+        scene.pixels.copy(), "Step", (left + width - 6, top + height + 20), cv2.FONT_HERSHEY_DUPLEX, 1.6, colour, 7
+    )
+    reading = read(spoilt)
+    assert reading.facts == read(scene.pixels).facts
+    assert "added object" in [each.type for each in reading.findings]
+
+
 def test_a_cup_that_has_melted_in_its_place_has_lost_its_identity():
     scene = first_move()[0].after
     spoilt = third_picture_faults.FAULTS["melted-thing"](scene, np.random.default_rng(0))

@@ -42,6 +42,24 @@ def test_a_misspelling_is_not_mended(text):
     assert read(drawn(text)) == text
 
 
+@pytest.mark.parametrize("blur", [0.1, 1.8])
+@pytest.mark.parametrize(
+    ("shown", "true", "form"),
+    [
+        ("armchair", "armchair", "text"),
+        ("kettte", "kettle", "text"),
+        ("grecn mug", "green mug", "text"),
+        ("redmug", "red mug", "text"),
+        ("3", "8", "number"),
+        ("125", "126", "number"),
+        ("109", "108", "number"),
+    ],
+)
+def test_the_true_frame_never_mends_a_line_that_differs_from_it(shown, true, form, blur):
+    frame = SimpleNamespace(pixels=cv2.GaussianBlur(drawn(shown), (0, 0), blur), in_view=np.ones((60, 360), bool))
+    assert str(writing.read_writing(Writing(path="x", region=REGION, form=form), frame, drawn(true))) == shown
+
+
 @pytest.mark.parametrize(("text", "value"), [("0", 0), ("1", 1), ("11", 11), ("108", 108), ("K", "k"), ("", "")])
 def test_a_number_is_an_integer_and_anything_else_in_its_place_is_text(text, value):
     assert read(drawn(text), "number") == value

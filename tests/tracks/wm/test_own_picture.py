@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 
 import dualexam as api
+from dualexam.core import Reference, View
+from dualexam.core.probes import Objects
 from dualexam.media import images, video
+from dualexam.vision.clips import Frame, read_frames
 
 pytestmark = pytest.mark.usefixtures("reuse_frame_readings")
 
@@ -93,7 +96,7 @@ WRONG = {
         "continuity",
         "cuts to something else",
     ),
-    "opens a path": (lambda s: with_new_path(with_ball(along(s))), "added object", "something new covers"),
+    "opens a path": (lambda s: with_new_path(with_ball(along(s))), "scenery", "is not as it was"),
 }
 
 
@@ -103,6 +106,37 @@ def test_a_wrong_clip_fails_with_the_type_of_its_fault(name):
     episode = play(draw)
     assert episode.score < 100
     assert [each for each in episode.failed if each.type == kind and words in each.note], episode.failed
+
+
+def with_margin_of(picture):
+    return cv2.copyMakeBorder(picture[48:-48, 48:-48], 48, 48, 48, 48, cv2.BORDER_CONSTANT, value=WALL)
+
+
+def breaks_in(draw):
+    """Return the breaks of continuity in a short clip, whose first frame is the start picture."""
+    start, objects = images.encode(draw(0)), Objects(boxes={"ball": (59, 59, 42, 42)}, zones={})
+    view = View(scenery=start, moving=tuple(objects.boxes.values()), probes=(), objects=objects)
+    ends = view, Reference(frame=start, is_gradual=True)
+    frames = (Frame(number, number / 24, draw(share)) for number, share in enumerate(np.linspace(0, 1, 24)))
+    return [each.note for each in read_frames(frames, draw(0), ends, ends).findings if each.type == "continuity"]
+
+
+@pytest.mark.parametrize("width", [12, 60], ids=["a post cuts it in two", "a pillar hides it"])
+def test_a_ball_that_passes_behind_the_scenery_is_continuous(width):
+    def draw(share):
+        picture = with_ball(along(share / 2))
+        picture[30:130, 190 - width // 2 : 190 + width // 2] = 40
+        return picture
+
+    assert breaks_in(draw) == []
+
+
+def test_a_second_ball_is_found_in_the_pictures_plain_margin():
+    def draw(share):
+        picture = with_ball(along(share / 2), with_margin_of(board()))
+        return with_ball((24, 200), picture) if share > 0.5 else picture
+
+    assert breaks_in(draw) == ["the ball doubles"]
 
 
 def test_a_streak_in_the_balls_colour_is_not_a_second_ball():
