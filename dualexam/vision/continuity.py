@@ -48,6 +48,8 @@ _MAX_COVERED_SHARE = 0.15
 _DEEPEST_SHADOW, _MAX_SHADOW_TINT = 1.0, 0.2
 """The most by which a shadow changes the logarithm of a channel, and by which that differs between the channels."""
 _MIN_SHADED_SHARE = 0.7
+_MAX_TURN_MISFIT = 26
+"""The most that consecutive frames of a turning camera differ where they overlap best, out of 255."""
 _RESTING_MARGIN = 13
 _MIN_CORNERS = 12
 Centre = tuple[float, float]
@@ -289,8 +291,10 @@ def _steadied(pictures: Sequence[Pixels]) -> Iterator[Pixels]:
 def is_cut(before: Pixels, after: Pixels) -> bool:
     """Return whether two thumbnails differ too much to be consecutive frames, however the camera has turned."""
     height, width = before.shape[:2]
-    misfits = []
-    for columns in (np.s_[: width // 2], np.s_[-width // 2 :]):
+    # Blur hides the change of perspective in a turn. The sides are left out, since they may be bars that do not turn.
+    before, after = (cv2.GaussianBlur(each, (0, 0), 1.0) for each in (before, after))
+    misfits, side, middle = [], width // 10, width // 2 + 2
+    for columns in (np.s_[side:middle], np.s_[-middle:-side]):
         part = after[height // 5 : -height // 5, columns]
         misfits.append(float(cv2.matchTemplate(before, part, cv2.TM_SQDIFF).min()) / part.size)
-    return math.sqrt(max(min(misfits), 0)) > 36
+    return math.sqrt(max(min(misfits), 0)) > _MAX_TURN_MISFIT
