@@ -304,7 +304,11 @@ class ThingFollower:
         is_short = len(found) < followed.fewest and has_shrunk and bool(left)
         is_quick = bool(followed.seen) and seen.time - followed.seen[-1].time < _QUICK_GAP_S
         is_gone = is_short and (followed.rested or is_quick) and any(map(self._is_bare, left))
-        is_gone |= is_short and followed.kind.thing.name in self._still and any(map(self._is_clear_around, left))
+        is_gone |= (
+            is_short
+            and followed.kind.thing.name in self._still
+            and any(self._is_clear_around(old, painted) for old in left)
+        )
         if is_gone and followed.most == 1:  # A hand may hide all but a sliver of it.
             nearby = mask[left[0].window(round(_SLIVER_SEARCH_SIZES * size))]
             is_gone = cv2.countNonZero(nearby) < _MIN_SLIVER_SHARE * followed.area
@@ -346,9 +350,13 @@ class ThingFollower:
         is_covered = is_new & (self._unpainted[window] == 0)
         return is_inside and bool(is_covered.mean() < _MIN_COVERED_SHARE)
 
-    def _is_clear_around(self, blob: Patch) -> bool:
+    def _is_clear_around(self, blob: Patch, painted: Painted) -> bool:
         """Return whether a thing's surroundings are as in the first frame, so that nothing has come to hide it."""
         window = blob.window(_SURROUNDINGS_MARGIN)
+        if self._after.free[::2, ::2][window].all():  # A street goes by here, so only another thing's paint is a sign.
+            paints = {kind.paint for each in (self._before, self._after) for kind in each.kinds if kind.paint}
+            wider = blob.window(max(blob.width, blob.height) // 2)
+            return all((painted.mask(paint)[wider] > 0).mean() < _MAX_SURROUNDINGS_CHANGE for paint in paints)
         is_around = np.ones(self.size[::-1], bool)
         is_around[blob.window(_PLACE_MARGIN)] = False
         has_changed = largest_channel(beyond(self._pictures[-1][window], self._pictures[0][window])) > _CHANGE_THRESHOLD

@@ -1,6 +1,6 @@
 # What `dualexam audit graders --seed 900` counted, with `--frames 60` and with `--clips --frames 12`; and what
 # `benchmarks/vr_bench` counted. Measure again when the grader or a scene changes.
-# These counts are still those of probes/5.
+# The counts of the scenarios are still those of probes/5.
 reader: probes/6
 scenarios:
   embodiment: {frames: 60, rejected: 0, accepted: 0, clips: {clips: 12, rejected: 0, accepted: 0}}
@@ -14,4 +14,4 @@ scenarios:
 real:
   source: VR-Bench
   frames: {right: 13, rejected: 0, wrong: 21, accepted: 0}
-  clips: {right: 19, rejected: 2, wrong: 15, accepted: 1}
+  clips: {right: 19, rejected: 0, wrong: 15, accepted: 0}
