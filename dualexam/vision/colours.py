@@ -156,7 +156,7 @@ class PaintedThings(Painted):
         # Tints that compression leaves in the scenery are far duller than a thing of the same hue.
         left, top, width, height = cv2.boundingRect(found)
         window = window_of(left // 2 * 2, top // 2 * 2, width + 1, height + 1, margin=2)
-        richest = float(cv2.erode((self._chroma[window] & found[window])[::2, ::2], _SPECK).max())
+        richest = float(cv2.erode(cv2.bitwise_and(self._chroma[window], found[window])[::2, ::2], _SPECK).max())
         found[window] &= _levels(self._chroma[window], max(_MIN_CHROMA_SHARE * richest, self._min_chroma), 255)
         return found
 
