@@ -11,7 +11,6 @@ from ..core.record import Ended, Observed, Replayed, Stepped
 from ..core.runs import EpisodeKey
 from ..core.screen import Viewing
 from ..grading.versions import current_version, uses_probes
-from ..media import images
 from ..store import Store
 from ..store.store import BLOBS_VARIABLE
 from .world import World
@@ -120,8 +119,7 @@ def true_clip(record: Record, step: int) -> Clip:
 
     for stepped, world in zip(record.steps, replayed(record), strict=False):
         if stepped.step == step and stepped.cue and isinstance(world.environment, Shadow):
-            frames = world.environment.frames(max(1, round(stepped.cue.seconds * FPS)))
-            return video.encode(map(images.decode, frames), FPS)
+            return video.encode(video.true_pixels(world.environment, max(1, round(stepped.cue.seconds * FPS))), FPS)
     raise InvalidError(f"there is no true clip of step {step}")
 
 

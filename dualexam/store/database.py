@@ -23,6 +23,8 @@ from .tables import EpisodeRow, EventRow, GradingRow
 HEAD = "0001"
 """The latest revision of the tables."""
 _ROWS_AT_ONCE = 1000
+_LINGER_S, _MAX_LINGER_S = 0.0005, 0.025
+"""How long a commit waits for others to join it, for each thread that shared the last one, and at most."""
 
 RowValues = Mapping[type[EpisodeRow | EventRow | GradingRow], Sequence[dict[str, Any]]]
 """The rows to insert, by table."""
@@ -59,7 +61,7 @@ class Database:
         """A name that is the same for all its users, and holds no password."""
         self._write_lock = threading.Lock()  # SQLite's own waiting is by polling.
         self._waiting: list[_PendingWrite] = []
-        self._queue_lock = threading.Lock()
+        self._queue_lock, self._last_group = threading.Lock(), 0
         self.is_read_only = self.file is not None and self.file.is_file() and not _is_writable(self.file)
         if self.file and self.is_read_only:
             url = _for_reading(self.file)
@@ -114,9 +116,12 @@ class Database:
 
     def _lead(self) -> None:
         """Commit the rows of all waiting threads, and then wake them and the next leader."""
+        if self._last_group > 2:
+            time.sleep(min(self._last_group * _LINGER_S, _MAX_LINGER_S))
         with self._write_lock:
             self._commit(group := self._waiting.copy())
         with self._queue_lock:
+            self._last_group = len(group)
             del self._waiting[: len(group)]
             for each in (*group[1:], *self._waiting[:1]):
                 each.wake.put(None)
