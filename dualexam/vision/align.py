@@ -27,6 +27,8 @@ _SAME_WARP = 0.012
 """A fit is confirmed if it is within this share of the frame of a plain framing, or of what another search found."""
 _CONVINCING_MATCHES = 30
 """It is also confirmed if this many matched features agree on it, and they are most of the matches."""
+_TRACKING_REACH = 0.02
+"""The share of the frame's width over which corners are tracked reliably."""
 _MIN_QUALITY = 0.27
 """If no fit reaches this quality, the scene is lost."""
 _MIN_TRACKED_STRUCTURE = 0.3
@@ -191,11 +193,10 @@ class Scenery:
         for guess, is_searched, is_convincing in self._guesses(grey, framings, before):
             found = self._refined(grey, guess, framings, is_searched)
             followed = found if guess is before else followed
-            other = best if is_searched else guess
-            is_confirmed = found and (is_convincing or (other and np.abs(found.warp - other.warp).max() < _SAME_WARP))
+            is_confirmed = is_convincing or _are_alike(found, best if is_searched else guess)
             if found and (best is None or _placement_score(found) > _placement_score(best)):
                 best = found
-            enough = _FAIR_QUALITY if is_confirmed else _GOOD_QUALITY
+            enough = _FAIR_QUALITY if is_confirmed and _are_alike(found, best) else _GOOD_QUALITY
             if best and (_placement_score(best) >= enough or (guess is before and best.quality > 0.9 * guess.quality)):
                 break
         # A large move needs a better fit, because one of the many large moves will fit a little by chance.
@@ -253,9 +254,13 @@ class Scenery:
         laid = guess.lay(grey, *self.size)
         if not is_searched and self._similarity(laid, guess)[0] < 0.5:
             return None
-        if (correction := self._tracked(laid, guess)) is not None:
-            guess = self._moved(guess, correction)
+        for _ in range(2):  # Tracking loses many corners over a long way, so a fit that moved far is tracked again.
+            if (correction := self._tracked(laid, guess)) is None:
+                break
+            before, guess = guess, self._moved(guess, correction)
             laid = guess.lay(grey, *self.size)
+            if self._drift(guess, before) < _TRACKING_REACH:
+                break
         shading, structure = self._similarity(laid, guess)
         drift = min(self._drift(guess, framing) for framing in framings)
         return Placement(guess.warp, guess.picture, drift, max(shading, 0) * structure, structure)
@@ -387,6 +392,10 @@ def shrink(pixels: Pixels, width: int, height: int) -> Pixels:
     while pixels.shape[1] >= 1.7 * width and pixels.shape[0] >= 1.7 * height:
         pixels = cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
     return cv2.resize(pixels, (max(width, 1), max(height, 1)), interpolation=cv2.INTER_LINEAR)
+
+
+def _are_alike(one: Placement | None, other: Placement | None) -> bool:
+    return bool(one and other and np.abs(one.warp - other.warp).max() < _SAME_WARP)
 
 
 def _placement_score(placement: Placement) -> float:

@@ -44,6 +44,8 @@ _MAX_PASSING_PAINT = 0.015
 """The share of the frame that a probe's colour may cover in passing, such as a stream that is poured."""
 _MAX_SLEEVE_PIXELS = 45
 """The greatest thickness of a sleeve, in pixels at the working size."""
+_MAX_SLEEVE_CONTACT = 0.35
+"""The share of a box's outline that a sleeve may touch. What touches more is a hand with the thing that it holds."""
 _MAX_GLITCH_S = 0.1
 """The seconds for which an object must look wrong before the clip's facts say so."""
 _THUMBNAIL = (64, 36)
@@ -277,7 +279,9 @@ def _visitor_in(patch: Pixels, comparison: SceneComparison) -> Pixels:
     for part in (patch, cv2.morphologyEx(patch, cv2.MORPH_OPEN, square(_MAX_SLEEVE_PIXELS), borderValue=[0])):
         area, (_, _, width, height) = cv2.countNonZero(part), cv2.boundingRect(part)
         is_detailed = (edges[cv2.erode(part, square(7)) > 0] > 24).sum() > 0.25 * area
-        if is_detailed and area > 0.72 * width * height:
+        outline = cv2.subtract(cv2.dilate(part, square(3)), part)
+        is_apart = cv2.countNonZero(outline & patch) <= _MAX_SLEEVE_CONTACT * cv2.countNonZero(outline)
+        if is_detailed and is_apart and area > 0.72 * width * height:
             return cv2.subtract(patch, cv2.dilate(part, square(9)))
     return patch
 
