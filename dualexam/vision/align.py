@@ -193,7 +193,8 @@ class Scenery:
         for guess, is_searched, is_convincing in self._guesses(grey, framings, before):
             found = self._refined(grey, guess, framings, is_searched)
             followed = found if guess is before else followed
-            is_confirmed = is_convincing or _are_alike(found, best if is_searched else guess)
+            is_tracked = found and found.warp is not guess.warp  # A guess that stayed as it was cannot confirm itself.
+            is_confirmed = is_convincing or _are_alike(found, best if is_searched else guess if is_tracked else None)
             if found and (best is None or _placement_score(found) > _placement_score(best)):
                 best = found
             enough = _FAIR_QUALITY if is_confirmed and _are_alike(found, best) else _GOOD_QUALITY

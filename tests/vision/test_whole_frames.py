@@ -245,3 +245,15 @@ def test_a_true_clip_is_continuous_when_things_look_alike(case, step):
         clip = video.encode(map(images.decode, world.frames(count)), 8)
         timed = map(Frame._make, video.Playhead(clip).play(0, count - 1, 480))
         assert read_frames(timed, first, before, (world.view(), world.reference())).findings == ()
+
+
+def test_a_hand_that_pours_from_a_graduated_cylinder_is_not_a_pasted_picture():
+    (case,) = api.list_cases(case="lab/visit/01")
+    with start_shadow(case) as world:
+        steps = rehearse(case, world)
+        next(steps), next(steps)
+        before = world.view(), world.reference()
+        count = round(next(steps).seconds * 8)
+        after = world.view(), world.reference()
+        frames = [Frame(number, number / 8, each) for number, each in enumerate(video.true_pixels(world, count))]
+    assert not read_frames(frames, images.decode(before[1].frame), before, after).findings
