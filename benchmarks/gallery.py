@@ -31,7 +31,6 @@ for name in ("hideouts/binding-tins/01", "lookaway/people-and-furniture/01", "sc
 for environment, tiles in {
     "parlour": (("colours", 2, 0), ("snarl", 2, 0)),
     "survey": (("garden", 2, 0), ("ruin", 2, 2)),
-    "trails": (("maze", 2, 0), ("tangle", 2, 0)),
 }.items():
     picture = PIL.Image.new("RGB", (1280, 380))
     for place, (family, level, index) in enumerate(tiles):
@@ -45,12 +44,15 @@ with case.start() as bench:
         bench.apply({"player": action})
     picture = PIL.Image.fromarray(decode(bench.observe("player")[1]))
 picture.save(FOLDER / "dexterity.jpg", quality=82, optimize=True)
-with dualexam.list_cases("agent", case="housework/broken-dishwasher", level=2)[0].start() as world:
-    pictures = [part for part in world.observe("player") if isinstance(part, Image)]
-picture = PIL.Image.new("RGB", (832, 480))
-for place, shown in enumerate(pictures[:4]):
-    picture.paste(PIL.Image.fromarray(decode(shown)).resize((416, 240)), (416 * (place % 2), 240 * (place // 2)))
-picture.save(FOLDER / "housework.jpg", quality=82, optimize=True)
+for family, level, shown in (("shells/beads", 3, (0, 4, 5, 6)), ("housework/broken-dishwasher", 2, (0, 1, 2, 3))):
+    case = dualexam.list_cases("agent", case=family, level=level)[0]
+    with case.start() as world:
+        pictures = [part for part in as_sent(world.observe("player"), UNFOLDED_LIMITS) if isinstance(part, Image)]
+    picture = PIL.Image.new("RGB", (832, 480))
+    for place, index in enumerate(shown):
+        tile = PIL.Image.fromarray(decode(pictures[index])).resize((416, 240))
+        picture.paste(tile, (416 * (place % 2), 240 * (place // 2)))
+    picture.save(FOLDER / f"{case.spec.environment}.jpg", quality=82, optimize=True)
 for (width, height), across, moments in (
     ((416, 234), 2, (("sourcing", 6), ("invoices", 25), ("travel", 2), ("basket", 2))),
     ((208, 434), 4, (("cover", 0), ("calls", 1), ("restock", 2), ("rooms", 3))),

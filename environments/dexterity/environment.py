@@ -14,7 +14,7 @@ from .._shared.scenes import one_of, renderer
 from ..arms.kinematics import MAX_REACH, MIN_REACH
 from ..arms.measurement import measure_state
 from ..arms.types import Target
-from . import balance, insertion, labyrinth, passages, rendering, types
+from . import balance, insertion, passages, rendering, types
 from .simulation import AlarmedSimulation
 from .task import MIDDLE, Task, move, to
 from .types import Move
@@ -31,7 +31,6 @@ TASKS: dict[types.TaskName, type[Task]] = {
     "gates": passages.Gates,
     "slalom": passages.Slalom,
     "thicket": passages.Thicket,
-    "labyrinth": labyrinth.Labyrinth,
 }
 _JOBS: dict[str, str] = YAML(typ="safe").load(Path(__file__).with_name("jobs.yaml"))
 _MIN_PIXELS = 60

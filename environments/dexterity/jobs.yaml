@@ -49,9 +49,3 @@ thicket: >-
   Each cube is 2 each way. The red pins around it are 1.1 square and from 9.5 to 12 high, and they stand loose. At one
   yaw, the palm passes between them with {margin} to spare on each side. The white bin is fixed, with walls 1.2 high.
   The alarm rings if anything touches a pin.
-labyrinth: >-
-  A maze is printed flat on the table, and stops nothing. Its black lines are walls, and walls that touch leave no gap.
-  Around it are eight fixed grey bays, each with a grey stripe to a grey spot just inside the maze. From each coloured
-  spot, the ways between the walls lead to exactly one grey spot. The wrist camera shows the maze best from low down.
-  The coloured tiles are loose, 2 square and 1.5 high, and each has a white knob 1.4 square, from z = 1.5 to 3.7. A bay's
-  walls are 1.5 high and 0.4 thick, and a tile fits between them with {margin} to spare on every side.

@@ -31,7 +31,6 @@ class Task(ABC):
     """Whether pieces are stacked on each other, which needs steadier physics."""
 
     def __init__(self, initial: Initial, rng: np.random.Generator) -> None:
-        self.initial = initial
         self.count, self.margin, self.rng = initial.count, initial.margin, rng
         self.colours = [str(colour) for colour in rng.permutation(_COLOURS)] * 2
         self.objects: dict[str, PlacedObject] = {}

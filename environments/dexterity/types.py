@@ -9,18 +9,7 @@ from dualexam.core import Action, Frozen
 from ..arms import types as arms
 
 TaskName = Literal[
-    "sorter",
-    "packing",
-    "sockets",
-    "hidden-weight",
-    "perch",
-    "overhang",
-    "unload",
-    "wire",
-    "gates",
-    "slalom",
-    "thicket",
-    "labyrinth",
+    "sorter", "packing", "sockets", "hidden-weight", "perch", "overhang", "unload", "wire", "gates", "slalom", "thicket"
 ]
 COUNTS: dict[TaskName, tuple[int, int]] = {
     "sorter": (1, 4),
@@ -34,7 +23,6 @@ COUNTS: dict[TaskName, tuple[int, int]] = {
     "gates": (1, 5),
     "slalom": (2, 6),
     "thicket": (1, 3),
-    "labyrinth": (1, 6),
 }
 """The least and the greatest `count` for which each task has room on the bench."""
 MAX_WAYPOINTS = 8
@@ -48,8 +36,6 @@ class Initial(Frozen):
     """The number of pieces, or of gates, or of straight stretches in a wire or a slalom."""
     margin: float = Field(default=0.5, ge=0.05, le=2)
     """How far a piece may be from its best place before it jams, tips or touches what it must not."""
-    cells: int = Field(default=14, ge=14, le=31)
-    """The number of cells across the maze of `labyrinth`."""
 
     @model_validator(mode="after")
     def _count_fits(self) -> Self:

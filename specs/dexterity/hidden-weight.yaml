@@ -7,7 +7,7 @@ levels:
   1: {cases: 1, initial: {count: 1, margin: 0.6}, budget: {steps: 16}}
   2: {initial: {count: 2, margin: 0.25}, budget: {steps: 22}}
   3: {cases: 1, initial: {count: 3, margin: 0.14}, budget: {steps: 28}}
-  4: {initial: {count: 4, margin: 0.11}, budget: {steps: 36}}
+  4: {cases: 1, initial: {count: 4, margin: 0.11}, budget: {steps: 36}}
   5: {initial: {count: 4, margin: 0.09}, budget: {steps: 34}}
   6: {initial: {count: 4, margin: 0.08}, budget: {steps: 33}}
 instruction: >-

@@ -1,35 +1,31 @@
 from collections import Counter
 
-import cv2
 import numpy as np
 import pytest
 from pydantic import ValidationError
 
 import dualexam as api
 from dualexam.core import PLAYER, Readings
-from dualexam.environments._shared.scenes import PAINTS
 from dualexam.environments.dexterity.balance import count_safe_orders, overhang_of, steadiest_order
 from dualexam.environments.dexterity.insertion import misfit
-from dualexam.environments.dexterity.solids import DARK, STEEL, block, centre_of_mass, turned
-from dualexam.environments.dexterity.task import MIDDLE, carry, move, place_of, to
+from dualexam.environments.dexterity.solids import block, centre_of_mass, turned
+from dualexam.environments.dexterity.task import carry, move, place_of, to
 from dualexam.environments.dexterity.types import Initial
 from dualexam.grading.readings import grade_readings
 from dualexam.runtime.driver import named_play, play_in_memory
 
 CASES = api.list_cases("agent", suite="hard", category="manipulation")
-LEVEL_3, EASIEST = (
-    {case.id.split("/")[1]: case for case in api.list_cases("agent", category="manipulation", level=level)[::-1]}
-    for level in (3, 1)
-)
+LEVEL_3 = {case.id.split("/")[1]: case for case in CASES if case.spec.level == 3}
+EASIEST = {case.id.split("/")[1]: case for case in sorted(CASES, key=lambda case: -case.spec.level)}
 
 
 def grade(case, play):
     return grade_readings(play_in_memory(case, play), Readings())
 
 
-def test_there_are_42_cases_in_twelve_families():
+def test_there_are_42_cases_in_eleven_families():
     assert Counter(case.spec.level for case in CASES) == {1: 4, 2: 6, 3: 11, 4: 11, 5: 10}
-    assert len(LEVEL_3) == 12
+    assert len(LEVEL_3) == 11
 
 
 @pytest.mark.parametrize("case", EASIEST.values(), ids=EASIEST)
@@ -40,26 +36,6 @@ def test_the_oracle_succeeds(case):
 @pytest.mark.parametrize("family", ["shape-sorter", "hidden-weight", "thicket"])
 def test_the_shortcut_earns_nothing(family):
     assert grade(EASIEST[family], named_play("shortcut")).score == 0
-
-
-def test_flooding_the_printed_maze_from_each_coloured_spot_reaches_only_the_bay_of_its_tile():
-    with EASIEST["labyrinth"].start() as environment:
-        task = environment.task
-    printed, floor = task.objects["maze"].generated.solids, np.ones((800, 800), np.uint8)
-
-    def pixel(at):
-        return tuple((400 + 20 * np.array(at[:2])).round().astype(int).tolist())
-
-    for wall in (each for each in printed if each.rgb == DARK):
-        half = np.array(wall.axes[:3]) * wall.size[0] / 2
-        cv2.line(floor, pixel(wall.at - half), pixel(wall.at + half), 0, round(20 * wall.size[1]))
-    parts = cv2.connectedComponents(floor, connectivity=4)[1].T
-    spots = [each for each in printed if each.form == "cylinder"]
-    for piece in task.pieces:
-        (own,) = (parts[pixel(each.at)] for each in spots if each.rgb == PAINTS[piece.colour].rgb)
-        (way_out,) = (each for each in spots if each.rgb == STEEL and parts[pixel(each.at)] == own)
-        nearest = min(task.bays, key=lambda bay: np.hypot(*(place_of(bay) - MIDDLE - way_out.at[:2])))
-        assert nearest.name == f"bay_{piece.name}"
 
 
 def test_touching_the_wire_ends_the_episode():

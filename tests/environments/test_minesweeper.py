@@ -29,7 +29,7 @@ def rows(environment):
 
 # `cases check` runs the checker on these too. The first take over a minute to make its worlds, and the others cannot
 # start without a benchmark's or a task's own spec.
-SLOW, WITHOUT_CASES = ("tour", "reel", "survey", "crafter"), ("arc", "reasoning-gym", "harbor")
+SLOW, WITHOUT_CASES = ("tour", "reel", "survey", "shells", "crafter"), ("arc", "reasoning-gym", "harbor")
 
 
 @pytest.mark.parametrize("name", [name for name in registered("environment") if name not in SLOW + WITHOUT_CASES])

@@ -150,7 +150,7 @@ def test_the_list_shows_levels_and_solves_what_is_not_recorded(dualexam, family)
 def test_names_take_the_first_inventory_unless_only_the_second_has_them():
     assert ids(suite="basic") == ids()
     assert not any("/level-" in each for each in ids(case="*/01") + ids(category="games"))
-    assert len(ids(category="trails")) == len(ids(category="sequencing", suite="hard")) == 170
+    assert len(ids(category="shells")) == len(ids(category="sequencing", suite="hard")) == 170
     assert Counter(each.split("/")[2] for each in ids(category="sequencing", level=6)) == {"level-6": 170}
 
 
@@ -158,10 +158,10 @@ def test_names_take_the_first_inventory_unless_only_the_second_has_them():
     ("flags", "version", "suite"),
     [
         (("--suite", "basic", "--case", "reel/trays/01"), 1, "full"),
-        (("--case", "trails/maze/level-1/01"), 2, "full"),
-        (("--level", 1, "--case", "trails/maze/*/01"), 2, "level 1"),
+        (("--case", "shells/beads/level-1/01"), 2, "full"),
+        (("--level", 1, "--case", "shells/beads/*/01"), 2, "level 1"),
         (("--case", "dealings/council/level-6/01"), 2, "level 6"),
-        (("--case", "trails/maze/level-1/01", "--case", "reel/trays/01"), 1, "custom"),
+        (("--case", "shells/beads/level-1/01", "--case", "reel/trays/01"), 1, "custom"),
     ],
 )
 def test_a_run_says_which_inventory_it_took(dualexam, flags, version, suite):
