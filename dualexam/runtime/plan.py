@@ -199,7 +199,7 @@ def _suite_of(cases: Sequence[Case], selection: Selection, declared: Inventory) 
     if None in levels:
         return "custom"
     in_mix = {each.id: each.in_mix for each in shipped_headings()}
-    if selection.level is None and all(case.index <= in_mix[case.spec.id] for case in cases):
+    if selection.level is None and all(case.index <= in_mix.get(case.spec.id, 0) for case in cases):
         return "full"
     return f"level {levels.pop()}" if len(levels) == 1 else "custom"
 

@@ -8,6 +8,8 @@ import numpy as np
 import PIL.Image
 import pytest
 
+from dualexam.runtime import plan
+
 ADD = '{"name": "add", "amount": 1}'
 
 
@@ -98,3 +100,11 @@ def test_two_players_share_a_run_but_not_a_case(dualexam, command):
         assert dualexam("play", "minesweeper/small-field/02", *arguments[2:], "--act", FINISH).json["run"] == run
         assert json.loads(first.communicate(FINISH)[0])["grade"]["score"] == 0
     assert dualexam("report", run, "--json").run["coverage"]["scored"] == 2
+
+
+def test_a_named_run_takes_more_cases_after_one_of_its_specs_is_no_longer_shipped(dualexam, monkeypatch):
+    arguments = ["--name", "one", "--act", FINISH, "--json"]
+    first = dualexam("play", "parlour/tumblers/level-1/01", *arguments).json
+    left = [each for each in plan.shipped_headings() if not each.id.startswith("parlour/tumblers")]
+    monkeypatch.setattr(plan, "shipped_headings", lambda: left)
+    assert dualexam("play", "parlour/snarl/level-1/01", *arguments).json["run"] == first["run"]
