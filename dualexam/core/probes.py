@@ -333,3 +333,5 @@ class Reference(Frozen):
     """Whether a clip must show changes as motion, in one shot. On a screen they may be instant."""
     has_visitor: bool = False
     """Whether something that neither end of the step shows, such as a hand, may pass through its clip."""
+    overlays: tuple[Box, ...] = Field(default=(), exclude_if=lambda overlays: not overlays)
+    """The regions that something, such as a menu, covers for a part of the step's clip."""

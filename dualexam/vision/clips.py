@@ -217,7 +217,7 @@ class _ClipScan:
         ):
             return []
         pieces, painted = changed_patches(comparison, aligned, layers), painted_in(aligned.small, layers.view, blur=0)
-        explained = [things, *self._paint_of_things(painted)]
+        explained = [things, self._scenery.mask_of(layers.reference.overlays), *self._paint_of_things(painted)]
         explained += [other_pose(kind, comparison, pieces, may_travel=True) for kind in moving]
         explained += [_visitor_in(piece, comparison) for piece in pieces if has_visitor]
         excused = cv2.dilate(union(layers.is_thing.shape, explained), square(5))

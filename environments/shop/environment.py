@@ -37,6 +37,8 @@ from .types import (
 )
 
 _INTENTS = Path(__file__).with_name("intents.yaml")
+_SORT_MENU = (612, 160, 336, 256)
+"""The box of the open Sort menu, with its shadow."""
 
 
 class Shop(Shadow):
@@ -62,6 +64,7 @@ class Shop(Shadow):
         self._inputs: tuple[InputEvent, ...] = ()
         self._pointer = POINTER_START
         """The pointer's position before the last action."""
+        self._has_sorted = False
         self._look: JsonObject = {}
         self._old_rules: dict[str, str] = {}
 
@@ -76,6 +79,7 @@ class Shop(Shadow):
     def apply(self, actions: Mapping[str, Action]) -> Mapping[str, str]:
         self._pointer = last_click(self._inputs, self._pointer)
         self._before, self._inputs, page = self._tab, (), self.page
+        self._has_sorted = any(isinstance(action, Sort) for action in actions.values())
         for seat, action in actions.items():
             if reason := _refusal(action, page):
                 return {seat: wording.sentence("refusals", reason, most=MAX_QUANTITY)}
@@ -139,8 +143,8 @@ class Shop(Shadow):
         return view_of(self._first.screenshot({}), self.page.view == "away")
 
     def reference(self) -> Reference:
-        """Return the true frame, and allow for a menu that drops down during the step."""
-        return Reference(frame=self.frame(), has_visitor=True)
+        """Return the true frame, and allow for the pointer and for a menu that drops down during the step."""
+        return Reference(frame=self.frame(), has_visitor=True, overlays=(_SORT_MENU,) if self._has_sorted else ())
 
     def words(self, action: Action) -> str:
         return wording.prompt(action, self.store)

@@ -257,3 +257,22 @@ def test_a_hand_that_pours_from_a_graduated_cylinder_is_not_a_pasted_picture():
         after = world.view(), world.reference()
         frames = [Frame(number, number / 8, each) for number, each in enumerate(video.true_pixels(world, count))]
     assert not read_frames(frames, images.decode(before[1].frame), before, after).findings
+
+
+def test_the_sort_menu_may_cover_the_products_only_in_a_step_that_opens_it():
+    (case,) = api.list_cases(case="shop/typing/02")
+    with start_shadow(case) as world:
+        steps = rehearse(case, world)
+        for _ in range(4):
+            next(steps)
+        before = world.view(), world.reference()
+        cue = next(steps)
+        assert cue.action["name"] == "sort"
+        count = round(cue.seconds * 8)
+        view, reference = world.view(), world.reference()
+        clip = video.encode(video.true_pixels(world, count), 8, quick=True)
+    frames = [Frame(*each) for each in video.Playhead(clip).play(0, count - 1, 480)]
+    start, unannounced = images.decode(before[1].frame), reference.model_copy(update={"overlays": ()})
+    assert not before[1].overlays
+    assert not read_frames(frames, start, before, (view, reference)).findings
+    assert read_frames(frames, start, before, (view, unannounced)).findings
