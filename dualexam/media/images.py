@@ -1,7 +1,6 @@
 """Reads and writes still images. An `Image` keeps the bytes that it arrived in, and pixels are RGB arrays of uint8."""
 
 import io
-import math
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -104,9 +103,7 @@ def encode_jpeg(pixels: Pixels) -> Image:
 
 def decode(image: Image) -> Pixels:
     """Return an image's pixels: upright, in 8 bits, and with any transparency laid over white."""
-    picture = opened(io.BytesIO(data := image.read()))
-    if (pixels := _plain_pixels(picture, data)) is not None:
-        return pixels
+    picture = opened(io.BytesIO(image.read()))
     PIL.ImageOps.exif_transpose(picture, in_place=True)
     return flatten(picture)
 
@@ -185,21 +182,6 @@ def file_type(file: BinaryIO) -> tuple[str, str]:
             if container.streams.video:
                 return f"video/{extension}", extension
     return OTHER, "bin"
-
-
-def _plain_pixels(picture: PIL.ImageFile.ImageFile, data: bytes) -> Pixels | None:
-    """Decode a PPM or PNG file of 8-bit RGB with no metadata, at twice Pillow's speed. Return None for any other."""
-    if picture.format not in ("PNG", "PPM") or picture.info or [tile.args for tile in picture.tile] != ["RGB"]:
-        return None
-    if picture.format == "PPM":
-        shape, start = (picture.height, picture.width, 3), picture.tile[0].offset
-        return np.ndarray(shape, np.uint8, data, start) if len(data) - start == math.prod(shape) else None
-    if b"eXIf" not in data:
-        import av
-
-        with suppress(av.FFmpegError, IndexError):  # Pillow then says what is wrong with the file.
-            return av.VideoCodecContext.create("png", "r").decode(av.Packet(data))[0].to_ndarray().copy()
-    return None
 
 
 def _has_orientation_tag(data: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""Plain PNG and PPM files take a quicker way through `decode`, which must give what Pillow gives."""
+"""Lossless files decode to their own pixels, and damaged ones do not decode."""
 
 import io
 
