@@ -197,7 +197,9 @@ class Scenery:
             is_confirmed = is_convincing or _are_alike(found, best if is_searched else guess if is_tracked else None)
             if found and (best is None or _placement_score(found) > _placement_score(best)):
                 best = found
-            enough = _FAIR_QUALITY if is_confirmed and _are_alike(found, best) else _GOOD_QUALITY
+            # Two searches may agree on a large move that fits only one part, so that must be a good fit.
+            is_near = best and best.drift <= MAX_DRIFT / 2
+            enough = _FAIR_QUALITY if is_confirmed and is_near and _are_alike(found, best) else _GOOD_QUALITY
             if best and (_placement_score(best) >= enough or (guess is before and best.quality > 0.9 * guess.quality)):
                 break
         # A large move needs a better fit, because one of the many large moves will fit a little by chance.
