@@ -81,13 +81,20 @@ class ModelCaller:
         self._wait_shown_until = 0.0
         self._threads = DaemonThreads()
 
-    def call(self, send: Callable[[], Answer], on_failure: Callable[[CallError], None], guess: Usage) -> Answer:
+    def call(
+        self,
+        send: Callable[[], Answer],
+        on_failure: Callable[[CallError], None],
+        guess: Usage,
+        *,
+        keeps_deadline: bool = False,
+    ) -> Answer:
         """Call `send` with retries, and return its answer with the cost filled in.
 
         `on_failure` is called for each failed attempt. `guess` is what the call will probably use. Raises a `CallError`
-        that is not transient if no attempt succeeds.
+        that is not transient if no attempt succeeds. `keeps_deadline` is as in `timed`.
         """
-        return self.retry(lambda ticket: self.timed(send), on_failure, guess)
+        return self.retry(lambda ticket: self.timed(send, keeps_deadline=keeps_deadline), on_failure, guess)
 
     def retry(
         self,
@@ -228,8 +235,7 @@ def ask_agent(
         return reply
 
     guess = likely_usage(conversation, getattr(caller.settings, "context", UNFOLDED_LIMITS))
-    keeps_deadline = getattr(agent, "keeps_deadline", False)
-    return caller.retry(lambda ticket: caller.timed(send, keeps_deadline=keeps_deadline), on_failure, guess)
+    return caller.call(send, on_failure, guess, keeps_deadline=getattr(agent, "keeps_deadline", False))
 
 
 class Throttle:

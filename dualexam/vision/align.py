@@ -194,7 +194,8 @@ class Scenery:
             found = self._refined(grey, guess, framings, is_searched)
             followed = found if guess is before else followed
             is_tracked = found and found.warp is not guess.warp  # A guess that stayed as it was cannot confirm itself.
-            is_confirmed = is_convincing or _are_alike(found, best if is_searched else guess if is_tracked else None)
+            agrees = _are_alike(found, best) if is_searched else is_tracked and _are_alike(found, guess)
+            is_confirmed = is_convincing or agrees
             if found and (best is None or _placement_score(found) > _placement_score(best)):
                 best = found
             # Two searches may agree on a large move that fits only one part, so that must be a good fit.

@@ -18,6 +18,11 @@ Size = tuple[Annotated[int, Field(ge=12, le=56)], Annotated[int, Field(ge=8, le=
 """The width and height of a maze in pitches, as a setting. The largest plan is 1276 by 704 pixels."""
 
 
+def pitch_across(pitches: int) -> int:
+    """Return the length of a pitch in pixels, in a picture that is this many pitches wide. A small one is enlarged."""
+    return max(_LEAST_PITCH, 2 * round(_LEAST_WIDTH / pitches / 2))
+
+
 class Style(NamedTuple):
     """The colours of a plan."""
 
@@ -40,7 +45,7 @@ class Plan:
     def __init__(self, maze: Maze, style: str, doors: Collection[int] = ()) -> None:
         """Draw the walls, and paint the floor of the cells that are `doors`."""
         self._maze, (ground, wall, ridge) = maze, STYLES[style]
-        self.pitch = pitch = self.pitch_for(maze)
+        self.pitch = pitch = pitch_across(maze.size[0] + 2)  # The plan has a margin of one pitch.
         self.canvas = Canvas((pitch * (maze.size[0] + 2), pitch * (maze.size[1] + 2)), *ground)
         for cell in doors:
             self.canvas.polygon((pitch * (maze.outline(cell) + 1)).ravel().tolist(), _DOOR)
@@ -50,11 +55,6 @@ class Plan:
                 self.canvas.line(ends.ravel().tolist(), paint, width)
             for x, y in np.unique(walls.reshape(-1, 2), axis=0) if paint == wall else ():
                 self.canvas.oval(x, y, width / 2 - 0.25, width / 2 - 0.25, paint)
-
-    @staticmethod
-    def pitch_for(maze: Maze) -> int:
-        """Return the length of a pitch in the plan of a maze, in pixels. The plan has a margin of one pitch."""
-        return max(_LEAST_PITCH, 2 * round(_LEAST_WIDTH / (maze.size[0] + 2) / 2))
 
     def middle(self, cell: int) -> tuple[float, float]:
         """Return the middle of a cell, in pixels."""

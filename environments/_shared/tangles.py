@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from .canvas import Canvas
+from .plans import pitch_across
 
 Array = NDArray[Any]
 Size = tuple[Annotated[int, Field(ge=12, le=54)], Annotated[int, Field(ge=8, le=28)]]
@@ -21,8 +22,6 @@ Size = tuple[Annotated[int, Field(ge=12, le=54)], Annotated[int, Field(ge=8, le=
 Visit = tuple[complex, complex]
 """A square, and the heading with which a cord enters it."""
 
-_LEAST_PITCH, _LEAST_WIDTH = 22, 720
-"""The least side of a square and the least width of a picture, in pixels."""
 _THICKNESS, _CORE = 0.34, 0.2
 """The width of a cord with its two dark edges and without them, as shares of a square's side."""
 _MARGIN = 2
@@ -67,7 +66,7 @@ class Tangle:
     """Cords that fill a board. None of them is a closed ring."""
 
     def __init__(self, columns: int, rows: int, rng: np.random.Generator) -> None:
-        self.pitch = max(_LEAST_PITCH, 2 * round(_LEAST_WIDTH / (columns + 2 * _MARGIN) / 2))
+        self.pitch = pitch_across(columns + 2 * _MARGIN)
         self.size = self.pitch * (columns + 2 * _MARGIN), self.pitch * (rows + 2 * _MARGIN)
         self._waves = rng.uniform((0, 6, 0), (np.pi, 13, 2 * np.pi), (_WAVES, 3))
         squares = itertools.starmap(complex, itertools.product(range(columns), range(rows)))
